@@ -1,0 +1,1 @@
+"""Compare text representations and learners class by class, and label new texts."""
