@@ -1,0 +1,69 @@
+"""From raw files to a checked corpus, on disk or in memory."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from conceptbag.corpora.checks import checked
+from conceptbag.corpora.corpus import METADATA_KEY, SCHEMA, Corpus
+from conceptbag.corpora.document import Document
+from conceptbag.corpora.reading import Reading
+from conceptbag.corpora.selection import selected
+from conceptbag.corpora.stream import read_documents
+from conceptbag.progress import progress
+from conceptbag.settings.corpus import CorpusSettings
+from conceptbag.storage import atomic_path
+
+_BATCH_CHARACTERS = 16_000_000
+_BATCH_DOCUMENTS = 50_000
+
+
+def build_corpus(
+    name: str | None, settings: CorpusSettings, path: Path, mesh_tree: Path | None, target: Path
+) -> None:
+    """Write the corpus to `target`, whole or not at all."""
+    reading = Reading(settings, Path(path), name, mesh_tree)
+    digest = hashlib.sha256()
+    # A stored Arrow schema would hide the metadata, which is known only after the last row.
+    with (
+        atomic_path(target) as scratch,
+        pq.ParquetWriter(scratch, SCHEMA, store_schema=False) as writer,
+    ):
+        for batch in _batches(_documents(reading, digest)):
+            writer.write_table(pa.table(list(zip(*batch, strict=True)), schema=SCHEMA))
+        metadata = {"notes": reading.notes(), "sha256": digest.hexdigest()}
+        writer.add_key_value_metadata({METADATA_KEY: json.dumps(metadata)})
+
+
+def load_corpus(
+    name: str | None, settings: CorpusSettings, path: Path, mesh_tree: Path | None = None
+) -> Corpus:
+    """The corpus that `build_corpus` would write."""
+    reading = Reading(settings, Path(path), name, mesh_tree)
+    digest = hashlib.sha256()
+    ids, titles, texts, labels, splits = map(list, zip(*_documents(reading, digest), strict=True))
+    return Corpus(ids, titles, texts, labels, splits, reading.notes(), digest.hexdigest())
+
+
+def _documents(reading: Reading, digest: "hashlib._Hash") -> Iterator[Document]:
+    documents = progress(read_documents(reading), f"Reading {reading.source}")
+    for document in checked(selected(documents, reading), reading):
+        digest.update(json.dumps(document).encode())
+        yield document
+
+
+def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    batch: list[Document] = []
+    characters = 0
+    for document in documents:
+        batch.append(document)
+        characters += len(document.text)
+        if characters >= _BATCH_CHARACTERS or len(batch) == _BATCH_DOCUMENTS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch

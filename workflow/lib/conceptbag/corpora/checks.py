@@ -1,0 +1,87 @@
+"""What must hold of a corpus of any format, and what its owner should be told about it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+
+from conceptbag.corpora.archives import ARCHIVES
+from conceptbag.corpora.document import Document
+from conceptbag.corpora.reading import Reading, listing, shortened
+from conceptbag.errors import InputError, LimitError
+from conceptbag.limits import MAX_CLASSES
+
+
+def checked(documents: Iterable[Document], reading: Reading) -> Iterator[Document]:
+    """Pass on at least one document, each with an id of its own and its labels sorted."""
+    classes: set[str] = set()
+    uses: Counter[str] = Counter()
+    for document in documents:
+        if document.labels is None:
+            reading.count("Documents with no label, kept as unlabelled")
+        else:
+            document = document._replace(labels=sorted(set(document.labels)))
+            classes.update(document.labels or ())
+            if len(classes) > MAX_CLASSES:
+                raise _too_many_classes(document, reading)
+        if document.id in uses:
+            reading.count("Repeated ids given a suffix such as #2")
+        unique_id = document.id
+        while unique_id in uses:
+            uses[document.id] += 1
+            unique_id = f"{document.id}#{uses[document.id]}"
+        uses[unique_id] = 1
+        yield document._replace(id=unique_id)
+    _check_archive_is_whole(reading)
+    if not uses:
+        raise InputError(" ".join([f"{reading.source} gives no documents.", *reading.notes()]))
+    _remark_on_spellings(classes, reading)
+    _remark_on_separators(classes, reading)
+
+
+def likely_separator(classes: Iterable[str]) -> str | None:
+    """A character that joins classes which also stand alone, as in "a", "b" and "a;b"."""
+    classes = set(classes)
+    for separator in ";|,\n":
+        for name in classes:
+            parts = [part.strip() for part in name.split(separator)]
+            if len(parts) > 1 and classes.issuperset(parts):
+                return separator
+    return None
+
+
+def _too_many_classes(document: Document, reading: Reading) -> LimitError:
+    advice = {
+        "table": f"Check {reading.key('labels')} and {reading.key('label_separator')}.",
+        "folders": "Each folder is read as a class.",
+    }.get(reading.settings.format, f"Narrow {reading.key('subtree')}, or give it a depth.")
+    return LimitError(
+        f"{reading.source} has more than the limit of {MAX_CLASSES:,} classes, such as "
+        f'"{shortened((document.labels or [""])[0])}". {advice}'
+    )
+
+
+def _check_archive_is_whole(reading: Reading) -> None:
+    name = reading.settings.archive
+    if name and reading.records != ARCHIVES[name].records:
+        raise InputError(
+            f"{reading.path} holds {reading.records:,} documents, but the public archive has "
+            f"{ARCHIVES[name].records:,}. Remove it to have it downloaded, or give it as "
+            f'{reading.key("path")} with its folder ("./{name}") to use it as it is.'
+        )
+
+
+def _remark_on_spellings(classes: set[str], reading: Reading) -> None:
+    spellings = defaultdict(list)
+    for name in sorted(classes):
+        spellings[name.casefold()].append(name)
+    if alike := [" / ".join(names) for names in spellings.values() if len(names) > 1]:
+        reading.remarks.append(
+            f"Labels that differ only in letter case are separate classes: {listing(alike, '; ')}."
+        )
+
+
+def _remark_on_separators(classes: set[str], reading: Reading) -> None:
+    if reading.settings.labels and (separator := likely_separator(classes)):
+        reading.remarks.append(
+            f"Some labels look like several joined by {separator!r}, and each is read as one "
+            f"class. To divide them, set {reading.key('label_separator')}."
+        )

@@ -1,0 +1,21 @@
+"""The one form that every reader gives."""
+
+from typing import NamedTuple
+
+
+class Document(NamedTuple):
+    """`labels` is None when they are unknown, and empty for a document known to be in no class."""
+
+    id: str
+    title: str
+    text: str
+    labels: list[str] | None = None
+    split: str | None = None
+
+    def full_text(self) -> str:
+        """The title as the first line, empty if there is none, and then the text."""
+        return f"{self.title}\n{self.text}"
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())

@@ -1,0 +1,1 @@
+"""One reader a format. Each takes a `Reading` and yields documents."""

@@ -1,0 +1,95 @@
+"""A folder a class, perhaps inside train and test folders, on disk or in an archive."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from conceptbag.corpora.document import Document
+from conceptbag.corpora.files import as_text, holds_files, members, reporting_damage, too_long
+from conceptbag.corpora.reading import Reading
+from conceptbag.errors import InputError
+from conceptbag.limits import MAX_DOCUMENT_CHARACTERS
+
+_SPLIT_FOLDER = re.compile(r"(?:.*[-_ .])?(train|test)(?:ing)?", re.IGNORECASE)
+
+Parts = tuple[str, ...]
+
+
+def read(reading: Reading) -> Iterator[Document]:
+    files = class_files(reading)
+    return files if reading.keep_all else merge_copies(files, reading)
+
+
+def split_of(folder: str) -> str | None:
+    match = _SPLIT_FOLDER.fullmatch(folder)
+    return match[1].lower() if match else None
+
+
+def class_files(reading: Reading) -> Iterator[Document]:
+    """A document a file, in the order of their paths, which are their ids."""
+    texts = _without_wrapping(_texts(reading), reading)
+    tops = {parts[0] for parts in texts if len(parts) > 1}
+    splits = {top: split_of(top) for top in tops}
+    has_split = {"train", "test"} <= set(splits.values()) and any(len(p) > 2 for p in texts)
+    if has_split and (strays := sorted(top for top in tops if not splits[top])):
+        raise InputError(
+            f'{reading.source} has the folder "{strays[0]}" beside its train and test folders. '
+            "Move its classes into one of them, or move it out."
+        )
+    for parts, text in sorted(texts.items()):
+        folders = parts[has_split:-1]
+        if tops and len(parts) == 1 and not reading.keep_all:
+            reading.count("Files outside the class folders skipped")
+            continue
+        labels = [folders[0].strip()] if folders else None
+        split = splits.get(parts[0]) if has_split else None
+        yield Document("/".join(parts), "", text, labels, split)
+
+
+def merge_copies(files: Iterator[Document], reading: Reading) -> Iterator[Document]:
+    """A file with one name and text in several class folders is one document."""
+    merged: dict[tuple[str | None, str, str], Document] = {}
+    for file in files:
+        first = merged.setdefault((file.split, PurePosixPath(file.id).name, file.text), file)
+        if first is not file:
+            reading.count("Copies of a file in further folders, merged into one document")
+            labels = [*(first.labels or ()), *(file.labels or ())] or None
+            merged[file.split, PurePosixPath(file.id).name, file.text] = first._replace(
+                labels=labels
+            )
+    reading.records = len(merged)
+    return iter(merged.values())
+
+
+def _texts(reading: Reading) -> dict[Parts, str]:
+    if not holds_files(reading.file):
+        raise InputError(
+            f"{reading.source} is not a folder, nor a zip or tar archive. If it is a table, set "
+            f"{reading.key('text')}; otherwise set {reading.key('format')}."
+        )
+    texts = {}
+    for name, stream in members(reading):
+        where = f"{name} in {reading.source}"
+        if not str(name).isprintable() and re.search("[\ud800-\udfff]", str(name)):
+            raise InputError(f"The name of {where!a} is not UTF-8. Rename it.")
+        with reporting_damage(where), as_text(stream, where, reading) as file:
+            text = file.read(MAX_DOCUMENT_CHARACTERS + 1)
+        if len(text) > MAX_DOCUMENT_CHARACTERS:
+            raise too_long(where)
+        # macOS stores an accent apart from its letter.
+        texts[tuple(unicodedata.normalize("NFC", part) for part in name.parts)] = text
+    return texts
+
+
+def _without_wrapping(texts: dict[Parts, str], reading: Reading) -> dict[Parts, str]:
+    """Take off outer folders that hold all the others, as an archive's root does."""
+    while len({parts[0] for parts in texts if len(parts) > 1}) == 1 and any(
+        len(parts) > 2 for parts in texts
+    ):
+        inner = {parts[1:]: text for parts, text in texts.items() if len(parts) > 1}
+        if reading.keep_all and len(inner) < len(texts):
+            break
+        reading.count("Files outside the class folders skipped", len(texts) - len(inner))
+        texts = inner
+    return texts

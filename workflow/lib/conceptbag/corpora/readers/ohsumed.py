@@ -1,0 +1,77 @@
+"""OHSUMED: Hersh's tagged records with their MeSH headings, or Moschitti's class folders."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from conceptbag.corpora.document import Document, one_line
+from conceptbag.corpora.files import as_text, holds_files, members, reporting_damage
+from conceptbag.corpora.readers import folders
+from conceptbag.corpora.readers.citations import Citation, label_citations, starred_heading
+from conceptbag.corpora.reading import Reading
+from conceptbag.errors import InputError
+
+_TAGGED_FILE = re.compile(r"ohsumed\.\d.*", re.IGNORECASE)
+_TAG = re.compile(r"\.(?:I\s+(\d+)|([USMTPWA]))\s*")
+
+
+def read(reading: Reading) -> Iterator[Document]:
+    if _is_tagged(reading):
+        return label_citations(read_citations(reading), reading)
+    if reading.settings.headings or reading.settings.subtree:
+        raise InputError(
+            f"{reading.source} has class folders and no MeSH headings. Remove "
+            f"{reading.key('headings')} or subtree, or use the tagged files (ohsumed.87)."
+        )
+    return map(_with_title, folders.read(reading))
+
+
+def _is_tagged(reading: Reading) -> bool:
+    if not holds_files(reading.file):
+        return True
+    first_look = replace(reading, tally=reading.tally.copy())
+    return any(_TAGGED_FILE.fullmatch(name.name) for name, _ in members(first_look))
+
+
+def _with_title(file: Document) -> Document:
+    title, _, abstract = file.text.strip().partition("\n")
+    return file._replace(id=PurePosixPath(file.id).name, title=title, text=abstract)
+
+
+def read_citations(reading: Reading) -> Iterator[Citation]:
+    found = False
+    for name, stream in members(reading):
+        if holds_files(reading.file) and not _TAGGED_FILE.fullmatch(name.name):
+            reading.count("Files other than ohsumed.87 and its like skipped")
+            continue
+        with reporting_damage(name), as_text(stream, name, reading) as lines:
+            for fields in _records(lines):
+                found = True
+                yield _citation(fields, folders.split_of(name.parent.name))
+    if not found:
+        raise InputError(f'{reading.source} holds no OHSUMED records, which begin with ".I 1".')
+
+
+def _records(lines: Iterable[str]) -> Iterator[dict[str, str]]:
+    fields: dict[str, str] = {}
+    tag = "I"
+    for line in lines:
+        # A byte order mark reads as these letters in Latin-1.
+        match = _TAG.fullmatch(line.removeprefix("ï»¿"))
+        if match and match[1]:
+            if fields:
+                yield fields
+            fields, tag = {"I": match[1]}, "I"
+        elif match:
+            tag = match[2]
+        elif fields:
+            fields[tag] = fields.get(tag, "") + line
+    if fields:
+        yield fields
+
+
+def _citation(fields: dict[str, str], split: str | None) -> Citation:
+    number, identifier, title, abstract, mesh = (one_line(fields.get(tag, "")) for tag in "IUTWM")
+    headings = [starred_heading(entry) for entry in mesh.removesuffix(".").split(";") if entry]
+    return Citation(identifier or number, title, abstract, [], headings, split)

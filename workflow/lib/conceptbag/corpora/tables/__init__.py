@@ -1,0 +1,1 @@
+"""Files of rows and columns, each kind opened as the same `Table`."""

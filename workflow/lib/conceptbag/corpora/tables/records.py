@@ -1,0 +1,83 @@
+"""JSON Lines and parquet, whose records name their own fields."""
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain
+from typing import Any
+
+from conceptbag.corpora.files import open_bytes
+from conceptbag.corpora.reading import Reading
+from conceptbag.corpora.tables.table import HEAD_ROWS, Row, Table, column_key, wanted_columns
+from conceptbag.errors import InputError
+
+_PARQUET_BATCH_ROWS = 1024
+
+
+def json_lines_table(lines: Iterable[str], reading: Reading) -> Table:
+    """The columns are the keys of the first records, and of further ones until all are found."""
+    records = _json_records(lines, reading)
+    wanted = set(map(column_key, wanted_columns(reading)))
+    head = []
+    columns: dict[str, str] = {}
+    for number, record in records:
+        head.append((number, record))
+        for name in record:
+            columns.setdefault(column_key(name), name)
+        if len(head) >= HEAD_ROWS and wanted <= columns.keys():
+            break
+
+    def cells(record: dict[str, Any]) -> list[Any]:
+        if not all(name in record for name in columns.values()):
+            by_key = {column_key(name): value for name, value in record.items()}
+            return [by_key.get(key) for key in columns]
+        return [record[name] for name in columns.values()]
+
+    rows = ((number, cells(record)) for number, record in chain(head, records))
+    return Table(list(columns.values()), rows, "Line", has_records=True)
+
+
+def _json_records(lines: Iterable[str], reading: Reading) -> Iterator[tuple[int, dict[str, Any]]]:
+    for number, line in enumerate(lines, 1):
+        if line.isspace():
+            continue
+        try:
+            record = json.loads(line)
+            if "\\ud" in line or "\\uD" in line:
+                json.dumps(record, ensure_ascii=False).encode()
+        except UnicodeEncodeError:
+            raise InputError(
+                f"Line {number:,} of {reading.source} has half of a surrogate pair (\\ud83d or "
+                "the like), as when an emoji is cut in two. Remove that escape."
+            ) from None
+        except (ValueError, RecursionError):
+            record = None
+        if not isinstance(record, dict):
+            raise InputError(
+                f"Line {number:,} of {reading.source} is not a whole JSON object. "
+                'JSON Lines has one on each line: {"text": "...", "labels": ["a"]}'
+            )
+        yield number, record
+
+
+@contextmanager
+def parquet_table(reading: Reading) -> Iterator[Table]:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    def rows(file: pq.ParquetFile, columns: list[str]) -> Iterator[Row]:
+        batches = file.iter_batches(_PARQUET_BATCH_ROWS, columns=columns)
+        cells = (zip(*batch.to_pydict().values(), strict=True) for batch in batches)
+        return enumerate(chain.from_iterable(cells), 1)
+
+    with open_bytes(reading.path) as stream:
+        try:
+            file = pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
+            columns = file.schema_arrow.names
+            # Columns that nobody asked for may be large, such as images or embeddings.
+            wanted = set(map(column_key, wanted_columns(reading)))
+            if wanted and wanted <= set(map(column_key, columns)):
+                columns = [name for name in columns if column_key(name) in wanted | {"id"}]
+            yield Table(columns, rows(file, columns), has_records=True)
+        except (pa.ArrowException, UnicodeError) as error:
+            raise InputError(f"{reading.source} is not a sound parquet file: {error}") from error

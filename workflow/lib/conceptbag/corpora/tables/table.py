@@ -1,0 +1,86 @@
+"""Named columns over numbered rows, and finding the header among a file's first rows."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+from conceptbag.corpora.reading import Reading
+
+HEAD_ROWS = 100
+
+Row = tuple[int, Sequence[Any]]
+
+
+class Table(NamedTuple):
+    columns: list[str]
+    rows: Iterator[Row]
+    row_word: str = "Row"  # What the rows' numbers count, for messages.
+    has_records: bool = False  # No row is there only for the looks.
+
+
+def column_key(name: Any) -> str:
+    """Names match in any letter case and spacing, with an underscore as a space."""
+    words = unicodedata.normalize("NFC", cell_text(name)).replace("_", " ").split()
+    return " ".join(words).casefold()
+
+
+def cell_text(cell: Any) -> str:
+    """A cell as it would be typed. No word stands for a missing value."""
+    if isinstance(cell, str):
+        return cell
+    if cell is None or cell != cell:
+        return ""
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    if isinstance(cell, list):
+        return "\n".join(map(cell_text, cell))
+    return cell.decode() if isinstance(cell, bytes) else str(cell)
+
+
+def is_blank(cell: Any) -> bool:
+    return cell is None or (isinstance(cell, str) and (not cell or cell.isspace()))
+
+
+def wanted_columns(reading: Reading) -> list[str]:
+    settings = reading.settings
+    names = [*settings.text, settings.title, settings.id]
+    if not reading.keep_all:
+        names += [settings.labels, *settings.label_columns, settings.split]
+    return [name for name in names if name]
+
+
+def matches(cells: Sequence[Any], reading: Reading) -> int:
+    """How many of the wanted columns a row names."""
+    wanted = set(map(column_key, wanted_columns(reading)))
+    return len(wanted.intersection(column_key(cell_text(cell)[:500]) for cell in cells))
+
+
+def header_position(head: Sequence[Sequence[Any]], reading: Reading) -> int:
+    """The first row to name the most wanted columns, and to be wider than a title above it."""
+    filled = [sum(not is_blank(cell) for cell in cells) for cells in head]
+    usual = Counter(count for count in filled if count).most_common(1)
+    # An index column has no name, so a header may be one cell short.
+    enough = max(min(usual[0][0], 2), usual[0][0] - 1) if usual else 0
+    return max(
+        range(len(head)),
+        key=lambda row: (matches(head[row], reading), filled[row] >= enough, -row),
+    )
+
+
+def with_header(rows: Iterator[Row], reading: Reading, row_word: str) -> Table:
+    """Make a table of a sheet's or a text file's rows."""
+    head = list(islice(rows, HEAD_ROWS))
+    cells = [row for _, row in head]
+    if all(is_blank(cell) for row in cells for cell in row):
+        return Table([], iter(()))
+    if not reading.settings.header:
+        widths = Counter(len(row) for row in cells if not all(map(is_blank, row)))
+        names = [str(number + 1) for number in range(widths.most_common(1)[0][0])]
+        return Table(names, chain(head, rows), row_word)
+    position = header_position(cells, reading)
+    above = sum(not all(map(is_blank, row)) for row in cells[:position])
+    reading.count("Rows above the header skipped", above)
+    names = [cell_text(cell).strip() for cell in cells[position]]
+    return Table(names, chain(head[position + 1 :], rows), row_word)

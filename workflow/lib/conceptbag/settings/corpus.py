@@ -1,0 +1,216 @@
+"""One entry under `corpora:`: where the documents are and how to read them."""
+
+import re
+from pathlib import PurePath
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+
+Format = Literal["table", "folders", "newsgroups", "reuters", "ohsumed", "medline", "pubmed"]
+
+ARCHIVE_FORMATS: dict[str, Format] = {
+    "20news-19997.tar.gz": "newsgroups",
+    "20news-bydate.tar.gz": "newsgroups",
+    "reuters21578.tar.gz": "reuters",
+    "ohsumed-first-20000-docs.tar.gz": "ohsumed",
+    "t9.filtering.tar.gz": "ohsumed",
+}
+
+_FORMAT_BY_FILE_NAME: dict[str, Format] = {
+    r".*\.(csv|tsv|tab|xls[xm]?|ods|jsonl?|ndjson|parquet|pq)(\.gz)?": "table",
+    r".*\.(xml|nbib|medline)(\.gz)?": "medline",
+    r".*\.sgm(\.gz)?": "reuters",
+    r"ohsumed\.\d.*": "ohsumed",
+}
+
+_FILE_KEYS = {"path", "package", "encoding"}
+_COLUMN_KEYS = {"text", "title", "labels", "label_separator", "label_columns", "split", "id"}
+_MESH_KEYS = {"headings", "mesh_tree", "subtree", "depth", "major_only", "others"}
+_RECORD_KEYS = _MESH_KEYS | {"require_abstract"}
+_COMMON_KEYS = {"format", "single_label", "sample"}
+_KEYS_OF_FORMAT: dict[Format, set[str]] = {
+    "table": _FILE_KEYS | _COLUMN_KEYS | {"delimiter", "quote", "header", "sheet"},
+    "folders": _FILE_KEYS,
+    "newsgroups": _FILE_KEYS | {"archive", "drop_binary_lines"},
+    "reuters": _FILE_KEYS | {"archive", "subset"},
+    "ohsumed": _FILE_KEYS | _RECORD_KEYS | {"archive"},
+    "medline": _FILE_KEYS | _RECORD_KEYS | {"languages"},
+    "pubmed": _RECORD_KEYS | {"languages", "query", "email"},
+}
+
+
+def _as_text(value: Any) -> Any:
+    """YAML reads a column called 2 as a number."""
+    return str(value) if type(value) is int or isinstance(value, PurePath) else value
+
+
+def _as_list(value: Any) -> Any:
+    if value is None:
+        return []
+    return [value] if isinstance(value, str | int) else value
+
+
+Name = Annotated[str, Field(min_length=1), BeforeValidator(_as_text)]
+Names = Annotated[tuple[Name, ...], BeforeValidator(_as_list)]
+
+
+class SampleSettings(BaseModel):
+    """A seeded draw of distinct single-label documents from each class."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    per_class: int = Field(ge=1, description="Labelled documents to draw from each class.")
+    unlabelled_per_class: int = Field(
+        0, ge=0, description="Further documents from each class, kept without their labels."
+    )
+    seed: int = Field(0, description="Another seed gives another draw.")
+
+
+class CorpusSettings(BaseModel):
+    """A corpus: a file, a folder, a public archive or a PubMed query."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    format: Format = Field("table", description="The layout; inferred from the path if left out.")
+    path: Name | None = Field(None, description="The file, folder or archive.")
+    package: Name | None = Field(None, description="An installed distribution that holds `path`.")
+    archive: Name | None = Field(None, description="The usual name of a known public archive.")
+    encoding: Name | None = Field(
+        None, description="UTF-8 by default; Latin-1 for newsgroups, reuters and ohsumed."
+    )
+
+    text: Names = Field((), description="The column, or the columns, of the text.")
+    title: Name | None = Field(None, description="The column of the title.")
+    labels: Name | None = Field(None, description="The column of the labels.")
+    label_separator: Name | None = Field(None, description="What separates labels in one cell.")
+    label_columns: Names = Field((), description="One 0/1 column a class, in place of `labels`.")
+    split: Name | None = Field(None, description="A column that says train or test.")
+    id: Name | None = Field(None, description="The column of ids; by default one called id.")
+    delimiter: str | None = Field(
+        None, description="What separates columns; a comma, semicolon or tab is recognised."
+    )
+    quote: str = Field('"', description="The character around quoted cells, or `none`.")
+    header: bool = Field(True, description="If false, the columns are called 1, 2, 3 and so on.")
+    sheet: Name | None = Field(None, description="The worksheet, if several have the columns.")
+
+    headings: Names = Field((), description="The MeSH headings that are the classes.")
+    mesh_tree: Name | None = Field(None, description="A MeSH tree file of `Heading;number` lines.")
+    subtree: Names = Field((), description="Tree numbers or headings whose subtrees are classes.")
+    depth: int | None = Field(
+        None, ge=0, description="Roll headings up to this many levels below the subtree's root."
+    )
+    major_only: bool = Field(True, description="Count a heading only where it is a major topic.")
+    others: Literal["drop", "negative", "unlabelled"] = Field(
+        "drop", description="What becomes of a record that has none of the classes."
+    )
+    languages: Names = Field((), description="Keep records in these languages only, such as eng.")
+    require_abstract: bool = Field(True, description="Drop records that have no abstract.")
+    query: Name | None = Field(None, description="A PubMed query.")
+    email: Name | None = Field(None, description="Your address for NCBI; else NCBI_EMAIL is used.")
+
+    subset: Literal["modapte", "slides", "top10", "ninety"] = Field(
+        "modapte", description="Which stories and classes of Reuters-21578 to keep."
+    )
+    drop_binary_lines: bool = Field(
+        False, description="Drop a post's lines of over 50 characters that have no blank."
+    )
+    single_label: bool = Field(False, description="Drop documents with several labels or none.")
+    sample: SampleSettings | None = Field(None, description="Keep a draw from each class.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fill_in(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        given = dict(given)
+        if str(given.get("path")) in ARCHIVE_FORMATS and not given.get("package"):
+            usual_name = str(given["path"])
+            if given.get("format") in (None, ARCHIVE_FORMATS[usual_name]):
+                given.update(path=None, archive=given.get("archive") or usual_name)
+        if given.get("format") is None:
+            given["format"] = _infer_format(given)
+        return given
+
+    @field_validator("archive")
+    @classmethod
+    def _check_archive(cls, name: str | None) -> str | None:
+        if name is not None and name not in ARCHIVE_FORMATS:
+            known = ", ".join(ARCHIVE_FORMATS)
+            raise ValueError(f'"{name}" is not one of {known}. Give your own archive as path.')
+        return name
+
+    @field_validator("encoding")
+    @classmethod
+    def _check_encoding(cls, name: str | None) -> str | None:
+        try:
+            "a".encode(name or "utf-8")
+        except LookupError:
+            raise ValueError(f'"{name}" is no encoding. Try utf-8, cp1252 or utf-16.') from None
+        return name
+
+    @field_validator("delimiter")
+    @classmethod
+    def _check_delimiter(cls, delimiter: str | None) -> str | None:
+        if delimiter in ("tab", r"\t"):
+            return "\t"
+        if delimiter is not None and (len(delimiter) != 1 or delimiter in "\r\n"):
+            raise ValueError('A delimiter is one character, such as ";", or the word tab.')
+        return delimiter
+
+    @field_validator("quote")
+    @classmethod
+    def _check_quote(cls, quote: str) -> str:
+        if quote.lower() in ("", "none"):
+            return "none"
+        if len(quote) != 1 or quote.isspace():
+            raise ValueError("A quote is one visible character, or the word none.")
+        return quote
+
+    @model_validator(mode="after")
+    def _check_keys_fit_the_format(self) -> Self:
+        allowed = _KEYS_OF_FORMAT[self.format] | _COMMON_KEYS
+        for key, field in type(self).model_fields.items():
+            if key not in allowed and getattr(self, key) != field.default:
+                formats = ", ".join(name for name, keys in _KEYS_OF_FORMAT.items() if key in keys)
+                raise ValueError(f"{key} does not apply to format {self.format}, only {formats}.")
+        if self.archive and ARCHIVE_FORMATS[self.archive] != self.format:
+            raise ValueError(f"{self.archive} has format {ARCHIVE_FORMATS[self.archive]}.")
+        if self.format == "pubmed" and not (self.query or "").strip():
+            raise ValueError("Format pubmed needs a query. A saved export has format medline.")
+        return self
+
+    @model_validator(mode="after")
+    def _check_keys_fit_each_other(self) -> Self:
+        rivals = [("path", "archive"), ("labels", "label_columns"), ("headings", "subtree")]
+        for one, other in rivals:
+            if getattr(self, one) and getattr(self, other):
+                raise ValueError(f"Give {one} or {other}, not both.")
+        needs = {"package": "path", "label_separator": "labels", "subtree": "mesh_tree"}
+        for key, needed in needs.items():
+            if getattr(self, key) and not getattr(self, needed):
+                raise ValueError(f"{key} needs {needed}.")
+        if self.depth is not None and not self.subtree:
+            raise ValueError("depth needs subtree.")
+        if self.delimiter == self.quote:
+            raise ValueError("delimiter and quote must differ.")
+        label_sources = {name.casefold() for name in (self.labels or "", *self.label_columns)}
+        for column in (*self.text, self.title):
+            if column and column.casefold() in label_sources:
+                raise ValueError(f'The column "{column}" cannot be both text and labels.')
+        return self
+
+
+def _infer_format(given: dict[str, Any]) -> Format:
+    if given.get("query"):
+        return "pubmed"
+    name = PurePath(str(given.get("archive") or given.get("path") or "")).name.lower()
+    if name in ARCHIVE_FORMATS:
+        return ARCHIVE_FORMATS[name]
+    for pattern, file_format in _FORMAT_BY_FILE_NAME.items():
+        if re.fullmatch(pattern, name):
+            return file_format
+    if given.get("headings") or given.get("subtree"):
+        return "medline"
+    if given.get("text") or given.get("labels") or name.endswith((".txt", ".txt.gz")):
+        return "table"
+    return "folders" if given.get("path") else "table"
