@@ -39,7 +39,8 @@ def read_tree(path: Path) -> MeshTree:
             tree.numbers.setdefault(heading.casefold(), []).append(number)
         elif line.strip():
             raise InputError(
-                f"Line {line_number} of {path} is not like a MeSH tree's: Myocarditis;C14.280.238.625"
+                f"Line {line_number} of {path} is not a heading and a tree number, such as "
+                '"Myocarditis;C14.280.238.625".'
             )
     return tree
 

@@ -22,7 +22,7 @@ def locate(
     name: str | None, settings: CorpusSettings, corpora_dir: Path, bases: Sequence[Path]
 ) -> Source:
     prefix = f"corpora.{name}." if name else "--"
-    corpora_dir = Path(corpora_dir).expanduser()
+    corpora_dir = _at_home(corpora_dir)
     if settings.query:
         stamp = f"pubmed-{_short_hash(' '.join(settings.query.split()))}.xml.gz"
         path = corpora_dir / stamp
@@ -47,13 +47,17 @@ def locate(
 
 def find_file(path: str | Path, bases: Sequence[Path], key: str) -> Path:
     """The first of `bases` that holds `path`. `key` is the setting to name if none does."""
-    wanted = Path(path).expanduser()
+    wanted = _at_home(path)
     places = [wanted] if wanted.is_absolute() else [Path(base, wanted) for base in bases]
     for place in places:
         if place.exists():
             return place
     tried = " or ".join(dict.fromkeys(str(place.absolute()) for place in places))
     raise InputError(f"{path} was not found at {tried}. Check {key}.")
+
+
+def _at_home(path: str | Path) -> Path:
+    return Path(path).expanduser() if str(path).startswith("~/") else Path(path)
 
 
 def _package_folder(package: str) -> Path:

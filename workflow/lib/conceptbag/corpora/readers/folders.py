@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from pathlib import PurePosixPath
 
 from conceptbag.corpora.document import Document
 from conceptbag.corpora.files import as_text, holds_files, members, reporting_damage, too_long
@@ -51,13 +50,11 @@ def merge_copies(files: Iterator[Document], reading: Reading) -> Iterator[Docume
     """A file with one name and text in several class folders is one document."""
     merged: dict[tuple[str | None, str, str], Document] = {}
     for file in files:
-        first = merged.setdefault((file.split, PurePosixPath(file.id).name, file.text), file)
-        if first is not file:
+        key = (file.split, file.id.rpartition("/")[2], file.text)
+        if first := merged.get(key):
             reading.count("Copies of a file in further folders, merged into one document")
-            labels = [*(first.labels or ()), *(file.labels or ())] or None
-            merged[file.split, PurePosixPath(file.id).name, file.text] = first._replace(
-                labels=labels
-            )
+            file = first._replace(labels=[*(first.labels or ()), *(file.labels or ())] or None)
+        merged[key] = file
     reading.records = len(merged)
     return iter(merged.values())
 
@@ -71,7 +68,7 @@ def _texts(reading: Reading) -> dict[Parts, str]:
     texts = {}
     for name, stream in members(reading):
         where = f"{name} in {reading.source}"
-        if not str(name).isprintable() and re.search("[\ud800-\udfff]", str(name)):
+        if re.search("[\ud800-\udfff]", str(name)):
             raise InputError(f"The name of {where!a} is not UTF-8. Rename it.")
         with reporting_damage(where), as_text(stream, where, reading) as file:
             text = file.read(MAX_DOCUMENT_CHARACTERS + 1)

@@ -1,10 +1,9 @@
 """PubMed's exports: XML, or the tagged text of .nbib files. One file, or a folder of them."""
 
-import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import IO
 
+from Bio import Medline
 from lxml import etree
 
 from conceptbag.corpora.document import Document, one_line
@@ -14,9 +13,8 @@ from conceptbag.corpora.reading import Reading
 from conceptbag.errors import InputError
 
 RECORD_TAGS = ("PubmedArticle", "PubmedBookArticle")
+UNDELIVERED_TAG = "Undelivered"  # Our mark, in a query's result, for a record that was withheld.
 SAFE_XML = {"resolve_entities": False, "load_dtd": False, "no_network": True}
-
-_TAGGED_LINE = re.compile(r"([A-Z][A-Z0-9]{1,3}) {0,2}-(?: (.*)|$)")
 
 
 def read(reading: Reading) -> Iterator[Document]:
@@ -24,20 +22,16 @@ def read(reading: Reading) -> Iterator[Document]:
 
 
 def read_citations(reading: Reading) -> Iterator[Citation]:
-    found = False
+    found = 0
     for name, stream in members(reading):
+        before = found
         with reporting_damage(name):
-            is_xml = b"<" in stream.read(4096).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1]
+            is_xml = stream.read(4096).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
             stream.seek(0)
-            before = found
-            found = False
-            for citation in (
-                _xml(stream, name.name) if is_xml else _text(stream, name.name, reading)
-            ):
-                found = True
+            for citation in (_xml if is_xml else _text)(stream, name.name, reading):
+                found += 1
                 yield citation
-            reading.count("Files with no PubMed record skipped", not found)
-            found |= before
+        reading.count("Files with no PubMed record skipped", found == before)
     if not found:
         raise InputError(
             f"{reading.source} holds no PubMed records. Export them as XML, or save them from "
@@ -45,10 +39,13 @@ def read_citations(reading: Reading) -> Iterator[Citation]:
         )
 
 
-def _xml(stream: IO[bytes], name: str) -> Iterator[Citation]:
-    records = etree.iterparse(stream, tag=RECORD_TAGS, **SAFE_XML)
+def _xml(stream: IO[bytes], name: str, reading: Reading) -> Iterator[Citation]:
+    records = etree.iterparse(stream, tag=(*RECORD_TAGS, UNDELIVERED_TAG), **SAFE_XML)
     try:
         for _, record in records:
+            if record.tag == UNDELIVERED_TAG:
+                reading.count("Records that PubMed found but did not deliver")
+                continue
             yield _xml_citation(record, name)
             record.clear()
             while record.getprevious() is not None:
@@ -82,30 +79,23 @@ def _content(element: etree._Element | None) -> str:
 
 def _text(stream: IO[bytes], name: str, reading: Reading) -> Iterator[Citation]:
     with as_text(stream, name, reading) as lines:
-        for fields in _tagged_records(lines):
+        for record in Medline.parse(_record_lines(lines)):
             yield Citation(
-                " ".join(fields["PMID"]),
-                " ".join(fields["TI"] or fields["BTI"]),
-                " ".join(fields["AB"]).strip(),
-                [language.lower() for language in fields["LA"]],
-                [starred_heading(entry) for entry in fields["MH"]],
+                record["PMID"].strip(),
+                one_line(record.get("TI") or "".join(record.get("BTI", ""))),
+                one_line(record.get("AB", "")),
+                [language.strip().lower() for language in record.get("LA", ())],
+                [starred_heading(entry) for entry in record.get("MH", ())],
             )
 
 
-def _tagged_records(lines: Iterable[str]) -> Iterator[dict[str, list[str]]]:
-    """A record starts at its PMID, so blank lines may be missing or anywhere."""
-    fields: dict[str, list[str]] = {}
-    values = [""]
+def _record_lines(lines: Iterable[str]) -> Iterator[str]:
+    """Put a blank line before each PMID and nowhere else, as joined or edited files do not."""
+    started = False
     for line in lines:
-        if match := _TAGGED_LINE.match(line):
-            if match[1] == "PMID":
-                if fields:
-                    yield fields
-                fields = defaultdict(list, PMID=[])
-            if fields:
-                values = fields[match[1]]
-                values.append(one_line(match[2] or ""))
-        elif fields and line.strip():
-            values[-1] = f"{values[-1]} {one_line(line)}".lstrip()
-    if fields:
-        yield fields
+        line = line.removeprefix("\ufeff")
+        if line.startswith("PMID-"):
+            started = True
+            yield "\n"
+        if started and line.strip():
+            yield line if line[4:5] == "-" and line[0].isupper() else f"      {line.lstrip()}"

@@ -17,7 +17,7 @@ _TAG = re.compile(r"\.(?:I\s+(\d+)|([USMTPWA]))\s*")
 
 
 def read(reading: Reading) -> Iterator[Document]:
-    if _is_tagged(reading):
+    if is_tagged(reading):
         return label_citations(read_citations(reading), reading)
     if reading.settings.headings or reading.settings.subtree:
         raise InputError(
@@ -27,9 +27,11 @@ def read(reading: Reading) -> Iterator[Document]:
     return map(_with_title, folders.read(reading))
 
 
-def _is_tagged(reading: Reading) -> bool:
+def is_tagged(reading: Reading) -> bool:
     if not holds_files(reading.file):
         return True
+    if reading.settings.archive:
+        return reading.settings.archive == "t9.filtering.tar.gz"
     first_look = replace(reading, tally=reading.tally.copy())
     return any(_TAGGED_FILE.fullmatch(name.name) for name, _ in members(first_look))
 

@@ -53,11 +53,9 @@ def _fit(head: list[str], delimiter: str, reading: Reading) -> tuple[int, float]
     if not rows:
         return 0, 0
     widths = Counter(map(len, rows))
-    if reading.settings.header:
-        header = rows[header_position(rows, reading)]
-        named, width = matches(header, reading), len(header)
-    else:
-        named, width = 0, widths.most_common(1)[0][0]
+    header = rows[header_position(rows, reading)]
+    named = matches(header, reading) if reading.settings.header else 0
+    width = len(header) if named else widths.most_common(1)[0][0]
     # A single column is best read by a delimiter that leaves its texts whole.
     return named, widths[width] / len(rows) * (1 if width > 1 else 0.01)
 
@@ -76,5 +74,5 @@ def _rows(lines: Iterable[str], delimiter: str, reading: Reading) -> Iterator[Ro
             raise too_long(f"A cell from {where}") from error
         raise InputError(
             f"A cell from {where} opens with {reading.settings.quote} and does not end with it. "
-            f"Mend the cell, or set {reading.key('quote')} to the file's quote character or to none."
+            f"Mend the cell, or set {reading.key('quote')} to the right character or to none."
         ) from error

@@ -1,0 +1,88 @@
+"""`conceptbag init`: from a user's file to a config that runs."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated, get_args
+
+import typer
+
+from conceptbag.cli import corpus_options as flags
+from conceptbag.errors import ConfigError, InputError
+from conceptbag.settings.study import Language
+
+
+def init(
+    file: Annotated[
+        Path, typer.Argument(help="A table, a PubMed export, or a folder of class folders.")
+    ],
+    text: flags.Text = None,
+    labels: flags.Labels = None,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The config to write.")] = Path(
+        "conceptbag.yaml"
+    ),
+    language: Annotated[str, typer.Option(help="For stems and stop words, or none.")] = "english",
+    force: Annotated[bool, typer.Option("--force", help="Overwrite the config.")] = False,
+    title: flags.Title = None,
+    label_separator: flags.LabelSeparator = None,
+    label_columns: flags.LabelColumns = None,
+    split: flags.Split = None,
+    id_column: flags.Id = None,
+    encoding: flags.Encoding = None,
+    delimiter: flags.Delimiter = None,
+    quote: flags.Quote = None,
+    no_header: flags.NoHeader = False,
+    sheet: flags.Sheet = None,
+    headings: flags.Headings = None,
+    file_format: flags.Format = None,
+) -> None:
+    """Write a config with a study that suits the corpus. With no flags, list a table's columns."""
+    # Imported here, so that the other commands start without pyarrow.
+    from conceptbag.corpora import survey
+    from conceptbag.corpora.build import load_corpus
+    from conceptbag.corpora.starter import starter_config
+    from conceptbag.storage import write_text
+
+    if language.lower() not in get_args(Language):
+        raise ConfigError(f'--language is "{language}". Use: {", ".join(get_args(Language))}.')
+    settings = flags.corpus_settings(
+        file,
+        format=file_format,
+        text=text,
+        title=title,
+        labels=labels,
+        label_separator=label_separator,
+        label_columns=label_columns,
+        split=split,
+        id=id_column,
+        encoding=encoding,
+        delimiter=delimiter,
+        quote=quote,
+        no_header=no_header,
+        sheet=sheet,
+        headings=headings,
+    )
+    if settings.format == "table" and not (text and (labels or label_columns)):
+        raise InputError(
+            f"{survey.describe_columns(settings, file)}\n"
+            "Run again with --text COL --labels COL to write the config."
+        )
+    _check_output(output, file, force)
+    settings = survey.with_frequent_headings(settings, file)
+    corpus = load_corpus(None, settings, file)
+    summary = survey.describe_classes(corpus, file)
+    try:
+        write_text(output, starter_config(settings, corpus, file, output, language.lower()))
+    except OSError as error:
+        raise ConfigError(f"Cannot write {output}: {error.strerror}. Choose another -o.") from error
+    config = shlex.quote(str(output))
+    typer.echo("\n  ".join([summary, *corpus.notes]))
+    typer.echo(f"Wrote {output}. Next:")
+    typer.echo(f"  conceptbag inspect {config}  # what was read, and what the study needs")
+    typer.echo(f"  conceptbag run {config}      # run it")
+
+
+def _check_output(output: Path, file: Path, force: bool) -> None:
+    if output.is_dir() or output.resolve() == file.resolve():
+        raise ConfigError(f"{output} is a folder or the corpus itself. Give -o a new file's name.")
+    if output.exists() and not force:
+        raise ConfigError(f"{output} exists. Give -o another name, or --force to overwrite it.")

@@ -1,0 +1,112 @@
+"""A first config for a corpus, with a study that its size allows."""
+
+import os
+import re
+import textwrap
+import unicodedata
+from pathlib import Path
+
+import yaml
+
+from conceptbag.corpora.corpus import Corpus
+from conceptbag.settings.corpus import CorpusSettings
+
+# The most labelled documents for which each of these still finishes in minutes.
+_RBF_DOCUMENTS = 2_000
+_FULL_STUDY_DOCUMENTS = 5_000
+_TUNING_DOCUMENTS = 12_000
+
+_TINY_CORPUS_DOCUMENTS = 300
+_SHORT_TEXT_WORDS = 20
+
+_TEMPLATE = """\
+# `conceptbag inspect` on this file shows what is read, and `conceptbag run` runs the study.
+corpora:
+  {name}:  # A relative path is looked for beside this file.
+{corpus}
+studies:
+  first-look:
+    corpus: {name}
+    preprocessing:
+      language: {language}  # Picks the stemmer and the stop list; none turns both off.
+      min_words: {min_words}  # Shorter documents are left out.
+      min_documents: {min_documents}  # Terms in fewer documents are left out.
+    evaluation: {evaluation}
+    representations:  # A list anywhere is swept, as in k: [90, 150].
+{representations}
+    learners: {learners}
+    auto: true  # Also score the automatic model, and save it for `conceptbag predict`.
+"""
+
+
+def starter_config(
+    settings: CorpusSettings, corpus: Corpus, file: Path, config: Path, language: str
+) -> str:
+    """The text of the config, to be saved at `config`."""
+    labelled = [row for row, labels in enumerate(corpus.labels) if labels is not None]
+    lengths = [len(f"{corpus.titles[row]} {corpus.texts[row]}".split()) for row in labelled]
+    min_words, min_documents = _minimums(sorted(filter(None, lengths)))
+    is_split = {corpus.splits[row] for row in labelled} >= {"train", "test"}
+    return _TEMPLATE.format(
+        name=_corpus_name(file),
+        corpus=_corpus_entry(settings, _path_from(config.resolve().parent, file)),
+        language=language,
+        min_words=min_words,
+        min_documents=min_documents,
+        evaluation="{split: given}" if is_split else "{folds: 3}",
+        representations="\n".join(f"      - {line}" for line in _representations(len(labelled))),
+        learners=_learners(len(labelled)),
+    )
+
+
+def _minimums(lengths: list[int]) -> tuple[int, int]:
+    """The thesis's 5 words and 3 documents, lowered where they would lose documents."""
+    if len(lengths) < _TINY_CORPUS_DOCUMENTS:
+        return 1, 1
+    if lengths[len(lengths) // 2] < _SHORT_TEXT_WORDS:
+        return 1, 1 if len(lengths) <= _FULL_STUDY_DOCUMENTS else 2
+    return 1 if lengths[0] < _SHORT_TEXT_WORDS else 5, 3
+
+
+def _representations(documents: int) -> list[str]:
+    contexts = "[dor, tcor-doc]" if documents <= _FULL_STUDY_DOCUMENTS else "dor"
+    lines = [
+        "{kind: bow}  # Bag of words.",
+        f"{{kind: boc, context: {contexts}, reduce: random, k: 150}}  # Bag of concepts.",
+    ]
+    if documents <= _FULL_STUDY_DOCUMENTS:
+        lines.append("{kind: ib, k: 100}  # Word clusters.")
+    return lines
+
+
+def _learners(documents: int) -> str:
+    if documents <= _RBF_DOCUMENTS:
+        return "[svm-linear, svm-rbf]"
+    return "[svm-linear]" if documents <= _TUNING_DOCUMENTS else "[{kind: svm-linear, C: [1]}]"
+
+
+def _corpus_name(file: Path) -> str:
+    stem = unicodedata.normalize("NFKD", file.resolve().name.split(".")[0])
+    words = re.findall(r"[a-z0-9]+", stem.encode("ascii", "ignore").decode().lower())
+    name = "-".join(words)[:40].rstrip("-") or "corpus"
+    # YAML would read a file called 2024 or no as something other than a name.
+    return name if re.search("[a-z]", name) and yaml.safe_load(name) == name else f"corpus-{name}"
+
+
+def _path_from(folder: Path, file: Path) -> str:
+    """Relative if the two are near, so that they can be moved together."""
+    absolute = file.parent.resolve() / file.name
+    relative = Path(os.path.relpath(absolute, folder))
+    is_near = relative.parts.count("..") <= (0 if file.is_absolute() else 2)
+    return (relative if is_near else absolute).as_posix()
+
+
+def _corpus_entry(settings: CorpusSettings, path: str) -> str:
+    given = settings.model_dump(mode="json", exclude_defaults=True, exclude={"path", "archive"})
+    entry = {"format": settings.format, "path": path} | given
+    if len(settings.text) == 1:
+        entry["text"] = settings.text[0]
+    written = yaml.safe_dump(entry, sort_keys=False, allow_unicode=True, width=1000).rstrip()
+    if settings.headings:
+        written = written.replace("\nheadings:", "\nheadings:  # The classes, as major topics.")
+    return textwrap.indent(written, "    ")

@@ -1,0 +1,82 @@
+"""A first look at a file, before there is a config for it."""
+
+from collections import Counter
+from itertools import islice
+from pathlib import Path
+
+from conceptbag.corpora.corpus import Corpus
+from conceptbag.corpora.document import one_line
+from conceptbag.corpora.readers import medline, ohsumed
+from conceptbag.corpora.readers.citations import usable
+from conceptbag.corpora.reading import Reading, shortened
+from conceptbag.corpora.tables.opening import open_table
+from conceptbag.corpora.tables.table import HEAD_ROWS, cell_text
+from conceptbag.errors import InputError
+from conceptbag.settings.corpus import CorpusSettings
+
+_MOST_HEADINGS = 20
+_LEAST_RECORDS_A_HEADING = 3
+
+
+def describe_columns(settings: CorpusSettings, path: Path) -> str:
+    """Each column's name, beside its first value."""
+    reading = Reading(settings.model_copy(update={"text": (), "labels": None}), path)
+    with open_table(reading) as table:
+        rows = [cells for _, cells in islice(table.rows, HEAD_ROWS)]
+    if not table.columns:
+        raise InputError(f"{path.name} is empty.")
+    names = [shortened(one_line(column)) for column in table.columns]
+    width = max(map(len, names))
+    lines = [f"The columns of {path.name}, each with its first value:"]
+    for position, name in enumerate(names):
+        values = (one_line(cell_text(row[position])) for row in rows if position < len(row))
+        if name:
+            lines.append(f"  {name:{width}}  {shortened(next(filter(None, values), ''))}".rstrip())
+    if any(len(column) > 60 for column in table.columns):
+        lines.append("If the first row is a document, add --no-header.")
+    return "\n".join(lines)
+
+
+def with_frequent_headings(settings: CorpusSettings, path: Path) -> CorpusSettings:
+    """Make classes of the commonest major topics, if the records have MeSH and none are chosen."""
+    reading = Reading(settings, path)
+    is_tagged = settings.format == "ohsumed" and ohsumed.is_tagged(reading)
+    if settings.headings or not (is_tagged or settings.format == "medline"):
+        return settings
+    citations = (ohsumed if is_tagged else medline).read_citations(reading)
+    sizes: Counter[str] = Counter()
+    indexed = 0
+    for citation in usable(citations, reading):
+        sizes.update(sorted({heading.name for heading in citation.headings if heading.major}))
+        indexed += bool(citation.headings)
+    # The heading that was searched for is on nearly every record, and tells none apart.
+    telling = [
+        name
+        for name, size in sizes.most_common()
+        if _LEAST_RECORDS_A_HEADING <= size <= 0.9 * indexed
+    ]
+    if len(telling) < 2:
+        raise InputError(
+            f"{path.name} has too few MeSH headings to make classes of: {indexed:,} of its "
+            f"{reading.records:,} records have an abstract and headings. Export more records, "
+            "or name the classes with --headings."
+        )
+    return settings.model_copy(update={"headings": tuple(telling[:_MOST_HEADINGS])})
+
+
+def describe_classes(corpus: Corpus, path: Path) -> str:
+    """Say how much was read, and refuse a corpus that has nothing to tell apart."""
+    label_sets = {tuple(labels) for labels in corpus.labels if labels is not None}
+    classes = sorted({label for labels in label_sets for label in labels})
+    if not classes:
+        raise InputError(
+            f"No document of {path} has a label. A table needs a column of them, a folder needs "
+            "a folder a class inside it, and PubMed records need the chosen headings."
+        )
+    if len(label_sets) == 1:
+        raise InputError(
+            f'Every labelled document of {path} has the label "{shortened(classes[0])}". '
+            "A study needs at least two classes."
+        )
+    noun = "class" if len(classes) == 1 else "classes"
+    return f"Read {len(corpus):,} documents in {len(classes):,} {noun} from {path}."
