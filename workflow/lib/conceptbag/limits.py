@@ -3,3 +3,6 @@
 MAX_DOCUMENT_CHARACTERS = 10_000_000
 MAX_CLASSES = 2_000
 MAX_MODEL_JOBS = 20_000
+# A float32 Gram matrix of this many training documents takes 576 MB, and a kernel needs two.
+MAX_GRAM_DOCUMENTS = 12_000
+MAX_DENSE_BYTES = 3 * 10**9

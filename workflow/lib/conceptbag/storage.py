@@ -1,17 +1,13 @@
-"""Artifacts on disk: written whole or not at all, and never pickled."""
+"""Files and folders that are written whole or not at all."""
 
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 PathLike = str | os.PathLike[str]
-Arrays = dict[str, Any]
 
 _PARTIAL = ".partial-"
 

@@ -1,0 +1,12 @@
+# Snakemake reads this by itself in a checkout, and `conceptbag run` passes it.
+__use_yte__: true
+__definitions__:
+  - import psutil
+
+# Jobs declare their memory, and together they stay within what the machine has.
+resources:
+  mem_mb: ?int(0.85 * psutil.virtual_memory().total / 1e6)
+# The default scheduler solves an integer program for each job, which takes longer than many jobs.
+scheduler: greedy
+# What a killed run left unfinished is made again without asking.
+rerun-incomplete: true

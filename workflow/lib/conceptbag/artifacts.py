@@ -1,0 +1,80 @@
+"""Records of arrays as npz files, with no pickle.
+
+A record is a dict of arrays, sparse matrices, JSON values, and lists and dicts of those. Each array
+is stored under its path in the record; the rest is one JSON text, which refers to the arrays.
+"""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import fields
+from typing import Any, Self
+
+import numpy as np
+
+from conceptbag.storage import PathLike, atomic_path
+
+Record = dict[str, Any]
+
+_CONTENTS = "contents.json"
+_SPARSE_PARTS = ("data", "indices", "indptr")
+
+
+def split_record(value: Any, arrays: dict[str, Any], path: str = "") -> Any:
+    """Move a record's arrays into `arrays`, and return the rest as JSON values."""
+    if isinstance(value, np.ndarray):
+        arrays[path] = value
+        return {"$array": path}
+    if hasattr(value, "tocsr"):
+        matrix = value.tocsr()
+        arrays.update({f"{path}.{part}": getattr(matrix, part) for part in _SPARSE_PARTS})
+        return {"$sparse": path, "shape": [int(size) for size in matrix.shape]}
+    prefix = f"{path}." if path else ""
+    if isinstance(value, dict):
+        return {key: split_record(item, arrays, prefix + key) for key, item in value.items()}
+    if isinstance(value, list | tuple) and not (value and isinstance(value[0], str)):
+        return [split_record(item, arrays, f"{prefix}{i}") for i, item in enumerate(value)]
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def join_record(value: Any, arrays: Mapping[str, Any]) -> Any:
+    """Undo `split_record`."""
+    if isinstance(value, dict):
+        if "$array" in value:
+            return arrays[value["$array"]]
+        if "$sparse" in value:
+            from scipy.sparse import csr_array
+
+            parts = tuple(arrays[f"{value['$sparse']}.{part}"] for part in _SPARSE_PARTS)
+            return csr_array(parts, shape=tuple(value["shape"]))
+        return {key: join_record(item, arrays) for key, item in value.items()}
+    if isinstance(value, list) and not (value and isinstance(value[0], str)):
+        return [join_record(item, arrays) for item in value]
+    return value
+
+
+def save_record(path: PathLike, record: Record) -> None:
+    arrays: dict[str, Any] = {}
+    contents = json.dumps(split_record(record, arrays)).encode()
+    arrays[_CONTENTS] = np.frombuffer(contents, np.uint8)
+    with atomic_path(path) as scratch, scratch.open("wb") as file:
+        np.savez(file, allow_pickle=False, **arrays)
+
+
+def load_record(path: PathLike, only: Iterable[str] | None = None) -> Record:
+    with np.load(path, allow_pickle=False) as arrays:
+        contents = json.loads(arrays[_CONTENTS].tobytes())
+        return {key: join_record(contents[key], arrays) for key in only or contents}
+
+
+class Artifact:
+    """Lets a dataclass whose fields make a record be saved and loaded."""
+
+    def record(self: Any) -> Record:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def save(self, path: PathLike) -> None:
+        save_record(path, self.record())
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        return cls(**load_record(path))

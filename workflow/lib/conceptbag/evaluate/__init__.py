@@ -1,0 +1,1 @@
+"""Folds, and the tables of scores on them."""

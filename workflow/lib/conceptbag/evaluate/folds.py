@@ -1,0 +1,131 @@
+"""Divide a study's labelled documents into folds, once, for all its candidates."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from conceptbag.errors import InputError
+from conceptbag.matrices import Booleans, Integers
+from conceptbag.settings.study import Evaluation
+from conceptbag.splits import (
+    NEVER_HELD_OUT,
+    Split,
+    held_out_parts,
+    label_matrix,
+    stratified_folds,
+    stratified_holdout,
+)
+from conceptbag.storage import PathLike, atomic_path
+from conceptbag.text.tokens import Tokens
+
+ALL = "all"  # the fold that trains on every labelled document, for a model to hand over
+SCORED = "scored"
+TOO_FEW = "too few examples"
+TOO_FEW_NEGATIVES = "too few counter-examples"
+
+_HOLDOUT_TEST_SHARE = 0.2
+_METADATA_KEY = b"conceptbag"
+
+
+@dataclass(frozen=True)
+class Folds:
+    """A row for each labelled document."""
+
+    rows: Integers  # in the tokens table
+    ids: list[str]
+    labels: list[list[str]]
+    groups: Integers
+    fold_of: Integers  # the fold that tests the document, or -1
+    statuses: dict[str, str]  # of each class
+
+    @property
+    def scored_classes(self) -> list[str]:
+        return [name for name, status in self.statuses.items() if status == SCORED]
+
+    @property
+    def largest_training_part(self) -> int:
+        return max(int((~tested).sum()) for tested in held_out_parts(self.fold_of))
+
+    def split(self, fold: str, evaluation: Evaluation, seed: int) -> Split:
+        tested = self.fold_of == int(fold) if fold != ALL else np.zeros(len(self.rows), bool)
+        classes = self.scored_classes if fold != ALL else sorted(set().union(*self.labels))
+        labels = label_matrix(self.labels, classes)
+        training = (labels[~tested], self.groups[~tested])
+        if share := evaluation.validation_share:
+            inner = stratified_holdout(*training, share, seed + 1)
+        else:
+            inner = stratified_folds(*training, evaluation.inner_folds, seed + 1)
+        return Split(
+            classes, self.rows[~tested], self.rows[tested], training[0], labels[tested], inner
+        )
+
+    def save(self, path: PathLike) -> None:
+        columns = {
+            "row": self.rows,
+            "id": self.ids,
+            "labels": pa.array(self.labels, pa.list_(pa.string())),
+            "group": self.groups,
+            "fold": self.fold_of,
+        }
+        table = pa.table(columns, metadata={_METADATA_KEY: json.dumps(self.statuses)})
+        with atomic_path(path) as scratch:
+            pq.write_table(table, scratch)
+
+    @classmethod
+    def load(cls, path: PathLike) -> "Folds":
+        table = pq.ParquetFile(path).read()
+        columns = table.to_pydict()
+        rows, groups, fold_of = (np.array(columns[name]) for name in ("row", "group", "fold"))
+        statuses = json.loads(table.schema.metadata[_METADATA_KEY])
+        return cls(rows, columns["id"], columns["labels"], groups, fold_of, statuses)
+
+
+def make_folds(tokens: Tokens, evaluation: Evaluation, seed: int) -> Folds:
+    rows = np.flatnonzero([labels is not None for labels in tokens.labels])
+    names = [tokens.labels[row] or [] for row in rows]
+    classes, groups = list(tokens.class_sizes), tokens.groups[rows]
+    labels = label_matrix(names, classes)
+    if (labels == labels[0]).all():
+        raise InputError(
+            f"There is only one class: every document is labelled {', '.join(names[0]) or 'with none'}. "
+            "A classifier needs at least two. Check the corpus's labels setting."
+        )
+    if evaluation.split == "given":
+        fold_of = _given_split([tokens.splits[row] for row in rows])
+    elif evaluation.split == "holdout":
+        fold_of = stratified_holdout(labels, groups, _HOLDOUT_TEST_SHARE, seed)
+    else:
+        fold_of = stratified_folds(labels, groups, evaluation.folds, seed)
+    statuses = dict(zip(classes, _statuses(labels, fold_of, evaluation.fold_count), strict=True))
+    if SCORED not in statuses.values():
+        raise InputError(
+            f"No class can be scored: none has examples in each of the {evaluation.fold_count} test "
+            f"parts and in their training parts. The largest has {labels.sum(axis=0).max()} of "
+            f"{len(rows)} documents. Check the labels setting, or use fewer folds."
+        )
+    return Folds(rows, [tokens.ids[row] for row in rows], names, groups, fold_of, statuses)
+
+
+def _given_split(splits: list[str | None]) -> Integers:
+    if None in splits or len(set(splits)) < 2:
+        raise InputError(
+            "split: given needs every labelled document marked train or test, and some of each. "
+            f"There are {splits.count('train'):,} train, {splits.count('test'):,} test and "
+            f"{splits.count(None):,} unmarked. Set the corpus's split column, or use folds."
+        )
+    return np.where(np.array(splits) == "test", 0, NEVER_HELD_OUT)
+
+
+def _statuses(labels: Booleans, fold_of: Integers, folds: int) -> Iterator[str]:
+    tests = list(held_out_parts(fold_of))
+    in_every_part = np.full(labels.shape[1], len(tests) == folds)
+    has_negatives = np.ones(labels.shape[1], bool)
+    for tested in tests:
+        in_every_part &= labels[tested].any(axis=0) & labels[~tested].any(axis=0)
+        has_negatives &= ~labels[~tested].all(axis=0)
+    for present, contrasted in zip(in_every_part, has_negatives, strict=True):
+        yield TOO_FEW if not present else SCORED if contrasted else TOO_FEW_NEGATIVES

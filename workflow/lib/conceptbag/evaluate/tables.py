@@ -1,0 +1,116 @@
+"""The score tables of a study. docs/results-files.md lists their columns."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from conceptbag.evaluate.folds import SCORED
+from conceptbag.evaluate.held_out import HeldOut
+from conceptbag.measures import Confusion, summary_measures
+
+CANDIDATE = ["representation", "learner", "threshold"]
+UNFAIR = "unfair: tuned on the test set"
+
+
+def score_tables(
+    results: Iterable[HeldOut], statuses: Mapping[str, str], thresholds: Sequence[str], beta: float
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The scores of each class, and those of each fold over all classes."""
+    class_rows, fold_rows = [], []
+    for result in results:
+        truth = result.split.test_labels
+        for threshold in thresholds:
+            key = dict(
+                zip(CANDIDATE, (result.representation, result.learner, threshold), strict=True)
+            )
+            decisions = result.decisions(threshold)
+            counts = Confusion.of(truth, decisions)
+            measures = {"precision": counts.precision, "recall": counts.recall, "f1": counts.f()}
+            columns = counts._asdict() | measures | {"f_beta": counts.f(beta)}
+            scored = dict(
+                zip(result.split.classes, np.column_stack(list(columns.values())), strict=True)
+            )
+            # A class that cannot be scored has empty cells, never zeros.
+            class_rows += [
+                (
+                    *key.values(),
+                    result.fold,
+                    name,
+                    *scored.get(name, [np.nan] * len(columns)),
+                    status,
+                )
+                for name, status in statuses.items()
+            ]
+            figures = summary_measures(truth, result.scores, decisions, beta)
+            fold_rows.append(
+                key | {"fold": result.fold} | figures | {"features": result.dimensions}
+            )
+    scores = pd.DataFrame(class_rows, columns=[*CANDIDATE, "fold", "class", *columns, "status"])
+    return scores.astype(dict.fromkeys(Confusion._fields, "Int64")), pd.DataFrame(fold_rows)
+
+
+def summarise(fold_scores: pd.DataFrame) -> pd.DataFrame:
+    """Means and sample standard deviations over folds, with the best micro-F1 first."""
+    grouped = fold_scores.drop(columns="fold").groupby(CANDIDATE, sort=False)
+    summary = grouped.mean()
+    for place, (name, spread) in enumerate(grouped.std().drop(columns="features").items()):
+        summary.insert(2 * place + 1, f"{name}_sd", spread)
+    return summary.reset_index().sort_values("micro_f1", ascending=False, kind="stable")
+
+
+def upper_bound_table(results: Iterable[HeldOut], beta: float) -> pd.DataFrame:
+    results = list(results)
+    statuses = dict.fromkeys(results[0].split.classes, SCORED)
+    summary = summarise(score_tables(results, statuses, ["zero"], beta)[1])
+    summary.insert(0, "tuning", UNFAIR)
+    return summary
+
+
+def class_table(
+    scores: pd.DataFrame, sizes: Mapping[str, int], statuses: Mapping[str, str]
+) -> pd.DataFrame:
+    """Each class's size and its best candidate by mean F1, with the largest class first."""
+    means = scores.dropna().groupby(["class", *CANDIDATE], sort=False)["f1"].agg(["mean", "std"])
+    best = (
+        means.reset_index()
+        .sort_values("mean", ascending=False, kind="stable")
+        .drop_duplicates("class")
+    )
+    classes = pd.DataFrame(
+        [(name, sizes[name], status) for name, status in statuses.items()],
+        columns=["class", "documents", "status"],
+    )
+    table = classes.merge(
+        best.rename(columns={"mean": "f1", "std": "f1_sd"}), how="left", on="class"
+    )
+    return table.sort_values("documents", ascending=False, kind="stable")
+
+
+def breakeven_by_features(summary: pd.DataFrame, families: Mapping[str, str]) -> pd.DataFrame:
+    """`families` names, for each representation of a chosen size, the curve that it lies on."""
+    table = summary[summary["representation"].isin(families)]
+    table = table.assign(family=table["representation"].map(families))
+    columns = ["family", "learner", "threshold", "features", "representation"]
+    measures = ["breakeven", "breakeven_sd", "breakeven_crossing", "accuracy"]
+    return table[columns + measures].sort_values(columns)
+
+
+_PREPROCESSING_STEPS = {
+    "documents": "Labelled documents kept",
+    "too_short": "Labelled documents left out for having too few words",
+    "duplicates": "Documents that repeat another's text",
+    "unlabelled": "Unlabelled documents kept for pre-building",
+    "unlabelled_dropped": "Unlabelled documents left out as too short, or as copies of labelled ones",
+    "occurrences": "Word occurrences before preprocessing",
+    "occurrences_kept": "Term occurrences after preprocessing",
+    "terms_after_stop_list": "Unique terms after stop word removal",
+    "terms_after_stemming": "Unique terms after stemming",
+    "terms_after_threshold": "Unique terms after the document frequency threshold",
+}
+
+
+def preprocessing_table(counts: Mapping[str, int]) -> pd.DataFrame:
+    """The thesis's Table 6.1, and what became of the documents."""
+    rows = [(key, step, counts[key]) for key, step in _PREPROCESSING_STEPS.items()]
+    return pd.DataFrame(rows, columns=["key", "description", "count"])

@@ -1,0 +1,60 @@
+"""Tables that show words: each class's best few, and what each cluster holds."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from conceptbag.evaluate.held_out import HeldOut
+from conceptbag.matrices import Matrix
+from conceptbag.measures import Confusion, crossing_point
+from conceptbag.reduce.ranking import Ranking
+from conceptbag.represent.bag import Bag
+from conceptbag.represent.clusters import word_class_counts
+from conceptbag.splits import Split
+
+_WORDS_A_CLUSTER = 10
+
+
+def best_words(folds: Iterable[tuple[HeldOut, Ranking, list[str]]]) -> pd.DataFrame:
+    """Each class's words, signed, and the break-even of a model that sees only them."""
+    rows = []
+    for result, ranking, vocabulary in folds:
+        truth = result.split.test_labels
+        breakevens = Confusion.of(truth, result.decisions("zero")).breakeven
+        for label, columns in enumerate(ranking.best(result.dimensions)):
+            words = {
+                f"word_{place}": vocabulary[column]
+                + ("+" if ranking.signs[label, column] > 0 else "-")
+                for place, column in enumerate(columns, 1)
+            }
+            crossing = crossing_point(truth[:, label], result.scores[:, label])
+            measures = {"breakeven": breakevens[label], "breakeven_crossing": crossing}
+            rows.append(
+                {"class": result.split.classes[label], "fold": result.fold} | words | measures
+            )
+    return pd.DataFrame(rows).sort_values(["class", "fold"])
+
+
+def cluster_contents(bag: Bag, membership: Matrix, split: Split) -> pd.DataFrame:
+    """Each cluster's most frequent words and its main class, in the training documents."""
+    counts = bag.counts[: len(split.train)]
+    frequencies = counts.sum(axis=0)
+    by_class = membership.T @ word_class_counts(counts, split.train_labels)
+    classes, members = [*split.classes, "(no class)"], membership.T.tocsr()
+    rows = []
+    for cluster, words in enumerate(np.split(members.indices, members.indptr[1:-1])):
+        top = words[np.argsort(-frequencies[words], kind="stable")[:_WORDS_A_CLUSTER]]
+        rows.append(
+            {
+                "cluster": cluster,
+                "words": len(words),
+                "occurrences": int(frequencies[words].sum()),
+                "main_class": classes[by_class[cluster].argmax()],
+                "main_class_share": by_class[cluster].max() / by_class[cluster].sum(),
+                "most_frequent_words": ", ".join(bag.vocabulary[word] for word in top),
+            }
+        )
+    return pd.DataFrame(rows).sort_values(
+        ["main_class", "main_class_share"], ascending=[True, False]
+    )

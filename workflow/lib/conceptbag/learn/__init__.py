@@ -1,0 +1,1 @@
+"""One binary model a class, tuned on the training part."""

@@ -1,0 +1,73 @@
+"""AdaBoost over decision stumps, and the stump alone (Täckström 2005, §4.4)."""
+
+import numpy as np
+
+from conceptbag.learn.class_model import ClassModel, decide, stumps_model
+from conceptbag.learn.grids import Point
+from conceptbag.learn.stumps import SortedColumns, Stump
+from conceptbag.matrices import Booleans, Floats, Matrix
+from conceptbag.settings.learner import Learner
+
+_LEAST_ERROR = 1e-10  # keeps the vote of a faultless stump finite
+
+
+class StumpTrainer:
+    """Scores a row by its leaf's weight of positives less that of negatives, from -1 to 1."""
+
+    def __init__(self, rows: Matrix) -> None:
+        self._rows, self._columns = rows, SortedColumns(rows)
+
+    def coarse_grid(self) -> list[Point]:
+        return [Point()]
+
+    def fine_grid(self, best: Point) -> list[Point]:
+        return []
+
+    def scores(self, positive: Booleans, weights: Floats, path: list[Point]) -> Floats:
+        return decide(self.fit(positive, weights, path[0]), self._rows, None)[None, :]
+
+    def fit(self, positive: Booleans, weights: Floats, point: Point) -> ClassModel:
+        stump = self._columns.best_stump(positive, weights)
+        return _model([stump], [_leaf_margins(stump, positive, weights)])
+
+
+class AdaBoostTrainer(StumpTrainer):
+    """Algorithm 3."""
+
+    def __init__(self, rows: Matrix, rounds: int) -> None:
+        super().__init__(rows)
+        self._rounds = rounds
+
+    def fit(self, positive: Booleans, weights: Floats, point: Point) -> ClassModel:
+        stumps, votes = [], []
+        for _ in range(self._rounds):
+            weights = weights / weights.sum()
+            stump = self._columns.best_stump(positive, weights)
+            accepts = _leaf_margins(stump, positive, weights) > 0
+            wrong = np.where(stump.is_above, *accepts) != positive
+            error = max(weights[wrong].sum(), _LEAST_ERROR)
+            alpha = np.log((1 - error) / error) / 2
+            stumps.append(stump)
+            votes.append(np.where(accepts, alpha, -alpha))
+            if error == _LEAST_ERROR or error >= 0.5:
+                break
+            weights = weights * np.where(wrong, np.exp(alpha), np.exp(-alpha))
+        return _model(stumps, votes)
+
+
+def _leaf_margins(stump: Stump, positive: Booleans, weights: Floats) -> Floats:
+    """Above the cut, then below it."""
+    leaf = (~stump.is_above).astype(np.intp)
+    totals = np.bincount(leaf, weights, 2)
+    return np.bincount(leaf, np.where(positive, weights, -weights), 2) / np.where(
+        totals > 0, totals, 1
+    )
+
+
+def _model(stumps: list[Stump], votes: list[Floats]) -> ClassModel:
+    features, cuts = np.array([s.feature for s in stumps]), np.array([s.cut for s in stumps])
+    return stumps_model(features, cuts, *np.array(votes).T)
+
+
+def trainer(rows: Matrix, learner: Learner, seed: int) -> StumpTrainer:
+    return StumpTrainer(rows) if learner.kind == "stump" else AdaBoostTrainer(rows, learner.rounds)

@@ -1,0 +1,71 @@
+"""One class's fitted model, as a record of arrays, and the scores that it gives."""
+
+from typing import Any
+
+import numpy as np
+
+from conceptbag.matrices import Floats, Integers, Matrix, dense, inner_products, squared_lengths
+
+ClassModel = dict[str, Any]
+
+
+def constant_model(score: float) -> ClassModel:
+    return {"form": "constant", "bias": score}
+
+
+def linear_model(weights: Floats, bias: float) -> ClassModel:
+    return {"form": "linear", "weights": weights.astype(np.float32), "bias": float(bias)}
+
+
+def kernel_model(
+    kernel: dict[str, Any], support: Integers, coef: Floats, bias: float
+) -> ClassModel:
+    """`support` numbers training rows, and `kernel` holds the arguments of `kernel_values`."""
+    return {
+        "form": "kernel",
+        "kernel": kernel,
+        "support": support,
+        "coef": coef,
+        "bias": float(bias),
+    }
+
+
+def stumps_model(features: Integers, cuts: Floats, above: Floats, below: Floats) -> ClassModel:
+    """A sum of stumps, each adding one amount above its cut and another below."""
+    return {"form": "stumps", "features": features, "cuts": cuts, "above": above, "below": below}
+
+
+def kernel_values(inputs: Floats, gamma: float, degree: int = 0) -> Floats:
+    """Eq. 4.14: polynomial of inner products if there is a degree, else RBF of squared distances.
+
+    The RBF is lowered by one. That changes no SVM, whose coefficients sum to zero, and keeps the
+    precision of nearly equal rows.
+    """
+    if degree:
+        return (inputs * gamma + 1) ** degree
+    values = inputs * -gamma
+    return np.expm1(values, out=values)
+
+
+def squared_distances(products: Floats, left_squares: Floats, right_squares: Floats) -> Floats:
+    """Overwrites the inner products."""
+    products *= -2
+    products += left_squares[:, None].astype(products.dtype)
+    products += right_squares.astype(products.dtype)
+    return np.maximum(products, 0, out=products)
+
+
+def decide(model: ClassModel, rows: Matrix, training_rows: Matrix) -> Floats:
+    """A score for each row. Above zero speaks for the class."""
+    if model["form"] == "constant":
+        return np.full(rows.shape[0], model["bias"])
+    if model["form"] == "linear":
+        return rows @ model["weights"].astype(np.float64) + model["bias"]
+    if model["form"] == "stumps":
+        is_above = dense(rows[:, model["features"]]) > model["cuts"]
+        return np.where(is_above, model["above"], model["below"]).sum(axis=1)
+    support = training_rows[model["support"]].astype(np.float64)
+    inputs = inner_products(rows.astype(np.float64), support)
+    if not model["kernel"].get("degree"):
+        inputs = squared_distances(inputs, squared_lengths(rows), squared_lengths(support))
+    return kernel_values(inputs, **model["kernel"]) @ model["coef"] + model["bias"]

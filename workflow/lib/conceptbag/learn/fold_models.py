@@ -1,0 +1,78 @@
+"""The models of one representation and learner on one fold, with their held-out scores."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from conceptbag.artifacts import Artifact
+from conceptbag.learn.class_model import ClassModel, decide
+from conceptbag.learn.search import Choice, Search
+from conceptbag.learn.trainer import make_trainer
+from conceptbag.matrices import Booleans, Floats
+from conceptbag.progress import progress
+from conceptbag.represent.features import Features
+from conceptbag.settings.learner import Learner
+from conceptbag.splits import NEVER_HELD_OUT, Split
+
+TRACE_COLUMNS = ("class", "stage", "gamma", "J", "C", "f", "chosen")
+
+
+@dataclass(frozen=True)
+class FoldModels(Artifact):
+    models: list[ClassModel]
+    thresholds: Floats
+    trace: Floats  # a row of TRACE_COLUMNS for each point tried
+    scores: Floats  # test documents by classes
+    tuned_decisions: Booleans
+    dimensions: int
+
+
+def fit_fold(
+    features: Features, split: Split, learner: Learner, beta: float, seed: int
+) -> FoldModels:
+    """One binary problem a class. The test rows are only scored."""
+    classes, training = len(split.classes), len(split.train)
+    models: dict[int, ClassModel] = {}
+    choices: dict[int, Choice] = {}
+    scores = np.zeros((len(split.test), classes), np.float32)
+    blocks = 1 if features.columns is None else classes
+    for labels, rows in progress(features.by_class(classes), learner.name, blocks):
+        training_rows, test_rows = rows[:training], rows[training:]
+        trainer = make_trainer(training_rows, learner, seed)
+        search = Search(trainer, learner, split.train_labels, split.inner_fold, beta, seed)
+        choices |= search.choose(labels)
+        for label in sorted(labels, key=lambda label: choices[label].point):
+            models[label] = search.fit(label, choices[label].point)
+            scores[:, label] = decide(models[label], test_rows, training_rows)
+        del trainer, search  # the next class's Gram matrix needs the room
+    thresholds = np.array([choices[label].threshold for label in range(classes)])
+    ordered = [models[label] for label in range(classes)]
+    decisions = scores > thresholds
+    return FoldModels(ordered, thresholds, _trace(choices), scores, decisions, features.dimensions)
+
+
+def scores_tuned_on_test(
+    features: Features, split: Split, learner: Learner, beta: float, seed: int
+) -> Floats:
+    """The slides' "unfair" tuning: each class's best parameters for the test documents.
+
+    This is an upper bound. It returns no model, so that nothing can be chosen by it.
+    """
+    labels = np.vstack([split.train_labels, split.test_labels])
+    fold_of = np.repeat([NEVER_HELD_OUT, 0], [len(split.train), len(split.test)])
+    scores = np.zeros(split.test_labels.shape, np.float32)
+    for classes, rows in features.by_class(len(split.classes)):
+        search = Search(make_trainer(rows, learner, seed), learner, labels, fold_of, beta, seed)
+        for label, choice in search.choose(classes).items():
+            scores[:, label] = choice.scores
+    return scores
+
+
+def _trace(choices: dict[int, Choice]) -> Floats:
+    return np.array(
+        [
+            (label, stage, *point, f, point == choice.point)
+            for label, choice in sorted(choices.items())
+            for stage, point, f in choice.trace
+        ]
+    )

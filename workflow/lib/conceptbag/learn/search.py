@@ -1,0 +1,86 @@
+"""Choose each class's parameters and threshold on held-out parts of the training rows."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from conceptbag.learn.class_model import ClassModel, constant_model
+from conceptbag.learn.grids import Point
+from conceptbag.learn.sampling import row_weights
+from conceptbag.learn.trainer import Trainer
+from conceptbag.matrices import Booleans, Floats, Integers
+from conceptbag.measures import Confusion, best_cut
+from conceptbag.progress import progress
+from conceptbag.settings.learner import Learner
+from conceptbag.splits import NEVER_HELD_OUT, held_out_parts
+
+# A cut this poor accepts a great many documents for a few hits, so zero is kept (Yang 2001).
+_LEAST_USEFUL_F = 0.1
+
+
+@dataclass
+class Choice:
+    """The best point that one class has met, and all that it has tried."""
+
+    point: Point = Point()
+    threshold: float = 0.0
+    merit: tuple[float, float] = (-1.0, -1.0)
+    scores: Floats | None = None
+    trace: list[tuple[int, Point, float]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Search:
+    trainer: Trainer
+    learner: Learner
+    labels: Booleans
+    fold_of: Integers
+    beta: float
+    seed: int
+
+    def choose(self, classes: list[int]) -> dict[int, Choice]:
+        choices = {label: Choice() for label in classes}
+        self._try(0, {label: self.trainer.coarse_grid() for label in classes}, choices)
+        self._try(1, {c: self.trainer.fine_grid(choices[c].point) for c in classes}, choices)
+        return choices
+
+    def fit(self, label: int, point: Point) -> ClassModel:
+        positive = self.labels[:, label]
+        if positive.all() or not positive.any():
+            return constant_model(1.0 if positive.any() else -1.0)
+        weights = row_weights(positive, np.ones_like(positive), self.learner, [self.seed, label])
+        return self.trainer.fit(positive, weights, point)
+
+    def _try(self, stage: int, grids: dict[int, list[Point]], choices: dict[int, Choice]) -> None:
+        """Go by γ first, so that each kernel matrix is made once for all classes."""
+        paths = defaultdict(list)
+        for label, points in grids.items():
+            for point in points:
+                paths[point.gamma, point.J, label].append(point)
+        validated = self.fold_of != NEVER_HELD_OUT
+        for (_, _, label), path in progress(sorted(paths.items()), self.learner.name):
+            truth, choice = self.labels[validated, label], choices[label]
+            path_scores = self._held_out_scores(label, path)[:, validated]
+            path_f = Confusion.of(truth[:, None], path_scores.T > 0).f(self.beta)
+            for point, scores, f in zip(path, path_scores, path_f.tolist(), strict=True):
+                choice.trace.append((stage, point, f))
+                if f < max(choice.merit[0], path_f.max()):
+                    continue
+                # Rare classes often tie, even at zero. The better ranking then wins.
+                cut, f_at_cut = best_cut(truth, scores, self.beta)
+                if (f, f_at_cut) > choice.merit:
+                    choice.point, choice.merit, choice.scores = point, (f, f_at_cut), scores.copy()
+                    choice.threshold = cut if f_at_cut > max(f, _LEAST_USEFUL_F) else 0.0
+
+    def _held_out_scores(self, label: int, path: list[Point]) -> Floats:
+        positive = self.labels[:, label]
+        scores = np.zeros((len(path), len(positive)), np.float32)
+        for fold, held_out in enumerate(held_out_parts(self.fold_of), 1):
+            seen = positive[~held_out]
+            if seen.all() or not seen.any():
+                scores[:, held_out] = 1 if seen.any() else -1
+                continue
+            weights = row_weights(positive, ~held_out, self.learner, [self.seed, label, fold])
+            scores[:, held_out] = self.trainer.scores(positive, weights, path)[:, held_out]
+        return scores

@@ -1,0 +1,136 @@
+"""Soft-margin SVMs (Täckström 2005, §4.3), with SVMlight's cost ratio J on the positives."""
+
+from typing import Any
+
+import numpy as np
+
+from conceptbag.errors import LimitError
+from conceptbag.learn.class_model import (
+    ClassModel,
+    kernel_model,
+    kernel_values,
+    linear_model,
+    squared_distances,
+)
+from conceptbag.learn.grids import Point, SvmGrid
+from conceptbag.learn.trainer import Trainer
+from conceptbag.limits import MAX_GRAM_DOCUMENTS
+from conceptbag.matrices import (
+    Booleans,
+    Floats,
+    Matrix,
+    dense,
+    inner_products,
+    is_sparse,
+    squared_lengths,
+)
+from conceptbag.settings.learner import Learner
+
+_WORTH_DENSE = 0.03  # above this share of non-zeros, a dense product is the faster one
+
+
+def trainer(rows: Matrix, learner: Learner, seed: int) -> Trainer:
+    check_gram_size(learner, rows.shape[0])
+    if learner.solver == "liblinear" or rows.shape[0] > MAX_GRAM_DOCUMENTS:
+        return LiblinearSvm(rows, learner, seed)
+    return GramSvm(rows, learner)
+
+
+def check_gram_size(learner: Learner, documents: int) -> None:
+    if learner.needs_gram_matrix and documents > MAX_GRAM_DOCUMENTS:
+        raise LimitError(
+            f"{learner.name} would need {8 * documents**2 / 1e9:.1f} GB for the Gram matrices of "
+            f"{documents:,} training documents, and the limit is {MAX_GRAM_DOCUMENTS:,} documents. "
+            "Use svm-linear, which has no such limit, or give the corpus a sample."
+        )
+
+
+class _Svm:
+    def __init__(self, rows: Matrix, learner: Learner) -> None:
+        squares = squared_lengths(rows)
+        # Rounded, so that unit rows get exactly the thesis's grid.
+        self._mean_square = float(f"{squares[squares > 0].mean():.3g}") if squares.any() else 1.0
+        grid = SvmGrid(learner, self._mean_square)
+        self.coarse_grid, self.fine_grid = grid.coarse, grid.fine
+
+
+class GramSvm(_Svm):
+    """One Gram matrix serves every class, inner fold and C, and gives the distances for every γ."""
+
+    def __init__(self, rows: Matrix, learner: Learner) -> None:
+        super().__init__(rows, learner)
+        self._learner = learner
+        if is_sparse(rows) and rows.nnz > _WORTH_DENSE * np.prod(rows.shape):
+            rows = dense(rows)
+        self._rows = rows
+        # Moving the origin changes neither a linear nor an RBF model. It keeps the differences
+        # between nearly collinear rows within reach of float32.
+        movable = not is_sparse(rows) and learner.kind != "svm-poly"
+        self._origin = rows.mean(axis=0) if movable else np.zeros(rows.shape[1], np.float32)
+        moved = (rows - self._origin if movable else rows).astype(np.float32, copy=False)
+        self._inputs = inner_products(moved, moved)
+        if learner.kind == "svm-rbf":
+            squares = self._inputs.diagonal().copy()
+            self._inputs = squared_distances(self._inputs, squares, squares)
+        self._cached: tuple[dict[str, Any], Floats] = ({}, self._inputs)
+
+    def _kernel(self, point: Point) -> dict[str, Any]:
+        if self._learner.kind == "svm-poly":
+            return {"gamma": 1 / self._mean_square, "degree": self._learner.degree}
+        return {"gamma": point.gamma} if self._learner.kind == "svm-rbf" else {}
+
+    def _solve(self, positive: Booleans, weights: Floats, point: Point, costs: list[float]) -> Any:
+        from conceptbag.learn.smo import solve_path
+
+        kernel = self._kernel(point)
+        if kernel != self._cached[0]:
+            self._cached = ({}, self._inputs)  # frees the last kernel's matrix first
+            self._cached = (kernel, kernel_values(self._inputs, **kernel))
+        y, bounds = np.where(positive, 1.0, -1.0), weights * np.where(positive, point.J, 1.0)
+        return solve_path(self._cached[1], y, bounds, np.array(costs))
+
+    def scores(self, positive: Booleans, weights: Floats, path: list[Point]) -> Floats:
+        return self._solve(positive, weights, path[0], [point.C for point in path])[2]
+
+    def fit(self, positive: Booleans, weights: Floats, point: Point) -> ClassModel:
+        coef, biases, _ = self._solve(positive, weights, point, [point.C])
+        support = np.flatnonzero(coef)
+        if kernel := self._kernel(point):
+            return kernel_model(kernel, support, coef[support], biases[0])
+        normal = (self._rows[support].T @ coef[support]).astype(np.float32)
+        return linear_model(normal, biases[0] - normal.astype(float) @ self._origin)
+
+
+class LiblinearSvm(_Svm):
+    """For more documents than a Gram matrix can hold. LIBLINEAR also penalises the bias a little."""
+
+    def __init__(self, rows: Matrix, learner: Learner, seed: int) -> None:
+        super().__init__(rows, learner)
+        self._rows, self._seed = rows.astype(np.float64), seed
+
+    def _fits(self, positive: Booleans, weights: Floats, path: list[Point]) -> list[ClassModel]:
+        import warnings
+
+        from sklearn import config_context
+        from sklearn.exceptions import ConvergenceWarning
+        from sklearn.svm import LinearSVC
+
+        bounds = weights * np.where(positive, path[0].J, 1.0)
+        # LIBLINEAR's own tolerance for this solver; and a bias feature as long as a typical row.
+        svm = LinearSVC(
+            loss="hinge", tol=0.1, intercept_scaling=self._mean_square**0.5, random_state=self._seed
+        )
+        models = []
+        with config_context(assume_finite=True), warnings.catch_warnings():
+            warnings.simplefilter("ignore", ConvergenceWarning)
+            for point in path:
+                svm.set_params(C=point.C).fit(self._rows, positive, sample_weight=bounds)
+                models.append(linear_model(svm.coef_[0], svm.intercept_[0]))
+        return models
+
+    def scores(self, positive: Booleans, weights: Floats, path: list[Point]) -> Floats:
+        models = self._fits(positive, weights, path)
+        return np.array([self._rows @ model["weights"] + model["bias"] for model in models])
+
+    def fit(self, positive: Booleans, weights: Floats, point: Point) -> ClassModel:
+        return self._fits(positive, weights, [point])[0]

@@ -1,0 +1,39 @@
+"""What the search asks of a learning algorithm, and where each one is found."""
+
+import importlib
+from typing import Protocol
+
+from conceptbag.learn.class_model import ClassModel
+from conceptbag.learn.grids import Point
+from conceptbag.matrices import Booleans, Floats, Matrix
+from conceptbag.settings.learner import Learner
+
+# Imported by name, so that a job loads only its own learner and depends only on that source.
+TRAINER_MODULES = {
+    "svm-linear": "conceptbag.learn.svm",
+    "svm-rbf": "conceptbag.learn.svm",
+    "svm-poly": "conceptbag.learn.svm",
+    "adaboost": "conceptbag.learn.boosting",
+    "stump": "conceptbag.learn.boosting",
+}
+
+
+class Trainer(Protocol):
+    """Holds what all classes, inner folds and parameters share for one matrix of training rows.
+
+    `weights` says how often each row counts. A row of weight zero is not learned from.
+    """
+
+    def coarse_grid(self) -> list[Point]: ...
+
+    def fine_grid(self, best: Point) -> list[Point]: ...
+
+    def scores(self, positive: Booleans, weights: Floats, path: list[Point]) -> Floats:
+        """Every row's score at each of some points, which differ only in a rising C."""
+        ...
+
+    def fit(self, positive: Booleans, weights: Floats, point: Point) -> ClassModel: ...
+
+
+def make_trainer(rows: Matrix, learner: Learner, seed: int) -> Trainer:
+    return importlib.import_module(TRAINER_MODULES[learner.kind]).trainer(rows, learner, seed)

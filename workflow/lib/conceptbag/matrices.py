@@ -1,0 +1,76 @@
+"""Operations that dense and sparse matrices share. Importing this does not import scipy."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from conceptbag.errors import LimitError
+from conceptbag.limits import MAX_DENSE_BYTES
+
+Matrix = Any  # a two-dimensional numpy array, or a scipy csr_array
+Floats = NDArray[np.floating]
+Integers = NDArray[np.integer]
+Booleans = NDArray[np.bool_]
+
+_BATCH_CELLS = 16_000_000
+
+
+def is_sparse(matrix: Matrix) -> bool:
+    return not isinstance(matrix, np.ndarray)
+
+
+def dense(matrix: Matrix) -> Floats:
+    return matrix.toarray() if is_sparse(matrix) else matrix
+
+
+def squared_lengths(matrix: Matrix) -> Floats:
+    if is_sparse(matrix):
+        squares = type(matrix)(
+            (np.square(matrix.data, dtype=float), matrix.indices, matrix.indptr), shape=matrix.shape
+        )
+        return squares @ np.ones(matrix.shape[1])
+    return np.einsum("ij,ij->i", matrix, matrix, dtype=np.float64)
+
+
+def inverse_lengths(squares: Floats) -> Floats:
+    """What scales each vector to unit length. A zero vector stays zero."""
+    return (1 / np.sqrt(np.where(squares > 0, squares, 1))).astype(np.float32)
+
+
+def scale_rows(matrix: Matrix, factors: Floats) -> Matrix:
+    if not is_sparse(matrix):
+        return matrix * factors[:, None]
+    data = matrix.data * np.repeat(factors, np.diff(matrix.indptr))
+    return type(matrix)((data, matrix.indices.copy(), matrix.indptr), shape=matrix.shape)
+
+
+def unit_rows(matrix: Matrix) -> Matrix:
+    return scale_rows(matrix, inverse_lengths(squared_lengths(matrix)))
+
+
+def batches(count: int, cells_each: int) -> Iterator[slice]:
+    """Cut `count` rows or columns into slices that are small enough to hold densely."""
+    size = max(1, _BATCH_CELLS // max(1, cells_each))
+    return (slice(start, min(start + size, count)) for start in range(0, count, size))
+
+
+def inner_products(left: Matrix, right: Matrix) -> Floats:
+    """`left @ right.T` as a dense matrix."""
+    if not is_sparse(left):
+        return left @ right.T
+    products = np.empty((left.shape[0], right.shape[0]), left.dtype)
+    transposed = right.T.tocsr()
+    for rows in batches(*products.shape):
+        products[rows] = (left[rows] @ transposed).toarray()
+    return products
+
+
+def check_dense_size(rows: int, columns: int, way_out: str) -> None:
+    size = 4 * rows * columns
+    if size > MAX_DENSE_BYTES:
+        raise LimitError(
+            f"A dense matrix of {rows:,} by {columns:,} would take {size / 1e9:.1f} GB, and the "
+            f"limit is {MAX_DENSE_BYTES / 1e9:.0f} GB. {way_out}"
+        )

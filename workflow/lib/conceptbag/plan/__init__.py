@@ -1,0 +1,1 @@
+"""From a config to what the rules declare: files, params and resources."""

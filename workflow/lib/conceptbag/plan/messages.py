@@ -1,0 +1,73 @@
+"""What a run says when it ends."""
+
+import csv
+import sys
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from conceptbag.errors import ConceptbagError
+from conceptbag.jobs import ERROR_PREFIX, logged_errors
+from conceptbag.plan.plan import Plan
+
+_BEST_SHOWN = 5
+_CLASSES_SHOWN = 20
+_RESULTS = Path("results")
+_STARTED = time.time() - 1  # file times are coarser than the clock
+
+
+def plan_or_exit(config: Mapping[str, Any], config_files: Sequence[Path]) -> Plan:
+    """Snakemake would wrap an exception in a traceback, so a bad config ends the process."""
+    try:
+        return Plan(config, config_files)
+    except ConceptbagError as error:
+        sys.exit(f"{ERROR_PREFIX}{error}")
+
+
+def print_errors() -> None:
+    for message in logged_errors(_RESULTS, _STARTED):
+        print(f"\n{message}", file=sys.stderr)
+
+
+def print_outcome(plan: Plan) -> None:
+    for study in plan.studies:
+        folder = _RESULTS / study
+        tables = [folder / "summary.csv", folder / "classes.csv"]
+        if all(map(Path.exists, tables)) and any(
+            f.stat().st_mtime >= _STARTED for f in folder.iterdir()
+        ):
+            print("\n".join(_outcome(study, folder)))
+
+
+def _rows(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def _outcome(study: str, folder: Path) -> Iterator[str]:
+    best = _rows(folder / "summary.csv")[:_BEST_SHOWN]
+    width = max(len("representation"), *(len(row["representation"]) for row in best))
+    yield f"\nThe best candidates of {study}, as mean (standard deviation) over folds:\n"
+    yield f"  {'representation':{width}}  {'learner':12}  threshold  {'micro-F1':13}  macro-F1"
+    for row in best:
+        micro, macro = (
+            f"{float(row[name]):.3f}"
+            + (f" ({float(row[f'{name}_sd']):.3f})" if row[f"{name}_sd"] else "")
+            for name in ("micro_f1", "macro_f1")
+        )
+        yield f"  {row['representation']:{width}}  {row['learner']:12}  {row['threshold']:9}  {micro:13}  {macro}"
+    yield ""
+    classes = _rows(folder / "classes.csv")
+    for status in sorted({row["status"] for row in classes if not row["f1"]}):
+        names = [row["class"] for row in classes if row["status"] == status]
+        more = f"; and {len(names) - _CLASSES_SHOWN} more" if len(names) > _CLASSES_SHOWN else ""
+        yield f"Not scored, for {status}: {'; '.join(names[:_CLASSES_SHOWN])}{more}"
+    for row in (
+        _rows(folder / "preprocessing.csv") if (folder / "preprocessing.csv").exists() else ()
+    ):
+        if row["key"] == "too_short" and int(row["count"]):
+            yield f"Left out for having too few words: {row['count']} documents (preprocessing.min_words)"
+    for what, name in (("Tables", ""), ("Report", "report.html"), ("Model", "model")):
+        if (folder / name).exists():
+            yield f"{what + ':':7} {folder / name}"

@@ -1,0 +1,158 @@
+"""Each rule's params: one JSON text with the settings that its script reads, and its source's hash.
+
+Snakemake reruns a job when that text changes, so it must hold nothing else.
+"""
+
+import json
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from conceptbag.learn.trainer import TRAINER_MODULES
+from conceptbag.plan.files import Files, Wildcards
+from conceptbag.plan.fingerprints import fingerprint
+from conceptbag.plan.locations import WORKFLOW
+from conceptbag.plan.plan import Plan
+from conceptbag.settings.study import Study
+
+Settings = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Params:
+    """A method here is named after a script, and gives its settings."""
+
+    plan: Plan
+
+    def __call__(self, script: str) -> Callable[[Wildcards], str]:
+        def settings_text(wildcards: Wildcards) -> str:
+            settings = getattr(self, script)(wildcards) if hasattr(self, script) else {}
+            learner = settings.get("learner")
+            modules = (TRAINER_MODULES[learner["kind"]],) if learner else ()
+            source = fingerprint(WORKFLOW / "scripts" / f"{script}.py", modules)
+            return json.dumps(settings | {"source": source}, sort_keys=True)
+
+        return settings_text
+
+    def _study(self, wildcards: Wildcards) -> Study:
+        return self.plan.studies[wildcards.study]
+
+    def _corpus(self, name: str) -> Settings:
+        settings = self.plan.config.corpora[name].model_dump(mode="json", exclude_defaults=True)
+        return {"name": name, "corpus": settings}
+
+    def fetch_corpus(self, wildcards: Wildcards) -> Settings:
+        sources = self.plan.sources.items()
+        return self._corpus(next(n for n, source in sources if source.path.name == wildcards.file))
+
+    def read_corpus(self, wildcards: Wildcards) -> Settings:
+        return self._corpus(wildcards.corpus) | {"stamp": self.plan.sources[wildcards.corpus].stamp}
+
+    def tokenize_documents(self, wildcards: Wildcards) -> Settings:
+        return {
+            "preprocessing": asdict(self._study(wildcards).preprocessing),
+            "stop_words": self.plan.own_stop_words[wildcards.study],
+        }
+
+    def make_folds(self, wildcards: Wildcards) -> Settings:
+        study = self._study(wildcards)
+        evaluation = {"split": study.evaluation.split, "folds": study.evaluation.folds}
+        return {"evaluation": evaluation, "seed": study.seed}
+
+    def split_fold(self, wildcards: Wildcards) -> Settings:
+        study = self._study(wildcards)
+        return {"evaluation": asdict(replace(study.evaluation, beta=1.0)), "seed": study.seed}
+
+    def check_study(self, wildcards: Wildcards) -> Settings:
+        study = asdict(self._study(wildcards))
+        return {key: study[key] for key in ("representations", "learners")}
+
+    def weight_words(self, wildcards: Wildcards) -> Settings:
+        study = self._study(wildcards)
+        representation = self.plan.representation(wildcards.study, wildcards.bag, "bag_name")
+        return {
+            "terms": asdict(representation.terms),
+            "prebuild": representation.prebuild,
+            "min_documents": study.preprocessing.min_documents,
+            "fit_on": study.fit_on,
+        }
+
+    def build_concepts(self, wildcards: Wildcards) -> Settings:
+        representation = self.plan.representation(
+            wildcards.study, wildcards.concepts, "concepts_name"
+        )
+        return {"context": representation.context, "window": representation.window}
+
+    def rank_features(self, wildcards: Wildcards) -> Settings:
+        representation = self.plan.representation(
+            wildcards.study, wildcards.ranking, "ranking_name"
+        )
+        return {"representation": asdict(replace(representation, k=None, xi=None, scope="local"))}
+
+    def _representation(self, wildcards: Wildcards) -> Settings:
+        representation = self.plan.representation(wildcards.study, wildcards.representation)
+        return {"representation": asdict(representation), "seed": self._study(wildcards).seed}
+
+    keep_unreduced = project_features = select_features = cluster_words = _representation
+
+    def encode_corpus(self, wildcards: Wildcards) -> Settings:
+        encoder = next(r for r in self.plan.representations() if r.name == wildcards.encoder)
+        model = self.plan.encoder_model(encoder)
+        files = sorted(file for file in Path(model).rglob("*") if file.is_file())
+        return {"model": model, "stamp": [[f.stat().st_size, f.stat().st_mtime_ns] for f in files]}
+
+    def fit_models(self, wildcards: Wildcards) -> Settings:
+        study = self._study(wildcards)
+        learner = self.plan.learner(wildcards.study, wildcards.learner)
+        return {"learner": asdict(learner), "beta": study.evaluation.beta, "seed": study.seed}
+
+    tune_on_test = fit_models
+
+    def evaluate_auto(self, wildcards: Wildcards) -> Settings:
+        study, encoder = self._study(wildcards), self.plan.auto_encoder(wildcards.study)
+        classifier = {
+            "language": study.preprocessing.language,
+            "encoder": self.plan.encoder_model(encoder) if encoder else None,
+            "random_state": study.seed,
+        }
+        return {"classifier": classifier}
+
+    train_auto = evaluate_auto
+
+    def export_candidate(self, wildcards: Wildcards) -> Settings:
+        representation = self.plan.representation(wildcards.study, wildcards.representation)
+        if representation.kind == "encoder":
+            representation = replace(representation, model=self.plan.encoder_model(representation))
+        return {
+            "representation": asdict(representation),
+            "thresholds": self._study(wildcards).thresholds,
+        }
+
+    def _candidates(self, wildcards: Wildcards) -> Settings:
+        return {"candidates": self._study(wildcards).candidates}
+
+    collect_predictions = collect_tuning = _candidates
+
+    def score_study(self, wildcards: Wildcards) -> Settings:
+        study = self._study(wildcards)
+        return self._candidates(wildcards) | {
+            "thresholds": study.thresholds,
+            "beta": study.evaluation.beta,
+        }
+
+    def collect_costs(self, wildcards: Wildcards) -> Settings:
+        return self._candidates(wildcards) | {
+            "logs": Files(self.plan).candidate_logs(wildcards.study)
+        }
+
+    def score_upper_bounds(self, wildcards: Wildcards) -> Settings:
+        study = self._study(wildcards)
+        return {"candidates": study.upper_bound_candidates, "beta": study.evaluation.beta}
+
+    def tabulate_breakeven(self, wildcards: Wildcards) -> Settings:
+        return {
+            "families": {
+                r.name: r.family for r in self._study(wildcards).representations if r.family
+            }
+        }

@@ -1,0 +1,117 @@
+"""A validated config with its files found, and the look-up of names in wildcards."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from conceptbag.corpora.sources import Source, find_file, locate
+from conceptbag.errors import ConfigError, InputError
+from conceptbag.plan.locations import EXAMPLE_CONFIG
+from conceptbag.settings.config import parse_config, read_config_file
+from conceptbag.settings.learner import Learner
+from conceptbag.settings.representation import Representation
+from conceptbag.settings.study import Auto, Study
+
+_BEST_WORDS = 3
+
+
+class Plan:
+    def __init__(self, raw: Mapping[str, Any], config_files: Sequence[Path | str] = ()) -> None:
+        if not {"corpora", "studies"} & set(raw):
+            raw, config_files = read_config_file(EXAMPLE_CONFIG) | dict(raw), [EXAMPLE_CONFIG]
+        self.raw = raw
+        self.config = parse_config(raw)
+        self.studies = self.config.studies
+        # A relative path is looked for beside the config, and then in the working folder.
+        self._bases = [*(_short(Path(file).parent) for file in reversed(config_files)), Path()]
+        used = (c for s in self.studies.values() for c in (s.corpus, s.prebuild_from) if c)
+        self.corpora_dir = Path(self.config.corpora_dir).expanduser()
+        self.sources: dict[str, Source] = {
+            name: locate(name, self.config.corpora[name], self.corpora_dir, self._bases)
+            for name in dict.fromkeys(used)
+        }
+        self.own_stop_words = {name: self._read_stop_list(name) for name in self.studies}
+        self._representations = {name: _with_helpers(study) for name, study in self.studies.items()}
+
+    def _read_stop_list(self, study: str) -> list[str] | None:
+        setting = self.studies[study].preprocessing.stop_list
+        if isinstance(setting, bool) or setting == "none":
+            return None
+        key = f"studies.{study}.preprocessing.stop_list"
+        path = find_file(setting, self._bases, key)
+        try:
+            lines = path.read_text(encoding="utf-8-sig").splitlines()
+        except (OSError, UnicodeDecodeError):
+            raise InputError(f"{path} is not a text file in UTF-8. Check {key}.") from None
+        return sorted(
+            {word for line in lines for word in re.findall(r"[^\s,;]+", line.split("#")[0])}
+        )
+
+    def representations(self, study: str | None = None) -> list[Representation]:
+        """Those of one study, or of all."""
+        return [
+            r for name in ([study] if study else self.studies) for r in self._representations[name]
+        ]
+
+    def representation(self, study: str, name: str, by: str = "name") -> Representation:
+        """The first representation whose name, or whose bag's or ranking's name, is this one."""
+        fitting = (r for r in self.representations(study) if by != "ranking_name" or r.selects)
+        return _named(fitting, name, by, study)
+
+    def learner(self, study: str, name: str) -> Learner:
+        return _named(self.studies[study].learners, name, "name", study)
+
+    def auto_encoder(self, study: str) -> Representation | None:
+        return _auto_encoder(self.studies[study])
+
+    def best_words_representation(self, study: str) -> Representation | None:
+        return _best_words_representation(self.studies[study])
+
+    def encoder_model(self, representation: Representation) -> str:
+        """A folder's path, if there is one of that name; else the model's name on the hub."""
+        folders = (base / Path(representation.model).expanduser() for base in self._bases)
+        return str(next((f for f in folders if f.is_dir()), representation.model))
+
+    def names(self, wanted: Callable[[Representation], bool] = bool, by: str = "name") -> str:
+        """A wildcard constraint that lets a rule make only its own kind of representation."""
+        return one_of(getattr(r, by) for r in self.representations() if wanted(r))
+
+
+def one_of(names: Iterable[str]) -> str:
+    return "|".join(map(re.escape, sorted(set(names)))) or "(?!)"
+
+
+def _short(folder: Path) -> Path:
+    """Relative where it can be, so that moving the project reruns nothing."""
+    return folder.relative_to(Path.cwd()) if folder.is_relative_to(Path.cwd()) else folder
+
+
+def _named(items: Iterable[Any], name: str, by: str, study: str) -> Any:
+    for item in items:
+        if getattr(item, by) == name:
+            return item
+    raise ConfigError(f'The study {study} has nothing called "{name}".')
+
+
+def _auto_encoder(study: Study) -> Representation | None:
+    model = study.auto.encoder if isinstance(study.auto, Auto) else None
+    return Representation("encoder", model=model).resolved() if model else None
+
+
+def _best_words_representation(study: Study) -> Representation | None:
+    for r in study.representations:
+        if (r.kind, r.reduce, r.scope) == ("bow", "mutual-information", "local") and study.learners:
+            return replace(r, k=_BEST_WORDS, xi=None)
+    return None
+
+
+def _with_helpers(study: Study) -> list[Representation]:
+    """The study's representations, and those that only its other results need."""
+    helpers = (
+        Representation("bow").resolved(),
+        _auto_encoder(study),
+        _best_words_representation(study),
+    )
+    return [*study.representations, *filter(None, helpers)]

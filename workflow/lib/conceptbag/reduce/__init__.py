@@ -1,0 +1,1 @@
+"""Fewer dimensions: random mapping, latent semantic indexing and feature selection."""

@@ -1,0 +1,43 @@
+"""Features that need no labels: words or concepts, whole or projected to k dimensions."""
+
+from conceptbag.matrices import Floats, check_dense_size, scale_rows
+from conceptbag.reduce.random_indexing import index_randomly
+from conceptbag.reduce.random_mapping import RandomLabels, map_at_once, map_in_batches
+from conceptbag.represent.bag import Bag
+from conceptbag.represent.concepts import Concepts, concept_factors
+from conceptbag.represent.features import FeatureMap
+from conceptbag.settings.representation import Representation
+
+
+def fit_projection(
+    bag: Bag, concepts: Concepts | None, representation: Representation, seed: int
+) -> FeatureMap:
+    """For `reduce: random` and `reduce: lsi`."""
+    k = representation.k or 1
+    rows = max(bag.labelled, len(bag.vocabulary))
+    check_dense_size(rows, k, f"Lower k in {representation.name}.")
+    if representation.reduce == "lsi":
+        from conceptbag.reduce.lsi import latent_term_vectors
+
+        fitted = bag.all_rows(representation.weighting)[bag.fitted]
+        return FeatureMap(
+            [latent_term_vectors(fitted, concept_factors(concepts, representation), k)]
+        )
+    return FeatureMap([_random_term_vectors(bag, concepts, representation, seed)])
+
+
+def _random_term_vectors(
+    bag: Bag, concepts: Concepts | None, representation: Representation, seed: int
+) -> Floats:
+    e = representation.e if isinstance(representation.e, int) else 0
+    seeds = (seed, representation.seed, e)
+    labels = RandomLabels(representation.k or 1, e, representation.matrix, seeds)
+    if concepts is None:
+        return labels.rows(0, len(bag.vocabulary))
+    if representation.method == "indexing":
+        vectors = index_randomly(bag, representation.context, representation.window, labels)
+    elif representation.method == "one-shot":
+        vectors = map_at_once(concepts.factors, labels)
+    else:
+        vectors = map_in_batches(concepts.factors, labels)
+    return scale_rows(vectors, concepts.unit_scale) if representation.unit_concepts else vectors

@@ -1,0 +1,1 @@
+"""From terms to vectors: words, concepts, word clusters and sentence embeddings."""

@@ -1,0 +1,88 @@
+"""What a learner sees, and the fitted map that takes any document there."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+
+from conceptbag.artifacts import Artifact, load_record
+from conceptbag.matrices import Floats, Integers, Matrix, batches, dense, is_sparse, unit_rows
+from conceptbag.represent.weighting import tf_idf
+from conceptbag.storage import PathLike
+
+
+def multiply(rows: Matrix, factors: list[Matrix], columns: slice = slice(None)) -> Floats:
+    """Some columns of `rows @ factors[0] @ ...`, never forming a dense square of terms."""
+    block = factors[-1][:, columns]
+    for factor in reversed(factors[:-1]):
+        block = factor @ block
+    return rows @ dense(block)
+
+
+def column_batches(rows: Matrix, factors: list[Matrix]) -> Iterator[slice]:
+    return batches(factors[-1].shape[1], max(rows.shape))
+
+
+def bag_of_concepts(weights: Matrix, factors: list[Matrix]) -> Floats:
+    """Sum each document's concept vectors by term weight (Täckström 2005, §2.2.3)."""
+    sums = np.empty((weights.shape[0], factors[-1].shape[1]), np.float32)
+    for columns in column_batches(weights, factors):
+        sums[:, columns] = multiply(weights, factors, columns)
+    return sums
+
+
+@dataclass(frozen=True)
+class FeatureMap(Artifact):
+    """Takes a document's row in the bag of words to its features."""
+
+    factors: list[Matrix] = field(default_factory=list)
+    keeps_sparse: bool = False  # the one factor only picks or merges terms
+    idf: Floats | None = None  # weights the merged terms
+    unit: bool = True
+
+    def __call__(self, rows: Matrix) -> Matrix:
+        if self.factors:
+            rows = (
+                rows @ self.factors[0] if self.keeps_sparse else bag_of_concepts(rows, self.factors)
+            )
+        if self.idf is not None:
+            rows = tf_idf(rows, self.idf)
+        if is_sparse(rows):
+            rows = rows.sorted_indices()
+        return unit_rows(rows) if self.unit else rows
+
+
+@dataclass(frozen=True)
+class Features(Artifact):
+    """A fold's training rows and then its test rows."""
+
+    matrix: Matrix
+    feature_map: dict[str, Any]
+    # With local selection: each class's columns of `matrix`, and whether to rescale to unit length.
+    columns: Integers | None = None
+    unit_after_selection: bool = False
+
+    @classmethod
+    def mapped(cls, rows: Matrix, feature_map: FeatureMap, **selection: Any) -> Self:
+        return cls(feature_map(rows), feature_map.record(), **selection)
+
+    @classmethod
+    def load_for_learning(cls, path: PathLike) -> Self:
+        parts = load_record(path, only=("matrix", "columns", "unit_after_selection"))
+        return cls(feature_map={}, **parts)
+
+    def by_class(self, classes: int) -> Iterator[tuple[list[int], Matrix]]:
+        """Each matrix, with the classes that learn from it."""
+        if self.columns is None:
+            yield list(range(classes)), self.matrix
+            return
+        for label, columns in enumerate(self.columns):
+            chosen = (
+                self.matrix[:, columns] if is_sparse(self.matrix) else self.matrix.take(columns, 1)
+            )
+            yield [label], unit_rows(chosen) if self.unit_after_selection else chosen
+
+    @property
+    def dimensions(self) -> int:
+        return int(np.shape(self.matrix if self.columns is None else self.columns)[1])

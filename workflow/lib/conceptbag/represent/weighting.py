@@ -1,0 +1,26 @@
+"""tf-idf as Täckström (2005) gives it. scikit-learn's idf differs, by adding one."""
+
+import numpy as np
+
+from conceptbag.matrices import Floats, Matrix, unit_rows
+
+
+def inverse_document_frequency(counts: Matrix) -> Floats:
+    """Eq. 2.3. A column that no document has gets no weight."""
+    frequencies = np.bincount(counts.indices, minlength=counts.shape[1])
+    ratios = counts.shape[0] / np.maximum(frequencies, 1)
+    return np.where(frequencies > 0, np.log(ratios), 0).astype(np.float32)
+
+
+def term_frequency(counts: Matrix) -> Matrix:
+    """Eq. 2.2."""
+    weights = counts.astype(np.float32, copy=True)
+    weights.data = 1 + np.log(weights.data)
+    return weights
+
+
+def tf_idf(counts: Matrix, idf: Floats) -> Matrix:
+    """Eq. 2.1, with rows of unit length (eq. 2.4)."""
+    weights = term_frequency(counts)
+    weights.data *= idf[weights.indices]
+    return unit_rows(weights)

@@ -1,0 +1,1 @@
+"""Typed settings. Jobs import the light modules here; only `config` validates."""

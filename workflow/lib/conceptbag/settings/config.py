@@ -1,0 +1,129 @@
+"""A whole configuration, validated before any job starts."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from conceptbag.errors import ConfigError, LimitError
+from conceptbag.limits import MAX_MODEL_JOBS
+from conceptbag.settings.corpus import CorpusSettings
+from conceptbag.settings.learner import TUNED_KEYS, Learner
+from conceptbag.settings.representation import Representation
+from conceptbag.settings.study import AUTO, Study
+from conceptbag.settings.sweep import as_list, sweep
+from conceptbag.settings.validation import unknown_key, validate
+
+NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_.\-]*"
+
+
+@dataclass(frozen=True)
+class Config:
+    __pydantic_config__ = {"extra": "forbid"}
+
+    corpora: dict[str, CorpusSettings]
+    studies: dict[str, Study]
+    corpora_dir: str = "resources"
+
+
+def read_config_file(path: Path) -> dict[str, Any]:
+    try:
+        raw = yaml.safe_load(path.read_bytes())
+    except OSError as error:
+        raise ConfigError(f"The config {path} cannot be read: {error.strerror}.") from None
+    except yaml.YAMLError as error:
+        raise ConfigError(f"{path} is not valid YAML: {error}") from None
+    if not isinstance(raw, dict) or not raw.get("studies"):
+        raise ConfigError(
+            f"{path} has no studies. `conceptbag init` writes a config to start from."
+        )
+    return raw
+
+
+def parse_config(raw: Mapping[str, Any]) -> Config:
+    known = [field.name for field in fields(Config)]
+    for key in raw:
+        if key not in known:
+            raise ConfigError(unknown_key("", key, known))
+    corpora = {
+        name: validate(CorpusSettings, entry, f"corpora.{name}")
+        for name, entry in _named_entries(raw, "corpora").items()
+    }
+    studies = {
+        name: _parse_study(entry, f"studies.{name}", corpora)
+        for name, entry in _named_entries(raw, "studies").items()
+    }
+    if "corpora" in studies:
+        raise ConfigError("studies.corpora: that name is taken by results/corpora. Choose another.")
+    return Config(corpora, studies, str(raw.get("corpora_dir", Config.corpora_dir)))
+
+
+def _named_entries(raw: Mapping[str, Any], section: str) -> dict[str, Any]:
+    entries = raw.get(section)
+    if not isinstance(entries, dict) or not entries:
+        raise ConfigError(f"The config needs {section}: at least one name, with its settings.")
+    for name in entries:
+        _check_name(str(name), f"{section}.{name}")
+    return {str(name): entry for name, entry in entries.items()}
+
+
+def _check_name(name: str, place: str) -> None:
+    if not re.fullmatch(NAME_PATTERN, name):
+        raise ConfigError(
+            f"{place}: a name becomes a file name, so it takes only letters, digits and _ . -"
+        )
+
+
+def _parse_study(raw: Any, place: str, corpora: Mapping[str, CorpusSettings]) -> Study:
+    if not isinstance(raw, dict):
+        raise ConfigError(f"{place} needs keys with values, at least corpus.")
+    plain = {key: value for key, value in raw.items() if key not in ("representations", "learners")}
+    if "thresholds" in plain:
+        plain["thresholds"] = as_list(plain["thresholds"])
+    study = validate(Study, plain, place)
+    study = replace(study, thresholds=tuple(dict.fromkeys(study.thresholds)))
+    if "representations" in raw:
+        swept = sweep(Representation, raw["representations"], f"{place}.representations")
+        study = replace(study, representations=swept)
+    if "learners" in raw:
+        learners = sweep(Learner, raw["learners"], f"{place}.learners", TUNED_KEYS)
+        study = replace(study, learners=learners)
+    _check_references(study, place, corpora)
+    _check_size(study, place)
+    return study
+
+
+def _check_references(study: Study, place: str, corpora: Mapping[str, CorpusSettings]) -> None:
+    for key, corpus in (("corpus", study.corpus), ("prebuild_from", study.prebuild_from)):
+        if corpus is not None and corpus not in corpora:
+            raise ConfigError(
+                f'{place}.{key} is "{corpus}", but the corpora are: {", ".join(corpora)}.'
+            )
+    for learner in study.learners:
+        _check_name(learner.name, f"{place}.learners")
+        if learner.name == AUTO:
+            raise ConfigError(f'{place}.learners: the name "auto" is taken. Choose another.')
+    names = [representation.name for representation in study.representations]
+    for name in () if isinstance(study.upper_bound, bool) else study.upper_bound:
+        if name not in names:
+            raise ConfigError(
+                f'{place}.upper_bound names "{name}", but the representations are: '
+                f"{', '.join(names)}."
+            )
+
+
+def _check_size(study: Study, place: str) -> None:
+    if not study.candidates or not study.thresholds:
+        raise ConfigError(
+            f"{place} has nothing to score. It needs a threshold, and a representation and a "
+            "learner or auto: true."
+        )
+    jobs = len(study.candidates) * study.evaluation.fold_count
+    if jobs > MAX_MODEL_JOBS:
+        raise LimitError(
+            f"{place} has {jobs:,} model jobs, and the limit is {MAX_MODEL_JOBS:,} a study. "
+            "Shorten its lists, or divide it into several studies."
+        )

@@ -1,0 +1,59 @@
+"""One learning algorithm with its search grid, and the name of its files."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from annotated_types import Interval, Len
+
+Grid = Annotated[tuple[Annotated[float, Interval(ge=1e-9, le=1e6)], ...], Len(1, 30)]
+
+# The lists that a learner tunes over inside each fold. Any other list is swept.
+TUNED_KEYS = ("C", "J", "gamma")
+
+
+@dataclass(frozen=True)
+class Learner:
+    """docs/configuration.md explains each field."""
+
+    __pydantic_config__ = {"extra": "forbid"}
+
+    kind: Literal["svm-linear", "svm-rbf", "svm-poly", "adaboost", "stump"]
+    name: str = ""
+    C: Grid | None = None
+    J: Grid = (1.0,)
+    gamma: Grid | None = None
+    degree: Annotated[int, Interval(ge=2, le=10)] = 2
+    solver: Literal["auto", "liblinear"] = "auto"
+    rounds: Annotated[int, Interval(ge=1, le=5000)] = 10
+    sampling: Literal["none", "under", "over"] = "none"
+    ratio: Annotated[float, Interval(ge=0.1, le=1000)] = 1.0
+
+    @property
+    def needs_gram_matrix(self) -> bool:
+        return self.kind in ("svm-rbf", "svm-poly")
+
+    def keys_in_use(self) -> set[str]:
+        own = {
+            "svm-linear": {"C", "J", "solver"},
+            "svm-rbf": {"C", "J", "gamma"},
+            "svm-poly": {"C", "J", "degree"},
+            "adaboost": {"rounds"},
+            "stump": set(),
+        }[self.kind]
+        return (
+            own | {"kind", "name", "sampling"} | ({"ratio"} if self.sampling != "none" else set())
+        )
+
+    def resolved(self) -> "Learner":
+        """Drop the settings without effect, and give the learner its name."""
+        settings = {key: getattr(self, key) for key in self.keys_in_use()}
+        return Learner(**settings | {"name": self.name or Learner(**settings)._usual_name()})
+
+    def _usual_name(self) -> str:
+        parts = [
+            self.kind,
+            f"d{self.degree}" if self.degree != Learner.degree else "",
+            f"r{self.rounds}" if self.rounds != Learner.rounds else "",
+            f"{self.sampling}{self.ratio:g}" if self.sampling != "none" else "",
+        ]
+        return "-".join(filter(None, parts))

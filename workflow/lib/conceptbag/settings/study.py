@@ -1,0 +1,94 @@
+"""A study: one corpus, one set of folds, and the candidates to compare on them."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from annotated_types import Ge, Interval
+
+from conceptbag.settings.learner import Learner
+from conceptbag.settings.representation import Representation
+
+Language = Literal[
+    "none", "arabic", "danish", "dutch", "english", "finnish", "french", "german", "hungarian",
+    "italian", "norwegian", "portuguese", "romanian", "russian", "spanish", "swedish",
+]  # fmt: skip
+Threshold = Literal["zero", "tuned"]
+
+AUTO = "auto"
+
+
+@dataclass(frozen=True)
+class Preprocessing:
+    __pydantic_config__ = {"extra": "forbid"}
+
+    language: Language = "english"
+    stemming: bool = True
+    stop_list: bool | str = True
+    lowercase: bool = True
+    min_words: Annotated[int, Ge(0)] = 5
+    min_documents: Annotated[int, Ge(1)] = 3
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    __pydantic_config__ = {"extra": "forbid"}
+
+    split: Literal["folds", "given", "holdout"] = "folds"
+    folds: Annotated[int, Interval(ge=2, le=100)] = 3
+    inner_folds: Annotated[int, Interval(ge=2, le=20)] = 3
+    validation: Annotated[float, Interval(ge=0.05, le=0.5)] | None = None
+    beta: Annotated[float, Interval(gt=0, le=100)] = 1.0
+
+    @property
+    def fold_count(self) -> int:
+        return self.folds if self.split == "folds" else 1
+
+    @property
+    def validation_share(self) -> float | None:
+        """The share of the training part that tunes, or None for inner folds."""
+        # A 70:10:20 hold-out validates on 10 of the 80 parts that are not tested.
+        return self.validation or (1 / 8 if self.split == "holdout" else None)
+
+
+@dataclass(frozen=True)
+class Auto:
+    __pydantic_config__ = {"extra": "forbid"}
+
+    encoder: str | None = None
+
+
+@dataclass(frozen=True)
+class Study:
+    """docs/configuration.md explains each field."""
+
+    __pydantic_config__ = {"extra": "forbid"}
+
+    corpus: str
+    prebuild_from: str | None = None
+    preprocessing: Preprocessing = Preprocessing()
+    evaluation: Evaluation = Evaluation()
+    representations: tuple[Representation, ...] = (
+        Representation("bow").resolved(),
+        Representation("boc", reduce="random", k=150).resolved(),
+    )
+    learners: tuple[Learner, ...] = (Learner("svm-linear").resolved(),)
+    thresholds: tuple[Threshold, ...] = ("zero", "tuned")
+    fit_on: Literal["training", "corpus"] = "training"
+    upper_bound: bool | tuple[str, ...] = False
+    auto: bool | Auto = False
+    seed: Annotated[int, Ge(0)] = 0
+
+    @property
+    def candidates(self) -> list[tuple[str, str]]:
+        """The names of each representation and learner that are scored together."""
+        swept = [(r.name, learner.name) for r in self.representations for learner in self.learners]
+        return swept + ([(AUTO, AUTO)] if self.auto else [])
+
+    @property
+    def upper_bound_candidates(self) -> list[tuple[str, str]]:
+        chosen = self.upper_bound or ()
+        return [
+            (representation, learner)
+            for representation, learner in self.candidates
+            if representation != AUTO and (chosen is True or representation in chosen)
+        ]

@@ -1,0 +1,83 @@
+"""Stratified parts of labelled documents, for single- and multi-label data alike."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from conceptbag.artifacts import Artifact
+from conceptbag.matrices import Booleans, Integers
+
+NEVER_HELD_OUT = -1
+
+
+@dataclass(frozen=True)
+class Split(Artifact):
+    """One fold. Every matrix of a fold has the `train` rows first and then the `test` rows."""
+
+    classes: list[str]
+    train: Integers  # rows of the tokens table
+    test: Integers
+    train_labels: Booleans
+    test_labels: Booleans
+    inner_fold: Integers  # for each training row, the inner fold that holds it out
+
+
+def held_out_parts(fold_of: Integers) -> Iterator[Booleans]:
+    return (fold_of == fold for fold in np.unique(fold_of) if fold != NEVER_HELD_OUT)
+
+
+def stratify(labels: Booleans, groups: Integers, shares: Sequence[float], seed: int) -> Integers:
+    """Deal documents into parts of the given shares, keeping each group whole.
+
+    This is iterative stratification (Sechidis, Tsoumakas and Vlahavas 2011): the class with the
+    fewest documents left goes first, and each goes to the part that most lacks that class.
+    """
+    _, group_of = np.unique(groups, return_inverse=True)
+    sizes = np.bincount(group_of)
+    # The last column makes the documents without a class a stratum of their own.
+    holds = np.zeros((len(sizes), labels.shape[1] + 1), np.int32)
+    documents, classes = np.nonzero(np.column_stack([labels, ~labels.any(axis=1)]))
+    np.add.at(holds, (group_of[documents], classes), 1)
+    left = holds.sum(axis=0)
+    lacks = np.outer(shares, left).astype(float)
+    has = np.zeros(lacks.shape, bool)
+    room = np.multiply(shares, sizes.sum())
+    part_of = np.full(len(sizes), -1)
+    shuffled = np.random.default_rng(seed).permutation(len(sizes))
+    shuffled = shuffled[np.argsort(-sizes[shuffled], kind="stable")]
+    parts = range(len(shares))
+    while left.any():
+        label = int(np.argmin(np.where(left > 0, left, left.max() + 1)))
+        waiting = shuffled[(part_of[shuffled] < 0) & (holds[shuffled, label] > 0)]
+        for group in waiting:
+            own = np.flatnonzero(holds[group])
+            missing = (~has[:, own]).sum(axis=1)
+            wants = (~has[:, label], np.round(lacks[:, label], 6), missing, room)
+            part = max(zip(*(want.tolist() for want in wants), parts, strict=True))[-1]
+            part_of[group] = part
+            lacks[part, own] -= holds[group, own]
+            has[part, own] = True
+            room[part] -= sizes[group]
+        left = left - holds[waiting].sum(axis=0)
+    return part_of[group_of]
+
+
+def stratified_folds(labels: Booleans, groups: Integers, count: int, seed: int) -> Integers:
+    return stratify(labels, groups, [1 / count] * count, seed)
+
+
+def stratified_holdout(labels: Booleans, groups: Integers, share: float, seed: int) -> Integers:
+    """Fold 0 for the held-out share. A class's only document stays in the larger part."""
+    held_out = stratify(labels, groups, [share, 1 - share], seed) == 0
+    return np.where(held_out, 0, NEVER_HELD_OUT)
+
+
+def label_matrix(labels: Sequence[Sequence[str] | None], classes: Sequence[str]) -> Booleans:
+    column_of = {name: column for column, name in enumerate(classes)}
+    matrix = np.zeros((len(labels), len(classes)), bool)
+    for row, names in enumerate(labels):
+        for name in names or ():
+            if name in column_of:
+                matrix[row, column_of[name]] = True
+    return matrix

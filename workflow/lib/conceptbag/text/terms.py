@@ -1,0 +1,128 @@
+"""Count words, word n-grams and character n-grams in tokenised documents."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count, repeat
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+
+from conceptbag.matrices import Integers
+from conceptbag.settings.representation import Terms
+
+
+@dataclass(frozen=True)
+class Sequences:
+    """Documents as runs of word numbers: document i is `ids[offsets[i]:offsets[i + 1]]`."""
+
+    words: list[str]
+    ids: Integers
+    offsets: Integers
+
+    @classmethod
+    def of(cls, documents: Iterable[Iterable[str]]) -> "Sequences":
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        ids, offsets = array("i"), [0]
+        for tokens in documents:
+            ids.extend(map(numbers.__getitem__, tokens))
+            offsets.append(len(ids))
+        return cls(list(numbers), np.frombuffer(ids, np.int32), np.array(offsets))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def document_of_each_token(self) -> Integers:
+        return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.offsets))
+
+    def take(self, rows: Integers) -> "Sequences":
+        lengths = np.diff(self.offsets)[rows]
+        offsets = np.concatenate([[0], np.cumsum(lengths)])
+        positions = np.repeat(self.offsets[rows] - offsets[:-1], lengths) + np.arange(offsets[-1])
+        return Sequences(self.words, self.ids[positions], offsets)
+
+    def restricted_to(self, vocabulary: list[str]) -> "Sequences":
+        """Number the words by their place in a vocabulary, and leave out the others."""
+        ids = places_in(index_of(vocabulary), self.words)[self.ids]
+        kept_before = np.concatenate([[0], np.cumsum(ids >= 0)])
+        return Sequences(vocabulary, ids[ids >= 0], kept_before[self.offsets])
+
+    def word_counts(self) -> csr_array:
+        ones = np.ones(len(self.ids), np.float32)
+        parts = (ones, self.ids.copy(), self.offsets.astype(np.int32))
+        counts = csr_array(parts, shape=(len(self), len(self.words)))
+        counts.sum_duplicates()
+        return counts
+
+
+def index_of(vocabulary: Sequence[str]) -> dict[str, int]:
+    return {term: place for place, term in enumerate(vocabulary)}
+
+
+def places_in(index: Mapping[str, int], terms: Sequence[str]) -> Integers:
+    """Each term's number in the index, or -1."""
+    return np.fromiter(map(index.get, terms, repeat(-1)), np.int32, len(terms))
+
+
+def document_frequencies(counts: csr_array) -> Integers:
+    return np.bincount(counts.indices, minlength=counts.shape[1])
+
+
+def count_terms(
+    documents: Sequences, terms: Terms, min_documents: int = 1
+) -> tuple[list[str], csr_array]:
+    """The terms and their document-by-term counts. `min_documents` only spares hopeless n-grams."""
+    counts = documents.word_counts()
+    if terms.char_ngrams:
+        ngrams = _character_ngrams(documents.words, terms.character_lengths)
+        return ngrams.words, counts @ ngrams.word_counts()
+    names, blocks = list(documents.words), [counts]
+    for length in range(2, terms.word_ngrams + 1):
+        ngram_names, ngram_counts = _word_ngrams(documents, length, min_documents)
+        names += ngram_names
+        blocks.append(ngram_counts)
+    return names, hstack(blocks, format="csr") if len(blocks) > 1 else counts
+
+
+def count_known_terms(documents: Sequences, terms: Terms, index: Mapping[str, int]) -> csr_array:
+    """Counts over a fixed vocabulary."""
+    if terms.char_ngrams:
+        ngrams = _character_ngrams(documents.words, terms.character_lengths)
+        return documents.word_counts() @ _renumbered(ngrams.words, ngrams.word_counts(), index)
+    return _renumbered(*count_terms(documents, terms), index)
+
+
+def _renumbered(names: list[str], counts: csr_array, index: Mapping[str, int]) -> csr_array:
+    columns = places_in(index, names)[counts.indices]
+    known = columns >= 0
+    indptr = np.concatenate([[0], np.cumsum(known)])[counts.indptr].astype(np.int32)
+    shape = (counts.shape[0], len(index))
+    return csr_array((counts.data[known], columns[known], indptr), shape=shape).sorted_indices()
+
+
+def _character_ngrams(words: list[str], lengths: range) -> Sequences:
+    """Each word as a run of its n-grams, with a blank at either end."""
+    return Sequences.of(
+        [padded[start : start + n] for n in lengths for start in range(len(padded) - n + 1)]
+        for padded in (f" {word} " for word in words)
+    )
+
+
+def _word_ngrams(
+    documents: Sequences, length: int, min_documents: int
+) -> tuple[list[str], csr_array]:
+    owners = documents.document_of_each_token()
+    starts = np.flatnonzero(owners[length - 1 :] == owners[: max(0, len(owners) - length + 1)])
+    numbers = documents.ids[starts].astype(np.int64)
+    for step in range(1, length):
+        keys = numbers * len(documents.words) + documents.ids[starts + step]
+        distinct, numbers = np.unique(keys, return_inverse=True)
+    examples = np.empty(len(distinct), np.int64)
+    examples[numbers] = starts
+    entries = (np.ones(len(starts), np.float32), (owners[starts], numbers.astype(np.int32)))
+    counts = csr_array(entries, shape=(len(documents), len(distinct)))
+    kept = np.flatnonzero(document_frequencies(counts) >= min_documents)
+    words = np.array(documents.words, dtype=object)
+    columns = [words[documents.ids[examples[kept] + step]] for step in range(length)]
+    return list(map(" ".join, zip(*columns, strict=True))), counts[:, kept]

@@ -1,0 +1,69 @@
+"""The tokens artifact: a study's documents as lists of stems."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from conceptbag.matrices import Integers
+from conceptbag.storage import PathLike, atomic_path
+from conceptbag.text.terms import Sequences
+
+_METADATA_KEY = b"conceptbag"
+_METADATA_FIELDS = ("counts", "class_sizes", "tokenizer")
+
+
+@dataclass(frozen=True)
+class Tokens:
+    rows: Integers  # each document's row in the corpus
+    ids: list[str]
+    labels: list[list[str] | None]
+    splits: list[str | None]
+    groups: Integers  # identical texts share a number
+    sequences: Sequences
+    counts: dict[str, int]
+    class_sizes: dict[str, int]
+    tokenizer: dict[str, Any]
+
+    @property
+    def unlabelled(self) -> Integers:
+        return np.flatnonzero([labels is None for labels in self.labels])
+
+    def save(self, path: PathLike) -> None:
+        words = pa.array(self.sequences.words, pa.large_string()).take(self.sequences.ids)
+        columns = {
+            "row": self.rows,
+            "id": pa.array(self.ids, pa.string()),
+            "labels": pa.array(self.labels, pa.list_(pa.string())),
+            "split": pa.array(self.splits, pa.string()),
+            "group": self.groups,
+            "tokens": pa.LargeListArray.from_arrays(self.sequences.offsets, words),
+        }
+        metadata = json.dumps({name: getattr(self, name) for name in _METADATA_FIELDS})
+        with atomic_path(path) as scratch:
+            pq.write_table(pa.table(columns, metadata={_METADATA_KEY: metadata}), scratch)
+
+    @classmethod
+    def load(cls, path: PathLike) -> "Tokens":
+        table = pq.ParquetFile(path).read()
+        tokens = table["tokens"].combine_chunks()
+        words = tokens.flatten().dictionary_encode()
+        # Going through DLPack spares the import of pandas that `to_numpy` makes.
+        ids, offsets = np.from_dlpack(words.indices), np.from_dlpack(tokens.offsets)
+        return cls(
+            rows=np.array(table["row"].to_pylist()),
+            ids=table["id"].to_pylist(),
+            labels=table["labels"].to_pylist(),
+            splits=table["split"].to_pylist(),
+            groups=np.array(table["group"].to_pylist()),
+            sequences=Sequences(words.dictionary.to_pylist(), ids, offsets),
+            **read_description(path),
+        )
+
+
+def read_description(path: PathLike) -> dict[str, Any]:
+    """The counts, class sizes and tokenizer, without reading the documents."""
+    return json.loads(pq.read_schema(path).metadata[_METADATA_KEY])

@@ -1,0 +1,8 @@
+from pathlib import Path
+
+from conceptbag.corpora.fetch import fetch
+from conceptbag.jobs import job
+from conceptbag.settings.corpus import CorpusSettings
+
+with job(snakemake.log[0], snakemake.params.settings) as settings:
+    fetch(settings["name"], CorpusSettings(**settings["corpus"]), Path(snakemake.output[0]))

@@ -1,0 +1,19 @@
+from conceptbag.jobs import job
+from conceptbag.reduce.ranking import Ranking
+from conceptbag.reduce.selection import select_features
+from conceptbag.represent.bag import Bag
+from conceptbag.represent.concepts import Concepts, concept_factors
+from conceptbag.settings.representation import Representation
+from conceptbag.splits import Split
+
+with job(snakemake.log[0], snakemake.params.settings) as settings:
+    representation = Representation(**settings["representation"])
+    bag = Bag.load(snakemake.input.bow)
+    concepts = Concepts.load(snakemake.input.concepts) if representation.kind == "boc" else None
+    select_features(
+        bag.rows(representation.weighting),
+        concept_factors(concepts, representation),
+        Ranking.load(snakemake.input.ranking),
+        Split.load(snakemake.input.split).train_labels,
+        representation,
+    ).save(snakemake.output[0])

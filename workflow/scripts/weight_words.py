@@ -1,0 +1,16 @@
+from conceptbag.jobs import job
+from conceptbag.represent.bag import fit_fold_bag
+from conceptbag.settings.representation import Terms
+from conceptbag.splits import Split
+from conceptbag.text.tokens import Tokens
+
+with job(snakemake.log[0], snakemake.params.settings) as settings:
+    tokens = Tokens.load(snakemake.input.tokens)
+    fit_fold_bag(
+        tokens.sequences,
+        Split.load(snakemake.input.split),
+        tokens.unlabelled if settings["prebuild"] else None,
+        Terms(**settings["terms"]),
+        settings["min_documents"],
+        settings["fit_on"],
+    ).save(snakemake.output[0])
