@@ -84,5 +84,10 @@ def init(
 def _check_output(output: Path, file: Path, force: bool) -> None:
     if output.is_dir() or output.resolve() == file.resolve():
         raise ConfigError(f"{output} is a folder or the corpus itself. Give -o a new file's name.")
+    if output.resolve().is_relative_to(file.resolve()):
+        raise ConfigError(
+            f"{output} would be inside the corpus, where the results would be read as a class. "
+            "Run this from the folder above."
+        )
     if output.exists() and not force:
         raise ConfigError(f"{output} exists. Give -o another name, or --force to overwrite it.")

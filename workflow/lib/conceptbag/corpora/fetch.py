@@ -27,7 +27,8 @@ def fetch(name: str | None, settings: CorpusSettings, target: Path) -> None:
         else:
             raise ConfigError(f"{target} does not exist, and is no public archive or PubMed query.")
     except OSError as error:
-        raise InputError(f"Cannot write {target}: {error.strerror}. Check corpora_dir.") from error
+        reason = error.strerror or error
+        raise InputError(f"Cannot write {target}: {reason}. Check corpora_dir.") from error
 
 
 def _download(name: str, target: Path) -> None:

@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import lzma
 import os
 import sys
 import tarfile
@@ -19,7 +20,7 @@ from conceptbag.limits import MAX_DOCUMENT_CHARACTERS
 
 _ARCHIVE_ENDINGS = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 _SYSTEM_NAMES = {"__macosx", "thumbs.db", "desktop.ini"}
-_DAMAGE = (OSError, EOFError, zlib.error, tarfile.TarError, zipfile.BadZipFile)
+_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
 
 Member = tuple[PurePosixPath, IO[bytes]]
 
@@ -69,7 +70,7 @@ def as_text(stream: IO[bytes], name: object, reading: Reading) -> Iterator[IO[st
     except UnicodeError as error:
         raise InputError(
             f"{name} is not {reading.encoding} text. Save it as UTF-8, or set "
-            f"{reading.key('encoding')} to its encoding, such as cp1252 or utf-16."
+            f"{reading.key('encoding')} to its encoding, such as cp1252, latin-1 or utf-16."
         ) from error
     finally:
         if not text.closed:

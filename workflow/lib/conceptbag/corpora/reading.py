@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from conceptbag.settings.corpus import CorpusSettings
+from conceptbag.settings.corpus import ARCHIVE_FORMATS, CorpusSettings
 
-_LATIN_1_FORMATS = ("newsgroups", "reuters", "ohsumed")
 _MOST_LISTED = 30
 
 
@@ -34,8 +33,8 @@ class Reading:
 
     @property
     def encoding(self) -> str:
-        default = "latin-1" if self.settings.format in _LATIN_1_FORMATS else "utf-8"
-        return self.settings.encoding or default
+        is_public = self.source in ARCHIVE_FORMATS or self.settings.format == "reuters"
+        return self.settings.encoding or ("latin-1" if is_public else "utf-8")
 
     def key(self, key: str) -> str:
         """A setting as the user would write it."""

@@ -27,7 +27,7 @@ def _single_label(documents: Iterable[Document], reading: Reading) -> Iterator[D
 def _sample(documents: list[Document], sample: SampleSettings, reading: Reading) -> list[Document]:
     """Draw by a hash of the text, so that no library's generator or file order has a say."""
     keys = [
-        hashlib.sha256(f"{sample.seed} {one_line(each.text or each.title)}".encode()).digest()
+        hashlib.sha256(f"{sample.seed} {one_line(each.text)}".encode()).digest()
         for each in documents
     ]
     kept = {row: each for row, each in enumerate(documents) if each.labels is None}
@@ -39,7 +39,7 @@ def _sample(documents: list[Document], sample: SampleSettings, reading: Reading)
         if not document.labels:
             continue
         label = document.labels[0]
-        if keys[row] in seen or not (document.text or document.title):
+        if keys[row] in seen or not document.text:
             reading.count("Empty or repeated texts left out of the sample")
         elif labelled[label] < sample.per_class:
             labelled[label] += 1

@@ -1,16 +1,19 @@
 """A first look at a file, before there is a config for it."""
 
 from collections import Counter
+from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from conceptbag.corpora.corpus import Corpus
 from conceptbag.corpora.document import one_line
 from conceptbag.corpora.readers import medline, ohsumed
 from conceptbag.corpora.readers.citations import usable
 from conceptbag.corpora.reading import Reading, shortened
+from conceptbag.corpora.tables.delimited import QuoteError
 from conceptbag.corpora.tables.opening import open_table
-from conceptbag.corpora.tables.table import HEAD_ROWS, cell_text
+from conceptbag.corpora.tables.table import HEAD_ROWS, Table, cell_text
 from conceptbag.errors import InputError
 from conceptbag.settings.corpus import CorpusSettings
 
@@ -20,9 +23,11 @@ _LEAST_RECORDS_A_HEADING = 3
 
 def describe_columns(settings: CorpusSettings, path: Path) -> str:
     """Each column's name, beside its first value."""
-    reading = Reading(settings.model_copy(update={"text": (), "labels": None}), path)
-    with open_table(reading) as table:
-        rows = [cells for _, cells in islice(table.rows, HEAD_ROWS)]
+    try:
+        table, rows = _first_rows(settings, path)
+    except QuoteError:
+        # The names are worth showing before the user has found the right quote character.
+        table, rows = _first_rows(settings.model_copy(update={"quote": "none"}), path)
     if not table.columns:
         raise InputError(f"{path.name} is empty.")
     names = [shortened(one_line(column)) for column in table.columns]
@@ -35,6 +40,12 @@ def describe_columns(settings: CorpusSettings, path: Path) -> str:
     if any(len(column) > 60 for column in table.columns):
         lines.append("If the first row is a document, add --no-header.")
     return "\n".join(lines)
+
+
+def _first_rows(settings: CorpusSettings, path: Path) -> tuple[Table, list[Sequence[Any]]]:
+    unnamed = settings.model_copy(update={"text": (), "labels": None})
+    with open_table(Reading(unnamed, path)) as table:
+        return table, [cells for _, cells in islice(table.rows, HEAD_ROWS)]
 
 
 def with_frequent_headings(settings: CorpusSettings, path: Path) -> CorpusSettings:

@@ -76,7 +76,7 @@ class CorpusSettings(BaseModel):
     package: Name | None = Field(None, description="An installed distribution that holds `path`.")
     archive: Name | None = Field(None, description="The usual name of a known public archive.")
     encoding: Name | None = Field(
-        None, description="UTF-8 by default; Latin-1 for newsgroups, reuters and ohsumed."
+        None, description="UTF-8 by default; Latin-1 for Reuters and the public archives."
     )
 
     text: Names = Field((), description="The column, or the columns, of the text.")

@@ -9,7 +9,7 @@ from lxml import etree
 from conceptbag.corpora.document import Document, one_line
 from conceptbag.corpora.files import as_text, members, reporting_damage
 from conceptbag.corpora.readers.citations import Citation, Heading, label_citations, starred_heading
-from conceptbag.corpora.reading import Reading
+from conceptbag.corpora.reading import Reading, shortened
 from conceptbag.errors import InputError
 
 RECORD_TAGS = ("PubmedArticle", "PubmedBookArticle")
@@ -40,13 +40,15 @@ def read_citations(reading: Reading) -> Iterator[Citation]:
 
 
 def _xml(stream: IO[bytes], name: str, reading: Reading) -> Iterator[Citation]:
-    records = etree.iterparse(stream, tag=(*RECORD_TAGS, UNDELIVERED_TAG), **SAFE_XML)
+    records = etree.iterparse(
+        stream, tag=(*RECORD_TAGS, UNDELIVERED_TAG), remove_comments=True, **SAFE_XML
+    )
     try:
         for _, record in records:
             if record.tag == UNDELIVERED_TAG:
                 reading.count("Records that PubMed found but did not deliver")
                 continue
-            yield _xml_citation(record, name)
+            yield _xml_citation(record, name, reading)
             record.clear()
             while record.getprevious() is not None:
                 del record.getparent()[0]
@@ -54,20 +56,36 @@ def _xml(stream: IO[bytes], name: str, reading: Reading) -> Iterator[Citation]:
         raise InputError(f"{name} is not well-formed XML: {error.msg}.") from error
 
 
-def _xml_citation(record: etree._Element, name: str) -> Citation:
-    citation = next(record.iterchildren("MedlineCitation", "BookDocument"), None)
-    if citation is None or not (pmid := _content(citation.find("PMID"))):
+def _xml_citation(record: etree._Element, name: str, reading: Reading) -> Citation:
+    citation = _child(record, "MedlineCitation", "BookDocument")
+    if citation is None or not (pmid := _content(_child(citation, "PMID"))):
         raise InputError(f"The record at line {record.sourceline} of {name} has no PMID.")
     article = next(citation.iterchildren("Article"), citation)
-    title = _content(article.find("ArticleTitle")) or _content(article.find("Book/BookTitle"))
-    abstract = " ".join(_content(part) for part in article.iterfind("Abstract/AbstractText"))
+    title = _content(_child(article, "ArticleTitle")) or _content(article.find("Book/BookTitle"))
+    abstract = " ".join(map(_content, _grandchildren(article, "Abstract", "AbstractText")))
     languages = [_content(language).lower() for language in article.iterchildren("Language")]
-    headings = [
+    # Headings are most of the work, and half of MEDLINE is dropped for want of an abstract.
+    needs_headings = not reading.keep_all and (abstract or not reading.settings.require_abstract)
+    headings = _headings(citation) if needs_headings else []
+    return Citation(pmid, title, abstract.strip(), languages, headings)
+
+
+def _headings(citation: etree._Element) -> list[Heading]:
+    return [
         Heading(_content(entry[0]), any(part.get("MajorTopicYN") == "Y" for part in entry))
-        for entry in citation.iterfind("MeshHeadingList/MeshHeading")
+        for entry in _grandchildren(citation, "MeshHeadingList", "MeshHeading")
         if len(entry)
     ]
-    return Citation(pmid, title, abstract.strip(), languages, headings)
+
+
+# These two take a fraction of the time of `find` and `iterfind`.
+def _child(parent: etree._Element, *tags: str) -> etree._Element | None:
+    return next(parent.iterchildren(*tags), None)
+
+
+def _grandchildren(parent: etree._Element, tag: str, inner_tag: str) -> Iterable[etree._Element]:
+    child = _child(parent, tag)
+    return () if child is None else child.iterchildren(inner_tag)
 
 
 def _content(element: etree._Element | None) -> str:
@@ -80,8 +98,11 @@ def _content(element: etree._Element | None) -> str:
 def _text(stream: IO[bytes], name: str, reading: Reading) -> Iterator[Citation]:
     with as_text(stream, name, reading) as lines:
         for record in Medline.parse(_record_lines(lines)):
+            pmid = one_line(record["PMID"])
+            if not pmid.isdecimal():
+                raise InputError(f'{name} has a damaged record: its PMID is "{shortened(pmid)}".')
             yield Citation(
-                record["PMID"].strip(),
+                pmid,
                 one_line(record.get("TI") or "".join(record.get("BTI", ""))),
                 one_line(record.get("AB", "")),
                 [language.strip().lower() for language in record.get("LA", ())],

@@ -59,8 +59,7 @@ def _records(lines: Iterable[str]) -> Iterator[dict[str, str]]:
     fields: dict[str, str] = {}
     tag = "I"
     for line in lines:
-        # A byte order mark reads as these letters in Latin-1.
-        match = _TAG.fullmatch(line.removeprefix("ï»¿"))
+        match = _TAG.fullmatch(line)
         if match and match[1]:
             if fields:
                 yield fields

@@ -21,6 +21,10 @@ from conceptbag.errors import InputError
 from conceptbag.limits import MAX_DOCUMENT_CHARACTERS
 
 
+class QuoteError(InputError):
+    """A quoted cell does not end as one."""
+
+
 def delimited_table(lines: Iterator[str], reading: Reading) -> Table:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT_CHARACTERS))
     head = list(islice(lines, HEAD_ROWS))
@@ -72,7 +76,7 @@ def _rows(lines: Iterable[str], delimiter: str, reading: Reading) -> Iterator[Ro
         where = f"line {line:,} of {reading.source}"
         if "field limit" in str(error):
             raise too_long(f"A cell from {where}") from error
-        raise InputError(
+        raise QuoteError(
             f"A cell from {where} opens with {reading.settings.quote} and does not end with it. "
             f"Mend the cell, or set {reading.key('quote')} to the right character or to none."
         ) from error
