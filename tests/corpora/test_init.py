@@ -1,0 +1,135 @@
+from pathlib import Path
+
+import pytest
+import typer
+import yaml
+from typer.testing import CliRunner
+
+from conceptbag.cli.init import init
+from conceptbag.corpora.build import load_corpus
+from conceptbag.corpora.sources import locate
+from conceptbag.errors import ConceptbagError
+from conceptbag.settings.config import parse_config
+
+COLUMNS = ("--text", "text", "--labels", "label")
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    app = typer.Typer()
+    app.command()(init)
+
+    def run(*arguments):
+        result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+        assert result.exit_code == 0, result.output
+        return result.output
+
+    return run
+
+
+def written(path="conceptbag.yaml"):
+    """The study of a config, and the corpus that it finds from its own folder."""
+    config = parse_config(yaml.safe_load(Path(path).read_bytes()))
+    (study,) = config.studies.values()
+    settings = config.corpora[study.corpus]
+    source = locate("mine", settings, Path("resources"), [Path(path).parent])
+    return study, load_corpus("mine", settings, source.path)
+
+
+def table(rows, words=1):
+    return "text,label\n" + "".join(f"{'word ' * words},c{row % 2}\n" for row in range(rows))
+
+
+def test_without_flags_the_columns_are_listed(run, write):
+    path = write("a.csv", 'Export\n\nid;body;tags\n1;Paper jam;\n2;"Slow" page;web\n')
+    with pytest.raises(ConceptbagError, match="id    1\n  body  Paper jam\n  tags  web\n.*--text"):
+        run(path)
+    assert not Path("conceptbag.yaml").exists()
+
+
+def test_the_flags_reach_the_config(run, write):
+    write("my data/2024.csv", "x;'caf\xe9;ja';no#yes;train\ny;b;no;test\n".encode("cp1252"))
+    output = run(
+        *("my data/2024.csv", "-o", "my configs/a.yaml", "--no-header", "--quote", "'"),
+        *("--title", 1, "--text", 2, "--labels", 3, "--label-separator", "#", "--split", 4),
+        *("--encoding", "cp1252", "--language", "German"),
+    )
+    study, corpus = written("my configs/a.yaml")
+    assert (corpus.full_texts()[0], corpus.labels[0]) == ("x\ncafé;ja", ["no", "yes"])
+    assert (study.preprocessing.language, study.evaluation.split) == ("german", "given")
+    assert "conceptbag run 'my configs/a.yaml'" in output
+
+
+@pytest.mark.parametrize("name", ["no.csv", "日本語.csv", "a: #b.csv", "1e3.csv", "~x.csv"])
+def test_any_file_name_gives_a_valid_config(run, write, name):
+    write(name, table(4))
+    run(name, *COLUMNS)
+    assert len(written()[1]) == 4
+
+
+@pytest.mark.parametrize(
+    ("rows", "words", "representations", "learners", "minimums"),
+    [
+        (20, 30, 4, ["svm-linear", "svm-rbf"], (1, 1)),
+        (2_001, 30, 4, ["svm-linear"], (5, 3)),
+        (12_001, 3, 2, ["svm-linear"], (1, 2)),
+    ],
+)
+def test_the_study_suits_the_corpus(run, write, rows, words, representations, learners, minimums):
+    run(write("a.csv", table(rows, words)), *COLUMNS)
+    study, _ = written()
+    assert study.auto
+    assert len(study.representations) == representations
+    assert [learner.kind for learner in study.learners] == learners
+    assert (study.learners[0].C == (1,)) == (rows > 12_000)
+    assert (study.preprocessing.min_words, study.preprocessing.min_documents) == minimums
+
+
+def test_a_pubmed_export_gets_its_frequent_headings(run, write):
+    topics = ["Stroke"] * 4 + ["Stents"] * 3 + ["Rare"]
+    records = [
+        f"PMID- {pmid}\nAB  - Text\nMH  - *Searched For\nMH  - *{topic}\nMH  - Humans\n"
+        for pmid, topic in enumerate(topics, 1)
+    ]
+    output = run(write("pubmed-set.txt", "\n".join(records)))
+    assert written()[1].labels == [["Stroke"]] * 4 + [["Stents"]] * 3
+    assert "none of the headings as a major topic: 1." in output
+
+
+def test_folders_need_no_flags(run, write):
+    write("texts.csv/a/1", "x")
+    write("texts.csv/b/2", "y")
+    assert "Read 2 documents in 2 classes" in run("texts.csv")
+    assert written()[1].labels == [["a"], ["b"]]
+    with pytest.raises(ConceptbagError, match="inside the corpus"):
+        run("texts.csv", "-o", "texts.csv/a.yaml")
+
+
+def test_nothing_is_overwritten_unasked(run, write):
+    path, config = write("a.csv", table(4)), write("conceptbag.yaml", "mine")
+    with pytest.raises(ConceptbagError, match="--force"):
+        run(path, *COLUMNS)
+    with pytest.raises(ConceptbagError, match="the corpus itself"):
+        run(path, *COLUMNS, "-o", path, "--force")
+    assert (config.read_text(), path.read_text()) == ("mine", table(4))
+    run(path, *COLUMNS, "--force")
+    assert len(written()[1]) == 4
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("absent.csv", *COLUMNS), "absent.csv does not exist"),
+        (("a.csv", "--text", "body", "--labels", "label"), "are: text, label. Set --text."),
+        (("a.csv", *COLUMNS, "--delimiter", "::"), "^--delimiter: A delimiter is one character"),
+        (("a.csv", *COLUMNS, "--language", "en"), "Use: none, arabic"),
+        (("a.csv", *COLUMNS), "at least two classes"),
+        (("a.nbib",), "too few MeSH headings"),
+    ],
+)
+def test_faults_are_named(run, write, arguments, message):
+    write("a.csv", table(1))
+    write("a.nbib", "PMID- 1\nAB  - Text\n")
+    with pytest.raises(ConceptbagError, match=message):
+        run(*arguments)
