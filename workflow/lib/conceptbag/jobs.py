@@ -1,5 +1,6 @@
 """What every workflow script needs: its settings, a log, and errors as one message."""
 
+import gc
 import json
 import os
 import resource
@@ -20,6 +21,8 @@ ERROR_PREFIX = "Error: "
 def job(log: str, settings: str = "{}") -> Iterator[dict[str, Any]]:
     """Yield a job's settings, and log what the job cost or why it failed."""
     started = time.perf_counter()
+    # Sweeping numba's many objects, on import and at exit, takes a quarter of a short job.
+    gc.set_threshold(200_000)
     try:
         yield json.loads(settings)
     except (ConceptbagError, OSError) as error:
@@ -30,6 +33,7 @@ def job(log: str, settings: str = "{}") -> Iterator[dict[str, Any]]:
         raise
     cost = {"seconds": round(time.perf_counter() - started, 3), "peak_mb": _peak_megabytes()}
     Path(log).write_text(json.dumps(cost) + "\n")
+    gc.freeze()
 
 
 def _log_failure(log: str, message: str) -> None:

@@ -24,7 +24,7 @@ _BARRED = np.float32(1e30)
 _LEAST_CURVATURE = np.float32(1e-12)
 _MAX_ROUNDS = 400
 _STEPS_A_ROUND = 50_000
-_NEAR = 0.5
+_FIRST_STEPS = 150  # on all variables, before a working set is chosen
 
 
 @intrinsic
@@ -129,10 +129,10 @@ def _solve(
         if gap < TOLERANCE:
             break
         before = coef.copy()
-        rows = _working_set(coef, low, high, residual, bias, min(_NEAR * gap, 0.1) + 0.02)
+        rows = _working_set(coef, low, high, residual, bias, min(gap / 2, 0.1) + 0.02)
         size = len(rows)
         if 2 * size > n or turn == 0:
-            steps = FIRST if turn == 0 else n // 2
+            steps = _FIRST_STEPS if turn == 0 else n // 2
             centred = (residual - bias).astype(np.float32)
             _optimise(gram, diagonal, coef, low, high, centred, 0.9 * TOLERANCE, steps)
         else:
@@ -142,7 +142,7 @@ def _solve(
                 for b in range(size):
                     part[a, b] = row[rows[b]]
             own, centred = coef[rows], (residual[rows] - bias).astype(np.float32)
-            tolerance = max(0.9 * TOLERANCE, SHRINK * gap)
+            tolerance = max(0.9 * TOLERANCE, 0.1 * gap)
             _optimise(
                 part, diagonal[rows], own, low[rows], high[rows], centred, tolerance, _STEPS_A_ROUND
             )
@@ -188,9 +188,3 @@ def solve_path(
         for t in range(n):
             scores[step, t] = y[t] - residual[t] + biases[step]
     return coef, biases, scores
-
-
-import os
-
-FIRST = int(os.environ.get("FIRST", 100))
-SHRINK = float(os.environ.get("SHRINK", 0.1))

@@ -1,0 +1,45 @@
+"""Made-up corpora whose classes have words of their own."""
+
+import csv
+import itertools
+
+import numpy as np
+
+from conceptbag.represent.bag import fit_bag
+from conceptbag.settings.representation import Terms
+from conceptbag.text.terms import Sequences
+
+_SYLLABLES = [c + v for c in "bdgkmprtvz" for v in "aou"]
+WORDS = ["".join(parts) + "k" for parts in itertools.product(_SYLLABLES, repeat=2)]
+
+
+def class_words(label):
+    return WORDS[200 + 12 * label : 212 + 12 * label]
+
+
+def make_corpus(sizes, seed=0, second_labels=0.0, signal=0.25):
+    """Texts, with a list of class names for each. `sizes` maps names to numbers of documents."""
+    rng = np.random.default_rng(seed)
+    names, texts, labels = list(sizes), [], []
+    for label, size in enumerate(sizes.values()):
+        for _ in range(size):
+            own = {label, int(rng.integers(2))} if rng.random() < second_labels else {label}
+            telling = [word for member in sorted(own) for word in class_words(member)]
+            words = [
+                rng.choice(telling if rng.random() < signal else WORDS[:120]) for _ in range(30)
+            ]
+            texts.append(" ".join(words[:4]) + "\n" + " ".join(words[4:]))
+            labels.append([names[member] for member in sorted(own)])
+    return texts, labels
+
+
+def write_table(path, texts, labels, **columns):
+    with path.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.writer(file)
+        writer.writerow(["id", "body", "tags", *columns])
+        ids = [f"d{row}" for row in range(len(texts))]
+        writer.writerows(zip(ids, texts, map(";".join, labels), *columns.values(), strict=True))
+
+
+def bag_of(texts, min_documents=1, terms=None):
+    return fit_bag(Sequences.of(text.split() for text in texts), terms or Terms(), min_documents)

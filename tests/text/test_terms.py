@@ -1,0 +1,37 @@
+import pytest
+from sklearn.feature_extraction.text import CountVectorizer
+
+from conceptbag.settings.representation import Terms
+from conceptbag.text.terms import Sequences, count_known_terms, count_terms, index_of
+
+TEXTS = [
+    "heart muscle heart muscle disease",
+    "",
+    "muscle",
+    "disease of the heart muscle",
+    "心筋症の研究",
+]
+
+
+def sequences(texts):
+    return Sequences.of(text.split() for text in texts)
+
+
+@pytest.mark.parametrize(
+    ("terms", "options"),
+    [
+        (Terms(), {}),
+        (Terms(word_ngrams=3), {"ngram_range": (1, 3)}),
+        (Terms(char_ngrams="2-4"), {"analyzer": "char_wb", "ngram_range": (2, 4)}),
+    ],
+)
+def test_counts_equal_scikit_learns(terms, options):
+    oracle = CountVectorizer(**options).fit(TEXTS)
+    vocabulary = oracle.get_feature_names_out().tolist()
+    names, counts = count_terms(sequences(TEXTS), terms)
+    assert sorted(names) == vocabulary
+    order = [names.index(term) for term in vocabulary]
+    assert (counts[:, order].toarray() == oracle.transform(TEXTS).toarray()).all()
+    for new in (["muscle disease of unseen heart muscle", ""], [""], ["heart"]):
+        known = count_known_terms(sequences(new), terms, index_of(vocabulary))
+        assert (known.toarray() == oracle.transform(new).toarray()).all()
