@@ -1,0 +1,1 @@
+"""One page to decide from, and its figures as files."""

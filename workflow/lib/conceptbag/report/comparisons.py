@@ -1,0 +1,91 @@
+"""The best candidate against bag of words, over all classes and for each."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from conceptbag.matrices import Booleans
+from conceptbag.report.bootstrap import Resampled, resample_f1
+from conceptbag.report.gains import Gain, interval
+from conceptbag.report.results import Candidate, Results
+
+Row = dict[str, Any]
+MEASURES = {"micro": "micro_f1", "macro": "macro_f1"}
+
+
+@dataclass(frozen=True)
+class Answer:
+    best: Row
+    intervals: dict[str, tuple[float, float]]  # of the best's measures
+    rival: Row | None
+    gains: dict[str, Gain]  # over the rival
+    tries: int  # the candidates on the best's side of the comparison
+
+
+@dataclass(frozen=True)
+class ClassComparison:
+    words: Row
+    other: Row
+    gain: Gain  # of the other over words
+
+
+def find_answer(results: Results) -> Answer:
+    summary = results.summary
+    best = summary.iloc[0].to_dict()
+    rivals, tries = _rivals(summary)
+    rows = [best, *rivals[:1].to_dict("records")]
+    own, *theirs = _resample(results, [results.outputs(Candidate.of(r)).decisions for r in rows])
+    intervals = {name: interval(getattr(own, name)) for name in MEASURES}
+    if not theirs:
+        return Answer(best, intervals, None, {}, tries)
+    examples = _distinct_texts(results, results.truth.any(axis=1))
+    gains = {
+        name: Gain.judged(
+            best[column] - rows[1][column],
+            getattr(own, name) - getattr(theirs[0], name),
+            tries,
+            examples,
+        )
+        for name, column in MEASURES.items()
+    }
+    return Answer(best, intervals, rows[1], gains, tries)
+
+
+def _rivals(summary: pd.DataFrame) -> tuple[pd.DataFrame, int]:
+    """Words against the rest; failing that, the other representations, or the other learners."""
+    for side in ("is_words", "representation", "learner"):
+        rivals = summary[summary[side] != summary[side].iloc[0]]
+        if len(rivals):
+            break
+    # Only the two sides of words are set before the scores are seen.
+    return rivals, len(summary) - (len(rivals) if side == "is_words" else 0)
+
+
+def compare_classes(results: Results) -> dict[str, ClassComparison]:
+    """Each class's best bag of words against its best other candidate, if the study has both."""
+    scores, is_words = results.class_scores, results.summary["is_words"]
+    if is_words.all() or not is_words.any():
+        return {}
+    sides = [results.best_by_class(scores[scores["is_words"] == side]) for side in (True, False)]
+    decisions = [results.outputs_by_class(list(map(Candidate.of, s))).decisions for s in sides]
+    by_words, by_others = _resample(results, decisions)
+    differences = by_others.classes - by_words.classes
+    comparisons = {}
+    for column, (name, words, other) in enumerate(zip(results.classes, *sides, strict=True)):
+        value = other["f1"] - words["f1"]
+        tries = int((is_words == (value <= 0)).sum())
+        examples = _distinct_texts(results, results.truth[:, column])
+        gain = Gain.judged(value, differences[:, column], tries, examples)
+        comparisons[name] = ClassComparison(words, other, gain)
+    return comparisons
+
+
+def _resample(results: Results, systems: list[Booleans]) -> list[Resampled]:
+    groups, fold_of = results.folds.groups[results.tested], results.folds.fold_of[results.tested]
+    return resample_f1(results.truth, systems, groups, fold_of, results.study.seed)
+
+
+def _distinct_texts(results: Results, chosen: Booleans) -> int:
+    return len(np.unique(results.folds.groups[results.tested[chosen]]))

@@ -1,0 +1,1 @@
+"""The figures of the sources, drawn from a study's results."""

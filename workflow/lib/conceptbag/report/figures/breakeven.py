@@ -1,0 +1,52 @@
+"""The break-even point against the number of features (Bekkerman et al. 2001)."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+from conceptbag.evaluate.tables import UNFAIR
+from conceptbag.report.figures.canvas import GREY, Chart, add_legend, panels, series_styles
+from conceptbag.report.figures.scales import spread_x
+from conceptbag.report.figures.swept import plain_rows
+from conceptbag.report.results import Results
+
+_MOST_FAMILIES = 11
+_UNFAIR_LINE: dict[str, Any] = {"linestyle": "--", "markerfacecolor": "white"}
+
+
+def breakeven_by_features(results: Results) -> Iterator[Chart]:
+    rows = plain_rows(results)
+    if not (rows.groupby("family")["features"].nunique() > 1).any():
+        return
+    styles = series_styles(sorted(rows["family"].unique()[:_MOST_FAMILIES]))
+    bounds = results.upper_bounds[results.upper_bounds["family"].isin(styles)]
+    learners = [learner.name for learner in results.study.learners]
+    shape = (math.ceil(len(learners) / 2), min(2, len(learners)))
+    figure, axes = panels(1 + 2.3 * shape[0], *shape, sharex=True, sharey=True)
+    for panel, learner in zip(axes, learners, strict=False):
+        _curves(panel, rows[rows["learner"] == learner], styles, {})
+        _curves(panel, bounds[bounds["learner"] == learner], styles, _UNFAIR_LINE)
+        panel.set(title=learner, xlabel="features", ylabel="break-even point")
+        panel.label_outer()
+    for panel in axes[len(learners) :]:
+        panel.set_axis_off()
+    spread_x(axes[0], rows["features"])
+    unfair = {UNFAIR: {"color": GREY, "marker": "o"} | _UNFAIR_LINE} if len(bounds) else {}
+    add_legend(figure, styles | unfair)
+    warning = " Dashed lines are unfair: tuned on the test set, and so only upper bounds."
+    yield Chart(
+        "breakeven-against-features",
+        "Break-even against the number of features",
+        f"The mean of micro precision and recall, with the threshold “{rows['threshold'].iloc[0]}”."
+        f"{warning if unfair else ''} After Bekkerman et al. (2001).",
+        figure,
+    )
+
+
+def _curves(panel: Axes, rows: pd.DataFrame, styles: dict[str, Any], line: dict[str, Any]) -> None:
+    for family, style in styles.items():
+        curve = rows[rows["family"] == family].groupby("features")["breakeven"].mean()
+        panel.plot(curve.index, curve, **style | line)

@@ -1,0 +1,77 @@
+"""The candidates side by side: their scores, and what those cost."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from conceptbag.report.figures.canvas import (
+    GREY,
+    MEASURES,
+    Chart,
+    add_legend,
+    panels,
+    series_styles,
+)
+from conceptbag.report.figures.scales import band_rows, spread_x
+from conceptbag.report.results import Results
+
+_MOST_FAMILIES = 40
+
+
+def best_of_each_family(results: Results) -> Iterator[Chart]:
+    summary = results.summary
+    if len(results.study.candidates) < 2:
+        return
+    families = list(summary["family"].unique()[:_MOST_FAMILIES])
+    styles = series_styles(learner for _, learner in results.study.candidates)
+    offsets = dict(zip(styles, np.linspace(-0.4, 0.4, len(styles) + 2)[1:-1], strict=True))
+    height = 0.8 + len(families) * max(0.28, 0.09 * len(styles))
+    figure, axes = panels(height, columns=2, sharex=True, sharey=True)
+    for panel, (measure, label) in zip(axes, MEASURES.items(), strict=True):
+        ranked = summary[summary["family"].isin(families)].sort_values(measure, kind="stable")
+        for learner, rows in ranked.groupby(["family", "learner"]).tail(1).groupby("learner"):
+            places = rows["family"].map(families.index) + offsets[learner]
+            spread = rows[f"{measure}_sd"].fillna(0)
+            panel.errorbar(rows[measure], places, xerr=spread, linestyle="none", **styles[learner])
+        band_rows(panel, families)
+        panel.set_xlabel(label)
+    add_legend(figure, styles)
+    yield Chart(
+        "best-by-learner",
+        "The best of each representation, for each learner",
+        "Each mark is the best size and threshold of its kind. Bars reach one standard deviation "
+        "over folds, where there are several. After Täckström (2005), Fig. 7.7.",
+        figure,
+    )
+
+
+def score_against_time(results: Results) -> Iterator[Chart]:
+    timed = results.summary.drop_duplicates(["representation", "learner"]).dropna(subset="seconds")
+    if len(timed) < 2:
+        return
+    styles = series_styles(learner for _, learner in results.study.candidates)
+    figure, (panel,) = panels(3.4)
+    for learner, rows in timed.groupby("learner"):
+        panel.plot(rows["seconds"], rows["micro_f1"], linestyle="none", **styles[learner])
+    quickest_first = timed.sort_values("seconds", kind="stable")
+    front = quickest_first[quickest_first["micro_f1"] == quickest_first["micro_f1"].cummax()]
+    line = {"color": GREY, "linestyle": ":"}
+    ends = (
+        [*front["seconds"], timed["seconds"].max()],
+        [*front["micro_f1"], timed["micro_f1"].max()],
+    )
+    panel.step(*ends, where="post", zorder=1, **line)
+    best = timed.iloc[0]
+    place = (best["seconds"], best["micro_f1"])
+    panel.annotate(best["representation"], place, (0, 6), textcoords="offset points", ha="center")
+    panel.set(xlabel="seconds, over all folds", ylabel="micro-F1")
+    panel.margins(0.06, 0.12)
+    spread_x(panel, timed["seconds"])
+    add_legend(figure, styles | {"best in that time": line})
+    yield Chart(
+        "score-against-time",
+        "What each score cost",
+        "The time to build the representation, tune and fit, at each candidate's better threshold. "
+        "Work that candidates share counts in full for each.",
+        figure,
+    )

@@ -1,0 +1,95 @@
+"""What all figures share: their look, and their saving as SVG and PNG."""
+
+import base64
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import matplotlib.style
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from conceptbag.report.figures.fonts import use_installed_fonts
+from conceptbag.storage import atomic_folder
+
+WIDTH = 10.0  # inches
+GREY = "#666666"
+MEASURES = {"micro_f1": "micro-F1", "macro_f1": "macro-F1"}
+# Okabe and Ito's colours for colour-blind readers. A marker always goes with the colour.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
+_MARKERS = "os^DvPX<>*h"
+_PNG_DPI = 200
+_STYLE = {
+    "font.size": 9,
+    "axes.titlesize": 9.5,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": GREY,
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "grid.color": "#e9e9e9",
+    "legend.frameon": False,
+    "lines.markersize": 5,
+    "lines.linewidth": 1.3,
+    "text.parse_math": False,  # a label may hold dollar signs
+    "svg.fonttype": "none",  # text stays text, so the reader's own fonts show any script
+    "svg.hashsalt": "conceptbag",  # the same ids every time
+}
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str
+    title: str
+    caption: str
+    figure: Figure
+
+
+@dataclass(frozen=True)
+class SavedChart:
+    name: str
+    title: str
+    caption: str
+    data_url: str
+
+
+def panels(
+    height: float, rows: int = 1, columns: int = 1, width: float = WIDTH, **sharing: Any
+) -> tuple[Figure, Any]:
+    """A figure, and its axes as a flat array."""
+    figure = Figure((width, height), layout="constrained")
+    return figure, figure.subplots(rows, columns, squeeze=False, **sharing).ravel()
+
+
+def series_styles(names: Iterable[str]) -> dict[str, dict[str, Any]]:
+    return {
+        name: {"color": COLOURS[place % len(COLOURS)], "marker": _MARKERS[place % len(_MARKERS)]}
+        for place, name in enumerate(dict.fromkeys(names))
+    }
+
+
+def add_legend(figure: Figure, styles: dict[str, dict[str, Any]]) -> None:
+    handles = [Line2D([], [], **{"linestyle": "none"} | style) for style in styles.values()]
+    figure.legend(handles, list(styles), loc="outside right upper", handlelength=2.6)
+
+
+def save_charts(charts: Iterable[Chart], folder: Path) -> dict[str, SavedChart]:
+    """`charts` must be lazy, so that they are drawn in the style that is set here."""
+    style = matplotlib.style.context(["default", _STYLE])
+    with atomic_folder(folder) as scratch, style, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        return {chart.name: _save(chart, scratch) for chart in charts}
+
+
+def _save(chart: Chart, folder: Path) -> SavedChart:
+    vector = folder / f"{chart.name}.svg"
+    if layout := chart.figure.get_layout_engine():
+        layout.execute(chart.figure)
+        chart.figure.set_layout_engine(None)  # or each format would lay it out again
+    chart.figure.savefig(vector, metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"]))
+    use_installed_fonts(chart.figure)
+    chart.figure.savefig(vector.with_suffix(".png"), dpi=_PNG_DPI, pil_kwargs={"compress_level": 3})
+    data_url = "data:image/svg+xml;base64," + base64.b64encode(vector.read_bytes()).decode()
+    return SavedChart(chart.name, chart.title, chart.caption, data_url)

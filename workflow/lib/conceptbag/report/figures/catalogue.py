@@ -1,0 +1,33 @@
+"""Every figure that a study's results allow."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from conceptbag.report.classes import ClassReport
+from conceptbag.report.figures.breakeven import breakeven_by_features
+from conceptbag.report.figures.candidates import best_of_each_family, score_against_time
+from conceptbag.report.figures.canvas import Chart
+from conceptbag.report.figures.classes import gain_against_size, heat_map_chart, tree_distances
+from conceptbag.report.figures.distortion import distortion
+from conceptbag.report.figures.prebuilding import prebuilding
+from conceptbag.report.figures.sweeps import size_sweeps
+from conceptbag.report.figures.tuning import tuning_charts
+from conceptbag.report.results import Results
+from conceptbag.report.tree_mistakes import TreeMistakes
+
+
+def study_charts(
+    results: Results, heat: pd.DataFrame, classes: list[ClassReport], in_tree: TreeMistakes | None
+) -> Iterator[Chart]:
+    """Each part yields nothing if the study did not vary what it shows."""
+    yield from best_of_each_family(results)
+    yield from score_against_time(results)
+    yield from heat_map_chart(heat, classes)
+    yield from gain_against_size(classes)
+    yield from tree_distances(in_tree)
+    yield from size_sweeps(results)
+    yield from prebuilding(results)
+    yield from breakeven_by_features(results)
+    yield from tuning_charts(results)
+    yield from distortion(results.study)

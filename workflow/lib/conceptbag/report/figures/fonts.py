@@ -1,0 +1,43 @@
+"""Class labels in any script. An SVG leaves fonts to its viewer, but a PNG needs them here."""
+
+import re
+from functools import cache
+
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
+
+_DEFAULT_FAMILY = "DejaVu Sans"
+_REGULAR_WEIGHT = 400
+_LABEL_CHARACTERS = 36
+_NOT_IN_XML = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
+
+
+def class_label(number: int, name: str) -> str:
+    """The number is the class's on the page, and tells apart names that are cut alike."""
+    name = _NOT_IN_XML.sub(" ", name)
+    cut = name if len(name) <= _LABEL_CHARACTERS else name[: _LABEL_CHARACTERS - 1] + "…"
+    return f"{number}. {cut}"
+
+
+def use_installed_fonts(figure: Figure) -> None:
+    """What no installed font can draw becomes an ellipsis, beside the class's number."""
+    for text in (text for axes in figure.axes for text in axes.texts):
+        families = {character: _family_with(character) for character in text.get_text()}
+        drawable = "".join(c if families[c] else "…" for c in text.get_text())
+        text.set_text(re.sub("…+", "…", drawable))
+        text.set_fontfamily(
+            list(dict.fromkeys([_DEFAULT_FAMILY, *filter(None, families.values())]))
+        )
+
+
+@cache
+def _family_with(character: str) -> str | None:
+    # The "Last Resort" font has a box for every character.
+    regular = {font.name for font in fontManager.ttflist if font.weight == _REGULAR_WEIGHT}
+    families = (_DEFAULT_FAMILY, *sorted(name for name in regular if "Last Resort" not in name))
+    return next((family for family in families if ord(character) in _characters(family)), None)
+
+
+@cache
+def _characters(family: str) -> frozenset[int]:
+    return frozenset(get_font(findfont(FontProperties(family=[family]))).get_charmap())

@@ -1,0 +1,40 @@
+"""What concept vectors gain from unlabelled texts."""
+
+from collections.abc import Iterator
+
+from conceptbag.report.figures.canvas import MEASURES, Chart, add_legend, panels, series_styles
+from conceptbag.report.figures.scales import band_rows
+from conceptbag.report.figures.swept import prebuilt_twins, swept_rows
+from conceptbag.report.results import Results
+
+
+def prebuilding(results: Results) -> Iterator[Chart]:
+    rows = swept_rows(results)
+    twins = prebuilt_twins(results)
+    if rows.empty or not twins:
+        return
+    prebuilt = rows[rows["representation"].isin(twins)]
+    prebuilt = prebuilt.assign(representation=[twins[name] for name in prebuilt["representation"]])
+    pairs = rows.merge(prebuilt, on=["representation", "learner"], suffixes=("", "_pre"))
+    families = sorted(pairs["family"].unique())
+    styles = series_styles(learner.name for learner in results.study.learners)
+    height = 1 + len(families) * max(0.3, 0.11 * len(styles))
+    figure, axes = panels(height, columns=2, sharex=True, sharey=True)
+    for panel, (measure, label) in zip(axes, MEASURES.items(), strict=True):
+        panel.axvline(0, color="black", linewidth=0.8)
+        for level, (learner, style) in enumerate(styles.items(), 1):
+            own = pairs[pairs["learner"] == learner]
+            places = own["family"].map(families.index) + 0.8 * level / (len(styles) + 1) - 0.4
+            gains = own[f"{measure}_pre"] - own[measure]
+            panel.plot(gains, places, linestyle="none", alpha=0.75, markersize=4, **style)
+        band_rows(panel, families)
+        panel.set_xlabel(f"{label} gained by pre-building")
+    add_legend(figure, styles)
+    wins = (pairs["micro_f1_pre"] > pairs["micro_f1"]).sum()
+    yield Chart(
+        "prebuilding",
+        "With and without pre-building",
+        f"A mark for each size, with the threshold “{rows['threshold'].iloc[0]}”. Pre-building "
+        f"raised micro-F1 in {wins} of {len(pairs)} pairs. After Täckström (2005), Fig. 7.5.",
+        figure,
+    )

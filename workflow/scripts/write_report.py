@@ -1,0 +1,10 @@
+from pathlib import Path
+
+from conceptbag.jobs import job
+from conceptbag.report.build import build_report
+from conceptbag.settings.study import Study
+from conceptbag.settings.validation import validate
+
+with job(snakemake.log[0], snakemake.params.settings) as settings:
+    folder, study = Path(snakemake.output.page).parent, validate(Study, settings["study"], "study")
+    build_report(folder, study, settings["config"], *snakemake.input.mesh_tree)
