@@ -77,7 +77,7 @@ def test_table_6_1_counts_as_worked_on_paper(tmp_path):
         "terms_after_stop_list": 5, "terms_after_stemming": 3, "terms_after_threshold": 2,
     }  # fmt: skip
     assert tokens.ids == ["0", "1", "2", "4"]
-    assert tokens.groups.tolist() == [0, 1, 0, 2]
+    assert tokens.groups.tolist() == [0, 1, 0, 3]
     assert tokens.class_sizes == {"a": 2, "b": 1, "c": 0}
 
 

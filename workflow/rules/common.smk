@@ -14,7 +14,7 @@ from conceptbag.plan.files import Files
 from conceptbag.plan.messages import plan_or_exit, print_errors, print_outcome
 from conceptbag.plan.params import Params
 from conceptbag.plan.plan import one_of
-from conceptbag.plan.resources import dense_memory, memory, minutes, model_memory
+from conceptbag.plan.resources import dense_memory, memory, minutes, model_memory, threads_by_size
 
 plan = plan_or_exit(config, workflow.configfiles)
 files = Files(plan)

@@ -11,6 +11,7 @@ rule fetch_corpus:
     resources:
         mem_mb=memory(0),
         runtime=240,
+        downloads=1,
     params:
         settings=settings_for("fetch_corpus"),
     script:

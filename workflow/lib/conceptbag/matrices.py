@@ -25,12 +25,15 @@ def dense(matrix: Matrix) -> Floats:
     return matrix.toarray() if is_sparse(matrix) else matrix
 
 
+def squared(matrix: Matrix) -> Matrix:
+    if not is_sparse(matrix):
+        return np.square(matrix)
+    return type(matrix)((np.square(matrix.data), matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
 def squared_lengths(matrix: Matrix) -> Floats:
     if is_sparse(matrix):
-        squares = type(matrix)(
-            (np.square(matrix.data, dtype=float), matrix.indices, matrix.indptr), shape=matrix.shape
-        )
-        return squares @ np.ones(matrix.shape[1])
+        return squared(matrix) @ np.ones(matrix.shape[1])
     return np.einsum("ij,ij->i", matrix, matrix, dtype=np.float64)
 
 

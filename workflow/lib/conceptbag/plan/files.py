@@ -18,7 +18,7 @@ def fold_log(study: str, fold: int | str, name: str) -> str:
     return f"results/{study}/logs/fold-{fold}/{name}.log"
 
 
-def _source_names(representation: Representation) -> dict[str, str]:
+def source_names(representation: Representation) -> dict[str, str]:
     """The artifacts of a fold that a representation's features are made from."""
     if representation.kind == "encoder":
         return {}
@@ -76,7 +76,7 @@ class Files:
     def _sources(
         self, study: str, fold: int | str, representation: Representation
     ) -> dict[str, str]:
-        return {key: fold_file(study, fold, n) for key, n in _source_names(representation).items()}
+        return {key: fold_file(study, fold, n) for key, n in source_names(representation).items()}
 
     def ranking_sources(self, wildcards: Wildcards) -> dict[str, str]:
         representation = self.plan.representation(
@@ -132,7 +132,7 @@ class Files:
         if representation is None:
             return {}
         learner = self.plan.studies[study].learners[0]
-        names = _source_names(representation) | {
+        names = source_names(representation) | {
             "models": f"models/{representation.name}/{learner.name}"
         }
         return {key: self._each_fold(study, name) for key, name in names.items()}
@@ -144,7 +144,7 @@ class Files:
             stages = []
             if name != AUTO:
                 stages = [
-                    *_source_names(self.plan.representation(study, name)).values(),
+                    *source_names(self.plan.representation(study, name)).values(),
                     f"features/{name}",
                 ]
             logs.append(

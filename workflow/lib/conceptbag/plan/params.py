@@ -19,6 +19,14 @@ from conceptbag.settings.study import Study
 Settings = dict[str, Any]
 
 
+def _loaded_by_name(script: str, settings: Settings) -> tuple[str, ...]:
+    """The modules that a job runs although no import statement leads to them."""
+    if script == "read_corpus":
+        file_format = settings["corpus"].get("format", "table").replace("pubmed", "medline")
+        return (f"conceptbag.corpora.readers.{file_format}",)
+    return (TRAINER_MODULES[settings["learner"]["kind"]],) if "learner" in settings else ()
+
+
 @dataclass(frozen=True)
 class Params:
     """A method here is named after a script, and gives its settings."""
@@ -28,8 +36,7 @@ class Params:
     def __call__(self, script: str) -> Callable[[Wildcards], str]:
         def settings_text(wildcards: Wildcards) -> str:
             settings = getattr(self, script)(wildcards) if hasattr(self, script) else {}
-            learner = settings.get("learner")
-            modules = (TRAINER_MODULES[learner["kind"]],) if learner else ()
+            modules = _loaded_by_name(script, settings)
             source = fingerprint(WORKFLOW / "scripts" / f"{script}.py", modules)
             return json.dumps(settings | {"source": source}, sort_keys=True)
 
@@ -114,7 +121,7 @@ class Params:
         classifier = {
             "language": study.preprocessing.language,
             "encoder": self.plan.encoder_model(encoder) if encoder else None,
-            "random_state": study.seed,
+            "seed": study.seed,
         }
         return {"classifier": classifier}
 

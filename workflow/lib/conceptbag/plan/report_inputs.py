@@ -4,6 +4,7 @@ import hashlib
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -11,6 +12,7 @@ from conceptbag.plan.files import Files, Wildcards, fold_file
 from conceptbag.plan.fingerprints import fingerprint
 from conceptbag.plan.locations import WORKFLOW
 from conceptbag.plan.plan import Plan
+from conceptbag.plan.resources import memory
 from conceptbag.settings.study import Study
 
 _TEMPLATES = Path(__file__).parents[1] / "report" / "templates"
@@ -33,6 +35,12 @@ class ReportInputs:
             "optional": [f"results/{name}/{file}" for file, wanted in optional.items() if wanted],
             "mesh_tree": [str(tree)] if tree else [],
         }
+
+    @staticmethod
+    def memory(wildcards: Wildcards, input: Any, attempt: int) -> int:
+        """The job holds a few of its many inputs at a time."""
+        largest_terms = sorted(input.terms, key=lambda path: Path(path).stat().st_size)[-1:]
+        return memory(4, 400)(wildcards, [input.tokens, *input.splits, *largest_terms], attempt)
 
     def settings(self, wildcards: Wildcards) -> str:
         templates = b"".join(file.read_bytes() for file in sorted(_TEMPLATES.iterdir()))

@@ -51,6 +51,12 @@ def dense_memory(wildcards: Any, input: Any, attempt: int) -> int:
     return memory(4, min(5000, 400 + documents // 10))(wildcards, input, attempt)
 
 
+def threads_by_size(wildcards: Any, input: Any) -> int:
+    """A thread for every 3,000 training documents: a small fit is better run beside others."""
+    split_file = str(input.split)
+    return min(8, 1 + _fold_size(split_file)[0] // 3000) if os.path.exists(split_file) else 1  # noqa: PTH110
+
+
 def minutes(wildcards: Any, input: Any, attempt: int) -> int:
     """A generous limit, for a cluster's scheduler."""
     return attempt * round(20 + _input_mb(input))

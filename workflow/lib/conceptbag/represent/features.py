@@ -9,6 +9,7 @@ import numpy as np
 from conceptbag.artifacts import Artifact, load_record
 from conceptbag.matrices import Floats, Integers, Matrix, batches, dense, is_sparse, unit_rows
 from conceptbag.represent.weighting import tf_idf
+from conceptbag.splits import Split
 from conceptbag.storage import PathLike
 
 
@@ -71,6 +72,11 @@ class Features(Artifact):
     def load_for_learning(cls, path: PathLike) -> Self:
         parts = load_record(path, only=("matrix", "columns", "unit_after_selection"))
         return cls(feature_map={}, **parts)
+
+    @classmethod
+    def embedded(cls, embeddings: Floats, corpus_rows: Integers, split: Split) -> Self:
+        """A fold's rows of a whole corpus's embeddings."""
+        return cls(embeddings[corpus_rows[np.concatenate([split.train, split.test])]], {})
 
     def by_class(self, classes: int) -> Iterator[tuple[list[int], Matrix]]:
         """Each matrix, with the classes that learn from it."""

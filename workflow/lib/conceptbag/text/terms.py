@@ -2,9 +2,10 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count, repeat
+from itertools import compress, count, repeat
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
@@ -44,9 +45,27 @@ class Sequences:
 
     def restricted_to(self, vocabulary: list[str]) -> "Sequences":
         """Number the words by their place in a vocabulary, and leave out the others."""
-        ids = places_in(index_of(vocabulary), self.words)[self.ids]
+        return self._keeping(vocabulary, places_in(index_of(vocabulary), self.words)[self.ids])
+
+    def mapped(self, function: Callable[[str], str | None]) -> "Sequences":
+        """Replace each word by a function of it, and leave out those that give None."""
+        images = list(map(function, self.words))
+        words = list(dict.fromkeys(image for image in images if image is not None))
+        return self._keeping(words, places_in(index_of(words), images)[self.ids])
+
+    def first(self, count: int) -> "Sequences":
+        places = np.arange(len(self.ids)) - np.repeat(self.offsets[:-1], np.diff(self.offsets))
+        return self._keeping(self.words, np.where(places < count, self.ids, -1))
+
+    def compacted(self) -> "Sequences":
+        """Without the words that no document has."""
+        present = np.bincount(self.ids, minlength=len(self.words)) > 0
+        numbers = (np.cumsum(present) - 1).astype(np.int32)
+        return Sequences(list(compress(self.words, present)), numbers[self.ids], self.offsets)
+
+    def _keeping(self, words: list[str], ids: Integers) -> "Sequences":
         kept_before = np.concatenate([[0], np.cumsum(ids >= 0)])
-        return Sequences(vocabulary, ids[ids >= 0], kept_before[self.offsets])
+        return Sequences(words, ids[ids >= 0], kept_before[self.offsets])
 
     def word_counts(self) -> csr_array:
         ones = np.ones(len(self.ids), np.float32)
@@ -60,7 +79,7 @@ def index_of(vocabulary: Sequence[str]) -> dict[str, int]:
     return {term: place for place, term in enumerate(vocabulary)}
 
 
-def places_in(index: Mapping[str, int], terms: Sequence[str]) -> Integers:
+def places_in(index: Mapping[Any, int], terms: Sequence[str | None]) -> Integers:
     """Each term's number in the index, or -1."""
     return np.fromiter(map(index.get, terms, repeat(-1)), np.int32, len(terms))
 

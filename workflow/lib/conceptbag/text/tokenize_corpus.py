@@ -1,6 +1,5 @@
 """Tokenise a study's documents (Täckström 2005, §6.3) and count what each step removes."""
 
-import hashlib
 from collections import Counter
 from dataclasses import replace
 from typing import Any
@@ -11,6 +10,7 @@ from conceptbag.corpora.corpus import Corpus
 from conceptbag.errors import InputError
 from conceptbag.settings.study import Preprocessing
 from conceptbag.text import languages
+from conceptbag.text.duplicates import text_groups
 from conceptbag.text.terms import Sequences, document_frequencies
 from conceptbag.text.tokenizer import Tokenizer
 from conceptbag.text.tokens import Tokens
@@ -27,11 +27,6 @@ def tokenizer_for(preprocessing: Preprocessing, own_stop_words: list[str] | None
     return Tokenizer(stem_language, stop_words, preprocessing.lowercase)
 
 
-def text_key(text: str) -> bytes:
-    """Equal for texts that differ only in letter case and blanks."""
-    return hashlib.blake2b(" ".join(text.casefold().split()).encode(), digest_size=12).digest()
-
-
 def tokenize_corpus(
     corpus: Corpus,
     tokenizer: Tokenizer,
@@ -45,12 +40,11 @@ def tokenize_corpus(
         labels = labels + [None] * len(extra_unlabelled.ids)
         splits = splits + [None] * len(extra_unlabelled.ids)
     words = Sequences.of(map(replace(tokenizer, stem_language="none"), texts))
-    keys = [text_key(text) for text in texts]
+    groups = text_groups(texts)
     labelled = np.array([document_labels is not None for document_labels in labels], bool)
     long_enough = np.diff(words.offsets) >= preprocessing.min_words
     # An unlabelled copy of a labelled text could bring a test document into the concept vectors.
-    labelled_keys = {key for key, known in zip(keys, labelled, strict=True) if known}
-    copies = ~labelled & np.array([key in labelled_keys for key in keys], bool)
+    copies = ~labelled & np.isin(groups, groups[labelled])
     scored = np.flatnonzero(labelled & long_enough)
     if not labelled.any():
         raise InputError("No document of the corpus has a label. Check its labels setting.")
@@ -60,16 +54,15 @@ def tokenize_corpus(
             f"{preprocessing.min_words} words besides stop words. Lower preprocessing.min_words."
         )
 
-    stems = _stemmed(words, tokenizer)
+    stems = words.mapped(tokenizer.stem)
     rows = np.flatnonzero(long_enough & ~copies)
-    groups: dict[bytes, int] = {}
     every_word = replace(tokenizer, stem_language="none", stop_words=[])
     counts = {
         "documents": len(scored),
         "too_short": int((labelled & ~long_enough).sum()),
         "unlabelled": len(rows) - len(scored),
         "unlabelled_dropped": int((~labelled).sum()) - len(rows) + len(scored),
-        "duplicates": len(scored) - len({keys[row] for row in scored}),
+        "duplicates": len(scored) - len(np.unique(groups[scored])),
         "occurrences": sum(len(every_word(texts[row])) for row in scored),
         **_term_counts(words.take(scored), stems.take(scored), preprocessing.min_documents),
     }
@@ -80,17 +73,12 @@ def tokenize_corpus(
         ids=[ids[row] for row in rows],
         labels=[labels[row] for row in rows],
         splits=[splits[row] for row in rows],
-        groups=np.array([groups.setdefault(keys[row], len(groups)) for row in rows]),
+        groups=groups[rows],
         sequences=stems.take(rows),
         counts=counts,
         class_sizes={label: kept_sizes[label] for label in classes},
         tokenizer=tokenizer.record(),
     )
-
-
-def _stemmed(words: Sequences, tokenizer: Tokenizer) -> Sequences:
-    stems = Sequences.of([map(tokenizer.stem, words.words)])
-    return Sequences(stems.words, stems.ids[words.ids], words.offsets)
 
 
 def _term_counts(words: Sequences, stems: Sequences, min_documents: int) -> dict[str, Any]:

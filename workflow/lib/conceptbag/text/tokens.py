@@ -64,6 +64,10 @@ class Tokens:
         )
 
 
+def read_corpus_rows(path: PathLike) -> Integers:
+    return np.array(pq.ParquetFile(path).read(["row"])["row"].to_pylist())
+
+
 def read_description(path: PathLike) -> dict[str, Any]:
     """The counts, class sizes and tokenizer, without reading the documents."""
     return json.loads(pq.read_schema(path).metadata[_METADATA_KEY])

@@ -1,0 +1,3 @@
+from conceptbag.cli.main import main
+
+main()

@@ -1,0 +1,168 @@
+"""The members of the automatic model: what each one sees, and how it is fitted."""
+
+from collections.abc import Callable
+from concurrent.futures import Executor
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from conceptbag.auto.scorer import NO_EXAMPLE, Scorer
+from conceptbag.learn.coordinate_descent import fit_linear_svm
+from conceptbag.matrices import Booleans, Floats, Matrix, batches, scale_rows, unit_rows
+from conceptbag.reduce.random_mapping import RandomLabels, map_in_batches
+from conceptbag.represent.clusters import fit_clusters
+from conceptbag.represent.features import FeatureMap
+from conceptbag.settings.representation import Representation
+
+_CONCEPT_LABELS = {"k": 500, "e": 50}
+_CLUSTERS = Representation("ib", k=100, weighting="tf-idf")
+_BAYES_SMOOTHING = 0.3
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """What a member is fitted on. Only the rows in `used` may be learned from."""
+
+    rows: Matrix
+    labels: Booleans
+    used: Booleans
+    emphasis: Floats  # of each column
+    pool: Executor
+    seed: int
+
+    def class_sums(self, transform: Callable[[Matrix], Matrix]) -> Floats:
+        """For each column, the sum of the transformed rows in each class, and last in all."""
+        members = np.column_stack([self.labels, self.used]) & self.used[:, None]
+        by_class = csr_array(members.T.astype(np.float32))
+        parts = batches(len(members), 4 * self.rows.nnz // len(members))
+        return sum((by_class[:, part] @ transform(self.rows[part])).toarray() for part in parts).T
+
+    @cached_property
+    def document_counts(self) -> Floats:
+        return self.class_sums(lambda rows: rows.sign())
+
+    def idf_scale(self, power: float = 1.0) -> Floats:
+        """A term that no used row has gets no weight."""
+        frequencies = self.document_counts[:, -1]
+        idf = np.log((self.used.sum() + 1) / np.maximum(frequencies, 1))
+        return (self.emphasis * idf**power * (frequencies > 0)).astype(np.float32)
+
+
+def relevance_frequency(positives_with: Floats, negatives_with: Floats) -> Floats:
+    """rf, from Lan, Tan, Su and Lu (2009)."""
+    return np.log2(2 + positives_with / np.maximum(1, negatives_with))
+
+
+def _fit_svms(lesson: Lesson, scales: Floats) -> Scorer:
+    """`scales` has a column for each class, or one for all."""
+
+    def fit(label: int) -> tuple[Floats, float]:
+        positive = lesson.labels[:, label]
+        positives = (positive & lesson.used).sum()
+        if not positives:
+            return np.zeros(len(scales), np.float32), NO_EXAMPLE
+        # Halfway, on a log scale, to giving both sides the same total cost.
+        costs = np.where(positive, np.sqrt(max(1, lesson.used.sum() - positives) / positives), 1)
+        scale = np.ascontiguousarray(scales[:, label % scales.shape[1]])
+        return fit_linear_svm(lesson.rows, scale, positive, costs * lesson.used)
+
+    weights, biases = zip(*lesson.pool.map(fit, range(lesson.labels.shape[1])), strict=True)
+    return Scorer(np.column_stack(weights), np.array(biases, np.float32), scales**2)
+
+
+def _relevance_weighted(lesson: Lesson, idf_power: float) -> Scorer:
+    positives, everyone = lesson.document_counts[:, :-1], lesson.document_counts[:, -1:]
+    rf = relevance_frequency(positives, everyone - positives)
+    return _fit_svms(lesson, np.ascontiguousarray(rf * lesson.idf_scale(idf_power)[:, None]))
+
+
+def _tf_idf(lesson: Lesson) -> Scorer:
+    return _fit_svms(lesson, lesson.idf_scale()[:, None])
+
+
+def _complement_bayes(lesson: Lesson) -> Scorer:
+    """Rennie, Shih, Teevan and Karger (2003), with its scores spread like an SVM's."""
+    scale = lesson.idf_scale()
+    sums = lesson.class_sums(lambda rows: unit_rows((rows * scale).tocsr()))
+    inside, everyone = sums[:, :-1], sums[:, -1:]
+    outside = np.maximum(everyone - inside, 0) + _BAYES_SMOOTHING
+    weights = -np.log(outside / outside[scale > 0].sum(axis=0).clip(_BAYES_SMOOTHING))
+    weights -= weights.mean(axis=1, keepdims=True)
+    positives = lesson.labels[lesson.used].sum()
+    negatives = lesson.used.sum() * inside.shape[1] - positives
+    high = np.sum(inside * weights, dtype=float) / max(1, positives)
+    low = np.sum((everyone - inside) * weights, dtype=float) / max(1, negatives)
+    stretch = 1.5 / (high - low) if high > low + 1e-6 else 0.0
+    biases = np.full(inside.shape[1], -1 - stretch * low, np.float32)
+    return Scorer(
+        np.ascontiguousarray(stretch * weights * scale[:, None], np.float32),
+        biases,
+        scale[:, None] ** 2,
+    )
+
+
+def _plain(lesson: Lesson) -> Scorer:
+    rows = csr_array(lesson.rows)
+    return _fit_svms(replace(lesson, rows=rows), np.ones((rows.shape[1], 1), np.float32))
+
+
+def _mapped(lesson: Lesson, feature_map: FeatureMap) -> Scorer:
+    scorer = _plain(replace(lesson, rows=feature_map(lesson.rows)))
+    return replace(scorer, feature_map=feature_map.record())
+
+
+def _concepts(lesson: Lesson) -> Scorer:
+    """DOR concept vectors of unit length, mapped at random."""
+    occurrences = unit_rows(lesson.rows[lesson.used].T.tocsr())
+    labels = RandomLabels(_CONCEPT_LABELS["k"], _CONCEPT_LABELS["e"], seed=(lesson.seed,))
+    vectors = scale_rows(map_in_batches([occurrences], labels), lesson.idf_scale())
+    return _mapped(lesson, FeatureMap([vectors]))
+
+
+def _clusters(lesson: Lesson) -> Scorer:
+    rows, labels = lesson.rows[lesson.used], lesson.labels[lesson.used]
+    return (
+        _mapped(lesson, fit_clusters(rows, labels, _CLUSTERS, lesson.seed))
+        if rows.nnz
+        else _tf_idf(lesson)
+    )
+
+
+class Member(NamedTuple):
+    views: dict[str, float]  # with the emphasis on each
+    fit: Callable[[Lesson], Scorer]
+    share: float  # of the vote, until the data says otherwise
+
+
+# A view is a part of the text, and what counts as a term there.
+VIEWS = {
+    "stems": ("stems", "words"),
+    "stem pairs": ("stems", "pairs"),
+    "title stems": ("title stems", "words"),
+    "lead stems": ("lead stems", "words"),
+    "word pairs": ("words", "pairs"),
+    "characters": ("words", "characters"),
+    "title characters": ("title words", "characters"),
+}
+PAIR_EMPHASIS = 0.6
+ENCODER = "encoder"
+
+MEMBERS = {
+    "words": Member(
+        {"stem pairs": 1, "title stems": 1.2, "lead stems": 0.8},
+        partial(_relevance_weighted, idf_power=1),
+        4,
+    ),
+    "characters": Member(
+        {"characters": 1, "title characters": 1.2}, partial(_relevance_weighted, idf_power=0.5), 4
+    ),
+    "surface": Member({"word pairs": 1}, _tf_idf, 2),
+    "bayes": Member({"stem pairs": 1, "title stems": 1.2, "lead stems": 0.8}, _complement_bayes, 1),
+    "clusters": Member({"stems": 1}, _clusters, 0.3),
+    "concepts": Member({"stems": 1}, _concepts, 0.3),
+    ENCODER: Member({}, _plain, 4),
+}
+DEFAULT_MEMBERS = ("words", "characters", "surface", "bayes", "clusters")

@@ -1,0 +1,133 @@
+"""Weigh the members for each class, from their out-of-fold scores, into calibrated probabilities.
+
+This is one logistic regression. Each class's weights are drawn towards weights that all classes
+share, and those towards the members' usual shares, so little evidence moves them little.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import Bounds, minimize
+from scipy.special import expit, softmax
+
+from conceptbag.artifacts import Artifact
+from conceptbag.matrices import Booleans, Floats
+
+# Penalties on squared departures, against a log loss that is summed over documents.
+_FROM_USUAL_SHARES = 2.0
+_FROM_SHARED_WEIGHTS = 4.0
+_FROM_SHARED_BIAS = 4.0
+_ON_OTHER_CLASSES = 4.0
+_FROM_USUAL_SLOPE = 0.02
+_USUAL_SLOPE = 5.0  # from an SVM's score to log odds
+_EVIDENCE_STARTS = -0.7  # another class tells something once its score is above this
+
+
+@dataclass(frozen=True)
+class Stack(Artifact):
+    """Scores come as members by documents by classes."""
+
+    exclusive: bool  # every document has exactly one class
+    shares: Floats  # the members' usual ones
+    weights: Floats  # members by classes
+    biases: Floats
+    rival_weight: float  # of the best other class's score
+    interactions: Floats  # what evidence for the row's class says about the column's
+
+    def log_odds(self, scores: Floats) -> Floats:
+        rivals, evidence = _context(scores, self.shares)
+        own = np.einsum("mdc,mc->dc", scores, self.weights)
+        return own + self.biases + self.rival_weight * rivals + evidence @ self.interactions
+
+    def probabilities(self, scores: Floats) -> Floats:
+        log_odds = self.log_odds(scores.astype(np.float64))
+        return softmax(log_odds, axis=1) if self.exclusive else expit(log_odds)
+
+
+def _context(scores: Floats, shares: Floats) -> tuple[Floats, Floats]:
+    mean = np.tensordot(shares.astype(scores.dtype), scores, 1)
+    evidence = np.maximum(mean - _EVIDENCE_STARTS, 0)
+    if mean.shape[1] < 2:
+        return np.zeros_like(mean), evidence
+    second, first = np.hsplit(np.partition(mean, -2, axis=1)[:, -2:], 2)
+    return np.where(mean == first, second, first), evidence
+
+
+def fit_stack(
+    scores: Floats, labels: Booleans, known: Booleans, shares: Floats, exclusive: bool
+) -> Stack:
+    """`known` is false where the members had no example of the class, so that a score says nothing."""
+    members, _, classes = scores.shape
+    if exclusive:
+        known = np.broadcast_to((labels & known).any(axis=1)[:, None], known.shape)
+    rivals, evidence = _context(scores, shares)
+    targets, counted = labels.astype(np.float32), known.astype(np.float32)
+    others = 1 - np.eye(classes)
+    shapes = [(members, classes), (classes,), (classes, classes), (1,)]
+    ends = np.cumsum([np.prod(shape) for shape in shapes])[:-1]
+
+    def unpack(vector: Floats) -> list[Floats]:
+        return [
+            part.reshape(shape) for part, shape in zip(np.split(vector, ends), shapes, strict=True)
+        ]
+
+    def loss_and_gradient(vector: Floats) -> tuple[float, Floats]:
+        weights, biases, interactions, rival = unpack(vector)
+        z = np.einsum("mdc,mc->dc", scores, weights.astype(np.float32))
+        z += (
+            biases.astype(np.float32)
+            + np.float32(rival[0]) * rivals
+            + evidence @ interactions.astype(np.float32)
+        )
+        loss, errors = _log_loss(z, targets, counted, exclusive)
+        shared = weights.mean(axis=1)
+        slope = shared.sum()
+        off_shared, off_usual = weights - shared[:, None], shared - slope * shares
+        off_bias, off_slope = biases - biases.mean(), slope - _USUAL_SLOPE
+        loss += _FROM_SHARED_WEIGHTS * np.sum(off_shared**2) + _FROM_USUAL_SHARES * np.sum(
+            off_usual**2
+        )
+        loss += _FROM_SHARED_BIAS * np.sum(off_bias**2) + _ON_OTHER_CLASSES * np.sum(
+            interactions**2
+        )
+        loss += _FROM_USUAL_SLOPE * (off_slope**2 + biases.mean() ** 2 + rival[0] ** 2)
+        on_shared = (
+            _FROM_USUAL_SHARES * (off_usual - off_usual @ shares) + _FROM_USUAL_SLOPE * off_slope
+        )
+        gradients = [
+            np.einsum("mdc,dc->mc", scores, errors)
+            + 2 * (_FROM_SHARED_WEIGHTS * off_shared + on_shared[:, None] / classes),
+            errors.sum(axis=0)
+            + 2 * (_FROM_SHARED_BIAS * off_bias + _FROM_USUAL_SLOPE * biases.mean() / classes),
+            (evidence.T @ errors + 2 * _ON_OTHER_CLASSES * interactions) * others,
+            (np.vdot(rivals, errors) + 2 * _FROM_USUAL_SLOPE * rival) * (not exclusive),
+        ]
+        return loss, np.concatenate([gradient.ravel() for gradient in gradients])
+
+    start = np.zeros(ends[-1] + 1)
+    start[: ends[0]] = np.repeat(_USUAL_SLOPE * shares, classes)
+    lower = np.where(np.arange(len(start)) < ends[0], 0, -np.inf)
+    best = minimize(
+        loss_and_gradient,
+        start,
+        jac=True,
+        method="L-BFGS-B",
+        bounds=Bounds(lower),
+        options={"maxiter": 120, "ftol": 1e-6},
+    )
+    weights, biases, interactions, rival = unpack(best.x)
+    return Stack(exclusive, shares, weights, biases, float(rival[0]), interactions)
+
+
+def _log_loss(z: Floats, targets: Floats, counted: Floats, exclusive: bool) -> tuple[float, Floats]:
+    """The loss, and its derivative by the log odds."""
+    if exclusive:
+        z = z - z.max(axis=1, keepdims=True)
+        z -= np.log(np.exp(z).sum(axis=1, keepdims=True))
+        losses, probabilities = -targets * z, np.exp(z)
+    else:
+        losses, probabilities = (
+            np.maximum(z, 0) + np.log1p(np.exp(-np.abs(z))) - targets * z,
+            expit(z),
+        )
+    return float(np.sum(losses * counted, dtype=np.float64)), (probabilities - targets) * counted

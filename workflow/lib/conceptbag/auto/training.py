@@ -1,0 +1,147 @@
+"""Fit the automatic model: each member on inner folds and on everything, then their stack."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, get_args
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from conceptbag.auto.decisions import DecisionRule, tune_thresholds
+from conceptbag.auto.ensemble import Ensemble
+from conceptbag.auto.members import DEFAULT_MEMBERS, ENCODER, MEMBERS, PAIR_EMPHASIS, VIEWS, Lesson
+from conceptbag.auto.scorer import Scorer
+from conceptbag.auto.stacking import Stack, fit_stack
+from conceptbag.auto.views import Parts, View, character_lengths, term_frequencies, text_parts
+from conceptbag.errors import ConfigError, InputError, LimitError
+from conceptbag.limits import MAX_CLASSES
+from conceptbag.matrices import Booleans, Floats, Integers
+from conceptbag.progress import progress
+from conceptbag.represent.encoder import Encoder
+from conceptbag.settings.representation import Terms
+from conceptbag.settings.study import Language
+from conceptbag.splits import NEVER_HELD_OUT, held_out_parts, stratified_folds, stratified_holdout
+from conceptbag.text.duplicates import text_groups
+from conceptbag.text.tokenizer import Tokenizer
+
+_INNER_FOLDS = 5
+_ENOUGH_HELD_OUT = 15_000  # documents; a larger corpus scores fewer of its inner folds
+_MOST_WEIGHTS_A_VIEW = 20_000_000  # terms times classes
+
+
+@dataclass(frozen=True)
+class HeldOutScores:
+    """The members' scores for training documents that they were not fitted on."""
+
+    members: list[str]
+    scores: Floats  # members by documents by classes
+    labels: Booleans
+    known: Booleans  # whether the members had an example of the class
+
+    def combine(self, all_labels: Booleans) -> tuple[Stack, DecisionRule]:
+        shares = np.array([MEMBERS[name].share for name in self.members], float)
+        exclusive = bool((all_labels.sum(axis=1) == 1).all())
+        stack = fit_stack(self.scores, self.labels, self.known, shares / shares.sum(), exclusive)
+        thresholds = tune_thresholds(stack.probabilities(self.scores), self.labels).thresholds
+        return stack, DecisionRule.for_labels(thresholds, all_labels)
+
+
+def fit_ensemble(
+    texts: Sequence[str], labels: Booleans, classes: list[Any], *, language: str = "english",
+    members: Sequence[str] | None = None, encoder: str | None = None, embeddings: Floats | None = None,
+    threads: int = 1, seed: int = 0,
+) -> tuple[Ensemble, HeldOutScores]:  # fmt: skip
+    """`embeddings` spares running the encoder over the texts."""
+    names = _member_names(members, encoder)
+    _check(labels, language)
+    tokenizer = Tokenizer.for_language(language)
+    parts = text_parts(texts, tokenizer)
+    if not len(parts["words"].ids):
+        raise InputError("The texts have no words to learn from.")
+    if encoder and embeddings is None:
+        embeddings = Encoder(encoder)(texts, threads)
+    views = _fit_views(parts, names, len(classes))
+    fold_of = _inner_folds(labels, text_groups(texts), seed)
+    scorers: dict[str, Scorer] = {}
+    scores = np.zeros((len(names), *labels.shape), np.float32)
+    # One BLAS thread, so that sums are made in one order whatever the number of cores.
+    with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
+        for number, name in enumerate(progress(names, "Fitting members")):
+            member = MEMBERS[name]
+            if name == ENCODER:
+                rows, emphasis = embeddings, np.ones(0)
+            else:
+                rows = term_frequencies([views[view] for view in member.views], parts)
+                emphasis = np.concatenate(
+                    [weight * _emphasis(views[view]) for view, weight in member.views.items()]
+                )
+            for held_out in held_out_parts(fold_of):
+                scorer = member.fit(Lesson(rows, labels, ~held_out, emphasis, pool, seed))
+                scores[number, held_out] = scorer(rows[held_out])
+            scorers[name] = member.fit(
+                Lesson(rows, labels, np.ones(len(labels), bool), emphasis, pool, seed)
+            )
+            del rows
+        known = np.zeros_like(labels)
+        for held_out in held_out_parts(fold_of):
+            known[held_out] = labels[~held_out].any(axis=0)
+        scored = fold_of != NEVER_HELD_OUT
+        held_out_scores = HeldOutScores(names, scores[:, scored], labels[scored], known[scored])
+        stack, rule = held_out_scores.combine(labels)
+    member_views = {name: list(MEMBERS[name].views) for name in names}
+    if encoder and Path(encoder).is_dir():
+        encoder = str(Path(encoder).resolve())
+    return Ensemble(
+        classes, tokenizer, views, member_views, scorers, stack, rule, encoder
+    ), held_out_scores
+
+
+def _member_names(members: Sequence[str] | None, encoder: str | None) -> list[str]:
+    names = list(
+        dict.fromkeys(
+            [*(DEFAULT_MEMBERS if members is None else members), *[ENCODER] * bool(encoder)]
+        )
+    )
+    if not names or not set(names) <= set(MEMBERS) or (ENCODER in names and not encoder):
+        known = ", ".join(name for name in MEMBERS if name != ENCODER)
+        raise ConfigError(f"members is {members!r}, but should be a list out of: {known}.")
+    return names
+
+
+def _check(labels: Booleans, language: str) -> None:
+    if language not in get_args(Language):
+        raise ConfigError(
+            f'The language is "{language}". Use one of: {", ".join(get_args(Language))}.'
+        )
+    if labels.shape[1] > MAX_CLASSES:
+        raise LimitError(
+            f"There are {labels.shape[1]:,} classes, and the limit is {MAX_CLASSES:,}."
+        )
+    if (labels == labels[:1]).all():
+        raise InputError("There is only one class: no two texts differ in their labels.")
+
+
+def _fit_views(parts: Parts, members: list[str], classes: int) -> dict[str, View]:
+    characters = Terms(char_ngrams=character_lengths(parts["words"]))
+    terms = {"words": Terms(), "pairs": Terms(word_ngrams=2), "characters": characters}
+    most_terms = _MOST_WEIGHTS_A_VIEW // max(classes, 50)
+    wanted = dict.fromkeys(view for name in members for view in MEMBERS[name].views)
+    return {
+        view: View.fit(parts, VIEWS[view][0], terms[VIEWS[view][1]], most_terms) for view in wanted
+    }
+
+
+def _emphasis(view: View) -> Floats:
+    return np.array(
+        [PAIR_EMPHASIS if view.word_ngrams > 1 and " " in term else 1 for term in view.vocabulary]
+    )
+
+
+def _inner_folds(labels: Booleans, groups: Integers, seed: int) -> Integers:
+    if len(labels) > _INNER_FOLDS * _ENOUGH_HELD_OUT:
+        return stratified_holdout(labels, groups, _ENOUGH_HELD_OUT / len(labels), seed)
+    fold_of = stratified_folds(labels, groups, _INNER_FOLDS, seed)
+    needed = np.ceil(_INNER_FOLDS * _ENOUGH_HELD_OUT / len(labels))
+    return np.where(fold_of < needed, fold_of, NEVER_HELD_OUT)

@@ -1,0 +1,13 @@
+from conceptbag.auto.in_study import StudyTexts, train_on_fold
+from conceptbag.auto.model_files import save_model
+from conceptbag.jobs import job
+from conceptbag.splits import Split
+
+with job(snakemake.log[0], snakemake.params.settings) as settings:
+    documents = StudyTexts.load(
+        snakemake.input.corpus, snakemake.input.tokens, *snakemake.input.embeddings
+    )
+    split, options = Split.load(snakemake.input.split), settings["classifier"]
+    save_model(
+        snakemake.output[0], train_on_fold(documents, split, threads=snakemake.threads, **options)
+    )
