@@ -36,7 +36,7 @@ rule write_report:
     conda:
         "../envs/conceptbag.yaml"
     resources:
-        mem_mb=memory(1, 400),
+        mem_mb=report_inputs.memory,
         runtime=minutes,
     params:
         settings=report_inputs.settings,

@@ -36,11 +36,12 @@ def find_answer(results: Results) -> Answer:
     best = summary.iloc[0].to_dict()
     rivals, tries = _rivals(summary)
     rows = [best, *rivals[:1].to_dict("records")]
-    own, *theirs = _resample(results, [results.outputs(Candidate.of(r)).decisions for r in rows])
+    resampled = _resample(results, [results.outputs(Candidate.of(r)).decisions for r in rows])
+    own, *theirs = map(_centred, resampled, rows)
     intervals = {name: interval(getattr(own, name)) for name in MEASURES}
     if not theirs:
         return Answer(best, intervals, None, {}, tries)
-    examples = _distinct_texts(results, results.truth.any(axis=1))
+    examples = _distinct_texts(results, results.truth.sum(axis=1) > 0)
     gains = {
         name: Gain.judged(
             best[column] - rows[1][column],
@@ -51,6 +52,12 @@ def find_answer(results: Results) -> Answer:
         for name, column in MEASURES.items()
     }
     return Answer(best, intervals, rows[1], gains, tries)
+
+
+def _centred(resampled: Resampled, row: Row) -> Resampled:
+    """Resampling biases a small class's F1, and a mean over classes keeps that bias whole."""
+    bias = np.nanmean(resampled.macro) - row["macro_f1"]
+    return resampled._replace(macro=np.clip(resampled.macro - bias, 0, 1))
 
 
 def _rivals(summary: pd.DataFrame) -> tuple[pd.DataFrame, int]:
@@ -74,7 +81,7 @@ def compare_classes(results: Results) -> dict[str, ClassComparison]:
     differences = by_others.classes - by_words.classes
     comparisons = {}
     for column, (name, words, other) in enumerate(zip(results.classes, *sides, strict=True)):
-        value = other["f1"] - words["f1"]
+        value = round(other["f1"] - words["f1"], 9)  # equal means can differ in the last bit
         tries = int((is_words == (value <= 0)).sum())
         examples = _distinct_texts(results, results.truth[:, column])
         gain = Gain.judged(value, differences[:, column], tries, examples)

@@ -38,7 +38,7 @@ def class_mistakes(results: Results, classes: Sequence[str]) -> dict[str, list[M
     found = []
     for name in classes:
         column = results.classes.index(name)
-        truth, accepted, score = (m[:, column] for m in (results.truth, decisions, scores))
+        truth, accepted, score = results.truth[:, column], decisions[:, column], scores[:, column]
         for wrong, confidence in ((accepted & ~truth, score), (truth & ~accepted, -score)):
             rows = _surest(wrong, confidence, groups)
             found.append((name, int(wrong.sum()), results.tested[rows], score[rows]))

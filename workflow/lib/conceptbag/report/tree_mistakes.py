@@ -42,7 +42,7 @@ def tree_mistakes(
         return np.array([tree_distance(tree, label, name) for name in classes], float)
 
     rows_of = defaultdict(list)
-    for row in np.flatnonzero(wrong.any(axis=1)):
+    for row in np.flatnonzero(wrong.any(axis=1)).tolist():
         rows_of[tuple(labels[row])].append(row)
     size = 2 * max((number.count(".") + 1 for number in tree.headings), default=0) + 1
     counts, by_chance = np.zeros(size), np.zeros(size)

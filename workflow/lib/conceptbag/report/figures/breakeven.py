@@ -36,7 +36,7 @@ def breakeven_by_features(results: Results) -> Iterator[Chart]:
     spread_x(axes[0], rows["features"])
     unfair = {UNFAIR: {"color": GREY, "marker": "o"} | _UNFAIR_LINE} if len(bounds) else {}
     add_legend(figure, styles | unfair)
-    warning = " Dashed lines are unfair: tuned on the test set, and so only upper bounds."
+    warning = " Dashed lines are unfair: upper bounds at threshold zero, tuned on the test set."
     yield Chart(
         "breakeven-against-features",
         "Break-even against the number of features",

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
 
 from conceptbag.report.figures.canvas import (
     GREY,
@@ -12,10 +14,12 @@ from conceptbag.report.figures.canvas import (
     panels,
     series_styles,
 )
-from conceptbag.report.figures.scales import band_rows, spread_x
+from conceptbag.report.figures.scales import band_rows, row_offsets, spread_x
 from conceptbag.report.results import Results
 
 _MOST_FAMILIES = 40
+_MOST_NAMED = 20
+_NAME_SIZE = (0.19, 0.06)  # as shares of the panel
 
 
 def best_of_each_family(results: Results) -> Iterator[Chart]:
@@ -24,13 +28,13 @@ def best_of_each_family(results: Results) -> Iterator[Chart]:
         return
     families = list(summary["family"].unique()[:_MOST_FAMILIES])
     styles = series_styles(learner for _, learner in results.study.candidates)
-    offsets = dict(zip(styles, np.linspace(-0.4, 0.4, len(styles) + 2)[1:-1], strict=True))
-    height = 0.8 + len(families) * max(0.28, 0.09 * len(styles))
+    offsets = row_offsets([learner.name for learner in results.study.learners])
+    height = 0.8 + len(families) * max(0.28, 0.09 * len(offsets))
     figure, axes = panels(height, columns=2, sharex=True, sharey=True)
     for panel, (measure, label) in zip(axes, MEASURES.items(), strict=True):
         ranked = summary[summary["family"].isin(families)].sort_values(measure, kind="stable")
         for learner, rows in ranked.groupby(["family", "learner"]).tail(1).groupby("learner"):
-            places = rows["family"].map(families.index) + offsets[learner]
+            places = rows["family"].map(families.index) + offsets.get(learner, 0)
             spread = rows[f"{measure}_sd"].fillna(0)
             panel.errorbar(rows[measure], places, xerr=spread, linestyle="none", **styles[learner])
         band_rows(panel, families)
@@ -61,12 +65,10 @@ def score_against_time(results: Results) -> Iterator[Chart]:
         [*front["micro_f1"], timed["micro_f1"].max()],
     )
     panel.step(*ends, where="post", zorder=1, **line)
-    best = timed.iloc[0]
-    place = (best["seconds"], best["micro_f1"])
-    panel.annotate(best["representation"], place, (0, 6), textcoords="offset points", ha="center")
     panel.set(xlabel="seconds, over all folds", ylabel="micro-F1")
-    panel.margins(0.06, 0.12)
+    panel.margins(0.14, 0.12)
     spread_x(panel, timed["seconds"])
+    _name_points(panel, timed if len(timed) <= _MOST_NAMED else front[::-1])
     add_legend(figure, styles | {"best in that time": line})
     yield Chart(
         "score-against-time",
@@ -75,3 +77,15 @@ def score_against_time(results: Results) -> Iterator[Chart]:
         "Work that candidates share counts in full for each.",
         figure,
     )
+
+
+def _name_points(panel: Axes, rows: pd.DataFrame) -> None:
+    """A name that would cover an earlier one is left out."""
+    panel.autoscale_view()
+    to_shares = panel.transScale + panel.transLimits
+    taken = np.empty((0, 2))
+    for name, *point in rows[["representation", "seconds", "micro_f1"]].values:
+        place = to_shares.transform(point)
+        if not (abs(taken - place) < _NAME_SIZE).all(axis=1).any():
+            taken = np.vstack([taken, place])
+            panel.annotate(name, point, (0, 5), textcoords="offset points", ha="center", size=7.5)

@@ -71,7 +71,8 @@ def series_styles(names: Iterable[str]) -> dict[str, dict[str, Any]]:
 
 
 def add_legend(figure: Figure, styles: dict[str, dict[str, Any]]) -> None:
-    handles = [Line2D([], [], **{"linestyle": "none"} | style) for style in styles.values()]
+    no_line: dict[str, Any] = {"linestyle": "none"}
+    handles = [Line2D([], [], **no_line | style) for style in styles.values()]
     figure.legend(handles, list(styles), loc="outside right upper", handlelength=2.6)
 
 

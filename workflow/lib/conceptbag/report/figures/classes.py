@@ -39,7 +39,7 @@ def heat_map_chart(heat: pd.DataFrame, classes: list[ClassReport]) -> Iterator[C
     rows, columns = heat.shape
     width, height = max(2.5, columns * _CELL_INCHES), max(0.8, rows * _CELL_INCHES)
     top = 0.3 + 0.065 * max(map(len, heat.columns))
-    figure = Figure((_LABELS_INCHES + width + 0.9, top + height + 0.15), layout="none")
+    figure = Figure((_LABELS_INCHES + width + 0.9, top + height + 0.15))
     inches = np.tile(figure.get_size_inches(), 2)
     panel = figure.add_axes(tuple([_LABELS_INCHES, 0.15, width, height] / inches))
     bar_height = min(height, 2.0)

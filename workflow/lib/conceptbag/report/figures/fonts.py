@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
+from matplotlib.font_manager import fontManager, get_font
 
 _DEFAULT_FAMILY = "DejaVu Sans"
 _REGULAR_WEIGHT = 400
@@ -33,11 +33,11 @@ def use_installed_fonts(figure: Figure) -> None:
 @cache
 def _family_with(character: str) -> str | None:
     # The "Last Resort" font has a box for every character.
-    regular = {font.name for font in fontManager.ttflist if font.weight == _REGULAR_WEIGHT}
-    families = (_DEFAULT_FAMILY, *sorted(name for name in regular if "Last Resort" not in name))
-    return next((family for family in families if ord(character) in _characters(family)), None)
+    fonts = [font for font in fontManager.ttflist if "Last Resort" not in font.name]
+    fonts.sort(key=lambda f: (f.name != _DEFAULT_FAMILY, f.weight != _REGULAR_WEIGHT, f.name))
+    return next((f.name for f in fonts if ord(character) in _characters(f.fname)), None)
 
 
 @cache
-def _characters(family: str) -> frozenset[int]:
-    return frozenset(get_font(findfont(FontProperties(family=[family]))).get_charmap())
+def _characters(font_file: str) -> frozenset[int]:
+    return frozenset(get_font(font_file).get_charmap())

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from conceptbag.report.figures.canvas import MEASURES, Chart, add_legend, panels, series_styles
-from conceptbag.report.figures.scales import band_rows
+from conceptbag.report.figures.scales import band_rows, row_offsets
 from conceptbag.report.figures.swept import prebuilt_twins, swept_rows
 from conceptbag.report.results import Results
 
@@ -22,11 +22,11 @@ def prebuilding(results: Results) -> Iterator[Chart]:
     figure, axes = panels(height, columns=2, sharex=True, sharey=True)
     for panel, (measure, label) in zip(axes, MEASURES.items(), strict=True):
         panel.axvline(0, color="black", linewidth=0.8)
-        for level, (learner, style) in enumerate(styles.items(), 1):
+        for learner, offset in row_offsets(list(styles)).items():
             own = pairs[pairs["learner"] == learner]
-            places = own["family"].map(families.index) + 0.8 * level / (len(styles) + 1) - 0.4
+            places = own["family"].map(families.index) + offset
             gains = own[f"{measure}_pre"] - own[measure]
-            panel.plot(gains, places, linestyle="none", alpha=0.75, markersize=4, **style)
+            panel.plot(gains, places, linestyle="none", alpha=0.75, markersize=4, **styles[learner])
         band_rows(panel, families)
         panel.set_xlabel(f"{label} gained by pre-building")
     add_legend(figure, styles)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
-_LEAST_LOGARITHMIC_RATIO = 8
+_LEAST_LOGARITHMIC_RATIO = 16
 _RATIO_FOR_DECADES_ONLY = 500
 
 
@@ -28,3 +28,8 @@ def band_rows(axes: Axes, names: list[str]) -> None:
     axes.set_yticks(range(len(names)), names)
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.grid(axis="y", visible=False)
+
+
+def row_offsets(names: list[str]) -> dict[str, float]:
+    """Each series gets a height of its own within a row."""
+    return {name: (place + 1) / (len(names) + 1) - 0.5 for place, name in enumerate(names)}

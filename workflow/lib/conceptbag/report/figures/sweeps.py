@@ -22,6 +22,7 @@ from conceptbag.report.results import Results
 
 _MOST_FAMILIES = 9
 _COLUMNS = 3
+_MOST_TICKS = 6
 _DASHES = ("-", "--", ":", "-.", (0, (6, 1, 1, 1, 1, 1)))
 _WORDS_LINE: dict[str, Any] = {"color": "#b0b0b0", "linestyle": "-", "linewidth": 3}
 _SWEEPS = {
@@ -96,3 +97,5 @@ def _curves(
         )
         panel.vlines(sizes, mean - spread, mean + spread, styles[learner]["color"], alpha=0.4)
     spread_x(panel, rows[setting])
+    if panel.get_xscale() == "linear" and rows[setting].nunique() <= _MOST_TICKS:
+        panel.set_xticks(rows[setting].unique())

@@ -13,7 +13,8 @@ from conceptbag.report.results import Results
 _MOST_CURVES = 6
 _CAPTION = (
     "The coarse search on held-out parts of the training documents, averaged over classes and "
-    "folds. Each class then chooses for itself. After Täckström (2005), Fig. 7.6."
+    "folds. Each class then chooses for itself. Read the shape, not the height: features that "
+    "were chosen by labels have seen these parts. After Täckström (2005), Fig. 7.6."
 )
 
 

@@ -1,0 +1,56 @@
+import pytest
+
+from conceptbag.report.build import build_report
+from report.staged import documents, read_page, stage
+
+MARKUP = '</table><script>document.title="broken"</script><img src=x onerror="alert(1)">'
+
+
+@pytest.fixture(scope="session")
+def sizes():
+    awkward = {MARKUP: 36, r"$\frac{1}$ & co": 33, "=心臓\x07病": 30, "NA": 27, "007": 6}
+    return {"plain": 90, "hard for words": 60} | awkward | {"lonely": 1}
+
+
+@pytest.fixture(scope="session")
+def study(tmp_path_factory, sizes):
+    """Concepts lead, through the one class in which words know nothing."""
+
+    def skill(representation, name):
+        if representation.startswith("bow") and name == "hard for words":
+            return 0.0
+        return 1.0 if representation == "auto" else 2.0
+
+    records = [
+        {"id": "short", "text": "hi", "labels": ["plain"]},
+        {"id": "unknown", "text": "nobody gave this one a label"},
+    ]
+    results = stage(
+        tmp_path_factory.mktemp("study"),
+        [*records, *documents(sizes, " <i>&amp;")],
+        skill,
+        representations=[
+            {"kind": "bow", "reduce": "mutual-information", "k": [10, 100]},
+            {
+                "kind": "boc",
+                "reduce": "random",
+                "k": [20, 40],
+                "e": [2, 4],
+                "prebuild": [False, True],
+            },
+            {"kind": "boc", "reduce": "gain-ratio", "xi": [0.1, 0.2]},
+            {"kind": "ib", "k": 5},
+        ],
+        learners=["svm-linear", "svm-rbf"],
+        upper_bound=["bow_mi-k10", "bow_mi-k100"],
+        fit_on="corpus",
+        auto=True,
+        seed=7,
+    )
+    build_report(results.folder, results.study, f"# {MARKUP}")
+    return results
+
+
+@pytest.fixture(scope="session")
+def page(study):
+    return read_page(study)

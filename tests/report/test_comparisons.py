@@ -1,0 +1,55 @@
+from collections import Counter
+
+import pytest
+
+from conceptbag.report.comparisons import compare_classes, find_answer
+from conceptbag.report.gains import Verdict
+from report.staged import documents, stage
+
+BOW, CONCEPTS = {"kind": "bow"}, {"kind": "boc", "reduce": "random", "k": 20}
+
+
+def test_the_luckiest_of_many_equals_is_not_called_better(tmp_path):
+    sizes = {f"class {number}": 30 for number in range(30)}
+    representations = [BOW, CONCEPTS | {"seed": list(range(40))}]
+    results = stage(
+        tmp_path, documents(sizes), lambda *_: 2, representations=representations, thresholds="zero"
+    )
+    gains = [comparison.gain for comparison in compare_classes(results).values()]
+    verdicts = Counter(gain.verdict for gain in gains if gain.value > 0)
+    assert verdicts[Verdict.DOUBTFUL] >= 5  # whom a plain interval would have crowned
+    assert verdicts[Verdict.CLEAR] <= 2
+
+
+def test_a_planted_gain_is_found_in_its_class(study):
+    comparisons = compare_classes(study)
+    gain = comparisons["hard for words"].gain
+    assert (gain.verdict, comparisons["007"].gain.verdict) == (Verdict.CLEAR, Verdict.UNTESTED)
+    assert 0.3 < gain.low < gain.value < gain.high
+
+
+@pytest.mark.parametrize(
+    ("representations", "skills", "best", "rival"),
+    [
+        ([BOW, CONCEPTS | {"k": [20, 40]}], [1, 3, 2], "dor_rm-k20-e2", "bow"),
+        ([BOW, BOW | {"word_ngrams": 2}, CONCEPTS], [3, 2, 1], "bow", "dor_rm-k20-e2"),
+        ([BOW, CONCEPTS | {"kind": "bow"}, CONCEPTS], [1, 2, 3], "dor_rm-k20-e2", "bow"),
+        ([CONCEPTS | {"k": [20, 40, 60]}], [1, 3, 2], "dor_rm-k40-e4", "dor_rm-k60-e6"),
+    ],
+)
+def test_the_rival_is_the_best_of_the_other_side(tmp_path, representations, skills, best, rival):
+    skill_of, waiting = {}, iter(skills)
+
+    def skill(representation, _):
+        return skill_of.get(representation) or skill_of.setdefault(representation, next(waiting))
+
+    answer = find_answer(
+        stage(tmp_path, documents({"a": 90, "b": 90}), skill, representations=representations)
+    )
+    assert (answer.best["representation"], answer.rival["representation"]) == (best, rival)
+
+
+def test_many_small_classes_do_not_shift_the_interval_of_macro_f1(tmp_path):
+    sizes = {f"class {number}": 3 for number in range(90)}
+    answer = find_answer(stage(tmp_path, documents(sizes), representations=[BOW]))
+    assert sum(answer.intervals["macro"]) / 2 == pytest.approx(answer.best["macro_f1"], abs=0.005)

@@ -1,0 +1,87 @@
+import numpy as np
+import pandas as pd
+import pytest
+from lxml import etree
+from matplotlib.figure import Figure
+
+from conceptbag.reduce.random_mapping import RandomLabels
+from conceptbag.report.figures.distortion import distortions
+from conceptbag.report.figures.fonts import use_installed_fonts
+from conceptbag.report.figures.prebuilding import prebuilding
+from conceptbag.report.figures.sweeps import size_sweeps
+from conceptbag.report.figures.tuning import tuning_charts
+
+FIGURES = {
+    "best-by-learner", "score-against-time", "heat-map", "gain-against-size", "f1-against-k",
+    "f1-against-e", "f1-against-xi", "prebuilding", "breakeven-against-features", "svm-c",
+    "svm-c-gamma", "distortion",
+}  # fmt: skip
+
+
+def svg_text(study, name):
+    return " ".join(etree.parse(study.folder / "figures" / f"{name}.svg").getroot().itertext())
+
+
+@pytest.fixture
+def micro_f1(study):
+    """Of the linear SVM, at the threshold of the best candidate."""
+    summary = pd.read_csv(study.folder / "summary.csv")
+    rows = summary[
+        (summary["threshold"] == summary["threshold"][0]) & (summary["learner"] == "svm-linear")
+    ]
+    return rows.set_index("representation")["micro_f1"]
+
+
+def test_a_full_sweep_gives_every_figure_in_both_forms(study, page):
+    files = {file.name for file in (study.folder / "figures").iterdir()}
+    assert files == {f"{name}.{form}" for name in FIGURES for form in ("svg", "png")}
+    shown = {figure.get("id").removeprefix("figure-") for figure in page.iter("figure")}
+    assert shown == FIGURES - {"heat-map"}  # which the page has as a table
+
+
+def test_labels_in_figures_are_literal_text(study):
+    text = svg_text(study, "heat-map")
+    for label in (r"$\frac{1}$ & co", "</table><script>", "=心臓 病", "too few examples"):
+        assert label in text
+    assert not any("mathdefault" in svg_text(study, name) for name in FIGURES)
+
+
+def test_the_upper_bound_is_marked_in_its_figure(study):
+    assert "unfair: tuned on the test set" in svg_text(study, "breakeven-against-features")
+
+
+@pytest.mark.filterwarnings("error")  # matplotlib warns of each glyph that it lacks
+def test_a_png_finds_fonts_and_draws_no_box():
+    """The script A is not in the default font, but in another that comes with matplotlib."""
+    figure = Figure()
+    label = figure.subplots().text(0, 0, "3. Ωж𝒜 \U0010fffd\U0010fffc")
+    use_installed_fonts(figure)
+    figure.draw_without_rendering()
+    assert label.get_text() == "3. Ωж𝒜 …"
+
+
+def test_a_line_against_k_keeps_to_one_learner_and_one_e(study, micro_f1):
+    chart = next(size_sweeps(study))
+    panel = next(axes for axes in chart.figure.axes if axes.get_title() == "dor_rm")
+    lines = [line.get_xydata().tolist() for line in panel.lines]
+    for e in (2, 4):
+        assert [[k, micro_f1[f"dor_rm-k{k}-e{e}"]] for k in (20, 40)] in lines
+
+
+def test_prebuilding_is_set_against_its_own_twin(study, micro_f1):
+    (chart,) = prebuilding(study)
+    sizes = [f"rm-k{k}-e{e}" for k in (20, 40) for e in (2, 4)]
+    expected = sorted(micro_f1[f"dor-pre_{size}"] - micro_f1[f"dor_{size}"] for size in sizes)
+    assert sorted(chart.figure.axes[0].lines[1].get_xdata()) == pytest.approx(expected)
+
+
+def test_the_tuning_figures_show_the_planted_surface(study):
+    curves, surface = (chart.figure.axes[0] for chart in tuning_charts(study))
+    c, f = curves.lines[0].get_data()
+    assert np.allclose(f, c / (c + 1))
+    c, gamma = np.array([0.25, 4, 64, 1024])[:, None], np.array([0.01, 0.1, 1, 10, 100])
+    assert np.allclose(surface.collections[0].get_array(), c / (c + 1) / (1 + gamma))
+
+
+def test_gaussian_labels_distort_with_variance_one_over_k():
+    assert distortions(RandomLabels(50, matrix="gaussian")).var() == pytest.approx(1 / 50, rel=0.05)
