@@ -19,6 +19,7 @@ from conceptbag.report.tree_mistakes import TreeMistakes
 # It darkens steadily, so it reads without colour vision, and in grey print.
 HEAT_COLOURS = "YlGnBu"
 _SHADES = 21
+_LEAST_SIZE_RATIO = 1.25
 _CELL_INCHES = 0.15
 _LABELS_INCHES = 3.0
 _VERDICT_STYLES: dict[str, dict[str, Any]] = {
@@ -64,6 +65,14 @@ def gain_against_size(classes: list[ClassReport]) -> Iterator[Chart]:
     if not gains:
         return
     figure, (panel,) = panels(3.4)
+    smallest, largest = gains[-1][0], gains[0][0]
+    if largest < _LEAST_SIZE_RATIO * smallest:  # the marks would hide one another
+        gains = list(enumerate(sorted((gain for _, gain in gains), key=lambda g: -g.value)))
+        sizes_text = f"{smallest:,}" + (f" to {largest:,}" if largest > smallest else "")
+        panel.set(xticks=[], xlabel=f"classes in order of gain; all have {sizes_text} documents")
+    else:
+        panel.set_xlabel("documents in the class")
+        spread_x(panel, (smallest, largest))
     panel.axhline(0, color="black", linewidth=0.8)
     styles = {v: s for v, s in _VERDICT_STYLES.items() if any(g.verdict == v for _, g in gains)}
     for verdict, style in reversed(styles.items()):
@@ -72,8 +81,7 @@ def gain_against_size(classes: list[ClassReport]) -> Iterator[Chart]:
         if verdict != Verdict.UNTESTED:
             panel.vlines(sizes, lows, highs, color=style["color"], alpha=0.35, linewidth=1)
         panel.plot(sizes, values, linestyle="none", **style)
-    panel.set(xlabel="documents in the class", ylabel="F1 gained over bag of words")
-    spread_x(panel, (size for size, _ in gains))
+    panel.set_ylabel("F1 gained over bag of words")
     add_legend(figure, styles)
     yield Chart(
         "gain-against-size",

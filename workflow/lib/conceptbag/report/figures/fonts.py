@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from unicodedata import east_asian_width
 
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager, get_font
@@ -15,7 +16,9 @@ _NOT_IN_XML = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 def class_label(number: int, name: str) -> str:
     """The number is the class's on the page, and tells apart names that are cut alike."""
     name = _NOT_IN_XML.sub(" ", name)
-    cut = name if len(name) <= _LABEL_CHARACTERS else name[: _LABEL_CHARACTERS - 1] + "…"
+    has_wide = any(east_asian_width(character) in ("W", "F") for character in name)
+    room = _LABEL_CHARACTERS // 2 if has_wide else _LABEL_CHARACTERS
+    cut = name if len(name) <= room else name[: room - 1] + "…"
     return f"{number}. {cut}"
 
 

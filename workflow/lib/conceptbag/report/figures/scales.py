@@ -28,6 +28,7 @@ def band_rows(axes: Axes, names: list[str]) -> None:
     axes.set_yticks(range(len(names)), names)
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.grid(axis="y", visible=False)
+    axes.locator_params(axis="x", nbins=6)
 
 
 def row_offsets(names: list[str]) -> dict[str, float]:
