@@ -5,8 +5,9 @@ from scipy.special import rel_entr
 from sklearn.metrics import adjusted_rand_score
 
 from conceptbag.represent.bottleneck import Clusters, bottleneck_step, cluster_words, memberships
-from conceptbag.represent.clusters import fit_clusters
+from conceptbag.represent.clusters import cluster_features, fit_clusters
 from conceptbag.settings.representation import Representation
+from conceptbag.splits import Split
 from invented import bag_of
 
 
@@ -70,3 +71,14 @@ def test_documents_are_counts_of_clusters():
     )
     idf = np.log([3 / 2, 3])
     assert_allclose(weighted(bag.counts).toarray()[3, order], idf / np.linalg.norm(idf), rtol=1e-6)
+
+
+def test_tuning_gets_clusters_that_never_saw_its_documents():
+    bag = bag_of(["a", "b", "a only", "b"])
+    labels = np.array([[1, 0], [0, 1], [1, 0], [0, 1]], bool)
+    split = Split(
+        ["x", "y"], np.arange(4), np.arange(0), labels, labels[:0], np.array([-1, -1, 0, 0])
+    )
+    features = cluster_features(bag.counts, split, Representation("ib", k=2).resolved(), 0)
+    assert features.matrix.sum(axis=1).tolist() == [1, 1, 2, 1]
+    assert [matrix.sum(axis=1).tolist() for matrix in features.inner_matrices] == [[1, 1, 1, 1]]

@@ -15,6 +15,7 @@ from conceptbag.plan.messages import plan_or_exit, print_errors, print_outcome
 from conceptbag.plan.params import Params
 from conceptbag.plan.plan import one_of
 from conceptbag.plan.resources import dense_memory, memory, minutes, model_memory, threads_by_size
+from conceptbag.plan.scheduler import lift_default_rate_limit
 
 plan = plan_or_exit(config, workflow.configfiles)
 files = Files(plan)

@@ -39,12 +39,13 @@ def fit_fold(
     for labels, rows in progress(features.by_class(classes), learner.name, blocks):
         training_rows, test_rows = rows[:training], rows[training:]
         trainer = make_trainer(training_rows, learner, seed)
-        search = Search(trainer, learner, split.train_labels, split.inner_fold, beta, seed)
+        inner = [make_trainer(matrix, learner, seed) for matrix in features.inner_matrices or ()]
+        search = Search(trainer, learner, split.train_labels, split.inner_fold, beta, seed, inner)
         choices |= search.choose(labels)
         for label in sorted(labels, key=lambda label: choices[label].point):
             models[label] = search.fit(label, choices[label].point)
             scores[:, label] = decide(models[label], test_rows, training_rows)
-        del trainer, search  # the next class's Gram matrix needs the room
+        del trainer, inner, search  # the next class's Gram matrix needs the room
     thresholds = np.array([choices[label].threshold for label in range(classes)])
     ordered = [models[label] for label in range(classes)]
     decisions = scores > thresholds

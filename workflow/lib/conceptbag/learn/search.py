@@ -1,6 +1,7 @@
 """Choose each class's parameters and threshold on held-out parts of the training rows."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -38,6 +39,7 @@ class Search:
     fold_of: Integers
     beta: float
     seed: int
+    inner_trainers: Sequence[Trainer] = ()  # for each inner fold, if it has features of its own
 
     def choose(self, classes: list[int]) -> dict[int, Choice]:
         choices = {label: Choice() for label in classes}
@@ -82,5 +84,6 @@ class Search:
                 scores[:, held_out] = 1 if seen.any() else -1
                 continue
             weights = row_weights(positive, ~held_out, self.learner, [self.seed, label, fold])
-            scores[:, held_out] = self.trainer.scores(positive, weights, path)[:, held_out]
+            trainer = self.inner_trainers[fold - 1] if self.inner_trainers else self.trainer
+            scores[:, held_out] = trainer.scores(positive, weights, path)[:, held_out]
         return scores

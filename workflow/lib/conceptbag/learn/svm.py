@@ -116,10 +116,7 @@ class LiblinearSvm(_Svm):
         from sklearn.svm import LinearSVC
 
         bounds = weights * np.where(positive, path[0].J, 1.0)
-        # LIBLINEAR's own tolerance for this solver; and a bias feature as long as a typical row.
-        svm = LinearSVC(
-            loss="hinge", tol=0.1, intercept_scaling=self._mean_square**0.5, random_state=self._seed
-        )
+        svm = LinearSVC(loss="hinge", tol=0.1, random_state=self._seed)  # LIBLINEAR's tolerance
         models = []
         with config_context(assume_finite=True), warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from conceptbag.artifacts import load_record
 from conceptbag.limits import MAX_GRAM_DOCUMENTS
@@ -30,10 +30,16 @@ def memory(times_input: float, extra_mb: int = 0) -> Callable[..., int]:
     return mem_mb
 
 
+class _FoldSize(NamedTuple):
+    training: int
+    documents: int
+    inner_folds: int
+
+
 @cache
-def _fold_size(split_file: str) -> tuple[int, int]:
-    split = load_record(split_file, only=("train", "test"))
-    return len(split["train"]), len(split["test"])
+def _fold_size(split_file: str) -> _FoldSize:
+    train, test, inner_fold = load_record(split_file, ("train", "test", "inner_fold")).values()
+    return _FoldSize(len(train), len(train) + len(test), int(inner_fold.max()) + 1)
 
 
 def gram_mb(documents: int) -> int:
@@ -41,20 +47,22 @@ def gram_mb(documents: int) -> int:
 
 
 def model_memory(wildcards: Any, input: Any, attempt: int) -> int:
-    gram = gram_mb(_fold_size(str(input.split))[0])
-    return memory(8, gram)(wildcards, input, attempt)
+    size = _fold_size(str(input.split))
+    # Word clusters have a matrix of their own for each inner fold.
+    copies = 1 + size.inner_folds * wildcards.representation.startswith("ib-")
+    return memory(12, copies * gram_mb(size.training))(wildcards, input, attempt)
 
 
 def dense_memory(wildcards: Any, input: Any, attempt: int) -> int:
     """For a job whose dense output can be far larger than its sparse inputs."""
-    documents = sum(_fold_size(str(input.split)))
-    return memory(4, min(5000, 400 + documents // 10))(wildcards, input, attempt)
+    documents = _fold_size(str(input.split)).documents
+    return memory(4, min(5000, 400 + documents // 4))(wildcards, input, attempt)
 
 
 def threads_by_size(wildcards: Any, input: Any) -> int:
     """A thread for every 3,000 training documents: a small fit is better run beside others."""
     split_file = str(input.split)
-    return min(8, 1 + _fold_size(split_file)[0] // 3000) if os.path.exists(split_file) else 1  # noqa: PTH110
+    return min(8, 1 + _fold_size(split_file).training // 3000) if os.path.exists(split_file) else 1  # noqa: PTH110
 
 
 def minutes(wildcards: Any, input: Any, attempt: int) -> int:

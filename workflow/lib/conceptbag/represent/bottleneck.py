@@ -103,16 +103,22 @@ def _split(
     profiles: Floats, mass: Floats, clusters: Clusters, members: Integers, beta: float, k: int,
     rng: np.random.Generator,
 ) -> Clusters:  # fmt: skip
-    """Split each unstable cluster along its main axis; the heaviest first, if room is short."""
-    unstable = []
+    """Of the clusters that would gain most, split the unstable ones along their main axis.
+
+    Splitting every unstable cluster would spend the k clusters on rare words, which turn unstable
+    first, and leave half of all occurrences in one cluster.
+    """
+    splits = []
     for cluster, words in enumerate(_members_of(members, len(clusters.prior))):
         variance, places = _main_axis(profiles[words], mass[words], rng)
         sides = (words[places > 0], words[places <= 0])
-        if variance * beta > 1 and all(map(len, sides)):
-            unstable.append((variance * clusters.prior[cluster], cluster, sides))
-    unstable.sort(key=lambda entry: -entry[0])
+        if all(map(len, sides)):
+            splits.append((variance * mass[words].sum(), variance * beta > 1, cluster, sides))
+    splits.sort(key=lambda split: -split[0])
     prior, centroids = list(clusters.prior), list(clusters.centroids)
-    for _, cluster, sides in unstable[: k - len(prior)]:
+    for _, unstable, cluster, sides in splits[: min(k - len(prior), 1 + len(prior) // 3)]:
+        if not unstable:
+            continue
         joints = [mass[side].astype(float) @ profiles[side] for side in sides]
         halves = [(centroids[cluster] + joint / joint.sum()) / 2 for joint in joints]
         share = joints[0].sum() / (joints[0].sum() + joints[1].sum())

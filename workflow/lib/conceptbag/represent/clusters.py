@@ -3,11 +3,13 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from conceptbag.errors import InputError
 from conceptbag.matrices import Booleans, Floats, Matrix, check_dense_size
 from conceptbag.represent.bottleneck import cluster_words
-from conceptbag.represent.features import FeatureMap
+from conceptbag.represent.features import FeatureMap, Features
 from conceptbag.represent.weighting import inverse_document_frequency
 from conceptbag.settings.representation import Representation
+from conceptbag.splits import Split, held_out_parts
 
 
 def word_class_counts(counts: Matrix, labels: Booleans) -> Floats:
@@ -22,6 +24,8 @@ def fit_clusters(
     """`counts` and `labels` are the training documents'. A word that they lack joins no cluster."""
     by_class = word_class_counts(counts, labels)
     seen = np.flatnonzero(by_class.any(axis=1)).astype(np.int32)
+    if not len(seen):
+        raise InputError("Some training documents have no word to cluster. Lower min_documents.")
     cluster_of = cluster_words(
         by_class[seen], representation.k or 1, [seed, representation.seed]
     ).astype(np.int32)
@@ -33,3 +37,16 @@ def fit_clusters(
         else None
     )
     return FeatureMap([membership], keeps_sparse=True, idf=idf, unit=False)
+
+
+def cluster_features(
+    counts: Matrix, split: Split, representation: Representation, seed: int
+) -> Features:
+    """A rare word's cluster gives away its document's label, so tuning gets clusters of its own."""
+    training, labels = counts[: len(split.train)], split.train_labels
+    inner = [
+        fit_clusters(training[~held_out], labels[~held_out], representation, seed)(training)
+        for held_out in held_out_parts(split.inner_fold)
+    ]
+    feature_map = fit_clusters(training, labels, representation, seed)
+    return Features.mapped(counts, feature_map, inner_matrices=inner)

@@ -1,7 +1,7 @@
 """What a learner sees, and the fitted map that takes any document there."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
 import numpy as np
@@ -63,14 +63,16 @@ class Features(Artifact):
     # With local selection: each class's columns of `matrix`, and whether to rescale to unit length.
     columns: Integers | None = None
     unit_after_selection: bool = False
+    # If the map has learned the labels: the training rows under a map without each inner fold's.
+    inner_matrices: list[Matrix] | None = None
 
     @classmethod
-    def mapped(cls, rows: Matrix, feature_map: FeatureMap, **selection: Any) -> Self:
-        return cls(feature_map(rows), feature_map.record(), **selection)
+    def mapped(cls, rows: Matrix, feature_map: FeatureMap, **rest: Any) -> Self:
+        return cls(feature_map(rows), feature_map.record(), **rest)
 
     @classmethod
     def load_for_learning(cls, path: PathLike) -> Self:
-        parts = load_record(path, only=("matrix", "columns", "unit_after_selection"))
+        parts = load_record(path, only=[f.name for f in fields(cls) if f.name != "feature_map"])
         return cls(feature_map={}, **parts)
 
     @classmethod

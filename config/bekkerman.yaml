@@ -1,0 +1,32 @@
+# The experiments of Bekkerman, El-Yaniv, Tishby and Winter (2001): word clusters against words.
+corpora:
+  newsgroups:
+    archive: 20news-19997.tar.gz
+    drop_binary_lines: true
+  reuters-top10:
+    archive: reuters21578.tar.gz
+    subset: top10
+
+studies:
+  bekkerman-20ng:
+    corpus: newsgroups
+    preprocessing: {language: none, min_words: 0, min_documents: 1}
+    evaluation: {folds: 4, validation: 0.25}
+    representations: &representations
+      - {kind: ib, k: [10, 30, 100, 300]}
+      - {kind: bow, reduce: mutual-information, k: [3, 30, 300, 15000]}
+    learners: &learners
+      - {kind: svm-linear, C: [0.0001, 0.001, 0.01], J: [0.5, 1, 3, 10]}
+    thresholds: [zero]
+    # The slides tuned these on the test set. That goes to upper_bounds.csv alone.
+    upper_bound: [bow_mi-k300, bow_mi-k15000]
+
+  bekkerman-reuters:
+    corpus: reuters-top10
+    # On the training stories, clusters do five points better without the rarest words.
+    preprocessing: {language: none, min_words: 0, min_documents: 5}
+    evaluation: {split: given, validation: 0.25}
+    representations: *representations
+    learners: *learners
+    thresholds: [zero]
+    upper_bound: [ib-k300]
