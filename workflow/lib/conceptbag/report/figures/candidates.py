@@ -19,6 +19,7 @@ from conceptbag.report.results import Results
 
 _MOST_FAMILIES = 40
 _MOST_NAMED = 20
+_NAMED_IN_A_CROWD = 2
 _NAME_SIZE = (0.19, 0.06)  # as shares of the panel
 
 
@@ -68,7 +69,7 @@ def score_against_time(results: Results) -> Iterator[Chart]:
     panel.set(xlabel="seconds, over all folds", ylabel="micro-F1")
     panel.margins(0.14, 0.12)
     spread_x(panel, timed["seconds"])
-    _name_points(panel, timed if len(timed) <= _MOST_NAMED else front[::-1])
+    _name_points(panel, timed if len(timed) <= _MOST_NAMED else front[::-1][:_NAMED_IN_A_CROWD])
     add_legend(figure, styles | {"best in that time": line})
     yield Chart(
         "score-against-time",

@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 _LEAST_LOGARITHMIC_RATIO = 16
-_RATIO_FOR_DECADES_ONLY = 500
+_RATIO_FOR_DECADES_ONLY = 100
 
 
 def spread_x(axes: Axes, values: Iterable[float]) -> None:
