@@ -46,6 +46,7 @@ class Files:
             "costs.csv",
             "preprocessing.csv",
         ]
+        files += ["report.html"]
         files += ["model"] if study.auto else []
         files += ["upper_bounds.csv"] if study.upper_bound_candidates else []
         files += (

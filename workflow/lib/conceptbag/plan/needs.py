@@ -64,7 +64,13 @@ def estimate_needs(plan: Plan, name: str, size: StudySize) -> Needs:
         1 + len(shared) + len(representations) + len(models) + len(study.upper_bound_candidates)
     )
     encoders = {r.name for r in plan.representations(name) if r.kind == "encoder"}
-    jobs = folds * jobs_a_fold + len(files.study_targets(name)) + len(encoders) + _JOBS_A_STUDY
+    jobs = (
+        folds * jobs_a_fold
+        + len(files.study_targets(name))
+        + len(encoders)
+        + bool(study.auto)
+        + _JOBS_A_STUDY
+    )
 
     features = [_features_bytes(r, size) for r in representations.values()]
     weights = sum(4 * size.classes * _dimensions(r, size)[1] for r in representations.values())

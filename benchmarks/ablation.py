@@ -1,0 +1,84 @@
+"""What each member adds to the automatic model, judged on training documents alone.
+
+Every member is fitted once on the inner folds. The stack and thresholds of each set of members are
+then cross-validated over those out-of-fold scores.
+"""
+
+import time
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+import harness
+from conceptbag.auto.members import DEFAULT_MEMBERS, ENCODER, MEMBERS, Lesson
+from conceptbag.auto.scorer import Scorer
+from conceptbag.auto.training import HeldOutScores, fit_ensemble
+from conceptbag.measures import Confusion
+
+SECONDS: Counter[str] = Counter()
+
+
+def clocked(name: str, fit: Callable[[Lesson], Scorer]) -> Callable[[Lesson], Scorer]:
+    def fit_and_count(lesson: Lesson) -> Scorer:
+        started = time.process_time()
+        scorer = fit(lesson)
+        SECONDS[name] += round(1000 * (time.process_time() - started))
+        return scorer
+
+    return fit_and_count
+
+
+def cross_validated(held_out: HeldOutScores, members: list[str]) -> str:
+    scores, labels = (
+        held_out.scores[[held_out.members.index(name) for name in members]],
+        held_out.labels,
+    )
+    thirds, decisions = (
+        np.random.default_rng(0).integers(3, size=len(labels)),
+        np.zeros_like(labels),
+    )
+    for third in range(3):
+        rest = thirds != third
+        stack, rule = HeldOutScores(
+            members, scores[:, rest], labels[rest], held_out.known[rest]
+        ).combine(labels)
+        decisions[~rest] = rule(stack.probabilities(scores[:, ~rest]))
+    counts = Confusion.of(labels, decisions)
+    return f"{100 * counts.pooled().f():.1f} / {100 * counts.f().mean():.1f}"
+
+
+def main() -> None:
+    arguments = harness.parser(__doc__).parse_args()
+    config = harness.shipped_config("benchmarks.yaml", arguments.corpora_dir)
+    harness.run_workflow(
+        config, arguments.folder, *(f"corpora/{name}.parquet" for name in config["corpora"])
+    )
+    names, default = [name for name in MEMBERS if name != ENCODER], list(DEFAULT_MEMBERS)
+    for name in names:
+        MEMBERS[name] = MEMBERS[name]._replace(fit=clocked(name, MEMBERS[name].fit))
+    sets = {"default": default, "words alone": ["words"]}
+    for name in names:
+        sets[f"{'without' if name in default else 'with'} {name}"] = sorted({*default} ^ {name})
+    table: dict[str, dict[str, Any]] = {
+        title: {"members (micro / macro F1)": title} for title in sets
+    }
+    for corpus in config["corpora"]:
+        texts, labels = harness.labelled_part(arguments.folder, corpus, "train")
+        held_out = fit_ensemble(
+            texts, labels, list(range(labels.shape[1])), members=names, threads=harness.CORES
+        )[1]
+        for title, members in sets.items():
+            table[title][corpus] = cross_validated(held_out, members)
+    harness.show(list(table.values()))
+    harness.show(
+        [
+            {"member": name, "share_of_fitting_time": SECONDS[name] / SECONDS.total()}
+            for name in names
+        ]
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,68 @@
+"""`conceptbag predict` from CSV to CSV, start-up included, beside a scikit-learn pipeline.
+
+Both are trained on Ohsumed's training abstracts, and label its test abstracts several times over.
+"""
+
+import sys
+import time
+
+import pandas as pd
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
+
+import harness
+from conceptbag import AutoClassifier
+
+CORPUS, REPEATS = "ohsumed-multi", 7
+
+
+def main() -> None:
+    arguments = harness.parser(__doc__).parse_args()
+    folder = arguments.folder
+    harness.run_workflow(
+        harness.shipped_config("benchmarks.yaml", arguments.corpora_dir),
+        folder,
+        f"corpora/{CORPUS}.parquet",
+    )
+    training = harness.labelled_part(folder, CORPUS, "train")
+    AutoClassifier().fit(*training).save(folder / "model")
+    peer = make_pipeline(
+        TfidfVectorizer(ngram_range=(1, 2), min_df=2), OneVsRestClassifier(LinearSVC())
+    ).fit(*training)
+    texts = harness.labelled_part(folder, CORPUS, "test")[0] * REPEATS
+    pd.DataFrame({"text": texts}).to_csv(folder / "new.csv", index=False)
+
+    command = [
+        sys.executable,
+        "-m",
+        "conceptbag",
+        "predict",
+        "model",
+        "new.csv",
+        "--text",
+        "text",
+        "-o",
+        "ours.csv",
+    ]
+    ours = harness.timed(command, folder)
+    started = time.perf_counter()
+    pd.DataFrame(peer.predict(pd.read_csv(folder / "new.csv")["text"])).to_csv(
+        folder / "theirs.csv"
+    )
+    theirs = time.perf_counter() - started
+    harness.show(
+        [
+            {
+                "abstracts": len(texts),
+                "ours_a_second": len(texts) / ours,
+                "scikit_learn_a_second": len(texts) / theirs,
+                "ratio": theirs / ours,
+            }
+        ]
+    )
+
+
+if __name__ == "__main__":
+    main()

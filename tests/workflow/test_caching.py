@@ -1,0 +1,120 @@
+"""What is built, and what is built again."""
+
+import os
+from contextlib import contextmanager
+from copy import deepcopy
+
+import pytest
+
+from projects import Project, copy_of_checkout
+
+TABLES = {"summary.csv", "scores.parquet", "fold_scores.csv", "classes.csv"}
+MAPPED = "dor_rm-k10-e2"
+
+
+def in_fold(*names):
+    return {f"fold-0/{name}.npz" for name in names}
+
+
+def models(*representations, learner="stump"):
+    return in_fold(*(f"models/{name}/{learner}" for name in representations))
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    project = Project(
+        tmp_path_factory.mktemp("project"),
+        checkout=copy_of_checkout(tmp_path_factory.mktemp("checkout")),
+        representations=[{"kind": "bow"}, {"kind": "boc", "reduce": "random", "k": [10]}],
+        learners=["stump"],
+        evaluation={"split": "holdout"},
+        preprocessing={"stop_list": "stop.txt"},
+    )
+    (project.folder / "stop.txt").write_text("the\n")
+    project.build("fold-0/models/bow/stump.npz")
+    project.first_files = {
+        str(path.relative_to(project.results))
+        for path in project.results.rglob("*.*")
+        if path.suffix != ".log"
+    }
+    project.build("summary.csv")
+    return project
+
+
+@pytest.fixture
+def project(built):
+    study = deepcopy(built.study)
+    yield built
+    built.study.clear()
+    built.study.update(study)
+
+
+@contextmanager
+def appended(path, text, seconds_older=0):
+    """The change keeps the file's time or sets it back, which Snakemake alone would miss."""
+    before, times = path.read_bytes(), (path.stat().st_atime_ns, path.stat().st_mtime_ns)
+    path.write_bytes(before + text.encode())
+    os.utime(path, ns=(times[0], times[1] - seconds_older * 10**9))
+    try:
+        yield
+    finally:
+        path.write_bytes(before)
+        os.utime(path, ns=times)
+
+
+FROM_TOKENS = (
+    {"tokens.parquet", "folds.parquet", "checked.txt"}
+    | in_fold("split", "bow", "concepts/dor", "features/bow", f"features/{MAPPED}")
+    | models("bow", MAPPED)
+    | TABLES
+)
+
+
+def test_naming_one_file_builds_only_what_it_needs(project):
+    assert project.first_files == {"tokens.parquet", "folds.parquet"} | in_fold(
+        "split", "bow", "features/bow"
+    ) | models("bow")
+    assert project.would_make("summary.csv") == set()
+
+
+def test_one_more_k_or_learner_recomputes_no_artifact(project):
+    project.study["representations"][1]["k"].insert(0, 20)
+    project.study["learners"].insert(0, "adaboost")
+    new = "dor_rm-k20-e2"
+    expected = (
+        in_fold(f"features/{new}") | models(new) | models("bow", MAPPED, new, learner="adaboost")
+    )
+    assert project.would_make("summary.csv") == expected | TABLES | {"checked.txt"}
+
+
+def test_a_changed_stop_list(project):
+    with appended(project.folder / "stop.txt", "babak\n"):
+        assert project.would_make("summary.csv") == FROM_TOKENS
+
+
+def test_a_changed_corpus_with_an_older_time(project):
+    with appended(project.folder / "my texts.csv", "new,text,NA\n", seconds_older=100):
+        assert project.would_make("summary.csv") == FROM_TOKENS | {"results/corpora/c.parquet"}
+
+
+@pytest.mark.parametrize(
+    ("module", "expected"),
+    [
+        ("reduce/random_mapping.py", in_fold(f"features/{MAPPED}") | models(MAPPED) | TABLES),
+        ("learn/stumps.py", models("bow", MAPPED) | TABLES),
+        ("evaluate/tables.py", TABLES),
+        ("corpora/readers/table.py", FROM_TOKENS | {"results/corpora/c.parquet"}),
+        ("represent/bottleneck.py", set()),
+    ],
+)
+def test_a_changed_source_file(project, module, expected):
+    with appended(project.checkout / "workflow/lib/conceptbag" / module, "# changed\n"):
+        assert project.would_make("summary.csv") == expected
+
+
+def test_the_graphs_name_the_stages_and_their_files(project):
+    dag = project.run("results/s/summary.csv", "--dag").stdout
+    assert dag.count('label = "fit_models') == 2
+    assert f"representation: {MAPPED}" in dag
+    rules = project.run("results/s/summary.csv", "--rulegraph", "mermaid-js").stdout
+    assert all(rule in rules for rule in ("read_corpus", "build_concepts", "score_study"))

@@ -1,0 +1,150 @@
+"""One run of the default target, with a candidate of every kind, and what it leaves."""
+
+import numpy as np
+import pytest
+from sklearn.metrics import f1_score
+
+from conceptbag import AutoClassifier
+from conceptbag.learn.fold_models import FoldModels
+from conceptbag.represent.features import Features
+from invented import class_words, make_corpus
+from projects import SIZES, Project, conceptbag
+
+KEY = ["representation", "learner", "threshold"]
+NAMES = ["bow", "dor-pre_rm-k20-e2", "tcor-sw_gr-xi0.2", "bow_mi-k3", "ib-k6"]
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    project = Project(
+        tmp_path_factory.mktemp("with blank") / "a b",
+        representations=[
+            {"kind": "bow"},
+            {"kind": "boc", "prebuild": True, "reduce": "random", "k": 20},
+            {"kind": "boc", "context": "tcor-sw", "reduce": "gain-ratio", "xi": 0.2},
+            {"kind": "bow", "reduce": "mutual-information", "k": 3},
+            {"kind": "ib", "k": 6},
+        ],
+        upper_bound=["ib-k6"],
+        auto=True,
+    )
+    project.texts += make_corpus({"unlabelled": 10}, seed=5)[0]
+    project.labels += [[]] * 10
+    project.write_corpus()
+    project.write_config()
+    project.inspection = conceptbag(project.folder, "inspect", "study.yaml").stdout
+    project.said = conceptbag(project.folder, "run", "study.yaml", "--cores", "2").stdout
+    return project
+
+
+def test_the_run_ends_with_the_best_candidates_and_names_the_small_class(project):
+    ending = project.said.split("The best candidates of s")[1]
+    assert project.table("summary.csv")["representation"][0] in ending
+    assert "Not scored, for too few examples: rare" in ending
+    assert "results/s/report.html" in ending
+    assert project.would_make() == set()
+
+
+def test_inspect_foretells_the_run(project):
+    jobs = project.said.rsplit(" steps (100%) done")[0].split()[-1]
+    for line in (f"Jobs: {jobs}", "Documents: 71", "Unlabelled: 10", "1 rare: too few examples"):
+        assert line in " ".join(project.inspection.split())
+
+
+def test_the_tables_keep_the_contract_and_agree_with_the_held_out_scores(project):
+    scores, summary = project.table("scores.parquet"), project.table("summary.csv")
+    predictions = project.table("predictions.parquet")
+    assert list(scores)[:12] == [
+        *KEY,
+        "fold",
+        "class",
+        "tp",
+        "fp",
+        "fn",
+        "tn",
+        "precision",
+        "recall",
+        "f1",
+    ]
+    assert set(summary["representation"]) == {*NAMES, "auto"}
+    assert len(scores) == len(summary) * 2 * len(SIZES) == 6 * 2 * 2 * len(SIZES)
+    rare = scores[scores["class"] == "rare"]
+    assert rare[["tp", "f1"]].isna().all(axis=None)
+    assert set(rare["status"]) == {"too few examples"}
+    truths = {(f"d{row}", name) for row, names in enumerate(project.labels) for name in names}
+    assert predictions["truth"].tolist() == [
+        pair in truths for pair in zip(predictions["id"], predictions["class"], strict=True)
+    ]
+    for row in summary.itertuples():
+        own = predictions[predictions["representation"] == row.representation]
+        assert len(own) == 61 * 3
+        folds = [
+            [
+                fold[column].to_numpy().reshape(-1, 3)
+                for column in ("truth", f"predicted_{row.threshold}")
+            ]
+            for _, fold in own.groupby("fold")
+        ]
+        for average in ("micro", "macro"):
+            expected = [f1_score(*fold, average=average) for fold in folds]
+            assert getattr(row, f"{average}_f1") == pytest.approx(np.mean(expected))
+            assert getattr(row, f"{average}_f1_sd") == pytest.approx(np.std(expected, ddof=1))
+    assert summary["micro_f1"].min() > 0.5
+    assert {"breakeven", "breakeven_sd", "accuracy", "accuracy_sd"} <= set(summary)
+
+
+def test_the_upper_bound_is_marked_and_stands_apart(project):
+    bounds = project.table("upper_bounds.csv")
+    assert bounds[["tuning", "representation"]].values.tolist() == [
+        ["unfair: tuned on the test set", "ib-k6"]
+    ]
+    assert "unfair" not in (project.results / "summary.csv").read_text()
+
+
+def test_the_word_tables_show_the_planted_words(project):
+    best = project.table("best_words.csv").set_index("class")
+    assert all(
+        word[:-1] in class_words(2) and word[-1] == "+" for word in best.loc["a/b $(c)", "word_1"]
+    )
+    assert "'=1+1" in best.index
+    clusters = project.table("clusters/ib-k6.csv").set_index("main_class")
+    assert len(clusters) == 6
+    assert clusters.loc[["a/b $(c)"], "most_frequent_words"].iloc[0].split(", ")[0] in class_words(
+        2
+    )
+    curve = project.table("breakeven_by_features.csv")
+    assert {("ib", 6), ("bow_mi", 3), ("dor-pre_rm", 20)} <= set(
+        zip(curve["family"], curve["features"], strict=True)
+    )
+
+
+def test_no_label_is_in_a_path_and_no_artifact_is_a_pickle(project):
+    files = list(project.results.rglob("*"))
+    assert not [file for file in files if "=1" in file.name or "$(" in file.name]
+    for path in (file for file in files if file.suffix == ".npz"):
+        with np.load(path, allow_pickle=False) as arrays:
+            assert all(arrays[name].dtype != object for name in arrays)
+
+
+def test_the_saved_model_labels_new_texts(project):
+    model = AutoClassifier.load(project.results / "model")
+    assert model.classes_.tolist() == sorted(SIZES)
+    assert model.classes_[model.predict([" ".join(class_words(2))])[0] == 1].tolist() == [
+        "a/b $(c)"
+    ]
+
+
+def test_an_exported_candidate_gives_the_scores_of_its_fold_models(project):
+    conceptbag(
+        project.folder, "export", "study.yaml", "tcor-sw_gr-xi0.2", "svm-linear", "--cores", "2"
+    )
+    features = Features.load(project.results / "fold-all/features/tcor-sw_gr-xi0.2.npz")
+    fitted = FoldModels.load(project.results / "fold-all/models/tcor-sw_gr-xi0.2/svm-linear.npz")
+    expected = [
+        rows @ fitted.models[c]["weights"] + fitted.models[c]["bias"]
+        for (c,), rows in features.by_class(4)
+    ]
+    model = AutoClassifier.load(project.results / "export/tcor-sw_gr-xi0.2/svm-linear")
+    assert model.model_.score(project.texts[:61])[0] == pytest.approx(
+        np.transpose(expected), abs=1e-3
+    )
