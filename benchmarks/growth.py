@@ -1,4 +1,4 @@
-"""How time and memory grow with ten times the abstracts, beside scikit-learn's tf-idf and LinearSVC.
+"""How time and memory grow with ten times the abstracts, beside a tf-idf LinearSVC.
 
 The texts are made by resampling Ohsumed: each keeps one abstract's title and labels, and draws its
 sentences from abstracts that share a class with it. The vocabulary therefore stops growing. The

@@ -28,7 +28,7 @@ from conceptbag.splits import Split
 STUDY = "thesis-20ng"
 
 
-def plain_model(kind: str, rows: Any, positive: Any, inner: PredefinedSplit) -> Any:
+def plain_model(kind: Any, rows: Any, positive: Any, inner: PredefinedSplit) -> Any:
     stump = DecisionTreeClassifier(max_depth=1, criterion="entropy", random_state=0)
     if not kind.startswith("svm"):
         return (stump if kind == "stump" else AdaBoostClassifier(stump, n_estimators=10)).fit(

@@ -6,4 +6,28 @@ dependencies:
   - python=3.11
   - pip
   - pip:
-      - annotated-types
+      - annotated-types>=0.7
+      - biopython>=1.85
+      - jinja2>=3.1
+      - lxml>=5
+      - matplotlib>=3.9
+      - nltk>=3.9
+      - numba>=0.61
+      - numpy>=2.0
+      - openpyxl>=3.1
+      - pandas>=2.2
+      - pooch>=1.8
+      - psutil>=6
+      - pyarrow>=17
+      - pydantic>=2.9
+      - python-rake>=1.5
+      - pyyaml>=6
+      - regex>=2024.4
+      - requests>=2.32
+      - scikit-learn>=1.6
+      - scipy>=1.15
+      - snakemake[reports]>=9.27,<10
+      - stopwordsiso>=0.6
+      - threadpoolctl>=3.5
+      - tqdm>=4.66
+      - typer>=0.15

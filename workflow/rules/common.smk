@@ -6,9 +6,8 @@ from pathlib import Path
 library = Path(str(workflow.current_basedir)).parent / "lib"
 if (library / "conceptbag").is_dir():
     sys.path.insert(0, str(library))
-    os.environ["PYTHONPATH"] = os.pathsep.join(
-        filter(None, [str(library), os.environ.get("PYTHONPATH")])
-    )
+    paths = filter(None, [str(library), os.getenv("PYTHONPATH")])
+    os.environ.update(PYTHONPATH=os.pathsep.join(paths))
 
 from conceptbag.plan.files import Files
 from conceptbag.plan.messages import plan_or_exit, print_errors, print_outcome

@@ -82,7 +82,7 @@ class Candidate(Artifact):
         )
 
     def score(self, texts: Sequence[str]) -> tuple[Floats, Integers]:
-        """Each class's score, which is no probability, and how many of each text's terms are known."""
+        """Each class's score, which is no probability, and each text's count of known terms."""
         if isinstance(self._source, TextMap):
             counts = self._source.counts(texts)
             matrix, known = self._source.features(counts), np.diff(counts.indptr)

@@ -39,9 +39,9 @@ def tune_thresholds(probabilities: Floats, labels: Booleans) -> DecisionRule:
     """Thresholds on calibrated probabilities for the best sum of micro-F1 and macro-F1.
 
     An F1 gains from accepting a document whose probability is above half of that F1 (Lipton, Elkan
-    and Naryanaswamy 2014). A class's threshold is therefore a mean of half the micro-F1 and half its
-    own, each weighted by how much one decision moves it. No class searches its few positives for a
-    lucky cut.
+    and Naryanaswamy 2014). So a class's threshold is a mean of half the micro-F1 and half its own,
+    each weighted by how much one decision moves it. No class searches its few positives for a lucky
+    cut.
     """
     rule = DecisionRule.for_labels(np.full(labels.shape[1], 0.35), labels)
     for _ in range(5):

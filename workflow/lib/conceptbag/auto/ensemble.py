@@ -87,7 +87,7 @@ class Ensemble:
 
     @classmethod
     def from_record(cls, record: Record) -> "Ensemble":
-        parts = {
+        parts: Record = {
             "tokenizer": Tokenizer(**record["tokenizer"]),
             "views": {name: View(**view) for name, view in record["views"].items()},
             "scorers": {name: Scorer(**scorer) for name, scorer in record["scorers"].items()},

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -38,7 +38,8 @@ class Lesson:
         members = np.column_stack([self.labels, self.used]) & self.used[:, None]
         by_class = csr_array(members.T.astype(np.float32))
         parts = batches(len(members), 4 * self.rows.nnz // len(members))
-        return sum((by_class[:, part] @ transform(self.rows[part])).toarray() for part in parts).T
+        sums = ((by_class[:, part] @ transform(self.rows[part])).toarray() for part in parts)
+        return reduce(np.add, sums).T
 
     @cached_property
     def document_counts(self) -> Floats:

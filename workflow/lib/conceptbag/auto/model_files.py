@@ -70,8 +70,8 @@ def load_model(folder: PathLike) -> tuple[Model, Record | None]:
         raise ModelError(damaged(f"{_ARRAYS} is missing")) from None
     if is_newer:
         raise ModelError(
-            f"The model in {folder} has format version {description['version']}, which is newer than "
-            f"this release's {VERSION}. Upgrade conceptbag."
+            f"The model in {folder} has format version {description['version']}, which is "
+            f"newer than this release's {VERSION}. Upgrade conceptbag."
         )
     if not is_whole:
         raise ModelError(damaged("its files do not match their checksum"))

@@ -56,10 +56,10 @@ def _context(scores: Floats, shares: Floats) -> tuple[Floats, Floats]:
 def fit_stack(
     scores: Floats, labels: Booleans, known: Booleans, shares: Floats, exclusive: bool
 ) -> Stack:
-    """`known` is false where the members had no example of the class, so that a score says nothing."""
+    """`known` is false where the members had no example of the class to learn from."""
     members, _, classes = scores.shape
     if exclusive:
-        known = np.broadcast_to((labels & known).any(axis=1)[:, None], known.shape)
+        known = np.broadcast_to((labels & known).any(axis=1, keepdims=True), known.shape)
     rivals, evidence = _context(scores, shares)
     targets, counted = labels.astype(np.float32), known.astype(np.float32)
     others = 1 - np.eye(classes)

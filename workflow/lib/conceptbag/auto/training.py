@@ -17,7 +17,7 @@ from conceptbag.auto.stacking import Stack, fit_stack
 from conceptbag.auto.views import Parts, View, character_lengths, term_frequencies, text_parts
 from conceptbag.errors import ConfigError, InputError, LimitError
 from conceptbag.limits import MAX_CLASSES
-from conceptbag.matrices import Booleans, Floats, Integers
+from conceptbag.matrices import Booleans, Floats, Integers, Matrix
 from conceptbag.progress import progress
 from conceptbag.represent.encoder import Encoder
 from conceptbag.settings.representation import Terms
@@ -49,10 +49,17 @@ class HeldOutScores:
 
 
 def fit_ensemble(
-    texts: Sequence[str], labels: Booleans, classes: list[Any], *, language: str = "english",
-    members: Sequence[str] | None = None, encoder: str | None = None, embeddings: Floats | None = None,
-    threads: int = 1, seed: int = 0,
-) -> tuple[Ensemble, HeldOutScores]:  # fmt: skip
+    texts: Sequence[str],
+    labels: Booleans,
+    classes: list[Any],
+    *,
+    language: str = "english",
+    members: Sequence[str] | None = None,
+    encoder: str | None = None,
+    embeddings: Floats | None = None,
+    threads: int = 1,
+    seed: int = 0,
+) -> tuple[Ensemble, HeldOutScores]:
     """`embeddings` spares running the encoder over the texts."""
     names = _member_names(members, encoder)
     _check(labels, language)
@@ -70,6 +77,7 @@ def fit_ensemble(
     with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
         for number, name in enumerate(progress(names, "Fitting members")):
             member = MEMBERS[name]
+            rows: Matrix
             if name == ENCODER:
                 rows, emphasis = embeddings, np.ones(0)
             else:

@@ -76,7 +76,8 @@ def _output_format(output: Path, wanted: str | None, source: Path | None) -> str
     found = wanted or ("csv" if str(output) == "-" else FORMAT_OF_ENDING.get(output.suffix.lower()))
     if found not in FORMAT_OF_ENDING.values() or output.is_dir():
         raise ConfigError(
-            f"Give -o a file that ends in one of {', '.join(FORMAT_OF_ENDING)}, or --output-format one of those."
+            f"Give -o a file that ends in one of {', '.join(FORMAT_OF_ENDING)}, "
+            "or give --output-format csv, tsv, jsonl or parquet."
         )
     return str(found)
 

@@ -61,7 +61,7 @@ def snakemake_command(config: Path, arguments: list[str]) -> list[str]:
 
 
 def _shipped_profile(flag: str, value: str) -> str:
-    """`--workflow-profile slurm` means the profile in the package, unless there is a folder of that name."""
+    """`--workflow-profile slurm` means the package's, unless there is a folder of that name."""
     is_shipped = (
         flag == "--workflow-profile" and not Path(value).exists() and (PROFILES / value).is_dir()
     )

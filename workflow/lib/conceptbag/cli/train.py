@@ -40,10 +40,20 @@ def train(
 
     check_replaceable(output)
     settings = flags.corpus_settings(
-        file, format=file_format, text=text, title=title, labels=labels, label_separator=label_separator,
-        label_columns=label_columns, encoding=encoding, delimiter=delimiter, quote=quote,
-        no_header=no_header, sheet=sheet, headings=headings,
-    )  # fmt: skip
+        file,
+        format=file_format,
+        text=text,
+        title=title,
+        labels=labels,
+        label_separator=label_separator,
+        label_columns=label_columns,
+        encoding=encoding,
+        delimiter=delimiter,
+        quote=quote,
+        no_header=no_header,
+        sheet=sheet,
+        headings=headings,
+    )
     if settings.format == "table" and not (text and (labels or label_columns)):
         raise InputError(
             f"{survey.describe_columns(settings, file)}\nGive --text COL --labels COL."

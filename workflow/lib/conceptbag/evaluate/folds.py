@@ -91,7 +91,7 @@ def make_folds(tokens: Tokens, evaluation: Evaluation, seed: int) -> Folds:
     labels = label_matrix(names, classes)
     if (labels == labels[0]).all():
         raise InputError(
-            f"There is only one class: every document is labelled {', '.join(names[0]) or 'with none'}. "
+            f"There is only one class: every document has {', '.join(names[0]) or 'no class'}. "
             "A classifier needs at least two. Check the corpus's labels setting."
         )
     if evaluation.split == "given":
@@ -103,8 +103,9 @@ def make_folds(tokens: Tokens, evaluation: Evaluation, seed: int) -> Folds:
     statuses = dict(zip(classes, _statuses(labels, fold_of, evaluation.fold_count), strict=True))
     if SCORED not in statuses.values():
         raise InputError(
-            f"No class can be scored: none has examples in each of the {evaluation.fold_count} test "
-            f"parts and in their training parts. The largest has {labels.sum(axis=0).max()} of "
+            f"No class can be scored: none has examples in all {evaluation.fold_count} test "
+            "parts and their training parts. "
+            f"The largest has {labels.sum(axis=0).max()} of "
             f"{len(rows)} documents. Check the labels setting, or use fewer folds."
         )
     return Folds(rows, [tokens.ids[row] for row in rows], names, groups, fold_of, statuses)

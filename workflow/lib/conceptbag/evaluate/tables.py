@@ -101,7 +101,7 @@ _PREPROCESSING_STEPS = {
     "too_short": "Labelled documents left out for having too few words",
     "duplicates": "Documents that repeat another's text",
     "unlabelled": "Unlabelled documents kept for pre-building",
-    "unlabelled_dropped": "Unlabelled documents left out as too short, or as copies of labelled ones",
+    "unlabelled_dropped": "Unlabelled documents left out as too short or as copies",
     "occurrences": "Word occurrences before preprocessing",
     "occurrences_kept": "Term occurrences after preprocessing",
     "terms_after_stop_list": "Unique terms after stop word removal",

@@ -63,7 +63,7 @@ def decide(model: ClassModel, rows: Matrix, training_rows: Matrix) -> Floats:
         return rows @ model["weights"].astype(np.float64) + model["bias"]
     if model["form"] == "stumps":
         is_above = dense(rows[:, model["features"]]) > model["cuts"]
-        return np.where(is_above, model["above"], model["below"]).sum(axis=1)
+        return np.sum(np.where(is_above, model["above"], model["below"]), axis=1)
     support = training_rows[model["support"]].astype(np.float64)
     inputs = inner_products(rows.astype(np.float64), support)
     if not model["kernel"].get("degree"):

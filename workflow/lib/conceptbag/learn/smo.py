@@ -19,6 +19,7 @@ from conceptbag.matrices import Floats, Integers
 
 TOLERANCE = 1e-3  # LIBSVM's default
 
+_intrinsic: Any = intrinsic  # callers leave out its first argument, which the stubs do not say
 _compiled = njit(cache=True, fastmath=True, error_model="numpy")
 _BARRED = np.float32(1e30)
 _LEAST_CURVATURE = np.float32(1e-12)
@@ -27,7 +28,7 @@ _STEPS_A_ROUND = 50_000
 _FIRST_STEPS = 150  # on all variables, before a working set is chosen
 
 
-@intrinsic
+@_intrinsic
 def _sort_key(context: Any, value: Any, index: Any, index_mask: Any) -> Any:
     """An int32 that orders like a float32 and has an index in its low bits.
 
@@ -65,7 +66,7 @@ def _optimise(
         for t in range(n):
             residual[t] -= move * (row_i[t] - row_j[t])
             best = max(best, _sort_key(residual[t] - level - no_rise[t], t, mask))
-        i = best & mask
+        i = int(best & mask)
         row_i, top, own = gram[i], residual[i] - no_rise[i], diagonal[i]
         best = widest = lowest_key
         for t in range(n):
@@ -73,10 +74,10 @@ def _optimise(
             curvature = max(own + diagonal[t] - row_i[t] - row_i[t], _LEAST_CURVATURE)
             best = max(best, _sort_key(gap * gap / curvature, t, mask))
             widest = max(widest, _sort_key(gap, t, mask))
-        j = widest & mask
+        j = int(widest & mask)
         if top - residual[j] - no_fall[j] < tolerance:
             return
-        j = best & mask
+        j = int(best & mask)
         curvature = max(own + diagonal[j] - row_i[j] - row_i[j], _LEAST_CURVATURE)
         room_i, room_j = high[i] - coef[i], coef[j] - low[j]
         step = min((top - residual[j]) / curvature, room_i, room_j)

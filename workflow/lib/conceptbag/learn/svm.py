@@ -102,7 +102,7 @@ class GramSvm(_Svm):
 
 
 class LiblinearSvm(_Svm):
-    """For more documents than a Gram matrix can hold. LIBLINEAR also penalises the bias a little."""
+    """For more documents than a Gram matrix can hold. LIBLINEAR penalises the bias too."""
 
     def __init__(self, rows: Matrix, learner: Learner, seed: int) -> None:
         super().__init__(rows, learner)

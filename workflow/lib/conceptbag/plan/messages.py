@@ -47,27 +47,35 @@ def _rows(path: Path) -> list[dict[str, str]]:
 
 def _outcome(study: str, folder: Path) -> Iterator[str]:
     best = _rows(folder / "summary.csv")[:_BEST_SHOWN]
-    width = max(len("representation"), *(len(row["representation"]) for row in best))
-    yield f"\nThe best candidates of {study}, as mean (standard deviation) over folds:\n"
-    yield f"  {'representation':{width}}  {'learner':12}  threshold  {'micro-F1':13}  macro-F1"
+    spread = ", as mean (standard deviation) over folds" if best[0]["micro_f1_sd"] else ""
+    yield f"\nThe best candidates of {study}{spread}:\n"
+    keys = ("representation", "learner", "threshold")
+    table = [[*keys, "micro-F1", "macro-F1"]]
     for row in best:
-        micro, macro = (
-            f"{float(row[name]):.3f}"
-            + (f" ({float(row[f'{name}_sd']):.3f})" if row[f"{name}_sd"] else "")
-            for name in ("micro_f1", "macro_f1")
+        table.append(
+            [*map(row.__getitem__, keys), _figure(row, "micro_f1"), _figure(row, "macro_f1")]
         )
-        yield f"  {row['representation']:{width}}  {row['learner']:12}  {row['threshold']:9}  {micro:13}  {macro}"
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    yield from ("  " + "  ".join(map(str.ljust, cells, widths)).rstrip() for cells in table)
     yield ""
+    yield from _left_out(folder)
+    for what, name in (("Tables", ""), ("Report", "report.html"), ("Model", "model")):
+        if (folder / name).exists():
+            yield f"{what + ':':7} {folder / name}"
+
+
+def _figure(row: dict[str, str], measure: str) -> str:
+    spread = row[f"{measure}_sd"]
+    return f"{float(row[measure]):.3f}" + (f" ({float(spread):.3f})" if spread else "")
+
+
+def _left_out(folder: Path) -> Iterator[str]:
     classes = _rows(folder / "classes.csv")
     for status in sorted({row["status"] for row in classes if not row["f1"]}):
         names = [row["class"] for row in classes if row["status"] == status]
         more = f"; and {len(names) - _CLASSES_SHOWN} more" if len(names) > _CLASSES_SHOWN else ""
         yield f"Not scored, for {status}: {'; '.join(names[:_CLASSES_SHOWN])}{more}"
-    for row in (
-        _rows(folder / "preprocessing.csv") if (folder / "preprocessing.csv").exists() else ()
-    ):
+    counts = folder / "preprocessing.csv"
+    for row in _rows(counts) if counts.exists() else ():
         if row["key"] == "too_short" and int(row["count"]):
-            yield f"Left out for having too few words: {row['count']} documents (preprocessing.min_words)"
-    for what, name in (("Tables", ""), ("Report", "report.html"), ("Model", "model")):
-        if (folder / name).exists():
-            yield f"{what + ':':7} {folder / name}"
+            yield f"Left out, for being under preprocessing.min_words: {row['count']} documents"

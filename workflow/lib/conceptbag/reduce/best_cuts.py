@@ -9,7 +9,7 @@ from conceptbag.matrices import Booleans, Floats, Integers
 def best_cut_counts(features: Floats, labels: Booleans) -> tuple[Integers, Integers]:
     """For each class and feature, how many documents, and how many positives, lie above the cut."""
     columns = np.ascontiguousarray(features.T)
-    sizes = np.arange(len(labels) + 1)
+    sizes = np.arange(len(labels) + 1.0)
     first_label = np.concatenate([[0], np.cumsum(labels.sum(axis=1))])
     above, positives_above = _scan(
         columns,

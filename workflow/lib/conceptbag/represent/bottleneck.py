@@ -132,7 +132,7 @@ def _split(
 def anneal(profiles: Floats, mass: Floats, k: int, rng: np.random.Generator) -> Integers:
     """Start with one cluster, and split while β rises, until there are k. Returns hard members."""
     clusters = Clusters(np.ones(1), (mass.astype(float) @ profiles)[None, :])
-    members = np.zeros(len(profiles), np.intp)
+    members: Integers = np.zeros(len(profiles), np.intp)
     beta = 1.0
     while len(clusters.prior) < min(k, len(profiles)) and beta < _LAST_BETA:
         beta *= _COOLING

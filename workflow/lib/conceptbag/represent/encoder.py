@@ -36,7 +36,7 @@ class Encoder:
         self._truncation = tokenizers.Truncation(_MAX_TOKENS)
 
     def __call__(self, texts: Sequence[str], threads: int = 1) -> Floats:
-        """Each text runs alone, so that its vector depends on no other text and on no thread count."""
+        """Each text runs alone, so its vector depends on no other text or thread."""
         with ThreadPoolExecutor(threads) as pool:
             vectors = list(progress(pool.map(self._embed, texts), "Encoding", len(texts)))
         return unit_rows(np.array(vectors, np.float32))
@@ -45,6 +45,8 @@ class Encoder:
         encoding = self._tokenizer.encode(
             text[:_MAX_CHARACTERS], padding=None, truncation=self._truncation
         )
+        if not encoding.ids:  # an empty text, with a tokenizer that adds no marks of its own
+            return np.zeros_like(self._embed("empty"))
         ids = np.array([encoding.ids], np.int64)
         known = {
             "input_ids": ids,
@@ -73,7 +75,7 @@ def _model_files(model: str) -> tuple[str, str]:
         return hf_hub_download(model, "tokenizer.json"), hf_hub_download(model, "onnx/model.onnx")
     except Exception as error:  # of the hub, or of its HTTP client
         raise InputError(
-            f"The encoder {model} is no folder, and its tokenizer.json and onnx/model.onnx could not "
-            f"be fetched from Hugging Face ({type(error).__name__}). Check the name, or download "
-            "the two files and give their folder."
+            f"The encoder {model} is no folder, and its tokenizer.json and onnx/model.onnx could "
+            f"not be fetched from Hugging Face ({type(error).__name__}). Check the name, or "
+            "download the two files and give their folder."
         ) from None

@@ -1,6 +1,6 @@
 """One learning algorithm with its search grid, and the name of its files."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 from annotated_types import Interval, Len
@@ -46,8 +46,8 @@ class Learner:
 
     def resolved(self) -> "Learner":
         """Drop the settings without effect, and give the learner its name."""
-        settings = {key: getattr(self, key) for key in self.keys_in_use()}
-        return Learner(**settings | {"name": self.name or Learner(**settings)._usual_name()})
+        kept = Learner(**{key: getattr(self, key) for key in self.keys_in_use()})
+        return replace(kept, name=kept.name or kept._usual_name())
 
     def _usual_name(self) -> str:
         parts = [

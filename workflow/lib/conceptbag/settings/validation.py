@@ -1,7 +1,7 @@
 """Check raw settings against their types, and say in plain words where they are wrong."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import fields, is_dataclass
 from functools import cache
 from typing import Any, TypeVar, get_args
@@ -15,9 +15,7 @@ Settings = TypeVar("Settings")
 _UNKNOWN_KEY = ("extra_forbidden", "unexpected_keyword_argument")
 
 
-@cache
-def _adapter(kind: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def validate(kind: type[Settings], raw: Any, place: str) -> Settings:

@@ -52,7 +52,8 @@ class Tokens:
         tokens = table["tokens"].combine_chunks()
         words = tokens.flatten().dictionary_encode()
         # Going through DLPack spares the import of pandas that `to_numpy` makes.
-        ids, offsets = np.from_dlpack(words.indices), np.from_dlpack(tokens.offsets)
+        ids = np.asarray(np.from_dlpack(words.indices), np.int32)
+        offsets = np.asarray(np.from_dlpack(tokens.offsets), np.int64)
         return cls(
             rows=np.array(table["row"].to_pylist()),
             ids=table["id"].to_pylist(),

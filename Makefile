@@ -1,0 +1,34 @@
+PYTHON ?= python3
+CORES ?= all
+export PATH := $(CURDIR)/.venv/bin:$(PATH)
+
+.PHONY: run test lint wheel schema
+
+run: .venv/installed-example
+	snakemake --cores $(CORES)
+
+test: .venv/installed-dev
+	pytest --numprocesses auto --dist loadfile
+
+lint: .venv/installed-dev
+	ruff check
+	ruff format --check
+	mypy
+	mypy workflow/scripts --disable-error-code name-defined  # ruff checks their names
+	lint-imports
+	snakefmt --check Snakefile workflow
+	snakemake --lint
+
+# Installs the built wheel in a clean environment, and does the main job outside the checkout.
+wheel: .venv/installed-dev
+	.ci/check-wheel
+
+schema: .venv/installed-dev
+	python -m conceptbag.settings.schema > workflow/schemas/config.schema.json
+
+.venv/installed-example: EXTRAS = example
+.venv/installed-dev: EXTRAS = example,encoder,dev
+.venv/installed-%: pyproject.toml constraints.txt
+	test -x .venv/bin/pip || $(PYTHON) -m venv .venv
+	.venv/bin/pip install --quiet --constraint constraints.txt --editable ".[$(EXTRAS)]"
+	touch $@

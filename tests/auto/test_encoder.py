@@ -1,0 +1,77 @@
+"""With a tiny model made here, so that no download is needed."""
+
+import sys
+
+import numpy as np
+import pytest
+
+from conceptbag import AutoClassifier
+from conceptbag.errors import InputError
+from conceptbag.represent.encoder import Encoder
+from invented import WORDS, class_words
+from projects import Project
+
+onnx = pytest.importorskip("onnx", reason='needs the extra "dev"')
+tokenizers = pytest.importorskip("tokenizers", reason='needs the extra "encoder"')
+
+VECTORS = np.random.default_rng(0).standard_normal((len(WORDS) + 2, 64)).astype(np.float32)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    folder, make = tmp_path / "tiny model", onnx.helper
+    folder.mkdir()
+    graph = make.make_graph(
+        [make.make_node("Gather", ["table", "input_ids"], ["hidden"])],
+        "look-up",
+        [make.make_tensor_value_info("input_ids", onnx.TensorProto.INT64, [1, None])],
+        [make.make_tensor_value_info("hidden", onnx.TensorProto.FLOAT, [1, None, 64])],
+        [onnx.numpy_helper.from_array(VECTORS, "table")],
+    )
+    onnx.save(
+        make.make_model(graph, ir_version=9, opset_imports=[make.make_opsetid("", 17)]),
+        folder / "model.onnx",
+    )
+    numbers = {word: number for number, word in enumerate([*WORDS, "[UNK]"])}
+    tokenizer = tokenizers.Tokenizer(tokenizers.models.WordPiece(numbers, unk_token="[UNK]"))
+    tokenizer.pre_tokenizer = tokenizers.pre_tokenizers.Whitespace()
+    tokenizer.save(str(folder / "tokenizer.json"))
+    return folder
+
+
+def test_a_text_is_the_mean_of_its_first_256_token_vectors(folder):
+    found = Encoder(str(folder))([" ".join(WORDS[:3]), " ".join(WORDS[:300]), ""], threads=2)
+    for vector, count in zip(found, (3, 256), strict=False):
+        mean = VECTORS[:count].mean(axis=0)
+        assert vector == pytest.approx(mean / np.linalg.norm(mean), abs=1e-5)
+    assert not found[2].any()
+
+
+def test_swept_exported_and_as_a_member_with_the_corpus_encoded_once(folder):
+    project = Project(
+        folder.parent,
+        representations=[{"kind": "encoder", "model": folder.name}],
+        auto={"encoder": folder.name},
+        evaluation={"split": "holdout"},
+    )
+    said = project.build("summary.csv", "model", "export/encoder-tiny-model/svm-linear").stdout
+    assert said.count("localrule encode_corpus") == 1
+    assert project.table("summary.csv")["accuracy"].min() > 0.6
+    for path in ("model", "export/encoder-tiny-model/svm-linear"):
+        model = AutoClassifier.load(project.results / path)
+        assert (
+            model.classes_[model.model_.score([" ".join(class_words(2))])[0].argmax()] == "a/b $(c)"
+        )
+    assert "encoder" in set(project.table("model/members.csv")["member"])
+
+
+def test_an_incomplete_folder_and_a_missing_extra(folder, monkeypatch):
+    (folder / "model.onnx").write_text("not a network")
+    with pytest.raises(InputError, match="cannot be loaded"):
+        Encoder(str(folder))
+    (folder / "model.onnx").unlink()
+    with pytest.raises(InputError, match="needs tokenizer.json, and model.onnx"):
+        Encoder(str(folder))
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    with pytest.raises(InputError, match='extra "encoder"'):
+        Encoder(str(folder))
