@@ -63,6 +63,8 @@ studies:
     corpus: neoplasms
     representations:
       - {kind: bow}
+      - {kind: boc, context: dor}
       - {kind: boc, context: [dor, tcor-doc, tcor-sw], reduce: random, k: 150, e: k/10}
       - {kind: boc, context: [dor, tcor-doc, tcor-sw], reduce: gain-ratio, xi: 0.05}
     learners: [svm-linear, adaboost]
+    auto: true
