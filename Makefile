@@ -2,7 +2,7 @@ PYTHON ?= python3
 CORES ?= all
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: run test lint wheel schema
+.PHONY: run test lint schema
 
 run: .venv/installed-example
 	snakemake --cores $(CORES)
@@ -18,10 +18,6 @@ lint: .venv/installed-dev
 	lint-imports
 	snakefmt --check Snakefile workflow
 	snakemake --lint
-
-# Installs the built wheel in a clean environment, and does the main job outside the checkout.
-wheel: .venv/installed-dev
-	.ci/check-wheel
 
 schema: .venv/installed-dev
 	python -m conceptbag.settings.schema > workflow/schemas/config.schema.json

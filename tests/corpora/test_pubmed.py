@@ -6,9 +6,11 @@ import pytest
 
 from conceptbag.corpora import eutils, pubmed
 from conceptbag.corpora.build import load_corpus
+from conceptbag.corpora.corpus import read_corpus
 from conceptbag.corpora.fetch import fetch
 from conceptbag.errors import ConceptbagError, ConfigError, InputError
 from conceptbag.settings.corpus import CorpusSettings
+from projects import Project
 
 SETTINGS = CorpusSettings(query="heart OR lung", email="curator@example.org", headings="Heart")
 RECORD = (
@@ -166,3 +168,21 @@ def test_an_address_is_needed(service, fetched, monkeypatch):
     assert service.requests == []
     monkeypatch.setenv("NCBI_EMAIL", "curator@example.org")
     assert len(fetched(CorpusSettings(query="heart"))) == 450
+
+
+def test_the_workflow_fetches_once_and_keeps_the_key_out_of_its_files(
+    service, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("NCBI_API_KEY", "a-secret-key")
+    project = Project(tmp_path)
+    project.config["corpora"]["c"] = SETTINGS.model_dump(mode="json", exclude_defaults=True)
+    project.config["corpora_dir"] = "kept here"
+    said = project.run("results/corpora/c.parquet").stdout
+    assert len(read_corpus(tmp_path / "results/corpora/c.parquet")) == len(service.ids)
+    assert service.requests[0][2]["api_key"] == "a-secret-key"
+    files = [path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()]
+    assert not any(b"a-secret-key" in content for content in [said.encode(), *files])
+    service.requests.clear()
+    assert "Nothing to be done" in project.run("results/corpora/c.parquet").stdout
+    project.run("results/corpora/c.parquet", "--forceall")
+    assert not service.requests
