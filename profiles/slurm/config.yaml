@@ -10,22 +10,18 @@ scheduler: greedy
 resources:
   downloads: 1
 
-# Most jobs take a second or two, so many go into one submission.
+# Most jobs take a second or two, so many go into one submission. A group holds one stage only: a
+# job's memory comes from the size of its inputs, which must exist when it is submitted.
 groups:
-  read_corpus: prepare
-  tokenize_documents: prepare
-  make_folds: prepare
-  count_terms: prepare
-  check_study: prepare
-  split_fold: represent
-  weight_words: represent
-  build_concepts: represent
-  keep_unreduced: represent
-  project_features: represent
-  rank_features: represent
-  select_features: represent
-  cluster_words: represent
-  gather_embeddings: represent
+  split_fold: split
+  weight_words: words
+  build_concepts: concepts
+  rank_features: rank
+  keep_unreduced: features
+  project_features: features
+  select_features: features
+  cluster_words: features
+  gather_embeddings: features
   fit_models: learn
   tune_on_test: learn
   score_study: tabulate
@@ -33,5 +29,10 @@ groups:
   collect_tuning: tabulate
   collect_costs: tabulate
 group-components:
+  split: 16
+  words: 8
+  concepts: 16
+  rank: 8
+  features: 16
   learn: 16
   tabulate: 4

@@ -1,5 +1,4 @@
 import csv
-import io
 import json
 
 import pandas as pd
@@ -82,14 +81,20 @@ def test_standard_input_as_lines_or_as_a_table(folder):
         "--explain",
         input=f"{TELLING[2]}\n\n{TELLING[0]}\n",
     ).stdout
-    rows = [json.loads(line) for line in said.splitlines()]
+    rows = [json.loads(line) for line in said.splitlines()[:3]]
+    assert said.splitlines()[3:] == ["Texts with no known term, whose labels are a guess: 1"]
     assert [rows[0]["labels"], rows[2]["labels"]] == [["Å, b"], ["NA"]]
     assert rows[0]["words"]
     assert set(rows[0]["words"]) <= set(class_words(2))
     said = conceptbag(
         folder, "predict", "m", "-", "--text", "body", input=NEW.to_csv(index=False)
     ).stdout
-    assert [row["id"] for row in csv.DictReader(io.StringIO(said))] == ["007", "'=cmd", "NA", "x"]
+    assert [row["id"] for row in csv.DictReader(said.splitlines()[:-1])] == [
+        "007",
+        "'=cmd",
+        "NA",
+        "x",
+    ]
 
 
 def test_documents_are_read_a_batch_at_a_time(folder, monkeypatch):

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -43,9 +44,17 @@ def table(rows, words=1):
 
 def test_without_flags_the_columns_are_listed(run, write):
     path = write("a.csv", 'Export\n\nid;body;tags\n1;Paper jam;\n2;"Slow" page;web\n')
-    with pytest.raises(ConceptbagError, match="id    1\n  body  Paper jam\n  tags  web\n.*--text"):
-        run(path)
+    listing = "id    1\n  body  Paper jam\n  tags  web\n.*--text"
+    assert re.search(listing, run(path))
+    with pytest.raises(ConceptbagError, match=listing):
+        run(path, "--text", "body")
     assert not Path("conceptbag.yaml").exists()
+
+
+def test_swapped_columns_get_a_warning(run, write):
+    path = write("a.csv", "text,label\n" + "".join(f"text {row},c{row % 2}\n" for row in range(9)))
+    assert "swapped" not in run(path, *COLUMNS)
+    assert "swapped" in run(path, "--text", "label", "--labels", "text", "--force")
 
 
 def test_the_flags_reach_the_config(run, write):

@@ -16,11 +16,12 @@ Row = dict[str, Any]
 _EXPLAINING_WORDS = 5
 
 
-@dataclass(frozen=True)
+@dataclass
 class Labeller:
     model: Model
     top_k: int = 0
     explain: bool = False
+    unknown_texts: int = 0  # so far
 
     @property
     def columns(self) -> dict[str, Any]:
@@ -41,6 +42,7 @@ class Labeller:
     def _label_batch(self, documents: list[Document]) -> list[Row]:
         names, texts = list(map(str, self.model.classes)), [d.full_text() for d in documents]
         scores, known = self.model.score(texts)
+        self.unknown_texts += int((known == 0).sum())
         decisions, rankings = self.model.rule(scores), np.argsort(-scores, axis=1, kind="stable")
         rounded, rows = np.round(scores.astype(float), 4), []
         for number, (document, ranking) in enumerate(zip(documents, rankings, strict=True)):

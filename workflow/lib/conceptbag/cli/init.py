@@ -1,6 +1,7 @@
 """`conceptbag init`: from a user's file to a config that runs."""
 
 import shlex
+from collections import Counter
 from pathlib import Path
 from typing import Annotated, get_args
 
@@ -62,10 +63,14 @@ def init(
         headings=headings,
     )
     if settings.format == "table" and not (text and (labels or label_columns)):
-        raise InputError(
+        listing = (
             f"{survey.describe_columns(settings, file)}\n"
             "Run again with --text COL --labels COL to write the config."
         )
+        if text or labels or label_columns:
+            raise InputError(listing)
+        typer.echo(listing)
+        return
     _check_output(output, file, force)
     settings = survey.with_frequent_headings(settings, file)
     corpus = load_corpus(None, settings, file)
@@ -76,7 +81,12 @@ def init(
         raise ConfigError(f"Cannot write {output}: {error.strerror}. Choose another -o.") from error
     config = shlex.quote(str(output))
     typer.echo("\n  ".join([summary, *corpus.notes]))
-    typer.echo(f"Wrote {output}. Next:")
+    if (
+        max(Counter(name for names in corpus.labels for name in names or ()).values(), default=0)
+        < 2
+    ):
+        typer.echo("No class has two documents. Are --text and --labels swapped?")
+    typer.echo(f"Wrote {output}; with other flags, add --force to write it again. Next:")
     typer.echo(f"  conceptbag inspect {config}  # what was read, and what the study needs")
     typer.echo(f"  conceptbag run {config}      # run it")
 

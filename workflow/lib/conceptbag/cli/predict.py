@@ -63,9 +63,14 @@ def predict(
     if str(output) == "-":
         write_rows(sys.stdout.buffer, output_format, labeller.columns, batches, label_separator)
         sys.stdout.flush()
-        return
-    with atomic_path(output) as scratch, scratch.open("wb") as target:
-        write_rows(target, output_format, labeller.columns, batches, label_separator)
+    else:
+        with atomic_path(output) as scratch, scratch.open("wb") as target:
+            write_rows(target, output_format, labeller.columns, batches, label_separator)
+    if labeller.unknown_texts:
+        typer.echo(
+            f"Texts with no known term, whose labels are a guess: {labeller.unknown_texts:,}",
+            err=True,
+        )
 
 
 def _output_format(output: Path, wanted: str | None, source: Path | None) -> str:

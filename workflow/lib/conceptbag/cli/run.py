@@ -1,9 +1,10 @@
 """`conceptbag run` and `conceptbag export`: the workflow, from any folder."""
 
 import os
+import subprocess
 import sys
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated
 
 import typer
 
@@ -15,7 +16,13 @@ ConfigFile = Annotated[Path, typer.Argument(help="A config, such as `conceptbag 
 
 def run(config: ConfigFile, context: typer.Context) -> None:
     """Run a config's studies into ./results. Arguments after the config go to Snakemake."""
-    _become_snakemake(config, context.args)
+    from conceptbag.settings.config import read_config_file
+
+    if str(config).startswith("-"):
+        raise ConfigError(f"Put the config first: conceptbag run CONFIG {config} ...")
+    read_config_file(config)  # Snakemake would run the example in place of an empty config
+    command = snakemake_command(config, context.args)
+    os.execv(command[0], command)
 
 
 def export(
@@ -41,8 +48,10 @@ def export(
             f"{names[0]}. Its learners are: {names[1]}."
         )
     folder = "model" if representation == AUTO else f"export/{representation}/{learner}"
-    typer.echo(f"The model goes to results/{name}/{folder}", err=True)
-    _become_snakemake(config, [f"results/{name}/{folder}", *context.args])
+    target = f"results/{name}/{folder}"
+    if status := subprocess.call(snakemake_command(config, [target, *context.args])):
+        raise typer.Exit(status)
+    typer.echo(f"\nExported model: {target}")
 
 
 def snakemake_command(config: Path, arguments: list[str]) -> list[str]:
@@ -66,11 +75,3 @@ def _shipped_profile(flag: str, value: str) -> str:
         flag == "--workflow-profile" and not Path(value).exists() and (PROFILES / value).is_dir()
     )
     return str(PROFILES / value) if is_shipped else value
-
-
-def _become_snakemake(config: Path, arguments: list[str]) -> NoReturn:
-    from conceptbag.settings.config import read_config_file
-
-    read_config_file(config)  # Snakemake would run the example in place of an empty config
-    command = snakemake_command(config, arguments)
-    os.execv(command[0], command)

@@ -73,8 +73,9 @@ def _describe_study(plan: Plan, name: str, corpora: dict[str, Corpus]) -> Iterat
         occurrences=counts["occurrences_kept"],
         classes=len(folds.scored_classes),
     )
+    candidates = len(study.candidates) * len(study.thresholds)
     needs = estimate_needs(plan, name, size)
-    yield f"Candidates:         {len(study.candidates):,}, on {study.evaluation.fold_count} folds"
+    yield f"Candidates:         {candidates:,}, on {study.evaluation.fold_count} folds"
     yield f"Jobs:               {needs.jobs:,}"
     yield f"Memory:             about {needs.memory_bytes / 1e9:.1f} GB for the largest job"
     yield f"Disk:               about {needs.disk_bytes / 1e6:,.0f} MB"

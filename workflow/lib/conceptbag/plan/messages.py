@@ -34,9 +34,8 @@ def print_outcome(plan: Plan) -> None:
     for study in plan.studies:
         folder = _RESULTS / study
         tables = [folder / "summary.csv", folder / "classes.csv"]
-        if all(map(Path.exists, tables)) and any(
-            f.stat().st_mtime >= _STARTED for f in folder.iterdir()
-        ):
+        made = (file for file in (*tables, folder / "report.html") if file.exists())
+        if all(map(Path.exists, tables)) and any(f.stat().st_mtime >= _STARTED for f in made):
             print("\n".join(_outcome(study, folder)))
 
 
@@ -59,9 +58,11 @@ def _outcome(study: str, folder: Path) -> Iterator[str]:
     yield from ("  " + "  ".join(map(str.ljust, cells, widths)).rstrip() for cells in table)
     yield ""
     yield from _left_out(folder)
-    for what, name in (("Tables", ""), ("Report", "report.html"), ("Model", "model")):
-        if (folder / name).exists():
-            yield f"{what + ':':7} {folder / name}"
+    yield f"Tables: {folder}"
+    if (folder / "report.html").exists():
+        yield f"Report: {folder / 'report.html'}"
+    if (folder / "model").exists():
+        yield f"Model:  {folder / 'model'} (the candidate auto, tuned)"
 
 
 def _figure(row: dict[str, str], measure: str) -> str:
