@@ -53,8 +53,8 @@ def test_without_flags_the_columns_are_listed(run, write):
 
 def test_swapped_columns_get_a_warning(run, write):
     path = write("a.csv", "text,label\n" + "".join(f"text {row},c{row % 2}\n" for row in range(9)))
-    assert "swapped" not in run(path, *COLUMNS)
-    assert "swapped" in run(path, "--text", "label", "--labels", "text", "--force")
+    assert "swapped?" not in run(path, *COLUMNS)
+    assert "swapped?" in run(path, "--text", "label", "--labels", "text", "--force")
 
 
 def test_the_flags_reach_the_config(run, write):
