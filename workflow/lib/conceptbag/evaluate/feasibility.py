@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from conceptbag.learn.svm import check_gram_size
-from conceptbag.matrices import check_dense_size
+from conceptbag.represent.features import check_features_size
 from conceptbag.settings.learner import Learner
 from conceptbag.settings.representation import Representation
 
@@ -16,11 +16,10 @@ def check_feasible(
         check_gram_size(learner, training_documents)
     for representation in representations:
         if representation.reduce in ("random", "lsi"):
-            check_dense_size(documents, representation.k or 1, f"Lower k in {representation.name}.")
+            check_features_size(representation, documents, representation.k or 1)
         elif (representation.kind, representation.context, representation.reduce) == (
             "boc",
             "dor",
             "none",
         ):
-            way_out = f"Give {representation.name} a reduction, such as reduce: random."
-            check_dense_size(documents, training_documents, way_out)
+            check_features_size(representation, documents, training_documents)

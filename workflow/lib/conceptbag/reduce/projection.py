@@ -1,11 +1,11 @@
-"""Features that need no labels: words or concepts, whole or projected to k dimensions."""
+"""Features that need no labels: words or concepts projected to k dimensions."""
 
-from conceptbag.matrices import Floats, check_dense_size, scale_rows
+from conceptbag.matrices import Floats, scale_rows
 from conceptbag.reduce.random_indexing import index_randomly
 from conceptbag.reduce.random_mapping import RandomLabels, map_at_once, map_in_batches
 from conceptbag.represent.bag import Bag
 from conceptbag.represent.concepts import Concepts, concept_factors
-from conceptbag.represent.features import FeatureMap
+from conceptbag.represent.features import FeatureMap, check_features_size
 from conceptbag.settings.representation import Representation
 
 
@@ -15,7 +15,7 @@ def fit_projection(
     """For `reduce: random` and `reduce: lsi`."""
     k = representation.k or 1
     rows = max(bag.labelled, len(bag.vocabulary))
-    check_dense_size(rows, k, f"Lower k in {representation.name}.")
+    check_features_size(representation, rows, k)
     if representation.reduce == "lsi":
         from conceptbag.reduce.lsi import latent_term_vectors
 

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.sparse import eye_array
 
-from conceptbag.matrices import Booleans, Floats, Integers, Matrix, check_dense_size
+from conceptbag.matrices import Booleans, Floats, Integers, Matrix
 from conceptbag.reduce.ranking import Ranking, best_columns
-from conceptbag.represent.features import FeatureMap, Features
+from conceptbag.represent.features import FeatureMap, Features, check_features_size
 from conceptbag.settings.representation import Representation
 
 
@@ -30,7 +30,7 @@ def select_features(
     chosen = chosen_columns(ranking, labels.mean(axis=0), representation)
     kept, places = np.unique(np.sort(chosen), return_inverse=True)
     if factors:
-        check_dense_size(rows.shape[0], len(kept), f"Keep fewer features in {representation.name}.")
+        check_features_size(representation, rows.shape[0], len(kept))
     *leading, last = factors or [eye_array(rows.shape[1], dtype=np.float32, format="csr")]
     narrowed = [*leading, last[:, kept]]
     unit = bool(factors) or representation.weighting == "tf-idf"

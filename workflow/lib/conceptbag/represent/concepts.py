@@ -10,13 +10,12 @@ from conceptbag.matrices import (
     Floats,
     Matrix,
     batches,
-    check_dense_size,
     inverse_lengths,
     scale_rows,
     squared_lengths,
 )
 from conceptbag.represent.bag import Bag
-from conceptbag.represent.features import FeatureMap
+from conceptbag.represent.features import FeatureMap, check_features_size
 from conceptbag.settings.representation import Representation
 from conceptbag.text.terms import Sequences
 
@@ -43,8 +42,7 @@ def concept_factors(concepts: Concepts | None, representation: Representation) -
 def unreduced(bag: Bag, concepts: Concepts | None, representation: Representation) -> FeatureMap:
     factors = concept_factors(concepts, representation)
     if factors:
-        way_out = f"Give {representation.name} a reduction, such as reduce: random."
-        check_dense_size(bag.labelled, factors[-1].shape[1], way_out)
+        check_features_size(representation, bag.labelled, factors[-1].shape[1])
     return FeatureMap(factors, unit=bool(factors))
 
 

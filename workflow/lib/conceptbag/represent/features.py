@@ -7,10 +7,31 @@ from typing import Any, Self
 import numpy as np
 
 from conceptbag.artifacts import Artifact, load_record
-from conceptbag.matrices import Floats, Integers, Matrix, batches, dense, is_sparse, unit_rows
+from conceptbag.matrices import (
+    Floats,
+    Integers,
+    Matrix,
+    batches,
+    check_dense_size,
+    dense,
+    is_sparse,
+    unit_rows,
+)
 from conceptbag.represent.weighting import tf_idf
+from conceptbag.settings.representation import Representation
 from conceptbag.splits import Split
 from conceptbag.storage import PathLike
+
+
+def check_features_size(representation: Representation, rows: int, columns: int) -> None:
+    """Refuse dense features that are too large, naming the setting that would shrink them."""
+    if representation.reduce == "none":
+        way_out = f"Give {representation.name} a reduction, such as reduce: random."
+    elif representation.selects:
+        way_out = f"Keep fewer features in {representation.name}."
+    else:
+        way_out = f"Lower k in {representation.name}."
+    check_dense_size(rows, columns, way_out)
 
 
 def multiply(rows: Matrix, factors: list[Matrix], columns: slice = slice(None)) -> Floats:
