@@ -5,8 +5,8 @@ structure, and it has no global state, so classes can be fitted on threads with 
 """
 
 import numpy as np
-from numba import njit
 
+from conceptbag.compiling import compiled
 from conceptbag.matrices import Booleans, Floats, Integers, Matrix
 
 _TOLERANCE = 0.1  # LIBLINEAR's default
@@ -30,7 +30,7 @@ def fit_linear_svm(
     )
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@compiled(nogil=True, fastmath=True, error_model="numpy")
 def _descend(
     data: Floats, columns: Integers, starts: Integers, scale: Floats, y: Floats, costs: Floats
 ) -> tuple[Floats, float]:

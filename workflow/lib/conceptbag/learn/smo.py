@@ -12,15 +12,16 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import njit, types
+from numba import types
 from numba.extending import intrinsic
 
+from conceptbag.compiling import compiled
 from conceptbag.matrices import Floats, Integers
 
 TOLERANCE = 1e-3  # LIBSVM's default
 
 _intrinsic: Any = intrinsic  # callers leave out its first argument, which the stubs do not say
-_compiled = njit(cache=True, fastmath=True, error_model="numpy")
+_compiled = compiled(fastmath=True, error_model="numpy")
 _BARRED = np.float32(1e30)
 _LEAST_CURVATURE = np.float32(1e-12)
 _MAX_ROUNDS = 400

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from conceptbag.compiling import compiled
 from conceptbag.matrices import Booleans, Floats, Integers, Matrix, is_sparse
 
 
@@ -53,7 +53,7 @@ class SortedColumns:
         return Stump(feature, cut, is_above)
 
 
-@njit(cache=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _best_cut(
     starts: Integers, members: Integers, values: Floats, by_class: Floats
 ) -> tuple[int, int]:

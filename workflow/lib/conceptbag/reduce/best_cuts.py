@@ -1,8 +1,8 @@
 """For continuous features: each class's best single cut, from one sort of each column."""
 
 import numpy as np
-from numba import njit
 
+from conceptbag.compiling import compiled
 from conceptbag.matrices import Booleans, Floats, Integers
 
 
@@ -22,7 +22,7 @@ def best_cut_counts(features: Floats, labels: Booleans) -> tuple[Integers, Integ
     return above.T, positives_above.T
 
 
-@njit(cache=True)
+@compiled()
 def _scan(
     columns: Floats, orders: Integers, first_label: Integers, label_of: Integers,
     positives: Integers, n_log_n: Floats,
