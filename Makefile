@@ -5,7 +5,7 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH)
 .PHONY: run test lint schema
 
 run: .venv/installed-example
-	snakemake --cores $(CORES)
+	@conceptbag run config/config.yaml --cores $(CORES)
 
 test: .venv/installed-dev
 	pytest --numprocesses auto --dist loadfile

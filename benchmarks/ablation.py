@@ -7,30 +7,37 @@ then cross-validated over those out-of-fold scores.
 import time
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 import harness
-from conceptbag.auto.members import DEFAULT_MEMBERS, ENCODER, MEMBERS, Lesson
-from conceptbag.auto.scorer import Scorer
-from conceptbag.auto.training import HeldOutScores, fit_ensemble
-from conceptbag.measures import Confusion
+from conceptbag.auto.ensemble import FittedMember
+from conceptbag.auto.members import DEFAULT_MEMBERS, ENCODER, MEMBERS, TrainingData
+from conceptbag.auto.training import MemberScores, fit_ensemble
+from conceptbag.learn.thresholds import tune_on_probabilities
+from conceptbag.measures import Confusion, best_cut
+from conceptbag.models.fitting import label_bounds
 
+SEARCHED = "default, with searched cuts"
 SECONDS: Counter[str] = Counter()
 
 
-def clocked(name: str, fit: Callable[[Lesson], Scorer]) -> Callable[[Lesson], Scorer]:
-    def fit_and_count(lesson: Lesson) -> Scorer:
+def clocked(
+    name: str, fit: Callable[[TrainingData], FittedMember]
+) -> Callable[[TrainingData], FittedMember]:
+    def fit_and_count(data: TrainingData) -> FittedMember:
         started = time.process_time()
-        scorer = fit(lesson)
+        fitted = fit(data)
         SECONDS[name] += round(1000 * (time.process_time() - started))
-        return scorer
+        return fitted
 
     return fit_and_count
 
 
-def cross_validated(held_out: HeldOutScores, members: list[str]) -> str:
+def cross_validated(held_out: MemberScores, members: list[str], searched: bool = False) -> str:
+    """`searched` looks for each class's best cut, as the study's SVMs do."""
     scores, labels = (
         held_out.scores[[held_out.members.index(name) for name in members]],
         held_out.labels,
@@ -41,9 +48,17 @@ def cross_validated(held_out: HeldOutScores, members: list[str]) -> str:
     )
     for third in range(3):
         rest = thirds != third
-        stack, rule = HeldOutScores(
-            members, scores[:, rest], labels[rest], held_out.known[rest]
-        ).combine(labels)
+        part = MemberScores(
+            members, held_out.rows[rest], scores[:, rest], labels[rest], held_out.known[rest]
+        )
+        stack = part.fit_stack(label_bounds(labels).gives_one)
+        probabilities = stack.probabilities(part.scores)
+        rule = tune_on_probabilities(label_bounds(labels), probabilities, part.labels)
+        if searched:
+            cuts = (
+                best_cut(*column) for column in zip(part.labels.T, probabilities.T, strict=True)
+            )
+            rule = replace(rule, thresholds=np.array([cut if f > 0.1 else 0.5 for cut, f in cuts]))
         decisions[~rest] = rule(stack.probabilities(scores[:, ~rest]))
     counts = Confusion.of(labels, decisions)
     return f"{100 * counts.pooled().f():.1f} / {100 * counts.f().mean():.1f}"
@@ -58,7 +73,7 @@ def main() -> None:
     names, default = [name for name in MEMBERS if name != ENCODER], list(DEFAULT_MEMBERS)
     for name in names:
         MEMBERS[name] = MEMBERS[name]._replace(fit=clocked(name, MEMBERS[name].fit))
-    sets = {"default": default, "words alone": ["words"]}
+    sets = {"default": default, SEARCHED: default, "words alone": ["words"]}
     for name in names:
         sets[f"{'without' if name in default else 'with'} {name}"] = sorted({*default} ^ {name})
     table: dict[str, dict[str, Any]] = {
@@ -66,11 +81,9 @@ def main() -> None:
     }
     for corpus in config["corpora"]:
         texts, labels = harness.labelled_part(arguments.folder, corpus, "train")
-        held_out = fit_ensemble(
-            texts, labels, list(range(labels.shape[1])), members=names, threads=harness.CORES
-        )[1]
+        held_out = fit_ensemble(texts, labels, members=names, threads=harness.CORES)[1]
         for title, members in sets.items():
-            table[title][corpus] = cross_validated(held_out, members)
+            table[title][corpus] = cross_validated(held_out, members, title == SEARCHED)
     harness.show(list(table.values()))
     harness.show(
         [

@@ -67,4 +67,5 @@ studies:
       - {kind: boc, context: [dor, tcor-doc, tcor-sw], reduce: random, k: 150, e: k/10}
       - {kind: boc, context: [dor, tcor-doc, tcor-sw], reduce: gain-ratio, xi: 0.05}
     learners: [svm-linear, adaboost]
+    thresholds: [zero, tuned, tuned-or-top]
     auto: true

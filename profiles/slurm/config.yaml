@@ -7,8 +7,7 @@ latency-wait: 60
 max-jobs-per-timespan: 10/1s
 rerun-incomplete: true
 scheduler: greedy
-resources:
-  downloads: 1
+rerun-triggers: [mtime]
 
 # Most jobs take a second or two, so many go into one submission. A group holds one stage only: a
 # job's memory comes from the size of its inputs, which must exist when it is submitted.

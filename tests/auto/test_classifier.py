@@ -15,6 +15,7 @@ from conceptbag import AutoClassifier, BagOfConcepts, WordClusters
 from conceptbag.auto.members import ENCODER, MEMBERS
 from conceptbag.auto.training import fit_ensemble
 from conceptbag.errors import ConceptbagError
+from conceptbag.measures import Confusion
 from conceptbag.splits import label_matrix
 from invented import WORDS, class_words, make_corpus
 
@@ -75,7 +76,7 @@ def test_each_member_learns_alone_and_has_not_seen_its_held_out_documents(member
     texts, _ = single(0, {"a": 200})
     noise = np.eye(2, dtype=bool)[np.arange(200) % 2]
     marked = [f"{text} {WORDS[300 + row]}" for row, text in enumerate(texts)]
-    scores = fit_ensemble(marked, noise, [0, 1], members=[member])[1].scores[0]
+    scores = fit_ensemble(marked, noise, members=[member])[1].scores[0]
     assert abs(np.mean(scores.argmax(axis=1) == noise.argmax(axis=1)) - 0.5) < 0.12
 
 
@@ -169,3 +170,24 @@ def test_a_transformer_refuses_bad_settings():
         BagOfConcepts(e=3).fit(["a"])
     with pytest.raises(ValueError, match="WordClusters.weighting is 'idf'"):
         WordClusters(weighting="idf").fit(["a"], [0])
+
+
+@pytest.mark.parametrize("second_labels", [0, 0.5])
+def test_beta_trades_precision_for_recall(second_labels):
+    def corpus(seed):
+        texts, labels = make_corpus(dict.fromkeys("abc", 100), seed, second_labels, signal=0.04)
+        return texts, label_matrix(labels, "abc")
+
+    texts, truth = corpus(1)
+    models = (AutoClassifier(members=["words"], beta=beta).fit(*corpus(0)) for beta in (0.3, 1, 3))
+    precise, even, thorough = (Confusion.of(truth, m.predict(texts) > 0).pooled() for m in models)
+    assert precise.precision > even.precision + 0.03 > thorough.precision + 0.06
+    assert thorough.recall > even.recall + 0.03 > precise.recall + 0.06
+
+
+def test_copies_with_another_ticket_number_do_not_make_the_model_sure():
+    texts, _ = single(0, {"a": 60})
+    y = np.random.default_rng(0).integers(2, size=60)
+    copies = [f"#{1000 + row} {text}" for row, text in enumerate(texts * 4)]
+    held_out = AutoClassifier(members=["words"]).fit(copies, np.tile(y, 4)).model_.held_out
+    assert np.mean(held_out.scores.argmax(axis=1) == held_out.labels.argmax(axis=1)) < 0.7

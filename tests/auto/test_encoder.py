@@ -1,5 +1,6 @@
 """With a tiny model made here, so that no download is needed."""
 
+import shutil
 import sys
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 from conceptbag import AutoClassifier
 from conceptbag.errors import InputError
 from conceptbag.represent.encoder import Encoder
+from conceptbag.splits import label_matrix
 from invented import WORDS, class_words
 from projects import Project
 
@@ -75,3 +77,20 @@ def test_an_incomplete_folder_and_a_missing_extra(folder, monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     with pytest.raises(InputError, match='extra "encoder"'):
         Encoder(str(folder))
+
+
+def test_encoders_whose_names_end_alike_get_embeddings_of_their_own(folder):
+    other = shutil.copytree(folder, folder.parent / "other" / folder.name)
+    network = onnx.load(other / "model.onnx")
+    network.graph.initializer[0].CopyFrom(onnx.numpy_helper.from_array(VECTORS[::-1], "table"))
+    onnx.save(network, other / "model.onnx")
+    swept = [{"kind": "encoder", "model": f"other/{folder.name}"}]
+    project = Project(folder.parent, representations=swept)
+    project.config["studies"] = {
+        "first": project.study | {"representations": [{"kind": "encoder", "model": folder.name}]},
+        "s": project.study,
+    }
+    project.build("export/encoder-tiny-model/svm-linear")
+    model = AutoClassifier.load(project.results / "export/encoder-tiny-model/svm-linear")
+    truth = label_matrix(project.labels, model.classes_)
+    assert (model.predict(project.texts) == truth).mean() > 0.9

@@ -4,10 +4,11 @@ from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
-from conceptbag.auto.decisions import DecisionRule, tune_thresholds
 from conceptbag.auto.members import relevance_frequency
 from conceptbag.auto.stacking import fit_stack
 from conceptbag.learn import coordinate_descent
+from conceptbag.learn.decisions import DecisionRule
+from conceptbag.learn.thresholds import tune_on_probabilities
 from conceptbag.measures import Confusion, best_cut
 
 
@@ -40,13 +41,16 @@ def test_a_large_class_chooses_its_member_and_a_rare_one_follows_the_others():
     assert first_share[5] > 0.5
 
 
-def test_tuned_thresholds_come_near_the_best_cut():
+@pytest.mark.parametrize("beta", [0.5, 1, 2])
+def test_tuned_thresholds_come_near_the_best_cut(beta):
     rng = np.random.default_rng(0)
     probabilities = rng.beta(0.3, 3, (20000, 2))
     labels = rng.random((20000, 2)) < probabilities
-    found = Confusion.of(labels, tune_thresholds(probabilities, labels)(probabilities)).pooled().f()
-    assert found == pytest.approx(best_cut(labels.ravel(), probabilities.ravel())[1], abs=0.005)
-    assert found > Confusion.of(labels, probabilities > 0.5).pooled().f() + 0.1
+    rule = tune_on_probabilities(DecisionRule(np.zeros(2)), probabilities, labels, beta)
+    found = Confusion.of(labels, rule(probabilities)).pooled().f(beta)
+    best = best_cut(labels.ravel(), probabilities.ravel(), beta)[1]
+    assert found == pytest.approx(best, abs=0.005)
+    assert found > Confusion.of(labels, probabilities > 0.5).pooled().f(beta) + 0.04
 
 
 @pytest.mark.parametrize(

@@ -1,18 +1,21 @@
 import csv
 import json
+import subprocess
+import tomllib
+from pathlib import Path
 
 import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
 from conceptbag import AutoClassifier
-from conceptbag.auto import inputs
-from conceptbag.auto.labelling import Labeller
-from conceptbag.auto.model_files import load_model
 from conceptbag.cli.main import app
 from conceptbag.corpora.document import Document
+from conceptbag.models import batches
+from conceptbag.models.labelling import Labeller
+from conceptbag.models.saved_form import load_model
 from invented import class_words, make_corpus, write_table
-from projects import assert_refused, conceptbag
+from projects import CHECKOUT, assert_refused, conceptbag
 
 TELLING = [" ".join(class_words(label)) for label in range(3)]
 NEW = pd.DataFrame(
@@ -98,7 +101,7 @@ def test_standard_input_as_lines_or_as_a_table(folder):
 
 
 def test_documents_are_read_a_batch_at_a_time(folder, monkeypatch):
-    monkeypatch.setattr(inputs, "_BATCH_TEXTS", 3)
+    monkeypatch.setattr(batches, "_BATCH_TEXTS", 3)
     documents = (Document(str(row), "", "text", None, None) for row in range(10))
     first = next(Labeller(load_model(folder / "m")[0]).label(documents))
     assert (len(first), next(documents).id) == (3, "3")
@@ -119,3 +122,34 @@ def test_refusals_lose_nothing(folder, arguments, message):
     (folder / "kept.csv").write_text("kept")
     assert_refused(conceptbag(folder, *arguments.split(), check=False), message)
     assert (folder / "kept.csv").read_text() == "kept"
+
+
+def test_an_output_never_takes_the_place_of_what_is_read(folder):
+    before = (folder / "new.csv").read_bytes(), (folder / "m/members.csv").read_bytes()
+    with (folder / "new.csv").open() as own:
+        done = conceptbag(
+            folder, *["predict", "m", "--text", "body", "-o", "new.csv"], stdin=own, check=False
+        )
+    assert_refused(done, "new.csv is the input")
+    done = conceptbag(
+        folder, *["predict", "m", "new.csv", "--text", "body", "-o", "m/members.csv"], check=False
+    )
+    assert_refused(done, "a part of the model")
+    with (folder / "new.csv").open("a") as own:
+        options = {"stdout": own, "stderr": subprocess.PIPE, "check": False}
+        done = conceptbag(folder, *["predict", "m", "new.csv", "--text", "body"], **options)
+    assert "Standard output is the input" in done.stderr
+    assert ((folder / "new.csv").read_bytes(), (folder / "m/members.csv").read_bytes()) == before
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs Linux's /dev/full")
+def test_a_full_standard_output_gets_one_line(folder):
+    with Path("/dev/full").open("w") as full:
+        options = {"stdout": full, "stderr": subprocess.PIPE, "check": False}
+        done = conceptbag(folder, *["predict", "m", "new.csv", "--text", "body"], **options)
+    assert done.stderr == "Error: Cannot write standard output: No space left on device.\n"
+
+
+def test_the_version_is_the_packages():
+    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
+    assert CliRunner().invoke(app, ["--version"]).stdout == f"conceptbag {project['version']}\n"

@@ -142,3 +142,34 @@ def test_faults_are_named(run, write, arguments, message):
     write("a.nbib", "PMID- 1\nAB  - Text\n")
     with pytest.raises(ConceptbagError, match=message):
         run(*arguments)
+
+
+@pytest.mark.parametrize(
+    ("cells", "thresholds"),
+    [
+        (["a", "b"], ("top",)),
+        (["a", "a;b"], ("zero", "tuned", "tuned-or-top")),
+        (["a", "[]"], ("zero", "tuned")),
+    ],
+)
+def test_every_candidate_may_give_as_many_labels_as_the_automatic_model(
+    run, write, cells, thresholds
+):
+    path = write("a.csv", "text,label\n" + "".join(f"words,{cell}\n" for cell in cells * 3))
+    run(path, *COLUMNS, "--label-separator", ";")
+    assert written()[0].thresholds == thresholds
+
+
+def test_a_second_config_in_a_folder_gets_results_of_its_own(run, write):
+    def names(*arguments, config="conceptbag.yaml"):
+        said = run(*arguments, *COLUMNS, "-o", config)
+        raw = yaml.safe_load(Path(config).read_bytes())
+        assert f"into results/{next(iter(raw['studies']))}\n" in said
+        return [*raw["corpora"], *raw["studies"]]
+
+    first, second = write("a.csv", table(4)), write("other/a.csv", table(6))
+    assert names(first) == ["a", "first-look"]
+    assert names(second, config="second.yaml") == ["a-2", "first-look-2"]
+    write("results/first-look/summary.csv", "")
+    assert names(first, "--force") == ["a", "first-look"]
+    assert names(write("b.csv", table(8)), "--force") == ["b", "first-look-3"]

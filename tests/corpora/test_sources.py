@@ -35,15 +35,6 @@ def test_bases_are_tried_in_order(find, write):
     assert (find(path="a.csv").path, find(path="a.csv").needs_fetch) == (first, False)
 
 
-def test_the_stamp_follows_a_folders_files_and_the_tree(find, write):
-    stamps = set()
-    write("store/tree.bin", "")
-    for name, content in [("first/x/a/1", "a"), ("first/x/a/1", "ab"), ("store/tree.bin", "b")]:
-        write(name, content)
-        stamps |= {find(path="x", format="medline", mesh_tree="tree.bin").stamp for _ in range(2)}
-    assert len(stamps) == 3
-
-
 def test_a_file_in_a_package(find):
     assert find(package="pytest", path="pytest/__init__.py").path == Path(pytest.__file__)
     with pytest.raises(InputError, match="no-such-package, which is not installed"):
@@ -70,7 +61,7 @@ def packed(data, tmp_path):
     return Path(shutil.make_archive(str(tmp_path / "packed"), "gztar", data, "stories.sgm"))
 
 
-def test_a_download_is_made_once_and_keeps_the_stamp(find, serve, packed, monkeypatch):
+def test_a_download_is_made_once(find, serve, packed, monkeypatch):
     content, asked = packed.read_bytes(), []
     url = serve(lambda path, _: asked.append(path) or (200, content, {}))
     monkeypatch.setitem(ARCHIVES, NAME, Archive(url, hashlib.sha256(content).hexdigest(), 7))
@@ -79,7 +70,7 @@ def test_a_download_is_made_once_and_keeps_the_stamp(find, serve, packed, monkey
         fetch("mine", REUTERS, before.path)
     after = find(path=NAME)
     assert (before.needs_fetch, after.needs_fetch, len(asked)) == (True, False, 1)
-    assert (before.path, before.stamp) == (after.path, after.stamp)
+    assert before.path == after.path
     assert len(load_corpus("mine", REUTERS, after.path)) == 5
 
 

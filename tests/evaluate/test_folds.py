@@ -52,7 +52,8 @@ def test_a_small_class_is_named_and_unlabelled_rows_are_in_no_fold():
         "twins": "too few examples",
     }
     assert folds.rows.tolist() == list(range(14))
-    assert folds.split("0", Evaluation(), 0).classes == ["a", "b"]
+    trained = [folds.split(fold, Evaluation(), 0).classes for fold in "012"]
+    assert all({"a", "b", "rare"} <= set(classes) for classes in trained)
     assert folds.split("all", Evaluation(), 0).classes == ["a", "b", "rare", "twins"]
 
 

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 from conceptbag import matrices
 from conceptbag.errors import InputError
 from conceptbag.reduce.projection import fit_projection
-from conceptbag.reduce.random_mapping import RandomLabels, map_at_once
+from conceptbag.reduce.random_mapping import RandomMatrix, map_at_once
 from conceptbag.represent.concepts import concept_factors, fit_concepts
 from conceptbag.settings.representation import Representation
 from invented import bag_of, make_corpus
@@ -20,9 +20,9 @@ def bag():
 
 
 def test_a_ternary_label_has_as_many_plus_as_minus_entries():
-    labels = RandomLabels(30, 4).rows(0, 3000) * 2
+    labels = RandomMatrix(30, 4).rows(0, 3000) * 2
     assert set((labels == 1).sum(axis=1)) == set((labels == -1).sum(axis=1)) == {2}
-    assert (RandomLabels(30, 4).rows(1000, 2100) * 2 == labels[1000:2100]).all()
+    assert (RandomMatrix(30, 4).rows(1000, 2100) * 2 == labels[1000:2100]).all()
     assert len(np.unique(labels, axis=0)) > 2900
 
 
@@ -31,7 +31,7 @@ def test_a_ternary_label_has_as_many_plus_as_minus_entries():
     [("ternary", 0.9), ("gaussian", 0), ("achlioptas-dense", 0), ("achlioptas-sparse", 2 / 3)],
 )
 def test_each_matrix_keeps_lengths_and_distorts_by_one_over_k(matrix, zeros):
-    labels = RandomLabels(100, 10, matrix).rows(0, 1000)
+    labels = RandomMatrix(100, 10, matrix).rows(0, 1000)
     products = labels @ labels.T
     assert (labels == 0).mean() == pytest.approx(zeros, abs=0.01)
     assert products.diagonal().mean() == pytest.approx(1, abs=0.02)
@@ -40,7 +40,7 @@ def test_each_matrix_keeps_lengths_and_distorts_by_one_over_k(matrix, zeros):
 
 @pytest.mark.parametrize("context", ["dor", "tcor-doc", "tcor-sw"])
 def test_indexing_and_batches_equal_the_one_shot_product(bag, context, monkeypatch):
-    concepts, labels = fit_concepts(bag, context, 8), RandomLabels(12, 4)
+    concepts, labels = fit_concepts(bag, context, 8), RandomMatrix(12, 4)
     whole = reduce(np.matmul, [factor.toarray() for factor in concepts.factors])
     assert_allclose(
         map_at_once(concepts.factors, labels), whole @ labels.rows(0, whole.shape[1]), atol=1e-3

@@ -9,15 +9,17 @@ import pandas as pd
 from lxml import html
 from scipy.sparse import csr_array
 
+from conceptbag import layout
 from conceptbag.artifacts import save_record
 from conceptbag.corpora.build import build_corpus
 from conceptbag.corpora.corpus import read_corpus
 from conceptbag.evaluate import tables
 from conceptbag.evaluate.folds import make_folds
-from conceptbag.evaluate.held_out import HeldOut
-from conceptbag.evaluate.job_tables import tuning_table
+from conceptbag.evaluate.held_out import HeldOutReader
+from conceptbag.evaluate.study_results import Results
+from conceptbag.evaluate.tuning import tuning_table
+from conceptbag.evaluate.warnings import warnings_table
 from conceptbag.learn.grids import Point, SvmGrid
-from conceptbag.report.results import Results
 from conceptbag.represent.bag import fit_fold_bag
 from conceptbag.represent.concepts import fit_concepts
 from conceptbag.represent.features import FeatureMap, Features
@@ -62,7 +64,7 @@ def stage(root, records, skill=lambda representation, name: 1.5, **settings):
     count = study.evaluation.fold_count
     splits = [folds.split(str(fold), study.evaluation, study.seed) for fold in range(count)]
     for fold, split in enumerate(splits):
-        split.save(results.fold_file("split", fold))
+        split.save(results.path(layout.SPLIT, fold))
     _write_terms(results, tokens, splits[0])
     _write_tables(results, folds, splits, skill)
     return results
@@ -72,43 +74,51 @@ def _write_terms(results, tokens, split):
     swept = [r for r in results.study.representations if r.kind != "encoder"]
     for r in {(r.concepts_name, r.kind, r.kind == "ib" and r.k): r for r in swept}.values():
         bag = fit_fold_bag(tokens.sequences, split, None, r.terms, 1, "training")
-        bag.save(results.fold_file(r.bag_name))
+        bag.save(results.path(layout.BAG, bag=r.bag_name))
         if r.kind == "boc":
-            path = results.fold_file(f"concepts/{r.concepts_name}")
+            path = results.path(layout.CONCEPTS, concepts=r.concepts_name)
             fit_concepts(bag, r.context, r.window).save(path)
         if r.kind == "ib":  # a cluster holds the words that end alike
             clusters = pd.factorize(pd.Series([word[-3:] for word in bag.vocabulary]))[0]
             feature_map = FeatureMap([csr_array(np.eye(clusters.max() + 1)[clusters])], True)
-            Features.mapped(bag.counts, feature_map).save(results.fold_file(f"features/{r.name}"))
+            Features.mapped(bag.counts, feature_map).save(
+                results.path(layout.FEATURES, representation=r.name)
+            )
 
 
 def _write_tables(results, folds, splits, skill):
-    study, folder, rng = results.study, results.folder, np.random.default_rng(1)
+    study, folder = results.study, results.folder
+    rng = np.random.default_rng(1 + study.seed)
 
-    def held_out(candidates, skill):
+    reader = HeldOutReader(folds, [results.path(layout.SPLIT, i) for i in range(len(splits))])
+
+    def plant(pattern, candidates, skill):
         for (name, learner), (fold, split) in itertools.product(candidates, enumerate(splits)):
             margins = np.where(split.test_labels, 1, -1) * [skill(name, c) for c in split.classes]
             scores = (margins + rng.standard_normal(margins.shape)).astype(np.float32)
             r = results.representations.get(name)
             dimensions = (r and (r.k or round(1000 * (r.xi or 1)))) or 0
-            yield HeldOut(name, learner, fold, split, scores, scores > 0.5, dimensions)
+            record = {"scores": scores, "tuned_decisions": scores > 0.5, "dimensions": dimensions}
+            path = results.path(pattern, fold, representation=name, learner=learner)
+            label = split.classes.index(folds.scored_classes[0])
+            save_record(path, record | {"trace": _trace(study, learner, label)})
+            yield path
 
-    fair, files = list(held_out(study.candidates, skill)), []
-    for result in fair:
-        files.append(
-            results.fold_file(f"models/{result.representation}/{result.learner}", result.fold)
-        )
-        record = {key: getattr(result, key) for key in ("scores", "tuned_decisions", "dimensions")}
-        save_record(files[-1], record | {"trace": _trace(study, result)})
+    files = list(plant(layout.MODELS, study.candidates, skill))
+    fair = reader.read(study.candidates, files)
     scores, fold_scores = tables.score_tables(fair, folds.statuses, study.thresholds, 1.0)
     scores.to_parquet(folder / "scores.parquet")
     write_csv(folder / "summary.csv", tables.summarise(fold_scores))
-    tuning = tuning_table(study.candidates, files, folds.scored_classes)
+    tuning = tuning_table(study.candidates, files, reader)
     tuning.to_parquet(folder / "tuning.parquet")
+    write_csv(
+        folder / "warnings.csv", warnings_table(folds, tables.summarise(fold_scores), tuning, 1)
+    )
     costs = pd.DataFrame(study.candidates, columns=["representation", "learner"])
     write_csv(folder / "costs.csv", costs.assign(seconds=rng.lognormal(2, 1, len(costs))))
     if study.upper_bound_candidates:
-        perfect = held_out(study.upper_bound_candidates, lambda *_: 99)
+        bounds = study.upper_bound_candidates
+        perfect = reader.read(bounds, list(plant(layout.UPPER_BOUND, bounds, lambda *_: 99)))
         write_csv(folder / "upper_bounds.csv", tables.upper_bound_table(perfect, 1.0))
     if study.auto:
         shares = {"words": 0.25, "titles": 0.75, "unused": 0.0}
@@ -117,11 +127,11 @@ def _write_tables(results, folds, splits, skill):
         write_csv(folder / "model" / "members.csv", table)
 
 
-def _trace(study, result):
+def _trace(study, learner, label):
     """F rises with C, as C / (C + 1), and falls with γ."""
-    svms = [each for each in study.learners if each.name == result.learner and "svm" in each.kind]
+    svms = [each for each in study.learners if each.name == learner and "svm" in each.kind]
     points = SvmGrid(svms[0]).coarse() if svms else [Point()]
-    return np.array([(0, 0, *p, p.C / (p.C + 1) / (1 + p.gamma), 0) for p in points])
+    return np.array([(label, 0, *p, p.C / (p.C + 1) / (1 + p.gamma), 0) for p in points])
 
 
 def read_page(results):

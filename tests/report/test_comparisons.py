@@ -2,8 +2,8 @@ from collections import Counter
 
 import pytest
 
-from conceptbag.report.comparisons import compare_classes, find_answer
-from conceptbag.report.gains import Verdict
+from conceptbag.evaluate.comparisons import compare_classes, find_answer
+from conceptbag.evaluate.gains import Verdict
 from report.staged import documents, stage
 
 BOW, CONCEPTS = {"kind": "bow"}, {"kind": "boc", "reduce": "random", "k": 20}
@@ -53,3 +53,15 @@ def test_many_small_classes_do_not_shift_the_interval_of_macro_f1(tmp_path):
     sizes = {f"class {number}": 3 for number in range(90)}
     answer = find_answer(stage(tmp_path, documents(sizes), representations=[BOW]))
     assert sum(answer.intervals["macro"]) / 2 == pytest.approx(answer.best["macro_f1"], abs=0.005)
+
+
+def test_equal_candidates_seldom_differ_clearly_in_any_class(tmp_path):
+    """Judged one at a time, about 15 of these 300 classes would."""
+    sizes, alarms = {f"class {number}": 30 for number in range(30)}, []
+    for seed in range(10):
+        settings = {"representations": [BOW, CONCEPTS], "thresholds": "zero", "seed": seed}
+        results = stage(tmp_path, documents(sizes), lambda *_: 2, **settings)
+        verdicts = Counter(each.gain.verdict for each in compare_classes(results).values())
+        alarms.append((verdicts[Verdict.CLEAR], verdicts[Verdict.DOUBTFUL]))
+    clear, doubtful = map(sum, zip(*alarms, strict=True))
+    assert clear <= 2 < 8 <= doubtful

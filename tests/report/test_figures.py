@@ -6,14 +6,14 @@ import pytest
 from lxml import etree
 from matplotlib.figure import Figure
 
-from conceptbag.reduce.random_mapping import RandomLabels
+from conceptbag.evaluate.gains import Gain, Verdict
+from conceptbag.reduce.random_mapping import RandomMatrix
 from conceptbag.report.figures.classes import gain_against_size
 from conceptbag.report.figures.distortion import distortions
 from conceptbag.report.figures.fonts import use_installed_fonts
 from conceptbag.report.figures.prebuilding import prebuilding
 from conceptbag.report.figures.sweeps import size_sweeps
 from conceptbag.report.figures.tuning import tuning_charts
-from conceptbag.report.gains import Gain, Verdict
 
 FIGURES = {
     "best-by-learner", "score-against-time", "heat-map", "gain-against-size", "f1-against-k",
@@ -88,14 +88,16 @@ def test_the_tuning_figures_show_the_planted_surface(study):
 
 
 def test_gaussian_labels_distort_with_variance_one_over_k():
-    assert distortions(RandomLabels(50, matrix="gaussian")).var() == pytest.approx(1 / 50, rel=0.05)
+    assert distortions(RandomMatrix(50, matrix="gaussian")).var() == pytest.approx(1 / 50, rel=0.05)
 
 
 @pytest.mark.parametrize(
     ("sizes", "places"), [([90, 40, 20], [90, 40, 20]), ([50, 50, 49], [2, 0, 1])]
 )
 def test_gains_stand_by_size_unless_the_sizes_are_alike(sizes, places):
-    gains = [SimpleNamespace(gain=Gain(value, -1, 1, Verdict.NOISE)) for value in (0.1, 0.3, 0.2)]
+    gains = [
+        SimpleNamespace(gain=Gain(value, -1, 1, 1, Verdict.NOISE)) for value in (0.1, 0.3, 0.2)
+    ]
     classes = [
         SimpleNamespace(documents=s, comparison=g) for s, g in zip(sizes, gains, strict=True)
     ]

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import yaml
 from lxml import html
 
-from conceptbag.plan import report_inputs
+from conceptbag.plan import params
 from conceptbag.plan.plan import Plan
 from report.staged import documents, text_of
 
@@ -51,12 +51,12 @@ def test_the_default_target_builds_the_page_and_snakemake_reports_its_figures(tm
 
 
 def test_editing_a_template_changes_the_params(tmp_path, monkeypatch):
-    templates = shutil.copytree(report_inputs._TEMPLATES, tmp_path / "templates")
-    monkeypatch.setattr(report_inputs, "_TEMPLATES", templates)
-    inputs, wildcards = (
-        report_inputs.ReportInputs(Plan(write_config(tmp_path))),
+    templates = shutil.copytree(params.TEMPLATES, tmp_path / "templates")
+    monkeypatch.setattr(params, "TEMPLATES", templates)
+    settings, wildcards = (
+        params.Params(Plan(write_config(tmp_path)))("write_report"),
         SimpleNamespace(study="small"),
     )
-    before = inputs.settings(wildcards)
+    before = settings(wildcards)
     (templates / "page.css").write_text("body { color: red; }")
-    assert inputs.settings(wildcards) != before
+    assert settings(wildcards) != before

@@ -2,12 +2,13 @@ import numpy as np
 import pytest
 from sklearn.metrics.pairwise import cosine_similarity
 
+from conceptbag import layout
 from conceptbag.corpora.corpus import read_corpus
 from conceptbag.corpora.mesh import read_tree
+from conceptbag.evaluate.mistakes import class_mistakes
+from conceptbag.evaluate.telling_words import cluster_mates, nearest_concepts, telling_words
+from conceptbag.evaluate.tree_mistakes import tree_mistakes
 from conceptbag.report.build import build_report
-from conceptbag.report.mistakes import class_mistakes
-from conceptbag.report.tree_mistakes import tree_mistakes
-from conceptbag.report.words import cluster_mates, nearest_concepts, telling_words
 from conceptbag.represent.bag import Bag
 from report.staged import documents, keywords, stage
 
@@ -30,7 +31,7 @@ def test_cluster_mates_share_the_cluster(study):
 def test_nearest_concepts_have_the_highest_cosines(tmp_path, context):
     representations = [{"kind": "boc", "context": context}]
     results = stage(tmp_path, documents({"a": 30, "b": 30}), representations=representations)
-    bag = Bag.load(results.fold_file("bow"))
+    bag = Bag.load(results.path(layout.BAG, bag="bow"))
     counts = bag.counts[bag.fitted].toarray()
     cosines = cosine_similarity(counts.T if context == "dor" else counts.T @ counts)
     own = cosines[bag.vocabulary.index("keyaaa")]
@@ -45,7 +46,9 @@ def test_the_surest_mistakes_come_with_their_own_text(tmp_path):
     results = stage(tmp_path, records, lambda *_: 0.5, **settings)
     ids, scores = np.array(results.folds.ids), {}
     for fold in range(3):
-        stored = np.load(results.fold_file("models/bow/svm-linear", fold))["scores"]
+        stored = np.load(
+            results.path(layout.MODELS, fold, representation="bow", learner="svm-linear")
+        )["scores"]
         scores |= zip(ids[results.folds.fold_of == fold], stored[:, 1], strict=True)
     ranked = sorted(scores, key=scores.get)
     accepted = [name for name in reversed(ranked) if name.startswith("d0") and scores[name] > 0]

@@ -1,6 +1,7 @@
 """What is built, and what is built again."""
 
 import os
+import shutil
 from contextlib import contextmanager
 from copy import deepcopy
 
@@ -35,9 +36,10 @@ def built(tmp_path_factory):
     project.first_files = {
         str(path.relative_to(project.results))
         for path in project.results.rglob("*.*")
-        if path.suffix != ".log"
+        if path.is_file() and path.suffix not in (".log", ".json")
     }
     project.build("summary.csv")
+    shutil.rmtree(project.folder / ".snakemake")  # as after copying: the results must know
     return project
 
 
@@ -105,11 +107,44 @@ def test_a_changed_corpus_with_an_older_time(project):
         ("evaluate/tables.py", TABLES),
         ("corpora/readers/table.py", FROM_TOKENS | {"results/corpora/c.parquet"}),
         ("represent/bottleneck.py", set()),
+        ("settings/corpus.py", FROM_TOKENS | {"results/corpora/c.parquet"}),
     ],
 )
 def test_a_changed_source_file(project, module, expected):
-    with appended(project.checkout / "workflow/lib/conceptbag" / module, "# changed\n"):
+    with appended(project.checkout / "workflow/lib/conceptbag" / module, "CHANGED = True\n"):
         assert project.would_make("summary.csv") == expected
+
+
+def test_a_changed_setting(project):
+    project.study["evaluation"] = {"split": "holdout", "beta": 2}
+    assert project.would_make("summary.csv") == models("bow", MAPPED) | TABLES
+
+
+def test_comments_and_file_times_change_nothing(project):
+    workflow = project.checkout / "workflow"
+    for file in (workflow / "scripts/fit_models.py", project.folder / "my texts.csv"):
+        file.touch()
+    with appended(workflow / "lib/conceptbag/limits.py", "\n\n# A comment.\n"):
+        assert project.would_make("summary.csv") == set()
+
+
+@pytest.mark.parametrize("library", ["nltk", "stopwordsiso"])
+def test_another_version_of_a_library(project, library, tmp_path, monkeypatch):
+    (tmp_path / f"{library}-99.dist-info").mkdir()
+    (tmp_path / f"{library}-99.dist-info/METADATA").write_text(f"Name: {library}\nVersion: 99\n")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    assert project.would_make("summary.csv") == FROM_TOKENS
+
+
+def test_a_half_rebuilt_copy_goes_on_whatever_its_file_times(project, tmp_path):
+    copy = Project(tmp_path, project.checkout, **deepcopy(project.study))
+    shutil.copytree(project.folder, tmp_path, dirs_exist_ok=True)
+    copy.study["preprocessing"]["min_documents"] = 2
+    copy.build("fold-0/models/bow/stump.npz", f"fold-0/features/{MAPPED}.npz", "checked.txt")
+    shutil.rmtree(tmp_path / ".snakemake")
+    for file in tmp_path.rglob("*"):
+        os.utime(file, (1e9, 1e9))
+    assert copy.would_make("summary.csv") == models(MAPPED) | TABLES
 
 
 def test_the_graphs_name_the_stages_and_their_files(project):

@@ -1,8 +1,14 @@
-import numpy as np
+from collections import Counter
 
+import numpy as np
+import pytest
+from scipy.special import expit
+
+from conceptbag import AutoClassifier
 from conceptbag.artifacts import load_record, split_record
+from conceptbag.splits import label_matrix
 from invented import WORDS, make_corpus
-from projects import Project
+from projects import SIZES, Project
 
 # What each artifact holds about the test documents themselves. All the rest is fitted.
 ABOUT_TEST_DOCUMENTS = {"counts", "weights", "matrix", "scores", "tuned_decisions", "test_labels"}
@@ -26,22 +32,66 @@ def test_changing_the_test_documents_changes_nothing_that_is_fitted(tmp_path):
         representations=[
             {"kind": "boc", "reduce": "random", "k": 20},
             {"kind": "boc", "context": "tcor-doc", "reduce": "gain-ratio", "xi": 0.2},
+            {"kind": "bow", "reduce": "gain-ratio", "k": 9, "scope": "average"},
             {"kind": "ib", "k": 6, "weighting": "tf-idf"},
         ],
         auto=True,
     )
     project.config["corpora"]["c"]["split"] = "part"
     parts = ["test" if row % 3 == 0 else "train" for row in range(len(project.texts))]
+    project.labels[59] = ["rare"]  # a class that is trained, and at first too small to score
+    project.labels[60] = ["NA"]
     project.write_corpus(part=parts)
     project.build("predictions.parquet")
     before, scores = fitted_parts(project), project.table("predictions.parquet")["score"]
     project.texts[::3] = [" ".join(WORDS[-9:]) + text[:60] for text in project.texts[::-3]]
-    project.labels[::3] = project.labels[::-3]
+    # One class leaves the test part, a new one comes, and a test text repeats a later training text.
+    project.labels[::3] = [["new"] if row % 2 else ["NA", "rare"] for row in range(21)]
+    project.texts[0] = project.texts[58]
     project.write_corpus(part=parts)
     project.build("predictions.parquet")
     assert not project.table("predictions.parquet")["score"].equals(scores)
-    assert len(before) == 12
+    assert len(before) == 15
     assert fitted_parts(project) == before
+
+    training = [row for row, part in enumerate(parts) if part == "train"]
+    classes = sorted(SIZES)
+    alone = AutoClassifier().fit(
+        ["\n" + project.texts[row] for row in training],
+        label_matrix(project.labels, classes)[training],
+    )
+    scored = load_record(project.results / "fold-0/models/auto/auto.npz")["scores"]
+    tested = ["\n" + text for text in project.texts[::3]]
+    assert expit(scored) == pytest.approx(alone.predict_proba(tested), abs=1e-5)
+
+    project.build("warnings.csv")
+    warnings = dict(project.table("warnings.csv").values)
+    assert warnings["repeated test texts"].startswith("1 of the 21 test texts repeat")
+    sizes, best = Counter(sum(project.labels, [])), project.table("summary.csv").iloc[0]
+    assert (
+        f"{1 - (sizes['NA'] + sizes['rare']) / sizes.total():.1%} of the labels"
+        in warnings["unscored classes"]
+    )
+    assert best["unscored_label_share"] == pytest.approx(10 / 32)
+    assert f"is {best['micro_f1_all_classes']:.3f} in place of" in warnings["unscored classes"]
+
+
+def test_copies_with_another_ticket_number_score_at_chance_with_like_thresholds(tmp_path):
+    project = Project(tmp_path, learners=[{"kind": "svm-linear", "C": [10]}], auto=True)
+    texts, rng = make_corpus({"a": 150})[0], np.random.default_rng(0)
+    project.texts = [f"Ticket {rng.integers(10**5)}: {text}" for text in texts * 4]
+    project.labels = rng.choice(list("abc"), (150, 1)).tolist() * 4
+    project.write_corpus()
+    project.build("summary.csv", "predictions.parquet")
+    summary = project.table("summary.csv").set_index(["representation", "threshold"])
+    assert (summary["accuracy"] < 1 / 3 + 3 * np.sqrt(2 / 9 / 150)).all()
+    # With one label a document, the rival gives its top class too.
+    for candidate in (("bow", "top"), ("auto", "top"), ("auto", "tuned")):
+        assert summary.loc[candidate, "micro_f1"] == pytest.approx(
+            summary.loc[candidate, "accuracy"]
+        )
+    given = project.table("predictions.parquet").groupby(["representation", "id"])["predicted_top"]
+    assert set(given.sum()) == {1}
 
 
 def test_shuffled_labels_score_at_chance(tmp_path):

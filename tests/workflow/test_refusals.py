@@ -3,6 +3,7 @@
 import pytest
 
 from conceptbag.limits import MAX_GRAM_DOCUMENTS
+from invented import WORDS
 from projects import Project, assert_refused, conceptbag
 
 
@@ -42,7 +43,7 @@ def test_a_kernel_past_the_limit_is_refused_before_anything_is_fitted(tmp_path):
     )
     count = MAX_GRAM_DOCUMENTS * 6 // 5
     project.texts, project.labels = (
-        [f"word {row}" for row in range(count)],
+        [f"{WORDS[row % 900]} {WORDS[row // 900]}s" for row in range(count)],
         [["a"], ["b"]] * (count // 2),
     )
     project.write_corpus()
@@ -58,3 +59,9 @@ def test_a_config_that_is_none(tmp_path, content, message):
     if content is not None:
         (tmp_path / "c.yaml").write_text(content)
     assert_refused(conceptbag(tmp_path, "run", "c.yaml", check=False), message)
+
+
+def test_a_name_too_long_for_a_file(tmp_path):
+    project = Project(tmp_path)
+    project.config["studies"] = {"s" * 270: project.study}
+    assert_refused(project.run(check=False), "its limit is 240 characters. This one has 270")

@@ -5,6 +5,7 @@ import random
 import resource
 import signal
 import subprocess
+import sys
 import time
 
 import numpy as np
@@ -35,6 +36,8 @@ def clean(tmp_path_factory):
 
 def assert_artifacts_are_whole(project):
     for path in (project.folder / "results").rglob("[!.]*"):
+        if any(part.startswith(".") for part in path.parts):
+            continue
         if path.suffix == ".parquet":
             assert len(pd.read_parquet(path))
         elif path.suffix == ".npz":
@@ -57,7 +60,6 @@ def test_killed_at_random_points_and_resumed_on_more_cores(tmp_path, clean):
             os.killpg(process.pid, signal.SIGKILL)
         assert process.returncode == -signal.SIGKILL
         assert_artifacts_are_whole(project)
-        project.run("--unlock")
     project.run(*TARGETS, cores=3)
     assert project.table_bytes() == clean
 
@@ -72,7 +74,9 @@ def test_a_write_that_fails_as_on_a_full_disk(tmp_path, clean):
     failed = project.build(
         "fold-0/features/dor_rm-k60-e6.npz", check=False, preexec_fn=limit_file_size
     )
-    assert_refused(failed, "File too large")
+    assert_refused(
+        failed, "Cannot write results/s/fold-0/features/dor_rm-k60-e6.npz: File too large"
+    )
     assert not list(project.results.glob("fold-0/features/*"))
     project.run(*TARGETS)
     assert project.table_bytes() == clean
@@ -109,4 +113,26 @@ def test_as_a_module_of_another_workflow(tmp_path, clean):
         "use rule * from conceptbag as conceptbag_*\n"
     )
     run(["snakemake", *TARGETS, "--cores", "2"], tmp_path)
+    assert project.table_bytes() == clean
+
+
+def test_a_second_run_at_once_is_refused_and_an_interrupt_is_calm(tmp_path, clean):
+    project = new_project(tmp_path)
+    project.write_config()
+    command = [sys.executable, "-m", "conceptbag", "run", "study.yaml", *TARGETS]
+    with subprocess.Popen(
+        command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, start_new_session=True
+    ) as first:
+        while not (project.results / "tokens.parquet").exists() and first.poll() is None:
+            time.sleep(0.01)
+        os.killpg(first.pid, signal.SIGSTOP)
+        try:
+            second = run(command, tmp_path, check=False)
+        finally:
+            os.killpg(first.pid, signal.SIGCONT)
+            os.killpg(first.pid, signal.SIGINT)
+        said = first.communicate()[1]
+    assert_refused(second, "Another run in this folder")
+    assert first.returncode and said.startswith("Stopped.") and len(said.splitlines()) == 1
+    run(command, tmp_path)
     assert project.table_bytes() == clean

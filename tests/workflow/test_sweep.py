@@ -1,5 +1,7 @@
 """One run of the default target, with a candidate of every kind, and what it leaves."""
 
+import shutil
+
 import numpy as np
 import pytest
 from sklearn.metrics import f1_score
@@ -8,7 +10,7 @@ from conceptbag import AutoClassifier
 from conceptbag.learn.fold_models import FoldModels
 from conceptbag.represent.features import Features
 from invented import class_words, make_corpus
-from projects import SIZES, Project, conceptbag
+from projects import SIZES, Project, assert_refused, conceptbag
 
 KEY = ["representation", "learner", "threshold"]
 NAMES = ["bow", "dor-pre_rm-k20-e2", "tcor-sw_gr-xi0.2", "bow_mi-k3", "ib-k6"]
@@ -42,11 +44,13 @@ def test_the_run_ends_with_the_best_candidates_and_names_the_small_class(project
     assert project.table("summary.csv")["representation"][0] in ending
     assert "Not scored, for too few examples: rare" in ending
     assert "results/s/report.html" in ending
+    assert len(project.said.splitlines()) <= 30
     assert project.would_make() == set()
 
 
 def test_inspect_foretells_the_run(project):
-    jobs = project.said.rsplit(" steps (100%) done")[0].split()[-1]
+    log = min(project.folder.glob(".snakemake/log/*")).read_text()
+    jobs = log.rsplit(" steps (100%) done")[0].split()[-1]
     for line in (f"Jobs: {jobs}", "Documents: 71", "Unlabelled: 10", "1 rare: too few examples"):
         assert line in " ".join(project.inspection.split())
 
@@ -148,3 +152,30 @@ def test_an_exported_candidate_gives_the_scores_of_its_fold_models(project):
     assert model.model_.score(project.texts[:61])[0] == pytest.approx(
         np.transpose(expected), abs=1e-3
     )
+    assert model.model_.held_out.scores.shape == (61, 4)
+
+
+@pytest.mark.parametrize("folder", ["model", "figures"])
+def test_a_users_own_file_among_the_results_is_never_deleted(project, folder):
+    own = project.results / folder / "my notes.txt"
+    own.write_text("mine")
+    assert "Nothing to be done" in conceptbag(project.folder, "run", "study.yaml").stdout
+    arguments = ["--forcerun", "save_auto"]
+    done = conceptbag(project.folder, "run", "study.yaml", *arguments, check=False)
+    assert_refused(done, f'results/s/{folder} .* holds "my notes.txt"')
+    assert own.read_text() == "mine"
+    own.unlink()
+    conceptbag(project.folder, "run", "study.yaml")
+
+
+def test_a_mistyped_target_gets_the_nearest(project):
+    done = conceptbag(project.folder, "run", "study.yaml", "results/s/sumary.csv", check=False)
+    assert_refused(done, "makes no results/s/sumary.csv. The nearest are:\n  results/s/summary.csv")
+
+
+def test_what_an_earlier_config_left_is_not_announced(project, tmp_path):
+    copy = Project(tmp_path, **project.study | {"auto": False})
+    shutil.copytree(project.folder, tmp_path, dirs_exist_ok=True)
+    said = copy.build("summary.csv").stdout.split("The best candidates")[1]
+    assert "Model:" not in said and "Report:" not in said and "auto" not in said
+    assert "Left from an earlier config, and no result of this one: results/s/model" in said

@@ -9,11 +9,12 @@ dependencies:
       - annotated-types>=0.7
       - biopython>=1.85
       - jinja2>=3.1
+      - llvmlite>=0.44
       - lxml>=5
       - matplotlib>=3.9
-      - nltk>=3.9
+      - nltk>=3.9.1
       - numba>=0.61
-      - numpy>=2.0
+      - numpy>=2.0.1
       - openpyxl>=3.1
       - pandas>=2.2
       - pooch>=1.8
@@ -27,7 +28,7 @@ dependencies:
       - scikit-learn>=1.6
       - scipy>=1.15
       - snakemake[reports]>=9.27,<10
-      - stopwordsiso>=0.6
+      - stopwordsiso>=0.7.0
       - threadpoolctl>=3.5
       - tqdm>=4.66
-      - typer>=0.15
+      - typer>=0.15.4

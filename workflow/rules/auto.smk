@@ -1,67 +1,98 @@
+AUTO_MODELS = fill(layout.MODELS, representation="auto", learner="auto")
+AUTO_FIT = fill(AUTO_MODELS, fold=layout.ALL)
+
+
 rule evaluate_auto:
     """Fit the automatic model on one fold's training part, and score its test part."""
     input:
         corpus=files.corpus,
-        tokens="results/{study}/tokens.parquet",
+        tokens=layout.TOKENS,
         embeddings=files.auto_embeddings,
-        split="results/{study}/fold-{fold}/split.npz",
+        split=layout.SPLIT,
+        changed=changed("fit_auto", AUTO_MODELS),
     output:
-        "results/{study}/fold-{fold}/models/auto/auto.npz",
+        AUTO_MODELS,
     log:
-        "results/{study}/logs/fold-{fold}/models/auto/auto.log",
+        log_of(AUTO_MODELS),
+    wildcard_constraints:
+        fold=r"\d+",
     conda:
         "../envs/conceptbag.yaml"
     threads: threads_by_size
     resources:
-        mem_mb=memory(35, 600),
+        mem_mb=memory.auto,
         runtime=minutes,
     params:
-        settings=settings_for("evaluate_auto"),
+        settings=settings_for("fit_auto"),
     script:
-        "../scripts/evaluate_auto.py"
+        "../scripts/fit_auto.py"
 
 
 rule train_auto:
-    """Fit the automatic model on all labelled documents, and save it."""
+    """Fit the automatic model on all labelled documents, as on any fold."""
     input:
         corpus=files.corpus,
-        tokens="results/{study}/tokens.parquet",
+        tokens=layout.TOKENS,
         embeddings=files.auto_embeddings,
-        split="results/{study}/fold-all/split.npz",
+        split=fill(layout.SPLIT, fold=layout.ALL),
+        changed=changed("fit_auto", AUTO_FIT),
     output:
-        directory("results/{study}/model"),
+        AUTO_FIT,
     log:
-        "results/{study}/logs/model.log",
+        log_of(AUTO_FIT),
     conda:
         "../envs/conceptbag.yaml"
     threads: threads_by_size
     resources:
-        mem_mb=memory(35, 600),
+        mem_mb=memory.auto,
         runtime=minutes,
     params:
-        settings=settings_for("train_auto"),
+        settings=settings_for("fit_auto"),
     script:
-        "../scripts/train_auto.py"
+        "../scripts/fit_auto.py"
+
+
+rule save_auto:
+    """Save the automatic model. The one before it stays in place while it is fitted."""
+    input:
+        AUTO_FIT,
+        changed=changed("save_auto", layout.MODEL),
+    output:
+        directory(layout.MODEL),
+    log:
+        log_of(layout.MODEL),
+    conda:
+        "../envs/conceptbag.yaml"
+    resources:
+        mem_mb=memory_by_input(3),
+        runtime=minutes,
+    params:
+        settings=settings_for("save_auto"),
+        folder=replaceable(layout.MODEL, layout.is_model_file),
+    script:
+        "../scripts/save_auto.py"
 
 
 rule export_candidate:
     """Save one candidate, fitted on all labelled documents, as a model."""
     input:
-        tokens="results/{study}/tokens.parquet",
+        tokens=layout.TOKENS,
         bow=files.exported_bag,
-        split="results/{study}/fold-all/split.npz",
-        features="results/{study}/fold-all/features/{representation}.npz",
-        models="results/{study}/fold-all/models/{representation}/{learner}.npz",
+        split=fill(layout.SPLIT, fold=layout.ALL),
+        features=fill(layout.FEATURES, fold=layout.ALL),
+        models=fill(layout.MODELS, fold=layout.ALL),
+        changed=changed("export_candidate", layout.EXPORT),
     output:
-        directory("results/{study}/export/{representation}/{learner}"),
+        directory(layout.EXPORT),
     log:
-        "results/{study}/logs/export/{representation}/{learner}.log",
+        log_of(layout.EXPORT),
     conda:
         "../envs/conceptbag.yaml"
     resources:
-        mem_mb=memory(3),
+        mem_mb=memory_by_input(3),
         runtime=minutes,
     params:
         settings=settings_for("export_candidate"),
+        folder=replaceable(layout.EXPORT, layout.is_model_file),
     script:
         "../scripts/export_candidate.py"

@@ -9,16 +9,20 @@ if (library / "conceptbag").is_dir():
     paths = filter(None, [str(library), os.getenv("PYTHONPATH")])
     os.environ.update(PYTHONPATH=os.pathsep.join(paths))
 
+from conceptbag import layout
+from conceptbag.layout import fill, log_of
 from conceptbag.plan.files import Files
-from conceptbag.plan.messages import plan_or_exit, print_errors, print_outcome
 from conceptbag.plan.params import Params
 from conceptbag.plan.plan import one_of
-from conceptbag.plan.resources import dense_memory, memory, minutes, model_memory, threads_by_size
-from conceptbag.plan.scheduler import lift_default_rate_limit
+from conceptbag.plan.refusals import replaceable
+from conceptbag.plan.resources import Memory, memory_by_input, minutes, threads_by_size
+from conceptbag.plan.staleness import Staleness
+from conceptbag.running.hooks import Run
 
-plan = plan_or_exit(config, workflow.configfiles)
-files = Files(plan)
-settings_for = Params(plan)
+this_run = Run(workflow, config)
+plan = this_run.plan
+files, settings_for, memory = Files(plan), Params(plan), Memory(plan)
+changed = Staleness(settings_for, workflow.is_main_process, this_run.is_module)
 
 
 wildcard_constraints:

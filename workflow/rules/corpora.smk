@@ -1,15 +1,15 @@
 rule fetch_corpus:
     """Download a public archive or the results of a PubMed query, if it is not there yet."""
     output:
-        str(plan.corpora_dir / "{file}"),
+        str(plan.download_folder / "{file}"),
     log:
-        "results/corpora/logs/fetch/{file}.log",
+        layout.FETCH_LOG,
     wildcard_constraints:
         file=one_of(source.path.name for source in plan.sources.values() if source.needs_fetch),
     conda:
         "../envs/conceptbag.yaml"
     resources:
-        mem_mb=memory(0),
+        mem_mb=memory_by_input(0),
         runtime=240,
         downloads=1,
     params:
@@ -21,17 +21,19 @@ rule fetch_corpus:
 rule read_corpus:
     """Read a corpus in any format into one table."""
     input:
-        unpack(files.raw_corpus),
+        files.raw_files,
+        changed=changed("read_corpus", layout.CORPUS),
     output:
-        "results/corpora/{corpus}.parquet",
+        layout.CORPUS,
     log:
-        "results/corpora/logs/{corpus}.log",
+        log_of(layout.CORPUS),
     conda:
         "../envs/conceptbag.yaml"
     resources:
-        mem_mb=memory(3),
+        mem_mb=memory_by_input(3),
         runtime=minutes,
     params:
         settings=settings_for("read_corpus"),
+        paths=files.raw_paths,
     script:
         "../scripts/read_corpus.py"

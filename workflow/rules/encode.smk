@@ -1,18 +1,19 @@
 rule encode_corpus:
     """Embed every document with a pretrained sentence model, once for all studies and folds."""
     input:
-        "results/corpora/{corpus}.parquet",
+        layout.CORPUS,
+        changed=changed("encode_corpus", layout.EMBEDDINGS),
     output:
-        "results/corpora/{corpus}/{encoder}.npz",
+        layout.EMBEDDINGS,
     log:
-        "results/corpora/logs/{corpus}/{encoder}.log",
+        log_of(layout.EMBEDDINGS),
     wildcard_constraints:
-        encoder=plan.names(lambda r: r.kind == "encoder"),
+        encoder=one_of(plan.encoders()),
     conda:
         "../envs/conceptbag.yaml"
     threads: 8
     resources:
-        mem_mb=memory(10, 1500),
+        mem_mb=memory_by_input(10, 1500),
         runtime=1440,
     params:
         settings=settings_for("encode_corpus"),
@@ -24,18 +25,19 @@ rule gather_embeddings:
     """Take one fold's embeddings as features."""
     input:
         embeddings=files.embeddings,
-        tokens="results/{study}/tokens.parquet",
-        split="results/{study}/fold-{fold}/split.npz",
+        tokens=layout.TOKENS,
+        split=layout.SPLIT,
+        changed=changed("gather_embeddings", layout.FEATURES),
     output:
-        "results/{study}/fold-{fold}/features/{representation}.npz",
+        layout.FEATURES,
     log:
-        "results/{study}/logs/fold-{fold}/features/{representation}.log",
+        log_of(layout.FEATURES),
     wildcard_constraints:
         representation=plan.names(lambda r: r.kind == "encoder"),
     conda:
         "../envs/conceptbag.yaml"
     resources:
-        mem_mb=memory(3),
+        mem_mb=memory_by_input(3),
         runtime=minutes,
     params:
         settings=settings_for("gather_embeddings"),

@@ -3,20 +3,21 @@ rule score_study:
     input:
         models=files.models,
         splits=files.splits,
-        folds="results/{study}/folds.parquet",
-        tokens="results/{study}/tokens.parquet",
-        checked="results/{study}/checked.txt",
+        folds=layout.FOLDS,
+        tokens=layout.TOKENS,
+        checked=layout.CHECKED,
+        changed=changed("score_study", layout.SCORES),
     output:
-        scores="results/{study}/scores.parquet",
-        folds="results/{study}/fold_scores.csv",
-        summary="results/{study}/summary.csv",
-        classes="results/{study}/classes.csv",
+        scores=layout.SCORES,
+        folds=layout.FOLD_SCORES,
+        summary=layout.SUMMARY,
+        classes=layout.CLASSES,
     log:
-        "results/{study}/logs/scores.log",
+        log_of(layout.SCORES),
     conda:
         "../envs/conceptbag.yaml"
     resources:
-        mem_mb=memory(1, 300),
+        mem_mb=memory.tables,
         runtime=minutes,
     params:
         settings=settings_for("score_study"),
@@ -29,15 +30,16 @@ rule collect_predictions:
     input:
         models=files.models,
         splits=files.splits,
-        folds="results/{study}/folds.parquet",
+        folds=layout.FOLDS,
+        changed=changed("collect_predictions", layout.PREDICTIONS),
     output:
-        "results/{study}/predictions.parquet",
+        layout.PREDICTIONS,
     log:
-        "results/{study}/logs/predictions.log",
+        log_of(layout.PREDICTIONS),
     conda:
         "../envs/conceptbag.yaml"
     resources:
-        mem_mb=memory(1, 300),
+        mem_mb=memory.tables,
         runtime=minutes,
     params:
         settings=settings_for("collect_predictions"),
@@ -49,15 +51,17 @@ rule collect_tuning:
     """Gather the parameters that each search tried."""
     input:
         models=files.models,
-        folds="results/{study}/folds.parquet",
+        splits=files.splits,
+        folds=layout.FOLDS,
+        changed=changed("collect_tuning", layout.TUNING),
     output:
-        "results/{study}/tuning.parquet",
+        layout.TUNING,
     log:
-        "results/{study}/logs/tuning.log",
+        log_of(layout.TUNING),
     conda:
         "../envs/conceptbag.yaml"
     resources:
-        mem_mb=memory(1, 300),
+        mem_mb=memory_by_input(1, 300),
         runtime=minutes,
     params:
         settings=settings_for("collect_tuning"),
@@ -65,18 +69,41 @@ rule collect_tuning:
         "../scripts/collect_tuning.py"
 
 
+rule list_warnings:
+    """Say what a reader must know before trusting the scores."""
+    input:
+        folds=layout.FOLDS,
+        summary=layout.SUMMARY,
+        tuning=layout.TUNING,
+        changed=changed("list_warnings", layout.WARNINGS),
+    output:
+        layout.WARNINGS,
+    log:
+        log_of(layout.WARNINGS),
+    conda:
+        "../envs/conceptbag.yaml"
+    resources:
+        mem_mb=memory_by_input(100),
+        runtime=minutes,
+    params:
+        settings=settings_for("list_warnings"),
+    script:
+        "../scripts/list_warnings.py"
+
+
 rule collect_costs:
     """Gather the time and memory that each candidate took, from the logs."""
     input:
         files.models,
+        changed=changed("collect_costs", layout.COSTS),
     output:
-        "results/{study}/costs.csv",
+        layout.COSTS,
     log:
-        "results/{study}/logs/costs.log",
+        log_of(layout.COSTS),
     conda:
         "../envs/conceptbag.yaml"
     resources:
-        mem_mb=memory(0),
+        mem_mb=memory_by_input(0),
         runtime=minutes,
     params:
         settings=settings_for("collect_costs"),
@@ -89,14 +116,16 @@ rule score_upper_bounds:
     input:
         models=files.upper_bounds,
         splits=files.splits,
+        folds=layout.FOLDS,
+        changed=changed("score_upper_bounds", layout.UPPER_BOUNDS),
     output:
-        "results/{study}/upper_bounds.csv",
+        layout.UPPER_BOUNDS,
     log:
-        "results/{study}/logs/upper_bounds.log",
+        log_of(layout.UPPER_BOUNDS),
     conda:
         "../envs/conceptbag.yaml"
     resources:
-        mem_mb=memory(2),
+        mem_mb=memory.tables,
         runtime=minutes,
     params:
         settings=settings_for("score_upper_bounds"),

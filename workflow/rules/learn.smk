@@ -1,16 +1,17 @@
 rule fit_models:
     """Tune and fit a binary model for each class, and score the fold's test part."""
     input:
-        features="results/{study}/fold-{fold}/features/{representation}.npz",
-        split="results/{study}/fold-{fold}/split.npz",
+        features=layout.FEATURES,
+        split=layout.SPLIT,
+        changed=changed("fit_models", layout.MODELS),
     output:
-        "results/{study}/fold-{fold}/models/{representation}/{learner}.npz",
+        layout.MODELS,
     log:
-        "results/{study}/logs/fold-{fold}/models/{representation}/{learner}.log",
+        log_of(layout.MODELS),
     conda:
         "../envs/conceptbag.yaml"
     resources:
-        mem_mb=model_memory,
+        mem_mb=memory.learning,
         runtime=minutes,
     params:
         settings=settings_for("fit_models"),
@@ -21,16 +22,17 @@ rule fit_models:
 rule tune_on_test:
     """The slides' unfair tuning on the test part: an upper bound, which yields no model."""
     input:
-        features="results/{study}/fold-{fold}/features/{representation}.npz",
-        split="results/{study}/fold-{fold}/split.npz",
+        features=layout.FEATURES,
+        split=layout.SPLIT,
+        changed=changed("tune_on_test", layout.UPPER_BOUND),
     output:
-        "results/{study}/fold-{fold}/upper-bounds/{representation}/{learner}.npz",
+        layout.UPPER_BOUND,
     log:
-        "results/{study}/logs/fold-{fold}/upper-bounds/{representation}/{learner}.log",
+        log_of(layout.UPPER_BOUND),
     conda:
         "../envs/conceptbag.yaml"
     resources:
-        mem_mb=model_memory,
+        mem_mb=memory.learning,
         runtime=minutes,
     params:
         settings=settings_for("tune_on_test"),

@@ -3,14 +3,15 @@ rule tokenize_documents:
     input:
         corpus=files.corpus,
         prebuild=files.prebuild_corpus,
+        changed=changed("tokenize_documents", layout.TOKENS),
     output:
-        "results/{study}/tokens.parquet",
+        layout.TOKENS,
     log:
-        "results/{study}/logs/tokens.log",
+        log_of(layout.TOKENS),
     conda:
         "../envs/conceptbag.yaml"
     resources:
-        mem_mb=memory(25),
+        mem_mb=memory_by_input(25),
         runtime=minutes,
     params:
         settings=settings_for("tokenize_documents"),
@@ -21,15 +22,16 @@ rule tokenize_documents:
 rule count_terms:
     """Tabulate what preprocessing removed, as in Table 6.1 of the thesis."""
     input:
-        "results/{study}/tokens.parquet",
+        layout.TOKENS,
+        changed=changed("count_terms", layout.PREPROCESSING),
     output:
-        "results/{study}/preprocessing.csv",
+        layout.PREPROCESSING,
     log:
-        "results/{study}/logs/preprocessing.log",
+        log_of(layout.PREPROCESSING),
     conda:
         "../envs/conceptbag.yaml"
     resources:
-        mem_mb=memory(0),
+        mem_mb=memory_by_input(0),
         runtime=minutes,
     params:
         settings=settings_for("count_terms"),
@@ -40,15 +42,16 @@ rule count_terms:
 rule make_folds:
     """Deal the labelled documents into stratified folds."""
     input:
-        "results/{study}/tokens.parquet",
+        layout.TOKENS,
+        changed=changed("make_folds", layout.FOLDS),
     output:
-        "results/{study}/folds.parquet",
+        layout.FOLDS,
     log:
-        "results/{study}/logs/folds.log",
+        log_of(layout.FOLDS),
     conda:
         "../envs/conceptbag.yaml"
     resources:
-        mem_mb=memory(25),
+        mem_mb=memory_by_input(25),
         runtime=minutes,
     params:
         settings=settings_for("make_folds"),
@@ -59,16 +62,17 @@ rule make_folds:
 rule check_study:
     """Refuse a study that would not fit in memory, before anything is fitted."""
     input:
-        "results/{study}/folds.parquet",
+        splits=files.splits,
+        changed=changed("check_study", layout.CHECKED),
     output:
-        "results/{study}/checked.txt",
+        layout.CHECKED,
     log:
-        "results/{study}/logs/checked.log",
+        log_of(layout.CHECKED),
     priority: 100
     conda:
         "../envs/conceptbag.yaml"
     resources:
-        mem_mb=memory(20),
+        mem_mb=memory_by_input(20),
         runtime=minutes,
     params:
         settings=settings_for("check_study"),
@@ -79,15 +83,17 @@ rule check_study:
 rule split_fold:
     """Set out one fold's training part, inner folds and test part."""
     input:
-        "results/{study}/folds.parquet",
+        layout.FOLDS,
+        changed=changed("split_fold", layout.SPLIT),
     output:
-        "results/{study}/fold-{fold}/split.npz",
+        layout.SPLIT,
     log:
-        "results/{study}/logs/fold-{fold}/split.log",
+        log_of(layout.SPLIT),
+    priority: 100
     conda:
         "../envs/conceptbag.yaml"
     resources:
-        mem_mb=memory(20),
+        mem_mb=memory_by_input(20),
         runtime=minutes,
     params:
         settings=settings_for("split_fold"),

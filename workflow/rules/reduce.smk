@@ -2,16 +2,18 @@ rule project_features:
     """Project words or concepts to k dimensions, at random or by LSI."""
     input:
         unpack(files.feature_sources),
+        split=layout.SPLIT,
+        changed=changed("project_features", layout.FEATURES),
     output:
-        "results/{study}/fold-{fold}/features/{representation}.npz",
+        layout.FEATURES,
     log:
-        "results/{study}/logs/fold-{fold}/features/{representation}.log",
+        log_of(layout.FEATURES),
     wildcard_constraints:
         representation=plan.names(lambda r: r.reduce in ("random", "lsi")),
     conda:
         "../envs/conceptbag.yaml"
     resources:
-        mem_mb=memory(4),
+        mem_mb=memory.representing,
         runtime=minutes,
     params:
         settings=settings_for("project_features"),
@@ -23,17 +25,18 @@ rule rank_features:
     """Rank the words or concepts for each class, once for every share kept."""
     input:
         unpack(files.ranking_sources),
-        split="results/{study}/fold-{fold}/split.npz",
+        split=layout.SPLIT,
+        changed=changed("rank_features", layout.RANKING),
     output:
-        "results/{study}/fold-{fold}/rankings/{ranking}.npz",
+        layout.RANKING,
     log:
-        "results/{study}/logs/fold-{fold}/rankings/{ranking}.log",
+        log_of(layout.RANKING),
     wildcard_constraints:
         ranking=plan.names(lambda r: r.selects, by="ranking_name"),
     conda:
         "../envs/conceptbag.yaml"
     resources:
-        mem_mb=memory(4, 600),
+        mem_mb=memory.representing,
         runtime=minutes,
     params:
         settings=settings_for("rank_features"),
@@ -45,17 +48,18 @@ rule select_features:
     """Keep the best features of a ranking."""
     input:
         unpack(files.feature_sources),
-        split="results/{study}/fold-{fold}/split.npz",
+        split=layout.SPLIT,
+        changed=changed("select_features", layout.FEATURES),
     output:
-        "results/{study}/fold-{fold}/features/{representation}.npz",
+        layout.FEATURES,
     log:
-        "results/{study}/logs/fold-{fold}/features/{representation}.log",
+        log_of(layout.FEATURES),
     wildcard_constraints:
         representation=plan.names(lambda r: r.selects),
     conda:
         "../envs/conceptbag.yaml"
     resources:
-        mem_mb=dense_memory,
+        mem_mb=memory.representing,
         runtime=minutes,
     params:
         settings=settings_for("select_features"),

@@ -1,44 +1,47 @@
-from conceptbag.plan.report_inputs import ReportInputs
-
-report_inputs = ReportInputs(plan)
-
-
 report: "../report/workflow.rst"
 
 
 rule write_report:
     """Write the page to decide from, and its figures as files."""
     input:
-        unpack(report_inputs.files),
-        summary="results/{study}/summary.csv",
-        scores="results/{study}/scores.parquet",
-        tuning="results/{study}/tuning.parquet",
-        costs="results/{study}/costs.csv",
-        preprocessing="results/{study}/preprocessing.csv",
-        folds="results/{study}/folds.parquet",
-        tokens="results/{study}/tokens.parquet",
+        files.report_sources,
+        files.corpus,
+        files.prebuild_corpus,
+        models=files.models,
+        splits=files.splits,
+        warnings=layout.WARNINGS,
+        summary=layout.SUMMARY,
+        scores=layout.SCORES,
+        tuning=layout.TUNING,
+        costs=layout.COSTS,
+        preprocessing=layout.PREPROCESSING,
+        folds=layout.FOLDS,
+        tokens=layout.TOKENS,
+        changed=changed("write_report", layout.REPORT),
     output:
         page=report(
-            "results/{study}/report.html",
+            layout.REPORT,
             caption="../report/page.rst",
             category="{study}",
             subcategory="Report",
         ),
         figures=report(
-            directory("results/{study}/figures"),
+            directory(layout.FIGURES),
             patterns=["{figure}.svg", "{figure}.png"],
             caption="../report/figure.rst",
             category="{study}",
             subcategory="Figures",
         ),
     log:
-        "results/{study}/logs/report.log",
+        log_of(layout.REPORT),
     conda:
         "../envs/conceptbag.yaml"
     resources:
-        mem_mb=report_inputs.memory,
+        mem_mb=memory.tables,
         runtime=minutes,
     params:
-        settings=report_inputs.settings,
+        settings=settings_for("write_report"),
+        mesh_tree=files.mesh_tree,
+        folder=replaceable(layout.FIGURES, layout.is_figure_file),
     script:
         "../scripts/write_report.py"

@@ -1,18 +1,19 @@
 rule weight_words:
     """Fit one fold's vocabulary and idf, and weight its documents."""
     input:
-        tokens="results/{study}/tokens.parquet",
-        split="results/{study}/fold-{fold}/split.npz",
+        tokens=layout.TOKENS,
+        split=layout.SPLIT,
+        changed=changed("weight_words", layout.BAG),
     output:
-        "results/{study}/fold-{fold}/{bag}.npz",
+        layout.BAG,
     log:
-        "results/{study}/logs/fold-{fold}/{bag}.log",
+        log_of(layout.BAG),
     wildcard_constraints:
         bag=plan.names(by="bag_name"),
     conda:
         "../envs/conceptbag.yaml"
     resources:
-        mem_mb=memory(40),
+        mem_mb=memory.representing,
         runtime=minutes,
     params:
         settings=settings_for("weight_words"),
@@ -24,16 +25,18 @@ rule build_concepts:
     """Collect the contexts that each term occurs in."""
     input:
         files.bag_of_concepts,
+        split=layout.SPLIT,
+        changed=changed("build_concepts", layout.CONCEPTS),
     output:
-        "results/{study}/fold-{fold}/concepts/{concepts}.npz",
+        layout.CONCEPTS,
     log:
-        "results/{study}/logs/fold-{fold}/concepts/{concepts}.log",
+        log_of(layout.CONCEPTS),
     wildcard_constraints:
         concepts=plan.names(lambda r: r.kind == "boc", by="concepts_name"),
     conda:
         "../envs/conceptbag.yaml"
     resources:
-        mem_mb=memory(4, 300),
+        mem_mb=memory.representing,
         runtime=minutes,
     params:
         settings=settings_for("build_concepts"),
@@ -45,17 +48,18 @@ rule keep_unreduced:
     """Take the words or the concepts as features, all of them."""
     input:
         unpack(files.feature_sources),
-        split="results/{study}/fold-{fold}/split.npz",
+        split=layout.SPLIT,
+        changed=changed("keep_unreduced", layout.FEATURES),
     output:
-        "results/{study}/fold-{fold}/features/{representation}.npz",
+        layout.FEATURES,
     log:
-        "results/{study}/logs/fold-{fold}/features/{representation}.log",
+        log_of(layout.FEATURES),
     wildcard_constraints:
         representation=plan.names(lambda r: r.kind in ("bow", "boc") and r.reduce == "none"),
     conda:
         "../envs/conceptbag.yaml"
     resources:
-        mem_mb=dense_memory,
+        mem_mb=memory.representing,
         runtime=minutes,
     params:
         settings=settings_for("keep_unreduced"),
@@ -67,17 +71,18 @@ rule cluster_words:
     """Cluster the words by their classes, with the information bottleneck."""
     input:
         unpack(files.feature_sources),
-        split="results/{study}/fold-{fold}/split.npz",
+        split=layout.SPLIT,
+        changed=changed("cluster_words", layout.FEATURES),
     output:
-        "results/{study}/fold-{fold}/features/{representation}.npz",
+        layout.FEATURES,
     log:
-        "results/{study}/logs/fold-{fold}/features/{representation}.log",
+        log_of(layout.FEATURES),
     wildcard_constraints:
         representation=plan.names(lambda r: r.kind == "ib"),
     conda:
         "../envs/conceptbag.yaml"
     resources:
-        mem_mb=memory(4),
+        mem_mb=memory.representing,
         runtime=minutes,
     params:
         settings=settings_for("cluster_words"),

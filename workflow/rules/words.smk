@@ -1,15 +1,16 @@
 rule tabulate_breakeven:
     """Set the break-even point against the number of features."""
     input:
-        "results/{study}/summary.csv",
+        layout.SUMMARY,
+        changed=changed("tabulate_breakeven", layout.BREAKEVEN),
     output:
-        "results/{study}/breakeven_by_features.csv",
+        layout.BREAKEVEN,
     log:
-        "results/{study}/logs/breakeven_by_features.log",
+        log_of(layout.BREAKEVEN),
     conda:
         "../envs/conceptbag.yaml"
     resources:
-        mem_mb=memory(0),
+        mem_mb=memory_by_input(0),
         runtime=minutes,
     params:
         settings=settings_for("tabulate_breakeven"),
@@ -22,14 +23,16 @@ rule list_best_words:
     input:
         unpack(files.best_words_sources),
         splits=files.splits,
+        folds=layout.FOLDS,
+        changed=changed("list_best_words", layout.BEST_WORDS),
     output:
-        "results/{study}/best_words.csv",
+        layout.BEST_WORDS,
     log:
-        "results/{study}/logs/best_words.log",
+        log_of(layout.BEST_WORDS),
     conda:
         "../envs/conceptbag.yaml"
     resources:
-        mem_mb=memory(1),
+        mem_mb=memory.tables,
         runtime=minutes,
     params:
         settings=settings_for("list_best_words"),
@@ -41,18 +44,19 @@ rule list_clusters:
     """List each cluster's most frequent words and main class, in the first fold."""
     input:
         unpack(files.feature_sources),
-        features="results/{study}/fold-0/features/{representation}.npz",
-        split="results/{study}/fold-0/split.npz",
+        features=fill(layout.FEATURES, fold=0),
+        split=fill(layout.SPLIT, fold=0),
+        changed=changed("list_clusters", layout.CLUSTERS),
     output:
-        "results/{study}/clusters/{representation}.csv",
+        layout.CLUSTERS,
     log:
-        "results/{study}/logs/clusters/{representation}.log",
+        log_of(layout.CLUSTERS),
     wildcard_constraints:
         representation=plan.names(lambda r: r.kind == "ib"),
     conda:
         "../envs/conceptbag.yaml"
     resources:
-        mem_mb=memory(3),
+        mem_mb=memory_by_input(3),
         runtime=minutes,
     params:
         settings=settings_for("list_clusters"),

@@ -4,7 +4,7 @@ from conceptbag.represent.clusters import cluster_features
 from conceptbag.settings.representation import Representation
 from conceptbag.splits import Split
 
-with job(snakemake.log[0], snakemake.params.settings) as settings:
+with job(snakemake) as settings:
     representation = Representation(**settings["representation"])
     counts, split = Bag.load(snakemake.input.bow).rows("counts"), Split.load(snakemake.input.split)
     cluster_features(counts, split, representation, settings["seed"]).save(snakemake.output[0])

@@ -1,8 +1,9 @@
 from conceptbag.evaluate.folds import Folds
-from conceptbag.evaluate.held_out import read_held_out
+from conceptbag.evaluate.held_out import HeldOutReader
 from conceptbag.evaluate.predictions import write_predictions
 from conceptbag.jobs import job
 
-with job(snakemake.log[0], snakemake.params.settings) as settings:
-    results = read_held_out(settings["candidates"], snakemake.input.models, snakemake.input.splits)
-    write_predictions(snakemake.output[0], results, Folds.load(snakemake.input.folds))
+with job(snakemake) as settings:
+    reader = HeldOutReader(Folds.load(snakemake.input.folds), snakemake.input.splits)
+    results = reader.read(settings["candidates"], snakemake.input.models)
+    write_predictions(snakemake.output[0], results, reader.folds)

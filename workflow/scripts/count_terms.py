@@ -3,7 +3,7 @@ from conceptbag.jobs import job
 from conceptbag.spreadsheets import write_csv
 from conceptbag.text.tokens import read_description
 
-with job(snakemake.log[0], snakemake.params.settings) as settings:
+with job(snakemake) as settings:
     write_csv(
         snakemake.output[0], preprocessing_table(read_description(snakemake.input[0])["counts"])
     )

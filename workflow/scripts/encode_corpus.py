@@ -3,7 +3,7 @@ from conceptbag.corpora.corpus import read_corpus
 from conceptbag.jobs import job
 from conceptbag.represent.encoder import Encoder
 
-with job(snakemake.log[0], snakemake.params.settings) as settings:
+with job(snakemake) as settings:
     texts = read_corpus(snakemake.input[0]).full_texts()
     save_record(
         snakemake.output[0], {"vectors": Encoder(settings["model"])(texts, snakemake.threads)}

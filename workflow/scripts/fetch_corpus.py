@@ -4,5 +4,5 @@ from conceptbag.corpora.fetch import fetch
 from conceptbag.jobs import job
 from conceptbag.settings.corpus import CorpusSettings
 
-with job(snakemake.log[0], snakemake.params.settings) as settings:
+with job(snakemake) as settings:
     fetch(settings["name"], CorpusSettings(**settings["corpus"]), Path(snakemake.output[0]))

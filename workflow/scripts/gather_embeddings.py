@@ -4,7 +4,7 @@ from conceptbag.represent.features import Features
 from conceptbag.splits import Split
 from conceptbag.text.tokens import read_corpus_rows
 
-with job(snakemake.log[0], snakemake.params.settings) as settings:
+with job(snakemake) as settings:
     vectors = load_record(snakemake.input.embeddings)["vectors"]
     rows, split = read_corpus_rows(snakemake.input.tokens), Split.load(snakemake.input.split)
     Features.embedded(vectors, rows, split).save(snakemake.output[0])

@@ -1,12 +1,15 @@
 from conceptbag.artifacts import load_record
-from conceptbag.evaluate.held_out import read_held_out
+from conceptbag.evaluate.folds import Folds
+from conceptbag.evaluate.held_out import HeldOutReader
 from conceptbag.evaluate.word_tables import best_words
 from conceptbag.jobs import job
 from conceptbag.reduce.ranking import Ranking
 from conceptbag.spreadsheets import write_csv
 
-with job(snakemake.log[0], snakemake.params.settings) as settings:
-    results = read_held_out([("", "")], snakemake.input.models, snakemake.input.splits)
+with job(snakemake) as settings:
+    reader = HeldOutReader(Folds.load(snakemake.input.folds), snakemake.input.splits)
+    results = reader.read([("", "")], snakemake.input.models)
     rankings = map(Ranking.load, snakemake.input.ranking)
     vocabularies = (load_record(path, ["vocabulary"])["vocabulary"] for path in snakemake.input.bow)
-    write_csv(snakemake.output[0], best_words(zip(results, rankings, vocabularies, strict=True)))
+    folds = zip(results, reader.trained_classes, rankings, vocabularies, strict=True)
+    write_csv(snakemake.output[0], best_words(folds))

@@ -3,7 +3,7 @@ from conceptbag.jobs import job
 from conceptbag.settings.study import Evaluation
 from conceptbag.text.tokens import Tokens
 
-with job(snakemake.log[0], snakemake.params.settings) as settings:
+with job(snakemake) as settings:
     tokens = Tokens.load(snakemake.input[0])
     make_folds(tokens, Evaluation(**settings["evaluation"]), settings["seed"]).save(
         snakemake.output[0]

@@ -5,7 +5,7 @@ from conceptbag.represent.concepts import Concepts
 from conceptbag.represent.features import Features
 from conceptbag.settings.representation import Representation
 
-with job(snakemake.log[0], snakemake.params.settings) as settings:
+with job(snakemake) as settings:
     representation = Representation(**settings["representation"])
     bag = Bag.load(snakemake.input.bow)
     concepts = Concepts.load(snakemake.input.concepts) if representation.kind == "boc" else None

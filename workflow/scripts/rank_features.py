@@ -5,7 +5,7 @@ from conceptbag.represent.concepts import Concepts, concept_factors
 from conceptbag.settings.representation import Representation
 from conceptbag.splits import Split
 
-with job(snakemake.log[0], snakemake.params.settings) as settings:
+with job(snakemake) as settings:
     representation = Representation(**settings["representation"])
     bag = Bag.load(snakemake.input.bow)
     concepts = Concepts.load(snakemake.input.concepts) if representation.kind == "boc" else None

@@ -3,7 +3,7 @@ from conceptbag.jobs import job
 from conceptbag.settings.study import Preprocessing
 from conceptbag.text.tokenize_corpus import tokenize_corpus, tokenizer_for
 
-with job(snakemake.log[0], snakemake.params.settings) as settings:
+with job(snakemake) as settings:
     preprocessing = Preprocessing(**settings["preprocessing"])
     tokenizer = tokenizer_for(preprocessing, settings["stop_words"])
     corpus = read_corpus(snakemake.input.corpus)

@@ -5,7 +5,7 @@ from conceptbag.represent.features import Features
 from conceptbag.settings.learner import Learner
 from conceptbag.splits import Split
 
-with job(snakemake.log[0], snakemake.params.settings) as settings:
+with job(snakemake) as settings:
     features = Features.load_for_learning(snakemake.input.features)
     split, learner = Split.load(snakemake.input.split), Learner(**settings["learner"])
     scores = scores_tuned_on_test(features, split, learner, settings["beta"], settings["seed"])

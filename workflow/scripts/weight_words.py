@@ -4,7 +4,7 @@ from conceptbag.settings.representation import Terms
 from conceptbag.splits import Split
 from conceptbag.text.tokens import Tokens
 
-with job(snakemake.log[0], snakemake.params.settings) as settings:
+with job(snakemake) as settings:
     tokens = Tokens.load(snakemake.input.tokens)
     fit_fold_bag(
         tokens.sequences,

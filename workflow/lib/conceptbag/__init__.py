@@ -4,8 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from conceptbag.auto.classifier import AutoClassifier
-    from conceptbag.auto.transformers import BagOfConcepts, WordClusters
+    from conceptbag.estimators.classifier import AutoClassifier
+    from conceptbag.estimators.transformers import BagOfConcepts, WordClusters
 
 __all__ = ["AutoClassifier", "BagOfConcepts", "WordClusters"]
 
@@ -15,4 +15,4 @@ def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     module = "classifier" if name == "AutoClassifier" else "transformers"
-    return getattr(import_module(f"conceptbag.auto.{module}"), name)
+    return getattr(import_module(f"conceptbag.estimators.{module}"), name)

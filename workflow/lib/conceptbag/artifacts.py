@@ -22,6 +22,8 @@ _SPARSE_PARTS = ("data", "indices", "indptr")
 def split_record(value: Any, arrays: dict[str, Any], path: str = "") -> Any:
     """Move a record's arrays into `arrays`, and return the rest as JSON values."""
     if isinstance(value, np.ndarray):
+        if value.dtype.hasobject:
+            raise TypeError(f"{path} holds objects, which numpy would pickle")
         arrays[path] = value
         return {"$array": path}
     if hasattr(value, "tocsr"):
@@ -45,7 +47,11 @@ def join_record(value: Any, arrays: Mapping[str, Any]) -> Any:
             from scipy.sparse import csr_array
 
             parts = tuple(arrays[f"{value['$sparse']}.{part}"] for part in _SPARSE_PARTS)
-            return csr_array(parts, shape=tuple(value["shape"]))
+            matrix = csr_array(parts, shape=tuple(value["shape"]))
+            matrix.check_format()  # scipy's products trust the indices
+            if (np.diff(matrix.indptr) < 0).any():  # which that check skips with no entries
+                raise ValueError("a sparse matrix's rows overlap")
+            return matrix
         return {key: join_record(item, arrays) for key, item in value.items()}
     if isinstance(value, list) and not (value and isinstance(value[0], str)):
         return [join_record(item, arrays) for item in value]
@@ -57,7 +63,7 @@ def save_record(path: PathLike, record: Record) -> None:
     contents = json.dumps(split_record(record, arrays)).encode()
     arrays[_CONTENTS] = np.frombuffer(contents, np.uint8)
     with atomic_path(path) as scratch, scratch.open("wb") as file:
-        np.savez(file, allow_pickle=False, **arrays)
+        np.savez(file, **arrays)
 
 
 def load_record(path: PathLike, only: Iterable[str] | None = None) -> Record:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
+from numba.core import registry
 
 # For an installation and a home folder that are both read-only.
 _WORKFLOW_CACHE = Path(".snakemake", "numba")
@@ -24,3 +25,8 @@ def compiled(**options: Any) -> Callable[[Callable[..., Any]], Any]:
             return compile_function(function)
 
     return compile_function
+
+
+def start_compiler() -> None:
+    """Do the set-up that takes most of a process's first call, so that its forks need not."""
+    registry.cpu_target.target_context.refresh()

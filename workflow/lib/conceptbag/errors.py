@@ -19,3 +19,7 @@ class LimitError(ConceptbagError):
 
 class ModelError(ConceptbagError):
     """A saved model is missing, damaged or from a newer release."""
+
+
+class WriteError(ConceptbagError, OSError):
+    """A file cannot be written, as on a full disk."""

@@ -13,26 +13,34 @@ from pathlib import Path
 from typing import Any
 
 from conceptbag.errors import ConceptbagError
+from conceptbag.layout import RESULTS
+from conceptbag.recipes import forget_recipes, write_recipes
+from conceptbag.storage import write_text
 
 ERROR_PREFIX = "Error: "
 
 
 @contextmanager
-def job(log: str, settings: str = "{}") -> Iterator[dict[str, Any]]:
-    """Yield a job's settings, and log what the job cost or why it failed."""
-    started = time.perf_counter()
+def job(snakemake: Any) -> Iterator[dict[str, Any]]:
+    """Yield a job's settings. Then record its recipe and cost, or log why it failed."""
+    started, log, settings = time.perf_counter(), snakemake.log[0], snakemake.params.settings
+    results = list(snakemake.output) if snakemake.input.get("changed") else []
     # Sweeping numba's many objects, on import and at exit, takes a quarter of a short job.
     gc.set_threshold(200_000)
     try:
+        forget_recipes(results)
         yield json.loads(settings)
+        write_recipes(results, settings, snakemake.input)
+        cost = {"seconds": round(time.perf_counter() - started, 3), "peak_mb": _peak_megabytes()}
+        write_text(log, json.dumps(cost) + "\n")
     except (ConceptbagError, OSError) as error:
         _log_failure(log, f"{ERROR_PREFIX}{error}\n")
         sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(130)
     except Exception:
-        Path(log).write_text(traceback.format_exc(), encoding="utf-8")
+        _log_failure(log, traceback.format_exc())
         raise
-    cost = {"seconds": round(time.perf_counter() - started, 3), "peak_mb": _peak_megabytes()}
-    Path(log).write_text(json.dumps(cost) + "\n")
     gc.freeze()
 
 
@@ -56,8 +64,8 @@ def logged_cost(log: str | os.PathLike[str]) -> dict[str, float]:
         return {"seconds": float("nan"), "peak_mb": float("nan")}
 
 
-def logged_errors(results: Path, since: float) -> list[str]:
-    """The distinct messages with which jobs have stopped since a time."""
-    logs = (log for log in results.glob("*/logs/**/*.log") if log.stat().st_mtime >= since)
-    texts = (log.read_text(encoding="utf-8") for log in logs)
-    return sorted({text.strip() for text in texts if text.startswith(ERROR_PREFIX)})
+def logged_errors(since: float) -> dict[str, Path]:
+    """The distinct messages with which jobs have stopped since a time, each with one log."""
+    logs = (log for log in Path(RESULTS).glob("*/logs/**/*.log") if log.stat().st_mtime >= since)
+    texts = {log.read_text(encoding="utf-8").strip(): log for log in sorted(logs, reverse=True)}
+    return {text: log for text, log in sorted(texts.items()) if text.startswith(ERROR_PREFIX)}

@@ -2,6 +2,7 @@
 
 MAX_DOCUMENT_CHARACTERS = 10_000_000
 MAX_CLASSES = 2_000
+MAX_NAME_CHARACTERS = 240  # file systems allow 255, and a file has an ending too
 MAX_MODEL_JOBS = 20_000
 # A float32 Gram matrix of this many training documents takes 576 MB, and a kernel needs two.
 MAX_GRAM_DOCUMENTS = 12_000

@@ -68,10 +68,10 @@ def crossing_point(truth: Booleans, scores: Floats) -> float:
     return float(hits / positives)
 
 
-def max_win_accuracy(truth: Booleans, scores: Floats) -> float:
-    """How often the top-scoring class is a true label, over the documents that have one."""
+def max_win_accuracy(truth: Booleans, scores: Floats, judged: Any) -> float:
+    """How often the top-scoring class is a true label, over the judged documents."""
     hits = truth[np.arange(len(truth)), scores.argmax(axis=1)]
-    return float(_ratio(hits.sum(), truth.any(axis=1).sum()))
+    return float(_ratio(hits[judged].sum(), judged.sum()))
 
 
 def best_cut(truth: Booleans, scores: Floats, beta: float = 1.0) -> tuple[float, float]:
@@ -88,18 +88,19 @@ def best_cut(truth: Booleans, scores: Floats, beta: float = 1.0) -> tuple[float,
 
 
 def summary_measures(
-    truth: Booleans, scores: Floats, decisions: Booleans, beta: float = 1.0
+    truth: Booleans, scores: Floats, decisions: Booleans, is_scored: Booleans, beta: float = 1.0
 ) -> dict[str, float]:
-    """One fold's figures over all classes."""
-    classes = Confusion.of(truth, decisions)
+    """One fold's figures over the scored classes, and the last three over all."""
+    every_class = Confusion.of(truth, decisions)
+    classes = Confusion(*(counts[is_scored] for counts in every_class))
     micro = classes.pooled()
     macro_precision, macro_recall = classes.precision.mean(), classes.recall.mean()
     measures = {
         "micro_f1": micro.f(),
         "macro_f1": classes.f().mean(),
         "breakeven": micro.breakeven,
-        "accuracy": max_win_accuracy(truth, scores),
-        "breakeven_crossing": crossing_point(truth, scores),
+        "accuracy": max_win_accuracy(truth, scores, truth[:, is_scored].any(axis=1)),
+        "breakeven_crossing": crossing_point(truth[:, is_scored], scores[:, is_scored]),
         "micro_precision": micro.precision,
         "micro_recall": micro.recall,
         "macro_precision": macro_precision,
@@ -107,5 +108,8 @@ def summary_measures(
         "macro_pr_f1": f_measure(macro_precision, macro_recall),
         "micro_f_beta": micro.f(beta),
         "macro_f_beta": classes.f(beta).mean(),
+        "micro_f1_all_classes": every_class.pooled().f(),
+        "accuracy_all_classes": max_win_accuracy(truth, scores, truth.any(axis=1)),
+        "unscored_label_share": _ratio(truth[:, ~is_scored].sum(), truth.sum()),
     }
     return {name: float(value) for name, value in measures.items()}

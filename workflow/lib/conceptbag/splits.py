@@ -1,7 +1,7 @@
 """Stratified parts of labelled documents, for single- and multi-label data alike."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -15,12 +15,13 @@ NEVER_HELD_OUT = -1
 class Split(Artifact):
     """One fold. Every matrix of a fold has the `train` rows first and then the `test` rows."""
 
-    classes: list[str]
+    classes: list[str]  # those of the training rows, whatever the test rows have
     train: Integers  # rows of the tokens table
     test: Integers
     train_labels: Booleans
     test_labels: Booleans
     inner_fold: Integers  # for each training row, the inner fold that holds it out
+    counts: dict[str, int] = field(default_factory=dict)  # of all terms, to size the jobs by
 
 
 def held_out_parts(fold_of: Integers) -> Iterator[Booleans]:
@@ -33,7 +34,9 @@ def stratify(labels: Booleans, groups: Integers, shares: Sequence[float], seed: 
     This is iterative stratification (Sechidis, Tsoumakas and Vlahavas 2011): the class with the
     fewest documents left goes first, and each goes to the part that most lacks that class.
     """
-    _, group_of = np.unique(groups, return_inverse=True)
+    # Numbered by first appearance, so that only which documents go together matters.
+    _, firsts, group_of = np.unique(groups, return_index=True, return_inverse=True)
+    group_of = np.argsort(np.argsort(firsts))[group_of]
     sizes = np.bincount(group_of)
     # The last column makes the documents without a class a stratum of their own.
     holds = np.zeros((len(sizes), labels.shape[1] + 1), np.int32)
@@ -71,6 +74,10 @@ def stratified_holdout(labels: Booleans, groups: Integers, share: float, seed: i
     """Fold 0 for the held-out share. A class's only document stays in the larger part."""
     held_out = stratify(labels, groups, [share, 1 - share], seed) == 0
     return np.where(held_out, 0, NEVER_HELD_OUT)
+
+
+def classes_of(labels: Iterable[Sequence[str] | None]) -> list[str]:
+    return sorted({name for names in labels for name in names or ()})
 
 
 def label_matrix(labels: Sequence[Sequence[str] | None], classes: Sequence[str]) -> Booleans:

@@ -1,1 +1,1 @@
-"""Models that label raw texts: the automatic one, and any candidate of a study."""
+"""Fit the automatic model: several members, weighed for each class."""

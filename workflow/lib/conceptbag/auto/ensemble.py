@@ -3,30 +3,57 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from conceptbag.artifacts import Record
-from conceptbag.auto.decisions import DecisionRule
-from conceptbag.auto.scorer import Scorer
+from conceptbag.artifacts import Artifact, Record
 from conceptbag.auto.stacking import Stack
 from conceptbag.auto.views import View, term_frequencies, text_parts
+from conceptbag.learn.class_model import ClassModel, decide
 from conceptbag.matrices import Floats, Integers, Matrix
 from conceptbag.represent.encoder import Encoder
+from conceptbag.represent.features import FeatureMap
+from conceptbag.text.terms import chunks_of
 from conceptbag.text.tokenizer import Tokenizer
 
 
 @dataclass(frozen=True)
+class FittedMember(Artifact):
+    """A member's linear model for all classes, and any map from its terms to its features."""
+
+    model: ClassModel
+    feature_map: Record | None = None
+
+    def __call__(self, rows: Matrix) -> Floats:
+        return decide(
+            self.model, FeatureMap(**self.feature_map)(rows) if self.feature_map else rows
+        )
+
+
+@dataclass(frozen=True)
 class Ensemble:
-    classes: list[Any]
+    calibrated: ClassVar[bool] = True
+
     tokenizer: Tokenizer
     views: dict[str, View]
     member_views: dict[str, list[str]]  # none for the encoder
-    scorers: dict[str, Scorer]
+    members: dict[str, FittedMember]
     stack: Stack
-    rule: DecisionRule
     encoder: str | None
+
+    @property
+    def language(self) -> str:
+        return self.tokenizer.stem_language
+
+    @property
+    def exclusive(self) -> bool:
+        return self.stack.exclusive
+
+    @property
+    def dimensions(self) -> int:
+        return sum(len(view.vocabulary) for view in self.views.values())
 
     @cached_property
     def _encode(self) -> Encoder:
@@ -35,7 +62,7 @@ class Ensemble:
     def member_scores(
         self, texts: Sequence[str], embeddings: Floats | None = None
     ) -> tuple[Floats, Integers]:
-        parts = text_parts(texts, self.tokenizer)
+        parts = text_parts(texts, chunks_of(texts), self.tokenizer)
         rows: dict[tuple[str, ...], Matrix] = {}
         for names in set(map(tuple, self.member_views.values())):
             if names:
@@ -43,7 +70,7 @@ class Ensemble:
             else:
                 rows[names] = self._encode(texts) if embeddings is None else embeddings
         scores = [
-            scorer(rows[tuple(self.member_views[name])]) for name, scorer in self.scorers.items()
+            member(rows[tuple(self.member_views[name])]) for name, member in self.members.items()
         ]
         known = sum(
             (np.diff(matrix.indptr) for names, matrix in rows.items() if names),
@@ -63,25 +90,27 @@ class Ensemble:
         log_odds = self.stack.log_odds(self.member_scores(texts)[0])
         return log_odds - log_odds.mean(axis=1, keepdims=True) * self.stack.exclusive
 
-    def member_weights(self) -> list[tuple[Any, str, float]]:
-        """What each class uses: its members' weights, which sum to one."""
+    def member_shares(self) -> dict[str, Floats]:
         weights = self.stack.weights + 1e-12
-        shares = weights / weights.sum(axis=0)
-        return [
-            (name, member, round(float(shares[row, column]), 6))
-            for column, name in enumerate(self.classes)
-            for row, member in enumerate(self.scorers)
-        ]
+        return dict(zip(self.members, weights / weights.sum(axis=0), strict=True))
+
+    def score_empty_row(self) -> Floats:
+        scores = []
+        for name, member in self.members.items():
+            sizes = [len(self.views[view].vocabulary) for view in self.member_views[name]]
+            columns = sum(sizes) if sizes else len(member.model["weights"])
+            if member.model["weights"].shape[1:] != self.stack.biases.shape:
+                raise ValueError("a member lacks a class, which numpy would fill in")
+            scores.append(member(csr_array((1, columns), dtype=np.float32)))
+        return self.stack.probabilities(np.array(scores))
 
     def record(self) -> Record:
         return {
-            "classes": self.classes,
             "tokenizer": self.tokenizer.record(),
             "views": {name: view.record() for name, view in self.views.items()},
             "member_views": self.member_views,
-            "scorers": {name: scorer.record() for name, scorer in self.scorers.items()},
+            "members": {name: member.record() for name, member in self.members.items()},
             "stack": self.stack.record(),
-            "rule": self.rule.record(),
             "encoder": self.encoder,
         }
 
@@ -90,9 +119,8 @@ class Ensemble:
         parts: Record = {
             "tokenizer": Tokenizer(**record["tokenizer"]),
             "views": {name: View(**view) for name, view in record["views"].items()},
-            "scorers": {name: Scorer(**scorer) for name, scorer in record["scorers"].items()},
+            "members": {name: FittedMember(**each) for name, each in record["members"].items()},
             "stack": Stack(**record["stack"]),
-            "rule": DecisionRule(**record["rule"]),
         }
         return cls(**record | parts)
 

@@ -9,22 +9,25 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from conceptbag.auto.scorer import NO_EXAMPLE, Scorer
+from conceptbag.auto.ensemble import FittedMember
+from conceptbag.learn.class_model import rescaling_model
 from conceptbag.learn.coordinate_descent import fit_linear_svm
 from conceptbag.matrices import Booleans, Floats, Matrix, batches, scale_rows, unit_rows
-from conceptbag.reduce.random_mapping import RandomLabels, map_in_batches
+from conceptbag.reduce.random_mapping import RandomMatrix, map_in_batches
 from conceptbag.represent.clusters import fit_clusters
 from conceptbag.represent.features import FeatureMap
+from conceptbag.represent.weighting import inverse_document_frequency
 from conceptbag.settings.representation import Representation
 
-_CONCEPT_LABELS = {"k": 500, "e": 50}
+_CONCEPT_MAPPING = {"k": 500, "e": 50}
 _CLUSTERS = Representation("ib", k=100, weighting="tf-idf")
 _BAYES_SMOOTHING = 0.3
+_NO_EXAMPLE = -1.0  # the score for a class that had no positive example
 
 
 @dataclass(frozen=True)
-class Lesson:
-    """What a member is fitted on. Only the rows in `used` may be learned from."""
+class TrainingData:
+    """A member's rows (documents by terms) and labels. Only the rows in `used` are learned from."""
 
     rows: Matrix
     labels: Booleans
@@ -46,10 +49,12 @@ class Lesson:
         return self.class_sums(lambda rows: rows.sign())
 
     def idf_scale(self, power: float = 1.0) -> Floats:
-        """A term that no used row has gets no weight."""
-        frequencies = self.document_counts[:, -1]
-        idf = np.log((self.used.sum() + 1) / np.maximum(frequencies, 1))
-        return (self.emphasis * idf**power * (frequencies > 0)).astype(np.float32)
+        """Each column's emphasis times its idf, counted as if one more document lacked it.
+
+        An inner fold may have few rows, and a term that all of them have still tells something.
+        """
+        idf = inverse_document_frequency(self.document_counts[:, -1], self.used.sum() + 1)
+        return (self.emphasis * idf**power).astype(np.float32)
 
 
 def relevance_frequency(positives_with: Floats, negatives_with: Floats) -> Floats:
@@ -57,84 +62,83 @@ def relevance_frequency(positives_with: Floats, negatives_with: Floats) -> Float
     return np.log2(2 + positives_with / np.maximum(1, negatives_with))
 
 
-def _fit_svms(lesson: Lesson, scales: Floats) -> Scorer:
+def _fit_svms(data: TrainingData, scales: Floats) -> FittedMember:
     """`scales` has a column for each class, or one for all."""
 
     def fit(label: int) -> tuple[Floats, float]:
-        positive = lesson.labels[:, label]
-        positives = (positive & lesson.used).sum()
+        positive = data.labels[:, label]
+        positives = (positive & data.used).sum()
         if not positives:
-            return np.zeros(len(scales), np.float32), NO_EXAMPLE
+            return np.zeros(len(scales), np.float32), _NO_EXAMPLE
         # Halfway, on a log scale, to giving both sides the same total cost.
-        costs = np.where(positive, np.sqrt(max(1, lesson.used.sum() - positives) / positives), 1)
+        costs = np.where(positive, np.sqrt(max(1, data.used.sum() - positives) / positives), 1)
         scale = np.ascontiguousarray(scales[:, label % scales.shape[1]])
-        return fit_linear_svm(lesson.rows, scale, positive, costs * lesson.used)
+        return fit_linear_svm(data.rows, scale, positive, costs * data.used)
 
-    weights, biases = zip(*lesson.pool.map(fit, range(lesson.labels.shape[1])), strict=True)
-    return Scorer(np.column_stack(weights), np.array(biases, np.float32), scales**2)
+    weights, biases = zip(*data.pool.map(fit, range(data.labels.shape[1])), strict=True)
+    return FittedMember(
+        rescaling_model(np.column_stack(weights), np.array(biases, np.float32), scales**2)
+    )
 
 
-def _relevance_weighted(lesson: Lesson, idf_power: float) -> Scorer:
-    positives, everyone = lesson.document_counts[:, :-1], lesson.document_counts[:, -1:]
+def _relevance_weighted(data: TrainingData, idf_power: float) -> FittedMember:
+    positives, everyone = data.document_counts[:, :-1], data.document_counts[:, -1:]
     rf = relevance_frequency(positives, everyone - positives)
-    return _fit_svms(lesson, np.ascontiguousarray(rf * lesson.idf_scale(idf_power)[:, None]))
+    return _fit_svms(data, np.ascontiguousarray(rf * data.idf_scale(idf_power)[:, None]))
 
 
-def _tf_idf(lesson: Lesson) -> Scorer:
-    return _fit_svms(lesson, lesson.idf_scale()[:, None])
+def _tf_idf(data: TrainingData) -> FittedMember:
+    return _fit_svms(data, data.idf_scale()[:, None])
 
 
-def _complement_bayes(lesson: Lesson) -> Scorer:
+def _complement_bayes(data: TrainingData) -> FittedMember:
     """Rennie, Shih, Teevan and Karger (2003), with its scores spread like an SVM's."""
-    scale = lesson.idf_scale()
-    sums = lesson.class_sums(lambda rows: unit_rows((rows * scale).tocsr()))
+    scale = data.idf_scale()
+    sums = data.class_sums(lambda rows: unit_rows((rows * scale).tocsr()))
     inside, everyone = sums[:, :-1], sums[:, -1:]
     outside = np.maximum(everyone - inside, 0) + _BAYES_SMOOTHING
     weights = -np.log(outside / outside[scale > 0].sum(axis=0).clip(_BAYES_SMOOTHING))
     weights -= weights.mean(axis=1, keepdims=True)
-    positives = lesson.labels[lesson.used].sum()
-    negatives = lesson.used.sum() * inside.shape[1] - positives
+    positives = data.labels[data.used].sum()
+    negatives = data.used.sum() * inside.shape[1] - positives
     high = np.sum(inside * weights, dtype=float) / max(1, positives)
     low = np.sum((everyone - inside) * weights, dtype=float) / max(1, negatives)
     stretch = 1.5 / (high - low) if high > low + 1e-6 else 0.0
     biases = np.full(inside.shape[1], -1 - stretch * low, np.float32)
-    return Scorer(
-        np.ascontiguousarray(stretch * weights * scale[:, None], np.float32),
-        biases,
-        scale[:, None] ** 2,
-    )
+    scaled = np.ascontiguousarray(stretch * weights * scale[:, None], np.float32)
+    return FittedMember(rescaling_model(scaled, biases, scale[:, None] ** 2))
 
 
-def _plain(lesson: Lesson) -> Scorer:
-    rows = csr_array(lesson.rows)
-    return _fit_svms(replace(lesson, rows=rows), np.ones((rows.shape[1], 1), np.float32))
+def _plain(data: TrainingData) -> FittedMember:
+    rows = csr_array(data.rows)
+    return _fit_svms(replace(data, rows=rows), np.ones((rows.shape[1], 1), np.float32))
 
 
-def _mapped(lesson: Lesson, feature_map: FeatureMap) -> Scorer:
-    scorer = _plain(replace(lesson, rows=feature_map(lesson.rows)))
-    return replace(scorer, feature_map=feature_map.record())
+def _mapped(data: TrainingData, feature_map: FeatureMap) -> FittedMember:
+    fitted = _plain(replace(data, rows=feature_map(data.rows)))
+    return replace(fitted, feature_map=feature_map.record())
 
 
-def _concepts(lesson: Lesson) -> Scorer:
+def _concepts(data: TrainingData) -> FittedMember:
     """DOR concept vectors of unit length, mapped at random."""
-    occurrences = unit_rows(lesson.rows[lesson.used].T.tocsr())
-    labels = RandomLabels(_CONCEPT_LABELS["k"], _CONCEPT_LABELS["e"], seed=(lesson.seed,))
-    vectors = scale_rows(map_in_batches([occurrences], labels), lesson.idf_scale())
-    return _mapped(lesson, FeatureMap([vectors]))
+    occurrences = unit_rows(data.rows[data.used].T.tocsr())
+    mapping = RandomMatrix(_CONCEPT_MAPPING["k"], _CONCEPT_MAPPING["e"], seed=(data.seed,))
+    vectors = scale_rows(map_in_batches([occurrences], mapping), data.idf_scale())
+    return _mapped(data, FeatureMap([vectors]))
 
 
-def _clusters(lesson: Lesson) -> Scorer:
-    rows, labels = lesson.rows[lesson.used], lesson.labels[lesson.used]
+def _clusters(data: TrainingData) -> FittedMember:
+    rows, labels = data.rows[data.used], data.labels[data.used]
     return (
-        _mapped(lesson, fit_clusters(rows, labels, _CLUSTERS, lesson.seed))
+        _mapped(data, fit_clusters(rows, labels, _CLUSTERS, data.seed))
         if rows.nnz
-        else _tf_idf(lesson)
+        else _tf_idf(data)
     )
 
 
 class Member(NamedTuple):
     views: dict[str, float]  # with the emphasis on each
-    fit: Callable[[Lesson], Scorer]
+    fit: Callable[[TrainingData], FittedMember]
     share: float  # of the vote, until the data says otherwise
 
 

@@ -25,7 +25,7 @@ _EVIDENCE_STARTS = -0.7  # another class tells something once its score is above
 
 @dataclass(frozen=True)
 class Stack(Artifact):
-    """Scores come as members by documents by classes."""
+    """Takes the members' scores (members by documents by classes) to probabilities."""
 
     exclusive: bool  # every document has exactly one class
     shares: Floats  # the members' usual ones
@@ -35,7 +35,7 @@ class Stack(Artifact):
     interactions: Floats  # what evidence for the row's class says about the column's
 
     def log_odds(self, scores: Floats) -> Floats:
-        rivals, evidence = _context(scores, self.shares)
+        rivals, evidence = _other_classes(scores, self.shares)
         own = np.einsum("mdc,mc->dc", scores, self.weights)
         return own + self.biases + self.rival_weight * rivals + evidence @ self.interactions
 
@@ -44,7 +44,8 @@ class Stack(Artifact):
         return softmax(log_odds, axis=1) if self.exclusive else expit(log_odds)
 
 
-def _context(scores: Floats, shares: Floats) -> tuple[Floats, Floats]:
+def _other_classes(scores: Floats, shares: Floats) -> tuple[Floats, Floats]:
+    """For each document and class: the best other class's mean score, and its own evidence."""
     mean = np.tensordot(shares.astype(scores.dtype), scores, 1)
     evidence = np.maximum(mean - _EVIDENCE_STARTS, 0)
     if mean.shape[1] < 2:
@@ -60,7 +61,7 @@ def fit_stack(
     members, _, classes = scores.shape
     if exclusive:
         known = np.broadcast_to((labels & known).any(axis=1, keepdims=True), known.shape)
-    rivals, evidence = _context(scores, shares)
+    rivals, evidence = _other_classes(scores, shares)
     targets, counted = labels.astype(np.float32), known.astype(np.float32)
     others = 1 - np.eye(classes)
     shapes = [(members, classes), (classes,), (classes, classes), (1,)]

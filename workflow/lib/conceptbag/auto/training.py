@@ -3,27 +3,32 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, get_args
+from typing import get_args
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from conceptbag.auto.decisions import DecisionRule, tune_thresholds
-from conceptbag.auto.ensemble import Ensemble
-from conceptbag.auto.members import DEFAULT_MEMBERS, ENCODER, MEMBERS, PAIR_EMPHASIS, VIEWS, Lesson
-from conceptbag.auto.scorer import Scorer
+from conceptbag.auto.ensemble import Ensemble, FittedMember
+from conceptbag.auto.members import (
+    DEFAULT_MEMBERS,
+    ENCODER,
+    MEMBERS,
+    PAIR_EMPHASIS,
+    VIEWS,
+    TrainingData,
+)
 from conceptbag.auto.stacking import Stack, fit_stack
 from conceptbag.auto.views import Parts, View, character_lengths, term_frequencies, text_parts
 from conceptbag.errors import ConfigError, InputError, LimitError
 from conceptbag.limits import MAX_CLASSES
 from conceptbag.matrices import Booleans, Floats, Integers, Matrix
 from conceptbag.progress import progress
-from conceptbag.represent.encoder import Encoder
+from conceptbag.represent.encoder import Encoder, lasting_name
 from conceptbag.settings.representation import Terms
 from conceptbag.settings.study import Language
 from conceptbag.splits import NEVER_HELD_OUT, held_out_parts, stratified_folds, stratified_holdout
 from conceptbag.text.duplicates import text_groups
+from conceptbag.text.terms import chunks_of
 from conceptbag.text.tokenizer import Tokenizer
 
 _INNER_FOLDS = 5
@@ -32,26 +37,23 @@ _MOST_WEIGHTS_A_VIEW = 20_000_000  # terms times classes
 
 
 @dataclass(frozen=True)
-class HeldOutScores:
+class MemberScores:
     """The members' scores for training documents that they were not fitted on."""
 
     members: list[str]
+    rows: Integers  # which of the training documents
     scores: Floats  # members by documents by classes
     labels: Booleans
     known: Booleans  # whether the members had an example of the class
 
-    def combine(self, all_labels: Booleans) -> tuple[Stack, DecisionRule]:
+    def fit_stack(self, exclusive: bool) -> Stack:
         shares = np.array([MEMBERS[name].share for name in self.members], float)
-        exclusive = bool((all_labels.sum(axis=1) == 1).all())
-        stack = fit_stack(self.scores, self.labels, self.known, shares / shares.sum(), exclusive)
-        thresholds = tune_thresholds(stack.probabilities(self.scores), self.labels).thresholds
-        return stack, DecisionRule.for_labels(thresholds, all_labels)
+        return fit_stack(self.scores, self.labels, self.known, shares / shares.sum(), exclusive)
 
 
 def fit_ensemble(
     texts: Sequence[str],
     labels: Booleans,
-    classes: list[Any],
     *,
     language: str = "english",
     members: Sequence[str] | None = None,
@@ -59,19 +61,20 @@ def fit_ensemble(
     embeddings: Floats | None = None,
     threads: int = 1,
     seed: int = 0,
-) -> tuple[Ensemble, HeldOutScores]:
-    """`embeddings` spares running the encoder over the texts."""
+) -> tuple[Ensemble, MemberScores]:
+    """`labels` is texts by classes. `embeddings` spares running the encoder over the texts."""
     names = _member_names(members, encoder)
     _check(labels, language)
     tokenizer = Tokenizer.for_language(language)
-    parts = text_parts(texts, tokenizer)
+    chunks = chunks_of(texts)
+    parts = text_parts(texts, chunks, tokenizer)
     if not len(parts["words"].ids):
         raise InputError("The texts have no words to learn from.")
     if encoder and embeddings is None:
         embeddings = Encoder(encoder)(texts, threads)
-    views = _fit_views(parts, names, len(classes))
-    fold_of = _inner_folds(labels, text_groups(texts), seed)
-    scorers: dict[str, Scorer] = {}
+    views = _fit_views(parts, names, labels.shape[1])
+    fold_of = _inner_folds(labels, text_groups(chunks, tokenizer), seed)
+    fitted: dict[str, FittedMember] = {}
     scores = np.zeros((len(names), *labels.shape), np.float32)
     # One BLAS thread, so that sums are made in one order whatever the number of cores.
     with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
@@ -86,24 +89,21 @@ def fit_ensemble(
                     [weight * _emphasis(views[view]) for view, weight in member.views.items()]
                 )
             for held_out in held_out_parts(fold_of):
-                scorer = member.fit(Lesson(rows, labels, ~held_out, emphasis, pool, seed))
-                scores[number, held_out] = scorer(rows[held_out])
-            scorers[name] = member.fit(
-                Lesson(rows, labels, np.ones(len(labels), bool), emphasis, pool, seed)
+                inner = member.fit(TrainingData(rows, labels, ~held_out, emphasis, pool, seed))
+                scores[number, held_out] = inner(rows[held_out])
+            fitted[name] = member.fit(
+                TrainingData(rows, labels, np.ones(len(labels), bool), emphasis, pool, seed)
             )
             del rows
         known = np.zeros_like(labels)
         for held_out in held_out_parts(fold_of):
             known[held_out] = labels[~held_out].any(axis=0)
-        scored = fold_of != NEVER_HELD_OUT
-        held_out_scores = HeldOutScores(names, scores[:, scored], labels[scored], known[scored])
-        stack, rule = held_out_scores.combine(labels)
+        scored = np.flatnonzero(fold_of != NEVER_HELD_OUT)
+        inner_scores = MemberScores(names, scored, scores[:, scored], labels[scored], known[scored])
+        stack = inner_scores.fit_stack(exclusive=bool((labels.sum(axis=1) == 1).all()))
     member_views = {name: list(MEMBERS[name].views) for name in names}
-    if encoder and Path(encoder).is_dir():
-        encoder = str(Path(encoder).resolve())
-    return Ensemble(
-        classes, tokenizer, views, member_views, scorers, stack, rule, encoder
-    ), held_out_scores
+    encoder = encoder and lasting_name(encoder)
+    return Ensemble(tokenizer, views, member_views, fitted, stack, encoder), inner_scores
 
 
 def _member_names(members: Sequence[str] | None, encoder: str | None) -> list[str]:

@@ -1,8 +1,9 @@
-"""The ways in which the automatic model's members look at a text."""
+"""Views: a part of a text, such as its title, with the vocabulary of terms counted there."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 
 import numpy as np
 import regex
@@ -21,33 +22,33 @@ from conceptbag.text.terms import (
 )
 from conceptbag.text.tokenizer import Tokenizer
 
-_OPENING_WORDS = 30  # of the lead, and at most of the title
+OPENING_WORDS = 30  # of the lead, and at most of the title
 _BATCH = 5000
 _VOCABULARY_SAMPLE = 30_000  # documents; n-grams that so many lack are too rare to learn from
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
-_EVERY_WORD = Tokenizer(numbers=True)
 
 Parts = dict[str, Sequences]
 
 
-def text_parts(texts: Sequence[str], tokenizer: Tokenizer) -> Parts:
+def text_parts(texts: Sequence[str], chunks: Sequences, tokenizer: Tokenizer) -> Parts:
     """Texts and their titles, as all their words and as stems without stop words."""
-    stopped = set(tokenizer.stop_words)
-
-    def stem(word: str) -> str | None:
-        return None if word in stopped or not word[0].isalpha() else tokenizer.stem(word)
-
-    words = Sequences.of(map(_EVERY_WORD, texts))
-    first_lines = (text.lstrip().partition("\n")[0] for text in texts)
-    title = Sequences.of(_EVERY_WORD(line)[:_OPENING_WORDS] for line in first_lines)
-    stems = words.mapped(stem)
+    tokens = chunks.expanded(tokenizer.tokens)
+    first_lines = chunks.first(np.array([title_chunks(text) for text in texts], int))
+    title = first_lines.compacted().expanded(tokenizer.tokens).first(OPENING_WORDS).compacted()
+    word, term = attrgetter("word"), attrgetter("term")
+    stems = tokens.mapped(term)
     return {
-        "words": words,
-        "title words": title,
+        "words": tokens.mapped(word),
+        "title words": title.mapped(word),
         "stems": stems,
-        "title stems": title.mapped(stem),
-        "lead stems": stems.first(_OPENING_WORDS),
+        "title stems": title.mapped(term),
+        "lead stems": stems.first(OPENING_WORDS),
     }
+
+
+def title_chunks(text: str) -> int:
+    """How many chunks the first line has."""
+    return len(text.lstrip().partition("\n")[0].split())
 
 
 def character_lengths(words: Sequences) -> str:

@@ -1,8 +1,10 @@
 """The flags that say how to read a file, shared by `init`, `train` and `predict`."""
 
-from collections.abc import Sequence
+import functools
+import inspect
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import typer
 from pydantic import ValidationError
@@ -11,42 +13,70 @@ from conceptbag.corpora.files import folder_files, open_bytes, suffix
 from conceptbag.errors import ConfigError, InputError
 from conceptbag.settings.corpus import ARCHIVE_FORMATS, CorpusSettings
 
-
-def _flag(name: str, metavar: str | None, explanation: str) -> Any:
-    return typer.Option(name, metavar=metavar, help=explanation, rich_help_panel="Reading the file")
+CorpusFlags = dict[str, Any]  # the corpus keys that were given
 
 
-Text = Annotated[list[str] | None, _flag("--text", "COL", "The text's column; repeat for more.")]
-Title = Annotated[str | None, _flag("--title", "COL", "The title's column.")]
-Labels = Annotated[str | None, _flag("--labels", "COL", "The labels' column.")]
-LabelSeparator = Annotated[
-    str | None, _flag("--label-separator", "TEXT", "What separates several labels in a cell.")
-]
-LabelColumns = Annotated[
-    list[str] | None, _flag("--label-columns", "COL", "A class's 0/1 column; repeat for each.")
-]
-Split = Annotated[str | None, _flag("--split", "COL", "A column that says train or test.")]
-Id = Annotated[str | None, _flag("--id", "COL", "The ids' column; by default one called id.")]
-Encoding = Annotated[str | None, _flag("--encoding", "NAME", "Such as cp1252; by default UTF-8.")]
-Delimiter = Annotated[
-    str | None, _flag("--delimiter", "CHAR", "If not a comma, a semicolon or a tab.")
-]
-Quote = Annotated[str | None, _flag("--quote", "CHAR", "The quote character, or none.")]
-NoHeader = Annotated[bool, _flag("--no-header", None, "The columns have no names: use 1, 2, 3.")]
-Sheet = Annotated[str | None, _flag("--sheet", "NAME", "The worksheet of a workbook.")]
-Headings = Annotated[
-    list[str] | None, _flag("--headings", "NAME", "A MeSH heading as a class; repeat for each.")
-]
-Format = Annotated[
-    str | None, _flag("--format", "NAME", "table, folders, medline, newsgroups, reuters, ohsumed.")
-]
+class _Flag(NamedTuple):
+    metavar: str | None
+    help: str
+    kind: Any = str
 
 
-def corpus_settings(path: Path | None, *, no_header: bool = False, **flags: Any) -> CorpusSettings:
-    """Settings from flags that are named as the corpus keys. No path means standard input."""
-    given = {key: value for key, value in flags.items() if value not in (None, [], ())}
-    if no_header:
-        given["header"] = False
+# Each is named as its corpus key, but for no_header.
+_FLAGS = {
+    "text": _Flag("COL", "The text's column; repeat for more.", list[str]),
+    "title": _Flag("COL", "The title's column."),
+    "labels": _Flag("COL", "The labels' column."),
+    "label_separator": _Flag("TEXT", "What separates several labels in a cell."),
+    "label_columns": _Flag("COL", "A class's 0/1 column; repeat for each.", list[str]),
+    "split": _Flag("COL", "A column that says train or test."),
+    "id": _Flag("COL", "The ids' column; by default one called id."),
+    "encoding": _Flag("NAME", "Such as cp1252; by default UTF-8."),
+    "delimiter": _Flag("CHAR", "If not a comma, a semicolon or a tab."),
+    "quote": _Flag("CHAR", "The quote character, or none."),
+    "no_header": _Flag(None, "The columns have no names: use 1, 2, 3.", bool),
+    "sheet": _Flag("NAME", "The worksheet of a workbook."),
+    "headings": _Flag("NAME", "A MeSH heading as a class; repeat for each.", list[str]),
+    "format": _Flag("NAME", "table, folders, medline, newsgroups, reuters, ohsumed."),
+}
+LABEL_FLAGS = ("labels", "label_separator", "label_columns", "split", "headings")
+
+
+def with_corpus_flags(without: Sequence[str] = ()) -> Callable[[Any], Any]:
+    """Give a command these flags. It gets those that were given as its argument `flags`."""
+    keys = [key for key in _FLAGS if key not in without]
+
+    def decorate(command: Any) -> Any:
+        @functools.wraps(command)
+        def with_flags(**arguments: Any) -> None:
+            values = {key: arguments.pop(key, None) for key in keys}
+            flags = {key: value for key, value in values.items() if value not in (None, [], False)}
+            if flags.pop("no_header", False):
+                flags["header"] = False
+            command(flags=flags, **arguments)
+
+        own = [p for p in inspect.signature(command).parameters.values() if p.name != "flags"]
+        parameters = [*own, *map(_parameter, keys)]
+        vars(with_flags)["__signature__"] = inspect.Signature(parameters)
+        with_flags.__annotations__ = {each.name: each.annotation for each in parameters}
+        return with_flags
+
+    return decorate
+
+
+def _parameter(key: str) -> inspect.Parameter:
+    metavar, explanation, kind = _FLAGS[key]
+    name, panel = "--" + key.replace("_", "-"), "Reading the file"
+    option = typer.Option(name, metavar=metavar, help=explanation, rich_help_panel=panel)
+    annotation: Any = Annotated[kind | None, option]
+    return inspect.Parameter(
+        key, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+    )
+
+
+def corpus_settings(path: Path | None, flags: CorpusFlags) -> CorpusSettings:
+    """No path means standard input."""
+    given = dict(flags)
     if path is not None:
         if not path.exists():
             raise InputError(f"{path} does not exist.")

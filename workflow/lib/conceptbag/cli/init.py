@@ -7,34 +7,23 @@ from typing import Annotated, get_args
 
 import typer
 
-from conceptbag.cli import corpus_options as flags
-from conceptbag.errors import ConfigError, InputError
+from conceptbag.cli.corpus_options import CorpusFlags, corpus_settings, with_corpus_flags
+from conceptbag.errors import ConfigError, InputError, WriteError
+from conceptbag.layout import STUDY, fill
 from conceptbag.settings.study import Language
 
 
+@with_corpus_flags()
 def init(
     file: Annotated[
         Path, typer.Argument(help="A table, a PubMed export, or a folder of class folders.")
     ],
-    text: flags.Text = None,
-    labels: flags.Labels = None,
+    flags: CorpusFlags,
     output: Annotated[Path, typer.Option("--output", "-o", help="The config to write.")] = Path(
         "conceptbag.yaml"
     ),
     language: Annotated[str, typer.Option(help="For stems and stop words, or none.")] = "english",
     force: Annotated[bool, typer.Option("--force", help="Overwrite the config.")] = False,
-    title: flags.Title = None,
-    label_separator: flags.LabelSeparator = None,
-    label_columns: flags.LabelColumns = None,
-    split: flags.Split = None,
-    id_column: flags.Id = None,
-    encoding: flags.Encoding = None,
-    delimiter: flags.Delimiter = None,
-    quote: flags.Quote = None,
-    no_header: flags.NoHeader = False,
-    sheet: flags.Sheet = None,
-    headings: flags.Headings = None,
-    file_format: flags.Format = None,
 ) -> None:
     """Write a config with a study that suits the corpus. With no flags, list a table's columns."""
     # Imported here, so that the other commands start without pyarrow.
@@ -45,29 +34,14 @@ def init(
 
     if language.lower() not in get_args(Language):
         raise ConfigError(f'--language is "{language}". Use: {", ".join(get_args(Language))}.')
-    settings = flags.corpus_settings(
-        file,
-        format=file_format,
-        text=text,
-        title=title,
-        labels=labels,
-        label_separator=label_separator,
-        label_columns=label_columns,
-        split=split,
-        id=id_column,
-        encoding=encoding,
-        delimiter=delimiter,
-        quote=quote,
-        no_header=no_header,
-        sheet=sheet,
-        headings=headings,
-    )
-    if settings.format == "table" and not (text and (labels or label_columns)):
+    settings = corpus_settings(file, flags)
+    text, labels = settings.text, settings.labels or settings.label_columns
+    if settings.format == "table" and not (text and labels):
         listing = (
             f"{survey.describe_columns(settings, file)}\n"
             "Run again with --text COL --labels COL to write the config."
         )
-        if text or labels or label_columns:
+        if text or labels:
             raise InputError(listing)
         typer.echo(listing)
         return
@@ -75,10 +49,11 @@ def init(
     settings = survey.with_frequent_headings(settings, file)
     corpus = load_corpus(None, settings, file)
     summary = survey.describe_classes(corpus, file)
+    written, study = starter_config(settings, corpus, file, output, language.lower())
     try:
-        write_text(output, starter_config(settings, corpus, file, output, language.lower()))
-    except OSError as error:
-        raise ConfigError(f"Cannot write {output}: {error.strerror}. Choose another -o.") from error
+        write_text(output, written)
+    except WriteError as error:
+        raise ConfigError(f"{error} Choose another -o.") from error
     config = shlex.quote(str(output))
     typer.echo("\n  ".join([summary, *corpus.notes]))
     if (
@@ -88,7 +63,7 @@ def init(
         typer.echo("No class has two documents. Are --text and --labels swapped?")
     typer.echo(f"Wrote {output}; with other flags, add --force to write it again. Next:")
     typer.echo(f"  conceptbag inspect {config}  # what was read, and what the study needs")
-    typer.echo(f"  conceptbag run {config}      # run it")
+    typer.echo(f"  conceptbag run {config}      # run it, into {fill(STUDY, study=study)}")
 
 
 def _check_output(output: Path, file: Path, force: bool) -> None:

@@ -1,7 +1,10 @@
 """The commands, and the one place where an error becomes a message."""
 
 import os
+import signal
 import sys
+from importlib.metadata import version
+from typing import Annotated
 
 import typer
 
@@ -28,7 +31,27 @@ app.command()(train)
 app.command()(predict)
 
 
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"conceptbag {version('conceptbag')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    shows_version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    pass
+
+
 def main() -> None:
+    # A stop by `kill` or a closed terminal then clears away scratch files, as Ctrl-C does.
+    for stop in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(stop) == signal.SIG_DFL:
+            signal.signal(stop, lambda number, _: sys.exit(128 + number))
     try:
         app()
     except BrokenPipeError:  # a reader such as `head` has had enough

@@ -1,17 +1,24 @@
 """`conceptbag predict`: label new texts with a saved model."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from conceptbag.cli import corpus_options as flags
+from conceptbag.cli.corpus_options import (
+    LABEL_FLAGS,
+    CorpusFlags,
+    corpus_settings,
+    with_corpus_flags,
+)
+from conceptbag.cli.overwriting import check_inputs_are_kept
 from conceptbag.errors import ConfigError
 
 
+@with_corpus_flags(without=LABEL_FLAGS)
 def predict(
     model: Annotated[Path, typer.Argument(help="A model's folder.")],
+    flags: CorpusFlags,
     file: Annotated[
         Path, typer.Argument(help="The texts, in any corpus format; - for standard input.")
     ] = Path("-"),
@@ -32,37 +39,25 @@ def predict(
     label_separator: Annotated[
         str, typer.Option(help="Between several labels in a CSV cell.")
     ] = ";",
-    text: flags.Text = None,
-    title: flags.Title = None,
-    id_column: flags.Id = None,
-    encoding: flags.Encoding = None,
-    delimiter: flags.Delimiter = None,
-    quote: flags.Quote = None,
-    no_header: flags.NoHeader = False,
-    sheet: flags.Sheet = None,
-    file_format: flags.Format = None,
 ) -> None:
     """Label texts, giving a row for each in their order."""
-    from conceptbag.auto.label_files import write_rows
-    from conceptbag.auto.labelling import Labeller
-    from conceptbag.auto.model_files import load_model
     from conceptbag.corpora.stream import stream_documents
+    from conceptbag.models.label_files import write_rows
+    from conceptbag.models.labelling import Labeller
+    from conceptbag.models.saved_form import load_model
     from conceptbag.progress import progress
-    from conceptbag.storage import atomic_path
+    from conceptbag.storage import atomic_path, standard_output
 
     source = None if str(file) == "-" else file
-    output_format = _output_format(output, output_format, source)
-    settings = flags.corpus_settings(
-        source, format=file_format, text=text, title=title, id=id_column, encoding=encoding,
-        delimiter=delimiter, quote=quote, no_header=no_header, sheet=sheet,
-    )  # fmt: skip
+    check_inputs_are_kept(None if str(output) == "-" else output, source, model)
+    output_format, settings = _output_format(output, output_format), corpus_settings(source, flags)
     labeller = Labeller(load_model(model)[0], top_k, explain)
     if output_format in ("csv", "tsv") and not labeller.model.rule.at_most_one:
         _check_separator(label_separator, labeller.model.classes)
     batches = labeller.label(progress(stream_documents(settings, source), "Labelling", after=2))
     if str(output) == "-":
-        write_rows(sys.stdout.buffer, output_format, labeller.columns, batches, label_separator)
-        sys.stdout.flush()
+        with standard_output() as target:
+            write_rows(target, output_format, labeller.columns, batches, label_separator)
     else:
         with atomic_path(output) as scratch, scratch.open("wb") as target:
             write_rows(target, output_format, labeller.columns, batches, label_separator)
@@ -73,11 +68,9 @@ def predict(
         )
 
 
-def _output_format(output: Path, wanted: str | None, source: Path | None) -> str:
-    from conceptbag.auto.label_files import FORMAT_OF_ENDING
+def _output_format(output: Path, wanted: str | None) -> str:
+    from conceptbag.models.label_files import FORMAT_OF_ENDING
 
-    if source and output.resolve() == source.resolve():
-        raise ConfigError(f"{output} is the input, which would be lost. Give -o another name.")
     found = wanted or ("csv" if str(output) == "-" else FORMAT_OF_ENDING.get(output.suffix.lower()))
     if found not in FORMAT_OF_ENDING.values() or output.is_dir():
         raise ConfigError(

@@ -1,28 +1,29 @@
 """`conceptbag run` and `conceptbag export`: the workflow, from any folder."""
 
-import os
-import subprocess
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from conceptbag import layout
 from conceptbag.errors import ConfigError
 from conceptbag.plan.locations import PROFILES, WORKFLOW
 
 ConfigFile = Annotated[Path, typer.Argument(help="A config, such as `conceptbag init` writes.")]
 
+_PROFILE_FLAGS = ("--workflow-profile", "--profile")
+
 
 def run(config: ConfigFile, context: typer.Context) -> None:
     """Run a config's studies into ./results. Arguments after the config go to Snakemake."""
+    from conceptbag.running.quiet_run import run_snakemake
     from conceptbag.settings.config import read_config_file
 
     if str(config).startswith("-"):
         raise ConfigError(f"Put the config first: conceptbag run CONFIG {config} ...")
     read_config_file(config)  # Snakemake would run the example in place of an empty config
-    command = snakemake_command(config, context.args)
-    os.execv(command[0], command)
+    raise typer.Exit(run_snakemake(snakemake_arguments(config, context.args)))
 
 
 def export(
@@ -33,6 +34,7 @@ def export(
     study: Annotated[str | None, typer.Option(help="Needed if the config has several.")] = None,
 ) -> None:
     """Train one candidate of a study on all labelled documents, as a model for `predict`."""
+    from conceptbag.running.quiet_run import run_snakemake
     from conceptbag.settings.config import parse_config, read_config_file
     from conceptbag.settings.study import AUTO
 
@@ -47,31 +49,49 @@ def export(
             f"{name} has no candidate {representation} {learner}. Its representations are: "
             f"{names[0]}. Its learners are: {names[1]}."
         )
-    folder = "model" if representation == AUTO else f"export/{representation}/{learner}"
-    target = f"results/{name}/{folder}"
-    if status := subprocess.call(snakemake_command(config, [target, *context.args])):
+    pattern = layout.MODEL if representation == AUTO else layout.EXPORT
+    target = layout.fill(pattern, study=name, representation=representation, learner=learner)
+    if status := run_snakemake(snakemake_arguments(config, [target, *context.args])):
         raise typer.Exit(status)
-    typer.echo(f"\nExported model: {target}")
+    typer.echo(f"Exported model: {target}")
 
 
 def snakemake_command(config: Path, arguments: list[str]) -> list[str]:
+    return [sys.executable, "-m", "snakemake", *snakemake_arguments(config, arguments)]
+
+
+def snakemake_arguments(config: Path, arguments: list[str]) -> list[str]:
     """The user's arguments come last, so that they override these."""
-    arguments = [_shipped_profile(*pair) for pair in zip(["", *arguments], arguments, strict=False)]
     own = ["--configfile", str(config), "--workflow-profile", str(PROFILES / "default")]
-    return [
-        sys.executable,
-        "-m",
-        "snakemake",
-        *own,
-        "--snakefile",
-        str(WORKFLOW / "Snakefile"),
-        *arguments,
-    ]
+    given: list[str] = []
+    for argument in arguments:
+        flag, equals, value = argument.partition("=")
+        for part in (flag, value) if equals and _is_profile_flag(flag) else (argument,):
+            given.append(
+                _find_profile(given[-1], part) if given and _is_profile_flag(given[-1]) else part
+            )
+    return [*own, "--snakefile", str(WORKFLOW / "Snakefile"), *given]
 
 
-def _shipped_profile(flag: str, value: str) -> str:
-    """`--workflow-profile slurm` means the package's, unless there is a folder of that name."""
-    is_shipped = (
-        flag == "--workflow-profile" and not Path(value).exists() and (PROFILES / value).is_dir()
-    )
-    return str(PROFILES / value) if is_shipped else value
+def _is_profile_flag(flag: str) -> bool:
+    """Snakemake also takes a flag's first letters."""
+    return flag == "--profile" or (len(flag) > len("--work") and _PROFILE_FLAGS[0].startswith(flag))
+
+
+def _find_profile(flag: str, name: str) -> str:
+    """`slurm` means the package's profile, unless the user has one of that name."""
+    from snakemake.cli import get_profile_dir
+
+    if flag == "--profile":  # which Snakemake also looks for in the user's own settings
+        is_found = name == "none" or get_profile_dir(name) is not None
+    else:
+        is_found = name == "none" or Path(name).exists() or Path("profiles", name).exists()
+    if is_found:
+        return name
+    shipped = PROFILES / name.removeprefix("profiles/")
+    if not shipped.is_dir():  # Snakemake would run here without a word
+        known = ", ".join(sorted(folder.name for folder in PROFILES.iterdir()))
+        raise ConfigError(
+            f'{flag} is "{name}", but there is no such folder. Give one, or: {known}.'
+        )
+    return str(shipped)

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from conceptbag.corpora.checks import checked
 from conceptbag.corpora.corpus import METADATA_KEY, SCHEMA, Corpus
 from conceptbag.corpora.document import Document
-from conceptbag.corpora.reading import Reading
+from conceptbag.corpora.reader_input import ReaderInput
 from conceptbag.corpora.selection import selected
 from conceptbag.corpora.stream import read_documents
 from conceptbag.progress import progress
@@ -26,16 +26,16 @@ def build_corpus(
     name: str | None, settings: CorpusSettings, path: Path, mesh_tree: Path | None, target: Path
 ) -> None:
     """Write the corpus to `target`, whole or not at all."""
-    reading = Reading(settings, Path(path), name, mesh_tree)
+    reader_input = ReaderInput(settings, Path(path), name, mesh_tree)
     digest = hashlib.sha256()
     # A stored Arrow schema would hide the metadata, which is known only after the last row.
     with (
         atomic_path(target) as scratch,
         pq.ParquetWriter(scratch, SCHEMA, store_schema=False) as writer,
     ):
-        for batch in _batches(_documents(reading, digest)):
+        for batch in _batches(_documents(reader_input, digest)):
             writer.write_table(pa.table(list(zip(*batch, strict=True)), schema=SCHEMA))
-        metadata = {"notes": reading.notes(), "sha256": digest.hexdigest()}
+        metadata = {"notes": reader_input.notes(), "sha256": digest.hexdigest()}
         writer.add_key_value_metadata({METADATA_KEY: json.dumps(metadata)})
 
 
@@ -43,15 +43,17 @@ def load_corpus(
     name: str | None, settings: CorpusSettings, path: Path, mesh_tree: Path | None = None
 ) -> Corpus:
     """The corpus that `build_corpus` would write."""
-    reading = Reading(settings, Path(path), name, mesh_tree)
+    reader_input = ReaderInput(settings, Path(path), name, mesh_tree)
     digest = hashlib.sha256()
-    ids, titles, texts, labels, splits = map(list, zip(*_documents(reading, digest), strict=True))
-    return Corpus(ids, titles, texts, labels, splits, reading.notes(), digest.hexdigest())
+    ids, titles, texts, labels, splits = map(
+        list, zip(*_documents(reader_input, digest), strict=True)
+    )
+    return Corpus(ids, titles, texts, labels, splits, reader_input.notes(), digest.hexdigest())
 
 
-def _documents(reading: Reading, digest: "hashlib._Hash") -> Iterator[Document]:
-    documents = progress(read_documents(reading), f"Reading {reading.source}")
-    for document in checked(selected(documents, reading), reading):
+def _documents(reader_input: ReaderInput, digest: "hashlib._Hash") -> Iterator[Document]:
+    documents = progress(read_documents(reader_input), f"Reading {reader_input.source}")
+    for document in checked(selected(documents, reader_input), reader_input):
         digest.update(json.dumps(document).encode())
         yield document
 

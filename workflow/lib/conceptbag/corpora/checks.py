@@ -5,36 +5,38 @@ from collections.abc import Iterable, Iterator
 
 from conceptbag.corpora.archives import ARCHIVES
 from conceptbag.corpora.document import Document
-from conceptbag.corpora.reading import Reading, listing, shortened
+from conceptbag.corpora.reader_input import ReaderInput, listing, shortened
 from conceptbag.errors import InputError, LimitError
 from conceptbag.limits import MAX_CLASSES
 
 
-def checked(documents: Iterable[Document], reading: Reading) -> Iterator[Document]:
+def checked(documents: Iterable[Document], reader_input: ReaderInput) -> Iterator[Document]:
     """Pass on at least one document, each with an id of its own and its labels sorted."""
     classes: set[str] = set()
     uses: Counter[str] = Counter()
     for document in documents:
         if document.labels is None:
-            reading.count("Documents with no label, kept as unlabelled")
+            reader_input.count("Documents with no label, kept as unlabelled")
         else:
             document = document._replace(labels=sorted(set(document.labels)))
             classes.update(document.labels or ())
             if len(classes) > MAX_CLASSES:
-                raise _too_many_classes(document, reading)
+                raise _too_many_classes(document, reader_input)
         if document.id in uses:
-            reading.count("Repeated ids given a suffix such as #2")
+            reader_input.count("Repeated ids given a suffix such as #2")
         unique_id = document.id
         while unique_id in uses:
             uses[document.id] += 1
             unique_id = f"{document.id}#{uses[document.id]}"
         uses[unique_id] = 1
         yield document._replace(id=unique_id)
-    _check_archive_is_whole(reading)
+    _check_archive_is_whole(reader_input)
     if not uses:
-        raise InputError(" ".join([f"{reading.source} gives no documents.", *reading.notes()]))
-    _remark_on_spellings(classes, reading)
-    _remark_on_separators(classes, reading)
+        raise InputError(
+            " ".join([f"{reader_input.source} gives no documents.", *reader_input.notes()])
+        )
+    _remark_on_spellings(classes, reader_input)
+    _remark_on_separators(classes, reader_input)
 
 
 def likely_separator(classes: Iterable[str]) -> str | None:
@@ -48,40 +50,43 @@ def likely_separator(classes: Iterable[str]) -> str | None:
     return None
 
 
-def _too_many_classes(document: Document, reading: Reading) -> LimitError:
+def _too_many_classes(document: Document, reader_input: ReaderInput) -> LimitError:
     advice = {
-        "table": f"Check {reading.key('labels')} and {reading.key('label_separator')}.",
+        "table": f"Check {reader_input.key('labels')} and {reader_input.key('label_separator')}.",
         "folders": "Each folder is read as a class.",
-    }.get(reading.settings.format, f"Narrow {reading.key('subtree')}, or give it a depth.")
+    }.get(
+        reader_input.settings.format, f"Narrow {reader_input.key('subtree')}, or give it a depth."
+    )
     return LimitError(
-        f"{reading.source} has more than the limit of {MAX_CLASSES:,} classes, such as "
+        f"{reader_input.source} has more than the limit of {MAX_CLASSES:,} classes, such as "
         f'"{shortened((document.labels or [""])[0])}". {advice}'
     )
 
 
-def _check_archive_is_whole(reading: Reading) -> None:
-    name = reading.settings.archive
-    if name and reading.records != ARCHIVES[name].records:
+def _check_archive_is_whole(reader_input: ReaderInput) -> None:
+    name = reader_input.settings.archive
+    if name and reader_input.records != ARCHIVES[name].records:
         raise InputError(
-            f"{reading.path} holds {reading.records:,} documents, but the public archive has "
+            f"{reader_input.path} holds {reader_input.records:,} documents, but the public archive "
+            "has "
             f"{ARCHIVES[name].records:,}. Remove it to have it downloaded, or give it as "
-            f'{reading.key("path")} with its folder ("./{name}") to use it as it is.'
+            f'{reader_input.key("path")} with its folder ("./{name}") to use it as it is.'
         )
 
 
-def _remark_on_spellings(classes: set[str], reading: Reading) -> None:
+def _remark_on_spellings(classes: set[str], reader_input: ReaderInput) -> None:
     spellings = defaultdict(list)
     for name in sorted(classes):
         spellings[name.casefold()].append(name)
     if alike := [" / ".join(names) for names in spellings.values() if len(names) > 1]:
-        reading.remarks.append(
+        reader_input.remarks.append(
             f"Labels that differ only in letter case are separate classes: {listing(alike, '; ')}."
         )
 
 
-def _remark_on_separators(classes: set[str], reading: Reading) -> None:
-    if reading.settings.labels and (separator := likely_separator(classes)):
-        reading.remarks.append(
+def _remark_on_separators(classes: set[str], reader_input: ReaderInput) -> None:
+    if reader_input.settings.labels and (separator := likely_separator(classes)):
+        reader_input.remarks.append(
             f"Some labels look like several joined by {separator!r}, and each is read as one "
-            f"class. To divide them, set {reading.key('label_separator')}."
+            f"class. To divide them, set {reader_input.key('label_separator')}."
         )

@@ -8,8 +8,8 @@ import requests
 
 from conceptbag.corpora.archives import ARCHIVES
 from conceptbag.corpora.pubmed import fetch_pubmed
-from conceptbag.corpora.reading import Reading
-from conceptbag.errors import ConfigError, InputError
+from conceptbag.corpora.reader_input import ReaderInput
+from conceptbag.errors import ConfigError, InputError, WriteError
 from conceptbag.settings.corpus import CorpusSettings
 from conceptbag.storage import atomic_path
 
@@ -21,11 +21,13 @@ def fetch(name: str | None, settings: CorpusSettings, target: Path) -> None:
         return
     try:
         if settings.query:
-            fetch_pubmed(Reading(settings, target, name))
+            fetch_pubmed(ReaderInput(settings, target, name))
         elif settings.archive:
             _download(settings.archive, target)
         else:
             raise ConfigError(f"{target} does not exist, and is no public archive or PubMed query.")
+    except WriteError as error:
+        raise InputError(f"{error} Check corpora_dir.") from error
     except OSError as error:
         reason = error.strerror or error
         raise InputError(f"Cannot write {target}: {reason}. Check corpora_dir.") from error

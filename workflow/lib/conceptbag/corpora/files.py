@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from pathlib import Path, PurePath, PurePosixPath
 from typing import IO, cast
 
-from conceptbag.corpora.reading import Reading
+from conceptbag.corpora.reader_input import ReaderInput
 from conceptbag.errors import InputError, LimitError
 from conceptbag.limits import MAX_DOCUMENT_CHARACTERS
 
@@ -61,16 +61,16 @@ def open_bytes(path: Path | None) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def as_text(stream: IO[bytes], name: object, reading: Reading) -> Iterator[IO[str]]:
+def as_text(stream: IO[bytes], name: object, reader_input: ReaderInput) -> Iterator[IO[str]]:
     """Decode a stream, with every kind of line end as a newline."""
-    is_utf8 = codecs.lookup(reading.encoding).name == "utf-8"
-    text = io.TextIOWrapper(stream, "utf-8-sig" if is_utf8 else reading.encoding)
+    is_utf8 = codecs.lookup(reader_input.encoding).name == "utf-8"
+    text = io.TextIOWrapper(stream, "utf-8-sig" if is_utf8 else reader_input.encoding)
     try:
         yield text
     except UnicodeError as error:
         raise InputError(
-            f"{name} is not {reading.encoding} text. Save it as UTF-8, or set "
-            f"{reading.key('encoding')} to its encoding, such as cp1252, latin-1 or utf-16."
+            f"{name} is not {reader_input.encoding} text. Save it as UTF-8, or set "
+            f"{reader_input.key('encoding')} to its encoding, such as cp1252, latin-1 or utf-16."
         ) from error
     finally:
         if not text.closed:
@@ -78,8 +78,11 @@ def as_text(stream: IO[bytes], name: object, reading: Reading) -> Iterator[IO[st
 
 
 @contextmanager
-def open_text(reading: Reading) -> Iterator[IO[str]]:
-    with open_bytes(reading.path) as stream, as_text(stream, reading.source, reading) as text:
+def open_text(reader_input: ReaderInput) -> Iterator[IO[str]]:
+    with (
+        open_bytes(reader_input.path) as stream,
+        as_text(stream, reader_input.source, reader_input) as text,
+    ):
         yield text
 
 
@@ -91,12 +94,12 @@ def folder_files(folder: Path) -> Iterator[Path]:
         yield from (Path(parent, name) for name in sorted(names) if Path(parent, name).is_file())
 
 
-def members(reading: Reading) -> Iterator[Member]:
+def members(reader_input: ReaderInput) -> Iterator[Member]:
     """Each file of a folder or an archive, or the one plain file. Read it before the next."""
-    with reporting_damage(reading.file):
-        for name, stream in _all_members(reading):
+    with reporting_damage(reader_input.file):
+        for name, stream in _all_members(reader_input):
             if any(_is_hidden(part) for part in name.parts):
-                reading.count("Hidden and system files skipped")
+                reader_input.count("Hidden and system files skipped")
             else:
                 yield name, stream
 
@@ -105,8 +108,8 @@ def _is_hidden(name: str) -> bool:
     return (name.startswith((".", "~$")) and name != "..") or name.lower() in _SYSTEM_NAMES
 
 
-def _all_members(reading: Reading) -> Iterator[Member]:
-    path = reading.file
+def _all_members(reader_input: ReaderInput) -> Iterator[Member]:
+    path = reader_input.file
     if path.is_dir():
         for file in folder_files(path):
             with open_bytes(file) as stream:
@@ -122,7 +125,7 @@ def _all_members(reading: Reading) -> Iterator[Member]:
                 if entry.isfile():
                     yield PurePosixPath(entry.name), cast(IO[bytes], archive.extractfile(entry))
                 elif not entry.isdir():
-                    reading.count("Links and special files in the archive skipped")
+                    reader_input.count("Links and special files in the archive skipped")
 
 
 def _zip_members(path: Path) -> Iterator[Member]:

@@ -8,8 +8,8 @@ from pathlib import Path
 from lxml import etree
 
 from conceptbag.corpora.eutils import EUtilities
+from conceptbag.corpora.reader_input import ReaderInput, listing
 from conceptbag.corpora.readers.medline import RECORD_TAGS, UNDELIVERED_TAG
-from conceptbag.corpora.reading import Reading, listing
 from conceptbag.errors import ConfigError, InputError, LimitError
 from conceptbag.progress import progress
 from conceptbag.storage import atomic_path, write_text
@@ -21,18 +21,18 @@ _HIGHEST_UID = 99_999_999
 _BATCH_RECORDS = 200
 
 
-def fetch_pubmed(reading: Reading) -> None:
-    email = reading.settings.email or os.environ.get("NCBI_EMAIL", "")
+def fetch_pubmed(reader_input: ReaderInput) -> None:
+    email = reader_input.settings.email or os.environ.get("NCBI_EMAIL", "")
     if "@" not in email:
         raise ConfigError(
-            f"NCBI asks for your e-mail address with each query. Set {reading.key('email')}, "
+            f"NCBI asks for your e-mail address with each query. Set {reader_input.key('email')}, "
             "or NCBI_EMAIL in the environment."
         )
     service = EUtilities(email)
-    parts = reading.file.with_name(reading.file.name + ".parts")
+    parts = reader_input.file.with_name(reader_input.file.name + ".parts")
     id_file = parts / "ids.txt"
     if not id_file.exists():
-        write_text(id_file, "\n".join(_search(service, reading)))
+        write_text(id_file, "\n".join(_search(service, reader_input)))
     ids = id_file.read_text().split()
     batches = {
         parts / f"{start}.xml": ids[start : start + _BATCH_RECORDS]
@@ -41,13 +41,13 @@ def fetch_pubmed(reading: Reading) -> None:
     for file, batch in progress(batches.items(), "Fetching from PubMed", len(batches)):
         if not file.exists():
             write_text(file, _fetch_batch(service, batch))
-    _join(list(batches), reading.file)
+    _join(list(batches), reader_input.file)
     shutil.rmtree(parts)
 
 
-def _search(service: EUtilities, reading: Reading) -> list[str]:
-    query = " ".join(str(reading.settings.query).split())
-    advice = f"Check {reading.key('query')}."
+def _search(service: EUtilities, reader_input: ReaderInput) -> list[str]:
+    query = " ".join(str(reader_input.settings.query).split())
+    advice = f"Check {reader_input.key('query')}."
     reply = _ask_for_ids(service, query)
     # PubMed leaves out a term that it does not know, and so answers another question.
     if unknown := [str(fault.text) for fault in reply.iterfind("ErrorList/*")]:

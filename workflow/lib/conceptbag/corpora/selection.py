@@ -5,26 +5,28 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from conceptbag.corpora.document import Document, one_line
-from conceptbag.corpora.reading import Reading, listing
+from conceptbag.corpora.reader_input import ReaderInput, listing
 from conceptbag.settings.corpus import SampleSettings
 
 
-def selected(documents: Iterable[Document], reading: Reading) -> Iterable[Document]:
-    settings = reading.settings
+def selected(documents: Iterable[Document], reader_input: ReaderInput) -> Iterable[Document]:
+    settings = reader_input.settings
     if settings.single_label or settings.sample:
-        documents = _single_label(documents, reading)
-    return _sample(list(documents), settings.sample, reading) if settings.sample else documents
+        documents = _single_label(documents, reader_input)
+    return _sample(list(documents), settings.sample, reader_input) if settings.sample else documents
 
 
-def _single_label(documents: Iterable[Document], reading: Reading) -> Iterator[Document]:
+def _single_label(documents: Iterable[Document], reader_input: ReaderInput) -> Iterator[Document]:
     for document in documents:
         if document.labels is None or len(set(document.labels)) == 1:
             yield document
         else:
-            reading.count("Documents dropped for not having exactly one label")
+            reader_input.count("Documents dropped for not having exactly one label")
 
 
-def _sample(documents: list[Document], sample: SampleSettings, reading: Reading) -> list[Document]:
+def _sample(
+    documents: list[Document], sample: SampleSettings, reader_input: ReaderInput
+) -> list[Document]:
     """Draw by a hash of the text, so that no library's generator or file order has a say."""
     keys = [
         hashlib.sha256(f"{sample.seed} {one_line(each.text)}".encode()).digest()
@@ -40,7 +42,7 @@ def _sample(documents: list[Document], sample: SampleSettings, reading: Reading)
             continue
         label = document.labels[0]
         if keys[row] in seen or not document.text:
-            reading.count("Empty or repeated texts left out of the sample")
+            reader_input.count("Empty or repeated texts left out of the sample")
         elif labelled[label] < sample.per_class:
             labelled[label] += 1
             kept[row] = document
@@ -48,12 +50,12 @@ def _sample(documents: list[Document], sample: SampleSettings, reading: Reading)
             unlabelled[label] += 1
             kept[row] = document._replace(labels=None, split=None)
         else:
-            reading.count("Documents not drawn for the sample")
+            reader_input.count("Documents not drawn for the sample")
         seen.add(keys[row])
     wanted = sample.per_class + sample.unlabelled_per_class
     drawn = sorted((labelled + unlabelled).items())
     if short := [f"{label} ({size})" for label, size in drawn if size < wanted]:
-        reading.remarks.append(
+        reader_input.remarks.append(
             f"Classes with fewer than the {wanted:,} documents asked for: {listing(short, '; ')}."
         )
     return [kept[row] for row in sorted(kept)]

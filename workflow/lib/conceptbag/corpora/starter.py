@@ -9,6 +9,7 @@ from pathlib import Path
 import yaml
 
 from conceptbag.corpora.corpus import Corpus
+from conceptbag.corpora.free_names import free_names
 from conceptbag.settings.corpus import CorpusSettings
 
 # The most labelled documents for which each of these still finishes in minutes.
@@ -25,7 +26,7 @@ corpora:
   {name}:  # A relative path is looked for beside this file.
 {corpus}
 studies:
-  first-look:
+  {study}:
     corpus: {name}
     preprocessing:
       language: {language}  # Picks the stemmer and the stop list; none turns both off.
@@ -35,20 +36,24 @@ studies:
     representations:  # A list anywhere is swept, as in k: [90, 150].
 {representations}
     learners: {learners}
+    thresholds: {thresholds}
     auto: true  # Also score the automatic model, and save it for `conceptbag predict`.
 """
 
 
 def starter_config(
     settings: CorpusSettings, corpus: Corpus, file: Path, config: Path, language: str
-) -> str:
-    """The text of the config, to be saved at `config`."""
+) -> tuple[str, str]:
+    """The text of the config, to be saved at `config`, and its study's name."""
     labelled = [row for row, labels in enumerate(corpus.labels) if labels is not None]
     lengths = [len(f"{corpus.titles[row]} {corpus.texts[row]}".split()) for row in labelled]
     min_words, min_documents = _minimums(sorted(filter(None, lengths)))
     is_split = {corpus.splits[row] for row in labelled} >= {"train", "test"}
-    return _TEMPLATE.format(
-        name=_corpus_name(file),
+    name, study = free_names(_corpus_name(file), "first-look", config, file)
+    text = _TEMPLATE.format(
+        name=name,
+        study=study,
+        thresholds=_thresholds({len(corpus.labels[row] or ()) for row in labelled}),
         corpus=_corpus_entry(settings, _path_from(config.resolve().parent, file)),
         language=language,
         min_words=min_words,
@@ -57,6 +62,14 @@ def starter_config(
         representations="\n".join(f"      - {line}" for line in _representations(len(labelled))),
         learners=_learners(len(labelled)),
     )
+    return text, study
+
+
+def _thresholds(label_counts: set[int]) -> str:
+    """Those with which every candidate may give as many labels as the automatic model does."""
+    if label_counts == {1}:
+        return "[top]  # Every document has one label, so each text gets its top class."
+    return "[zero, tuned]" if 0 in label_counts else "[zero, tuned, tuned-or-top]"
 
 
 def _minimums(lengths: list[int]) -> tuple[int, int]:

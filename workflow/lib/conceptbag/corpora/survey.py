@@ -8,9 +8,9 @@ from typing import Any
 
 from conceptbag.corpora.corpus import Corpus
 from conceptbag.corpora.document import one_line
+from conceptbag.corpora.reader_input import ReaderInput, shortened
 from conceptbag.corpora.readers import medline, ohsumed
 from conceptbag.corpora.readers.citations import usable
-from conceptbag.corpora.reading import Reading, shortened
 from conceptbag.corpora.tables.delimited import QuoteError
 from conceptbag.corpora.tables.opening import open_table
 from conceptbag.corpora.tables.table import HEAD_ROWS, Table, cell_text
@@ -44,20 +44,20 @@ def describe_columns(settings: CorpusSettings, path: Path) -> str:
 
 def _first_rows(settings: CorpusSettings, path: Path) -> tuple[Table, list[Sequence[Any]]]:
     unnamed = settings.model_copy(update={"text": (), "labels": None})
-    with open_table(Reading(unnamed, path)) as table:
+    with open_table(ReaderInput(unnamed, path)) as table:
         return table, [cells for _, cells in islice(table.rows, HEAD_ROWS)]
 
 
 def with_frequent_headings(settings: CorpusSettings, path: Path) -> CorpusSettings:
     """Make classes of the commonest major topics, if the records have MeSH and none are chosen."""
-    reading = Reading(settings, path)
-    is_tagged = settings.format == "ohsumed" and ohsumed.is_tagged(reading)
+    reader_input = ReaderInput(settings, path)
+    is_tagged = settings.format == "ohsumed" and ohsumed.is_tagged(reader_input)
     if settings.headings or not (is_tagged or settings.format == "medline"):
         return settings
-    citations = (ohsumed if is_tagged else medline).read_citations(reading)
+    citations = (ohsumed if is_tagged else medline).read_citations(reader_input)
     sizes: Counter[str] = Counter()
     indexed = 0
-    for citation in usable(citations, reading):
+    for citation in usable(citations, reader_input):
         sizes.update(sorted({heading.name for heading in citation.headings if heading.major}))
         indexed += bool(citation.headings)
     # The heading that was searched for is on nearly every record, and tells none apart.
@@ -69,7 +69,7 @@ def with_frequent_headings(settings: CorpusSettings, path: Path) -> CorpusSettin
     if len(telling) < 2:
         raise InputError(
             f"{path.name} has too few MeSH headings to make classes of: {indexed:,} of its "
-            f"{reading.records:,} records have an abstract and headings. Export more records, "
+            f"{reader_input.records:,} records have an abstract and headings. Export more records, "
             "or name the classes with --headings."
         )
     return settings.model_copy(update={"headings": tuple(telling[:_MOST_HEADINGS])})

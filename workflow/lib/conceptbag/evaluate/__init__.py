@@ -1,1 +1,1 @@
-"""Folds, and the tables of scores on them."""
+"""Folds, and every number that is worked out from held-out predictions."""

@@ -3,17 +3,20 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from conceptbag.errors import InputError
+from conceptbag.layout import ALL
 from conceptbag.matrices import Booleans, Integers
 from conceptbag.settings.study import Evaluation
 from conceptbag.splits import (
     NEVER_HELD_OUT,
     Split,
+    classes_of,
     held_out_parts,
     label_matrix,
     stratified_folds,
@@ -22,13 +25,12 @@ from conceptbag.splits import (
 from conceptbag.storage import PathLike, atomic_path
 from conceptbag.text.tokens import Tokens
 
-ALL = "all"  # the fold that trains on every labelled document, for a model to hand over
 SCORED = "scored"
 TOO_FEW = "too few examples"
 TOO_FEW_NEGATIVES = "too few counter-examples"
 
 _HOLDOUT_TEST_SHARE = 0.2
-_METADATA_KEY = b"conceptbag"
+_METADATA_KEY, _COUNTS_KEY = b"conceptbag", b"conceptbag.counts"
 
 
 @dataclass(frozen=True)
@@ -41,18 +43,21 @@ class Folds:
     groups: Integers
     fold_of: Integers  # the fold that tests the document, or -1
     statuses: dict[str, str]  # of each class
+    counts: dict[str, int]  # of the tokens table
 
     @property
     def scored_classes(self) -> list[str]:
         return [name for name, status in self.statuses.items() if status == SCORED]
 
     @property
-    def largest_training_part(self) -> int:
-        return max(int((~tested).sum()) for tested in held_out_parts(self.fold_of))
+    def one_label_each(self) -> bool:
+        return all(len(names) == 1 for names in self.labels)
 
     def split(self, fold: str, evaluation: Evaluation, seed: int) -> Split:
         tested = self.fold_of == int(fold) if fold != ALL else np.zeros(len(self.rows), bool)
-        classes = self.scored_classes if fold != ALL else sorted(set().union(*self.labels))
+        if fold != ALL and not tested.any():
+            raise InputError(f"There is no fold {fold}: they count from 0 to {self.fold_of.max()}.")
+        classes = classes_of(compress(self.labels, ~tested))
         labels = label_matrix(self.labels, classes)
         training = (labels[~tested], self.groups[~tested])
         if share := evaluation.validation_share:
@@ -60,7 +65,13 @@ class Folds:
         else:
             inner = stratified_folds(*training, evaluation.inner_folds, seed + 1)
         return Split(
-            classes, self.rows[~tested], self.rows[tested], training[0], labels[tested], inner
+            classes,
+            self.rows[~tested],
+            self.rows[tested],
+            training[0],
+            labels[tested],
+            inner,
+            self.counts,
         )
 
     def save(self, path: PathLike) -> None:
@@ -71,7 +82,8 @@ class Folds:
             "group": self.groups,
             "fold": self.fold_of,
         }
-        table = pa.table(columns, metadata={_METADATA_KEY: json.dumps(self.statuses)})
+        metadata = {_METADATA_KEY: json.dumps(self.statuses), _COUNTS_KEY: json.dumps(self.counts)}
+        table = pa.table(columns, metadata=metadata)
         with atomic_path(path) as scratch:
             pq.write_table(table, scratch)
 
@@ -81,7 +93,8 @@ class Folds:
         columns = table.to_pydict()
         rows, groups, fold_of = (np.array(columns[name]) for name in ("row", "group", "fold"))
         statuses = json.loads(table.schema.metadata[_METADATA_KEY])
-        return cls(rows, columns["id"], columns["labels"], groups, fold_of, statuses)
+        counts = json.loads(table.schema.metadata.get(_COUNTS_KEY, "{}"))
+        return cls(rows, columns["id"], columns["labels"], groups, fold_of, statuses, counts)
 
 
 def make_folds(tokens: Tokens, evaluation: Evaluation, seed: int) -> Folds:
@@ -106,9 +119,11 @@ def make_folds(tokens: Tokens, evaluation: Evaluation, seed: int) -> Folds:
             f"No class can be scored: none has examples in all {evaluation.fold_count} test "
             "parts and their training parts. "
             f"The largest has {labels.sum(axis=0).max()} of "
-            f"{len(rows)} documents. Check the labels setting, or use fewer folds."
+            f"{len(rows)} documents, and {len(set(groups))} of those differ in their terms. "
+            "Check the labels setting, or use fewer folds."
         )
-    return Folds(rows, [tokens.ids[row] for row in rows], names, groups, fold_of, statuses)
+    ids = [tokens.ids[row] for row in rows]
+    return Folds(rows, ids, names, groups, fold_of, statuses, tokens.counts)
 
 
 def _given_split(splits: list[str | None]) -> Integers:

@@ -1,4 +1,4 @@
-"""Every document's held-out score for every class and candidate, as one parquet file."""
+"""Every document's held-out score for every scored class and candidate, as one parquet file."""
 
 from collections.abc import Iterable
 
@@ -22,6 +22,7 @@ _SCHEMA = pa.schema(
         "score": pa.float32(),
         "predicted_zero": pa.bool_(),
         "predicted_tuned": pa.bool_(),
+        "predicted_top": pa.bool_(),
     }
 )
 
@@ -33,7 +34,9 @@ def write_predictions(path: PathLike, results: Iterable[HeldOut], folds: Folds) 
         pq.ParquetWriter(scratch, _SCHEMA, compression="zstd") as writer,
     ):
         for result in results:
-            documents, classes = (index.ravel() for index in np.indices(result.scores.shape))
+            decisions = map(result.decisions, ("zero", "tuned", "top"))
+            cells = [result.scored(m) for m in (result.truth.labels, result.scores, *decisions)]
+            documents, classes = (index.ravel() for index in np.indices(cells[0].shape))
             ids = [folds.ids[row] for row in np.flatnonzero(folds.fold_of == result.fold)]
             first = np.zeros_like(documents)
             columns = [
@@ -41,11 +44,8 @@ def write_predictions(path: PathLike, results: Iterable[HeldOut], folds: Folds) 
                 _strings([result.learner], first),
                 np.full(len(first), result.fold, np.int16),
                 _strings(ids, documents),
-                _strings(result.split.classes, classes),
-                result.split.test_labels.ravel(),
-                result.scores.ravel(),
-                result.decisions("zero").ravel(),
-                result.decisions("tuned").ravel(),
+                _strings(result.truth.scored_classes, classes),
+                *(matrix.ravel() for matrix in cells),
             ]
             writer.write_table(pa.table(columns, schema=_SCHEMA))
 

@@ -8,9 +8,20 @@ import pandas as pd
 from conceptbag.evaluate.folds import SCORED
 from conceptbag.evaluate.held_out import HeldOut
 from conceptbag.measures import Confusion, summary_measures
+from conceptbag.settings.study import AUTO
 
 CANDIDATE = ["representation", "learner", "threshold"]
+_OVER_ALL_CLASSES = ["micro_f1_all_classes", "accuracy_all_classes", "unscored_label_share"]
 UNFAIR = "unfair: tuned on the test set"
+
+
+def thresholds_to_score(
+    asked: Sequence[str], candidates: Sequence[Sequence[str]], one_label_each: bool
+) -> list[str]:
+    """With one label a document, `auto` at `tuned` gives its top class. So then do its rivals."""
+    names = {representation for representation, _ in candidates}
+    needs_top = one_label_each and "tuned" in asked and names > {AUTO}
+    return list(dict.fromkeys([*asked, *["top"] * needs_top]))
 
 
 def score_tables(
@@ -19,17 +30,17 @@ def score_tables(
     """The scores of each class, and those of each fold over all classes."""
     class_rows, fold_rows = [], []
     for result in results:
-        truth = result.split.test_labels
+        truth = result.truth
         for threshold in thresholds:
             key = dict(
                 zip(CANDIDATE, (result.representation, result.learner, threshold), strict=True)
             )
             decisions = result.decisions(threshold)
-            counts = Confusion.of(truth, decisions)
+            counts = Confusion.of(result.scored(truth.labels), result.scored(decisions))
             measures = {"precision": counts.precision, "recall": counts.recall, "f1": counts.f()}
             columns = counts._asdict() | measures | {"f_beta": counts.f(beta)}
             scored = dict(
-                zip(result.split.classes, np.column_stack(list(columns.values())), strict=True)
+                zip(truth.scored_classes, np.column_stack(list(columns.values())), strict=True)
             )
             # A class that cannot be scored has empty cells, never zeros.
             class_rows += [
@@ -42,9 +53,12 @@ def score_tables(
                 )
                 for name, status in statuses.items()
             ]
-            figures = summary_measures(truth, result.scores, decisions, beta)
+            figures = summary_measures(
+                truth.labels, result.scores, decisions, truth.is_scored, beta
+            )
+            over_all = {name: figures.pop(name) for name in _OVER_ALL_CLASSES}
             fold_rows.append(
-                key | {"fold": result.fold} | figures | {"features": result.dimensions}
+                key | {"fold": result.fold} | figures | {"features": result.dimensions} | over_all
             )
     scores = pd.DataFrame(class_rows, columns=[*CANDIDATE, "fold", "class", *columns, "status"])
     return scores.astype(dict.fromkeys(Confusion._fields, "Int64")), pd.DataFrame(fold_rows)
@@ -54,14 +68,14 @@ def summarise(fold_scores: pd.DataFrame) -> pd.DataFrame:
     """Means and sample standard deviations over folds, with the best micro-F1 first."""
     grouped = fold_scores.drop(columns="fold").groupby(CANDIDATE, sort=False)
     summary = grouped.mean()
-    for place, (name, spread) in enumerate(grouped.std().drop(columns="features").items()):
-        summary.insert(2 * place + 1, f"{name}_sd", spread)
+    for name, spread in grouped.std().drop(columns="features").items():
+        summary.insert(summary.columns.get_loc(name) + 1, f"{name}_sd", spread)
     return summary.reset_index().sort_values("micro_f1", ascending=False, kind="stable")
 
 
 def upper_bound_table(results: Iterable[HeldOut], beta: float) -> pd.DataFrame:
     results = list(results)
-    statuses = dict.fromkeys(results[0].split.classes, SCORED)
+    statuses = dict.fromkeys(results[0].truth.scored_classes, SCORED)
     summary = summarise(score_tables(results, statuses, ["zero"], beta)[1])
     summary.insert(0, "tuning", UNFAIR)
     return summary
@@ -99,7 +113,7 @@ def breakeven_by_features(summary: pd.DataFrame, families: Mapping[str, str]) ->
 _PREPROCESSING_STEPS = {
     "documents": "Labelled documents kept",
     "too_short": "Labelled documents left out for having too few words",
-    "duplicates": "Documents that repeat another's text",
+    "duplicates": "Documents that repeat another's terms",
     "unlabelled": "Unlabelled documents kept for pre-building",
     "unlabelled_dropped": "Unlabelled documents left out as too short or as copies",
     "occurrences": "Word occurrences before preprocessing",

@@ -16,23 +16,29 @@ from conceptbag.splits import Split
 _WORDS_A_CLUSTER = 10
 
 
-def best_words(folds: Iterable[tuple[HeldOut, Ranking, list[str]]]) -> pd.DataFrame:
-    """Each class's words, signed, and the break-even of a model that sees only them."""
+def best_words(folds: Iterable[tuple[HeldOut, list[str], Ranking, list[str]]]) -> pd.DataFrame:
+    """Each class's words, signed, and the break-even of a model that sees only them.
+
+    Each fold comes with the classes and the vocabulary of its ranking.
+    """
     rows = []
-    for result, ranking, vocabulary in folds:
-        truth = result.split.test_labels
+    for result, classes, ranking, vocabulary in folds:
+        truth = result.truth.labels
         breakevens = Confusion.of(truth, result.decisions("zero")).breakeven
-        for label, columns in enumerate(ranking.best(result.dimensions)):
+        places = result.truth.columns_of(classes)
+        for label, (own, columns) in enumerate(
+            zip(places, ranking.best(result.dimensions), strict=True)
+        ):
+            if not result.truth.is_scored[own]:
+                continue
             words = {
                 f"word_{place}": vocabulary[column]
                 + ("+" if ranking.signs[label, column] > 0 else "-")
                 for place, column in enumerate(columns, 1)
             }
-            crossing = crossing_point(truth[:, label], result.scores[:, label])
-            measures = {"breakeven": breakevens[label], "breakeven_crossing": crossing}
-            rows.append(
-                {"class": result.split.classes[label], "fold": result.fold} | words | measures
-            )
+            crossing = crossing_point(truth[:, own], result.scores[:, own])
+            measures = {"breakeven": breakevens[own], "breakeven_crossing": crossing}
+            rows.append({"class": classes[label], "fold": result.fold} | words | measures)
     return pd.DataFrame(rows).sort_values(["class", "fold"])
 
 

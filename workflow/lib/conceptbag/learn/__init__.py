@@ -1,1 +1,1 @@
-"""One binary model a class, tuned on the training part."""
+"""Solvers, the forms of a fitted class, and the tuning of parameters and thresholds."""

@@ -1,10 +1,19 @@
-"""One class's fitted model, as a record of arrays, and the scores that it gives."""
+"""The forms of a fitted class, as records of arrays, and the scores that they give."""
 
 from typing import Any
 
 import numpy as np
 
-from conceptbag.matrices import Floats, Integers, Matrix, dense, inner_products, squared_lengths
+from conceptbag.matrices import (
+    Floats,
+    Integers,
+    Matrix,
+    dense,
+    inner_products,
+    inverse_lengths,
+    squared,
+    squared_lengths,
+)
 
 ClassModel = dict[str, Any]
 
@@ -15,6 +24,20 @@ def constant_model(score: float) -> ClassModel:
 
 def linear_model(weights: Floats, bias: float) -> ClassModel:
     return {"form": "linear", "weights": weights.astype(np.float32), "bias": float(bias)}
+
+
+def rescaling_model(weights: Floats, biases: Floats, squared_scales: Floats) -> ClassModel:
+    """Linear models for several classes, on rows that are scaled and then made unit length.
+
+    `weights` is features by classes, with the scales multiplied in. `squared_scales` has a column
+    for each class, or one for all.
+    """
+    return {
+        "form": "rescaling",
+        "weights": weights,
+        "biases": biases,
+        "squared_scales": squared_scales,
+    }
 
 
 def kernel_model(
@@ -55,8 +78,11 @@ def squared_distances(products: Floats, left_squares: Floats, right_squares: Flo
     return np.maximum(products, 0, out=products)
 
 
-def decide(model: ClassModel, rows: Matrix, training_rows: Matrix) -> Floats:
-    """A score for each row. Above zero speaks for the class."""
+def decide(model: ClassModel, rows: Matrix, training_rows: Matrix = None) -> Floats:
+    """A score for each row, and each class if there are several. Above zero speaks for a class."""
+    if model["form"] == "rescaling":
+        lengths = inverse_lengths(squared(rows) @ model["squared_scales"])
+        return ((rows @ model["weights"]) * lengths + model["biases"]).astype(np.float32)
     if model["form"] == "constant":
         return np.full(rows.shape[0], model["bias"])
     if model["form"] == "linear":

@@ -1,6 +1,7 @@
 """The models of one representation and learner on one fold, with their held-out scores."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -25,6 +26,8 @@ class FoldModels(Artifact):
     scores: Floats  # test documents by classes
     tuned_decisions: Booleans
     dimensions: int
+    # With no test part, as for a model to hand over: the scores from the inner folds.
+    inner_scores: Floats | None = None
 
 
 def fit_fold(
@@ -49,7 +52,11 @@ def fit_fold(
     thresholds = np.array([choices[label].threshold for label in range(classes)])
     ordered = [models[label] for label in range(classes)]
     decisions = scores > thresholds
-    return FoldModels(ordered, thresholds, _trace(choices), scores, decisions, features.dimensions)
+    inner_scores: Any = [choices[label].scores for label in range(classes)]
+    return FoldModels(
+        ordered, thresholds, _trace(choices), scores, decisions, features.dimensions,
+        None if len(split.test) else np.column_stack(inner_scores),
+    )  # fmt: skip
 
 
 def scores_tuned_on_test(

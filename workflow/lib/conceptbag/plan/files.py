@@ -1,33 +1,41 @@
 """The files that a job needs, worked out from its wildcards."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-from conceptbag.plan.plan import Plan
+from conceptbag import layout
+from conceptbag.layout import fill, log_of
+from conceptbag.plan.plan import Plan, has_braces
 from conceptbag.settings.representation import Representation
 from conceptbag.settings.study import AUTO
 
 Wildcards = Any
 
 
-def fold_file(study: str, fold: int | str, name: str) -> str:
-    return f"results/{study}/fold-{fold}/{name}.npz"
-
-
-def fold_log(study: str, fold: int | str, name: str) -> str:
-    return f"results/{study}/logs/fold-{fold}/{name}.log"
-
-
-def source_names(representation: Representation) -> dict[str, str]:
+def source_patterns(representation: Representation) -> dict[str, str]:
     """The artifacts of a fold that a representation's features are made from."""
     if representation.kind == "encoder":
         return {}
-    names = {"bow": representation.bag_name}
+    patterns = {"bow": fill(layout.BAG, bag=representation.bag_name)}
     if representation.kind == "boc":
-        names["concepts"] = f"concepts/{representation.concepts_name}"
+        patterns["concepts"] = fill(layout.CONCEPTS, concepts=representation.concepts_name)
     if representation.selects:
-        names["ranking"] = f"rankings/{representation.ranking_name}"
-    return names
+        patterns["ranking"] = fill(layout.RANKING, ranking=representation.ranking_name)
+    return patterns
+
+
+def of_candidates(pattern: str, candidates: Iterable[Sequence[str]]) -> list[str]:
+    return [fill(pattern, representation=name, learner=learner) for name, learner in candidates]
+
+
+def own_files(*paths: Path | None) -> list[Any]:
+    """The user's files as inputs. Their hashes are in the params, so their times do not count."""
+    from snakemake.io import ancient
+
+    # Snakemake would take a brace in a name for a wildcard.
+    return [ancient(str(path)) for path in paths if path and not has_braces(path)]
 
 
 @dataclass(frozen=True)
@@ -39,93 +47,95 @@ class Files:
 
     def study_targets(self, name: str) -> list[str]:
         study = self.plan.studies[name]
-        files = [
-            "summary.csv",
-            "predictions.parquet",
-            "tuning.parquet",
-            "costs.csv",
-            "preprocessing.csv",
+        optional = {
+            layout.MODEL: study.auto,
+            layout.UPPER_BOUNDS: study.upper_bound_candidates,
+            layout.BREAKEVEN: any(r.family for r in study.representations),
+            layout.BEST_WORDS: self.plan.best_words_representation(name),
+        }
+        clusters = (r.name for r in study.representations if r.kind == "ib")
+        patterns = [
+            *(layout.SUMMARY, layout.PREDICTIONS, layout.TUNING, layout.WARNINGS),
+            *(layout.COSTS, layout.PREPROCESSING, layout.REPORT),
+            *(pattern for pattern, wanted in optional.items() if wanted),
+            *(fill(layout.CLUSTERS, representation=each) for each in clusters),
         ]
-        files += ["report.html"]
-        files += ["model"] if study.auto else []
-        files += ["upper_bounds.csv"] if study.upper_bound_candidates else []
-        files += (
-            ["breakeven_by_features.csv"] if any(r.family for r in study.representations) else []
-        )
-        files += ["best_words.csv"] if self.plan.best_words_representation(name) else []
-        files += [f"clusters/{r.name}.csv" for r in study.representations if r.kind == "ib"]
-        return [f"results/{name}/{file}" for file in files]
+        return [fill(pattern, study=name) for pattern in patterns]
 
-    def raw_corpus(self, wildcards: Wildcards) -> dict[str, str]:
+    def every_result(self) -> list[str]:
+        """All that can be asked for, down to a single fold's artifacts."""
+        paths = [fill(layout.CORPUS, corpus=name) for name in self.plan.sources]
+        for name, study in self.plan.studies.items():
+            swept = [candidate for candidate in study.candidates if candidate[0] != AUTO]
+            patterns = [layout.TOKENS, layout.FOLDS, layout.SPLIT, layout.FIGURES]
+            patterns += [layout.SCORES, layout.FOLD_SCORES, layout.CLASSES]
+            patterns += of_candidates(layout.MODELS, study.candidates)
+            patterns += of_candidates(layout.EXPORT, swept)
+            for r in study.representations:
+                patterns += [
+                    *source_patterns(r).values(),
+                    fill(layout.FEATURES, representation=r.name),
+                ]
+            paths += self.study_targets(name) + self._each_fold(name, patterns)
+        return list(dict.fromkeys(paths))
+
+    def raw_files(self, wildcards: Wildcards) -> list[Any]:
         source = self.plan.sources[wildcards.corpus]
-        paths = {"raw": source.path, "mesh_tree": source.mesh_tree}
-        return {key: str(path) for key, path in paths.items() if path}
+        return own_files(source.path, source.mesh_tree)
+
+    def raw_paths(self, wildcards: Wildcards) -> list[str]:
+        source = self.plan.sources[wildcards.corpus]
+        return [str(path) for path in (source.path, source.mesh_tree) if path]
 
     def corpus(self, wildcards: Wildcards) -> str:
-        return f"results/corpora/{self.plan.studies[wildcards.study].corpus}.parquet"
+        return fill(layout.CORPUS, corpus=self.plan.studies[wildcards.study].corpus)
 
     def prebuild_corpus(self, wildcards: Wildcards) -> list[str]:
         name = self.plan.studies[wildcards.study].prebuild_from
-        return [f"results/corpora/{name}.parquet"] if name else []
+        return [fill(layout.CORPUS, corpus=name)] if name else []
 
     def bag_of_concepts(self, wildcards: Wildcards) -> str:
-        representation = self.plan.representation(
-            wildcards.study, wildcards.concepts, "concepts_name"
-        )
-        return fold_file(wildcards.study, wildcards.fold, representation.bag_name)
-
-    def _sources(
-        self, study: str, fold: int | str, representation: Representation
-    ) -> dict[str, str]:
-        return {key: fold_file(study, fold, n) for key, n in source_names(representation).items()}
+        return self.feature_sources(wildcards)["bow"]
 
     def ranking_sources(self, wildcards: Wildcards) -> dict[str, str]:
-        representation = self.plan.representation(
-            wildcards.study, wildcards.ranking, "ranking_name"
-        )
-        sources = self._sources(wildcards.study, wildcards.fold, representation)
+        sources = self.feature_sources(wildcards)
         return {key: path for key, path in sources.items() if key != "ranking"}
 
     def feature_sources(self, wildcards: Wildcards) -> dict[str, str]:
         """Of the fold in the wildcards, or else of the first."""
-        representation = self.plan.representation(wildcards.study, wildcards.representation)
-        return self._sources(wildcards.study, wildcards.get("fold", 0), representation)
+        patterns = source_patterns(self.plan.representation_in(wildcards))
+        place = {"study": wildcards.study, "fold": wildcards.get("fold", 0)}
+        return {key: fill(pattern, **place) for key, pattern in patterns.items()}
 
-    def _embeddings(self, study: str, encoder: Representation) -> str:
-        return f"results/corpora/{self.plan.studies[study].corpus}/{encoder.name}.npz"
+    def _embeddings(self, study: str, model: str) -> str:
+        corpus = self.plan.studies[study].corpus
+        return fill(layout.EMBEDDINGS, corpus=corpus, encoder=self.plan.embeddings_name(model))
 
     def embeddings(self, wildcards: Wildcards) -> str:
-        encoder = self.plan.representation(wildcards.study, wildcards.representation)
-        return self._embeddings(wildcards.study, encoder)
+        return self._embeddings(wildcards.study, self.plan.representation_in(wildcards).model)
 
     def auto_embeddings(self, wildcards: Wildcards) -> list[str]:
         encoder = self.plan.auto_encoder(wildcards.study)
         return [self._embeddings(wildcards.study, encoder)] if encoder else []
 
     def exported_bag(self, wildcards: Wildcards) -> list[str]:
-        representation = self.plan.representation(wildcards.study, wildcards.representation)
-        return (
-            []
-            if representation.kind == "encoder"
-            else [fold_file(wildcards.study, "all", representation.bag_name)]
-        )
+        bag = source_patterns(self.plan.representation_in(wildcards)).get("bow")
+        return [fill(bag, study=wildcards.study, fold=layout.ALL)] if bag else []
 
-    def _each_fold(self, study: str, *names: str, path: Any = fold_file) -> list[str]:
+    def _each_fold(self, study: str, patterns: Iterable[str]) -> list[str]:
         folds = range(self.plan.studies[study].evaluation.fold_count)
-        return [path(study, fold, name) for name in names for fold in folds]
+        return [fill(pattern, study=study, fold=fold) for pattern in patterns for fold in folds]
 
     def splits(self, wildcards: Wildcards) -> list[str]:
-        return self._each_fold(wildcards.study, "split")
+        return self._each_fold(wildcards.study, [layout.SPLIT])
 
     def models(self, wildcards: Wildcards) -> list[str]:
         candidates = self.plan.studies[wildcards.study].candidates
-        return self._each_fold(wildcards.study, *("models/{}/{}".format(*c) for c in candidates))
+        return self._each_fold(wildcards.study, of_candidates(layout.MODELS, candidates))
 
     def upper_bounds(self, wildcards: Wildcards) -> list[str]:
         candidates = self.plan.studies[wildcards.study].upper_bound_candidates
-        return self._each_fold(
-            wildcards.study, *("upper-bounds/{}/{}".format(*c) for c in candidates)
-        )
+        return self._each_fold(wildcards.study, of_candidates(layout.UPPER_BOUND, candidates))
 
     def best_words_sources(self, wildcards: Wildcards) -> dict[str, list[str]]:
         study = wildcards.study
@@ -133,10 +143,25 @@ class Files:
         if representation is None:
             return {}
         learner = self.plan.studies[study].learners[0]
-        names = source_names(representation) | {
-            "models": f"models/{representation.name}/{learner.name}"
-        }
-        return {key: self._each_fold(study, name) for key, name in names.items()}
+        models = fill(layout.MODELS, representation=representation.name, learner=learner.name)
+        patterns = source_patterns(representation) | {"models": models}
+        return {key: self._each_fold(study, [pattern]) for key, pattern in patterns.items()}
+
+    def report_sources(self, wildcards: Wildcards) -> list[str]:
+        """Those that depend on the study: its optional results, and the first fold's terms."""
+        study = self.plan.studies[wildcards.study]
+        optional = {layout.UPPER_BOUNDS: study.upper_bound_candidates, layout.MODEL: study.auto}
+        patterns = {pattern for pattern, wanted in optional.items() if wanted}
+        for r in study.representations if study.learners else ():
+            patterns |= {path for key, path in source_patterns(r).items() if key != "ranking"}
+            if r.kind == "ib":
+                patterns.add(fill(layout.FEATURES, representation=r.name))
+        return sorted(fill(pattern, study=wildcards.study, fold=0) for pattern in patterns)
+
+    def mesh_tree(self, wildcards: Wildcards) -> list[str]:
+        """A change to it reaches the report through the corpus."""
+        tree = self.plan.sources[self.plan.studies[wildcards.study].corpus].mesh_tree
+        return [str(tree)] if tree else []
 
     def candidate_logs(self, study: str) -> list[dict[str, list[str]]]:
         """For each candidate, the logs of the jobs that represent its documents and that learn."""
@@ -144,14 +169,13 @@ class Files:
         for name, learner in self.plan.studies[study].candidates:
             stages = []
             if name != AUTO:
-                stages = [
-                    *source_names(self.plan.representation(study, name)).values(),
-                    f"features/{name}",
-                ]
+                sources = source_patterns(self.plan.representation(study, name)).values()
+                stages = [*sources, fill(layout.FEATURES, representation=name)]
+            models = of_candidates(layout.MODELS, [(name, learner)])
             logs.append(
                 {
-                    "representation": self._each_fold(study, *stages, path=fold_log),
-                    "learner": self._each_fold(study, f"models/{name}/{learner}", path=fold_log),
+                    "representation": self._each_fold(study, map(log_of, stages)),
+                    "learner": self._each_fold(study, map(log_of, models)),
                 }
             )
         return logs

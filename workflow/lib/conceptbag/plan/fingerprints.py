@@ -1,14 +1,31 @@
-"""A hash of the source that a job runs, so that editing a stage reruns that stage."""
+"""What a job's result depends on besides its settings: its source, and libraries' versions."""
 
 import ast
 import hashlib
 from collections.abc import Iterable
 from functools import cache
+from importlib import metadata
 from pathlib import Path
+from typing import Any, NamedTuple
 
 _PACKAGE = Path(__file__).parents[1]
-# These change no result, or only through the settings, which a job's params hold anyway.
-_PLUMBING = ("errors", "jobs", "progress", "storage", "settings")
+# These change no result.
+_PLUMBING = ("compiling", "errors", "jobs", "layout", "progress", "recipes", "storage")
+# The libraries that can, each by the name that it is imported as.
+LIBRARIES = {
+    "Bio": "biopython", "RAKE": "python-rake", "sklearn": "scikit-learn",
+    **{name: name for name in (
+        "jinja2", "lxml", "matplotlib", "nltk", "numba", "numpy", "onnxruntime", "openpyxl",
+        "pandas", "pyarrow", "regex", "scipy", "stopwordsiso", "tokenizers",
+    )},
+}  # fmt: skip
+# Other jobs import these too, but read the embeddings from a file.
+_ENCODER_LIBRARIES = {"onnxruntime", "tokenizers"}
+
+
+class _Source(NamedTuple):
+    digest: bytes  # of the code, without comments, docstrings or layout
+    imports: list[str]
 
 
 def _file_of(module: str) -> Path | None:
@@ -20,14 +37,16 @@ def _file_of(module: str) -> Path | None:
 
 
 @cache
-def _imports(file: Path) -> list[Path]:
-    modules = []
-    for node in ast.walk(ast.parse(file.read_bytes())):
+def _parsed(file: Path) -> _Source:
+    tree, imports = ast.parse(file.read_bytes()), []
+    for node in ast.walk(tree):
         if isinstance(node, ast.ImportFrom) and node.module:
-            modules += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+            imports += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
         elif isinstance(node, ast.Import):
-            modules += [alias.name for alias in node.names]
-    return list(filter(None, map(_file_of, modules)))
+            imports += [alias.name for alias in node.names]
+        elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
+            node.body = node.body[ast.get_docstring(node, clean=False) is not None :]
+    return _Source(hashlib.sha256(ast.unparse(tree).encode()).digest(), imports)
 
 
 def source_files(script: Path, modules: Iterable[str] = ()) -> set[Path]:
@@ -38,11 +57,30 @@ def source_files(script: Path, modules: Iterable[str] = ()) -> set[Path]:
         file = waiting.pop()
         if file not in found:
             found.add(file)
-            waiting += _imports(file)
+            waiting += _imported_files(file)
     return found
 
 
 @cache
-def fingerprint(script: Path, modules: tuple[str, ...] = ()) -> str:
-    digests = sorted(hashlib.sha256(f.read_bytes()).digest() for f in source_files(script, modules))
-    return hashlib.sha256(b"".join(digests)).hexdigest()[:16]
+def _imported_files(file: Path) -> list[Path]:
+    return list(filter(None, map(_file_of, _parsed(file).imports)))
+
+
+@cache
+def fingerprint(script: Path, modules: tuple[str, ...] = ()) -> dict[str, Any]:
+    sources = sorted(map(_parsed, source_files(script, modules)))
+    imported = {module.partition(".")[0] for source in sources for module in source.imports}
+    if script.stem != "encode_corpus":
+        imported -= _ENCODER_LIBRARIES
+    return {
+        "source": hashlib.sha256(b"".join(source.digest for source in sources)).hexdigest()[:16],
+        "versions": {LIBRARIES[name]: _version(name) for name in imported & LIBRARIES.keys()},
+    }
+
+
+@cache
+def _version(module: str) -> str | None:
+    try:
+        return metadata.version(LIBRARIES[module])
+    except metadata.PackageNotFoundError:
+        return None

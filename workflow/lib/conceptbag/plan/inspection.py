@@ -6,12 +6,17 @@ from collections.abc import Iterator
 from conceptbag.corpora.build import load_corpus
 from conceptbag.corpora.corpus import Corpus
 from conceptbag.corpora.fetch import fetch
-from conceptbag.evaluate.feasibility import check_feasible
 from conceptbag.evaluate.folds import SCORED, make_folds
-from conceptbag.plan.needs import StudySize, estimate_needs
+from conceptbag.evaluate.tables import thresholds_to_score
+from conceptbag.evaluate.warnings import repeated_test_texts
+from conceptbag.plan.files import Files, source_patterns
 from conceptbag.plan.plan import Plan
-from conceptbag.text.duplicates import text_groups
+from conceptbag.plan.sizes import FoldSize
 from conceptbag.text.tokenize_corpus import tokenize_corpus, tokenizer_for
+
+# The jobs that lead to no target of their own: corpus, tokens, folds, the check, and `all`.
+_JOBS_A_STUDY = 5
+_JOBS_A_MODEL = 2  # the split with every document, and the fit
 
 
 def describe_plan(plan: Plan) -> Iterator[str]:
@@ -31,7 +36,7 @@ def describe_plan(plan: Plan) -> Iterator[str]:
 def _describe_corpus(corpus: Corpus) -> Iterator[str]:
     texts = corpus.full_texts()
     labelled = [labels for labels in corpus.labels if labels is not None]
-    keys = text_groups(text for text in texts if text.strip())
+    keys = [" ".join(text.casefold().split()) for text in texts if text.strip()]
     sizes = Counter(label for labels in labelled for label in labels)
     spread = sorted(Counter(map(len, labelled)).items())
     yield f"Documents:          {len(corpus):,}"
@@ -56,26 +61,49 @@ def _describe_study(plan: Plan, name: str, corpora: dict[str, Corpus]) -> Iterat
         f"Documents:          {counts['documents']:,}, after leaving out {counts['too_short']:,} "
         f"with fewer than {study.preprocessing.min_words} words"
     )
+    yield f"Repeats:            {counts['duplicates']:,} have the same terms as another"
     yield f"Terms:              {counts['terms_after_threshold']:,}"
     folds = make_folds(tokens, study.evaluation, study.seed)
     yield f"Classes scored:     {len(folds.scored_classes):,}"
     for label, status in folds.statuses.items():
         if status != SCORED:
             yield f"{tokens.class_sizes[label]:9,}  {label}: {status}"
-    check_feasible(
-        study.representations, study.learners, len(folds.rows), folds.largest_training_part
+    yield from (f"Warning: {warning}" for warning in repeated_test_texts(folds))
+    splits = (
+        folds.split(str(fold), study.evaluation, study.seed)
+        for fold in range(study.evaluation.fold_count)
     )
-    size = StudySize(
-        documents=counts["documents"],
-        training=folds.largest_training_part,
-        unlabelled=counts["unlabelled"],
-        terms=counts["terms_after_threshold"],
-        occurrences=counts["occurrences_kept"],
-        classes=len(folds.scored_classes),
-    )
-    candidates = len(study.candidates) * len(study.thresholds)
-    needs = estimate_needs(plan, name, size)
+    size = max((FoldSize.of(split.record()) for split in splits), key=lambda each: each.training)
+    size.check_limits(study.representations, study.learners)
+    thresholds = thresholds_to_score(study.thresholds, study.candidates, folds.one_label_each)
+    candidates = len(study.candidates) * len(thresholds)
+    jobs, memory, disk = _needs(plan, name, size)
     yield f"Candidates:         {candidates:,}, on {study.evaluation.fold_count} folds"
-    yield f"Jobs:               {needs.jobs:,}"
-    yield f"Memory:             about {needs.memory_bytes / 1e9:.1f} GB for the largest job"
-    yield f"Disk:               about {needs.disk_bytes / 1e6:,.0f} MB"
+    yield f"Jobs:               {jobs:,}"
+    yield f"Memory:             about {memory / 1e9:.1f} GB for the largest job"
+    yield f"Disk:               about {disk / 1e6:,.0f} MB"
+
+
+def _needs(plan: Plan, name: str, size: FoldSize) -> tuple[int, float, float]:
+    """A study's number of jobs, the bytes that the largest declares, and its bytes on disk."""
+    study = plan.studies[name]
+    representations, models = {r.name: r for r in study.representations}, {*study.candidates}
+    if words := plan.best_words_representation(name):
+        representations[words.name] = words
+        models.add((words.name, study.learners[0].name))
+    swept = list(representations.values()) if study.learners else []
+    shared = {path: r for r in swept for path in source_patterns(r).values()}
+    a_fold = 1 + len(shared) + len(swept) + len(models) + len(study.upper_bound_candidates)
+    jobs = study.evaluation.fold_count * a_fold + len(Files(plan).study_targets(name))
+    jobs += _JOBS_A_STUDY + len(plan.encoders(name)) + _JOBS_A_MODEL * bool(study.auto)
+
+    memory = [
+        size.table_memory,
+        size._replace(training=size.documents).auto_memory * bool(study.auto),
+    ]
+    memory += [max(size.representing_memory(r), size.learning_memory(r)) for r in swept]
+    disk = sum(size.features_bytes(r) + 4 * size.classes * size.columns(r)[2] for r in swept)
+    disk += sum(2 * size.bag_bytes(r) for r in shared.values())
+    disk *= study.evaluation.fold_count
+    disk += size.scores_bytes * len(models) + 2 * size.auto_model_bytes * bool(study.auto)
+    return jobs, max(memory), disk

@@ -8,3 +8,4 @@ _INSTALLED = (_PACKAGE / "workflow").is_dir()
 WORKFLOW = _PACKAGE / "workflow" if _INSTALLED else _PACKAGE.parents[1]
 PROFILES = WORKFLOW / "profiles" if _INSTALLED else WORKFLOW.parent / "profiles"
 EXAMPLE_CONFIG = (WORKFLOW if _INSTALLED else WORKFLOW.parent) / "config" / "config.yaml"
+TEMPLATES = _PACKAGE / "report" / "templates"

@@ -1,8 +1,9 @@
-"""Each rule's params: one JSON text with the settings that its script reads, and its source's hash.
+"""Each rule's settings: one JSON text with what its script reads, and the script's fingerprint.
 
-Snakemake reruns a job when that text changes, so it must hold nothing else.
+A job reruns when that text changes, so it must hold nothing else.
 """
 
+import hashlib
 import json
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
@@ -10,10 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from conceptbag.learn.trainer import TRAINER_MODULES
+from conceptbag.plan.content_hashes import content_hash
 from conceptbag.plan.files import Files, Wildcards
 from conceptbag.plan.fingerprints import fingerprint
-from conceptbag.plan.locations import WORKFLOW
+from conceptbag.plan.locations import TEMPLATES, WORKFLOW
 from conceptbag.plan.plan import Plan
+from conceptbag.plan.refusals import exit_on_error
 from conceptbag.settings.study import Study
 
 Settings = dict[str, Any]
@@ -22,7 +25,7 @@ Settings = dict[str, Any]
 def _loaded_by_name(script: str, settings: Settings) -> tuple[str, ...]:
     """The modules that a job runs although no import statement leads to them."""
     if script == "read_corpus":
-        file_format = settings["corpus"].get("format", "table").replace("pubmed", "medline")
+        file_format = settings["corpus"]["format"].replace("pubmed", "medline")
         return (f"conceptbag.corpora.readers.{file_format}",)
     return (TRAINER_MODULES[settings["learner"]["kind"]],) if "learner" in settings else ()
 
@@ -37,16 +40,21 @@ class Params:
         def settings_text(wildcards: Wildcards) -> str:
             settings = getattr(self, script)(wildcards) if hasattr(self, script) else {}
             modules = _loaded_by_name(script, settings)
-            source = fingerprint(WORKFLOW / "scripts" / f"{script}.py", modules)
-            return json.dumps(settings | {"source": source}, sort_keys=True)
+            made_by = fingerprint(WORKFLOW / "scripts" / f"{script}.py", modules)
+            return json.dumps(settings | made_by, sort_keys=True)
 
         return settings_text
 
     def _study(self, wildcards: Wildcards) -> Study:
         return self.plan.studies[wildcards.study]
 
+    @staticmethod
+    def _hash(path: Path | None) -> str | None:
+        with exit_on_error():
+            return content_hash(path)
+
     def _corpus(self, name: str) -> Settings:
-        settings = self.plan.config.corpora[name].model_dump(mode="json", exclude_defaults=True)
+        settings = self.plan.config.corpora[name].model_dump(mode="json")
         return {"name": name, "corpus": settings}
 
     def fetch_corpus(self, wildcards: Wildcards) -> Settings:
@@ -54,10 +62,13 @@ class Params:
         return self._corpus(next(n for n, source in sources if source.path.name == wildcards.file))
 
     def read_corpus(self, wildcards: Wildcards) -> Settings:
-        return self._corpus(wildcards.corpus) | {"stamp": self.plan.sources[wildcards.corpus].stamp}
+        source = self.plan.sources[wildcards.corpus]
+        hashes = [self._hash(source.path), self._hash(source.mesh_tree)]
+        return self._corpus(wildcards.corpus) | {"hashes": hashes}
 
     def tokenize_documents(self, wildcards: Wildcards) -> Settings:
         return {
+            "corpora": [self._study(wildcards).corpus, self._study(wildcards).prebuild_from],
             "preprocessing": asdict(self._study(wildcards).preprocessing),
             "stop_words": self.plan.own_stop_words[wildcards.study],
         }
@@ -77,7 +88,7 @@ class Params:
 
     def weight_words(self, wildcards: Wildcards) -> Settings:
         study = self._study(wildcards)
-        representation = self.plan.representation(wildcards.study, wildcards.bag, "bag_name")
+        representation = self.plan.representation_in(wildcards)
         return {
             "terms": asdict(representation.terms),
             "prebuild": representation.prebuild,
@@ -86,28 +97,22 @@ class Params:
         }
 
     def build_concepts(self, wildcards: Wildcards) -> Settings:
-        representation = self.plan.representation(
-            wildcards.study, wildcards.concepts, "concepts_name"
-        )
+        representation = self.plan.representation_in(wildcards)
         return {"context": representation.context, "window": representation.window}
 
     def rank_features(self, wildcards: Wildcards) -> Settings:
-        representation = self.plan.representation(
-            wildcards.study, wildcards.ranking, "ranking_name"
-        )
+        representation = self.plan.representation_in(wildcards)
         return {"representation": asdict(replace(representation, k=None, xi=None, scope="local"))}
 
     def _representation(self, wildcards: Wildcards) -> Settings:
-        representation = self.plan.representation(wildcards.study, wildcards.representation)
+        representation = self.plan.representation_in(wildcards)
         return {"representation": asdict(representation), "seed": self._study(wildcards).seed}
 
     keep_unreduced = project_features = select_features = cluster_words = _representation
 
     def encode_corpus(self, wildcards: Wildcards) -> Settings:
-        encoder = next(r for r in self.plan.representations() if r.name == wildcards.encoder)
-        model = self.plan.encoder_model(encoder)
-        files = sorted(file for file in Path(model).rglob("*") if file.is_file())
-        return {"model": model, "stamp": [[f.stat().st_size, f.stat().st_mtime_ns] for f in files]}
+        model = self.plan.encoders()[wildcards.encoder]
+        return {"model": model, "hash": self._hash(Path(model))}
 
     def fit_models(self, wildcards: Wildcards) -> Settings:
         study = self._study(wildcards)
@@ -116,21 +121,22 @@ class Params:
 
     tune_on_test = fit_models
 
-    def evaluate_auto(self, wildcards: Wildcards) -> Settings:
+    def fit_auto(self, wildcards: Wildcards) -> Settings:
         study, encoder = self._study(wildcards), self.plan.auto_encoder(wildcards.study)
         classifier = {
             "language": study.preprocessing.language,
             "encoder": self.plan.encoder_model(encoder) if encoder else None,
             "seed": study.seed,
+            "beta": study.evaluation.beta,
         }
         return {"classifier": classifier}
 
-    train_auto = evaluate_auto
-
     def export_candidate(self, wildcards: Wildcards) -> Settings:
-        representation = self.plan.representation(wildcards.study, wildcards.representation)
+        representation = self.plan.representation_in(wildcards)
         if representation.kind == "encoder":
-            representation = replace(representation, model=self.plan.encoder_model(representation))
+            representation = replace(
+                representation, model=self.plan.encoder_model(representation.model)
+            )
         return {
             "representation": asdict(representation),
             "thresholds": self._study(wildcards).thresholds,
@@ -148,6 +154,9 @@ class Params:
             "beta": study.evaluation.beta,
         }
 
+    def list_warnings(self, wildcards: Wildcards) -> Settings:
+        return {"beta": self._study(wildcards).evaluation.beta}
+
     def collect_costs(self, wildcards: Wildcards) -> Settings:
         return self._candidates(wildcards) | {
             "logs": Files(self.plan).candidate_logs(wildcards.study)
@@ -162,4 +171,13 @@ class Params:
             "families": {
                 r.name: r.family for r in self._study(wildcards).representations if r.family
             }
+        }
+
+    def write_report(self, wildcards: Wildcards) -> Settings:
+        study = self._study(wildcards)
+        templates = b"".join(file.read_bytes() for file in sorted(TEMPLATES.iterdir()))
+        return {
+            "study": asdict(study),
+            "config": self.plan.config_text(wildcards.study),
+            "templates": hashlib.sha256(templates).hexdigest()[:16],
         }

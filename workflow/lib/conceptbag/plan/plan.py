@@ -1,20 +1,31 @@
 """A validated config with its files found, and the look-up of names in wildcards."""
 
+import hashlib
+import json
+import os
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import yaml
+
 from conceptbag.corpora.sources import Source, find_file, locate
 from conceptbag.errors import ConfigError, InputError
 from conceptbag.plan.locations import EXAMPLE_CONFIG
-from conceptbag.settings.config import parse_config, read_config_file
+from conceptbag.settings.config import Config, parse_config, read_config_file
 from conceptbag.settings.learner import Learner
 from conceptbag.settings.representation import Representation
 from conceptbag.settings.study import Auto, Study
 
 _BEST_WORDS = 3
+_NAME_OF_WILDCARD = {
+    "representation": "name",
+    "ranking": "ranking_name",
+    "concepts": "concepts_name",
+    "bag": "bag_name",
+}
 
 
 class Plan:
@@ -32,8 +43,18 @@ class Plan:
             name: locate(name, self.config.corpora[name], self.corpora_dir, self._bases)
             for name in dict.fromkeys(used)
         }
+        if has_braces(self.corpora_dir) and any(s.needs_fetch for s in self.sources.values()):
+            raise ConfigError(
+                f"corpora_dir is {self.corpora_dir}, but nothing can be downloaded into a folder "
+                "with a brace in its name. Choose another."
+            )
         self.own_stop_words = {name: self._read_stop_list(name) for name in self.studies}
         self._representations = {name: _with_helpers(study) for name, study in self.studies.items()}
+
+    @property
+    def download_folder(self) -> Path:
+        """`corpora_dir`, if Snakemake can make files there: it takes a brace for a wildcard."""
+        return Path(Config.corpora_dir) if has_braces(self.corpora_dir) else self.corpora_dir
 
     def _read_stop_list(self, study: str) -> list[str] | None:
         setting = self.studies[study].preprocessing.stop_list
@@ -55,28 +76,60 @@ class Plan:
             r for name in ([study] if study else self.studies) for r in self._representations[name]
         ]
 
-    def representation(self, study: str, name: str, by: str = "name") -> Representation:
-        """The first representation whose name, or whose bag's or ranking's name, is this one."""
-        fitting = (r for r in self.representations(study) if by != "ranking_name" or r.selects)
-        return _named(fitting, name, by, study)
+    def representation(self, study: str, name: str) -> Representation:
+        return _named(self.representations(study), name, "name", study)
+
+    def representation_in(self, wildcards: Any) -> Representation:
+        """The one that the wildcards name, or the first with their ranking, concepts or bag."""
+        key = next(key for key in _NAME_OF_WILDCARD if wildcards.get(key))
+        fitting = (
+            r
+            for r in self.representations(wildcards.study)
+            if {"ranking": r.selects, "concepts": r.kind == "boc"}.get(key, True)
+        )
+        return _named(fitting, wildcards.get(key), _NAME_OF_WILDCARD[key], wildcards.study)
 
     def learner(self, study: str, name: str) -> Learner:
         return _named(self.studies[study].learners, name, "name", study)
 
-    def auto_encoder(self, study: str) -> Representation | None:
-        return _auto_encoder(self.studies[study])
+    def auto_encoder(self, study: str) -> str | None:
+        auto = self.studies[study].auto
+        return auto.encoder if isinstance(auto, Auto) else None
 
     def best_words_representation(self, study: str) -> Representation | None:
         return _best_words_representation(self.studies[study])
 
-    def encoder_model(self, representation: Representation) -> str:
+    def encoder_model(self, model: str) -> str:
         """A folder's path, if there is one of that name; else the model's name on the hub."""
-        folders = (base / Path(representation.model).expanduser() for base in self._bases)
-        return str(next((f for f in folders if f.is_dir()), representation.model))
+        folders = (base / os.path.expanduser(model) for base in self._bases)  # noqa: PTH111
+        return str(next(filter(os.path.isdir, folders), model))
+
+    def embeddings_name(self, model: str) -> str:
+        """The hash tells apart encoders whose names end alike."""
+        digest = hashlib.sha256(self.encoder_model(model).encode()).hexdigest()[:8]
+        return f"{Representation('encoder', model=model).name}-{digest}"
+
+    def encoders(self, study: str | None = None) -> dict[str, str]:
+        """Each encoder that one study or any uses, by the name of its embeddings."""
+        swept = [r.model for r in self.representations(study) if r.kind == "encoder"]
+        members = filter(None, map(self.auto_encoder, [study] if study else self.studies))
+        return {self.embeddings_name(m): self.encoder_model(m) for m in (*swept, *members)}
+
+    def config_text(self, name: str) -> str:
+        """A config with one study alone, as the user wrote it."""
+        study = self.studies[name]
+        raw = json.loads(json.dumps(self.raw, default=str))  # plain types, and text for keys
+        corpora = {c: raw["corpora"][c] for c in (study.corpus, study.prebuild_from) if c}
+        config = {"corpora": corpora, "studies": {name: raw["studies"][name]}}
+        return yaml.safe_dump(config, sort_keys=False, allow_unicode=True, default_flow_style=None)
 
     def names(self, wanted: Callable[[Representation], bool] = bool, by: str = "name") -> str:
         """A wildcard constraint that lets a rule make only its own kind of representation."""
         return one_of(getattr(r, by) for r in self.representations() if wanted(r))
+
+
+def has_braces(path: Path) -> bool:
+    return bool({"{", "}"} & set(str(path)))
 
 
 def one_of(names: Iterable[str]) -> str:
@@ -95,11 +148,6 @@ def _named(items: Iterable[Any], name: str, by: str, study: str) -> Any:
     raise ConfigError(f'The study {study} has nothing called "{name}".')
 
 
-def _auto_encoder(study: Study) -> Representation | None:
-    model = study.auto.encoder if isinstance(study.auto, Auto) else None
-    return Representation("encoder", model=model).resolved() if model else None
-
-
 def _best_words_representation(study: Study) -> Representation | None:
     for r in study.representations:
         if (r.kind, r.reduce, r.scope) == ("bow", "mutual-information", "local") and study.learners:
@@ -111,7 +159,6 @@ def _with_helpers(study: Study) -> list[Representation]:
     """The study's representations, and those that only its other results need."""
     helpers = (
         Representation("bow").resolved(),
-        _auto_encoder(study),
         _best_words_representation(study),
     )
     return [*study.representations, *filter(None, helpers)]

@@ -1,70 +1,71 @@
-"""The memory and time that a job declares, from the size of its inputs."""
+"""The memory, threads and time that a job declares."""
 
-import os
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any
 
 from conceptbag.artifacts import load_record
-from conceptbag.limits import MAX_GRAM_DOCUMENTS
+from conceptbag.plan.files import Wildcards
+from conceptbag.plan.plan import Plan
+from conceptbag.plan.sizes import BASE_BYTES, FoldSize
 
-_BASE_MB = 400
 _COMPRESSION = 4  # of an archive's text
+_PACKED = (".gz", ".tgz", ".zip", ".xlsx", ".bz2", ".xz")
 
 
 def _input_mb(files: Any) -> float:
     """Raises FileNotFoundError until the inputs exist, on which Snakemake asks again later."""
-    sizes = {path: os.stat(path).st_size for path in map(str, files)}  # noqa: PTH116
-    packed = (".gz", ".tgz", ".zip", ".xlsx", ".bz2", ".xz")
-    return (
-        sum(size * (_COMPRESSION if p.endswith(packed) else 1) for p, size in sizes.items()) / 1e6
-    )
+    paths = set(map(Path, files))
+    return sum(p.stat().st_size * (_COMPRESSION if p.suffix in _PACKED else 1) for p in paths) / 1e6
 
 
-def memory(times_input: float, extra_mb: int = 0) -> Callable[..., int]:
-    """A retry asks for more."""
+def memory_by_input(times: float, extra_mb: int = 0) -> Callable[..., int]:
+    """For a job that comes before the texts are counted, or that only rewrites its inputs."""
 
-    def mem_mb(wildcards: Any, input: Any, attempt: int) -> int:
-        return attempt * round(_BASE_MB + extra_mb + times_input * _input_mb(input))
+    def mem_mb(wildcards: Wildcards, input: Any, attempt: int) -> int:
+        return attempt * round(BASE_BYTES / 1e6 + extra_mb + times * _input_mb(input))
 
     return mem_mb
 
 
-class _FoldSize(NamedTuple):
-    training: int
-    documents: int
-    inner_folds: int
+def minutes(wildcards: Wildcards, input: Any, attempt: int) -> int:
+    """A generous limit, for a cluster's scheduler."""
+    return attempt * round(20 + _input_mb(input))
+
+
+def _fold_size(input: Any) -> FoldSize:
+    split_file = Path(input.get("split") or input.splits[0])
+    return _read_size(split_file, split_file.stat().st_mtime_ns)
 
 
 @cache
-def _fold_size(split_file: str) -> _FoldSize:
-    train, test, inner_fold = load_record(split_file, ("train", "test", "inner_fold")).values()
-    return _FoldSize(len(train), len(train) + len(test), int(inner_fold.max()) + 1)
+def _read_size(split_file: Path, written: int) -> FoldSize:
+    return FoldSize.of(load_record(split_file))
 
 
-def gram_mb(documents: int) -> int:
-    return round(8 * documents**2 / 1e6) if documents <= MAX_GRAM_DOCUMENTS else 0
+@dataclass(frozen=True)
+class Memory:
+    """Megabytes for the jobs of a fold. A retry asks for more."""
+
+    plan: Plan
+
+    def representing(self, wildcards: Wildcards, input: Any, attempt: int) -> int:
+        representation = self.plan.representation_in(wildcards)
+        return attempt * round(_fold_size(input).representing_memory(representation) / 1e6)
+
+    def learning(self, wildcards: Wildcards, input: Any, attempt: int) -> int:
+        representation = self.plan.representation_in(wildcards)
+        return attempt * round(_fold_size(input).learning_memory(representation) / 1e6)
+
+    def auto(self, wildcards: Wildcards, input: Any, attempt: int) -> int:
+        return attempt * round(_fold_size(input).auto_memory / 1e6)
+
+    def tables(self, wildcards: Wildcards, input: Any, attempt: int) -> int:
+        return attempt * round(_fold_size(input).table_memory / 1e6)
 
 
-def model_memory(wildcards: Any, input: Any, attempt: int) -> int:
-    size = _fold_size(str(input.split))
-    # Word clusters have a matrix of their own for each inner fold.
-    copies = 1 + size.inner_folds * wildcards.representation.startswith("ib-")
-    return memory(12, copies * gram_mb(size.training))(wildcards, input, attempt)
-
-
-def dense_memory(wildcards: Any, input: Any, attempt: int) -> int:
-    """For a job whose dense output can be far larger than its sparse inputs."""
-    documents = _fold_size(str(input.split)).documents
-    return memory(4, min(5000, 400 + documents // 4))(wildcards, input, attempt)
-
-
-def threads_by_size(wildcards: Any, input: Any) -> int:
+def threads_by_size(wildcards: Wildcards, input: Any) -> int:
     """A thread for every 3,000 training documents: a small fit is better run beside others."""
-    split_file = str(input.split)
-    return min(8, 1 + _fold_size(split_file).training // 3000) if os.path.exists(split_file) else 1  # noqa: PTH110
-
-
-def minutes(wildcards: Any, input: Any, attempt: int) -> int:
-    """A generous limit, for a cluster's scheduler."""
-    return attempt * round(20 + _input_mb(input))
+    return min(8, 1 + _fold_size(input).training // 3000) if Path(input.split).exists() else 1

@@ -2,7 +2,7 @@
 
 from conceptbag.matrices import Floats, scale_rows
 from conceptbag.reduce.random_indexing import index_randomly
-from conceptbag.reduce.random_mapping import RandomLabels, map_at_once, map_in_batches
+from conceptbag.reduce.random_mapping import RandomMatrix, map_at_once, map_in_batches
 from conceptbag.represent.bag import Bag
 from conceptbag.represent.concepts import Concepts, concept_factors
 from conceptbag.represent.features import FeatureMap, check_features_size
@@ -31,13 +31,13 @@ def _random_term_vectors(
 ) -> Floats:
     e = representation.e if isinstance(representation.e, int) else 0
     seeds = (seed, representation.seed, e)
-    labels = RandomLabels(representation.k or 1, e, representation.matrix, seeds)
+    mapping = RandomMatrix(representation.k or 1, e, representation.matrix, seeds)
     if concepts is None:
-        return labels.rows(0, len(bag.vocabulary))
+        return mapping.rows(0, len(bag.vocabulary))
     if representation.method == "indexing":
-        vectors = index_randomly(bag, representation.context, representation.window, labels)
+        vectors = index_randomly(bag, representation.context, representation.window, mapping)
     elif representation.method == "one-shot":
-        vectors = map_at_once(concepts.factors, labels)
+        vectors = map_at_once(concepts.factors, mapping)
     else:
-        vectors = map_in_batches(concepts.factors, labels)
+        vectors = map_in_batches(concepts.factors, mapping)
     return scale_rows(vectors, concepts.unit_scale) if representation.unit_concepts else vectors

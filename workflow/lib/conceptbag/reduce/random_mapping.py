@@ -6,11 +6,11 @@ import numpy as np
 
 from conceptbag.matrices import Floats, Matrix, batches
 
-_LABELS_A_DRAW = 1024
+_ROWS_A_DRAW = 1024
 
 
 @dataclass(frozen=True)
-class RandomLabels:
+class RandomMatrix:
     """The random matrix R, a row for each context. Any range of rows can be drawn alone."""
 
     k: int
@@ -19,42 +19,42 @@ class RandomLabels:
     seed: tuple[int, ...] = (0,)
 
     def rows(self, start: int, stop: int) -> Floats:
-        first = start // _LABELS_A_DRAW
-        draws = [self._draw(number) for number in range(first, (stop - 1) // _LABELS_A_DRAW + 1)]
-        skipped = first * _LABELS_A_DRAW
+        first = start // _ROWS_A_DRAW
+        draws = [self._draw(number) for number in range(first, (stop - 1) // _ROWS_A_DRAW + 1)]
+        skipped = first * _ROWS_A_DRAW
         return np.concatenate(draws, dtype=np.float32)[start - skipped : stop - skipped]
 
     def _draw(self, number: int) -> Floats:
         """Each kind is scaled so that the mapping keeps lengths on average."""
         rng = np.random.default_rng([*self.seed, self.k, number])
-        shape = (_LABELS_A_DRAW, self.k)
+        shape = (_ROWS_A_DRAW, self.k)
         if self.matrix == "gaussian":
             return rng.standard_normal(shape) / np.sqrt(self.k)
         if self.matrix == "achlioptas-dense":  # eq. 3.8
             return rng.choice([1, -1], shape) / np.sqrt(self.k)
         if self.matrix == "achlioptas-sparse":  # eq. 3.9
             return rng.choice([1, 0, 0, 0, 0, -1], shape) * np.sqrt(3 / self.k)
-        label = np.zeros(self.k)  # eq. 3.10, with as many +1 as -1 in each row
-        label[: self.e] = np.resize([1, -1], self.e) / np.sqrt(self.e)
-        return rng.permuted(np.broadcast_to(label, shape), axis=1)
+        row = np.zeros(self.k)  # eq. 3.10, with as many +1 as -1 in each row
+        row[: self.e] = np.resize([1, -1], self.e) / np.sqrt(self.e)
+        return rng.permuted(np.broadcast_to(row, shape), axis=1)
 
 
-def map_at_once(factors: list[Matrix], labels: RandomLabels) -> Floats:
+def map_at_once(factors: list[Matrix], mapping: RandomMatrix) -> Floats:
     """Eq. 3.7, for the product of the factors."""
-    mapped = labels.rows(0, factors[-1].shape[1])
+    mapped = mapping.rows(0, factors[-1].shape[1])
     for factor in reversed(factors):
         mapped = factor @ mapped
     return mapped
 
 
-def map_in_batches(factors: list[Matrix], labels: RandomLabels) -> Floats:
+def map_in_batches(factors: list[Matrix], mapping: RandomMatrix) -> Floats:
     """The same sum, over a batch of contexts at a time, so that memory does not grow with them."""
     first = factors[0].tocsc()
-    term_labels = labels.rows(0, factors[1].shape[1]) if len(factors) > 1 else None
-    mapped = np.zeros((first.shape[0], labels.k), np.float32)
-    for batch in batches(first.shape[1], labels.k):
-        if term_labels is None:
-            mapped += first[:, batch] @ labels.rows(batch.start, batch.stop)
+    term_indexes = mapping.rows(0, factors[1].shape[1]) if len(factors) > 1 else None
+    mapped = np.zeros((first.shape[0], mapping.k), np.float32)
+    for batch in batches(first.shape[1], mapping.k):
+        if term_indexes is None:
+            mapped += first[:, batch] @ mapping.rows(batch.start, batch.stop)
         else:
-            mapped += first[:, batch] @ (factors[1][batch] @ term_labels)
+            mapped += first[:, batch] @ (factors[1][batch] @ term_indexes)
     return mapped

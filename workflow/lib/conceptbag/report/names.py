@@ -15,7 +15,12 @@ _LEARNERS = {
     "adaboost": "AdaBoost",
     "stump": "a decision stump",
 }
-_THRESHOLDS = {"zero": "the threshold at zero", "tuned": "a threshold tuned for each class"}
+_THRESHOLDS = {
+    "zero": "the threshold at zero",
+    "tuned": "a threshold tuned for each class",
+    "top": "the top class for each text",
+    "tuned-or-top": "a threshold tuned for each class, or else the top class",
+}
 
 
 def describe_candidate(study: Study, representation: str, learner: str, threshold: str) -> str:

@@ -1,4 +1,4 @@
-"""What it takes to get the same results again."""
+"""The corpus hashes and the library versions of a study."""
 
 import json
 import platform

@@ -48,7 +48,8 @@ def fit_bag(
     """Keep the terms that enough of the fitted documents have, in alphabetical order."""
     fitted = np.arange(len(documents)) if fitted is None else fitted
     names, counts = count_terms(documents, terms, min_documents)
-    frequent = np.flatnonzero(document_frequencies(counts[fitted]) >= min_documents)
+    frequencies = document_frequencies(counts[fitted])
+    frequent = np.flatnonzero(frequencies >= min_documents)
     if not len(frequent):
         raise InputError(
             f"No term occurs in {min_documents} or more of the {len(fitted):,} training documents. "
@@ -57,7 +58,7 @@ def fit_bag(
     columns = sorted(frequent.tolist(), key=names.__getitem__)
     vocabulary = [names[column] for column in columns]
     counts = counts[:, columns].sorted_indices()
-    idf = inverse_document_frequency(counts[fitted])
+    idf = inverse_document_frequency(frequencies[columns], len(fitted))
     runs = documents.take(fitted if terms == Terms() else fitted[:0]).restricted_to(vocabulary)
     labelled = len(documents) if labelled is None else labelled
     return Bag(

@@ -10,6 +10,7 @@ from conceptbag.represent.features import FeatureMap, Features
 from conceptbag.represent.weighting import inverse_document_frequency
 from conceptbag.settings.representation import Representation
 from conceptbag.splits import Split, held_out_parts
+from conceptbag.text.terms import document_frequencies
 
 
 def word_class_counts(counts: Matrix, labels: Booleans) -> Floats:
@@ -32,7 +33,7 @@ def fit_clusters(
     shape = (counts.shape[1], cluster_of.max() + 1)
     membership = csr_array((np.ones(len(seen), np.float32), (seen, cluster_of)), shape=shape)
     idf = (
-        inverse_document_frequency(counts @ membership)
+        inverse_document_frequency(document_frequencies(counts @ membership), counts.shape[0])
         if representation.weighting == "tf-idf"
         else None
     )

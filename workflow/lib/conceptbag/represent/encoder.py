@@ -58,6 +58,11 @@ class Encoder:
         return output.mean(axis=0) if output.ndim > 1 else output
 
 
+def lasting_name(model: str) -> str:
+    """A name that finds the same encoder from any working folder."""
+    return str(Path(model).resolve()) if Path(model).is_dir() else model
+
+
 def _model_files(model: str) -> tuple[str, str]:
     folder = Path(model)
     if folder.is_dir():

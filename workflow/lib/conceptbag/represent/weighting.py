@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from conceptbag.matrices import Floats, Matrix, unit_rows
+from conceptbag.matrices import Floats, Integers, Matrix, unit_rows
 
 
-def inverse_document_frequency(counts: Matrix) -> Floats:
-    """Eq. 2.3. A column that no document has gets no weight."""
-    frequencies = np.bincount(counts.indices, minlength=counts.shape[1])
-    ratios = counts.shape[0] / np.maximum(frequencies, 1)
+def inverse_document_frequency(frequencies: Floats | Integers, documents: int) -> Floats:
+    """Eq. 2.3, from how many documents have each term. A term that none has gets no weight."""
+    ratios = documents / np.maximum(frequencies, 1)
     return np.where(frequencies > 0, np.log(ratios), 0).astype(np.float32)
 
 

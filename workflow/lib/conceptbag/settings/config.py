@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 
 from conceptbag.errors import ConfigError, LimitError
-from conceptbag.limits import MAX_MODEL_JOBS
+from conceptbag.limits import MAX_MODEL_JOBS, MAX_NAME_CHARACTERS
 from conceptbag.settings.corpus import CorpusSettings
 from conceptbag.settings.learner import TUNED_KEYS, Learner
 from conceptbag.settings.representation import Representation
@@ -74,6 +74,11 @@ def _check_name(name: str, place: str) -> None:
     if not re.fullmatch(NAME_PATTERN, name):
         raise ConfigError(
             f"{place}: a name becomes a file name, so it takes only letters, digits and _ . -"
+        )
+    if len(name) > MAX_NAME_CHARACTERS:
+        raise LimitError(
+            f"{place[:60]}...: a name becomes a file name, so its limit is {MAX_NAME_CHARACTERS} "
+            f"characters. This one has {len(name):,}."
         )
 
 

@@ -58,6 +58,7 @@ class Representation:
     scope: Literal["local", "average", "max"] = "local"
     seed: Annotated[int, Ge(0)] = 0
     model: str = "Xenova/all-MiniLM-L6-v2"
+    alias: str | None = None
 
     @property
     def selects(self) -> bool:
@@ -70,7 +71,7 @@ class Representation:
     def keys_in_use(self) -> set[str]:
         """The settings that have an effect on this representation."""
         if self.kind == "encoder":
-            return {"kind", "model"}
+            return {"kind", "model", "alias"}
         keys = {"kind", "weighting", "char_ngrams"}
         if self.char_ngrams is None:
             keys.add("word_ngrams")
@@ -139,7 +140,8 @@ class Representation:
 
     @property
     def encoder_name(self) -> str:
-        return re.sub(r"[^A-Za-z0-9.]+", "-", self.model.rstrip("/").rsplit("/", 1)[-1])
+        ending = self.alias or self.model.rstrip("/").rsplit("/", 1)[-1]
+        return re.sub(r"[^A-Za-z0-9.]+", "-", ending)[:200]
 
     @property
     def source_name(self) -> str:
@@ -186,7 +188,7 @@ class Representation:
 
 
 def _even_density(e: int | str, k: int) -> int:
-    """The non-zeros in a random label; `k/10` is the smallest even number that is not less."""
+    """The non-zeros in a row of the random matrix. A share is rounded up to an even number."""
     if isinstance(e, str):
         share = re.fullmatch(r"k */ *([1-9]\d*)", e.strip())
         if not share:

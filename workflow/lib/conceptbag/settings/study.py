@@ -12,7 +12,7 @@ Language = Literal[
     "none", "arabic", "danish", "dutch", "english", "finnish", "french", "german", "hungarian",
     "italian", "norwegian", "portuguese", "romanian", "russian", "spanish", "swedish",
 ]  # fmt: skip
-Threshold = Literal["zero", "tuned"]
+Threshold = Literal["zero", "tuned", "top", "tuned-or-top"]
 
 AUTO = "auto"
 

@@ -29,6 +29,7 @@ def sweep(
         for item in _sweep_entry(kind, settings, entry_place, tuned_keys):
             if by_name.setdefault(item.name, item) != item:
                 advice = " Give one of them a name." if kind is Learner else ""
+                advice += " Give one of them an alias." * (item.kind == "encoder")
                 raise ConfigError(f'{entry_place} is a second, different "{item.name}".' + advice)
     return tuple(by_name.values())
 

@@ -1,16 +1,48 @@
-"""Which texts are the same, so that they can be kept on one side of every split."""
+"""Which texts look the same to the models, so that they stay on one side of every split."""
 
-import hashlib
-from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
+import regex
 
-from conceptbag.matrices import Integers
+from conceptbag.matrices import Booleans, Integers
+from conceptbag.text.terms import Sequences, document_frequencies
+from conceptbag.text.tokenizer import Tokenizer
+
+# Numbers, and runs of letters and digits such as INC0042 or 7f3a.
+_CODE = regex.compile(r"(?<![A-Za-z\d])[A-Za-z]*+\d[A-Za-z\d]*+")
+_TELLING_TERMS = 3
 
 
-def text_groups(texts: Iterable[str]) -> Integers:
-    """A number for each text, shared by those that differ only in letter case and blanks."""
-    numbers: dict[bytes, int] = {}
-    plain = (" ".join(text.casefold().split()).encode(errors="replace") for text in texts)
-    keys = (hashlib.blake2b(text, digest_size=12).digest() for text in plain)
-    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], int)
+def text_groups(
+    chunks: Sequences, tokenizer: Tokenizer, counted: Booleans | None = None
+) -> Integers:
+    """A number for each text, shared by those that have the same terms.
+
+    Order, letter case, stop words, numbers and codes make no difference, and nor do a few words
+    that no other text has. A text with under three terms goes by all its words and numbers.
+    `counted` marks the texts in which words are looked for; test texts are left out of that.
+    """
+    tokenizer = tokenizer if tokenizer.lowercase else replace(tokenizer, lowercase=True)
+    counted = np.ones(len(chunks), bool) if counted is None else counted
+
+    def words(chunk: str) -> list[str]:
+        parts = _CODE.sub(" ", chunk).split()
+        plain = [token.word for part in parts for token in tokenizer.tokens(part)]
+        return plain + _CODE.findall(chunk.casefold())
+
+    keys, sizes = _set_keys(chunks.expanded(lambda c: tokenizer(_CODE.sub(" ", c))), counted, 0)
+    short = np.flatnonzero(sizes < _TELLING_TERMS)
+    keys[short] = _set_keys(chunks.take(short).compacted().expanded(words), counted[short], 1)[0]
+    _, firsts, group_of = np.unique(keys, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(firsts))[group_of]
+
+
+def _set_keys(documents: Sequences, counted: Booleans, seed: int) -> tuple[Integers, Integers]:
+    """A 64-bit hash of each document's set of words, and the size of that set."""
+    present = documents.word_counts().astype(bool)
+    recurs = document_frequencies(present[counted]) > 1
+    hashes = np.random.default_rng(seed).integers(2**64, size=len(recurs), dtype=np.uint64)
+    sizes, recurring = np.diff(present.indptr), present @ recurs.astype(np.int64)
+    mostly_recurs = 3 * recurring >= 2 * sizes
+    return np.where(mostly_recurs, present @ (hashes * recurs), present @ hashes), sizes

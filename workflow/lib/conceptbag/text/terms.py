@@ -12,19 +12,20 @@ from scipy.sparse import csr_array, hstack
 
 from conceptbag.matrices import Integers
 from conceptbag.settings.representation import Terms
+from conceptbag.text.tokenizer import Tokenizer
 
 
 @dataclass(frozen=True)
 class Sequences:
     """Documents as runs of word numbers: document i is `ids[offsets[i]:offsets[i + 1]]`."""
 
-    words: list[str]
+    words: list[Any]  # strings, or tokens
     ids: Integers
     offsets: Integers
 
     @classmethod
-    def of(cls, documents: Iterable[Iterable[str]]) -> "Sequences":
-        numbers: dict[str, int] = defaultdict(count().__next__)
+    def of(cls, documents: Iterable[Iterable[Any]]) -> "Sequences":
+        numbers: dict[Any, int] = defaultdict(count().__next__)
         ids, offsets = array("i"), [0]
         for tokens in documents:
             ids.extend(map(numbers.__getitem__, tokens))
@@ -38,24 +39,32 @@ class Sequences:
         return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.offsets))
 
     def take(self, rows: Integers) -> "Sequences":
-        lengths = np.diff(self.offsets)[rows]
+        return self._runs(self.offsets[rows], np.diff(self.offsets)[rows])
+
+    def _runs(self, starts: Integers, lengths: Integers) -> "Sequences":
         offsets = np.concatenate([[0], np.cumsum(lengths)])
-        positions = np.repeat(self.offsets[rows] - offsets[:-1], lengths) + np.arange(offsets[-1])
+        positions = np.repeat(starts - offsets[:-1], lengths)
+        positions += np.arange(offsets[-1])
         return Sequences(self.words, self.ids[positions], offsets)
 
     def restricted_to(self, vocabulary: list[str]) -> "Sequences":
         """Number the words by their place in a vocabulary, and leave out the others."""
         return self._keeping(vocabulary, places_in(index_of(vocabulary), self.words)[self.ids])
 
-    def mapped(self, function: Callable[[str], str | None]) -> "Sequences":
+    def expanded(self, function: Callable[[Any], Iterable[Any]]) -> "Sequences":
+        """Replace each word by the run of words that a function gives for it."""
+        runs = Sequences.of(map(function, self.words)).take(self.ids)
+        return Sequences(runs.words, runs.ids, runs.offsets[self.offsets])
+
+    def mapped(self, function: Callable[[Any], str | None]) -> "Sequences":
         """Replace each word by a function of it, and leave out those that give None."""
         images = list(map(function, self.words))
         words = list(dict.fromkeys(image for image in images if image is not None))
         return self._keeping(words, places_in(index_of(words), images)[self.ids])
 
-    def first(self, count: int) -> "Sequences":
-        places = np.arange(len(self.ids)) - np.repeat(self.offsets[:-1], np.diff(self.offsets))
-        return self._keeping(self.words, np.where(places < count, self.ids, -1))
+    def first(self, counts: int | Integers) -> "Sequences":
+        """So many words of each document."""
+        return self._runs(self.offsets[:-1], np.minimum(np.diff(self.offsets), counts))
 
     def compacted(self) -> "Sequences":
         """Without the words that no document has."""
@@ -73,6 +82,15 @@ class Sequences:
         counts = csr_array(parts, shape=(len(self), len(self.words)))
         counts.sum_duplicates()
         return counts
+
+
+def chunks_of(texts: Iterable[str]) -> Sequences:
+    """Texts as their runs of characters between blanks, so that each is tokenised only once."""
+    return Sequences.of(map(str.split, texts))
+
+
+def term_sequences(texts: Iterable[str], tokenizer: Tokenizer) -> Sequences:
+    return chunks_of(texts).expanded(tokenizer)
 
 
 def index_of(vocabulary: Sequence[str]) -> dict[str, int]:

@@ -1,7 +1,6 @@
 """Tokenise a study's documents (Täckström 2005, §6.3) and count what each step removes."""
 
 from collections import Counter
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,9 +8,10 @@ import numpy as np
 from conceptbag.corpora.corpus import Corpus
 from conceptbag.errors import InputError
 from conceptbag.settings.study import Preprocessing
+from conceptbag.splits import classes_of
 from conceptbag.text import languages
 from conceptbag.text.duplicates import text_groups
-from conceptbag.text.terms import Sequences, document_frequencies
+from conceptbag.text.terms import Sequences, chunks_of, document_frequencies
 from conceptbag.text.tokenizer import Tokenizer
 from conceptbag.text.tokens import Tokens
 
@@ -39,10 +39,12 @@ def tokenize_corpus(
         texts, ids = texts + extra_unlabelled.full_texts(), ids + extra_unlabelled.ids
         labels = labels + [None] * len(extra_unlabelled.ids)
         splits = splits + [None] * len(extra_unlabelled.ids)
-    words = Sequences.of(map(replace(tokenizer, stem_language="none"), texts))
-    groups = text_groups(texts)
+    chunks = chunks_of(texts)
+    tokens = chunks.expanded(tokenizer.tokens)
+    stems = tokens.mapped(lambda token: token.term)
+    groups = text_groups(chunks, tokenizer, np.array([split != "test" for split in splits]))
     labelled = np.array([document_labels is not None for document_labels in labels], bool)
-    long_enough = np.diff(words.offsets) >= preprocessing.min_words
+    long_enough = np.diff(stems.offsets) >= preprocessing.min_words
     # An unlabelled copy of a labelled text could bring a test document into the concept vectors.
     copies = ~labelled & np.isin(groups, groups[labelled])
     scored = np.flatnonzero(labelled & long_enough)
@@ -54,20 +56,16 @@ def tokenize_corpus(
             f"{preprocessing.min_words} words besides stop words. Lower preprocessing.min_words."
         )
 
-    stems = words.mapped(tokenizer.stem)
     rows = np.flatnonzero(long_enough & ~copies)
-    every_word = replace(tokenizer, stem_language="none", stop_words=[])
     counts = {
         "documents": len(scored),
         "too_short": int((labelled & ~long_enough).sum()),
         "unlabelled": len(rows) - len(scored),
         "unlabelled_dropped": int((~labelled).sum()) - len(rows) + len(scored),
         "duplicates": len(scored) - len(np.unique(groups[scored])),
-        "occurrences": sum(len(every_word(texts[row])) for row in scored),
-        **_term_counts(words.take(scored), stems.take(scored), preprocessing.min_documents),
+        **_term_counts(tokens.take(scored), stems.take(scored), preprocessing.min_documents),
     }
     kept_sizes = Counter(label for row in scored for label in labels[row] or ())
-    classes = sorted({label for document_labels in labels for label in document_labels or ()})
     return Tokens(
         rows=rows,
         ids=[ids[row] for row in rows],
@@ -76,17 +74,18 @@ def tokenize_corpus(
         groups=groups[rows],
         sequences=stems.take(rows),
         counts=counts,
-        class_sizes={label: kept_sizes[label] for label in classes},
+        class_sizes={label: kept_sizes[label] for label in classes_of(labels)},
         tokenizer=tokenizer.record(),
     )
 
 
-def _term_counts(words: Sequences, stems: Sequences, min_documents: int) -> dict[str, Any]:
+def _term_counts(tokens: Sequences, stems: Sequences, min_documents: int) -> dict[str, Any]:
     """Table 6.1, over all labelled documents. Each fold fits its own vocabulary."""
-    counts = stems.word_counts()
-    frequent = document_frequencies(counts) >= min_documents
+    frequent = document_frequencies(stems.word_counts()) >= min_documents
+    uses = np.bincount(tokens.ids, minlength=len(tokens.words))
     return {
-        "terms_after_stop_list": int(np.count_nonzero(np.bincount(words.ids))),
+        "occurrences": int(uses[[token.word[0].isalpha() for token in tokens.words]].sum()),
+        "terms_after_stop_list": int(np.count_nonzero(uses[[bool(t.term) for t in tokens.words]])),
         "terms_after_stemming": int(np.count_nonzero(np.bincount(stems.ids))),
         "terms_after_threshold": int(frequent.sum()),
         "occurrences_kept": int(frequent[stems.ids].sum()),

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import regex
 
@@ -13,12 +13,16 @@ from conceptbag.artifacts import Artifact
 from conceptbag.text import languages
 
 _LETTERS = r"\p{L}[\p{L}\p{M}]*"
-_WORD = regex.compile(rf"{_LETTERS}(?:'{_LETTERS})*")
-_WORD_OR_NUMBER = regex.compile(rf"{_WORD.pattern}|\p{{N}}+")
+_WORD_OR_NUMBER = regex.compile(rf"{_LETTERS}(?:'{_LETTERS})*|\p{{N}}+")
 # Soft hyphens and joiners sit inside words. The zero-width space stands between them.
 _INVISIBLE = regex.compile(r"(?!\u200b)\p{Cf}")
 _MEMO_SIZE = 500_000
 _LONGEST_WORD = 100
+
+
+class Token(NamedTuple):
+    word: str
+    term: str | None  # the stem; None for a stop word or a number
 
 
 class Memo(dict[str, Any]):
@@ -43,14 +47,15 @@ class Tokenizer(Artifact):
     stem_language: str = "none"
     stop_words: list[str] = field(default_factory=list)
     lowercase: bool = True
-    numbers: bool = False
 
     @classmethod
     def for_language(cls, language: str) -> "Tokenizer":
         return cls(language, languages.stop_words(language))
 
     def __call__(self, text: str) -> list[str]:
-        return list(chain.from_iterable(map(self._tokens_of_chunk.__getitem__, text.split())))
+        """The text's terms: the stems of its words, but for stop words."""
+        tokens = chain.from_iterable(map(self.tokens, text.split()))
+        return [token.term for token in tokens if token.term]
 
     def __getstate__(self) -> dict[str, Any]:
         return self.record()  # without the memos, which hold functions
@@ -62,23 +67,27 @@ class Tokenizer(Artifact):
         return Memo(lambda word: (len(word) <= _LONGEST_WORD and stem(word)) or word).__getitem__
 
     @cached_property
-    def _tokens_of_chunk(self) -> Memo:
-        """The tokens of a run of characters between blanks."""
-        stopped = {_normalise(word).casefold() for word in self.stop_words}
-        pattern = _WORD_OR_NUMBER if self.numbers else _WORD
+    def tokens(self) -> Callable[[str], tuple[Token, ...]]:
+        """Every word and number of a chunk, which is a run of characters between blanks."""
+        stopped = {normal_form(word) for word in self.stop_words}
 
-        def tokens(chunk: str) -> tuple[str, ...]:
-            chunk = _normalise(chunk)
-            # Stop lists hold both "don't" and the "l" of "l'eau".
-            return tuple(
-                self.stem(part)
-                for word in pattern.findall(chunk.casefold() if self.lowercase else chunk)
-                if word.casefold() not in stopped
-                for part in word.split("'")
-                if part.casefold() not in stopped
-            )
+        def tokens(chunk: str) -> tuple[Token, ...]:
+            chunk = normal_form(chunk) if self.lowercase else _normalise(chunk)
+            found = []
+            for word in _WORD_OR_NUMBER.findall(chunk):
+                # Stop lists hold both "don't" and the "l" of "l'eau".
+                has_terms = word[0].isalpha() and word.casefold() not in stopped
+                for part in word.split("'"):
+                    is_term = has_terms and part.casefold() not in stopped
+                    found.append(Token(part, self.stem(part) if is_term else None))
+            return tuple(found)
 
-        return Memo(tokens)
+        return Memo(tokens).__getitem__
+
+
+def normal_form(text: str) -> str:
+    """As words are compared with the stop list."""
+    return _normalise(text).casefold()
 
 
 def _normalise(text: str) -> str:

@@ -22,7 +22,7 @@ class Tokens:
     ids: list[str]
     labels: list[list[str] | None]
     splits: list[str | None]
-    groups: Integers  # identical texts share a number
+    groups: Integers  # texts that the models cannot tell apart share a number
     sequences: Sequences
     counts: dict[str, int]
     class_sizes: dict[str, int]
@@ -66,6 +66,7 @@ class Tokens:
 
 
 def read_corpus_rows(path: PathLike) -> Integers:
+    """Each document's row in the corpus."""
     return np.array(pq.ParquetFile(path).read(["row"])["row"].to_pylist())
 
 

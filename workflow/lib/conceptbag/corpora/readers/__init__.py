@@ -1,1 +1,1 @@
-"""One reader a format. Each takes a `Reading` and yields documents."""
+"""One reader a format. Each takes a `ReaderInput` and yields documents."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from conceptbag.corpora.document import Document
 from conceptbag.corpora.mesh import read_tree, subtree_classes
-from conceptbag.corpora.reading import Reading, listing
+from conceptbag.corpora.reader_input import ReaderInput, listing
 from conceptbag.errors import InputError
 
 
@@ -28,15 +28,15 @@ def starred_heading(entry: str) -> Heading:
     return Heading(entry.split("/")[0].strip("* "), "*" in entry)
 
 
-def label_citations(citations: Iterable[Citation], reading: Reading) -> Iterator[Document]:
-    if reading.keep_all:
+def label_citations(citations: Iterable[Citation], reader_input: ReaderInput) -> Iterator[Document]:
+    if reader_input.keep_all:
         for citation in citations:
             yield Document(citation.id, citation.title, citation.abstract, None, citation.split)
         return
-    settings = reading.settings
-    classes_of = _classes_by_heading(reading)
+    settings = reader_input.settings
+    classes_of = _classes_by_heading(reader_input)
     found: set[str] = set()
-    for citation in usable(citations, reading):
+    for citation in usable(citations, reader_input):
         labels = {
             label
             for heading in citation.headings
@@ -46,45 +46,49 @@ def label_citations(citations: Iterable[Citation], reading: Reading) -> Iterator
         found |= labels
         if classes_of and not labels and settings.others == "drop":
             topic = " as a major topic" if settings.major_only else ""
-            reading.count(f"Records dropped for having none of the headings{topic}")
+            reader_input.count(f"Records dropped for having none of the headings{topic}")
             continue
         # A record that NLM has not indexed is not known to be outside the classes.
         is_negative = classes_of and citation.headings and settings.others == "negative"
         known = sorted(labels) if labels or is_negative else None
         yield Document(citation.id, citation.title, citation.abstract, known, citation.split)
     if absent := [name for name in settings.headings if name.strip() not in found]:
-        reading.remarks.append(f"Headings that no record has: {listing(absent, '; ')}.")
+        reader_input.remarks.append(f"Headings that no record has: {listing(absent, '; ')}.")
 
 
-def usable(citations: Iterable[Citation], reading: Reading) -> Iterator[Citation]:
+def usable(citations: Iterable[Citation], reader_input: ReaderInput) -> Iterator[Citation]:
     """The citations that pass the filters on abstract and language, each once."""
-    settings = reading.settings
+    settings = reader_input.settings
     languages = {language.lower() for language in settings.languages}
     seen = set()
     for citation in citations:
-        reading.records += 1
+        reader_input.records += 1
         if settings.require_abstract and not citation.abstract:
-            reading.count("Records dropped for having no abstract")
+            reader_input.count("Records dropped for having no abstract")
         elif languages and languages.isdisjoint(citation.languages):
-            reading.count(f"Records dropped for a language other than {listing(sorted(languages))}")
+            reader_input.count(
+                f"Records dropped for a language other than {listing(sorted(languages))}"
+            )
         elif citation.id in seen:
-            reading.count("Records dropped for repeating an earlier record's id")
+            reader_input.count("Records dropped for repeating an earlier record's id")
         else:
             seen.add(citation.id)
             yield citation
 
 
-def _classes_by_heading(reading: Reading) -> dict[str, set[str]]:
-    settings = reading.settings
+def _classes_by_heading(reader_input: ReaderInput) -> dict[str, set[str]]:
+    settings = reader_input.settings
     if not settings.subtree:
         return {name.strip().casefold(): {name.strip()} for name in settings.headings}
-    if reading.mesh_tree is None:
-        raise InputError(f"A subtree needs the MeSH tree file. Set {reading.key('mesh_tree')}.")
-    tree = read_tree(reading.mesh_tree)
+    if reader_input.mesh_tree is None:
+        raise InputError(
+            f"A subtree needs the MeSH tree file. Set {reader_input.key('mesh_tree')}."
+        )
+    tree = read_tree(reader_input.mesh_tree)
     if unknown := [root for root in settings.subtree if not tree.places(root)]:
         raise InputError(
-            f'{reading.mesh_tree} has no heading or tree number "{unknown[0]}". '
-            f"Check {reading.key('subtree')}."
+            f'{reader_input.mesh_tree} has no heading or tree number "{unknown[0]}". '
+            f"Check {reader_input.key('subtree')}."
         )
     roots = [number for root in settings.subtree for number in tree.places(root)]
     return subtree_classes(tree, roots, settings.depth)

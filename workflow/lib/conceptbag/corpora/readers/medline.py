@@ -8,8 +8,8 @@ from lxml import etree
 
 from conceptbag.corpora.document import Document, one_line
 from conceptbag.corpora.files import as_text, members, reporting_damage
+from conceptbag.corpora.reader_input import ReaderInput, shortened
 from conceptbag.corpora.readers.citations import Citation, Heading, label_citations, starred_heading
-from conceptbag.corpora.reading import Reading, shortened
 from conceptbag.errors import InputError
 
 RECORD_TAGS = ("PubmedArticle", "PubmedBookArticle")
@@ -17,38 +17,38 @@ UNDELIVERED_TAG = "Undelivered"  # Our mark, in a query's result, for a record t
 SAFE_XML = {"resolve_entities": False, "load_dtd": False, "no_network": True}
 
 
-def read(reading: Reading) -> Iterator[Document]:
-    return label_citations(read_citations(reading), reading)
+def read(reader_input: ReaderInput) -> Iterator[Document]:
+    return label_citations(read_citations(reader_input), reader_input)
 
 
-def read_citations(reading: Reading) -> Iterator[Citation]:
+def read_citations(reader_input: ReaderInput) -> Iterator[Citation]:
     found = 0
-    for name, stream in members(reading):
+    for name, stream in members(reader_input):
         before = found
         with reporting_damage(name):
             is_xml = stream.read(4096).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
             stream.seek(0)
-            for citation in (_xml if is_xml else _text)(stream, name.name, reading):
+            for citation in (_xml if is_xml else _text)(stream, name.name, reader_input):
                 found += 1
                 yield citation
-        reading.count("Files with no PubMed record skipped", found == before)
+        reader_input.count("Files with no PubMed record skipped", found == before)
     if not found:
         raise InputError(
-            f"{reading.source} holds no PubMed records. Export them as XML, or save them from "
+            f"{reader_input.source} holds no PubMed records. Export them as XML, or save them from "
             'PubMed in its format "PubMed".'
         )
 
 
-def _xml(stream: IO[bytes], name: str, reading: Reading) -> Iterator[Citation]:
+def _xml(stream: IO[bytes], name: str, reader_input: ReaderInput) -> Iterator[Citation]:
     records = etree.iterparse(
         stream, tag=(*RECORD_TAGS, UNDELIVERED_TAG), remove_comments=True, **SAFE_XML
     )
     try:
         for _, record in records:
             if record.tag == UNDELIVERED_TAG:
-                reading.count("Records that PubMed found but did not deliver")
+                reader_input.count("Records that PubMed found but did not deliver")
                 continue
-            yield _xml_citation(record, name, reading)
+            yield _xml_citation(record, name, reader_input)
             record.clear()
             while record.getprevious() is not None:
                 del record.getparent()[0]
@@ -56,7 +56,7 @@ def _xml(stream: IO[bytes], name: str, reading: Reading) -> Iterator[Citation]:
         raise InputError(f"{name} is not well-formed XML: {error.msg}.") from error
 
 
-def _xml_citation(record: etree._Element, name: str, reading: Reading) -> Citation:
+def _xml_citation(record: etree._Element, name: str, reader_input: ReaderInput) -> Citation:
     citation = _child(record, "MedlineCitation", "BookDocument")
     if citation is None or not (pmid := _content(_child(citation, "PMID"))):
         raise InputError(f"The record at line {record.sourceline} of {name} has no PMID.")
@@ -65,7 +65,9 @@ def _xml_citation(record: etree._Element, name: str, reading: Reading) -> Citati
     abstract = " ".join(map(_content, _grandchildren(article, "Abstract", "AbstractText")))
     languages = [_content(language).lower() for language in article.iterchildren("Language")]
     # Headings are most of the work, and half of MEDLINE is dropped for want of an abstract.
-    needs_headings = not reading.keep_all and (abstract or not reading.settings.require_abstract)
+    needs_headings = not reader_input.keep_all and (
+        abstract or not reader_input.settings.require_abstract
+    )
     headings = _headings(citation) if needs_headings else []
     return Citation(pmid, title, abstract.strip(), languages, headings)
 
@@ -95,8 +97,8 @@ def _content(element: etree._Element | None) -> str:
     return one_line("".join(element.itertext()) if len(element) else element.text or "")
 
 
-def _text(stream: IO[bytes], name: str, reading: Reading) -> Iterator[Citation]:
-    with as_text(stream, name, reading) as lines:
+def _text(stream: IO[bytes], name: str, reader_input: ReaderInput) -> Iterator[Citation]:
+    with as_text(stream, name, reader_input) as lines:
         for record in Medline.parse(_record_lines(lines)):
             pmid = one_line(record["PMID"])
             if not pmid.isdecimal():

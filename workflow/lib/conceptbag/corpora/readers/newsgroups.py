@@ -4,31 +4,31 @@ import re
 from collections.abc import Iterator
 
 from conceptbag.corpora.document import Document
+from conceptbag.corpora.reader_input import ReaderInput
 from conceptbag.corpora.readers.folders import class_files
-from conceptbag.corpora.reading import Reading
 
 _HEADER = re.compile(r"^([\w-]+):(.*(?:\n[ \t].*)*)", re.MULTILINE)
 _BINARY_LINE = re.compile(r"^[^ \t\n]{51,}$\n?", re.MULTILINE)
 
 
-def read(reading: Reading) -> Iterator[Document]:
-    files = list(class_files(reading))
-    reading.records = len(files)
+def read(reader_input: ReaderInput) -> Iterator[Document]:
+    files = list(class_files(reader_input))
+    reader_input.records = len(files)
     groups = {label for file in files for label in file.labels or ()}
     posts: dict[str, Document] = {}
     for file in files:
         headers, body = _parse(file.text)
-        if reading.settings.drop_binary_lines and not reading.keep_all:
+        if reader_input.settings.drop_binary_lines and not reader_input.keep_all:
             body, dropped = _BINARY_LINE.subn("", body)
-            reading.count("Lines of over 50 characters with no blank dropped", dropped)
+            reader_input.count("Lines of over 50 characters with no blank dropped", dropped)
         post = file._replace(title=headers.get("subject", ""), text=body)
         # A published split counts files, so its posts stay as they are filed.
-        if reading.keep_all or post.split or post.labels is None:
+        if reader_input.keep_all or post.split or post.labels is None:
             posts[post.id] = post
             continue
         message_id = headers.get("message-id") or post.id
         if message_id in posts:
-            reading.count("Copies of a cross-post, merged into one document by Message-ID")
+            reader_input.count("Copies of a cross-post, merged into one document by Message-ID")
         first = posts.get(message_id, post)
         addressed = groups.intersection(re.split(r"[,\s]+", headers.get("newsgroups", "")))
         labels = addressed.union(post.labels, first.labels or ())

@@ -7,32 +7,32 @@ from pathlib import PurePosixPath
 
 from conceptbag.corpora.document import Document, one_line
 from conceptbag.corpora.files import as_text, holds_files, members, reporting_damage
+from conceptbag.corpora.reader_input import ReaderInput
 from conceptbag.corpora.readers import folders
 from conceptbag.corpora.readers.citations import Citation, label_citations, starred_heading
-from conceptbag.corpora.reading import Reading
 from conceptbag.errors import InputError
 
 _TAGGED_FILE = re.compile(r"ohsumed\.\d.*", re.IGNORECASE)
 _TAG = re.compile(r"\.(?:I\s+(\d+)|([USMTPWA]))\s*")
 
 
-def read(reading: Reading) -> Iterator[Document]:
-    if is_tagged(reading):
-        return label_citations(read_citations(reading), reading)
-    if reading.settings.headings or reading.settings.subtree:
+def read(reader_input: ReaderInput) -> Iterator[Document]:
+    if is_tagged(reader_input):
+        return label_citations(read_citations(reader_input), reader_input)
+    if reader_input.settings.headings or reader_input.settings.subtree:
         raise InputError(
-            f"{reading.source} has class folders and no MeSH headings. Remove "
-            f"{reading.key('headings')} or subtree, or use the tagged files (ohsumed.87)."
+            f"{reader_input.source} has class folders and no MeSH headings. Remove "
+            f"{reader_input.key('headings')} or subtree, or use the tagged files (ohsumed.87)."
         )
-    return map(_with_title, folders.read(reading))
+    return map(_with_title, folders.read(reader_input))
 
 
-def is_tagged(reading: Reading) -> bool:
-    if not holds_files(reading.file):
+def is_tagged(reader_input: ReaderInput) -> bool:
+    if not holds_files(reader_input.file):
         return True
-    if reading.settings.archive:
-        return reading.settings.archive == "t9.filtering.tar.gz"
-    first_look = replace(reading, tally=reading.tally.copy())
+    if reader_input.settings.archive:
+        return reader_input.settings.archive == "t9.filtering.tar.gz"
+    first_look = replace(reader_input, tally=reader_input.tally.copy())
     return any(_TAGGED_FILE.fullmatch(name.name) for name, _ in members(first_look))
 
 
@@ -41,18 +41,20 @@ def _with_title(file: Document) -> Document:
     return file._replace(id=PurePosixPath(file.id).name, title=title, text=abstract)
 
 
-def read_citations(reading: Reading) -> Iterator[Citation]:
+def read_citations(reader_input: ReaderInput) -> Iterator[Citation]:
     found = False
-    for name, stream in members(reading):
-        if holds_files(reading.file) and not _TAGGED_FILE.fullmatch(name.name):
-            reading.count("Files other than ohsumed.87 and its like skipped")
+    for name, stream in members(reader_input):
+        if holds_files(reader_input.file) and not _TAGGED_FILE.fullmatch(name.name):
+            reader_input.count("Files other than ohsumed.87 and its like skipped")
             continue
-        with reporting_damage(name), as_text(stream, name, reading) as lines:
+        with reporting_damage(name), as_text(stream, name, reader_input) as lines:
             for fields in _records(lines):
                 found = True
                 yield _citation(fields, folders.split_of(name.parent.name))
     if not found:
-        raise InputError(f'{reading.source} holds no OHSUMED records, which begin with ".I 1".')
+        raise InputError(
+            f'{reader_input.source} holds no OHSUMED records, which begin with ".I 1".'
+        )
 
 
 def _records(lines: Iterable[str]) -> Iterator[dict[str, str]]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from conceptbag.corpora.document import Document
 from conceptbag.corpora.files import as_text, holds_files, members, reporting_damage, suffix
-from conceptbag.corpora.reading import Reading
+from conceptbag.corpora.reader_input import ReaderInput
 from conceptbag.errors import InputError
 
 _STORY_START = re.compile(r"<REUTERS\b([^>]*)>")
@@ -21,54 +21,58 @@ class _Story(NamedTuple):
     has_body: bool
 
 
-def read(reading: Reading) -> Iterator[Document]:
-    stories = list(_stories(reading))
+def read(reader_input: ReaderInput) -> Iterator[Document]:
+    stories = list(_stories(reader_input))
     if not stories:
-        raise InputError(f"{reading.source} holds no Reuters-21578 stories in .sgm files.")
-    reading.records = len(stories)
-    if reading.keep_all:
+        raise InputError(f"{reader_input.source} holds no Reuters-21578 stories in .sgm files.")
+    reader_input.records = len(stories)
+    if reader_input.keep_all:
         return (story.document for story in stories)
     modapte = [story for story in stories if story.document.split]
-    reading.count("Stories outside the ModApte split dropped", len(stories) - len(modapte))
-    return iter(_subset(modapte, reading))
+    reader_input.count("Stories outside the ModApte split dropped", len(stories) - len(modapte))
+    return iter(_subset(modapte, reader_input))
 
 
-def _subset(stories: list[_Story], reading: Reading) -> list[Document]:
-    subset = reading.settings.subset
+def _subset(stories: list[_Story], reader_input: ReaderInput) -> list[Document]:
+    subset = reader_input.settings.subset
     documents = [story.document for story in stories]
     if subset == "ninety":
         train, test = (
             {label for each in documents if each.split == side for label in each.labels or ()}
             for side in ("train", "test")
         )
-        documents = [each for each in _only(documents, train & test, reading) if each.labels]
-        reading.count(
+        documents = [each for each in _only(documents, train & test, reader_input) if each.labels]
+        reader_input.count(
             "Stories dropped for having no topic that is in both train and test",
             len(stories) - len(documents),
         )
     elif subset in ("slides", "top10"):
         documents = [document for document, has_body in stories if has_body and document.labels]
-        reading.count(
+        reader_input.count(
             "Stories dropped for having no topic or no body", len(stories) - len(documents)
         )
     if subset == "top10":
         sizes = Counter(label for each in documents for label in each.labels or ())
-        documents = _only(documents, {label for label, _ in sizes.most_common(10)}, reading)
-    reading.count("Stories in no class, kept as negatives", sum(not d.labels for d in documents))
+        documents = _only(documents, {label for label, _ in sizes.most_common(10)}, reader_input)
+    reader_input.count(
+        "Stories in no class, kept as negatives", sum(not d.labels for d in documents)
+    )
     return documents
 
 
-def _only(documents: list[Document], classes: set[str], reading: Reading) -> list[Document]:
+def _only(
+    documents: list[Document], classes: set[str], reader_input: ReaderInput
+) -> list[Document]:
     topics = {label for each in documents for label in each.labels or ()}
-    reading.count("Topics left out of the classes", len(topics - classes))
+    reader_input.count("Topics left out of the classes", len(topics - classes))
     return [each._replace(labels=sorted(classes & set(each.labels or ()))) for each in documents]
 
 
-def _stories(reading: Reading) -> Iterator[_Story]:
+def _stories(reader_input: ReaderInput) -> Iterator[_Story]:
     files = {}
-    for name, stream in members(reading):
-        if suffix(name) == ".sgm" or not holds_files(reading.file):
-            with reporting_damage(name), as_text(stream, name, reading) as file:
+    for name, stream in members(reader_input):
+        if suffix(name) == ".sgm" or not holds_files(reader_input.file):
+            with reporting_damage(name), as_text(stream, name, reader_input) as file:
                 files[name] = file.read()
     for name, content in sorted(files.items()):
         pieces = _STORY_START.split(content)

@@ -5,62 +5,65 @@ from typing import Any
 
 from conceptbag.corpora.document import Document
 from conceptbag.corpora.files import open_text, suffix
-from conceptbag.corpora.reading import Reading, listing
+from conceptbag.corpora.reader_input import ReaderInput, listing
 from conceptbag.corpora.tables.cells import CellError, labels_in, labels_marked, split_in
 from conceptbag.corpora.tables.opening import open_table
 from conceptbag.corpora.tables.table import Row, Table, cell_text, column_key, is_blank
 from conceptbag.errors import InputError
 
 
-def read(reading: Reading) -> Iterator[Document]:
-    settings = reading.settings
-    is_plain = reading.path is None or suffix(reading.path) == ".txt"
+def read(reader_input: ReaderInput) -> Iterator[Document]:
+    settings = reader_input.settings
+    is_plain = reader_input.path is None or suffix(reader_input.path) == ".txt"
     if is_plain and not (settings.text or settings.labels or settings.label_columns):
-        yield from _lines(reading)
+        yield from _lines(reader_input)
         return
-    with open_table(reading) as table:
+    with open_table(reader_input) as table:
         if not table.columns:
-            raise InputError(f"{reading.source} is empty.")
-        layout = _Layout(table.columns, reading)
-        for count, (number, cells) in enumerate(_data_rows(table, reading), 1):
+            raise InputError(f"{reader_input.source} is empty.")
+        layout = _Layout(table.columns, reader_input)
+        for count, (number, cells) in enumerate(_data_rows(table, reader_input), 1):
             try:
                 yield layout.document(cells, count)
             except CellError as error:
                 raise InputError(
-                    f"{table.row_word} {number:,} of {reading.source} has {error}."
+                    f"{table.row_word} {number:,} of {reader_input.source} has {error}."
                 ) from None
 
 
-def _lines(reading: Reading) -> Iterator[Document]:
-    with open_text(reading) as lines:
+def _lines(reader_input: ReaderInput) -> Iterator[Document]:
+    with open_text(reader_input) as lines:
         for number, line in enumerate(lines, 1):
-            if line.isspace() and not reading.keep_all:
-                reading.count("Empty lines skipped")
+            if line.isspace() and not reader_input.keep_all:
+                reader_input.count("Empty lines skipped")
             else:
                 yield Document(str(number), "", line)
 
 
-def _data_rows(table: Table, reading: Reading) -> Iterator[Row]:
+def _data_rows(table: Table, reader_input: ReaderInput) -> Iterator[Row]:
     """The rows that are documents, each as wide as the header."""
     width = len(table.columns)
     is_text_file = table.row_word == "Line"
     # A record, or a row of a single column, may be all empty and still want its prediction.
-    keeps_empty = reading.keep_all and (width == 1 or table.has_records)
+    keeps_empty = reader_input.keep_all and (width == 1 or table.has_records)
     for number, cells in table.rows:
         if all(map(is_blank, cells)) and not keeps_empty:
-            reading.count("Empty rows skipped")
+            reader_input.count("Empty rows skipped")
             continue
         if width > 1 and cells == table.columns:
-            reading.count("Repeats of the header skipped")
+            reader_input.count("Repeats of the header skipped")
             continue
         if is_text_file and not all(map(is_blank, cells[width:])):
             raise InputError(
-                f"Line {number:,} of {reading.source} has {len(cells)} cells, but the table has "
+                f"Line {number:,} of {reader_input.source} has {len(cells)} cells, but the table "
+                "has "
                 f"{width} columns. Put quotes around a cell that holds the delimiter, or set "
-                f"{reading.key('delimiter')} and {reading.key('quote')}."
+                f"{reader_input.key('delimiter')} and {reader_input.key('quote')}."
             )
         if len(cells) < width:
-            reading.count("Rows with too few cells, read as ending in empty ones", is_text_file)
+            reader_input.count(
+                "Rows with too few cells, read as ending in empty ones", is_text_file
+            )
             cells = [*cells, *[None] * (width - len(cells))]
         yield number, cells
 
@@ -68,9 +71,9 @@ def _data_rows(table: Table, reading: Reading) -> Iterator[Row]:
 class _Layout:
     """Which cell of a row holds what."""
 
-    def __init__(self, columns: list[str], reading: Reading) -> None:
-        self._columns, self._reading = columns, reading
-        settings = reading.settings
+    def __init__(self, columns: list[str], reader_input: ReaderInput) -> None:
+        self._columns, self._input = columns, reader_input
+        settings = reader_input.settings
         if not settings.text:
             raise self._refusal("needs its text column named", "text")
         self._text = [self._position(name, "text") for name in settings.text]
@@ -80,7 +83,7 @@ class _Layout:
         if self._id is None and "id" in keys:
             self._id = keys.index("id")
         # Prediction ignores labels and the split, so that they may be absent or malformed.
-        labelled = not reading.keep_all
+        labelled = not reader_input.keep_all
         self._labels = self._optional(settings.labels, "labels") if labelled else None
         self._split = self._optional(settings.split, "split") if labelled else None
         marked = settings.label_columns if labelled else ()
@@ -89,7 +92,7 @@ class _Layout:
     def document(self, cells: Sequence[Any], count: int) -> Document:
         labels = None
         if self._labels is not None:
-            labels = labels_in(cells[self._labels], self._reading.settings.label_separator)
+            labels = labels_in(cells[self._labels], self._input.settings.label_separator)
         elif self._marks:
             labels = labels_marked({self._columns[at]: cells[at] for at in self._marks})
         given_id = "" if self._id is None else cell_text(cells[self._id]).strip()
@@ -117,6 +120,5 @@ class _Layout:
     def _refusal(self, fault: str, key: str) -> InputError:
         columns = listing(name for name in self._columns if name)
         return InputError(
-            f"{self._reading.source} {fault}. Its columns are: {columns}. "
-            f"Set {self._reading.key(key)}."
+            f"{self._input.source} {fault}. Its columns are: {columns}. Set {self._input.key(key)}."
         )

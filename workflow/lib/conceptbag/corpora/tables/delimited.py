@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import Any
 
 from conceptbag.corpora.files import suffix, too_long
-from conceptbag.corpora.reading import Reading
+from conceptbag.corpora.reader_input import ReaderInput
 from conceptbag.corpora.tables.table import (
     HEAD_ROWS,
     Row,
@@ -25,20 +25,21 @@ class QuoteError(InputError):
     """A quoted cell does not end as one."""
 
 
-def delimited_table(lines: Iterator[str], reading: Reading) -> Table:
+def delimited_table(lines: Iterator[str], reader_input: ReaderInput) -> Table:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT_CHARACTERS))
     head = list(islice(lines, HEAD_ROWS))
     if head and head[0].count("\0") > len(head[0]) // 3:
         raise UnicodeError("UTF-16 with no byte order mark decodes as UTF-8 full of zeros")
-    usual = "\t,;|" if suffix(reading.path) in (".tsv", ".tab") else ",;\t|"
-    delimiter = reading.settings.delimiter or max(
-        usual.replace(reading.settings.quote, ""), key=lambda each: _fit(head, each, reading)
+    usual = "\t,;|" if suffix(reader_input.path) in (".tsv", ".tab") else ",;\t|"
+    delimiter = reader_input.settings.delimiter or max(
+        usual.replace(reader_input.settings.quote, ""),
+        key=lambda each: _fit(head, each, reader_input),
     )
-    return with_header(_rows(chain(head, lines), delimiter, reading), reading, "Line")
+    return with_header(_rows(chain(head, lines), delimiter, reader_input), reader_input, "Line")
 
 
-def _reader(lines: Iterable[str], delimiter: str, reading: Reading, strict: bool) -> Any:
-    quote = reading.settings.quote
+def _reader(lines: Iterable[str], delimiter: str, reader_input: ReaderInput, strict: bool) -> Any:
+    quote = reader_input.settings.quote
     return csv.reader(
         lines,
         delimiter=delimiter,
@@ -49,34 +50,35 @@ def _reader(lines: Iterable[str], delimiter: str, reading: Reading, strict: bool
     )
 
 
-def _fit(head: list[str], delimiter: str, reading: Reading) -> tuple[int, float]:
+def _fit(head: list[str], delimiter: str, reader_input: ReaderInput) -> tuple[int, float]:
     """How many wanted columns a delimiter brings out, and how evenly it divides the rows."""
     rows: list[list[str]] = []
     with suppress(csv.Error):
-        rows.extend(row for row in _reader(head, delimiter, reading, strict=False) if row)
+        rows.extend(row for row in _reader(head, delimiter, reader_input, strict=False) if row)
     if not rows:
         return 0, 0
     widths = Counter(map(len, rows))
-    header = rows[header_position(rows, reading)]
-    named = matches(header, reading) if reading.settings.header else 0
+    header = rows[header_position(rows, reader_input)]
+    named = matches(header, reader_input) if reader_input.settings.header else 0
     width = len(header) if named else widths.most_common(1)[0][0]
     # A single column is best read by a delimiter that leaves its texts whole.
     return named, widths[width] / len(rows) * (1 if width > 1 else 0.01)
 
 
-def _rows(lines: Iterable[str], delimiter: str, reading: Reading) -> Iterator[Row]:
+def _rows(lines: Iterable[str], delimiter: str, reader_input: ReaderInput) -> Iterator[Row]:
     # Strict, because a stray quote would otherwise swallow the rows after it.
-    reader = _reader(lines, delimiter, reading, strict=True)
+    reader = _reader(lines, delimiter, reader_input, strict=True)
     line = 1
     try:
         for cells in reader:
             yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
-        where = f"line {line:,} of {reading.source}"
+        where = f"line {line:,} of {reader_input.source}"
         if "field limit" in str(error):
             raise too_long(f"A cell from {where}") from error
         raise QuoteError(
-            f"A cell from {where} opens with {reading.settings.quote} and does not end with it. "
-            f"Mend the cell, or set {reading.key('quote')} to the right character or to none."
+            f"A cell from {where} opens with {reader_input.settings.quote} and does not end with "
+            "it. "
+            f"Mend the cell, or set {reader_input.key('quote')} to the right character or to none."
         ) from error

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from itertools import chain
 
 from conceptbag.corpora.files import holds_files, open_text, suffix
-from conceptbag.corpora.reading import Reading
+from conceptbag.corpora.reader_input import ReaderInput
 from conceptbag.corpora.tables.delimited import delimited_table
 from conceptbag.corpora.tables.records import json_lines_table, parquet_table
 from conceptbag.corpora.tables.table import Table
@@ -14,26 +14,27 @@ from conceptbag.errors import InputError
 
 
 @contextmanager
-def open_table(reading: Reading) -> Iterator[Table]:
-    ending = suffix(reading.path)
-    if reading.path and holds_files(reading.path):
+def open_table(reader_input: ReaderInput) -> Iterator[Table]:
+    ending = suffix(reader_input.path)
+    if reader_input.path and holds_files(reader_input.path):
         raise InputError(
-            f"{reading.source} is a folder or an archive, not a table. Give the table inside it, "
-            f"or leave out {reading.key('text')} to read a folder a class."
+            f"{reader_input.source} is a folder or an archive, not a table. Give the table inside "
+            "it, "
+            f"or leave out {reader_input.key('text')} to read a folder a class."
         )
     if ending in (".xls", ".ods", ".numbers"):
-        raise InputError(f"{reading.source} cannot be read as it is. Save it as .xlsx or CSV.")
+        raise InputError(f"{reader_input.source} cannot be read as it is. Save it as .xlsx or CSV.")
     if ending in (".xlsx", ".xlsm"):
         from conceptbag.corpora.tables.workbook import workbook_table
 
-        with workbook_table(reading) as table:
+        with workbook_table(reader_input) as table:
             yield table
     elif ending in (".parquet", ".pq"):
-        with parquet_table(reading) as table:
+        with parquet_table(reader_input) as table:
             yield table
     else:
-        with open_text(reading) as file:
+        with open_text(reader_input) as file:
             first = file.readline()
             lines = chain([first] if first else [], file)
             is_json = ending in (".jsonl", ".ndjson", ".json") or re.match(r'\{\s*"', first)
-            yield (json_lines_table if is_json else delimited_table)(lines, reading)
+            yield (json_lines_table if is_json else delimited_table)(lines, reader_input)

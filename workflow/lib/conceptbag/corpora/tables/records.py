@@ -7,17 +7,17 @@ from itertools import chain
 from typing import Any
 
 from conceptbag.corpora.files import open_bytes
-from conceptbag.corpora.reading import Reading
+from conceptbag.corpora.reader_input import ReaderInput
 from conceptbag.corpora.tables.table import HEAD_ROWS, Row, Table, column_key, wanted_columns
 from conceptbag.errors import InputError
 
 _PARQUET_BATCH_ROWS = 1024
 
 
-def json_lines_table(lines: Iterable[str], reading: Reading) -> Table:
+def json_lines_table(lines: Iterable[str], reader_input: ReaderInput) -> Table:
     """The columns are the keys of the first records, and of further ones until all are found."""
-    records = _json_records(lines, reading)
-    wanted = set(map(column_key, wanted_columns(reading)))
+    records = _json_records(lines, reader_input)
+    wanted = set(map(column_key, wanted_columns(reader_input)))
     head = []
     columns: dict[str, str] = {}
     for number, record in records:
@@ -37,7 +37,9 @@ def json_lines_table(lines: Iterable[str], reading: Reading) -> Table:
     return Table(list(columns.values()), rows, "Line", has_records=True)
 
 
-def _json_records(lines: Iterable[str], reading: Reading) -> Iterator[tuple[int, dict[str, Any]]]:
+def _json_records(
+    lines: Iterable[str], reader_input: ReaderInput
+) -> Iterator[tuple[int, dict[str, Any]]]:
     for number, line in enumerate(lines, 1):
         if line.isspace():
             continue
@@ -47,21 +49,22 @@ def _json_records(lines: Iterable[str], reading: Reading) -> Iterator[tuple[int,
                 json.dumps(record, ensure_ascii=False).encode()
         except UnicodeEncodeError:
             raise InputError(
-                f"Line {number:,} of {reading.source} has half of a surrogate pair (\\ud83d or "
+                f"Line {number:,} of {reader_input.source} has half of a surrogate pair (\\ud83d "
+                "or "
                 "the like), as when an emoji is cut in two. Remove that escape."
             ) from None
         except (ValueError, RecursionError):
             record = None
         if not isinstance(record, dict):
             raise InputError(
-                f"Line {number:,} of {reading.source} is not a whole JSON object. "
+                f"Line {number:,} of {reader_input.source} is not a whole JSON object. "
                 'JSON Lines has one on each line: {"text": "...", "labels": ["a"]}'
             )
         yield number, record
 
 
 @contextmanager
-def parquet_table(reading: Reading) -> Iterator[Table]:
+def parquet_table(reader_input: ReaderInput) -> Iterator[Table]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -70,14 +73,16 @@ def parquet_table(reading: Reading) -> Iterator[Table]:
         cells = (zip(*batch.to_pydict().values(), strict=True) for batch in batches)
         return enumerate(chain.from_iterable(cells), 1)
 
-    with open_bytes(reading.path) as stream:
+    with open_bytes(reader_input.path) as stream:
         try:
             file = pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
             columns = file.schema_arrow.names
             # Columns that nobody asked for may be large, such as images or embeddings.
-            wanted = set(map(column_key, wanted_columns(reading)))
+            wanted = set(map(column_key, wanted_columns(reader_input)))
             if wanted and wanted <= set(map(column_key, columns)):
                 columns = [name for name in columns if column_key(name) in wanted | {"id"}]
             yield Table(columns, rows(file, columns), has_records=True)
         except (pa.ArrowException, UnicodeError) as error:
-            raise InputError(f"{reading.source} is not a sound parquet file: {error}") from error
+            raise InputError(
+                f"{reader_input.source} is not a sound parquet file: {error}"
+            ) from error

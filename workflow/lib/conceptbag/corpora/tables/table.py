@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from conceptbag.corpora.reading import Reading
+from conceptbag.corpora.reader_input import ReaderInput
 
 HEAD_ROWS = 100
 
@@ -43,21 +43,21 @@ def is_blank(cell: Any) -> bool:
     return cell is None or (isinstance(cell, str) and (not cell or cell.isspace()))
 
 
-def wanted_columns(reading: Reading) -> list[str]:
-    settings = reading.settings
+def wanted_columns(reader_input: ReaderInput) -> list[str]:
+    settings = reader_input.settings
     names = [*settings.text, settings.title, settings.id]
-    if not reading.keep_all:
+    if not reader_input.keep_all:
         names += [settings.labels, *settings.label_columns, settings.split]
     return [name for name in names if name]
 
 
-def matches(cells: Sequence[Any], reading: Reading) -> int:
+def matches(cells: Sequence[Any], reader_input: ReaderInput) -> int:
     """How many of the wanted columns a row names."""
-    wanted = set(map(column_key, wanted_columns(reading)))
+    wanted = set(map(column_key, wanted_columns(reader_input)))
     return len(wanted.intersection(column_key(cell_text(cell)[:500]) for cell in cells))
 
 
-def header_position(head: Sequence[Sequence[Any]], reading: Reading) -> int:
+def header_position(head: Sequence[Sequence[Any]], reader_input: ReaderInput) -> int:
     """The first row to name the most wanted columns, and to be wider than a title above it."""
     filled = [sum(not is_blank(cell) for cell in cells) for cells in head]
     usual = Counter(count for count in filled if count).most_common(1)
@@ -65,22 +65,22 @@ def header_position(head: Sequence[Sequence[Any]], reading: Reading) -> int:
     enough = max(min(usual[0][0], 2), usual[0][0] - 1) if usual else 0
     return max(
         range(len(head)),
-        key=lambda row: (matches(head[row], reading), filled[row] >= enough, -row),
+        key=lambda row: (matches(head[row], reader_input), filled[row] >= enough, -row),
     )
 
 
-def with_header(rows: Iterator[Row], reading: Reading, row_word: str) -> Table:
+def with_header(rows: Iterator[Row], reader_input: ReaderInput, row_word: str) -> Table:
     """Make a table of a sheet's or a text file's rows."""
     head = list(islice(rows, HEAD_ROWS))
     cells = [row for _, row in head]
     if all(is_blank(cell) for row in cells for cell in row):
         return Table([], iter(()))
-    if not reading.settings.header:
+    if not reader_input.settings.header:
         widths = Counter(len(row) for row in cells if not all(map(is_blank, row)))
         names = [str(number + 1) for number in range(widths.most_common(1)[0][0])]
         return Table(names, chain(head, rows), row_word)
-    position = header_position(cells, reading)
+    position = header_position(cells, reader_input)
     above = sum(not all(map(is_blank, row)) for row in cells[:position])
-    reading.count("Rows above the header skipped", above)
+    reader_input.count("Rows above the header skipped", above)
     names = [cell_text(cell).strip() for cell in cells[position]]
     return Table(names, chain(head[position + 1 :], rows), row_word)

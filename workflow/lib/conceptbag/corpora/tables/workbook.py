@@ -11,7 +11,7 @@ import openpyxl
 from openpyxl.utils.exceptions import InvalidFileException
 
 from conceptbag.corpora.files import open_bytes
-from conceptbag.corpora.reading import Reading, listing
+from conceptbag.corpora.reader_input import ReaderInput, listing
 from conceptbag.corpora.tables.table import (
     HEAD_ROWS,
     Row,
@@ -25,44 +25,44 @@ from conceptbag.errors import InputError
 
 
 @contextmanager
-def workbook_table(reading: Reading) -> Iterator[Table]:
-    with open_bytes(reading.path) as stream:
+def workbook_table(reader_input: ReaderInput) -> Iterator[Table]:
+    with open_bytes(reader_input.path) as stream:
         try:
             with warnings.catch_warnings(action="ignore"):  # They are about styles.
                 book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
             with closing(book):
-                yield with_header(_rows(_sheet(book, reading)), reading, "Row")
+                yield with_header(_rows(_sheet(book, reader_input)), reader_input, "Row")
         except (InvalidFileException, KeyError, SyntaxError) as error:
-            raise InputError(f"{reading.source} is not a sound workbook: {error}.") from error
+            raise InputError(f"{reader_input.source} is not a sound workbook: {error}.") from error
 
 
-def _sheet(book: Any, reading: Reading) -> Any:
+def _sheet(book: Any, reader_input: ReaderInput) -> Any:
     """The named sheet, or else the only one that has the wanted columns."""
     sheets = book.worksheets
-    if name := reading.settings.sheet:
+    if name := reader_input.settings.sheet:
         for sheet in sheets:
             if column_key(sheet.title) == column_key(name):
                 return sheet
         raise InputError(
-            f'{reading.source} has no sheet "{name}". Its sheets are: '
-            f"{listing(book.sheetnames)}. Set {reading.key('sheet')}."
+            f'{reader_input.source} has no sheet "{name}". Its sheets are: '
+            f"{listing(book.sheetnames)}. Set {reader_input.key('sheet')}."
         )
-    fits = {sheet: _fit(sheet, reading) for sheet in sheets}
+    fits = {sheet: _fit(sheet, reader_input) for sheet in sheets}
     best = [sheet for sheet in sheets if fits[sheet] == max(fits.values())]
-    if len(best) > 1 and fits[best[0]] > (0 if reading.settings.header else -1):
+    if len(best) > 1 and fits[best[0]] > (0 if reader_input.settings.header else -1):
         raise InputError(
-            f"{reading.source} has the columns in several sheets: "
-            f"{listing(sheet.title for sheet in best)}. Set {reading.key('sheet')}."
+            f"{reader_input.source} has the columns in several sheets: "
+            f"{listing(sheet.title for sheet in best)}. Set {reader_input.key('sheet')}."
         )
     if len(sheets) > 1:
-        reading.remarks.append(f'Of {len(sheets)} sheets, only "{best[0].title}" is read.')
+        reader_input.remarks.append(f'Of {len(sheets)} sheets, only "{best[0].title}" is read.')
     return best[0]
 
 
-def _fit(sheet: Any, reading: Reading) -> int:
+def _fit(sheet: Any, reader_input: ReaderInput) -> int:
     """The number of wanted columns that a sheet names; -1 if it is empty."""
     head = [cells for _, cells in islice(_rows(sheet), HEAD_ROWS) if not all(map(is_blank, cells))]
-    named = (matches(cells, reading) if reading.settings.header else 0 for cells in head)
+    named = (matches(cells, reader_input) if reader_input.settings.header else 0 for cells in head)
     return max(named, default=-1)
 
 

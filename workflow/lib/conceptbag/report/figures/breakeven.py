@@ -7,11 +7,11 @@ from typing import Any
 import pandas as pd
 from matplotlib.axes import Axes
 
+from conceptbag.evaluate.study_results import Results
 from conceptbag.evaluate.tables import UNFAIR
 from conceptbag.report.figures.canvas import GREY, Chart, add_legend, panels, series_styles
 from conceptbag.report.figures.scales import spread_x
 from conceptbag.report.figures.swept import plain_rows
-from conceptbag.report.results import Results
 
 _MOST_FAMILIES = 11
 _UNFAIR_LINE: dict[str, Any] = {"linestyle": "--", "markerfacecolor": "white"}

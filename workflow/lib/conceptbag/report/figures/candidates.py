@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from conceptbag.evaluate.study_results import Results
 from conceptbag.report.figures.canvas import (
     GREY,
     MEASURES,
@@ -15,7 +16,6 @@ from conceptbag.report.figures.canvas import (
     series_styles,
 )
 from conceptbag.report.figures.scales import band_rows, row_offsets, spread_x
-from conceptbag.report.results import Results
 
 _MOST_FAMILIES = 40
 _MOST_NAMED = 20

@@ -11,6 +11,7 @@ import matplotlib.style
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from conceptbag.layout import is_figure_file
 from conceptbag.report.figures.fonts import use_installed_fonts
 from conceptbag.storage import atomic_folder
 
@@ -79,7 +80,7 @@ def add_legend(figure: Figure, styles: dict[str, dict[str, Any]]) -> None:
 def save_charts(charts: Iterable[Chart], folder: Path) -> dict[str, SavedChart]:
     """`charts` must be lazy, so that they are drawn in the style that is set here."""
     style = matplotlib.style.context(["default", _STYLE])
-    with atomic_folder(folder) as scratch, style, warnings.catch_warnings():
+    with atomic_folder(folder, is_figure_file) as scratch, style, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         return {chart.name: _save(chart, scratch) for chart in charts}
 

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from conceptbag.report.classes import ClassReport
+from conceptbag.evaluate.class_reports import ClassReport
+from conceptbag.evaluate.study_results import Results
+from conceptbag.evaluate.tree_mistakes import TreeMistakes
 from conceptbag.report.figures.breakeven import breakeven_by_features
 from conceptbag.report.figures.candidates import best_of_each_family, score_against_time
 from conceptbag.report.figures.canvas import Chart
@@ -13,8 +15,6 @@ from conceptbag.report.figures.distortion import distortion
 from conceptbag.report.figures.prebuilding import prebuilding
 from conceptbag.report.figures.sweeps import size_sweeps
 from conceptbag.report.figures.tuning import tuning_charts
-from conceptbag.report.results import Results
-from conceptbag.report.tree_mistakes import TreeMistakes
 
 
 def study_charts(

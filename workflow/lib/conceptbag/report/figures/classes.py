@@ -9,12 +9,12 @@ from matplotlib import colormaps
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
-from conceptbag.report.classes import ClassReport
+from conceptbag.evaluate.class_reports import ClassReport
+from conceptbag.evaluate.gains import Verdict
+from conceptbag.evaluate.tree_mistakes import TreeMistakes
 from conceptbag.report.figures.canvas import COLOURS, GREY, Chart, add_legend, panels
 from conceptbag.report.figures.fonts import class_label
 from conceptbag.report.figures.scales import spread_x
-from conceptbag.report.gains import Verdict
-from conceptbag.report.tree_mistakes import TreeMistakes
 
 # It darkens steadily, so it reads without colour vision, and in grey print.
 HEAT_COLOURS = "YlGnBu"

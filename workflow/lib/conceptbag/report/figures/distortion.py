@@ -1,4 +1,4 @@
-"""How far random labels are from orthogonal (Täckström 2005, eq. 3.13 and Fig. 3.1)."""
+"""How far random index vectors are from orthogonal (Täckström 2005, eq. 3.13 and Fig. 3.1)."""
 
 from collections.abc import Iterator
 from statistics import NormalDist
@@ -7,18 +7,18 @@ from typing import Any
 import numpy as np
 
 from conceptbag.matrices import Floats
-from conceptbag.reduce.random_mapping import RandomLabels
+from conceptbag.reduce.random_mapping import RandomMatrix
 from conceptbag.report.figures.canvas import COLOURS, Chart, panels
 from conceptbag.settings.study import Study
 
-_LABELS_DRAWN = 400
+_ROWS_DRAWN = 400
 _DASHES = ("-", "--", "-.", ":")
 _GAUSSIAN_LINE: dict[str, Any] = {"color": "#c4c4c4", "linewidth": 4}
 
 
-def distortions(labels: RandomLabels) -> Floats:
+def distortions(mapping: RandomMatrix) -> Floats:
     """ε of each pair of different rows, in rising order."""
-    rows = labels.rows(0, _LABELS_DRAWN)
+    rows = mapping.rows(0, _ROWS_DRAWN)
     return np.sort((rows @ rows.T)[np.triu_indices(len(rows), 1)])
 
 
@@ -38,7 +38,7 @@ def distortion(study: Study) -> Iterator[Chart]:
         gaussian = list(map(NormalDist(0, k**-0.5).cdf, steps))
         panel.plot(steps, gaussian, label="Gaussian, variance 1/k", **_GAUSSIAN_LINE)
         for place, (_, e, matrix) in enumerate(sorted(m for m in mappings if m[0] == k)):
-            errors = distortions(RandomLabels(k, e, matrix, (study.seed, 0, e)))
+            errors = distortions(RandomMatrix(k, e, matrix, (study.seed, 0, e)))
             panel.plot(
                 steps,
                 np.searchsorted(errors, steps) / len(errors),
@@ -46,13 +46,13 @@ def distortion(study: Study) -> Iterator[Chart]:
                 color=COLOURS[place % len(COLOURS)],
                 linestyle=_DASHES[place % len(_DASHES)],
             )
-        panel.set(title=f"k = {k}", xlabel="ε, the inner product of two random labels")
+        panel.set(title=f"k = {k}", xlabel="ε, the inner product of two random index vectors")
         panel.legend(loc="upper left")
     axes[0].set_ylabel("share of pairs below ε")
     yield Chart(
         "distortion",
         "The distortion of random mapping",
-        "Orthogonal labels would make one step at zero. The steeper the curve, the less the "
+        "Orthogonal vectors would make one step at zero. The steeper the curve, the less the "
         "mapping disturbs the similarity of documents. After Täckström (2005), Fig. 3.1.",
         figure,
     )

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from conceptbag.evaluate.study_results import Results
 from conceptbag.report.figures.canvas import MEASURES, Chart, add_legend, panels, series_styles
 from conceptbag.report.figures.scales import band_rows, row_offsets
 from conceptbag.report.figures.swept import prebuilt_twins, swept_rows
-from conceptbag.report.results import Results
 
 
 def prebuilding(results: Results) -> Iterator[Chart]:

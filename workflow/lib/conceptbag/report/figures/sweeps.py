@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 from matplotlib.axes import Axes
 
+from conceptbag.evaluate.study_results import Results
 from conceptbag.report.figures.canvas import (
     GREY,
     MEASURES,
@@ -18,7 +19,6 @@ from conceptbag.report.figures.canvas import (
 )
 from conceptbag.report.figures.scales import spread_x
 from conceptbag.report.figures.swept import plain_rows
-from conceptbag.report.results import Results
 
 _MOST_FAMILIES = 9
 _COLUMNS = 3

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from conceptbag.evaluate.study_results import Results
 from conceptbag.report.figures.canvas import Chart, add_legend, panels, series_styles
 from conceptbag.report.figures.classes import HEAT_COLOURS
 from conceptbag.report.figures.scales import spread_x
-from conceptbag.report.results import Results
 
 _MOST_CURVES = 6
 _CAPTION = (
@@ -25,26 +25,11 @@ def tuning_charts(results: Results) -> Iterator[Chart]:
     ranked = [(r, name, kinds.get(name)) for r, name in best[["representation", "learner"]].values]
     linear = [(r, name) for r, name, kind in ranked if kind in ("svm-linear", "svm-poly")]
     radial = [(r, name) for r, name, kind in ranked if kind == "svm-rbf"]
-    grids = {", ".join(pair): _coarse_grid(results, *pair) for pair in linear[:_MOST_CURVES]}
+    grids = {", ".join(pair): results.coarse_grid(*pair) for pair in linear[:_MOST_CURVES]}
     if curves := {name: grid for name, grid in grids.items() if grid.size > 1}:
         yield _curves(curves, label)
-    if radial and (grid := _coarse_grid(results, *radial[0])).size > 1:
+    if radial and (grid := results.coarse_grid(*radial[0])).size > 1:
         yield _surface(grid, ", ".join(radial[0]), label)
-
-
-def _coarse_grid(results: Results, representation: str, learner: str) -> pd.DataFrame:
-    """A row for each γ and a column for each C, at the best J."""
-    wanted = {"representation": representation, "learner": learner, "stage": "coarse"}
-    tried = pd.read_parquet(
-        results.folder / "tuning.parquet",
-        columns=["fold", "class", "gamma", "J", "C", "f"],
-        filters=[(column, "==", value) for column, value in wanted.items()],
-    ).fillna(0)
-    # A grid is scaled to each fold's rows, so its steps are matched by rank, and not by value.
-    for parameter in ("gamma", "C"):
-        steps = tried.groupby(["fold", "class"])[parameter].rank(method="dense")
-        tried[parameter] = tried.groupby(steps)[parameter].transform("median")
-    return tried.groupby(["gamma", "C", "J"])["f"].mean().groupby(["gamma", "C"]).max().unstack()
 
 
 def _curves(grids: dict[str, pd.DataFrame], label: str) -> Chart:

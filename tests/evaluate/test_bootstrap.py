@@ -1,0 +1,102 @@
+from statistics import NormalDist
+
+import numpy as np
+import pytest
+from scipy import stats
+from sklearn.metrics import f1_score
+
+from conceptbag.evaluate.bootstrap import resample_f1
+from conceptbag.evaluate.gains import Gain, Verdict, control_false_discoveries, interval
+
+
+def noisy(rng, truth, errors):
+    return truth ^ (rng.random(truth.shape) < errors)
+
+
+def resample(truth, systems, groups=None, fold_of=None):
+    groups = np.arange(len(truth)) if groups is None else groups
+    return resample_f1(
+        truth, systems, groups, np.zeros(len(truth)) if fold_of is None else fold_of, 0
+    )
+
+
+@pytest.fixture
+def case():
+    rng = np.random.default_rng(0)
+    truth = rng.random((400, 3)) < [0.5, 0.3, 0.1]
+    first = noisy(rng, truth, 0.1)
+    return truth, first, noisy(rng, first, 0.04)
+
+
+@pytest.mark.parametrize("average", ["micro", "macro"])
+def test_interval_of_a_difference_agrees_with_scipy(case, average):
+    truth, first, second = case
+
+    def f1(truth, decisions):
+        axis = None if average == "micro" else 0
+        return np.mean(2 * (truth & decisions).sum(axis) / (truth.sum(axis) + decisions.sum(axis)))
+
+    def difference(rows):
+        return f1(truth[rows], first[rows]) - f1(truth[rows], second[rows])
+
+    expected = stats.bootstrap(
+        [np.arange(400)], difference, n_resamples=2000, method="percentile", rng=1
+    )
+    a, b = resample(truth, [first, second])
+    found = interval(getattr(a, average) - getattr(b, average))
+    assert found == pytest.approx(tuple(expected.confidence_interval), abs=0.004)
+
+
+def test_folds_are_averaged_and_not_pooled(case):
+    """With one group in each fold, every resample is the data itself."""
+    truth, first, _ = case
+    fold_of = (np.arange(400) < 60).astype(int)
+    (found,) = resample(truth, [first], fold_of, fold_of)
+    for resampled, average in zip(found, ("micro", "macro", None), strict=True):
+        by_fold = [
+            f1_score(truth[fold_of == f], first[fold_of == f], average=average) for f in (0, 1)
+        ]
+        assert np.allclose(resampled, np.mean(by_fold, axis=0))
+
+
+def test_copies_of_a_text_add_no_certainty(case):
+    truth, first, _ = case
+    copies = np.repeat(np.arange(400), 9)
+    (once,) = resample(truth, [first])
+    (grouped,) = resample(truth[copies], [first[copies]], copies)
+    (ungrouped,) = resample(truth[copies], [first[copies]])
+    assert grouped.micro.std() == pytest.approx(once.micro.std(), rel=0.1)
+    assert ungrouped.micro.std() == pytest.approx(once.micro.std() / 3, rel=0.1)
+
+
+def test_a_class_that_a_resample_misses_is_not_a_zero():
+    truth = np.eye(2, dtype=bool)[[0] * 30 + [1]]
+    (perfect,) = resample(truth, [truth])
+    assert np.isnan(perfect.classes[:, 1]).mean() == pytest.approx((30 / 31) ** 31, abs=0.05)
+    assert (perfect.macro == 1).all()
+
+
+@pytest.mark.parametrize(
+    ("errors", "tries", "examples", "verdict"),
+    [
+        (1.5, 1, 50, Verdict.NOISE),
+        (2.5, 1, 50, Verdict.CLEAR),
+        (-2.5, 1, 50, Verdict.CLEAR),
+        (2.5, 100, 50, Verdict.DOUBTFUL),  # a two-sided 0.05 / 100 lies at 3.73, with 49 degrees
+        (3.7, 100, 50, Verdict.DOUBTFUL),
+        (3.8, 100, 50, Verdict.CLEAR),
+        (9.0, 1, 9, Verdict.UNTESTED),
+    ],
+)
+def test_verdict_follows_the_t_table(errors, tries, examples, verdict):
+    resampled = np.array(NormalDist(errors / 100, 0.01).quantiles(1000))
+    assert Gain.judged(errors / 100, resampled, tries, examples).verdict == verdict
+
+
+def test_the_clear_classes_are_those_that_scipys_false_discovery_control_keeps():
+    p = np.random.default_rng(0).random(60) ** 4
+    gains = [Gain(1, 1, 1, each, Verdict.CLEAR if each < 0.05 else Verdict.DOUBTFUL) for each in p]
+    untested = [Gain(1, 1, 1, np.nan, Verdict.UNTESTED)] * 100
+    clear = [gain.verdict == Verdict.CLEAR for gain in control_false_discoveries(gains + untested)]
+    assert clear[:60] == (stats.false_discovery_control(p) <= 0.05).tolist()
+    assert 0 < sum(clear) < (p < 0.05).sum()

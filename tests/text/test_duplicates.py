@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+
+from conceptbag.text.duplicates import text_groups
+from conceptbag.text.terms import chunks_of
+from conceptbag.text.tokenizer import Tokenizer
+
+TEXT = "the printer jams whenever paper runs low"
+
+
+def groups(*texts, counted=None):
+    return text_groups(chunks_of(texts), Tokenizer.for_language("english"), counted).tolist()
+
+
+@pytest.mark.parametrize(
+    "copy",
+    [
+        f"#4711 {TEXT}",
+        f"[INC00af7c3] {TEXT}",
+        f"Re: {TEXT.upper()}!",
+        f"Zorblax: {TEXT}",
+        "Paper running low? The printers jam.",
+    ],
+)
+def test_what_no_model_can_use_makes_no_difference(copy):
+    assert groups(TEXT, copy, "a scanner jams whenever paper runs low", "a new scanner") == [
+        0,
+        0,
+        1,
+        2,
+    ]
+
+
+def test_short_texts_go_by_all_their_words_and_by_numbers_that_recur():
+    assert groups("#1 printer broken", "#2 printer broken") == [0, 0]
+    assert groups("what is my name", "what is your name", "my car", "your car") == [0, 1, 2, 3]
+    assert groups("error 404", "Error 404", "error 500", "error 500") == [0, 0, 1, 1]
+    assert groups("red apple", "green apple", "", "?") == [0, 1, 2, 2]
+
+
+def test_a_test_text_does_not_change_which_training_texts_go_together():
+    training = [f"Zorblax: {TEXT}", TEXT]
+    assert groups(*training, "Zorblax", counted=np.array([True, True, False]))[:2] == [0, 0]
+    assert groups(*training, "Zorblax")[:2] == [0, 1]

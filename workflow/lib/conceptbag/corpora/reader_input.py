@@ -1,0 +1,60 @@
+"""A corpus's file and settings as a reader gets them, with a tally of what it leaves out."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from conceptbag.settings.corpus import ARCHIVE_FORMATS, CorpusSettings
+
+_MOST_LISTED = 30
+
+
+@dataclass
+class ReaderInput:
+    settings: CorpusSettings
+    path: Path | None  # None is standard input.
+    name: str | None = None  # The corpus's key in the config; None on the command line.
+    mesh_tree: Path | None = None
+    keep_all: bool = False  # For prediction: every record is a document, and needs no labels.
+    records: int = 0  # Before any filter, to check a public archive by.
+    tally: Counter[str] = field(default_factory=Counter)
+    remarks: list[str] = field(default_factory=list)
+
+    @property
+    def source(self) -> str:
+        """What messages call the input."""
+        return "Standard input" if self.path is None else self.path.name or str(self.path)
+
+    @property
+    def file(self) -> Path:
+        assert self.path is not None, "only tables come from standard input"
+        return self.path
+
+    @property
+    def encoding(self) -> str:
+        is_public = self.source in ARCHIVE_FORMATS or self.settings.format == "reuters"
+        return self.settings.encoding or ("latin-1" if is_public else "utf-8")
+
+    def key(self, key: str) -> str:
+        """A setting as the user would write it."""
+        return f"corpora.{self.name}.{key}" if self.name else "--" + key.replace("_", "-")
+
+    def count(self, what: str, number: int = 1) -> None:
+        self.tally[what] += number
+
+    def notes(self) -> list[str]:
+        counts = [f"{what}: {number:,}." for what, number in self.tally.items() if number]
+        return counts + self.remarks
+
+
+def listing(names: Iterable[str], separator: str = ", ") -> str:
+    """Names for a message, cut short if they are many or long."""
+    names = list(names)
+    shown = separator.join(shortened(name) for name in names[:_MOST_LISTED])
+    hidden = len(names) - _MOST_LISTED
+    return f"{shown} and {hidden:,} more" if hidden > 0 else shown
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= 60 else text[:57] + "..."

@@ -1,0 +1,1 @@
+"""The models and representations as scikit-learn estimators over raw strings."""

@@ -1,0 +1,77 @@
+"""Each class's best candidate, comparison, telling words and mistakes."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from conceptbag import layout
+from conceptbag.evaluate.comparisons import ClassComparison, Row
+from conceptbag.evaluate.heat_map import shown_classes
+from conceptbag.evaluate.mistakes import Mistakes, class_mistakes
+from conceptbag.evaluate.study_results import Results
+from conceptbag.evaluate.telling_words import TellingWord, telling_words
+from conceptbag.spreadsheets import as_text
+
+_FAMILIES_SHOWN = 8
+
+
+@dataclass(frozen=True)
+class ClassDetails:
+    families: list[Row]  # the best candidate of each of the best families
+    words: list[TellingWord]
+    mistakes: list[Mistakes]
+
+
+@dataclass(frozen=True)
+class ClassReport:
+    number: int  # by size; links and figures use it in place of the label
+    name: str
+    documents: int
+    status: str
+    best: Row | None
+    comparison: ClassComparison | None
+    members: list[tuple[str, float]]  # of the automatic model, with their weights
+    details: ClassDetails | None
+
+
+def class_reports(
+    results: Results, comparisons: Mapping[str, ClassComparison]
+) -> list[ClassReport]:
+    best = dict(zip(results.classes, results.best_by_class(results.class_scores), strict=True))
+    details = _details(results, [name for name in shown_classes(results) if name in best])
+    members = _members(results)
+    return [
+        ClassReport(
+            number,
+            name,
+            size,
+            results.folds.statuses[name],
+            best.get(name),
+            comparisons.get(name),
+            members.get(as_text(name)) or members.get(name, []),
+            details.get(name),
+        )
+        for number, (name, size) in enumerate(results.class_sizes.items(), 1)
+    ]
+
+
+def _details(results: Results, classes: list[str]) -> dict[str, ClassDetails]:
+    words, mistakes = telling_words(results, classes), class_mistakes(results, classes)
+    best = results.class_scores.drop_duplicates(["class", "family"])
+    families = defaultdict(list)
+    for row in best.groupby("class").head(_FAMILIES_SHOWN).to_dict("records"):
+        families[row["class"]].append(row)
+    return {name: ClassDetails(families[name], words[name], mistakes[name]) for name in classes}
+
+
+def _members(results: Results) -> dict[str, list[tuple[str, float]]]:
+    members = defaultdict(list)
+    if results.study.auto:
+        table = results.table(f"{layout.MODEL}/{layout.MODEL_MEMBERS}").sort_values(
+            "weight", ascending=False, kind="stable"
+        )
+        for name, member, weight in table.loc[
+            table["weight"] > 0, ["class", "member", "weight"]
+        ].values:
+            members[name].append((member, weight))
+    return members

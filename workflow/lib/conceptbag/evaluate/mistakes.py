@@ -1,0 +1,83 @@
+"""The mistakes that each class's best candidate was surest of, with their text."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow.parquet as pq
+
+from conceptbag import layout
+from conceptbag.evaluate.study_results import Candidate, Results
+from conceptbag.matrices import Booleans, Floats, Integers
+
+_SHOWN = 3
+_TITLE_CHARACTERS = 200
+_TEXT_CHARACTERS = 320
+_DOCUMENTS_A_BATCH = 2000
+
+
+@dataclass(frozen=True)
+class Mistake:
+    id: str
+    labels: list[str]
+    score: float
+    title: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Mistakes:
+    count: int
+    surest: list[Mistake]
+
+
+def class_mistakes(results: Results, classes: Sequence[str]) -> dict[str, list[Mistakes]]:
+    """For each class, the documents wrongly accepted and then those missed."""
+    best = results.best_by_class(results.class_scores)
+    scores, decisions = results.outputs_by_class(list(map(Candidate.of, best)))
+    folds, groups = results.folds, results.folds.groups[results.tested]
+    found = []
+    for name in classes:
+        column = results.classes.index(name)
+        truth, accepted, score = results.truth[:, column], decisions[:, column], scores[:, column]
+        for wrong, confidence in ((accepted & ~truth, score), (truth & ~accepted, -score)):
+            rows = _surest(wrong, confidence, groups)
+            found.append((name, int(wrong.sum()), results.tested[rows], score[rows]))
+    texts = _excerpts(results, {place for _, _, places, _ in found for place in places})
+    mistakes: dict[str, list[Mistakes]] = {name: [] for name in classes}
+    for name, count, places, own_scores in found:
+        surest = [
+            Mistake(folds.ids[place], folds.labels[place], float(own_score), *texts[place])
+            for place, own_score in zip(places, own_scores, strict=True)
+        ]
+        mistakes[name].append(Mistakes(count, surest))
+    return mistakes
+
+
+def _surest(wrong: Booleans, confidence: Floats, groups: Integers) -> Integers:
+    """A text that the corpus repeats is shown once."""
+    rows = np.flatnonzero(wrong)
+    rows = rows[np.argsort(-confidence[rows], kind="stable")]
+    return rows[np.sort(np.unique(groups[rows], return_index=True)[1])[:_SHOWN]]
+
+
+def _excerpts(results: Results, places: Collection[int]) -> dict[int, tuple[str, str]]:
+    """The corpus goes by in batches, since it can be far larger than all the rest."""
+    corpus_rows = pq.read_table(results.path(layout.TOKENS), columns=["row"])["row"]
+    place_of = {corpus_rows[results.folds.rows[place]].as_py(): place for place in places}
+    excerpts, start = {}, 0
+    with pq.ParquetFile(results.corpus_file(results.study.corpus)) as corpus:
+        for batch in corpus.iter_batches(_DOCUMENTS_A_BATCH, columns=["title", "text"]):
+            for row in place_of.keys() & range(start, start + len(batch)):
+                title, text = (column[row - start].as_py() for column in batch.columns)
+                excerpts[place_of[row]] = (
+                    _opening(title, _TITLE_CHARACTERS),
+                    _opening(text, _TEXT_CHARACTERS),
+                )
+            start += len(batch)
+    return excerpts
+
+
+def _opening(text: str, characters: int) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= characters else text[:characters].rstrip() + "…"

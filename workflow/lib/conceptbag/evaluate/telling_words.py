@@ -1,0 +1,103 @@
+"""Each class's telling words, and the terms that the representations put beside them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from conceptbag import layout
+from conceptbag.artifacts import load_record
+from conceptbag.evaluate.study_results import Results
+from conceptbag.matrices import Floats, Matrix, batches, dense
+from conceptbag.reduce.ranking import best_columns, rank_words
+from conceptbag.represent.concepts import Concepts
+from conceptbag.splits import Split
+from conceptbag.text.terms import index_of
+from conceptbag.text.tokens import Tokens
+
+_WORDS_A_CLASS = 6
+_NEIGHBOURS = 5
+
+
+@dataclass(frozen=True)
+class TellingWord:
+    term: str
+    inside: float  # the share of the class's documents that have it
+    outside: float  # the same, of the other documents
+
+
+def telling_words(results: Results, classes: Sequence[str]) -> dict[str, list[TellingWord]]:
+    """The terms that speak for a class, by mutual information in the first fold's training part."""
+    split = Split.load(results.path(layout.SPLIT))
+    vocabulary, counts = _training_counts(results, split)
+    labels = split.train_labels[:, [split.classes.index(name) for name in classes]]
+    ranking = rank_words(counts, labels, "mutual-information")
+    merits = ranking.values * ranking.signs
+    present = (counts > 0).tocsc()
+    words = {}
+    for name, merit, positive in zip(classes, merits, labels.T, strict=True):
+        columns = [column for column in best_columns(merit, _WORDS_A_CLASS) if merit[column] > 0]
+        having = dense(present[:, columns])
+        shares = zip(having[positive].mean(axis=0), having[~positive].mean(axis=0), strict=True)
+        words[name] = [TellingWord(vocabulary[c], *s) for c, s in zip(columns, shares, strict=True)]
+    return words
+
+
+def _training_counts(results: Results, split: Split) -> tuple[list[str], Matrix]:
+    """In the terms of the best representation that has any; else in single words."""
+    if representation := results.best_representation("bow", "boc", "ib"):
+        bag = load_record(
+            results.path(layout.BAG, bag=representation.bag_name), ["vocabulary", "counts"]
+        )
+        return bag["vocabulary"], bag["counts"][: len(split.train)]
+    documents = Tokens.load(results.path(layout.TOKENS)).sequences.take(split.train)
+    return documents.words, documents.word_counts()
+
+
+def nearest_concepts(results: Results, terms: Sequence[str]) -> dict[str, list[str]]:
+    """By the cosine of the unreduced concept vectors of the best bag of concepts."""
+    representation = results.best_representation("boc")
+    if representation is None:
+        return {}
+    bag = load_record(results.path(layout.BAG, bag=representation.bag_name), ["vocabulary"])
+    vocabulary, place_of = bag["vocabulary"], index_of(bag["vocabulary"])
+    concepts = Concepts.load(results.path(layout.CONCEPTS, concepts=representation.concepts_name))
+    places = [place_of[term] for term in terms if term in place_of]
+    nearest = {}
+    for batch in batches(len(places), max(concepts.factors[0].shape)):
+        for place, cosines in zip(places[batch], _cosines(concepts, places[batch]), strict=True):
+            cosines[place] = 0
+            best = best_columns(cosines, _NEIGHBOURS)
+            nearest[vocabulary[place]] = [vocabulary[term] for term in best if cosines[term] > 0]
+    return nearest
+
+
+def _cosines(concepts: Concepts, places: list[int]) -> Floats:
+    """A row for each of some terms, and a column for every term."""
+    first, *rest = concepts.factors
+    products = dense(first[places]) * concepts.unit_scale[places, None]
+    for factor in [*rest, *(factor.T for factor in reversed(concepts.factors))]:
+        products = products @ factor
+    return products * concepts.unit_scale
+
+
+def cluster_mates(results: Results, terms: Sequence[str]) -> dict[str, list[str]]:
+    """The most frequent other words of each term's cluster, in the best clustering."""
+    representation = results.best_representation("ib")
+    if representation is None:
+        return {}
+    bag = load_record(
+        results.path(layout.BAG, bag=representation.bag_name), ["vocabulary", "counts"]
+    )
+    features = load_record(
+        results.path(layout.FEATURES, representation=representation.name), ["feature_map"]
+    )
+    words, clusters = features["feature_map"]["factors"][0].nonzero()
+    by_frequency = np.argsort(-bag["counts"].sum(axis=0)[words], kind="stable")
+    names = [bag["vocabulary"][word] for word in words[by_frequency]]
+    clusters, place_of = clusters[by_frequency], index_of(names)
+    mates = {}
+    for term in filter(place_of.__contains__, terms):
+        members = np.flatnonzero(clusters == clusters[place_of[term]])
+        mates[term] = [names[m] for m in members[members != place_of[term]][:_NEIGHBOURS]]
+    return mates

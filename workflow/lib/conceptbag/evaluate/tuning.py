@@ -1,0 +1,40 @@
+"""The parameters that the searches tried."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from conceptbag.artifacts import load_record
+from conceptbag.evaluate.held_out import HeldOutReader
+from conceptbag.learn.fold_models import TRACE_COLUMNS
+
+
+def tuning_table(
+    candidates: Sequence[Sequence[str]], model_files: Sequence[str], reader: HeldOutReader
+) -> pd.DataFrame:
+    """Each point that each scored class's search tried, with its F-measure on the inner folds."""
+    files, parts = iter(model_files), []
+    for representation, learner in candidates:
+        for fold, classes in enumerate(reader.trained_classes):
+            trace = pd.DataFrame(
+                load_record(next(files), ["trace"])["trace"], columns=TRACE_COLUMNS
+            )
+            trace["class"] = np.array(classes, object)[trace["class"].astype(int)]
+            key = {"representation": representation, "learner": learner, "fold": fold}
+            parts.append(trace.assign(**key)[[*key, *TRACE_COLUMNS]])
+    table = pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
+    table["stage"] = np.where(table["stage"] > 0, "fine", "coarse")
+    table[["gamma", "J", "C"]] = table[["gamma", "J", "C"]].replace(0, np.nan)
+    scored = table["class"].isin(reader.folds.scored_classes)
+    return table[scored].astype({"chosen": bool}).reset_index(drop=True)
+
+
+def coarse_grid_means(tried: pd.DataFrame) -> pd.DataFrame:
+    """One candidate's mean F at the best J, with a row for each γ and a column for each C."""
+    tried = tried.fillna(0)
+    # A grid is scaled to each fold's rows, so its steps are matched by rank, and not by value.
+    for parameter in ("gamma", "C"):
+        steps = tried.groupby(["fold", "class"])[parameter].rank(method="dense")
+        tried[parameter] = tried.groupby(steps)[parameter].transform("median")
+    return tried.groupby(["gamma", "C", "J"])["f"].mean().groupby(["gamma", "C"]).max().unstack()

@@ -1,0 +1,92 @@
+"""What a reader must know before trusting a study's figures, as sentences."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from conceptbag.evaluate.folds import Folds
+from conceptbag.settings.study import AUTO
+from conceptbag.splits import NEVER_HELD_OUT
+
+_MOST_NAMED = 3
+_LEAST_GRID_VALUES = 3  # of two values, one is always at an edge
+
+
+def warnings_table(
+    folds: Folds, summary: pd.DataFrame, tuning: pd.DataFrame, beta: float
+) -> pd.DataFrame:
+    found = {
+        "unscored classes": _unscored_classes(folds, summary),
+        "repeated test texts": repeated_test_texts(folds),
+        "unlike thresholds": _unlike_thresholds(folds, summary, beta),
+        "edge of the grid": _grid_edges(tuning),
+    }
+    rows = [(kind, message) for kind, messages in found.items() for message in messages]
+    return pd.DataFrame(rows, columns=["kind", "message"])
+
+
+def _unscored_classes(folds: Folds, summary: pd.DataFrame) -> Iterator[str]:
+    sizes = Counter(name for names in folds.labels for name in names)
+    unscored = set(sizes) - set(folds.scored_classes)
+    if unscored:
+        best, share = summary.iloc[0], sum(sizes[name] for name in unscored) / sizes.total()
+        subject = f"{len(unscored):,} classes that are not scored hold"
+        yield (
+            f"The {'class that is not scored holds' if len(unscored) == 1 else subject} "
+            f"{share:.1%} of the labels. Over all classes, the best candidate's micro-F1 is "
+            f"{best['micro_f1_all_classes']:.3f} in place of {best['micro_f1']:.3f}."
+        )
+
+
+def repeated_test_texts(folds: Folds) -> Iterator[str]:
+    """Only a given split can have any, since our own folds keep such texts together."""
+    tested = folds.fold_of != NEVER_HELD_OUT
+    if repeats := int(np.isin(folds.groups[tested], folds.groups[~tested]).sum()):
+        yield (
+            f"{repeats:,} of the {tested.sum():,} test texts repeat a training text, as the models "
+            "see it. They are scored, so the figures may be higher than on new texts."
+        )
+
+
+def _unlike_thresholds(folds: Folds, summary: pd.DataFrame, beta: float) -> Iterator[str]:
+    thresholds, names = set(summary["threshold"]), set(summary["representation"])
+    counts = set(map(len, folds.labels))
+    is_matched = "tuned-or-top" in thresholds or (counts == {1} and "top" in thresholds)
+    if (
+        names > {AUTO}
+        and "tuned" in thresholds
+        and 0 not in counts
+        and beta >= 1
+        and not is_matched
+    ):
+        yield (
+            "With tuned thresholds the automatic model gives every text a label, while its rivals "
+            "may give none. Add tuned-or-top to the study's thresholds to let them do the same."
+        )
+
+
+def _grid_edges(tuning: pd.DataFrame) -> Iterator[str]:
+    """Where more than half of a candidate's searches chose a parameter's first or last value."""
+    for parameter in ("C", "gamma", "J"):
+        tried = tuning.dropna(subset=parameter)
+        values = tried.groupby(["learner", "representation", "fold", "class"], sort=False)[
+            parameter
+        ]
+        searched = tried["chosen"] & (values.transform("nunique") >= _LEAST_GRID_VALUES)
+        for edge, end, way in (("largest", "max", "larger"), ("smallest", "min", "smaller")):
+            at_edge = np.isclose(tried[parameter], values.transform(end), rtol=1e-6, atol=0)
+            chosen = tried.assign(at_edge=at_edge)[searched]
+            shares = chosen.groupby(["learner", "representation"], sort=False)["at_edge"].mean()
+            for learner, own in shares[shares > 0.5].groupby("learner", sort=False):
+                listed = [f"{name} ({share:.0%})" for (_, name), share in own.items()]
+                yield (
+                    f"Most searches of {learner} end at the {edge} {parameter} for "
+                    f"{_listing(listed)}. A list of {parameter} with {way} values may do better."
+                )
+
+
+def _listing(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more

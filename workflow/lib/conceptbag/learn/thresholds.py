@@ -1,0 +1,39 @@
+"""Tune each class's threshold on held-out scores.
+
+A margin says nothing of how likely a class is, so its cut has to be searched for. Probabilities
+need no search, which spares a rare class a lucky cut among its few positives.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from conceptbag.learn.decisions import DecisionRule
+from conceptbag.matrices import Booleans, Floats
+from conceptbag.measures import Confusion
+
+# So many imagined documents draw a rare class's F-measure towards the mean of all classes.
+_PRIOR_DOCUMENTS = 5
+_FIRST_F, _LEAST_F = 0.7, 0.1
+
+
+def tune_on_probabilities(
+    rule: DecisionRule, probabilities: Floats, labels: Booleans, beta: float = 1.0
+) -> DecisionRule:
+    """The rule, with the thresholds that give the best sum of micro and macro F-measure.
+
+    F gains from accepting a document whose probability is above F / (1 + β²) (for F1: Lipton,
+    Elkan and Naryanaswamy 2014). A class's F here is a mean of the micro figure and its own, each
+    weighted by how much one decision moves it.
+    """
+    both = 1 + beta**2
+    f = np.full(labels.shape[1], _FIRST_F)
+    for _ in range(5):
+        counts = Confusion.of(labels, replace(rule, thresholds=f / both)(probabilities))
+        sizes = 2 * (counts.tp + (beta**2 * counts.fn + counts.fp) / both)
+        prior = _PRIOR_DOCUMENTS * counts.f(beta).mean()
+        own = (2 * counts.tp + prior) / (sizes + _PRIOR_DOCUMENTS)
+        on_micro, on_own = 1 / max(1, sizes.sum()), 1 / (len(sizes) * np.maximum(1, sizes))
+        f = (on_micro * counts.pooled().f(beta) + on_own * own) / (on_micro + on_own)
+        f = np.maximum(f, _LEAST_F)
+    return replace(rule, thresholds=f / both)

@@ -1,0 +1,1 @@
+"""What every model is, however it was made: from texts to decisions, and its saved form."""

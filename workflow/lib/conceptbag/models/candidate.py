@@ -1,0 +1,89 @@
+"""A candidate's fitted classes, with the preprocessing that lets them score raw texts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from conceptbag.artifacts import Artifact, Record
+from conceptbag.learn.class_model import ClassModel, decide
+from conceptbag.matrices import Floats, Integers, Matrix
+from conceptbag.represent.encoder import Encoder
+from conceptbag.represent.features import Features
+from conceptbag.represent.text_map import TextMap
+
+
+@dataclass(frozen=True)
+class CandidateScorer(Artifact):
+    calibrated: ClassVar[bool] = False
+    exclusive: ClassVar[bool] = False
+
+    text_map: Record | None  # None if the features come from the encoder
+    encoder: str | None
+    columns: Integers | None  # with local selection: each class's features
+    unit_after_selection: bool
+    training_matrix: Matrix | None  # only a kernel model needs it
+    models: list[ClassModel]
+
+    @classmethod
+    def from_record(cls, record: Record) -> "CandidateScorer":
+        return cls(**record)
+
+    @property
+    def language(self) -> str:
+        return self.text_map["tokenizer"]["stem_language"] if self.text_map else "none"
+
+    @property
+    def dimensions(self) -> int:
+        return len(self.text_map["vocabulary"]) if self.text_map else 0
+
+    def score(
+        self, texts: Sequence[str], embeddings: Floats | None = None
+    ) -> tuple[Floats, Integers]:
+        if self.text_map:
+            counts = self._text_map.counts(texts)
+            return self._decide(self._text_map.features(counts)), np.diff(counts.indptr)
+        vectors = self._encode(texts) if embeddings is None else embeddings
+        return self._decide(vectors), np.array([len(text.split()) for text in texts])
+
+    def evidence(self, texts: Sequence[str]) -> Floats:
+        return self.score(texts)[0]
+
+    def member_shares(self) -> dict[str, Floats]:
+        return {}
+
+    def score_empty_row(self) -> Floats:
+        if not self.text_map:  # only the encoder knows how long a row is
+            return np.zeros((1, len(self.models)))
+        counts = csr_array((1, self.dimensions), dtype=np.float32)
+        if self._text_map.idf is not None and self._text_map.idf.shape != (self.dimensions,):
+            raise ValueError("the idf does not fit the vocabulary")
+        return self._decide(self._text_map.features(counts))
+
+    @cached_property
+    def _text_map(self) -> TextMap:
+        return TextMap(**self.text_map or {})
+
+    @cached_property
+    def _encode(self) -> Encoder:
+        return Encoder(str(self.encoder))
+
+    @cached_property
+    def _training_rows(self) -> list[Matrix]:
+        if self.training_matrix is None:
+            return [None] * len(self.models)
+        return self._by_class(self.training_matrix)
+
+    def _by_class(self, matrix: Matrix) -> list[Matrix]:
+        features = Features(matrix, {}, self.columns, self.unit_after_selection)
+        return [rows for labels, rows in features.by_class(len(self.models)) for _ in labels]
+
+    def _decide(self, matrix: Matrix) -> Floats:
+        classes = zip(self.models, self._by_class(matrix), self._training_rows, strict=True)
+        return np.column_stack([decide(*arguments) for arguments in classes])
+
+    def __getstate__(self) -> Record:
+        return self.record()

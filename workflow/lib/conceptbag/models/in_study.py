@@ -1,0 +1,99 @@
+"""Models from a study's artifacts: the automatic one on a fold, and any candidate for export."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from conceptbag.artifacts import Record, load_record
+from conceptbag.corpora.corpus import read_corpus
+from conceptbag.learn.decisions import DecisionRule
+from conceptbag.learn.fold_models import TRACE_COLUMNS, FoldModels
+from conceptbag.learn.held_out_scores import HeldOutScores
+from conceptbag.matrices import Floats, Integers
+from conceptbag.models.candidate import CandidateScorer
+from conceptbag.models.fitting import fit_auto, label_bounds
+from conceptbag.models.model import Model
+from conceptbag.represent.encoder import lasting_name
+from conceptbag.represent.features import Features
+from conceptbag.represent.text_map import TextMap
+from conceptbag.splits import NEVER_HELD_OUT, Split
+from conceptbag.text.tokens import read_corpus_rows
+
+_SUREST = 1e-12
+
+
+@dataclass(frozen=True)
+class StudyTexts:
+    """The raw texts, and any embeddings, of the rows of a study's tokens table."""
+
+    texts: list[str]
+    embeddings: Floats | None
+
+    @classmethod
+    def load(
+        cls, corpus_file: str, tokens_file: str, embeddings_file: str | None = None
+    ) -> "StudyTexts":
+        texts, rows = read_corpus(corpus_file).full_texts(), read_corpus_rows(tokens_file)
+        rows = rows[rows < len(texts)]  # the others come from a pre-building corpus
+        embeddings = load_record(embeddings_file)["vectors"][rows] if embeddings_file else None
+        return cls([texts[row] for row in rows], embeddings)
+
+    def take(self, rows: Integers) -> tuple[list[str], Floats | None]:
+        embeddings = None if self.embeddings is None else self.embeddings[rows]
+        return [self.texts[row] for row in rows], embeddings
+
+
+def fit_auto_on_fold(documents: StudyTexts, split: Split, **options: Any) -> Record:
+    """The test part's scores as `FoldModels` holds them; with no test part, the model itself.
+
+    The scores are log odds, so that the threshold zero is a probability of one half.
+    """
+    texts, embeddings = documents.take(split.train)
+    model = fit_auto(texts, split.train_labels, split.classes, embeddings=embeddings, **options)
+    if not len(split.test):
+        return model.record()
+    with threadpool_limits(1):
+        probabilities = model.score_all(*documents.take(split.test))
+    return FoldModels(
+        models=[],
+        thresholds=_log_odds(model.rule.thresholds),
+        trace=np.empty((0, len(TRACE_COLUMNS))),
+        scores=_log_odds(probabilities),
+        tuned_decisions=model.rule(probabilities),
+        dimensions=model.scorer.dimensions,
+    ).record()
+
+
+def candidate_model(
+    source: TextMap | str,
+    features: Features,
+    fitted: FoldModels,
+    split: Split,
+    thresholds: Sequence[str],
+) -> Model:
+    """`source` takes texts to the features, or names the encoder that does.
+
+    Of the study's `thresholds`, the model takes the one that best suits its training labels.
+    """
+    has_kernel = any(model["form"] == "kernel" for model in fitted.models)
+    scorer = CandidateScorer(
+        None if isinstance(source, str) else source.record(),
+        lasting_name(source) if isinstance(source, str) else None,
+        features.columns,
+        features.unit_after_selection,
+        features.matrix if has_kernel else None,
+        fitted.models,
+    )
+    suited = ["top"] * label_bounds(split.train_labels).gives_one
+    threshold = min(thresholds, key=[*suited, "tuned-or-top", "tuned", "zero", "top"].index)
+    rows = np.flatnonzero(split.inner_fold != NEVER_HELD_OUT)
+    held_out = HeldOutScores.of(rows, np.asarray(fitted.inner_scores), split.train_labels[rows])
+    return Model(split.classes, scorer, DecisionRule.named(threshold, fitted.thresholds), held_out)
+
+
+def _log_odds(probabilities: Floats) -> Floats:
+    clipped = np.clip(probabilities, _SUREST, 1 - _SUREST)
+    return np.log(clipped / (1 - clipped)).astype(np.float32)

@@ -1,0 +1,36 @@
+"""Bring the contents of a saved model of an earlier format version up to the present one."""
+
+from collections.abc import Callable
+
+from conceptbag.artifacts import Record
+from conceptbag.learn.class_model import rescaling_model
+from conceptbag.learn.decisions import DecisionRule
+from conceptbag.text.tokenizer import normal_form
+
+
+def _from_version_1(contents: Record) -> Record:
+    scorer, kind = dict(contents["model"]), contents["kind"]
+    classes = scorer.pop("classes")
+    if kind == "candidate":
+        rule = DecisionRule(scorer.pop("thresholds")).record()
+        tokenizer = scorer["text_map"]["tokenizer"] if scorer["text_map"] else {}
+    else:
+        rule, tokenizer = scorer.pop("rule"), scorer["tokenizer"]
+        scorer["members"] = {
+            name: {"feature_map": member.pop("feature_map"), "model": rescaling_model(**member)}
+            for name, member in scorer.pop("scorers").items()
+        }
+        # These models looked up the parts of "don't" in the list as written, so the other
+        # entries never matched, and the weights were fitted without them.
+        tokenizer["stop_words"] = [
+            word
+            for word in tokenizer["stop_words"]
+            if word == normal_form(word) and "'" not in word
+        ]
+    tokenizer.pop("numbers", None)
+    model = {"classes": classes, "kind": kind, "scorer": scorer, "rule": rule, "held_out": None}
+    return {"estimator": contents["estimator"], "model": model}
+
+
+# Each takes one version to the next.
+MIGRATIONS: dict[int, Callable[[Record], Record]] = {1: _from_version_1}

@@ -1,0 +1,42 @@
+"""Stop Snakemake with one message. It would wrap an exception of ours in a traceback."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from conceptbag.errors import ConceptbagError, InputError
+from conceptbag.jobs import ERROR_PREFIX
+from conceptbag.layout import fill
+from conceptbag.storage import foreign_files
+
+# Snakemake's scheduler swallows an exit, so the end of the run says these again.
+REFUSALS: list[str] = []
+
+
+@contextmanager
+def exit_on_error() -> Iterator[None]:
+    try:
+        yield
+    except ConceptbagError as error:
+        REFUSALS.append(f"{ERROR_PREFIX}{error}")
+        sys.exit(REFUSALS[-1])
+
+
+def replaceable(folder: str, is_own: Callable[[str], bool]) -> Callable[[Any], str]:
+    """A param for a rule whose output is a folder, which Snakemake deletes before the job.
+
+    Params are worked out once more just before that, so a file put there during the run is safe.
+    """
+
+    def check(wildcards: Any) -> str:
+        path = fill(folder, **wildcards)
+        with exit_on_error():
+            if names := foreign_files(path, is_own):
+                raise InputError(
+                    f'{path} is about to be made anew, but holds "{names[0]}", which would be '
+                    "lost. Move your own files out of it, and run again."
+                )
+        return path
+
+    return check

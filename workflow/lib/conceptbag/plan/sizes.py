@@ -1,0 +1,107 @@
+"""How large a study's matrices are, and so what its jobs need and whether they are allowed."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple, Self
+
+from conceptbag.limits import MAX_GRAM_DOCUMENTS
+from conceptbag.settings.learner import Learner
+from conceptbag.settings.representation import Representation
+
+BASE_BYTES = 400e6  # Python and the libraries
+_BATCH_BYTES = 400e6  # of the dense blocks that a job works through
+_EMBEDDING_SIZE = 384
+
+
+class FoldSize(NamedTuple):
+    """Terms and occurrences are those of single words, in all labelled documents."""
+
+    documents: int
+    training: int
+    unlabelled: int
+    terms: int
+    occurrences: int
+    classes: int
+    inner_folds: int
+
+    @classmethod
+    def of(cls, split: Mapping[str, Any]) -> Self:
+        """From the record of a `Split`."""
+        counts, training = split.get("counts") or {}, len(split["train"])
+        return cls(
+            documents=training + len(split["test"]),
+            training=training,
+            unlabelled=counts.get("unlabelled", 0),
+            terms=counts.get("terms_after_threshold", 0),
+            occurrences=counts.get("occurrences_kept", 0),
+            classes=len(split["classes"]),
+            inner_folds=int(split["inner_fold"].max()) + 1,
+        )
+
+    def bag_bytes(self, r: Representation) -> float:
+        texts = 1 + r.prebuild * self.unlabelled / self.documents
+        return 8 * texts * self.occurrences * (10 if r.char_ngrams else r.word_ngrams)
+
+    def columns(self, r: Representation) -> tuple[float, float, float]:
+        """Those before any reduction, those that are stored, and those that one class sees."""
+        contexts = self.training + r.prebuild * self.unlabelled
+        by_kind = {
+            "encoder": _EMBEDDING_SIZE,
+            "boc": contexts if r.context == "dor" else self.terms,
+        }
+        whole = max(1, by_kind.get(r.kind, self.terms))
+        each = r.k or (r.xi or 1) * whole
+        if not r.selects or r.scope != "local":
+            return whole, each, each
+        return whole, whole * (1 - (1 - min(1, each / whole)) ** self.classes), each
+
+    def features_bytes(self, r: Representation) -> float:
+        projects = r.reduce in ("random", "lsi")
+        if r.kind in ("bow", "ib") and not projects:
+            return self.bag_bytes(r)
+        return 4 * (self.documents + self.terms * projects) * self.columns(r)[1]
+
+    @property
+    def scores_bytes(self) -> float:
+        """One candidate's scores and decisions."""
+        return 10 * self.documents * self.classes
+
+    @property
+    def auto_model_bytes(self) -> float:
+        return min(150 * self.terms * max(self.classes, 20), 1.5e9)
+
+    def representing_memory(self, r: Representation) -> float:
+        """The most that any job on the way from tokens to features holds."""
+        rankings = 30 * self.classes * self.columns(r)[0] * (r.selects or r.kind == "ib")
+        dense = _BATCH_BYTES * (r.kind == "boc") + 3 * self.features_bytes(r)
+        return BASE_BYTES + 12 * self.bag_bytes(r) + rankings + dense
+
+    def learning_memory(self, r: Representation) -> float:
+        # Word clusters have a matrix of their own for each inner fold.
+        copies = 1 + self.inner_folds * (r.kind == "ib")
+        gram = 8 * self.training**2 * (self.training <= MAX_GRAM_DOCUMENTS)
+        return BASE_BYTES + copies * (5 * self.features_bytes(r) + gram) + 3 * self.scores_bytes
+
+    @property
+    def auto_memory(self) -> float:
+        vocabularies = 400 * min(self.occurrences, 2e6)
+        rows = 250 * self.occurrences
+        return BASE_BYTES + vocabularies + rows + 3 * self.auto_model_bytes + 4 * self.scores_bytes
+
+    @property
+    def table_memory(self) -> float:
+        """A table's job, or the report's, holds a few of its many inputs at a time."""
+        return BASE_BYTES + _BATCH_BYTES + 60 * self.occurrences + 10 * self.scores_bytes
+
+    def check_limits(
+        self, representations: Iterable[Representation], learners: Iterable[Learner]
+    ) -> None:
+        """Refuse what is sure to be past a limit, before anything is fitted."""
+        from conceptbag.learn.svm import check_gram_size
+        from conceptbag.represent.features import check_features_size
+
+        for learner in learners:
+            check_gram_size(learner, self.training)
+        for r in representations:
+            is_whole_dor = (r.kind, r.context, r.reduce) == ("boc", "dor", "none")
+            if is_whole_dor or r.reduce in ("random", "lsi"):  # whose columns are known already
+                check_features_size(r, self.documents, round(self.columns(r)[1]))

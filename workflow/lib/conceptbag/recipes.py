@@ -1,0 +1,44 @@
+"""A result's recipe: the settings and source that made it, and the recipes of its inputs.
+
+Recipes are kept inside results/, so they go wherever the results are copied.
+"""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+from conceptbag.layout import recipe_of
+from conceptbag.storage import write_text
+
+
+def forget_recipes(outputs: Iterable[str]) -> None:
+    """Before a job writes, so that no new file is ever found beside an old recipe."""
+    for output in outputs:
+        Path(recipe_of(output)).unlink(missing_ok=True)
+
+
+def write_recipes(outputs: Iterable[str], settings: str, inputs: Iterable[str]) -> None:
+    digests = {path: digest for path in inputs if (digest := _digest(path))}
+    recipe = json.dumps({"settings": json.loads(settings), "inputs": digests}, sort_keys=True)
+    for output in outputs:
+        write_text(recipe_of(output), recipe)
+
+
+def follows_recipe(output: str, settings: str) -> bool:
+    """Whether a result was made with these settings, from its inputs as they are now."""
+    try:
+        recipe = json.loads(Path(recipe_of(output)).read_bytes())
+        return recipe["settings"] == json.loads(settings) and all(
+            _digest(path) == digest for path, digest in recipe["inputs"].items()
+        )
+    except (OSError, ValueError, KeyError):
+        return False
+
+
+def _digest(path: str) -> str | None:
+    """None for a file that the workflow has not made."""
+    try:
+        return hashlib.sha256(Path(recipe_of(path)).read_bytes()).hexdigest()[:16]
+    except (OSError, ValueError):
+        return None

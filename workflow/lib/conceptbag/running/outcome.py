@@ -1,0 +1,79 @@
+"""The few lines that a run ends with."""
+
+import csv
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from conceptbag import layout
+from conceptbag.layout import fill
+from conceptbag.plan.files import Files
+from conceptbag.plan.plan import Plan
+
+_BEST_SHOWN = 5
+_CLASSES_SHOWN = 20
+_WARNINGS_SHOWN = 6
+_OPTIONAL_RESULTS = (layout.MODEL, layout.UPPER_BOUNDS, layout.BREAKEVEN, layout.BEST_WORDS)
+
+
+def outcome(plan: Plan, current: Collection[str]) -> Iterator[str]:
+    """`current` holds the files that this run made or found up to date. No other is read."""
+    scored = [study for study in plan.studies if fill(layout.SUMMARY, study=study) in current]
+    for study in scored:
+        yield from _study_outcome(plan, study, current, _BEST_SHOWN if len(scored) == 1 else 1)
+
+
+def _rows(path: str) -> list[dict[str, str]]:
+    with Path(path).open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def _study_outcome(plan: Plan, study: str, current: Collection[str], shown: int) -> Iterator[str]:
+    def table(pattern: str) -> list[dict[str, str]]:
+        path = fill(pattern, study=study)
+        return _rows(path) if path in current and Path(path).exists() else []
+
+    best = table(layout.SUMMARY)[:shown]
+    if not best:  # deleted, while what was made from it is still there
+        return
+    spread = ", as mean (standard deviation) over folds" if best[0]["micro_f1_sd"] else ""
+    yield f"The best {'candidates' if shown > 1 else 'candidate'} of {study}{spread}:"
+    yield from _aligned(best)
+    yield from _left_out(table(layout.CLASSES), table(layout.PREPROCESSING))
+    warnings = [f"Warning: {row['message']}" for row in table(layout.WARNINGS)]
+    yield from warnings[: min(_WARNINGS_SHOWN, 2 * shown)]
+    if len(warnings) > min(_WARNINGS_SHOWN, 2 * shown):
+        yield f"More warnings are in {fill(layout.WARNINGS, study=study)}."
+    wanted = Files(plan).study_targets(study)
+    optional = (fill(pattern, study=study) for pattern in _OPTIONAL_RESULTS)
+    if old := [p for p in optional if p not in wanted and p not in current and Path(p).exists()]:
+        yield f"Left from an earlier config, and no result of this one: {', '.join(old)}"
+    yield f"Tables: {fill(layout.STUDY, study=study)}"
+    if (report := fill(layout.REPORT, study=study)) in current:
+        yield f"Report: {report}"
+    if (model := fill(layout.MODEL, study=study)) in current:
+        yield f"Model:  {model} (the candidate auto, trained on all documents)"
+
+
+def _aligned(candidates: list[dict[str, str]]) -> Iterator[str]:
+    keys = ("representation", "learner", "threshold")
+    table = [[*keys, "micro-F1", "macro-F1"]]
+    for row in candidates:
+        figures = (_figure(row, measure) for measure in ("micro_f1", "macro_f1"))
+        table.append([*(row[key] for key in keys), *figures])
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    return ("  " + "  ".join(map(str.ljust, cells, widths)).rstrip() for cells in table)
+
+
+def _figure(row: dict[str, str], measure: str) -> str:
+    spread = row[f"{measure}_sd"]
+    return f"{float(row[measure]):.3f}" + (f" ({float(spread):.3f})" if spread else "")
+
+
+def _left_out(classes: list[dict[str, str]], counts: list[dict[str, str]]) -> Iterator[str]:
+    for status in sorted({row["status"] for row in classes if not row["f1"]}):
+        names = [row["class"] for row in classes if row["status"] == status]
+        more = f"; and {len(names) - _CLASSES_SHOWN} more" if len(names) > _CLASSES_SHOWN else ""
+        yield f"Not scored, for {status}: {'; '.join(names[:_CLASSES_SHOWN])}{more}"
+    for row in counts:
+        if row["key"] == "too_short" and int(row["count"]):
+            yield f"Left out, for being under preprocessing.min_words: {row['count']} documents"
