@@ -82,11 +82,11 @@ def test_a_row_of_weight_zero_is_only_scored_and_one_of_weight_two_counts_twice(
         assert np.abs(found - oracle.decision_function(rows[:TRAINING])).max() < 0.01
 
 
-def test_past_the_gram_limit_linear_goes_to_liblinear_and_a_kernel_is_refused(monkeypatch):
+def test_past_the_gram_limit_linear_goes_to_descent_and_a_kernel_is_refused(monkeypatch):
     rows, positive = problem("plain")
     monkeypatch.setattr(svm, "MAX_GRAM_DOCUMENTS", TRAINING - 1)
     trainer = svm.trainer(rows[:TRAINING], Learner("svm-linear"), 0)
-    assert isinstance(trainer, svm.LiblinearSvm)
+    assert isinstance(trainer, svm.DescentSvm)
     scores = decide(trainer.fit(positive, np.ones(TRAINING), Point(0, 2, 4)), rows, None)
     oracle = SVC(C=4, kernel="linear", class_weight={True: 2, False: 1}).fit(
         rows[:TRAINING], positive

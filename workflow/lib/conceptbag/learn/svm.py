@@ -32,7 +32,7 @@ _WORTH_DENSE = 0.03  # above this share of non-zeros, a dense product is the fas
 def trainer(rows: Matrix, learner: Learner, seed: int) -> Trainer:
     check_gram_size(learner, rows.shape[0])
     if learner.solver == "liblinear" or rows.shape[0] > MAX_GRAM_DOCUMENTS:
-        return LiblinearSvm(rows, learner, seed)
+        return DescentSvm(rows, learner)
     return GramSvm(rows, learner)
 
 
@@ -101,33 +101,19 @@ class GramSvm(_Svm):
         return linear_model(normal, biases[0] - normal.astype(float) @ self._origin)
 
 
-class LiblinearSvm(_Svm):
-    """For more documents than a Gram matrix can hold. LIBLINEAR penalises the bias too."""
+class DescentSvm(_Svm):
+    """For more documents than a Gram matrix can hold. As in LIBLINEAR, the bias is penalised."""
 
-    def __init__(self, rows: Matrix, learner: Learner, seed: int) -> None:
+    def __init__(self, rows: Matrix, learner: Learner) -> None:
+        from conceptbag.learn.hinge_path import HingePath
+
         super().__init__(rows, learner)
-        self._rows, self._seed = rows.astype(np.float64), seed
-
-    def _fits(self, positive: Booleans, weights: Floats, path: list[Point]) -> list[ClassModel]:
-        import warnings
-
-        from sklearn import config_context
-        from sklearn.exceptions import ConvergenceWarning
-        from sklearn.svm import LinearSVC
-
-        bounds = weights * np.where(positive, path[0].J, 1.0)
-        svm = LinearSVC(loss="hinge", tol=0.1, random_state=self._seed)  # LIBLINEAR's tolerance
-        models = []
-        with config_context(assume_finite=True), warnings.catch_warnings():
-            warnings.simplefilter("ignore", ConvergenceWarning)
-            for point in path:
-                svm.set_params(C=point.C).fit(self._rows, positive, sample_weight=bounds)
-                models.append(linear_model(svm.coef_[0], svm.intercept_[0]))
-        return models
+        self._path = HingePath(rows)
 
     def scores(self, positive: Booleans, weights: Floats, path: list[Point]) -> Floats:
-        models = self._fits(positive, weights, path)
-        return np.array([self._rows @ model["weights"] + model["bias"] for model in models])
+        bounds = weights * np.where(positive, path[0].J, 1.0)
+        return self._path.scores(positive, bounds, [point.C for point in path])
 
     def fit(self, positive: Booleans, weights: Floats, point: Point) -> ClassModel:
-        return self._fits(positive, weights, [point])[0]
+        bounds = weights * np.where(positive, point.J, 1.0)
+        return linear_model(*self._path.fit(positive, bounds, point.C))

@@ -1,0 +1,111 @@
+"""LIBLINEAR's SVM, with hinge loss and a penalised bias, for each of some rising costs."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from conceptbag.learn.coordinate_descent import TOLERANCE, descend, flat_rows, multiply_rows
+from conceptbag.learn.lanes import LANES, aligned_zeros
+from conceptbag.matrices import Booleans, Floats, Matrix, batches, is_sparse, squared_lengths
+
+_MAX_PASSES = 1000  # as in LIBLINEAR
+_MAX_ROUNDS = 20
+_NEAR = 0.2  # a row this near to the margin is worked on
+_BIAS_CURVATURE = 0.1  # as a share of a row's own
+_FEWEST_LANES = 3  # fewer costs are quicker one after the other
+
+
+class _Solution(NamedTuple):
+    weights: Floats
+    bias: float
+    scores: Floats  # of every row
+
+
+class HingePath:
+    """Holds the rows in the form that the descent is quickest on.
+
+    What all rows share slows it down: the bias's constant feature and, for concept vectors, their
+    mean. That one direction is taken out of dense rows and becomes their bias feature. This is a
+    rotation, so the SVM is the same.
+
+    In the methods, row i's multiplier is at most `cost * bounds[i]`.
+    """
+
+    def __init__(self, rows: Matrix) -> None:
+        count = rows.shape[0]
+        self._shared: Floats | None = None
+        self._bias_feature: Floats = np.ones(count)
+        if not is_sparse(rows):
+            shared = np.append(rows.mean(axis=0, dtype=np.float64), 1)
+            self._shared = shared = shared / np.linalg.norm(shared)
+            rest = np.ones((count, len(shared)), np.float32)
+            rest[:, :-1] = rows
+            for batch in batches(count, 16 * len(shared)):
+                self._bias_feature[batch] = rest[batch] @ shared
+                rest[batch] -= np.outer(self._bias_feature[batch], shared)
+            rows = rest
+        self._rows, self._flat = rows, flat_rows(rows)
+        self._squares = squared_lengths(rows).astype(np.float64)
+        self._mean_square = float(self._squares.mean())
+        self._bias_square = float(np.square(self._bias_feature).mean())
+
+    def scores(self, positive: Booleans, bounds: Floats, costs: list[float]) -> Floats:
+        """Every row's score at each cost."""
+        y = np.where(positive, 1.0, -1.0)
+        if not is_sparse(self._rows) or len(costs) < _FEWEST_LANES:
+            return np.array([found.scores for found in self._in_turn(y, bounds, costs)], np.float32)
+        groups = (costs[first : first + LANES] for first in range(0, len(costs), LANES))
+        return np.vstack([self._side_by_side(y, bounds, group) for group in groups])
+
+    def fit(self, positive: Booleans, bounds: Floats, cost: float) -> tuple[Floats, float]:
+        """Weights and bias."""
+        ((weights, bias, _),) = self._in_turn(np.where(positive, 1.0, -1.0), bounds, [cost])
+        if self._shared is None:
+            return weights, bias
+        whole = weights + (bias - weights @ self._shared) * self._shared
+        return whole[:-1], float(whole[-1])
+
+    def _side_by_side(self, y: Floats, bounds: Floats, costs: list[float]) -> Floats:
+        """A sparse row takes hardly longer to read for all costs than for one."""
+        upper, alpha = aligned_zeros(len(y), LANES), aligned_zeros(len(y), LANES)
+        weights, bias_state = aligned_zeros(self._rows.shape[1], LANES), aligned_zeros(3, LANES)
+        np.outer(bounds, costs, out=upper[:, : len(costs)])
+        bias_state[2] = 1
+        bias_state[2, : len(costs)] = [self._bias_rate(cost) for cost in costs]
+        self._descend(y, upper, bounds > 0, alpha, weights, bias_state)
+        products = alpha  # whose room is free by now
+        multiply_rows(*self._flat, weights, products)
+        return (products + bias_state[0]).T[: len(costs)]
+
+    def _in_turn(self, y: Floats, bounds: Floats, costs: list[float]) -> Iterator[_Solution]:
+        """Each cost starts from the last one's solution, and from the rows near its margin."""
+        alpha, weights = np.zeros(len(y)), np.zeros(self._rows.shape[1], np.float32)
+        bias, margins, upper = 0.0, np.zeros(len(y)), costs[0] * bounds
+        signed_feature, used = y * self._bias_feature, bounds > 0
+        for last_cost, cost in zip([costs[0], *costs], costs, strict=False):
+            # Stretch the solution as far as that improves the objective and the new bounds allow.
+            linear = float(alpha.sum() - bias * (alpha @ signed_feature))
+            quadratic = float(weights @ weights)
+            room, at_bound, upper = cost / last_cost, alpha == upper, cost * bounds
+            stretch = min(room, max(1.0, linear / quadratic)) if quadratic else 1.0
+            alpha = np.where(at_bound & (stretch == room), upper, alpha * stretch)
+            weights = weights * np.float32(stretch)
+            for _ in range(_MAX_ROUNDS):
+                working = used & ((alpha > 0) | (margins < 1 + _NEAR))
+                bias_state = np.array([bias, alpha @ signed_feature, self._bias_rate(cost)])
+                self._descend(y, upper, working, alpha, weights, bias_state)
+                bias = float(bias_state[0])
+                scores = self._rows @ weights + bias * self._bias_feature
+                margins = y * scores
+                if not (used & ~working & (margins < 1 - TOLERANCE)).any():
+                    break
+            yield _Solution(weights, bias, scores)
+
+    def _descend(self, y: Floats, upper: Floats, working: Booleans, *state: Floats) -> None:
+        problem = (*self._flat, None, self._squares, self._bias_feature, y, upper)
+        descend(*problem, np.flatnonzero(working), *state, _MAX_PASSES)
+
+    def _bias_rate(self, cost: float) -> float:
+        """Steps cannot be longer than the cost, so under a small one the bias need not trail."""
+        return min(1.0, _BIAS_CURVATURE * max(self._mean_square, 1 / cost) / self._bias_square)
