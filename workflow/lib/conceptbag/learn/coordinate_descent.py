@@ -106,10 +106,15 @@ def descend(
             order[place], order[other] = order[other], order[place]
         largest, smallest, place = -1e30, 1e30, 0
         while place < active:
-            if place + _ROWS_AHEAD < active:
+            if place + 2 * _ROWS_AHEAD < active:
                 ahead = order[place + _ROWS_AHEAD]
                 prefetch(alpha, ahead)
                 prefetch(costs, ahead)
+                prefetch(y, ahead)
+                prefetch(lengths, ahead)
+                if bias_feature is not None:
+                    prefetch(bias_feature, ahead)
+                prefetch(starts, order[place + 2 * _ROWS_AHEAD])
                 for entry in range(starts[ahead], starts[ahead + 1], np.uint64(_CACHE_LINE)):
                     prefetch(data, entry)
                     if columns is not None:

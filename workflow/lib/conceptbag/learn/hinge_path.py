@@ -82,7 +82,7 @@ class HingePath:
         """Each cost starts from the last one's solution, and from the rows near its margin."""
         alpha, weights = np.zeros(len(y)), np.zeros(self._rows.shape[1], np.float32)
         bias, margins, upper = 0.0, np.zeros(len(y)), costs[0] * bounds
-        signed_feature, used = y * self._bias_feature, bounds > 0
+        signed_feature, spread = y * self._bias_feature, 0.0
         for last_cost, cost in zip([costs[0], *costs], costs, strict=False):
             # Stretch the solution as far as that improves the objective and the new bounds allow.
             linear = float(alpha.sum() - bias * (alpha @ signed_feature))
@@ -91,14 +91,15 @@ class HingePath:
             stretch = min(room, max(1.0, linear / quadratic)) if quadratic else 1.0
             alpha = np.where(at_bound & (stretch == room), upper, alpha * stretch)
             weights = weights * np.float32(stretch)
+            working = (alpha > 0) & (alpha < upper)
             for _ in range(_MAX_ROUNDS):
-                working = used & ((alpha > 0) | (margins < 1 + _NEAR))
+                working |= _violators(alpha, upper, margins, -_NEAR * min(1.0, spread))
                 bias_state = np.array([bias, alpha @ signed_feature, self._bias_rate(cost)])
                 self._descend(y, upper, working, alpha, weights, bias_state)
                 bias = float(bias_state[0])
                 scores = self._rows @ weights + bias * self._bias_feature
-                margins = y * scores
-                if not (used & ~working & (margins < 1 - TOLERANCE)).any():
+                margins, spread = y * scores, float(scores.std())
+                if not (_violators(alpha, upper, margins, TOLERANCE) & ~working).any():
                     break
             yield _Solution(weights, bias, scores)
 
@@ -109,3 +110,8 @@ class HingePath:
     def _bias_rate(self, cost: float) -> float:
         """Steps cannot be longer than the cost, so under a small one the bias need not trail."""
         return min(1.0, _BIAS_CURVATURE * max(self._mean_square, 1 / cost) / self._bias_square)
+
+
+def _violators(alpha: Floats, upper: Floats, margins: Floats, slack: float) -> Booleans:
+    """The rows whose multiplier could move, and whose margin asks for that by over `slack`."""
+    return ((alpha < upper) & (margins < 1 - slack)) | ((alpha > 0) & (margins > 1 + slack))
