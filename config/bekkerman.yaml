@@ -16,7 +16,9 @@ studies:
       - {kind: ib, k: [10, 30, 100, 300]}
       - {kind: bow, reduce: mutual-information, k: [3, 30, 300, 15000]}
     learners: &learners
-      - {kind: svm-linear, C: [0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1], J: [0.5, 1, 3, 10]}
+      - kind: svm-linear
+        C: [0.00003, 0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3]
+        J: [0.5, 1, 3, 10, 30]
     thresholds: [zero]
     # The slides tuned these on the test set. That goes to upper_bounds.csv alone.
     upper_bound: [bow_mi-k300, bow_mi-k15000]

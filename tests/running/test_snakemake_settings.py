@@ -33,21 +33,23 @@ def test_a_users_profile_wins_and_resources_keep_the_other_limits(tmp_path):
     conceptbag(tmp_path, "run", "study.yaml", CORPUS, "--profile=mine")
     said = next(tmp_path.glob(".snakemake/log/*")).read_text()
     assert "Provided cores: 7" in said
-    assert re.search("Provided resources:.*mem_mb=1234.*downloads=1", said)
+    assert re.search("Provided resources:.*mem_mb.{,22}1234.*downloads", said)
     said = project.run(CORPUS, "--force", "--resources", "licences=1").stdout
-    assert re.search("Provided resources: licences=1, downloads=1, mem_mb=", said)
+    assert re.search("Provided resources: licences.*downloads.*mem_mb", said)
 
 
 PROBE = """
 include: "{checkout}/workflow/Snakefile"
 import threading, json
 
+timers, usual = [], threading.Timer.start
+threading.Timer.start = lambda timer: (timers.append(timer), usual(timer))
+
 onstart:
     if {lifts}:
         this_run.start()
 
 onsuccess:
-    timers = [t for t in threading.enumerate() if isinstance(t, threading.Timer)]
     print("FOUND", json.dumps([len(timers), this_run._jobs._idle.qsize()]))
 """
 

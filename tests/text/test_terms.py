@@ -1,8 +1,9 @@
+from conceptbag.text.term_index import TermIndex
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 
 from conceptbag.settings.representation import Terms
-from conceptbag.text.terms import Sequences, count_known_terms, count_terms, index_of
+from conceptbag.text.terms import Sequences, count_terms
 
 TEXTS = [
     "heart muscle heart muscle disease",
@@ -21,6 +22,7 @@ def sequences(texts):
     ("terms", "options"),
     [
         (Terms(), {}),
+        (Terms(word_ngrams=2), {"ngram_range": (1, 2)}),
         (Terms(word_ngrams=3), {"ngram_range": (1, 3)}),
         (Terms(char_ngrams="2-4"), {"analyzer": "char_wb", "ngram_range": (2, 4)}),
     ],
@@ -32,6 +34,6 @@ def test_counts_equal_scikit_learns(terms, options):
     assert sorted(names) == vocabulary
     order = [names.index(term) for term in vocabulary]
     assert (counts[:, order].toarray() == oracle.transform(TEXTS).toarray()).all()
-    for new in (["muscle disease of unseen heart muscle", ""], [""], ["heart"]):
-        known = count_known_terms(sequences(new), terms, index_of(vocabulary))
+    for new in (["muscle disease of unseen heart muscle", ""], [""], ["heart"], ["heart", "muscle", ""]):
+        known = TermIndex(vocabulary, terms).counts(sequences(new))
         assert (known.toarray() == oracle.transform(new).toarray()).all()

@@ -45,7 +45,7 @@ def test_changing_the_test_documents_changes_nothing_that_is_fitted(tmp_path):
     project.build("predictions.parquet")
     before, scores = fitted_parts(project), project.table("predictions.parquet")["score"]
     project.texts[::3] = [" ".join(WORDS[-9:]) + text[:60] for text in project.texts[::-3]]
-    # One class leaves the test part, a new one comes, and a test text repeats a later training text.
+    # Classes leave the test part and enter it, and a test text repeats a later training text.
     project.labels[::3] = [["new"] if row % 2 else ["NA", "rare"] for row in range(21)]
     project.texts[0] = project.texts[58]
     project.write_corpus(part=parts)

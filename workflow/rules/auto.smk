@@ -68,7 +68,7 @@ rule save_auto:
         runtime=minutes,
     params:
         settings=settings_for("save_auto"),
-        folder=replaceable(layout.MODEL, layout.is_model_file),
+        folder=replaceable(workflow, layout.MODEL, layout.is_model_file),
     script:
         "../scripts/save_auto.py"
 
@@ -93,6 +93,6 @@ rule export_candidate:
         runtime=minutes,
     params:
         settings=settings_for("export_candidate"),
-        folder=replaceable(layout.EXPORT, layout.is_model_file),
+        folder=replaceable(workflow, layout.EXPORT, layout.is_model_file),
     script:
         "../scripts/export_candidate.py"

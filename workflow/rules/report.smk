@@ -42,6 +42,6 @@ rule write_report:
     params:
         settings=settings_for("write_report"),
         mesh_tree=files.mesh_tree,
-        folder=replaceable(layout.FIGURES, layout.is_figure_file),
+        folder=replaceable(workflow, layout.FIGURES, layout.is_figure_file),
     script:
         "../scripts/write_report.py"

@@ -18,7 +18,7 @@ from conceptbag.auto.members import (
     TrainingData,
 )
 from conceptbag.auto.stacking import Stack, fit_stack
-from conceptbag.auto.views import Parts, View, character_lengths, term_frequencies, text_parts
+from conceptbag.auto.views import Parts, View, character_lengths, text_parts, training_rows
 from conceptbag.errors import ConfigError, InputError, LimitError
 from conceptbag.limits import MAX_CLASSES
 from conceptbag.matrices import Booleans, Floats, Integers, Matrix
@@ -84,7 +84,7 @@ def fit_ensemble(
             if name == ENCODER:
                 rows, emphasis = embeddings, np.ones(0)
             else:
-                rows = term_frequencies([views[view] for view in member.views], parts)
+                rows = training_rows([views[view] for view in member.views], parts)
                 emphasis = np.concatenate(
                     [weight * _emphasis(views[view]) for view, weight in member.views.items()]
                 )

@@ -9,16 +9,15 @@ import numpy as np
 import regex
 from scipy.sparse import hstack, vstack
 
-from conceptbag.artifacts import Artifact
+from conceptbag.artifacts import Artifact, Record
 from conceptbag.matrices import Matrix
 from conceptbag.represent.weighting import term_frequency
 from conceptbag.settings.representation import Terms
+from conceptbag.text.term_index import TermIndex
 from conceptbag.text.terms import (
     Sequences,
-    count_known_terms,
     count_terms,
     document_frequencies,
-    index_of,
 )
 from conceptbag.text.tokenizer import Tokenizer
 
@@ -86,18 +85,27 @@ class View(Artifact):
         return cls(part, terms.word_ngrams, terms.char_ngrams, [names[term] for term in kept])
 
     @cached_property
-    def _index(self) -> dict[str, int]:
-        return index_of(self.vocabulary)
+    def _index(self) -> TermIndex:
+        return TermIndex(self.vocabulary, Terms(self.word_ngrams, self.char_ngrams))
 
-    def counts(self, documents: Sequences) -> Matrix:
-        return count_known_terms(documents, Terms(self.word_ngrams, self.char_ngrams), self._index)
+    def counts(self, parts: Parts) -> Matrix:
+        return self._index.counts(parts[self.part])
+
+    def __getstate__(self) -> Record:
+        return self.record()
 
 
 def term_frequencies(views: Sequence[View], parts: Parts) -> Matrix:
-    """The views side by side, made a batch at a time to bound the memory in between."""
+    """The views side by side."""
+    return term_frequency(hstack([view.counts(parts) for view in views], format="csr"))
+
+
+def training_rows(views: Sequence[View], parts: Parts) -> Matrix:
+    """The same, a batch at a time to bound the memory in between, and with sorted columns."""
     count, blocks = len(parts["words"]), []
     for start in range(0, count, _BATCH):
         rows = np.arange(start, min(start + _BATCH, count))
-        counts = [view.counts(parts[view.part].take(rows).compacted()) for view in views]
-        blocks.append(term_frequency(hstack(counts, format="csr")))
+        batch = {view.part: parts[view.part].take(rows).compacted() for view in views}
+        blocks.append(term_frequencies(views, batch))
+        blocks[-1].sort_indices()
     return vstack(blocks, format="csr") if len(blocks) > 1 else blocks[0]

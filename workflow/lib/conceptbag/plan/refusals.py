@@ -23,7 +23,7 @@ def exit_on_error() -> Iterator[None]:
         sys.exit(REFUSALS[-1])
 
 
-def replaceable(folder: str, is_own: Callable[[str], bool]) -> Callable[[Any], str]:
+def replaceable(workflow: Any, folder: str, is_own: Callable[[str], bool]) -> Callable[[Any], str]:
     """A param for a rule whose output is a folder, which Snakemake deletes before the job.
 
     Params are worked out once more just before that, so a file put there during the run is safe.
@@ -32,7 +32,8 @@ def replaceable(folder: str, is_own: Callable[[str], bool]) -> Callable[[Any], s
     def check(wildcards: Any) -> str:
         path = fill(folder, **wildcards)
         with exit_on_error():
-            if names := foreign_files(path, is_own):
+            names = foreign_files(path, is_own)
+            if names and any(path in job.output for job in workflow.dag.needrun_jobs()):
                 raise InputError(
                     f'{path} is about to be made anew, but holds "{names[0]}", which would be '
                     "lost. Move your own files out of it, and run again."

@@ -10,7 +10,8 @@ from conceptbag.represent.bag import Bag
 from conceptbag.represent.features import FeatureMap
 from conceptbag.represent.weighting import tf_idf
 from conceptbag.settings.representation import Representation, Terms
-from conceptbag.text.terms import count_known_terms, index_of, term_sequences
+from conceptbag.text.term_index import TermIndex
+from conceptbag.text.terms import term_sequences
 from conceptbag.text.tokenizer import Tokenizer
 
 
@@ -33,13 +34,16 @@ class TextMap(Artifact):
         )
 
     @cached_property
-    def _lookups(self) -> tuple[Tokenizer, dict[str, int]]:
-        return Tokenizer(**self.tokenizer), index_of(self.vocabulary)
+    def _lookups(self) -> tuple[Tokenizer, TermIndex]:
+        terms = Terms(self.word_ngrams, self.char_ngrams)
+        return Tokenizer(**self.tokenizer), TermIndex(self.vocabulary, terms)
 
     def counts(self, texts: Sequence[str]) -> Matrix:
         tokenizer, index = self._lookups
-        terms = Terms(self.word_ngrams, self.char_ngrams)
-        return count_known_terms(term_sequences(texts, tokenizer), terms, index)
+        return index.counts(term_sequences(texts, tokenizer)).sorted_indices()
+
+    def __getstate__(self) -> Record:
+        return self.record()
 
     def features(self, counts: Matrix) -> Matrix:
         return FeatureMap(**self.feature_map)(

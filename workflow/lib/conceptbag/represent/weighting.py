@@ -13,9 +13,8 @@ def inverse_document_frequency(frequencies: Floats | Integers, documents: int) -
 
 def term_frequency(counts: Matrix) -> Matrix:
     """Eq. 2.2."""
-    weights = counts.astype(np.float32, copy=True)
-    weights.data = 1 + np.log(weights.data)
-    return weights
+    weights = 1 + np.log(counts.data, dtype=np.float32)
+    return type(counts)((weights, counts.indices, counts.indptr), shape=counts.shape)
 
 
 def tf_idf(counts: Matrix, idf: Floats) -> Matrix:

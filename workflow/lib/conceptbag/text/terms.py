@@ -8,7 +8,7 @@ from itertools import compress, count, repeat
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array, eye_array, hstack
 
 from conceptbag.matrices import Integers
 from conceptbag.settings.representation import Terms
@@ -76,10 +76,13 @@ class Sequences:
         kept_before = np.concatenate([[0], np.cumsum(ids >= 0)])
         return Sequences(words, ids[ids >= 0], kept_before[self.offsets])
 
-    def word_counts(self) -> csr_array:
+    def word_counts(self, in_order: bool = True) -> csr_array:
+        """Documents by words. Out of order, a row's entries follow its text, which is quicker."""
         ones = np.ones(len(self.ids), np.float32)
         parts = (ones, self.ids.copy(), self.offsets.astype(np.int32))
         counts = csr_array(parts, shape=(len(self), len(self.words)))
+        if not in_order and len(self.words):
+            return counts @ eye_array(len(self.words), dtype=np.float32, format="csr")
         counts.sum_duplicates()
         return counts
 
@@ -94,7 +97,7 @@ def term_sequences(texts: Iterable[str], tokenizer: Tokenizer) -> Sequences:
 
 
 def index_of(vocabulary: Sequence[str]) -> dict[str, int]:
-    return {term: place for place, term in enumerate(vocabulary)}
+    return dict(zip(vocabulary, count()))
 
 
 def places_in(index: Mapping[Any, int], terms: Sequence[str | None]) -> Integers:
@@ -112,7 +115,8 @@ def count_terms(
     """The terms and their document-by-term counts. `min_documents` only spares hopeless n-grams."""
     counts = documents.word_counts()
     if terms.char_ngrams:
-        ngrams = _character_ngrams(documents.words, terms.character_lengths)
+        lengths = terms.character_lengths
+        ngrams = Sequences.of(character_ngrams(word, lengths) for word in documents.words)
         return ngrams.words, counts @ ngrams.word_counts()
     names, blocks = list(documents.words), [counts]
     for length in range(2, terms.word_ngrams + 1):
@@ -122,28 +126,10 @@ def count_terms(
     return names, hstack(blocks, format="csr") if len(blocks) > 1 else counts
 
 
-def count_known_terms(documents: Sequences, terms: Terms, index: Mapping[str, int]) -> csr_array:
-    """Counts over a fixed vocabulary."""
-    if terms.char_ngrams:
-        ngrams = _character_ngrams(documents.words, terms.character_lengths)
-        return documents.word_counts() @ _renumbered(ngrams.words, ngrams.word_counts(), index)
-    return _renumbered(*count_terms(documents, terms), index)
-
-
-def _renumbered(names: list[str], counts: csr_array, index: Mapping[str, int]) -> csr_array:
-    columns = places_in(index, names)[counts.indices]
-    known = columns >= 0
-    indptr = np.concatenate([[0], np.cumsum(known)])[counts.indptr].astype(np.int32)
-    shape = (counts.shape[0], len(index))
-    return csr_array((counts.data[known], columns[known], indptr), shape=shape).sorted_indices()
-
-
-def _character_ngrams(words: list[str], lengths: range) -> Sequences:
-    """Each word as a run of its n-grams, with a blank at either end."""
-    return Sequences.of(
-        [padded[start : start + n] for n in lengths for start in range(len(padded) - n + 1)]
-        for padded in (f" {word} " for word in words)
-    )
+def character_ngrams(word: str, lengths: range) -> list[str]:
+    """With a blank at either end of the word."""
+    padded = f" {word} "
+    return [padded[start : start + n] for n in lengths for start in range(len(padded) - n + 1)]
 
 
 def _word_ngrams(
