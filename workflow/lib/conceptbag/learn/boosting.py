@@ -44,24 +44,22 @@ class AdaBoostTrainer(StumpTrainer):
             weights = weights / weights.sum()
             stump = self._columns.best_stump(positive, weights)
             accepts = _leaf_margins(stump, positive, weights) > 0
-            wrong = np.where(stump.is_above, *accepts) != positive
-            error = max(weights[wrong].sum(), _LEAST_ERROR)
+            wrong = (stump.is_above & accepts[0] | ~stump.is_above & accepts[1]) != positive
+            error = max((weights * wrong).sum(), _LEAST_ERROR)
             alpha = np.log((1 - error) / error) / 2
             stumps.append(stump)
             votes.append(np.where(accepts, alpha, -alpha))
             if error == _LEAST_ERROR or error >= 0.5:
                 break
-            weights = weights * np.where(wrong, np.exp(alpha), np.exp(-alpha))
+            weights = weights * np.exp([-alpha, alpha]).take(wrong)
         return _model(stumps, votes)
 
 
 def _leaf_margins(stump: Stump, positive: Booleans, weights: Floats) -> Floats:
     """Above the cut, then below it."""
-    leaf = (~stump.is_above).astype(np.intp)
-    totals = np.bincount(leaf, weights, 2)
-    return np.bincount(leaf, np.where(positive, weights, -weights), 2) / np.where(
-        totals > 0, totals, 1
-    )
+    sums = np.bincount(2 * ~stump.is_above + positive, weights, 4).reshape(2, 2)
+    totals = sums[:, 0] + sums[:, 1]
+    return (sums[:, 1] - sums[:, 0]) / np.where(totals > 0, totals, 1)
 
 
 def _model(stumps: list[Stump], votes: list[Floats]) -> ClassModel:

@@ -5,7 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from conceptbag.compiling import compiled
+from conceptbag.learn.lanes import smaller
 from conceptbag.matrices import Booleans, Floats, Integers, Matrix, is_sparse
+
+_BLOCK = 64  # entries whose cuts are ruled out together
+_UNIT = 2.0**-30  # of the weights in fixed point
 
 
 class Stump(NamedTuple):
@@ -38,46 +42,82 @@ class SortedColumns:
 
     def best_stump(self, positive: Booleans, weights: Floats) -> Stump:
         """If no cut gains anything, every row is below the stump's cut."""
-        by_class = np.column_stack([weights * positive, weights * ~positive]) / weights.sum()
-        feature, last = _best_cut(self._starts, self._members, self._values, by_class)
+        shares = weights / weights.sum()
+        of_positives = shares * positive
+        of_negatives = shares - of_positives
+        feature, last = _best_cut(
+            self._starts, self._members, self._values, of_positives, of_negatives,
+            of_positives.sum(), of_negatives.sum(), *np.zeros((2, len(shares) + 1), np.int64),
+        )  # fmt: skip
         is_above = np.zeros(self._row_count, bool)
         if feature < 0:
             return Stump(0, np.inf, is_above)
         entries = slice(*self._starts[feature : feature + 2])
         members, values = self._members[entries], self._values[entries]
         # The cut lies midway between rows that are learned from.
-        is_upper = np.arange(entries.start, entries.stop) <= last
-        upper, lower = (values[side & (weights[members] > 0)] for side in (is_upper, ~is_upper))
+        learned = np.flatnonzero(weights.take(members) > 0)
+        split = np.searchsorted(learned, last - entries.start, "right")
+        upper, lower = values[learned[:split][-1:]], values[learned[split:][:1]]
         cut = (float(upper[-1]) + (float(lower[0]) if len(lower) else 0.0)) / 2
-        is_above[members] = values.astype(np.float64) > cut
+        is_above[members[: np.count_nonzero(values > np.float64(cut))]] = True
         return Stump(feature, cut, is_above)
 
 
-@compiled(error_model="numpy")
+@compiled(error_model="numpy", no_cfunc_wrapper=True)
 def _best_cut(
-    starts: Integers, members: Integers, values: Floats, by_class: Floats
-) -> tuple[int, int]:
-    """The best feature, and the last entry above its cut (eq. 4.16)."""
-    positives, negatives = by_class[:, 0].sum(), by_class[:, 1].sum()
+    starts: Integers, members: Integers, values: Floats, of_positives: Floats,
+    of_negatives: Floats, positives: float, negatives: float, packed: Integers, running: Integers,
+) -> tuple[int, int]:  # fmt: skip
+    """The best feature, and the last entry above its cut (eq. 4.16).
+
+    Most blocks of a column are ruled out by rough sums. For those, `packed` gets each row's weight
+    in fixed point, a positive's in the high half, so that one integer addition sums both classes.
+    `running` gets a column's cumulative sums of them.
+    """
 
     def entropy(p: float, n: float) -> float:
         return 0.0 if p <= 0 or n <= 0 else -p * np.log(p / (p + n)) - n * np.log(n / (p + n))
 
+    def may_gain(p: float, n: float, gain: float) -> bool:
+        """The gain is at most chi-square, which needs no logarithm and rules out most cuts."""
+        contrast = p * negatives - n * positives
+        return contrast * contrast > gain * positives * negatives * (p + n) * (1 - p - n)
+
+    for row in range(len(of_positives)):
+        packed[row] = np.int64(of_positives[row] / _UNIT) << 32 | np.int64(
+            of_negatives[row] / _UNIT
+        )
     whole = entropy(positives, negatives)
     best_feature, best_entry, best_gain = -1, -1, 1e-12
     for feature in range(len(starts) - 1):
-        p = n = 0.0
-        end = starts[feature + 1]
-        for entry in range(starts[feature], end):
-            p += by_class[members[entry], 0]
-            n += by_class[members[entry], 1]
-            # The gain is at most chi-square, which needs no logarithm and rules out most cuts.
-            contrast = p * negatives - n * positives
-            if contrast * contrast <= best_gain * positives * negatives * (p + n) * (1 - p - n):
+        start, end = starts[feature], starts[feature + 1]
+        rough, summed, p, n = 0, start, 0.0, 0.0
+        for place in range(np.uint64(end - start)):
+            rough += packed[members[np.uint64(start) + place]]
+            running[place + np.uint64(1)] = rough
+        for first in range(start, end, _BLOCK):
+            last = first + _BLOCK if first + _BLOCK < end else end
+            rounding = (last - start) * (2**32 + 1)  # each weight lost less than a unit
+            before, after = running[first - start], running[last - start] + rounding
+            # The gain is convex in (p, n), so no cut of the block beats all corners of its box.
+            for corner in range(4):
+                a = smaller(((after if corner & 1 else before) >> 32) * _UNIT, positives)
+                b = smaller(((after if corner & 2 else before) & 2**32 - 1) * _UNIT, negatives)
+                if may_gain(a, b, best_gain) and (
+                    whole - entropy(a, b) - entropy(positives - a, negatives - b) > best_gain
+                ):
+                    break
+            else:
                 continue
-            if entry + 1 < end and values[entry + 1] == values[entry]:
-                continue
-            gain = whole - entropy(p, n) - entropy(positives - p, negatives - n)
-            if gain > best_gain + 1e-13:
-                best_feature, best_entry, best_gain = feature, entry, gain
+            for entry in range(summed, last):
+                p += of_positives[members[entry]]
+                n += of_negatives[members[entry]]
+                if entry < first or not may_gain(p, n, best_gain):
+                    continue
+                if entry + 1 < end and values[entry + 1] == values[entry]:
+                    continue
+                gain = whole - entropy(p, n) - entropy(positives - p, negatives - n)
+                if gain > best_gain + 1e-13:
+                    best_feature, best_entry, best_gain = feature, entry, gain
+            summed = last
     return best_feature, best_entry
