@@ -6,6 +6,7 @@ from sklearn.metrics import f1_score, fbeta_score
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.svm import SVC
 
+from conceptbag.learn import svm
 from conceptbag.learn.fold_models import fit_fold, scores_tuned_on_test
 from conceptbag.learn.sampling import row_weights
 from conceptbag.matrices import unit_rows
@@ -32,8 +33,25 @@ def fold():
     return Features(rows, {}), split
 
 
+@pytest.fixture
+def exact_search(monkeypatch):
+    monkeypatch.setattr(svm, "_SEARCH_SLACK", 0.0)
+
+
+@pytest.mark.parametrize("kind", ["svm-linear", "svm-rbf"])
+def test_the_searchs_slack_moves_few_decisions_from_scikit_learns(fold, kind):
+    features, split = fold
+    trace = fit_fold(features, split, Learner(kind), 1, 0).trace
+    rows, inner = features.matrix[:240], PredefinedSplit(split.inner_fold)
+    differences = []
+    for _, _, gamma, _, C, f, _ in trace[trace[:, 0] == 0]:
+        oracle, truth = SVC(C=C, kernel=kind[4:], gamma=gamma), split.train_labels[:, 0]
+        differences.append(f - f1_score(truth, cross_val_predict(oracle, rows, truth, cv=inner)))
+    assert np.abs(differences).mean() < 0.003
+
+
 @pytest.mark.parametrize("beta", [1, 2])
-def test_the_search_agrees_with_cross_validation_in_scikit_learn(fold, beta):
+def test_the_search_agrees_with_cross_validation_in_scikit_learn(fold, beta, exact_search):
     features, split = fold
     fitted = fit_fold(features, split, LINEAR, beta, 0)
     rows, inner = features.matrix[:240], PredefinedSplit(split.inner_fold)
@@ -66,7 +84,7 @@ def test_the_search_is_as_large_as_the_thesis_says(fold, kind, points):
     assert len(fit_fold(*fold, Learner(kind), 1, 0).trace) == 2 * points
 
 
-def test_unfair_tuning_bounds_every_setting_from_above(fold):
+def test_unfair_tuning_bounds_every_setting_from_above(fold, exact_search):
     features, split = fold
     bound = scores_tuned_on_test(features, split, LINEAR, 1, 0)
     each = [fit_fold(features, split, replace(LINEAR, C=(C,)), 1, 0).scores for C in LINEAR.C]

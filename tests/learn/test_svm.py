@@ -9,6 +9,7 @@ from sklearn.svm import SVC
 from conceptbag.errors import LimitError
 from conceptbag.learn import svm
 from conceptbag.learn.class_model import decide
+from conceptbag.learn.gram import GramMatrices
 from conceptbag.learn.grids import Point, SvmGrid
 from conceptbag.matrices import dense, unit_rows
 from conceptbag.settings.learner import Learner
@@ -71,7 +72,8 @@ def test_objective_and_decisions_equal_libsvms(case, kind):
     assert np.mean(same) >= 0.999
 
 
-def test_a_row_of_weight_zero_is_only_scored_and_one_of_weight_two_counts_twice():
+def test_a_row_of_weight_zero_is_only_scored_and_one_of_weight_two_counts_twice(monkeypatch):
+    monkeypatch.setattr(svm, "_SEARCH_SLACK", 0.0)
     rows, positive = problem("plain")
     weights = np.arange(TRAINING) % 3.0
     repeated = np.repeat(np.arange(TRAINING), weights.astype(int))
@@ -80,6 +82,25 @@ def test_a_row_of_weight_zero_is_only_scored_and_one_of_weight_two_counts_twice(
     for point, found in zip(path, scores, strict=True):
         oracle = SVC(C=point.C, kernel="linear").fit(rows[repeated], positive[repeated])
         assert np.abs(found - oracle.decision_function(rows[:TRAINING])).max() < 0.01
+
+
+@pytest.mark.parametrize("case", ["plain", "duplicates", "two positives"])
+@pytest.mark.parametrize("cost", [0.01, 0.25, 1000])
+def test_a_nearly_diagonal_kernel_equals_libsvms(case, cost):
+    rows, positive = problem(case)
+    training, weights = rows[:TRAINING], 1 + np.arange(TRAINING) % 2.0
+    model = svm.trainer(training, Learner("svm-rbf"), 0).fit(positive, weights, Point(8, 2, cost))
+    oracle = SVC(C=cost, gamma=8, class_weight={True: 2, False: 1}, tol=1e-5)
+    oracle.fit(training, positive, weights)
+    assert decide(model, rows, training) == pytest.approx(oracle.decision_function(rows), abs=0.01)
+
+
+@pytest.mark.parametrize("gamma", [1e-5, 0.3, 5, 1000])
+def test_the_compiled_rbf_is_scikit_learns_less_one(gamma):
+    rows = problem("plain")[0][:50]
+    values = GramMatrices(rows, of_distances=True).of({"gamma": gamma}).values[:, :50]
+    expected = pairwise_kernels(rows.astype(float), metric="rbf", gamma=gamma) - 1
+    assert values == pytest.approx(expected, rel=1e-5)
 
 
 def test_past_the_gram_limit_linear_goes_to_descent_and_a_kernel_is_refused(monkeypatch):

@@ -26,7 +26,9 @@ _FAST = ("fast",)
 
 class _Vector(types.Type):
     def unify(self, context: Any, other: Any) -> Any:
-        return self if isinstance(other, types.Float) else None
+        return (
+            self if isinstance(other, types.Float if self == _NUMBERS else types.Boolean) else None
+        )
 
 
 _NUMBERS, _TRUTHS = _Vector("float lanes"), _Vector("boolean lanes")

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -60,14 +61,14 @@ class Search:
         for label, points in grids.items():
             for point in points:
                 paths[point.gamma, point.J, label].append(point)
-        validated = self.fold_of != NEVER_HELD_OUT
+        validated = np.flatnonzero(self.fold_of != NEVER_HELD_OUT)
         for (_, _, label), path in progress(sorted(paths.items()), self.learner.name):
             truth, choice = self.labels[validated, label], choices[label]
-            path_scores = self._held_out_scores(label, path)[:, validated]
-            path_f = Confusion.of(truth[:, None], path_scores.T > 0).f(self.beta)
-            for point, scores, f in zip(path, path_scores, path_f.tolist(), strict=True):
+            path_scores = self._held_out_scores(label, path).take(validated, axis=1)
+            path_f = Confusion.of(truth[:, None], path_scores.T > 0).f(self.beta).tolist()
+            for point, scores, f in zip(path, path_scores, path_f, strict=True):
                 choice.trace.append((stage, point, f))
-                if f < max(choice.merit[0], path_f.max()):
+                if f < max(choice.merit[0], *path_f):
                     continue
                 # Rare classes often tie, even at zero. The better ranking then wins.
                 cut, f_at_cut = best_cut(truth, scores, self.beta)
@@ -75,15 +76,20 @@ class Search:
                     choice.point, choice.merit, choice.scores = point, (f, f_at_cut), scores.copy()
                     choice.threshold = cut if f_at_cut > max(f, _LEAST_USEFUL_F) else 0.0
 
+    @cached_property
+    def _held_out_parts(self) -> list[Booleans]:
+        return list(held_out_parts(self.fold_of))
+
     def _held_out_scores(self, label: int, path: list[Point]) -> Floats:
-        positive = self.labels[:, label]
+        positive = np.ascontiguousarray(self.labels[:, label])
         scores = np.zeros((len(path), len(positive)), np.float32)
-        for fold, held_out in enumerate(held_out_parts(self.fold_of), 1):
-            seen = positive[~held_out]
-            if seen.all() or not seen.any():
-                scores[:, held_out] = 1 if seen.any() else -1
+        for fold, held_out in enumerate(self._held_out_parts, 1):
+            seen = ~held_out
+            positives = np.count_nonzero(positive & seen)
+            if positives in (0, np.count_nonzero(seen)):
+                scores[:, held_out] = 1 if positives else -1
                 continue
-            weights = row_weights(positive, ~held_out, self.learner, [self.seed, label, fold])
+            weights = row_weights(positive, seen, self.learner, [self.seed, label, fold])
             trainer = self.inner_trainers[fold - 1] if self.inner_trainers else self.trainer
-            scores[:, held_out] = trainer.scores(positive, weights, path)[:, held_out]
+            scores += trainer.scores(positive, weights, path) * held_out
         return scores

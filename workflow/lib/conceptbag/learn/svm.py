@@ -8,9 +8,7 @@ from conceptbag.errors import LimitError
 from conceptbag.learn.class_model import (
     ClassModel,
     kernel_model,
-    kernel_values,
     linear_model,
-    squared_distances,
 )
 from conceptbag.learn.grids import Point, SvmGrid
 from conceptbag.learn.trainer import Trainer
@@ -20,13 +18,15 @@ from conceptbag.matrices import (
     Floats,
     Matrix,
     dense,
-    inner_products,
     is_sparse,
     squared_lengths,
 )
 from conceptbag.settings.learner import Learner
 
 _WORTH_DENSE = 0.03  # above this share of non-zeros, a dense product is the faster one
+# Held-out scores only choose among points, so they need not be as exact as the model's. This is
+# their tolerance, as a share of their standard deviation.
+_SEARCH_SLACK = 0.02
 
 
 def trainer(rows: Matrix, learner: Learner, seed: int) -> Trainer:
@@ -58,6 +58,9 @@ class GramSvm(_Svm):
     """One Gram matrix serves every class, inner fold and C, and gives the distances for every γ."""
 
     def __init__(self, rows: Matrix, learner: Learner) -> None:
+        from conceptbag.learn.gram import GramMatrices
+        from conceptbag.learn.smo import Smo
+
         super().__init__(rows, learner)
         self._learner = learner
         if is_sparse(rows) and rows.nnz > _WORTH_DENSE * np.prod(rows.shape):
@@ -68,37 +71,36 @@ class GramSvm(_Svm):
         movable = not is_sparse(rows) and learner.kind != "svm-poly"
         self._origin = rows.mean(axis=0) if movable else np.zeros(rows.shape[1], np.float32)
         moved = (rows - self._origin if movable else rows).astype(np.float32, copy=False)
-        self._inputs = inner_products(moved, moved)
-        if learner.kind == "svm-rbf":
-            squares = self._inputs.diagonal().copy()
-            self._inputs = squared_distances(self._inputs, squares, squares)
-        self._cached: tuple[dict[str, Any], Floats] = ({}, self._inputs)
+        self._grams = GramMatrices(moved, of_distances=learner.kind == "svm-rbf")
+        self._smo = Smo(rows.shape[0])
 
     def _kernel(self, point: Point) -> dict[str, Any]:
         if self._learner.kind == "svm-poly":
             return {"gamma": 1 / self._mean_square, "degree": self._learner.degree}
         return {"gamma": point.gamma} if self._learner.kind == "svm-rbf" else {}
 
-    def _solve(self, positive: Booleans, weights: Floats, point: Point, costs: list[float]) -> Any:
-        from conceptbag.learn.smo import solve_path
-
-        kernel = self._kernel(point)
-        if kernel != self._cached[0]:
-            self._cached = ({}, self._inputs)  # frees the last kernel's matrix first
-            self._cached = (kernel, kernel_values(self._inputs, **kernel))
+    def _solve(
+        self,
+        positive: Booleans,
+        weights: Floats,
+        point: Point,
+        costs: list[float],
+        slack: float = 0.0,
+    ) -> tuple[Floats, float, Floats]:
         y, bounds = np.where(positive, 1.0, -1.0), weights * np.where(positive, point.J, 1.0)
-        return solve_path(self._cached[1], y, bounds, np.array(costs))
+        gram = self._grams.of(self._kernel(point))
+        return self._smo.solve_path(gram, y, bounds, [float(cost) for cost in costs], slack)
 
     def scores(self, positive: Booleans, weights: Floats, path: list[Point]) -> Floats:
-        return self._solve(positive, weights, path[0], [point.C for point in path])[2]
+        return self._solve(positive, weights, path[0], [p.C for p in path], _SEARCH_SLACK)[2]
 
     def fit(self, positive: Booleans, weights: Floats, point: Point) -> ClassModel:
-        coef, biases, _ = self._solve(positive, weights, point, [point.C])
+        coef, bias, _ = self._solve(positive, weights, point, [point.C])
         support = np.flatnonzero(coef)
         if kernel := self._kernel(point):
-            return kernel_model(kernel, support, coef[support], biases[0])
+            return kernel_model(kernel, support, coef[support], bias)
         normal = (self._rows[support].T @ coef[support]).astype(np.float32)
-        return linear_model(normal, biases[0] - normal.astype(float) @ self._origin)
+        return linear_model(normal, bias - normal.astype(float) @ self._origin)
 
 
 class DescentSvm(_Svm):
