@@ -3,6 +3,8 @@
 Arithmetic and comparisons work lane by lane, and a plain number stands for sixteen equal ones.
 `load`, `store`, `where` and `every` take plain numbers too, so one loop can be compiled for both.
 LLVM splits the value over as many registers as the processor needs.
+
+Numba's cache does not notice a change to this file. After one, delete `__pycache__`.
 """
 
 import operator

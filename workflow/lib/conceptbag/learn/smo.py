@@ -26,7 +26,7 @@ _FIRST_STEPS = 60  # on all variables, while too many are in doubt for a working
 _PROGRESS_A_ROUND = 0.05  # a working set is solved to this share of the gap, then chosen anew
 
 
-class Path(NamedTuple):
+class PathSolution(NamedTuple):
     coef: Floats  # at the last cost
     bias: float  # at the last cost
     scores: Floats  # costs by rows
@@ -40,16 +40,14 @@ class Smo:
 
     def __init__(self, count: int) -> None:
         capacity = padded(count // 3)
-        self._part, self._scratch = (
-            aligned_zeros(capacity, capacity),
-            aligned_zeros(4, padded(count)),
-        )
+        self._part = aligned_zeros(capacity, capacity)
+        self._scratch = aligned_zeros(4, padded(count))
         self._members, self._copied = np.zeros((2, capacity), np.uint32)
         self._everyone = np.arange(count, dtype=np.uint32), np.full(count, count, np.uint32)
 
     def solve_path(
         self, gram: Gram, y: Floats, weights: Floats, costs: list[float], slack: float = 0.0
-    ) -> Path:
+    ) -> PathSolution:
         """Solve for each of the rising costs, where row i has the bound `cost * weights[i]`.
 
         The tolerance is LIBSVM's, or `slack` times the scores' standard deviation if that is more.
@@ -79,16 +77,14 @@ class Smo:
                     goal, steps = max(0.9 * tolerance, _PROGRESS_A_ROUND * gap), _STEPS_A_ROUND
                 else:
                     rows = (gram.values, *self._everyone)
-                    goal, steps = (
-                        0.9 * tolerance,
-                        _FIRST_STEPS + 2 * int(np.count_nonzero(coef != 0)),
-                    )
+                    goal = 0.9 * tolerance
+                    steps = _FIRST_STEPS + 2 * int(np.count_nonzero(coef != 0))
                 optimise(
                     gram.values, gram.diagonal, *rows, self._scratch, *state, bias, goal, steps
                 )
                 expand(gram.values, coef, expanded, expansion)
             scores[place] = expansion + bias
-        return Path(coef, bias, scores)
+        return PathSolution(coef, bias, scores)
 
 
 def _diagonal_solution(low: Floats, high: Floats) -> Floats:
