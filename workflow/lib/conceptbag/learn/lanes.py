@@ -3,6 +3,8 @@
 Arithmetic and comparisons work lane by lane, and a plain number stands for sixteen equal ones.
 `load`, `store`, `where` and `every` take plain numbers too, so one loop can be compiled for both.
 LLVM splits the value over as many registers as the processor needs.
+
+Numba's cache does not notice a change to this file. After one, delete `__pycache__`.
 """
 
 import operator
@@ -26,7 +28,9 @@ _FAST = ("fast",)
 
 class _Vector(types.Type):
     def unify(self, context: Any, other: Any) -> Any:
-        return self if isinstance(other, types.Float) else None
+        return (
+            self if isinstance(other, types.Float if self == _NUMBERS else types.Boolean) else None
+        )
 
 
 _NUMBERS, _TRUTHS = _Vector("float lanes"), _Vector("boolean lanes")
