@@ -2,14 +2,13 @@ import numpy as np
 import pytest
 
 from conceptbag.text.duplicates import text_groups
-from conceptbag.text.terms import chunks_of
 from conceptbag.text.tokenizer import Tokenizer
 
 TEXT = "the printer jams whenever paper runs low"
 
 
 def groups(*texts, counted=None):
-    return text_groups(chunks_of(texts), Tokenizer.for_language("english"), counted).tolist()
+    return text_groups(texts, Tokenizer.for_language("english"), counted).tolist()
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,8 @@
-from conceptbag.text.term_index import TermIndex
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 
 from conceptbag.settings.representation import Terms
+from conceptbag.text.term_index import TermIndex
 from conceptbag.text.terms import Sequences, count_terms
 
 TEXTS = [
@@ -34,6 +34,11 @@ def test_counts_equal_scikit_learns(terms, options):
     assert sorted(names) == vocabulary
     order = [names.index(term) for term in vocabulary]
     assert (counts[:, order].toarray() == oracle.transform(TEXTS).toarray()).all()
-    for new in (["muscle disease of unseen heart muscle", ""], [""], ["heart"], ["heart", "muscle", ""]):
+    for new in (
+        ["muscle disease of unseen heart muscle", ""],
+        [""],
+        ["heart"],
+        ["heart", "muscle", ""],
+    ):
         known = TermIndex(vocabulary, terms).counts(sequences(new))
         assert (known.toarray() == oracle.transform(new).toarray()).all()

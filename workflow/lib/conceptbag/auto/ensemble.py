@@ -15,7 +15,7 @@ from conceptbag.learn.class_model import ClassModel, decide
 from conceptbag.matrices import Floats, Integers, Matrix
 from conceptbag.represent.encoder import Encoder
 from conceptbag.represent.features import FeatureMap
-from conceptbag.text.terms import chunks_of
+from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.tokenizer import Tokenizer
 
 
@@ -59,10 +59,14 @@ class Ensemble:
     def _encode(self) -> Encoder:
         return Encoder(str(self.encoder))
 
+    @cached_property
+    def _read_tokens(self) -> ChunkReader:
+        return ChunkReader(self.tokenizer.tokens)
+
     def member_scores(
         self, texts: Sequence[str], embeddings: Floats | None = None
     ) -> tuple[Floats, Integers]:
-        parts = text_parts(texts, chunks_of(texts), self.tokenizer)
+        parts = text_parts(texts, self._read_tokens)
         rows: dict[tuple[str, ...], Matrix] = {}
         for names in set(map(tuple, self.member_views.values())):
             if names:
@@ -125,4 +129,4 @@ class Ensemble:
         return cls(**record | parts)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if key != "_encode"}
+        return {key: value for key, value in vars(self).items() if not key.startswith("_")}

@@ -27,8 +27,8 @@ from conceptbag.represent.encoder import Encoder, lasting_name
 from conceptbag.settings.representation import Terms
 from conceptbag.settings.study import Language
 from conceptbag.splits import NEVER_HELD_OUT, held_out_parts, stratified_folds, stratified_holdout
+from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.duplicates import text_groups
-from conceptbag.text.terms import chunks_of
 from conceptbag.text.tokenizer import Tokenizer
 
 _INNER_FOLDS = 5
@@ -66,14 +66,13 @@ def fit_ensemble(
     names = _member_names(members, encoder)
     _check(labels, language)
     tokenizer = Tokenizer.for_language(language)
-    chunks = chunks_of(texts)
-    parts = text_parts(texts, chunks, tokenizer)
+    parts = text_parts(texts, ChunkReader(tokenizer.tokens))
     if not len(parts["words"].ids):
         raise InputError("The texts have no words to learn from.")
     if encoder and embeddings is None:
         embeddings = Encoder(encoder)(texts, threads)
     views = _fit_views(parts, names, labels.shape[1])
-    fold_of = _inner_folds(labels, text_groups(chunks, tokenizer), seed)
+    fold_of = _inner_folds(labels, text_groups(texts, tokenizer), seed)
     fitted: dict[str, FittedMember] = {}
     scores = np.zeros((len(names), *labels.shape), np.float32)
     # One BLAS thread, so that sums are made in one order whatever the number of cores.

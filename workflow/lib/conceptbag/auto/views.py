@@ -13,15 +13,15 @@ from conceptbag.artifacts import Artifact, Record
 from conceptbag.matrices import Matrix
 from conceptbag.represent.weighting import term_frequency
 from conceptbag.settings.representation import Terms
+from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.term_index import TermIndex
 from conceptbag.text.terms import (
     Sequences,
     count_terms,
     document_frequencies,
 )
-from conceptbag.text.tokenizer import Tokenizer
 
-OPENING_WORDS = 30  # of the lead, and at most of the title
+_OPENING_WORDS = 30  # of the lead, and at most of the title
 _BATCH = 5000
 _VOCABULARY_SAMPLE = 30_000  # documents; n-grams that so many lack are too rare to learn from
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
@@ -29,11 +29,11 @@ _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Kh
 Parts = dict[str, Sequences]
 
 
-def text_parts(texts: Sequence[str], chunks: Sequences, tokenizer: Tokenizer) -> Parts:
+def text_parts(texts: Sequence[str], read_tokens: ChunkReader) -> Parts:
     """Texts and their titles, as all their words and as stems without stop words."""
-    tokens = chunks.expanded(tokenizer.tokens)
-    first_lines = chunks.first(np.array([title_chunks(text) for text in texts], int))
-    title = first_lines.compacted().expanded(tokenizer.tokens).first(OPENING_WORDS).compacted()
+    tokens = read_tokens(texts)
+    first_lines = read_tokens(text.lstrip().partition("\n")[0] for text in texts)
+    title = first_lines.first(_OPENING_WORDS).compacted()
     word, term = attrgetter("word"), attrgetter("term")
     stems = tokens.mapped(term)
     return {
@@ -41,13 +41,8 @@ def text_parts(texts: Sequence[str], chunks: Sequences, tokenizer: Tokenizer) ->
         "title words": title.mapped(word),
         "stems": stems,
         "title stems": title.mapped(term),
-        "lead stems": stems.first(OPENING_WORDS),
+        "lead stems": stems.first(_OPENING_WORDS),
     }
-
-
-def title_chunks(text: str) -> int:
-    """How many chunks the first line has."""
-    return len(text.lstrip().partition("\n")[0].split())
 
 
 def character_lengths(words: Sequences) -> str:

@@ -39,11 +39,13 @@ def predict(
     label_separator: Annotated[
         str, typer.Option(help="Between several labels in a CSV cell.")
     ] = ";",
+    cores: Annotated[int | None, typer.Option(min=1, help="All by default.")] = None,
 ) -> None:
     """Label texts, giving a row for each in their order."""
     from conceptbag.corpora.stream import stream_documents
     from conceptbag.models.label_files import write_rows
     from conceptbag.models.labelling import Labeller
+    from conceptbag.models.parallel import usable_cores
     from conceptbag.models.saved_form import load_model
     from conceptbag.progress import progress
     from conceptbag.storage import atomic_path, standard_output
@@ -51,7 +53,7 @@ def predict(
     source = None if str(file) == "-" else file
     check_inputs_are_kept(None if str(output) == "-" else output, source, model)
     output_format, settings = _output_format(output, output_format), corpus_settings(source, flags)
-    labeller = Labeller(load_model(model)[0], top_k, explain)
+    labeller = Labeller(load_model(model)[0], top_k, explain, cores or usable_cores())
     if output_format in ("csv", "tsv") and not labeller.model.rule.at_most_one:
         _check_separator(label_separator, labeller.model.classes)
     batches = labeller.label(progress(stream_documents(settings, source), "Labelling", after=2))

@@ -1,6 +1,5 @@
 """`conceptbag train`: the automatic model, from one labelled file."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -26,6 +25,7 @@ def train(
     from conceptbag.corpora import survey
     from conceptbag.corpora.build import load_corpus
     from conceptbag.models.fitting import fit_auto
+    from conceptbag.models.parallel import usable_cores
     from conceptbag.models.saved_form import check_replaceable, save_model
     from conceptbag.splits import classes_of, label_matrix
 
@@ -44,7 +44,7 @@ def train(
     classes = classes_of(names)
     model = fit_auto(
         texts, label_matrix(names, classes), classes, language=language.lower(), encoder=encoder,
-        threads=os.cpu_count() or 1, seed=seed, beta=beta,
+        threads=usable_cores(), seed=seed, beta=beta,
     )  # fmt: skip
     save_model(output, model)
     typer.echo(f"Saved the model in {output}, trained on {len(texts):,} documents.")

@@ -68,8 +68,7 @@ def _check_archive_is_whole(reader_input: ReaderInput) -> None:
     if name and reader_input.records != ARCHIVES[name].records:
         raise InputError(
             f"{reader_input.path} holds {reader_input.records:,} documents, but the public archive "
-            "has "
-            f"{ARCHIVES[name].records:,}. Remove it to have it downloaded, or give it as "
+            f"has {ARCHIVES[name].records:,}. Remove it to have it downloaded, or give it as "
             f'{reader_input.key("path")} with its folder ("./{name}") to use it as it is.'
         )
 

@@ -1,6 +1,5 @@
 """The automatic model as a scikit-learn estimator over raw strings."""
 
-import os
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
@@ -15,6 +14,7 @@ from conceptbag.matrices import Floats
 from conceptbag.models.explanation import driving_words
 from conceptbag.models.fitting import fit_auto
 from conceptbag.models.model import Model
+from conceptbag.models.parallel import usable_cores
 from conceptbag.models.saved_form import load_model, save_model
 from conceptbag.storage import PathLike
 
@@ -53,7 +53,7 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
         self.model_: Model = fit_auto(
             texts, labels, classes.tolist(), language=self.language, members=self.members,
             encoder=self.encoder and str(self.encoder), seed=int(self.random_state or 0),
-            threads=self.n_jobs if self.n_jobs and self.n_jobs > 0 else os.cpu_count() or 1,
+            threads=self.n_jobs if self.n_jobs and self.n_jobs > 0 else usable_cores(),
             beta=self.beta,
         )  # fmt: skip
         self.classes_, self.target_kind_ = classes, kind

@@ -19,7 +19,7 @@ from conceptbag.represent.text_map import TextMap
 from conceptbag.settings.representation import Representation
 from conceptbag.settings.study import Preprocessing
 from conceptbag.settings.validation import validate
-from conceptbag.text.terms import term_sequences
+from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.tokenizer import Tokenizer
 
 
@@ -40,9 +40,7 @@ class _TextTransformer(TransformerMixin, BaseEstimator):
         )
         representation = validate(Representation, self._settings(), place).resolved()
         tokenizer = Tokenizer.for_language(self.language)
-        bag = fit_bag(
-            term_sequences(as_texts(X), tokenizer), representation.terms, self.min_documents
-        )
+        bag = fit_bag(ChunkReader(tokenizer)(as_texts(X)), representation.terms, self.min_documents)
         feature_map = self._fit_map(bag, representation, y)
         self.text_map_ = TextMap.of(tokenizer.record(), bag, representation, feature_map.record())
         return self

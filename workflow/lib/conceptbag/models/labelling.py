@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,12 @@ from conceptbag.corpora.document import Document
 from conceptbag.models.batches import in_batches
 from conceptbag.models.explanation import driving_words
 from conceptbag.models.model import Model
+from conceptbag.models.parallel import map_in_order
 
 Row = dict[str, Any]
 
 _EXPLAINING_WORDS = 5
+_EXPLAINING_COST = 100  # times that of labelling, so its batches are smaller
 
 
 @dataclass
@@ -21,6 +24,7 @@ class Labeller:
     model: Model
     top_k: int = 0
     explain: bool = False
+    cores: int = 1
     unknown_texts: int = 0  # so far
 
     @property
@@ -37,28 +41,37 @@ class Labeller:
         return columns | ({"words": list[str]} if self.explain else {})
 
     def label(self, documents: Iterable[Document]) -> Iterator[list[Row]]:
-        return map(self._label_batch, in_batches(documents, lambda document: len(document.text)))
+        cost = _EXPLAINING_COST if self.explain else 1
+        batches = in_batches(documents, lambda document: cost * len(document.text))
+        for rows in map_in_order(self._label_batch, batches, self.cores):
+            self.unknown_texts += sum(not row["known_terms"] for row in rows)
+            yield rows
 
     def _label_batch(self, documents: list[Document]) -> list[Row]:
         names, texts = list(map(str, self.model.classes)), [d.full_text() for d in documents]
         scores, known = self.model.score(texts)
-        self.unknown_texts += int((known == 0).sum())
-        decisions, rankings = self.model.rule(scores), np.argsort(-scores, axis=1, kind="stable")
-        rounded, rows = np.round(scores.astype(float), 4), []
-        for number, (document, ranking) in enumerate(zip(documents, rankings, strict=True)):
-            chosen = ranking[decisions[number, ranking]]
+        rankings = np.argsort(-scores, axis=1, kind="stable")
+        given = np.take_along_axis(self.model.rule(scores), rankings, axis=1)
+        # Only so many ranks of each text are shown.
+        shown = max(1, self.top_k, np.flatnonzero(given.any(axis=0)).max(initial=0) + 1)
+        rankings, given = rankings[:, :shown], given[:, :shown]
+        rounded = np.take_along_axis(scores, rankings, axis=1).astype(float).round(4)
+        by_text = zip(rankings.tolist(), rounded.tolist(), given.tolist(), strict=True)
+        columns, rows = list(self.columns), []
+        for number, (ranking, own, is_given) in enumerate(by_text):
+            chosen = list(compress(ranking, is_given))
+            labels = [names[label] for label in chosen]
             values = [
-                document.id,
-                [names[c] for c in chosen],
-                rounded[number, chosen].tolist(),
+                documents[number].id,
+                labels,
+                list(compress(own, is_given)),
                 int(known[number]),
             ]
-            for label in ranking[: self.top_k]:
-                values += [names[label], float(rounded[number, label])]
+            for label, score in zip(ranking[: self.top_k], own, strict=False):
+                values += [names[label], score]
             if self.explain:
-                first = chosen[0] if len(chosen) else ranking[0]
+                first = (chosen or ranking)[0]
                 words = driving_words(self.model, texts[number], first, _EXPLAINING_WORDS)
                 values.append([word for word, _ in words])
-            rows.append(values)
-        columns = list(self.columns)
-        return [dict(zip(columns, values, strict=True)) for values in rows]
+            rows.append(dict(zip(columns, values, strict=True)))
+        return rows

@@ -10,8 +10,8 @@ from conceptbag.represent.bag import Bag
 from conceptbag.represent.features import FeatureMap
 from conceptbag.represent.weighting import tf_idf
 from conceptbag.settings.representation import Representation, Terms
+from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.term_index import TermIndex
-from conceptbag.text.terms import term_sequences
 from conceptbag.text.tokenizer import Tokenizer
 
 
@@ -34,13 +34,13 @@ class TextMap(Artifact):
         )
 
     @cached_property
-    def _lookups(self) -> tuple[Tokenizer, TermIndex]:
+    def _lookups(self) -> tuple[ChunkReader, TermIndex]:
         terms = Terms(self.word_ngrams, self.char_ngrams)
-        return Tokenizer(**self.tokenizer), TermIndex(self.vocabulary, terms)
+        return ChunkReader(Tokenizer(**self.tokenizer)), TermIndex(self.vocabulary, terms)
 
     def counts(self, texts: Sequence[str]) -> Matrix:
-        tokenizer, index = self._lookups
-        return index.counts(term_sequences(texts, tokenizer)).sorted_indices()
+        read, index = self._lookups
+        return index.counts(read(texts)).sorted_indices()
 
     def __getstate__(self) -> Record:
         return self.record()

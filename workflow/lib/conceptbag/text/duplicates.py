@@ -1,11 +1,13 @@
 """Which texts look the same to the models, so that they stay on one side of every split."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import regex
 
 from conceptbag.matrices import Booleans, Integers
+from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.terms import Sequences, document_frequencies
 from conceptbag.text.tokenizer import Tokenizer
 
@@ -15,7 +17,7 @@ _TELLING_TERMS = 3
 
 
 def text_groups(
-    chunks: Sequences, tokenizer: Tokenizer, counted: Booleans | None = None
+    texts: Sequence[str], tokenizer: Tokenizer, counted: Booleans | None = None
 ) -> Integers:
     """A number for each text, shared by those that have the same terms.
 
@@ -24,16 +26,19 @@ def text_groups(
     `counted` marks the texts in which words are looked for; test texts are left out of that.
     """
     tokenizer = tokenizer if tokenizer.lowercase else replace(tokenizer, lowercase=True)
-    counted = np.ones(len(chunks), bool) if counted is None else counted
+    counted = np.ones(len(texts), bool) if counted is None else counted
+
+    def terms(chunk: str) -> list[str]:
+        return tokenizer(chunk if chunk.isalpha() else _CODE.sub(" ", chunk))
 
     def words(chunk: str) -> list[str]:
         parts = _CODE.sub(" ", chunk).split()
         plain = [token.word for part in parts for token in tokenizer.tokens(part)]
         return plain + _CODE.findall(chunk.casefold())
 
-    keys, sizes = _set_keys(chunks.expanded(lambda c: tokenizer(_CODE.sub(" ", c))), counted, 0)
+    keys, sizes = _set_keys(ChunkReader(terms)(texts), counted, 0)
     short = np.flatnonzero(sizes < _TELLING_TERMS)
-    keys[short] = _set_keys(chunks.take(short).compacted().expanded(words), counted[short], 1)[0]
+    keys[short] = _set_keys(ChunkReader(words)(texts[row] for row in short), counted[short], 1)[0]
     _, firsts, group_of = np.unique(keys, return_index=True, return_inverse=True)
     return np.argsort(np.argsort(firsts))[group_of]
 

@@ -12,7 +12,6 @@ from scipy.sparse import csr_array, eye_array, hstack
 
 from conceptbag.matrices import Integers
 from conceptbag.settings.representation import Terms
-from conceptbag.text.tokenizer import Tokenizer
 
 
 @dataclass(frozen=True)
@@ -51,30 +50,27 @@ class Sequences:
         """Number the words by their place in a vocabulary, and leave out the others."""
         return self._keeping(vocabulary, places_in(index_of(vocabulary), self.words)[self.ids])
 
-    def expanded(self, function: Callable[[Any], Iterable[Any]]) -> "Sequences":
-        """Replace each word by the run of words that a function gives for it."""
-        runs = Sequences.of(map(function, self.words)).take(self.ids)
-        return Sequences(runs.words, runs.ids, runs.offsets[self.offsets])
-
     def mapped(self, function: Callable[[Any], str | None]) -> "Sequences":
         """Replace each word by a function of it, and leave out those that give None."""
         images = list(map(function, self.words))
         words = list(dict.fromkeys(image for image in images if image is not None))
         return self._keeping(words, places_in(index_of(words), images)[self.ids])
 
-    def first(self, counts: int | Integers) -> "Sequences":
+    def first(self, count: int) -> "Sequences":
         """So many words of each document."""
-        return self._runs(self.offsets[:-1], np.minimum(np.diff(self.offsets), counts))
+        return self._runs(self.offsets[:-1], np.minimum(np.diff(self.offsets), count))
 
     def compacted(self) -> "Sequences":
         """Without the words that no document has."""
         present = np.bincount(self.ids, minlength=len(self.words)) > 0
         numbers = (np.cumsum(present) - 1).astype(np.int32)
-        return Sequences(list(compress(self.words, present)), numbers[self.ids], self.offsets)
+        return Sequences(
+            list(compress(self.words, present.tolist())), numbers[self.ids], self.offsets
+        )
 
     def _keeping(self, words: list[str], ids: Integers) -> "Sequences":
-        kept_before = np.concatenate([[0], np.cumsum(ids >= 0)])
-        return Sequences(words, ids[ids >= 0], kept_before[self.offsets])
+        kept = np.flatnonzero(ids >= 0)
+        return Sequences(words, ids[kept], np.searchsorted(kept, self.offsets))
 
     def word_counts(self, in_order: bool = True) -> csr_array:
         """Documents by words. Out of order, a row's entries follow its text, which is quicker."""
@@ -85,15 +81,6 @@ class Sequences:
             return counts @ eye_array(len(self.words), dtype=np.float32, format="csr")
         counts.sum_duplicates()
         return counts
-
-
-def chunks_of(texts: Iterable[str]) -> Sequences:
-    """Texts as their runs of characters between blanks, so that each is tokenised only once."""
-    return Sequences.of(map(str.split, texts))
-
-
-def term_sequences(texts: Iterable[str], tokenizer: Tokenizer) -> Sequences:
-    return chunks_of(texts).expanded(tokenizer)
 
 
 def index_of(vocabulary: Sequence[str]) -> dict[str, int]:

@@ -10,8 +10,9 @@ from conceptbag.errors import InputError
 from conceptbag.settings.study import Preprocessing
 from conceptbag.splits import classes_of
 from conceptbag.text import languages
+from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.duplicates import text_groups
-from conceptbag.text.terms import Sequences, chunks_of, document_frequencies
+from conceptbag.text.terms import Sequences, document_frequencies
 from conceptbag.text.tokenizer import Tokenizer
 from conceptbag.text.tokens import Tokens
 
@@ -39,10 +40,9 @@ def tokenize_corpus(
         texts, ids = texts + extra_unlabelled.full_texts(), ids + extra_unlabelled.ids
         labels = labels + [None] * len(extra_unlabelled.ids)
         splits = splits + [None] * len(extra_unlabelled.ids)
-    chunks = chunks_of(texts)
-    tokens = chunks.expanded(tokenizer.tokens)
+    tokens = ChunkReader(tokenizer.tokens)(texts)
     stems = tokens.mapped(lambda token: token.term)
-    groups = text_groups(chunks, tokenizer, np.array([split != "test" for split in splits]))
+    groups = text_groups(texts, tokenizer, np.array([split != "test" for split in splits]))
     labelled = np.array([document_labels is not None for document_labels in labels], bool)
     long_enough = np.diff(stems.offsets) >= preprocessing.min_words
     # An unlabelled copy of a labelled text could bring a test document into the concept vectors.

@@ -62,27 +62,30 @@ class Tokenizer(Artifact):
 
     @cached_property
     def stem(self) -> Callable[[str], str]:
-        """Stems each distinct word once."""
         stem = languages.stemmer(self.stem_language)
-        return Memo(lambda word: (len(word) <= _LONGEST_WORD and stem(word)) or word).__getitem__
+        return lambda word: (len(word) <= _LONGEST_WORD and stem(word)) or word
+
+    def tokens(self, chunk: str) -> list[Token]:
+        """Every word and number of a chunk, which is a run of characters between blanks."""
+        chunk = normal_form(chunk) if self.lowercase else _normalise(chunk)
+        words = [chunk] if chunk.isascii() and chunk.isalpha() else _WORD_OR_NUMBER.findall(chunk)
+        return list(chain.from_iterable(map(self._tokens_of_word.__getitem__, words)))
 
     @cached_property
-    def tokens(self) -> Callable[[str], tuple[Token, ...]]:
-        """Every word and number of a chunk, which is a run of characters between blanks."""
+    def _tokens_of_word(self) -> Memo:
         stopped = {normal_form(word) for word in self.stop_words}
 
-        def tokens(chunk: str) -> tuple[Token, ...]:
-            chunk = normal_form(chunk) if self.lowercase else _normalise(chunk)
-            found = []
-            for word in _WORD_OR_NUMBER.findall(chunk):
-                # Stop lists hold both "don't" and the "l" of "l'eau".
-                has_terms = word[0].isalpha() and word.casefold() not in stopped
-                for part in word.split("'"):
-                    is_term = has_terms and part.casefold() not in stopped
-                    found.append(Token(part, self.stem(part) if is_term else None))
-            return tuple(found)
+        def tokens(word: str) -> list[Token]:
+            # Stop lists hold both "don't" and the "l" of "l'eau".
+            has_terms = word[0].isalpha() and word.casefold() not in stopped
+            return [
+                Token(
+                    part, self.stem(part) if has_terms and part.casefold() not in stopped else None
+                )
+                for part in word.split("'")
+            ]
 
-        return Memo(tokens).__getitem__
+        return Memo(tokens)
 
 
 def normal_form(text: str) -> str:

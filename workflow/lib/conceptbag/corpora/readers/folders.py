@@ -1,18 +1,29 @@
 """A folder a class, perhaps inside train and test folders, on disk or in an archive."""
 
 import re
+import tempfile
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import IO
 
 from conceptbag.corpora.document import Document
-from conceptbag.corpora.files import as_text, holds_files, members, reporting_damage, too_long
+from conceptbag.corpora.files import (
+    as_text,
+    holds_files,
+    members,
+    open_bytes,
+    reporting_damage,
+    too_long,
+)
 from conceptbag.corpora.reader_input import ReaderInput
 from conceptbag.errors import InputError
 from conceptbag.limits import MAX_DOCUMENT_CHARACTERS
 
 _SPLIT_FOLDER = re.compile(r"(?:.*[-_ .])?(train|test)(?:ing)?", re.IGNORECASE)
 
-Parts = tuple[str, ...]
+Texts = dict[tuple[str, ...], Callable[[], str]]  # by the parts of their paths, and not yet read
 
 
 def read(reader_input: ReaderInput) -> Iterator[Document]:
@@ -27,15 +38,19 @@ def split_of(folder: str) -> str | None:
 
 def class_files(reader_input: ReaderInput) -> Iterator[Document]:
     """A document a file, in the order of their paths, which are their ids."""
-    texts = _without_wrapping(_texts(reader_input), reader_input)
+    with tempfile.TemporaryFile() as spool:
+        texts = _without_wrapping(_texts(reader_input, spool), reader_input)
+        yield from _documents(texts, reader_input)
+
+
+def _documents(texts: Texts, reader_input: ReaderInput) -> Iterator[Document]:
     tops = {parts[0] for parts in texts if len(parts) > 1}
     splits = {top: split_of(top) for top in tops}
     has_split = {"train", "test"} <= set(splits.values()) and any(len(p) > 2 for p in texts)
     if has_split and (strays := sorted(top for top in tops if not splits[top])):
         raise InputError(
             f'{reader_input.source} has the folder "{strays[0]}" beside its train and test '
-            "folders. "
-            "Move its classes into one of them, or move it out."
+            "folders. Move its classes into one of them, or move it out."
         )
     for parts, text in sorted(texts.items()):
         folders = parts[has_split:-1]
@@ -44,7 +59,7 @@ def class_files(reader_input: ReaderInput) -> Iterator[Document]:
             continue
         labels = [folders[0].strip()] if folders else None
         split = splits.get(parts[0]) if has_split else None
-        yield Document("/".join(parts), "", text, labels, split)
+        yield Document("/".join(parts), "", text(), labels, split)
 
 
 def merge_copies(files: Iterator[Document], reader_input: ReaderInput) -> Iterator[Document]:
@@ -60,28 +75,48 @@ def merge_copies(files: Iterator[Document], reader_input: ReaderInput) -> Iterat
     return iter(merged.values())
 
 
-def _texts(reader_input: ReaderInput) -> dict[Parts, str]:
+def _texts(reader_input: ReaderInput, spool: IO[bytes]) -> Texts:
+    """An archive can be read only in its own order, so its texts wait in `spool`."""
     if not holds_files(reader_input.file):
         raise InputError(
             f"{reader_input.source} is not a folder, nor a zip or tar archive. If it is a table, "
-            "set "
-            f"{reader_input.key('text')}; otherwise set {reader_input.key('format')}."
+            f"set {reader_input.key('text')}; otherwise set {reader_input.key('format')}."
         )
-    texts = {}
+    texts: Texts = {}
+    is_folder = reader_input.file.is_dir()
     for name, stream in members(reader_input):
         where = f"{name} in {reader_input.source}"
         if re.search("[\ud800-\udfff]", str(name)):
             raise InputError(f"The name of {where!a} is not UTF-8. Rename it.")
-        with reporting_damage(where), as_text(stream, where, reader_input) as file:
-            text = file.read(MAX_DOCUMENT_CHARACTERS + 1)
-        if len(text) > MAX_DOCUMENT_CHARACTERS:
-            raise too_long(where)
+        if is_folder:
+            text = partial(_read_file, reader_input.file / name, where, reader_input)
+        else:
+            start, size = spool.tell(), spool.write(_read(stream, where, reader_input).encode())
+            text = partial(_read_spooled, spool, start, size)
         # macOS stores an accent apart from its letter.
         texts[tuple(unicodedata.normalize("NFC", part) for part in name.parts)] = text
     return texts
 
 
-def _without_wrapping(texts: dict[Parts, str], reader_input: ReaderInput) -> dict[Parts, str]:
+def _read(stream: IO[bytes], where: str, reader_input: ReaderInput) -> str:
+    with reporting_damage(where), as_text(stream, where, reader_input) as file:
+        text = file.read(MAX_DOCUMENT_CHARACTERS + 1)
+    if len(text) > MAX_DOCUMENT_CHARACTERS:
+        raise too_long(where)
+    return text
+
+
+def _read_file(path: Path, where: str, reader_input: ReaderInput) -> str:
+    with open_bytes(path) as stream:
+        return _read(stream, where, reader_input)
+
+
+def _read_spooled(spool: IO[bytes], start: int, size: int) -> str:
+    spool.seek(start)
+    return spool.read(size).decode()
+
+
+def _without_wrapping(texts: Texts, reader_input: ReaderInput) -> Texts:
     """Take off outer folders that hold all the others, as an archive's root does."""
     while len({parts[0] for parts in texts if len(parts) > 1}) == 1 and any(
         len(parts) > 2 for parts in texts

@@ -12,18 +12,20 @@ _BINARY_LINE = re.compile(r"^[^ \t\n]{51,}$\n?", re.MULTILINE)
 
 
 def read(reader_input: ReaderInput) -> Iterator[Document]:
+    if reader_input.keep_all:
+        return (_as_post(file, *_parse(file.text)) for file in class_files(reader_input))
     files = list(class_files(reader_input))
     reader_input.records = len(files)
     groups = {label for file in files for label in file.labels or ()}
     posts: dict[str, Document] = {}
     for file in files:
         headers, body = _parse(file.text)
-        if reader_input.settings.drop_binary_lines and not reader_input.keep_all:
+        if reader_input.settings.drop_binary_lines:
             body, dropped = _BINARY_LINE.subn("", body)
             reader_input.count("Lines of over 50 characters with no blank dropped", dropped)
-        post = file._replace(title=headers.get("subject", ""), text=body)
+        post = _as_post(file, headers, body)
         # A published split counts files, so its posts stay as they are filed.
-        if reader_input.keep_all or post.split or post.labels is None:
+        if post.split or post.labels is None:
             posts[post.id] = post
             continue
         message_id = headers.get("message-id") or post.id
@@ -34,6 +36,10 @@ def read(reader_input: ReaderInput) -> Iterator[Document]:
         labels = addressed.union(post.labels, first.labels or ())
         posts[message_id] = first._replace(labels=sorted(labels))
     return iter(posts.values())
+
+
+def _as_post(file: Document, headers: dict[str, str], body: str) -> Document:
+    return file._replace(title=headers.get("subject", ""), text=body)
 
 
 def _parse(post: str) -> tuple[dict[str, str], str]:

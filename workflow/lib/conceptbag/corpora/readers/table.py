@@ -56,8 +56,7 @@ def _data_rows(table: Table, reader_input: ReaderInput) -> Iterator[Row]:
         if is_text_file and not all(map(is_blank, cells[width:])):
             raise InputError(
                 f"Line {number:,} of {reader_input.source} has {len(cells)} cells, but the table "
-                "has "
-                f"{width} columns. Put quotes around a cell that holds the delimiter, or set "
+                f"has {width} columns. Put quotes around a cell that holds the delimiter, or set "
                 f"{reader_input.key('delimiter')} and {reader_input.key('quote')}."
             )
         if len(cells) < width:

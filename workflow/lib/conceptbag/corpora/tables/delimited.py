@@ -79,6 +79,6 @@ def _rows(lines: Iterable[str], delimiter: str, reader_input: ReaderInput) -> It
             raise too_long(f"A cell from {where}") from error
         raise QuoteError(
             f"A cell from {where} opens with {reader_input.settings.quote} and does not end with "
-            "it. "
-            f"Mend the cell, or set {reader_input.key('quote')} to the right character or to none."
+            f"it. Mend the cell, or set {reader_input.key('quote')} to the right character or to "
+            "none."
         ) from error

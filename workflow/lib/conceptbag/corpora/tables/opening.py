@@ -19,8 +19,7 @@ def open_table(reader_input: ReaderInput) -> Iterator[Table]:
     if reader_input.path and holds_files(reader_input.path):
         raise InputError(
             f"{reader_input.source} is a folder or an archive, not a table. Give the table inside "
-            "it, "
-            f"or leave out {reader_input.key('text')} to read a folder a class."
+            f"it, or leave out {reader_input.key('text')} to read a folder a class."
         )
     if ending in (".xls", ".ods", ".numbers"):
         raise InputError(f"{reader_input.source} cannot be read as it is. Save it as .xlsx or CSV.")

@@ -50,8 +50,7 @@ def _json_records(
         except UnicodeEncodeError:
             raise InputError(
                 f"Line {number:,} of {reader_input.source} has half of a surrogate pair (\\ud83d "
-                "or "
-                "the like), as when an emoji is cut in two. Remove that escape."
+                "or the like), as when an emoji is cut in two. Remove that escape."
             ) from None
         except (ValueError, RecursionError):
             record = None

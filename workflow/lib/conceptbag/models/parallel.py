@@ -1,0 +1,66 @@
+"""Work through a stream of batches on several cores, in order and in bounded memory."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from itertools import chain, islice
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from conceptbag.errors import LimitError
+
+_work: Callable[[Any], Any]  # in a worker
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def map_in_order(work: Callable[[Any], Any], batches: Iterable[Any], cores: int) -> Iterator[Any]:
+    """Processes, since tokenising holds Python's lock. A single batch is not worth starting any."""
+    batches = iter(batches)
+    first = list(islice(batches, cores)) if cores > 1 else []
+    if len(first) < 2:
+        yield from map(work, chain(first, batches))
+        return
+    # A fork shares the model's memory. macOS cannot fork safely, so it copies the model.
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    pool = ProcessPoolExecutor(len(first), context, _start_worker, (work,))
+    waiting: deque[Future[Any]] = deque()
+    try:
+        for batch in chain(first, batches):
+            waiting.append(pool.submit(_do, batch))
+            if len(waiting) > 2 * cores:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    except BrokenProcessPool:
+        raise LimitError("A process was killed. If memory ran out, give fewer --cores.") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker(work: Callable[[Any], Any]) -> None:
+    global _work
+    _work = work
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears it too, and ends the pool
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threadpool_limits(1)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _do(batch: Any) -> Any:
+    return _work(batch)
