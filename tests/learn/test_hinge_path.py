@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from scipy.sparse import csr_array
+from scipy.optimize import linprog
+from scipy.sparse import csr_array, eye_array, hstack
 from sklearn.svm import LinearSVC
 
 from conceptbag.learn.hinge_path import HingePath
@@ -56,3 +57,23 @@ def test_the_label_of_a_row_that_is_left_out_changes_nothing(case):
     path = HingePath(rows)
     flipped = positive ^ (bounds == 0)
     assert np.array_equal(path.scores(positive, bounds, costs), path.scores(flipped, bounds, costs))
+
+
+@pytest.mark.parametrize("form", [csr_array, np.array])
+def test_a_few_columns_of_long_raw_counts_come_near_the_optimum(form):
+    """The descent alone ends far from it here, so the oracle is a linear program."""
+    rng = np.random.default_rng(0)
+    positive, lengths = rng.random(1500) < 0.1, rng.lognormal(3, 1.3, (1500, 1))
+    rows = rng.poisson(lengths * (1 + np.outer(positive, [0.3, 0, 0, -0.3]))).astype(np.float32)
+    y, costs = np.where(positive, 1.0, -1.0), [0.1, 1.0, 10.0]
+    signed = y[:, None] * np.column_stack([rows, np.ones(1500)])
+    least_loss = linprog(
+        [0] * 5 + [1] * 1500,
+        hstack([-signed, -eye_array(1500)]),
+        -np.ones(1500),
+        bounds=[(None, None)] * 5 + [(0, None)] * 1500,
+    ).fun
+    path = HingePath(form(rows))
+    weights, bias = path.fit(positive, np.ones(1500), 10.0)
+    for scores in (rows @ weights + bias, path.scores(positive, np.ones(1500), costs)[-1]):
+        assert np.maximum(1 - y * scores, 0).sum() < 1.05 * least_loss

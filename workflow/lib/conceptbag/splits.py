@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
 
@@ -43,9 +44,9 @@ def stratify(labels: Booleans, groups: Integers, shares: Sequence[float], seed: 
     documents, classes = np.nonzero(np.column_stack([labels, ~labels.any(axis=1)]))
     np.add.at(holds, (group_of[documents], classes), 1)
     left = holds.sum(axis=0)
-    lacks = np.outer(shares, left).astype(float)
-    has = np.zeros(lacks.shape, bool)
-    room = np.multiply(shares, sizes.sum())
+    # Plain lists, a row for each class, since the loop below takes one group at a time.
+    lacks, has = np.outer(left, shares).tolist(), [[False] * len(shares) for _ in left]
+    room, size_of = np.multiply(shares, sizes.sum()).tolist(), sizes.tolist()
     part_of = np.full(len(sizes), -1)
     shuffled = np.random.default_rng(seed).permutation(len(sizes))
     shuffled = shuffled[np.argsort(-sizes[shuffled], kind="stable")]
@@ -53,15 +54,18 @@ def stratify(labels: Booleans, groups: Integers, shares: Sequence[float], seed: 
     while left.any():
         label = int(np.argmin(np.where(left > 0, left, left.max() + 1)))
         waiting = shuffled[(part_of[shuffled] < 0) & (holds[shuffled, label] > 0)]
-        for group in waiting:
-            own = np.flatnonzero(holds[group])
-            missing = (~has[:, own]).sum(axis=1)
-            wants = (~has[:, label], np.round(lacks[:, label], 6), missing, room)
-            part = max(zip(*(want.tolist() for want in wants), parts, strict=True))[-1]
+        places, columns = np.nonzero(holds[waiting])
+        entries = zip(columns.tolist(), holds[waiting[places], columns].tolist(), strict=True)
+        for group, count in zip(waiting.tolist(), np.bincount(places).tolist(), strict=True):
+            own = list(islice(entries, count))
+            missing = [sum([not has[column][part] for column, _ in own]) for part in parts]
+            wants = zip(has[label], lacks[label], missing, room, parts, strict=True)
+            part = max([(not got, round(lack, 6), *rest) for got, lack, *rest in wants])[-1]
             part_of[group] = part
-            lacks[part, own] -= holds[group, own]
-            has[part, own] = True
-            room[part] -= sizes[group]
+            for column, held in own:
+                lacks[column][part] -= held
+                has[column][part] = True
+            room[part] -= size_of[group]
         left = left - holds[waiting].sum(axis=0)
     return part_of[group_of]
 

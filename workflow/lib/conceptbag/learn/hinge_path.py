@@ -7,12 +7,14 @@ import numpy as np
 
 from conceptbag.learn.coordinate_descent import TOLERANCE, descend, flat_rows, multiply_rows
 from conceptbag.learn.lanes import LANES, aligned_zeros
+from conceptbag.learn.smoothed_newton import MOST_FEATURES, hinge_objective, minimise
 from conceptbag.matrices import Booleans, Floats, Matrix, batches, is_sparse, squared_lengths
 
 _MAX_PASSES = 1000  # as in LIBLINEAR
 _MAX_ROUNDS = 20
 _NEAR = 0.2  # a row this near to the margin is worked on
 _BIAS_CURVATURE = 0.1  # as a share of a row's own
+_WIDEST_GAP = 0.1  # between the primal and dual objectives, as a share of the primal
 _FEWEST_LANES = 3  # fewer costs are quicker one after the other
 
 
@@ -46,6 +48,7 @@ class HingePath:
                 rest[batch] -= np.outer(self._bias_feature[batch], shared)
             rows = rest
         self._rows, self._flat = rows, flat_rows(rows)
+        self._can_finish = rows.shape[1] <= MOST_FEATURES
         self._squares = squared_lengths(rows).astype(np.float64)
         self._mean_square = float(self._squares.mean())
         self._bias_square = float(np.square(self._bias_feature).mean())
@@ -74,14 +77,22 @@ class HingePath:
         bias_state[2] = 1
         bias_state[2, : len(costs)] = [self._bias_rate(cost) for cost in costs]
         self._descend(y, upper, bounds > 0, alpha, weights, bias_state)
-        products = alpha  # whose room is free by now
+        products = upper  # whose room is free by now
         multiply_rows(*self._flat, weights, products)
-        return (products + bias_state[0]).T[: len(costs)]
+        scores = (products + bias_state[0]).T[: len(costs)]
+        if self._can_finish:
+            last = None
+            for lane, cost in enumerate(costs):
+                found = _Solution(weights[:, lane], float(bias_state[0, lane]), scores[lane])
+                last = self._finished(found, last, alpha[:, lane], y, cost * bounds)
+                scores[lane] = last.scores
+        return scores
 
     def _in_turn(self, y: Floats, bounds: Floats, costs: list[float]) -> Iterator[_Solution]:
         """Each cost starts from the last one's solution, and from the rows near its margin."""
         alpha, weights = np.zeros(len(y)), np.zeros(self._rows.shape[1], np.float32)
         bias, margins, upper = 0.0, np.zeros(len(y)), costs[0] * bounds
+        last: _Solution | None = None
         signed_feature, spread = y * self._bias_feature, 0.0
         for last_cost, cost in zip([costs[0], *costs], costs, strict=False):
             # Stretch the solution as far as that improves the objective and the new bounds allow.
@@ -101,7 +112,28 @@ class HingePath:
                 margins, spread = y * scores, float(scores.std())
                 if not (_violators(alpha, upper, margins, TOLERANCE) & ~working).any():
                     break
-            yield _Solution(weights, bias, scores)
+            found = _Solution(weights, bias, scores)
+            last = self._finished(found, last, alpha, y, upper) if self._can_finish else found
+            yield last
+
+    def _finished(
+        self, found: _Solution, last: _Solution | None, alpha: Floats, y: Floats, upper: Floats
+    ) -> _Solution:
+        """The descent's solution if the duality gap vouches for it, and else Newton's."""
+
+        def primal(solution: _Solution) -> float:
+            return hinge_objective(solution.weights, solution.bias, y * solution.scores, upper)
+
+        dual_bias = (alpha * y) @ self._bias_feature
+        dual = alpha.sum() - (found.weights @ found.weights + dual_bias**2) / 2
+        if dual >= (1 - _WIDEST_GAP) * primal(found):
+            return found
+        start = min(filter(None, (found, last)), key=primal)
+        weights, bias = minimise(
+            self._rows, self._bias_feature, y, upper, start.weights, start.bias
+        )
+        weights = weights.astype(np.float32)
+        return _Solution(weights, bias, self._rows @ weights + bias * self._bias_feature)
 
     def _descend(self, y: Floats, upper: Floats, working: Booleans, *state: Floats) -> None:
         problem = (*self._flat, None, self._squares, self._bias_feature, y, upper)
