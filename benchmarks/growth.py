@@ -2,7 +2,7 @@
 
 The texts are made by resampling Ohsumed: each keeps one abstract's title and labels, and draws its
 sentences from abstracts that share a class with it. The vocabulary therefore stops growing. The
-SVM has one C and one validation part; a search multiplies the fits at both sizes alike.
+first part has the default search for C. The others have one C, to show their own stages.
 """
 
 import time
@@ -20,36 +20,35 @@ from conceptbag.corpora.corpus import read_corpus
 
 CORPUS = "ohsumed-multi"
 RANDOM = {"kind": "boc", "reduce": "random", "k": 150}
-ONE_FOLD = {"split": "holdout"}
-PARTS: dict[str, dict[str, Any]] = {
-    "words-and-dor": {
-        "representations": [{"kind": "bow"}, RANDOM],
-        "evaluation": {"folds": 3, "validation": 0.25},
-    },
-    "tcor-doc": {"representations": [RANDOM | {"context": "tcor-doc"}], "evaluation": ONE_FOLD},
-    "word-selection": {
-        "representations": [{"kind": "bow", "reduce": "gain-ratio", "xi": 0.05}],
-        "evaluation": ONE_FOLD,
-    },
-    "concept-selection": {
-        "representations": [
-            {"kind": "boc", "context": "tcor-doc", "reduce": "gain-ratio", "k": 50}
-        ],
-        "evaluation": ONE_FOLD,
-    },
-    "auto": {"representations": [], "auto": True, "evaluation": ONE_FOLD},
+SELECTED: dict[str, Any] = {"kind": "boc", "reduce": "gain-ratio"}
+ONE_FIT: dict[str, Any] = {
+    "evaluation": {"split": "holdout"},
+    "learners": [{"kind": "svm-linear", "C": [1]}],
 }
+PARTS: dict[str, dict[str, Any]] = {
+    "words-and-dor": {"representations": [{"kind": "bow"}, RANDOM]},
+    "tcor-doc": {"representations": [RANDOM | {"context": "tcor-doc"}]} | ONE_FIT,
+    "word-selection": {"representations": [SELECTED | {"kind": "bow", "xi": 0.05}]} | ONE_FIT,
+    "concept-selection": {"representations": [SELECTED | {"context": "tcor-doc", "k": 50}]}
+    | ONE_FIT,
+    "auto": {"representations": [], "auto": True} | ONE_FIT,
+}
+
+
+def sentences_by_class(corpus_file: Path) -> dict[str, list[str]]:
+    corpus = read_corpus(corpus_file)
+    pools: dict[str, list[str]] = {}
+    for names, text in zip(corpus.labels, corpus.texts, strict=True):
+        for name in names or ():
+            pools.setdefault(name, []).extend(text.split("\n"))
+    return pools
 
 
 def resampled(corpus_file: Path, count: int) -> pd.DataFrame:
     corpus, rng = read_corpus(corpus_file), np.random.default_rng(0)
     sentences = [text.split("\n") for text in corpus.texts]
     labels = [names or [] for names in corpus.labels]
-    pools: dict[str, list[str]] = {}
-    for names, own in zip(labels, sentences, strict=True):
-        for name in names:
-            pools.setdefault(name, []).extend(own)
-    rows = []
+    pools, rows = sentences_by_class(corpus_file), []
     for row in rng.integers(len(labels), size=count):
         sources = (pools[labels[row][i % len(labels[row])]] for i in range(len(sentences[row])))
         text = " ".join(pool[rng.integers(len(pool))] for pool in sources)
@@ -58,13 +57,11 @@ def resampled(corpus_file: Path, count: int) -> pd.DataFrame:
 
 
 def peer_seconds(table: pd.DataFrame) -> float:
-    started = time.perf_counter()
+    labels, started = table["labels"].str.get_dummies(";"), time.perf_counter()
     rows = TfidfVectorizer(min_df=3, stop_words="english").fit_transform(
         table["title"] + " " + table["text"]
     )
-    OneVsRestClassifier(LinearSVC(loss="hinge", tol=0.1), n_jobs=harness.CORES).fit(
-        rows, table["labels"].str.get_dummies(";")
-    )
+    OneVsRestClassifier(LinearSVC(loss="hinge", tol=0.1), n_jobs=harness.CORES).fit(rows, labels)
     return time.perf_counter() - started
 
 
@@ -99,10 +96,9 @@ def main() -> None:
                 "labels": "labels",
                 "label_separator": ";",
             }
-            learner = {"kind": "svm-linear", "C": [1], "solver": "liblinear"}
             config = {
                 "corpora": {"c": corpus},
-                "studies": {"s": {"corpus": "c", "learners": [learner]} | PARTS[part]},
+                "studies": {"s": {"corpus": "c"} | PARTS[part]},
             }
             seconds.append(harness.run_workflow(config, folder / f"{part}-{size}", "s/summary.csv"))
         show(part, seconds, peak_mb=harness.peak_megabytes(folder / f"{part}-{sizes[1]}"))

@@ -5,6 +5,7 @@ Both are trained on Ohsumed's training abstracts, and label its test abstracts s
 
 import sys
 import time
+from itertools import cycle, islice
 
 import pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -15,7 +16,7 @@ from sklearn.svm import LinearSVC
 import harness
 from conceptbag import AutoClassifier
 
-CORPUS, REPEATS = "ohsumed-multi", 7
+CORPUS, ABSTRACTS = "ohsumed-multi", 40_000
 
 
 def main() -> None:
@@ -31,7 +32,7 @@ def main() -> None:
     peer = make_pipeline(
         TfidfVectorizer(ngram_range=(1, 2), min_df=2), OneVsRestClassifier(LinearSVC())
     ).fit(*training)
-    texts = harness.labelled_part(folder, CORPUS, "test")[0] * REPEATS
+    texts = list(islice(cycle(harness.labelled_part(folder, CORPUS, "test")[0]), ABSTRACTS))
     pd.DataFrame({"text": texts}).to_csv(folder / "new.csv", index=False)
 
     command = [
@@ -45,6 +46,7 @@ def main() -> None:
         "text",
         "-o",
         "ours.csv",
+        f"--cores={harness.CORES}",
     ]
     ours = harness.timed(command, folder)
     started = time.perf_counter()

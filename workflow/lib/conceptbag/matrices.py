@@ -59,6 +59,19 @@ def batches(count: int, cells_each: int) -> Iterator[slice]:
     return (slice(start, min(start + size, count)) for start in range(0, count, size))
 
 
+def stack_sparse_rows(blocks: list[Matrix]) -> Matrix:
+    """Empties `blocks` as it goes, so that the rows are never in memory twice."""
+    kind, columns = type(blocks[0]), blocks[0].shape[1]
+    ends = np.cumsum(np.concatenate([[0], *(np.diff(block.indptr) for block in blocks)]))
+    data, indices, end = np.empty(ends[-1], np.float32), np.empty(ends[-1], np.int32), ends[-1]
+    while blocks:
+        block = blocks.pop()
+        data[end - block.nnz : end], indices[end - block.nnz : end] = block.data, block.indices
+        end -= block.nnz
+    offsets = ends.astype(np.int32) if len(data) < 2**31 else ends
+    return kind((data, indices, offsets), shape=(len(ends) - 1, columns))
+
+
 def inner_products(left: Matrix, right: Matrix) -> Floats:
     """`left @ right.T` as a dense matrix."""
     if not is_sparse(left):

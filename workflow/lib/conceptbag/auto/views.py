@@ -7,10 +7,10 @@ from operator import attrgetter
 
 import numpy as np
 import regex
-from scipy.sparse import hstack, vstack
+from scipy.sparse import hstack
 
 from conceptbag.artifacts import Artifact, Record
-from conceptbag.matrices import Matrix
+from conceptbag.matrices import Matrix, stack_sparse_rows
 from conceptbag.represent.weighting import term_frequency
 from conceptbag.settings.representation import Terms
 from conceptbag.text.chunks import ChunkReader
@@ -103,4 +103,4 @@ def training_rows(views: Sequence[View], parts: Parts) -> Matrix:
         batch = {view.part: parts[view.part].take(rows).compacted() for view in views}
         blocks.append(term_frequencies(views, batch))
         blocks[-1].sort_indices()
-    return vstack(blocks, format="csr") if len(blocks) > 1 else blocks[0]
+    return stack_sparse_rows(blocks)
