@@ -121,7 +121,13 @@ def test_a_second_run_at_once_is_refused_and_an_interrupt_is_calm(tmp_path, clea
     project.write_config()
     command = [sys.executable, "-m", "conceptbag", "run", "study.yaml", *TARGETS]
     with subprocess.Popen(
-        command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, start_new_session=True
+        command,
+        cwd=tmp_path,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        # Tests that run in the background would pass on that they ignore Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
     ) as first:
         while not (project.results / "tokens.parquet").exists() and first.poll() is None:
             time.sleep(0.01)

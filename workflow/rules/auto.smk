@@ -66,9 +66,9 @@ rule save_auto:
     resources:
         mem_mb=memory_by_input(3),
         runtime=minutes,
+        foreign_files=replaceable(workflow, layout.MODEL, layout.is_model_file),
     params:
         settings=settings_for("save_auto"),
-        folder=replaceable(workflow, layout.MODEL, layout.is_model_file),
     script:
         "../scripts/save_auto.py"
 
@@ -91,8 +91,8 @@ rule export_candidate:
     resources:
         mem_mb=memory_by_input(3),
         runtime=minutes,
+        foreign_files=replaceable(workflow, layout.EXPORT, layout.is_model_file),
     params:
         settings=settings_for("export_candidate"),
-        folder=replaceable(workflow, layout.EXPORT, layout.is_model_file),
     script:
         "../scripts/export_candidate.py"

@@ -62,7 +62,7 @@ rule make_folds:
 rule check_study:
     """Refuse a study that would not fit in memory, before anything is fitted."""
     input:
-        splits=files.splits,
+        layout.FOLDS,
         changed=changed("check_study", layout.CHECKED),
     output:
         layout.CHECKED,
@@ -89,7 +89,6 @@ rule split_fold:
         layout.SPLIT,
     log:
         log_of(layout.SPLIT),
-    priority: 100
     conda:
         "../envs/conceptbag.yaml"
     resources:

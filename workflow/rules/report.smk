@@ -39,9 +39,9 @@ rule write_report:
     resources:
         mem_mb=memory.tables,
         runtime=minutes,
+        foreign_files=replaceable(workflow, layout.FIGURES, layout.is_figure_file),
     params:
         settings=settings_for("write_report"),
         mesh_tree=files.mesh_tree,
-        folder=replaceable(workflow, layout.FIGURES, layout.is_figure_file),
     script:
         "../scripts/write_report.py"

@@ -1,4 +1,4 @@
-from conceptbag.artifacts import load_record
+from conceptbag.evaluate.folds import Folds
 from conceptbag.jobs import job
 from conceptbag.plan.sizes import FoldSize
 from conceptbag.settings.learner import Learner
@@ -8,6 +8,5 @@ from conceptbag.storage import write_text
 with job(snakemake) as settings:
     representations = [Representation(**entry) for entry in settings["representations"]]
     learners = [Learner(**entry) for entry in settings["learners"]]
-    for split in snakemake.input.splits:
-        FoldSize.of(load_record(split)).check_limits(representations, learners)
+    FoldSize.largest(Folds.load(snakemake.input[0])).check_limits(representations, learners)
     write_text(snakemake.output[0], "The study is within the limits.\n")

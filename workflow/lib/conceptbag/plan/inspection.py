@@ -69,11 +69,7 @@ def _describe_study(plan: Plan, name: str, corpora: dict[str, Corpus]) -> Iterat
         if status != SCORED:
             yield f"{tokens.class_sizes[label]:9,}  {label}: {status}"
     yield from (f"Warning: {warning}" for warning in repeated_test_texts(folds))
-    splits = (
-        folds.split(str(fold), study.evaluation, study.seed)
-        for fold in range(study.evaluation.fold_count)
-    )
-    size = max((FoldSize.of(split.record()) for split in splits), key=lambda each: each.training)
+    size = FoldSize.largest(folds, study.evaluation.inner_folds)
     size.check_limits(study.representations, study.learners)
     thresholds = thresholds_to_score(study.thresholds, study.candidates, folds.one_label_each)
     candidates = len(study.candidates) * len(thresholds)

@@ -23,13 +23,13 @@ def exit_on_error() -> Iterator[None]:
         sys.exit(REFUSALS[-1])
 
 
-def replaceable(workflow: Any, folder: str, is_own: Callable[[str], bool]) -> Callable[[Any], str]:
-    """A param for a rule whose output is a folder, which Snakemake deletes before the job.
+def replaceable(workflow: Any, folder: str, is_own: Callable[[str], bool]) -> Callable[[Any], int]:
+    """A resource of zero, for a rule whose output is a folder. It stops a run that would lose files.
 
-    Params are worked out once more just before that, so a file put there during the run is safe.
+    Snakemake deletes the folder before the job. Resources are the last thing that it asks for.
     """
 
-    def check(wildcards: Any) -> str:
+    def check(wildcards: Any) -> int:
         path = fill(folder, **wildcards)
         with exit_on_error():
             names = foreign_files(path, is_own)
@@ -38,6 +38,6 @@ def replaceable(workflow: Any, folder: str, is_own: Callable[[str], bool]) -> Ca
                     f'{path} is about to be made anew, but holds "{names[0]}", which would be '
                     "lost. Move your own files out of it, and run again."
                 )
-        return path
+        return 0
 
     return check

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Self
 from conceptbag.limits import MAX_GRAM_DOCUMENTS
 from conceptbag.settings.learner import Learner
 from conceptbag.settings.representation import Representation
+from conceptbag.splits import held_out_parts
 
 BASE_BYTES = 400e6  # Python and the libraries
 _BATCH_BYTES = 400e6  # of the dense blocks that a job works through
@@ -26,16 +27,16 @@ class FoldSize(NamedTuple):
     @classmethod
     def of(cls, split: Mapping[str, Any]) -> Self:
         """From the record of a `Split`."""
-        counts, training = split.get("counts") or {}, len(split["train"])
-        return cls(
-            documents=training + len(split["test"]),
-            training=training,
-            unlabelled=counts.get("unlabelled", 0),
-            terms=counts.get("terms_after_threshold", 0),
-            occurrences=counts.get("occurrences_kept", 0),
-            classes=len(split["classes"]),
-            inner_folds=int(split["inner_fold"].max()) + 1,
-        )
+        training, inner_folds = len(split["train"]), int(split["inner_fold"].max()) + 1
+        documents, counts = training + len(split["test"]), _counted(split.get("counts", {}))
+        return cls(documents, training, *counts, len(split["classes"]), inner_folds)
+
+    @classmethod
+    def largest(cls, folds: Any, inner_folds: int = 1) -> Self:
+        """From a study's `Folds`, before any is split."""
+        training = max(int((~tested).sum()) for tested in held_out_parts(folds.fold_of))
+        counts = _counted(folds.counts)
+        return cls(len(folds.rows), training, *counts, len(folds.statuses), inner_folds)
 
     def bag_bytes(self, r: Representation) -> float:
         texts = 1 + r.prebuild * self.unlabelled / self.documents
@@ -105,3 +106,12 @@ class FoldSize(NamedTuple):
             is_whole_dor = (r.kind, r.context, r.reduce) == ("boc", "dor", "none")
             if is_whole_dor or r.reduce in ("random", "lsi"):  # whose columns are known already
                 check_features_size(r, self.documents, round(self.columns(r)[1]))
+
+
+def _counted(counts: Mapping[str, int]) -> tuple[int, int, int]:
+    """Zeros for a split from a release that kept no counts, which is about to be made again."""
+    return (
+        counts.get("unlabelled", 0),
+        counts.get("terms_after_threshold", 0),
+        counts.get("occurrences_kept", 0),
+    )

@@ -66,11 +66,12 @@ def run_snakemake(arguments: list[str]) -> int:
         except Exception as error:  # Snakemake's, of an argument or a profile
             sys.exit(f"{ERROR_PREFIX}{error}")
         said.seek(0)
+        log = said.read()
         if events is None or "workflow_started" not in events.seen and not events.was_stopped:
-            sys.stderr.write(said.read())
+            sys.stderr.write(log)
             return int(not cli.args_to_api(options, parser)) if events is None else status
     if status:
-        print(*_failure(events, options.targets), sep="\n", file=sys.stderr)
+        print(*_failure(events, options.targets, log), sep="\n", file=sys.stderr)
     elif Run.latest:
         done = "Done." if "job_info" in events.seen else "Nothing to be done: all is up to date."
         lines = Run.latest.outcome()
@@ -97,19 +98,21 @@ def _diverted_errors(file: IO[str]) -> Iterator[TextIO]:
             os.dup2(terminal.fileno(), 2)
 
 
-def _failure(events: _Events, targets: list[str]) -> list[str]:
+def _failure(events: _Events, targets: list[str], said: str) -> list[str]:
+    """`said` is all that Snakemake and the jobs wrote on standard error."""
     run = Run.latest
     if run and "run_info" not in events.seen and (unknown := _unknown_targets(run, targets)):
         return unknown
     if run and (errors := run.errors()):
         return errors[:_MOST_ERRORS]
+    if full := next((reason for reason in _FULL if reason in said), None):  # no room for a log
+        named = (line for line in said.splitlines() if line.startswith(f"{ERROR_PREFIX}Cannot"))
+        return [next(named, f"{ERROR_PREFIX}Cannot write in {Path.cwd()}: {full}.")]
     if events.was_stopped or not events.faults:
         return ["Stopped. What was finished is kept, and the same command goes on from there."]
     fault = events.faults[0]
     if getattr(fault, "exception", "") == "LockException":
         return [f"{ERROR_PREFIX}Another run in this folder has the same files. Wait for it to end."]
-    if full := next((r for r in _FULL for each in events.faults if r in str(each.msg)), None):
-        return [f"{ERROR_PREFIX}Cannot write in {Path.cwd()}: {full}."]
     logs = sorted(Path(".snakemake", "log").glob("*.log"))[-1:]
     job = next((each for each in events.faults if hasattr(each, "log")), None)
     if job is None:

@@ -38,7 +38,9 @@ def text_groups(
 
     keys, sizes = _set_keys(ChunkReader(terms)(texts), counted, 0)
     short = np.flatnonzero(sizes < _TELLING_TERMS)
-    keys[short] = _set_keys(ChunkReader(words)(texts[row] for row in short), counted[short], 1)[0]
+    keys[short] = _set_keys(
+        ChunkReader(words)(texts[row] for row in short.tolist()), counted[short], 1
+    )[0]
     _, firsts, group_of = np.unique(keys, return_index=True, return_inverse=True)
     return np.argsort(np.argsort(firsts))[group_of]
 
