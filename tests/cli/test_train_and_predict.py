@@ -2,6 +2,7 @@ import csv
 import json
 import subprocess
 import tomllib
+from operator import length_hint
 from pathlib import Path
 
 import pandas as pd
@@ -153,3 +154,16 @@ def test_a_full_standard_output_gets_one_line(folder):
 def test_the_version_is_the_packages():
     project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
     assert CliRunner().invoke(app, ["--version"]).stdout == f"conceptbag {project['version']}\n"
+
+
+def test_several_cores_give_the_rows_of_one_in_order_and_read_little_ahead(folder, monkeypatch):
+    monkeypatch.setattr(batches, "_BATCH_TEXTS", 3)
+    model, texts = load_model(folder / "m")[0], [*make_corpus({"a": 30, "b": 30})[0], ""]
+    documents = [Document(str(row), "", text) for row, text in enumerate(texts)]
+    alone, together = Labeller(model, top_k=2), Labeller(model, top_k=2, cores=2)
+    waiting = iter(documents)
+    rows = together.label(waiting)
+    first = next(rows)
+    assert length_hint(waiting) >= len(documents) - 3 * 5
+    assert [first, *rows] == list(alone.label(documents))
+    assert together.unknown_texts == 1

@@ -69,3 +69,11 @@ def test_memory_does_not_grow_with_the_file(write, name, row):
     tracemalloc.stop()
     assert count >= 4_999
     assert peak < path.stat().st_size / 10
+
+
+def test_a_folders_files_are_read_only_as_they_are_labelled(write):
+    first, second = write("texts/a/1.txt", "one"), write("texts/b/2.txt", "two")
+    documents = stream_documents(CorpusSettings(path="texts"), first.parents[1])
+    assert next(documents).text == "one"
+    second.write_text("written later")
+    assert next(documents).text == "written later"

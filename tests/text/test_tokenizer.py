@@ -1,3 +1,4 @@
+import sys
 import unicodedata
 from typing import get_args
 
@@ -10,6 +11,7 @@ from conceptbag.text import languages
 from conceptbag.text.tokenize_corpus import tokenize_corpus, tokenizer_for
 from conceptbag.text.tokenizer import Tokenizer
 from conceptbag.text.tokens import Tokens
+from projects import run
 
 
 def test_english_drops_smart_words_and_stems_as_porter_first_did():
@@ -84,3 +86,14 @@ def test_table_6_1_counts_as_worked_on_paper(tmp_path):
 def test_no_document_left():
     with pytest.raises(InputError, match="No document is left.*min_words"):
         tokenize_corpus(corpus_of(["one"], [["a"]]), Tokenizer(), Preprocessing())
+
+
+def test_the_stemmers_load_without_the_rest_of_nltk_and_leave_it_usable(tmp_path):
+    code = """
+import sys
+from conceptbag.text.languages import stemmer
+print(stemmer("english")("running"), stemmer("german")("katzen"), "scipy" in sys.modules)
+import nltk
+print(nltk.stem.SnowballStemmer("german").stem("katzen"))
+"""
+    assert run([sys.executable, "-c", code], tmp_path).stdout == "run katz False\nkatz\n"

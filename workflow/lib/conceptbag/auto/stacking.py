@@ -7,7 +7,6 @@ share, and those towards the members' usual shares, so little evidence moves the
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import Bounds, minimize
 from scipy.special import expit, softmax
 
 from conceptbag.artifacts import Artifact
@@ -58,6 +57,8 @@ def fit_stack(
     scores: Floats, labels: Booleans, known: Booleans, shares: Floats, exclusive: bool
 ) -> Stack:
     """`known` is false where the members had no example of the class to learn from."""
+    from scipy.optimize import Bounds, minimize  # slow to import, and labelling needs none of it
+
     members, _, classes = scores.shape
     if exclusive:
         known = np.broadcast_to((labels & known).any(axis=1, keepdims=True), known.shape)

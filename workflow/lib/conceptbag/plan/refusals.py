@@ -24,7 +24,7 @@ def exit_on_error() -> Iterator[None]:
 
 
 def replaceable(workflow: Any, folder: str, is_own: Callable[[str], bool]) -> Callable[[Any], int]:
-    """A resource of zero, for a rule whose output is a folder. It stops a run that would lose files.
+    """For a rule whose output is a folder: a resource of zero, or a stop if files would be lost.
 
     Snakemake deletes the folder before the job. Resources are the last thing that it asks for.
     """

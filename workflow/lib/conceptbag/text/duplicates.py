@@ -1,10 +1,10 @@
 """Which texts look the same to the models, so that they stay on one side of every split."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-import regex
 
 from conceptbag.matrices import Booleans, Integers
 from conceptbag.text.chunks import ChunkReader
@@ -12,7 +12,8 @@ from conceptbag.text.terms import Sequences, document_frequencies
 from conceptbag.text.tokenizer import Tokenizer
 
 # Numbers, and runs of letters and digits such as INC0042 or 7f3a.
-_CODE = regex.compile(r"(?<![A-Za-z\d])[A-Za-z]*+\d[A-Za-z\d]*+")
+_CODE = re.compile(r"(?<![A-Za-z\d])[A-Za-z]*+\d[A-Za-z\d]*+")
+_DIGIT = re.compile(r"\d")
 _TELLING_TERMS = 3
 
 
@@ -29,7 +30,9 @@ def text_groups(
     counted = np.ones(len(texts), bool) if counted is None else counted
 
     def terms(chunk: str) -> list[str]:
-        return tokenizer(chunk if chunk.isalpha() else _CODE.sub(" ", chunk))
+        # A comma parts words as a blank does, and keeps the chunk whole.
+        plain = _CODE.sub(",", chunk) if _DIGIT.search(chunk) else chunk
+        return [token.term for token in tokenizer.tokens(plain) if token.term]
 
     def words(chunk: str) -> list[str]:
         parts = _CODE.sub(" ", chunk).split()

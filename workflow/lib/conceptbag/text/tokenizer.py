@@ -1,7 +1,8 @@
 """Split texts into words, drop stop words, and stem the rest."""
 
+import string
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
@@ -65,10 +66,13 @@ class Tokenizer(Artifact):
         stem = languages.stemmer(self.stem_language)
         return lambda word: (len(word) <= _LONGEST_WORD and stem(word)) or word
 
-    def tokens(self, chunk: str) -> list[Token]:
+    def tokens(self, chunk: str) -> Sequence[Token]:
         """Every word and number of a chunk, which is a run of characters between blanks."""
         chunk = normal_form(chunk) if self.lowercase else _normalise(chunk)
-        words = [chunk] if chunk.isascii() and chunk.isalpha() else _WORD_OR_NUMBER.findall(chunk)
+        bare = chunk.strip(string.punctuation)
+        if bare.isascii() and bare.isalpha():  # as most are, which spares the pattern
+            return self._tokens_of_word[bare]
+        words = _WORD_OR_NUMBER.findall(chunk)
         return list(chain.from_iterable(map(self._tokens_of_word.__getitem__, words)))
 
     @cached_property
@@ -90,7 +94,7 @@ class Tokenizer(Artifact):
 
 def normal_form(text: str) -> str:
     """As words are compared with the stop list."""
-    return _normalise(text).casefold()
+    return text.lower() if text.isascii() else _normalise(text).casefold()
 
 
 def _normalise(text: str) -> str:
