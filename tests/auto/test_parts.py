@@ -53,6 +53,14 @@ def test_tuned_thresholds_come_near_the_best_cut(beta):
     assert found > Confusion.of(labels, probabilities > 0.5).pooled().f(beta) + 0.04
 
 
+def test_a_rare_class_that_was_always_missed_gets_a_low_threshold_beside_easy_classes():
+    labels = np.zeros((1000, 10), bool)
+    labels[np.arange(998), np.arange(998) % 9], labels[998:, 9] = True, True
+    probabilities = np.where(labels, [0.99] * 9 + [0.01], 0.001)
+    thresholds = tune_on_probabilities(DecisionRule(np.zeros(10)), probabilities, labels).thresholds
+    assert thresholds == pytest.approx([0.5] * 9 + [0.075], abs=0.01)
+
+
 @pytest.mark.parametrize(
     ("least", "most", "expected"),
     [

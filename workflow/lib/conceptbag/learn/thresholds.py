@@ -12,9 +12,9 @@ from conceptbag.learn.decisions import DecisionRule
 from conceptbag.matrices import Booleans, Floats
 from conceptbag.measures import Confusion
 
-# So many imagined documents draw a rare class's F-measure towards the mean of all classes.
-_PRIOR_DOCUMENTS = 5
-_FIRST_F, _LEAST_F = 0.7, 0.1
+# Rare classes are mostly missed, so their few held-out hits are set against imagined errors.
+_IMAGINED_ERRORS = 5
+_FIRST_F, _LEAST_F = 0.7, 0.15
 
 
 def tune_on_probabilities(
@@ -31,8 +31,7 @@ def tune_on_probabilities(
     for _ in range(5):
         counts = Confusion.of(labels, replace(rule, thresholds=f / both)(probabilities))
         sizes = 2 * (counts.tp + (beta**2 * counts.fn + counts.fp) / both)
-        prior = _PRIOR_DOCUMENTS * counts.f(beta).mean()
-        own = (2 * counts.tp + prior) / (sizes + _PRIOR_DOCUMENTS)
+        own = 2 * counts.tp / (sizes + _IMAGINED_ERRORS)
         on_micro, on_own = 1 / max(1, sizes.sum()), 1 / (len(sizes) * np.maximum(1, sizes))
         f = (on_micro * counts.pooled().f(beta) + on_own * own) / (on_micro + on_own)
         f = np.maximum(f, _LEAST_F)
