@@ -8,6 +8,7 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from typing import Any, Self
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 import numpy as np
 
@@ -62,8 +63,16 @@ def save_record(path: PathLike, record: Record) -> None:
     arrays: dict[str, Any] = {}
     contents = json.dumps(split_record(record, arrays)).encode()
     arrays[_CONTENTS] = np.frombuffer(contents, np.uint8)
-    with atomic_path(path) as scratch, scratch.open("wb") as file:
-        np.savez(file, **arrays)
+    with atomic_path(path) as scratch:
+        save_arrays(scratch, arrays)
+
+
+def save_arrays(path: PathLike, arrays: Mapping[str, Any], compressed: bool = False) -> None:
+    """As `np.savez`, which in numpy 2.0 prints a traceback when the disk is full."""
+    with ZipFile(path, "w", ZIP_DEFLATED if compressed else ZIP_STORED) as archive:
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as file:
+                np.save(file, array, allow_pickle=False)
 
 
 def load_record(path: PathLike, only: Iterable[str] | None = None) -> Record:

@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from conceptbag.artifacts import Record, join_record, split_record
+from conceptbag.artifacts import Record, join_record, save_arrays, split_record
 from conceptbag.errors import ModelError
 from conceptbag.layout import MODEL_ARRAYS, MODEL_DESCRIPTION, MODEL_MEMBERS, is_model_file
 from conceptbag.models.migrations import MIGRATIONS
@@ -38,7 +38,7 @@ def save_model(folder: PathLike, model: Model, estimator: Record | None = None) 
     arrays: dict[str, Any] = {}
     contents = {"estimator": estimator, "model": split_record(model.record(), arrays)}
     with atomic_folder(folder, is_model_file) as scratch:
-        np.savez_compressed(scratch / MODEL_ARRAYS, **arrays)
+        save_arrays(scratch / MODEL_ARRAYS, arrays, compressed=True)
         with (scratch / MODEL_ARRAYS).open("rb") as file:
             head = {"format": FORMAT, "version": VERSION, "sha256": _checksum(contents, file)}
         (scratch / MODEL_DESCRIPTION).write_text(json.dumps(head | {"contents": contents}))
