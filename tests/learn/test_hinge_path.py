@@ -77,3 +77,34 @@ def test_a_few_columns_of_long_raw_counts_come_near_the_optimum(form):
     weights, bias = path.fit(positive, np.ones(1500), 10.0)
     for scores in (rows @ weights + bias, path.scores(positive, np.ones(1500), costs)[-1]):
         assert np.maximum(1 - y * scores, 0).sum() < 1.05 * least_loss
+
+
+def overlapping_words():
+    """Too many columns for Newton's method, and copies with opposite labels, which are slow."""
+    rng = np.random.default_rng(2)
+    rows = rng.poisson(0.01, (300, 1600)).astype(np.float32)
+    rows[:100] = rows[100:200]
+    return csr_array(unit_rows(rows)), rng.random(300) < 0.4, np.ones(300)
+
+
+@pytest.mark.parametrize(
+    ("best_each_time", "solved"), [([1, 1], 2), ([3, 3], 4), ([0, 3, 2, 2], 4)]
+)
+def test_costs_are_solved_up_to_the_best_and_left_rough_past_it(best_each_time, solved):
+    rows, positive, bounds = overlapping_words()
+    costs, answers = [0.1, 1.0, 10.0, 100.0], iter(best_each_time)
+    rough = []
+
+    def best_of(scores):
+        rough.append(scores.copy())
+        return next(answers)
+
+    scores = HingePath(rows).scores(positive, bounds, costs, 0.01, best_of)
+    for cost, found in zip(costs[:solved], scores, strict=False):
+        expected = liblinear(rows, positive, bounds, cost).decision_function(rows)
+        y = np.where(positive, 1, -1)
+        losses = [np.maximum(1 - y * each, 0).mean() for each in (found, expected)]
+        assert losses[0] == pytest.approx(losses[1], abs=0.02)
+        assert np.abs(found - expected)[200:].mean() < 0.05
+    assert np.array_equal(scores[solved:], rough[0][solved:])
+    assert not any(map(np.array_equal, scores[2:solved], rough[0][2:solved]))

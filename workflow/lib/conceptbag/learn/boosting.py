@@ -5,6 +5,7 @@ import numpy as np
 from conceptbag.learn.class_model import ClassModel, decide, stumps_model
 from conceptbag.learn.grids import Point
 from conceptbag.learn.stumps import SortedColumns, Stump
+from conceptbag.learn.trainer import BestOf
 from conceptbag.matrices import Booleans, Floats, Matrix
 from conceptbag.settings.learner import Learner
 
@@ -23,7 +24,9 @@ class StumpTrainer:
     def fine_grid(self, best: Point) -> list[Point]:
         return []
 
-    def scores(self, positive: Booleans, weights: Floats, path: list[Point]) -> Floats:
+    def scores(
+        self, positive: Booleans, weights: Floats, path: list[Point], best_of: BestOf | None = None
+    ) -> Floats:
         return decide(self.fit(positive, weights, path[0]), self._rows, None)[None, :]
 
     def fit(self, positive: Booleans, weights: Floats, point: Point) -> ClassModel:

@@ -49,7 +49,7 @@ def fit_linear_svm(
     bias = np.zeros(3)
     descend(
         *flat, squared_scale, inverse_length, None, np.where(positive, 1.0, -1.0),
-        costs.astype(np.float64), order, alpha, weights, bias, _SQUARED_HINGE_PASSES,
+        costs.astype(np.float64), order, alpha, weights, bias, _SQUARED_HINGE_PASSES, 0.0,
     )  # fmt: skip
     return weights, float(bias[0])
 
@@ -82,7 +82,7 @@ def multiply_rows(
 def descend(
     data: Floats, columns: Integers | None, starts: Integers, squared_scale: Floats | None,
     lengths: Floats, bias_feature: Floats | None, y: Floats, costs: Floats, order: Integers,
-    alpha: Floats, weights: Floats, bias_state: Floats, max_passes: int,
+    alpha: Floats, weights: Floats, bias_state: Floats, max_passes: int, slack: float,
 ) -> None:  # fmt: skip
     """Improve `alpha`, `weights` and the bias on the rows in `order`.
 
@@ -95,16 +95,24 @@ def descend(
 
     If `costs`, `alpha`, `weights` and `bias_state` have a column for each lane, one reading of a
     row serves that many SVMs.
+
+    It ends when no row violates the optimality conditions by more than `TOLERANCE`. The worst of
+    many rows takes ever more passes to get there, so the hinge also ends when the support vectors'
+    mean violation is under `slack`.
     """
     bias, bias_sum, bias_rate = load(bias_state, 0), load(bias_state, 1), load(bias_state, 2)
     active, largest_before, smallest_before, state = len(order), 1e30, -1e30, 1
+    supports = 0 * bias
+    if bias_feature is not None:
+        for i in order:
+            supports += where(load(alpha, i) > 0, 1.0, 0.0)
     for _ in range(max_passes):
         is_whole = active == len(order)
         for place in range(active - 1, 0, -1):
             state = state * 48271 % 2147483647
             other = np.uint32(state) % np.uint32(place + 1)
             order[place], order[other] = order[other], order[place]
-        largest, smallest, place = -1e30, 1e30, 0
+        largest, smallest, violations, place = -1e30, 1e30, 0 * bias, 0
         while place < active:
             if place + 2 * _ROWS_AHEAD < active:
                 ahead = order[place + _ROWS_AHEAD]
@@ -158,6 +166,8 @@ def descend(
                 target = smaller(target, bound)
                 change = target - own
                 store(alpha, i, target)
+                violations += larger(projected, 0 - projected)
+                supports += where(is_lowest, 1.0, 0.0) - where(target == 0, 1.0, 0.0)
                 bias_sum += change * y[i] * bias_feature[i]
                 bias += change * y[i] * bias_feature[i] * bias_rate
             step = single(change * y[i] * row_scale)
@@ -173,7 +183,8 @@ def descend(
             drift = bias_rate * (bias_sum - bias)
             bias += drift
             # Equal gradients are optimal only if they are zero.
-            gap = larger(largest, 0.0) - smaller(smallest, 0.0) + larger(drift, 0 - drift)
+            worst = larger(largest, 0.0) - smaller(smallest, 0.0)
+            gap = where(violations < slack * supports, 0.0, worst) + larger(drift, 0 - drift)
         store(bias_state, 0, bias)
         if not every(gap <= TOLERANCE):
             largest_before = where(largest > 0, largest, 1e30)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -91,5 +91,11 @@ class Search:
                 continue
             weights = row_weights(positive, seen, self.learner, [self.seed, label, fold])
             trainer = self.inner_trainers[fold - 1] if self.inner_trainers else self.trainer
-            scores += trainer.scores(positive, weights, path) * held_out
+            best_of = partial(self._best_point, positive, held_out)
+            scores += trainer.scores(positive, weights, path, best_of) * held_out
         return scores
+
+    def _best_point(self, positive: Booleans, held_out: Booleans, scores: Floats) -> int:
+        """The last of those with the best F-measure, since a tie may yet be broken."""
+        f = Confusion.of(positive[held_out, None], scores.T[held_out] > 0).f(self.beta)
+        return int(np.flatnonzero(f == f.max())[-1])

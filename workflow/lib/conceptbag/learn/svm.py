@@ -11,7 +11,7 @@ from conceptbag.learn.class_model import (
     linear_model,
 )
 from conceptbag.learn.grids import Point, SvmGrid
-from conceptbag.learn.trainer import Trainer
+from conceptbag.learn.trainer import BestOf, Trainer
 from conceptbag.limits import MAX_GRAM_DOCUMENTS
 from conceptbag.matrices import (
     Booleans,
@@ -27,6 +27,7 @@ _WORTH_DENSE = 0.03  # above this share of non-zeros, a dense product is the fas
 # Held-out scores only choose among points, so they need not be as exact as the model's. This is
 # their tolerance, as a share of their standard deviation.
 _SEARCH_SLACK = 0.02
+_DESCENT_SLACK = 0.01  # the same for coordinate descent, as the support vectors' mean violation
 
 
 def trainer(rows: Matrix, learner: Learner, seed: int) -> Trainer:
@@ -91,7 +92,9 @@ class GramSvm(_Svm):
         gram = self._grams.of(self._kernel(point))
         return self._smo.solve_path(gram, y, bounds, [float(cost) for cost in costs], slack)
 
-    def scores(self, positive: Booleans, weights: Floats, path: list[Point]) -> Floats:
+    def scores(
+        self, positive: Booleans, weights: Floats, path: list[Point], best_of: BestOf | None = None
+    ) -> Floats:
         return self._solve(positive, weights, path[0], [p.C for p in path], _SEARCH_SLACK)[2]
 
     def fit(self, positive: Booleans, weights: Floats, point: Point) -> ClassModel:
@@ -112,9 +115,12 @@ class DescentSvm(_Svm):
         super().__init__(rows, learner)
         self._path = HingePath(rows)
 
-    def scores(self, positive: Booleans, weights: Floats, path: list[Point]) -> Floats:
+    def scores(
+        self, positive: Booleans, weights: Floats, path: list[Point], best_of: BestOf | None = None
+    ) -> Floats:
         bounds = weights * np.where(positive, path[0].J, 1.0)
-        return self._path.scores(positive, bounds, [point.C for point in path])
+        costs = [point.C for point in path]
+        return self._path.scores(positive, bounds, costs, _DESCENT_SLACK, best_of)
 
     def fit(self, positive: Booleans, weights: Floats, point: Point) -> ClassModel:
         bounds = weights * np.where(positive, point.J, 1.0)

@@ -1,6 +1,7 @@
 """What the search asks of a learning algorithm, and where each one is found."""
 
 import importlib
+from collections.abc import Callable
 from typing import Protocol
 
 from conceptbag.learn.class_model import ClassModel
@@ -17,6 +18,9 @@ TRAINER_MODULES = {
     "stump": "conceptbag.learn.boosting",
 }
 
+# From every row's score at each point of a path, to the place of the best point.
+BestOf = Callable[[Floats], int]
+
 
 class Trainer(Protocol):
     """Holds what all classes, inner folds and parameters share for one matrix of training rows.
@@ -28,8 +32,13 @@ class Trainer(Protocol):
 
     def fine_grid(self, best: Point) -> list[Point]: ...
 
-    def scores(self, positive: Booleans, weights: Floats, path: list[Point]) -> Floats:
-        """Every row's score at each of some points, which differ only in a rising C."""
+    def scores(
+        self, positive: Booleans, weights: Floats, path: list[Point], best_of: BestOf | None = None
+    ) -> Floats:
+        """Every row's score at each of some points, which differ only in a rising C.
+
+        With `best_of`, the points past the best one may be solved only roughly.
+        """
         ...
 
     def fit(self, positive: Booleans, weights: Floats, point: Point) -> ClassModel: ...
