@@ -1,6 +1,7 @@
 """Operations that dense and sparse matrices share. Importing this does not import scipy."""
 
-from collections.abc import Iterator
+from array import array
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -59,17 +60,17 @@ def batches(count: int, cells_each: int) -> Iterator[slice]:
     return (slice(start, min(start + size, count)) for start in range(0, count, size))
 
 
-def stack_sparse_rows(blocks: list[Matrix]) -> Matrix:
-    """Empties `blocks` as it goes, so that the rows are never in memory twice."""
-    kind, columns = type(blocks[0]), blocks[0].shape[1]
-    ends = np.cumsum(np.concatenate([[0], *(np.diff(block.indptr) for block in blocks)]))
-    data, indices, end = np.empty(ends[-1], np.float32), np.empty(ends[-1], np.int32), ends[-1]
-    while blocks:
-        block = blocks.pop()
-        data[end - block.nnz : end], indices[end - block.nnz : end] = block.data, block.indices
-        end -= block.nnz
+def stack_sparse_rows(blocks: Iterable[Matrix]) -> Matrix:
+    """Grows its arrays in place as the blocks come, so the rows are never in memory twice."""
+    data, indices, lengths = array("f"), array("i"), []
+    for block in blocks:
+        data.frombytes(block.data.astype(np.float32, copy=False).tobytes())
+        indices.frombytes(block.indices.astype(np.int32, copy=False).tobytes())
+        lengths.append(np.diff(block.indptr))
+    ends = np.cumsum(np.concatenate([[0], *lengths]))
     offsets = ends.astype(np.int32) if len(data) < 2**31 else ends
-    return kind((data, indices, offsets), shape=(len(ends) - 1, columns))
+    parts = (np.frombuffer(data, np.float32), np.frombuffer(indices, np.int32), offsets)
+    return type(block)(parts, shape=(len(ends) - 1, block.shape[1]))
 
 
 def inner_products(left: Matrix, right: Matrix) -> Floats:

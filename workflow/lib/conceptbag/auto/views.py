@@ -97,10 +97,11 @@ def term_frequencies(views: Sequence[View], parts: Parts) -> Matrix:
 
 def training_rows(views: Sequence[View], parts: Parts) -> Matrix:
     """The same, a batch at a time to bound the memory in between, and with sorted columns."""
-    count, blocks = len(parts["words"]), []
-    for start in range(0, count, _BATCH):
+    count = len(parts["words"])
+
+    def block(start: int) -> Matrix:
         rows = np.arange(start, min(start + _BATCH, count))
         batch = {view.part: parts[view.part].take(rows).compacted() for view in views}
-        blocks.append(term_frequencies(views, batch))
-        blocks[-1].sort_indices()
-    return stack_sparse_rows(blocks)
+        return term_frequencies(views, batch).sorted_indices()
+
+    return stack_sparse_rows(map(block, range(0, count, _BATCH)))
