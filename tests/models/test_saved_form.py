@@ -149,11 +149,11 @@ def test_a_damaged_or_newer_model_is_refused(saved, harm, message):
 def test_a_failed_save_leaves_the_old_model_whole(fitted, saved, monkeypatch):
     before = {path.name: path.read_bytes() for path in saved.iterdir()}
 
-    def fail(path, **arrays):
-        path.write_bytes(b"half")
+    def fail(file, array, **options):
+        file.write(b"half")
         raise OSError("No space left on device")
 
-    monkeypatch.setattr(np, "savez_compressed", fail)
+    monkeypatch.setattr(np, "save", fail)
     with pytest.raises(OSError, match=f"Cannot write {saved}: No space"):
         fitted.save(saved)
     assert {path.name: path.read_bytes() for path in saved.iterdir()} == before

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from os.path import commonprefix
+from itertools import accumulate
 from pathlib import Path
 
 from conceptbag.corpora.files import open_bytes
@@ -65,13 +65,11 @@ def tree_distance(tree: MeshTree, heading_a: str, heading_b: str) -> int | None:
     A category, such as C for diseases, is the parent of its top numbers C01, C04 and so on.
     """
     paths_a, paths_b = (
-        [[number[0], *number.split(".")] for number in tree.places(heading)]
+        [
+            {number[0], *accumulate(number.split("."), "{}.{}".format)}
+            for number in tree.places(heading)
+        ]
         for heading in (heading_a, heading_b)
     )
-    distances = [
-        len(a) + len(b) - 2 * len(commonprefix([a, b]))
-        for a in paths_a
-        for b in paths_b
-        if a[0] == b[0]
-    ]
+    distances = [len(a ^ b) for a in paths_a for b in paths_b if a & b]
     return min(distances, default=None)
