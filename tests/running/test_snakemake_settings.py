@@ -73,8 +73,17 @@ def test_a_corpus_with_braces_in_its_name(tmp_path):
     assert "read_corpus" in project.run(CORPUS, "--dry-run").stdout
 
 
+def test_a_run_needs_no_writable_home(tmp_path, monkeypatch):
+    """Not even root can write below a file."""
+    project = Project(tmp_path)
+    project.write_config()
+    monkeypatch.setenv("HOME", str(tmp_path / "study.yaml"))
+    monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
+    conceptbag(tmp_path, "run", "study.yaml", CORPUS)
+    assert (tmp_path / CORPUS).exists()
+
+
 def test_a_solver_is_compiled_where_numba_can_keep_nothing(tmp_path):
     """numba keeps nothing for code that has no file either."""
     code = "from conceptbag.compiling import compiled; print(compiled()(lambda x: x + 1)(1))"
-    (tmp_path / ".snakemake").mkdir()
     assert run([sys.executable, "-c", code], tmp_path).stdout == "2\n"

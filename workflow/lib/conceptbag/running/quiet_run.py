@@ -8,11 +8,12 @@ import signal
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, TextIO
 
 from snakemake import cli
+from snakemake.common import get_appdirs
 from snakemake.logging import logger
 
 from conceptbag.jobs import ERROR_PREFIX
@@ -46,6 +47,7 @@ class _Events(logging.Filter):
 def run_snakemake(arguments: list[str]) -> int:
     """Returns the exit status. What only shows or lists something keeps Snakemake's own output."""
     sys.argv = ["snakemake", *arguments]  # the default profile reads this
+    _ensure_writable_cache()
     events = None
     with tempfile.TemporaryFile("w+", errors="replace") as said:
         try:
@@ -77,6 +79,15 @@ def run_snakemake(arguments: list[str]) -> int:
         lines = Run.latest.outcome()
         print(*(lines if lines and done == "Done." else [done, *lines]), sep="\n")
     return status
+
+
+def _ensure_writable_cache() -> None:
+    """Snakemake cannot start without one, and a home folder may be read-only."""
+    folder = Path(get_appdirs().user_cache_dir)
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    if not os.access(folder, os.W_OK):
+        os.environ["XDG_CACHE_HOME"] = os.path.abspath(".snakemake/cache")
 
 
 def _execute(options: Any, parser: Any, events: _Events) -> int:
