@@ -1,8 +1,8 @@
 """Words, a mapped DOR and the automatic model on a million short texts, with the default search.
 
 Each text joins the halves of two Ohsumed sentences from abstracts of one class, which is its label.
-The run goes from the CSV file to the report and the saved model, with a hold-out split. The peer
-is one fit of a tf-idf LinearSVC.
+The run goes from the CSV file to summary.csv, with a fifth of the texts held out. The peer is one
+fit of a tf-idf LinearSVC.
 """
 
 from pathlib import Path
@@ -47,7 +47,8 @@ def main() -> None:
         "auto": True,
     }
     corpus = {"path": "texts.csv", "text": "text", "labels": "labels"}
-    ours = harness.run_workflow({"corpora": {"texts": corpus}, "studies": {"s": study}}, folder)
+    config = {"corpora": {"texts": corpus}, "studies": {"s": study}}
+    ours = harness.run_workflow(config, folder, "s/summary.csv")
     logs = sorted((folder / "results").glob("*/logs/**/*.log"))
     harness.show([{"job": log.relative_to(folder)} | logged_cost(log) for log in logs])
     theirs, peak = peer_seconds(table), harness.peak_megabytes(folder)
