@@ -87,7 +87,7 @@ def _ensure_writable_cache() -> None:
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
     if not os.access(folder, os.W_OK):
-        os.environ["XDG_CACHE_HOME"] = os.path.abspath(".snakemake/cache")
+        os.environ["XDG_CACHE_HOME"] = str(Path(".snakemake", "cache").resolve())
 
 
 def _execute(options: Any, parser: Any, events: _Events) -> int:
