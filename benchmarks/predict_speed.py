@@ -1,11 +1,13 @@
 """`conceptbag predict` from CSV to CSV, start-up included, beside a scikit-learn pipeline.
 
 Both are trained on Ohsumed's training abstracts, and label its test abstracts several times over.
+They take turns, and the median of each one's runs counts.
 """
 
 import sys
 import time
 from itertools import cycle, islice
+from statistics import median
 
 import pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -16,7 +18,7 @@ from sklearn.svm import LinearSVC
 import harness
 from conceptbag import AutoClassifier
 
-CORPUS, ABSTRACTS = "ohsumed-multi", 40_000
+CORPUS, ABSTRACTS, RUNS = "ohsumed-multi", 40_000, 5
 
 
 def main() -> None:
@@ -48,12 +50,16 @@ def main() -> None:
         "ours.csv",
         f"--cores={harness.CORES}",
     ]
-    ours = harness.timed(command, folder)
-    started = time.perf_counter()
-    pd.DataFrame(peer.predict(pd.read_csv(folder / "new.csv")["text"])).to_csv(
-        folder / "theirs.csv"
-    )
-    theirs = time.perf_counter() - started
+
+    def peer_seconds() -> float:
+        started = time.perf_counter()
+        labels = peer.predict(pd.read_csv(folder / "new.csv")["text"])
+        pd.DataFrame(labels).to_csv(folder / "theirs.csv")
+        return time.perf_counter() - started
+
+    runs = [(harness.timed(command, folder), peer_seconds()) for _ in range(RUNS)]
+    harness.show([{"ours_seconds": a, "scikit_learn_seconds": b} for a, b in runs])
+    ours, theirs = map(median, zip(*runs, strict=True))
     harness.show(
         [
             {

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-_BATCH_TEXTS = 2000
-_BATCH_CHARACTERS = 4_000_000
+# Each batch looks up its distinct words once, so a small one costs more for each text.
+_BATCH_TEXTS = 4000
+_BATCH_CHARACTERS = 6_000_000
 
 
 def in_batches(items: Iterable[Any], length: Callable[[Any], int] = len) -> Iterator[list[Any]]:

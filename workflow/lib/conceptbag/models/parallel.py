@@ -1,5 +1,6 @@
 """Work through a stream of batches on several cores, in order and in bounded memory."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -53,6 +54,8 @@ def _start_worker(work: Callable[[Any], Any]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears it too, and ends the pool
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threadpool_limits(1)
+    gc.freeze()  # a collection would go through the model's vocabularies, and copy their pages
+    gc.set_threshold(200_000)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 
