@@ -32,7 +32,7 @@ _FLAGS = {
     "split": _Flag("COL", "A column that says train or test."),
     "id": _Flag("COL", "The ids' column; by default one called id."),
     "encoding": _Flag("NAME", "Such as cp1252; by default UTF-8."),
-    "delimiter": _Flag("CHAR", "If not a comma, a semicolon or a tab."),
+    "delimiter": _Flag("CHAR", "If not a comma, a semicolon, a tab or a bar."),
     "quote": _Flag("CHAR", "The quote character, or none."),
     "no_header": _Flag(None, "The columns have no names: use 1, 2, 3.", bool),
     "sheet": _Flag("NAME", "The worksheet of a workbook."),

@@ -63,7 +63,7 @@ class _TextTransformer(TransformerMixin, BaseEstimator):
 class BagOfConcepts(_TextTransformer):
     """Texts as sums of concept vectors (Täckström 2005), in dense rows of unit length.
 
-    The arguments are those of `kind: boc` in a config. `reduce` is "random", "lsi" or "none".
+    The arguments mean what they do for `kind: boc`. `reduce` is "random", "lsi" or "none".
     """
 
     def __init__(

@@ -109,7 +109,7 @@ class FoldSize(NamedTuple):
 
 
 def _counted(counts: Mapping[str, int]) -> tuple[int, int, int]:
-    """Zeros for a split from a release that kept no counts, which is about to be made again."""
+    """Zeros for a stale split with no counts, which is about to be made again."""
     return (
         counts.get("unlabelled", 0),
         counts.get("terms_after_threshold", 0),

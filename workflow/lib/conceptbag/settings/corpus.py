@@ -87,7 +87,7 @@ class CorpusSettings(BaseModel):
     split: Name | None = Field(None, description="A column that says train or test.")
     id: Name | None = Field(None, description="The column of ids; by default one called id.")
     delimiter: str | None = Field(
-        None, description="What separates columns; a comma, semicolon or tab is recognised."
+        None, description="What separates columns; a comma, semicolon, tab or bar is recognised."
     )
     quote: str = Field('"', description="The character around quoted cells, or `none`.")
     header: bool = Field(True, description="If false, the columns are called 1, 2, 3 and so on.")
