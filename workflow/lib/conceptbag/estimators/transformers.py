@@ -106,7 +106,7 @@ class BagOfConcepts(_TextTransformer):
 class WordClusters(_TextTransformer):
     """Texts as counts of k word clusters (Bekkerman et al. 2001), in sparse rows. Needs labels.
 
-    The arguments are those of `kind: ib` in a config. `weighting` is "counts" or "tf-idf".
+    The arguments mean what they do for `kind: ib`. `weighting` is "counts" or "tf-idf".
     """
 
     def __init__(
