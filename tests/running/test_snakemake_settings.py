@@ -41,6 +41,7 @@ def test_a_users_profile_wins_and_resources_keep_the_other_limits(tmp_path):
 PROBE = """
 include: "{checkout}/workflow/Snakefile"
 import threading, json
+from pathlib import Path
 
 timers, usual = [], threading.Timer.start
 threading.Timer.start = lambda timer: (timers.append(timer), usual(timer))
@@ -50,7 +51,7 @@ onstart:
         this_run.start()
 
 onsuccess:
-    print("FOUND", json.dumps([len(timers), this_run._jobs._idle.qsize()]))
+    Path("found.json").write_text(json.dumps([len(timers), this_run._jobs._idle.qsize()]))
 """
 
 
@@ -60,7 +61,8 @@ def test_the_workarounds_are_still_needed_and_still_work(tmp_path, lifts):
     Project(tmp_path).write_config()
     (tmp_path / "Snakefile").write_text(PROBE.format(checkout=CHECKOUT, lifts=lifts))
     command = [sys.executable, "-m", "snakemake", CORPUS, "-c1", "--configfile", "study.yaml"]
-    timers, servers = json.loads(re.search("FOUND (.*)", run(command, tmp_path).stdout)[1])
+    run(command, tmp_path)
+    timers, servers = json.loads((tmp_path / "found.json").read_text())
     assert (timers == 0, servers) == (lifts, int(lifts and sys.platform == "linux"))
 
 
