@@ -60,7 +60,7 @@ class Results:
 
     @property
     def warnings(self) -> list[str]:
-        """None if the folder has no such table."""
+        """Empty if the folder has no such table."""
         has_table = self.path(layout.WARNINGS).exists()
         return self.table(layout.WARNINGS)["message"].tolist() if has_table else []
 
