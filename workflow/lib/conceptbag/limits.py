@@ -1,7 +1,9 @@
 """The limits past which input is refused. docs/configuration.md states them for users."""
 
 MAX_DOCUMENT_CHARACTERS = 10_000_000
-MAX_CLASSES = 2_000
+MAX_CLASSES = 500_000
+# Up to here, labels and scores may be dense, and each class may be fitted on all documents.
+MAX_DENSE_CLASSES = 2_000
 MAX_NAME_CHARACTERS = 240  # file systems allow 255, and a file has an ending too
 MAX_MODEL_JOBS = 20_000
 # A float32 Gram matrix of this many training documents takes 576 MB, and a kernel needs two.

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from conceptbag.matrices import Booleans, Floats
+from conceptbag.matrices import Booleans, Floats, Matrix
 
 
 def _ratio(part: Any, whole: Any) -> Any:
@@ -26,11 +26,11 @@ class Confusion(NamedTuple):
     tn: Any
 
     @classmethod
-    def of(cls, truth: Booleans, decisions: Booleans) -> "Confusion":
-        """Documents run along the first axis."""
-        tp = (truth & decisions).sum(axis=0)
+    def of(cls, truth: Matrix, decisions: Matrix) -> "Confusion":
+        """Documents run along the first axis. Both are dense, or both are sparse."""
+        tp = (truth * decisions).sum(axis=0)
         fp, fn = decisions.sum(axis=0) - tp, truth.sum(axis=0) - tp
-        return cls(tp, fp, fn, len(truth) - tp - fp - fn)
+        return cls(tp, fp, fn, truth.shape[0] - tp - fp - fn)
 
     def pooled(self) -> "Confusion":
         """The counts that micro-averages are taken from (eq. 5.8 and 5.9)."""

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
 from conceptbag.artifacts import Artifact
-from conceptbag.matrices import Booleans, Integers
+from conceptbag.matrices import Booleans, Integers, Matrix
 
 NEVER_HELD_OUT = -1
 
@@ -84,11 +84,16 @@ def classes_of(labels: Iterable[Sequence[str] | None]) -> list[str]:
     return sorted({name for names in labels for name in names or ()})
 
 
-def label_matrix(labels: Sequence[Sequence[str] | None], classes: Sequence[str]) -> Booleans:
+def sparse_labels(labels: Sequence[Sequence[str] | None], classes: Sequence[str]) -> Matrix:
+    """Documents by classes. Labels that are not among the classes are left out."""
+    from scipy.sparse import csr_array  # the Snakefile imports this module, and needs no scipy
+
     column_of = {name: column for column, name in enumerate(classes)}
-    matrix = np.zeros((len(labels), len(classes)), bool)
-    for row, names in enumerate(labels):
-        for name in names or ():
-            if name in column_of:
-                matrix[row, column_of[name]] = True
-    return matrix
+    rows = [sorted({column_of[n] for n in names or () if n in column_of}) for names in labels]
+    columns = np.fromiter(chain.from_iterable(rows), np.int32)
+    offsets = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+    return csr_array((np.ones(len(columns), bool), columns, offsets), (len(rows), len(classes)))
+
+
+def label_matrix(labels: Sequence[Sequence[str] | None], classes: Sequence[str]) -> Booleans:
+    return sparse_labels(labels, classes).toarray()

@@ -6,7 +6,8 @@ from typing import Self
 import numpy as np
 
 from conceptbag.artifacts import Artifact
-from conceptbag.matrices import Booleans, Floats
+from conceptbag.matrices import Floats, Matrix, is_sparse
+from conceptbag.shortlists import keeping, marking, ranks, row_numbers, values_at
 
 
 @dataclass(frozen=True)
@@ -27,13 +28,19 @@ class DecisionRule(Artifact):
     def gives_one(self) -> bool:
         return self.at_least_one and self.at_most_one
 
-    def __call__(self, scores: Floats) -> Booleans:
+    def __call__(self, scores: Matrix) -> Matrix:
+        """Dense decisions for dense scores, and sparse ones for a shortlist."""
+        if is_sparse(scores):
+            passed = marking(scores, scores.data > self.thresholds[scores.indices])
+            return self.bounded(passed, scores)
         return self.bounded(scores > self.thresholds, scores)
 
-    def bounded(self, passed: Booleans, scores: Floats) -> Booleans:
+    def bounded(self, passed: Matrix, scores: Matrix) -> Matrix:
         """The classes that passed their thresholds, made as few or as many as the rule says."""
         if not (self.at_least_one or self.at_most_one):
             return passed
+        if is_sparse(scores):
+            return self._bounded_shortlist(passed, scores)
         # The best of the classes that pass, or of all if one must be chosen anyway.
         among = np.ones_like(passed) if self.at_least_one else passed
         best = np.zeros_like(passed)
@@ -41,3 +48,13 @@ class DecisionRule(Artifact):
         if self.at_most_one:
             return best & among
         return passed | (best & ~passed.any(axis=1, keepdims=True))
+
+    def _bounded_shortlist(self, passed: Matrix, scores: Matrix) -> Matrix:
+        if not self.at_least_one:
+            among = keeping(scores, values_at(passed, scores))
+        elif self.at_most_one:
+            among = scores
+        else:
+            among = keeping(scores, (passed.sum(axis=1) == 0)[row_numbers(scores)])
+        best = marking(among, ranks(among) == 0)
+        return best if self.at_most_one else passed + best

@@ -9,7 +9,7 @@ from conceptbag.artifacts import Artifact
 from conceptbag.learn.class_model import ClassModel, decide
 from conceptbag.learn.search import Choice, Search
 from conceptbag.learn.trainer import make_trainer
-from conceptbag.matrices import Booleans, Floats
+from conceptbag.matrices import Floats, Matrix
 from conceptbag.progress import progress
 from conceptbag.represent.features import Features
 from conceptbag.settings.learner import Learner
@@ -23,11 +23,12 @@ class FoldModels(Artifact):
     models: list[ClassModel]
     thresholds: Floats
     trace: Floats  # a row of TRACE_COLUMNS for each point tried
-    scores: Floats  # test documents by classes
-    tuned_decisions: Booleans
+    scores: Matrix  # test documents by classes: dense, or a shortlist
+    tuned_decisions: Matrix  # sparse if the scores are
     dimensions: int
     # With no test part, as for a model to hand over: the scores from the inner folds.
-    inner_scores: Floats | None = None
+    inner_scores: Matrix | None = None
+    classes: list[str] | None = None  # of the columns, if a vocabulary adds to the split's
 
 
 def fit_fold(

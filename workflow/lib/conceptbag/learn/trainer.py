@@ -16,6 +16,7 @@ TRAINER_MODULES = {
     "svm-poly": "conceptbag.learn.svm",
     "adaboost": "conceptbag.learn.boosting",
     "stump": "conceptbag.learn.boosting",
+    "label-tree": "conceptbag.learn.tree_learner",
 }
 
 # From every row's score at each point of a path, to the place of the best point.

@@ -17,7 +17,7 @@ class Learner:
 
     __pydantic_config__ = {"extra": "forbid"}
 
-    kind: Literal["svm-linear", "svm-rbf", "svm-poly", "adaboost", "stump"]
+    kind: Literal["svm-linear", "svm-rbf", "svm-poly", "adaboost", "stump", "label-tree"]
     name: str = ""
     C: Grid | None = None
     J: Grid = (1.0,)
@@ -32,7 +32,14 @@ class Learner:
     def needs_gram_matrix(self) -> bool:
         return self.kind in ("svm-rbf", "svm-poly")
 
+    @property
+    def takes_many_classes(self) -> bool:
+        """The others fit every class on all documents."""
+        return self.kind == "label-tree"
+
     def keys_in_use(self) -> set[str]:
+        if self.takes_many_classes:
+            return {"kind", "name"}
         own = {
             "svm-linear": {"C", "J", "solver"},
             "svm-rbf": {"C", "J", "gamma"},

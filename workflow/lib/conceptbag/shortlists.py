@@ -1,0 +1,60 @@
+"""Shortlists: sparse scores, documents by classes, for when classes are many.
+
+Every stored entry is a score, a zero too. A class with no entry ranks below all that have one.
+scipy's arithmetic drops zeros, so shortlists are changed only through these functions.
+"""
+
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from conceptbag.matrices import Booleans, Integers, Matrix, is_sparse
+
+
+def row_numbers(matrix: Matrix) -> Integers:
+    """The row of each entry."""
+    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+
+
+def with_values(matrix: Matrix, values: Any) -> Matrix:
+    return csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def keeping(matrix: Matrix, kept: Booleans) -> Matrix:
+    """Only the marked entries."""
+    places = np.flatnonzero(kept)
+    offsets = np.searchsorted(places, matrix.indptr).astype(matrix.indptr.dtype)
+    return csr_array((matrix.data[places], matrix.indices[places], offsets), shape=matrix.shape)
+
+
+def marking(matrix: Matrix, marked: Booleans) -> Matrix:
+    """A 0/1 matrix of the marked entries."""
+    return keeping(with_values(matrix, marked), marked)
+
+
+def ranks(scores: Matrix) -> Integers:
+    """Each entry's place in its row, from 0 for the best. In a tie, the first class is ahead."""
+    rows = row_numbers(scores)
+    places = np.empty(len(rows), np.int32)
+    places[np.lexsort((scores.indices, -scores.data, rows))] = (
+        np.arange(len(rows)) - scores.indptr[rows]
+    )
+    return places
+
+
+def best_in_rows(scores: Matrix, count: int) -> Matrix:
+    """The shortlist of each row's best classes, from dense scores or a longer shortlist."""
+    if is_sparse(scores):
+        return keeping(scores, ranks(scores) < count)
+    columns = np.sort(np.argsort(-scores, axis=1, kind="stable")[:, :count], axis=1)
+    values = np.take_along_axis(scores, columns, axis=1)
+    offsets = np.arange(len(scores) + 1) * columns.shape[1]
+    return csr_array((values.ravel(), columns.ravel(), offsets), shape=scores.shape)
+
+
+def values_at(matrix: Matrix, entries: Matrix) -> Any:
+    """What a sparse or dense matrix holds at each entry of a shortlist; zero if nothing."""
+    if not entries.nnz:
+        return np.zeros(0, matrix.dtype)
+    return matrix[row_numbers(entries), entries.indices]
