@@ -23,6 +23,7 @@ dependencies:
       - pydantic>=2.11
       - python-rake>=1.5
       - pyyaml>=6
+      - rdflib>=7
       - regex>=2024.4.16
       - requests>=2.32.2
       - scikit-learn>=1.6

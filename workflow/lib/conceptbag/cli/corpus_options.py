@@ -4,7 +4,7 @@ import functools
 import inspect
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 from pydantic import ValidationError
@@ -12,6 +12,10 @@ from pydantic import ValidationError
 from conceptbag.corpora.files import folder_files, open_bytes, suffix
 from conceptbag.errors import ConfigError, InputError
 from conceptbag.settings.corpus import ARCHIVE_FORMATS, CorpusSettings
+
+if TYPE_CHECKING:
+    from conceptbag.corpora.corpus import Corpus
+    from conceptbag.corpora.vocabulary import Vocabulary
 
 CorpusFlags = dict[str, Any]  # the corpus keys that were given
 
@@ -36,10 +40,24 @@ _FLAGS = {
     "quote": _Flag("CHAR", "The quote character, or none."),
     "no_header": _Flag(None, "The columns have no names: use 1, 2, 3.", bool),
     "sheet": _Flag("NAME", "The worksheet of a workbook."),
-    "headings": _Flag("NAME", "A MeSH heading as a class; repeat for each.", list[str]),
-    "format": _Flag("NAME", "table, folders, medline, newsgroups, reuters, ohsumed."),
+    "format": _Flag("NAME", "table, folders, annif, medline, newsgroups, reuters, ohsumed."),
+    "vocabulary": _Flag("FILE", "The classes' names and hierarchy: SKOS, MeSH, TSV or CSV."),
 }
-LABEL_FLAGS = ("labels", "label_separator", "label_columns", "split", "headings")
+_MESH_FLAGS = {
+    "headings": _Flag("NAME", "A MeSH heading as a class; repeat for each. Or: all.", list[str]),
+    "subtree": _Flag("NAME", "A heading or tree number whose subtree is the classes.", list[str]),
+    "depth": _Flag("N", "Roll headings up to this many levels below the subtree's root.", int),
+    "mesh_tree": _Flag("FILE", "MeSH's tree file or descriptor XML, if not the vocabulary."),
+    "major_only": _Flag(None, "Count only major topics; the default, but for all headings.", bool),
+    "others": _Flag(
+        "WHAT", "Records in no class: drop, negative (the default for a subtree) or unlabelled."
+    ),
+    "languages": _Flag("CODE", "Keep records in this language, such as eng; repeat.", list[str]),
+    "require_abstract": _Flag(None, "Drop records that have no abstract; the default.", bool),
+}
+_FLAGS |= _MESH_FLAGS
+# These concern only the documents that are learnt from.
+LABEL_FLAGS = ("labels", "label_separator", "label_columns", "split", "vocabulary", *_MESH_FLAGS)
 
 
 def with_corpus_flags(without: Sequence[str] = ()) -> Callable[[Any], Any]:
@@ -50,7 +68,7 @@ def with_corpus_flags(without: Sequence[str] = ()) -> Callable[[Any], Any]:
         @functools.wraps(command)
         def with_flags(**arguments: Any) -> None:
             values = {key: arguments.pop(key, None) for key in keys}
-            flags = {key: value for key, value in values.items() if value not in (None, [], False)}
+            flags = {key: value for key, value in values.items() if value not in (None, [])}
             if flags.pop("no_header", False):
                 flags["header"] = False
             command(flags=flags, **arguments)
@@ -66,7 +84,10 @@ def with_corpus_flags(without: Sequence[str] = ()) -> Callable[[Any], Any]:
 
 def _parameter(key: str) -> inspect.Parameter:
     metavar, explanation, kind = _FLAGS[key]
-    name, panel = "--" + key.replace("_", "-"), "Reading the file"
+    name = "--" + key.replace("_", "-")
+    if kind is bool and key != "no_header":
+        name += f"/--no-{name[2:]}"
+    panel = "MeSH" if key in _MESH_FLAGS else "Reading the file"
     option = typer.Option(name, metavar=metavar, help=explanation, rich_help_panel=panel)
     annotation: Any = Annotated[kind | None, option]
     return inspect.Parameter(
@@ -88,6 +109,48 @@ def corpus_settings(path: Path | None, flags: CorpusFlags) -> CorpusSettings:
     except ValidationError as error:
         fault = error.errors()[0]
         raise ConfigError(_message(fault["loc"], fault["msg"])) from None
+
+
+def read_labelled(
+    file: Path, flags: CorpusFlags, language: str
+) -> "tuple[CorpusSettings, Corpus, Vocabulary | None]":
+    """Read a file to learn from. The corpus's notes say what was chosen for the user."""
+    # Imported here, so that the other commands start without pyarrow.
+    from conceptbag.corpora import survey
+    from conceptbag.corpora.build import load_corpus
+    from conceptbag.corpora.sources import side_files
+    from conceptbag.corpora.vocabularies.opening import forget_entries
+    from conceptbag.corpora.vocabularies.reading import corpus_vocabulary
+
+    settings = corpus_settings(file, flags)
+    has_columns = settings.text and (settings.labels or settings.label_columns)
+    if settings.format == "table" and not has_columns:
+        raise InputError(
+            f"{survey.describe_columns(settings, file)}\nGive --text COL --labels COL."
+        )
+    mesh_tree, vocabulary_file = side_files(None, settings, [Path()])
+    settings, choices = _with_mesh_defaults(survey.with_frequent_headings(settings, file), flags)
+    corpus = load_corpus(None, settings, file, mesh_tree, vocabulary_file)
+    corpus.notes[:0] = choices
+    vocabulary = corpus_vocabulary(settings, vocabulary_file, mesh_tree, language.lower())
+    forget_entries()
+    return settings, corpus, vocabulary
+
+
+def _with_mesh_defaults(
+    settings: CorpusSettings, flags: CorpusFlags
+) -> tuple[CorpusSettings, list[str]]:
+    """Where the command line's defaults differ from a config's, and a sentence that says so."""
+    if settings.all_headings and "major_only" not in flags:
+        return settings.model_copy(update={"major_only": False}), [
+            "Every heading of a record is a label. For its major topics alone, add --major-only."
+        ]
+    if settings.subtree and "others" not in flags:
+        return settings.model_copy(update={"others": "negative"}), [
+            "Records outside the subtree are negatives, so that an unrelated text gets no heading. "
+            "To leave them out, add --others drop."
+        ]
+    return settings, []
 
 
 def _format_by_content(path: Path) -> str | None:

@@ -7,7 +7,12 @@ from typing import Annotated, get_args
 
 import typer
 
-from conceptbag.cli.corpus_options import CorpusFlags, corpus_settings, with_corpus_flags
+from conceptbag.cli.corpus_options import (
+    CorpusFlags,
+    corpus_settings,
+    read_labelled,
+    with_corpus_flags,
+)
 from conceptbag.errors import ConfigError, InputError, WriteError
 from conceptbag.layout import STUDY, fill
 from conceptbag.settings.study import Language
@@ -28,7 +33,6 @@ def init(
     """Write a config with a study that suits the corpus. With no flags, list a table's columns."""
     # Imported here, so that the other commands start without pyarrow.
     from conceptbag.corpora import survey
-    from conceptbag.corpora.build import load_corpus
     from conceptbag.corpora.starter import starter_config
     from conceptbag.storage import write_text
 
@@ -46,8 +50,7 @@ def init(
         typer.echo(listing)
         return
     _check_output(output, file, force)
-    settings = survey.with_frequent_headings(settings, file)
-    corpus = load_corpus(None, settings, file)
+    settings, corpus, _ = read_labelled(file, flags, language)
     summary = survey.describe_classes(corpus, file)
     written, study = starter_config(settings, corpus, file, output, language.lower())
     try:

@@ -14,6 +14,8 @@ from conceptbag.corpora.document import Document
 from conceptbag.corpora.reader_input import ReaderInput
 from conceptbag.corpora.selection import selected
 from conceptbag.corpora.stream import read_documents
+from conceptbag.corpora.vocabularies.lookup import Lookup, with_ids
+from conceptbag.corpora.vocabularies.opening import read_entries
 from conceptbag.progress import progress
 from conceptbag.settings.corpus import CorpusSettings
 from conceptbag.storage import atomic_path
@@ -23,10 +25,15 @@ _BATCH_DOCUMENTS = 50_000
 
 
 def build_corpus(
-    name: str | None, settings: CorpusSettings, path: Path, mesh_tree: Path | None, target: Path
+    name: str | None,
+    settings: CorpusSettings,
+    path: Path,
+    mesh_tree: Path | None,
+    target: Path,
+    vocabulary: Path | None = None,
 ) -> None:
     """Write the corpus to `target`, whole or not at all."""
-    reader_input = ReaderInput(settings, Path(path), name, mesh_tree)
+    reader_input = ReaderInput(settings, Path(path), name, mesh_tree, vocabulary=vocabulary)
     digest = hashlib.sha256()
     # A stored Arrow schema would hide the metadata, which is known only after the last row.
     with (
@@ -40,10 +47,14 @@ def build_corpus(
 
 
 def load_corpus(
-    name: str | None, settings: CorpusSettings, path: Path, mesh_tree: Path | None = None
+    name: str | None,
+    settings: CorpusSettings,
+    path: Path,
+    mesh_tree: Path | None = None,
+    vocabulary: Path | None = None,
 ) -> Corpus:
     """The corpus that `build_corpus` would write."""
-    reader_input = ReaderInput(settings, Path(path), name, mesh_tree)
+    reader_input = ReaderInput(settings, Path(path), name, mesh_tree, vocabulary=vocabulary)
     digest = hashlib.sha256()
     ids, titles, texts, labels, splits = map(
         list, zip(*_documents(reader_input, digest), strict=True)
@@ -52,7 +63,11 @@ def load_corpus(
 
 
 def _documents(reader_input: ReaderInput, digest: "hashlib._Hash") -> Iterator[Document]:
+    documents: Iterable[Document]
     documents = progress(read_documents(reader_input), f"Reading {reader_input.source}")
+    if reader_input.vocabulary:
+        lookup = Lookup(read_entries(reader_input.vocabulary))
+        documents = with_ids(documents, lookup, reader_input)
     for document in checked(selected(documents, reader_input), reader_input):
         digest.update(json.dumps(document).encode())
         yield document

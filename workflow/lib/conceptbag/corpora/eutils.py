@@ -8,7 +8,7 @@ import requests
 from lxml import etree
 
 from conceptbag.corpora.document import one_line
-from conceptbag.corpora.readers.medline import SAFE_XML
+from conceptbag.corpora.xml_records import SAFE_XML
 from conceptbag.errors import InputError
 
 _ADDRESS = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils"

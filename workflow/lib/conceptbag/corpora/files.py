@@ -17,6 +17,7 @@ from typing import IO, cast
 from conceptbag.corpora.reader_input import ReaderInput
 from conceptbag.errors import InputError, LimitError
 from conceptbag.limits import MAX_DOCUMENT_CHARACTERS
+from conceptbag.settings.corpus import CorpusSettings
 
 _ARCHIVE_ENDINGS = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 _SYSTEM_NAMES = {"__macosx", "thumbs.db", "desktop.ini"}
@@ -68,9 +69,9 @@ def as_text(stream: IO[bytes], name: object, reader_input: ReaderInput) -> Itera
     try:
         yield text
     except UnicodeError as error:
+        advice = reader_input.or_set("encoding", "its encoding, such as cp1252, latin-1 or utf-16")
         raise InputError(
-            f"{name} is not {reader_input.encoding} text. Save it as UTF-8, or set "
-            f"{reader_input.key('encoding')} to its encoding, such as cp1252, latin-1 or utf-16."
+            f"{name} is not {reader_input.encoding} text. Save it as UTF-8{advice}."
         ) from error
     finally:
         if not text.closed:
@@ -84,6 +85,11 @@ def open_text(reader_input: ReaderInput) -> Iterator[IO[str]]:
         as_text(stream, reader_input.source, reader_input) as text,
     ):
         yield text
+
+
+def side_input(path: Path) -> ReaderInput:
+    """A file that goes with a corpus, such as its vocabulary: UTF-8, with no header assumed."""
+    return ReaderInput(CorpusSettings.model_validate({"header": False}), path, has_keys=False)
 
 
 def folder_files(folder: Path) -> Iterator[Path]:

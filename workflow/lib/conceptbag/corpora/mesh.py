@@ -1,15 +1,14 @@
 """The tree of Medical Subject Headings, in which a heading can have several places."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
 
-from conceptbag.corpora.files import open_bytes
+from conceptbag.corpora.reader_input import ReaderInput
+from conceptbag.corpora.vocabularies.entry import Entry
+from conceptbag.corpora.vocabularies.opening import read_entries
 from conceptbag.errors import InputError
-
-_TREE_NUMBER = re.compile(r"[A-Z]\d+(\.\d+)*")
 
 
 @dataclass(frozen=True)
@@ -25,24 +24,40 @@ class MeshTree:
 
 
 def read_tree(path: Path) -> MeshTree:
-    """Read NLM's `Heading;number` lines, plain or gzipped."""
-    with open_bytes(Path(path)) as stream:
-        try:
-            lines = stream.read().decode("utf-8-sig").splitlines()
-        except UnicodeError:
-            raise InputError(f"The MeSH tree {path} is not UTF-8 text. Save it as such.") from None
+    """Read NLM's `Heading;number` lines or its descriptor XML, plain or gzipped."""
+    return _tree(read_entries(path, is_mesh=True))
+
+
+def _tree(entries: Iterable[Entry]) -> MeshTree:
     tree = MeshTree({}, {})
-    for line_number, line in enumerate(lines, 1):
-        heading, _, number = (part.strip() for part in line.rpartition(";"))
-        if heading and _TREE_NUMBER.fullmatch(number):
-            tree.headings[number] = heading
-            tree.numbers.setdefault(heading.casefold(), []).append(number)
-        elif line.strip():
-            raise InputError(
-                f"Line {line_number} of {path} is not a heading and a tree number, such as "
-                '"Myocarditis;C14.280.238.625".'
-            )
+    for entry in entries:
+        for number in entry.tree_numbers:
+            tree.headings[number] = entry.id
+            tree.numbers.setdefault(entry.id.casefold(), []).append(number)
     return tree
+
+
+def chosen_classes(reader_input: ReaderInput) -> dict[str, set[str]]:
+    """The classes that each case-folded heading counts as. Empty if none or all are chosen."""
+    settings = reader_input.settings
+    if not settings.subtree:
+        headings = () if settings.all_headings else settings.headings
+        return {name.strip().casefold(): {name.strip()} for name in headings}
+    mesh_tree, vocabulary = reader_input.mesh_tree, reader_input.vocabulary
+    file = mesh_tree or vocabulary
+    tree = _tree(read_entries(file, is_mesh=bool(mesh_tree)) if file else ())
+    if not tree.headings:
+        raise InputError(
+            "A subtree needs MeSH's tree file or its descriptor XML. "
+            f"Set {reader_input.key('mesh_tree')}."
+        )
+    if unknown := [root for root in settings.subtree if not tree.places(root)]:
+        raise InputError(
+            f'{file} has no heading or tree number "{unknown[0]}". '
+            f"Check {reader_input.key('subtree')}."
+        )
+    roots = [number for root in settings.subtree for number in tree.places(root)]
+    return subtree_classes(tree, roots, settings.depth)
 
 
 def subtree_classes(tree: MeshTree, roots: Iterable[str], depth: int | None) -> dict[str, set[str]]:

@@ -20,6 +20,8 @@ class ReaderInput:
     records: int = 0  # Before any filter, to check a public archive by.
     tally: Counter[str] = field(default_factory=Counter)
     remarks: list[str] = field(default_factory=list)
+    vocabulary: Path | None = None
+    has_keys: bool = True  # False for a vocabulary's file, which the corpus's keys do not concern.
 
     @property
     def source(self) -> str:
@@ -40,6 +42,10 @@ class ReaderInput:
         """A setting as the user would write it."""
         return f"corpora.{self.name}.{key}" if self.name else "--" + key.replace("_", "-")
 
+    def or_set(self, key: str, value: str) -> str:
+        """The end of a sentence of advice, where a setting can help."""
+        return f", or set {self.key(key)} to {value}" if self.has_keys else ""
+
     def count(self, what: str, number: int = 1) -> None:
         self.tally[what] += number
 
@@ -48,11 +54,11 @@ class ReaderInput:
         return counts + self.remarks
 
 
-def listing(names: Iterable[str], separator: str = ", ") -> str:
+def listing(names: Iterable[str], separator: str = ", ", most: int = _MOST_LISTED) -> str:
     """Names for a message, cut short if they are many or long."""
     names = list(names)
-    shown = separator.join(shortened(name) for name in names[:_MOST_LISTED])
-    hidden = len(names) - _MOST_LISTED
+    shown = separator.join(shortened(name) for name in names[:most])
+    hidden = len(names) - most
     return f"{shown} and {hidden:,} more" if hidden > 0 else shown
 
 

@@ -15,6 +15,7 @@ class Source:
     path: Path
     needs_fetch: bool  # `path` does not exist yet, and `fetch` makes it.
     mesh_tree: Path | None
+    vocabulary: Path | None = None
 
 
 def locate(
@@ -34,11 +35,19 @@ def locate(
         path = find_file(settings.path, folders, key)
     else:
         raise ConfigError(f"The corpus has no source. Set {prefix}path, archive or query.")
-    tree = None
-    if settings.mesh_tree:
-        key = f"{prefix}mesh_tree" if name else "--mesh-tree"
-        tree = find_file(settings.mesh_tree, [*bases, corpora_dir], key)
-    return Source(path, not path.exists(), tree)
+    return Source(path, not path.exists(), *side_files(name, settings, [*bases, corpora_dir]))
+
+
+def side_files(
+    name: str | None, settings: CorpusSettings, bases: Sequence[Path]
+) -> tuple[Path | None, Path | None]:
+    """The corpus's MeSH tree and its vocabulary."""
+
+    def find(key: str) -> Path | None:
+        setting = f"corpora.{name}.{key}" if name else "--" + key.replace("_", "-")
+        return find_file(path, bases, setting) if (path := getattr(settings, key)) else None
+
+    return find("mesh_tree"), find("vocabulary")
 
 
 def find_file(path: str | Path, bases: Sequence[Path], key: str) -> Path:

@@ -52,7 +52,7 @@ def with_frequent_headings(settings: CorpusSettings, path: Path) -> CorpusSettin
     """Make classes of the commonest major topics, if the records have MeSH and none are chosen."""
     reader_input = ReaderInput(settings, path)
     is_tagged = settings.format == "ohsumed" and ohsumed.is_tagged(reader_input)
-    if settings.headings or not (is_tagged or settings.format == "medline"):
+    if settings.headings or settings.subtree or not (is_tagged or settings.format == "medline"):
         return settings
     citations = (ohsumed if is_tagged else medline).read_citations(reader_input)
     sizes: Counter[str] = Counter()

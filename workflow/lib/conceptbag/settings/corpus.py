@@ -27,7 +27,7 @@ _FILE_KEYS = {"path", "package", "encoding"}
 _COLUMN_KEYS = {"text", "title", "labels", "label_separator", "label_columns", "split", "id"}
 _MESH_KEYS = {"headings", "mesh_tree", "subtree", "depth", "major_only", "others"}
 _RECORD_KEYS = _MESH_KEYS | {"require_abstract"}
-_COMMON_KEYS = {"format", "single_label", "sample"}
+_COMMON_KEYS = {"format", "single_label", "sample", "vocabulary"}
 _KEYS_OF_FORMAT: dict[Format, set[str]] = {
     "table": _FILE_KEYS | _COLUMN_KEYS | {"delimiter", "quote", "header", "sheet"},
     "folders": _FILE_KEYS,
@@ -93,8 +93,12 @@ class CorpusSettings(BaseModel):
     header: bool = Field(True, description="If false, the columns are called 1, 2, 3 and so on.")
     sheet: Name | None = Field(None, description="The worksheet, if several have the columns.")
 
-    headings: Names = Field((), description="The MeSH headings that are the classes.")
-    mesh_tree: Name | None = Field(None, description="A MeSH tree file of `Heading;number` lines.")
+    vocabulary: Name | None = Field(
+        None, description="The classes' names, synonyms and hierarchy: SKOS, MeSH, TSV or CSV."
+    )
+
+    headings: Names = Field((), description="The MeSH headings that are the classes, or `all`.")
+    mesh_tree: Name | None = Field(None, description="MeSH's tree file, or its descriptor XML.")
     subtree: Names = Field((), description="Tree numbers or headings whose subtrees are classes.")
     depth: int | None = Field(
         None, ge=0, description="Roll headings up to this many levels below the subtree's root."
@@ -116,6 +120,11 @@ class CorpusSettings(BaseModel):
     )
     single_label: bool = Field(False, description="Drop documents with several labels or none.")
     sample: SampleSettings | None = Field(None, description="Keep a draw from each class.")
+
+    @property
+    def all_headings(self) -> bool:
+        """Whether every descriptor is a class."""
+        return [name.strip().lower() for name in self.headings] == ["all"]
 
     @model_validator(mode="before")
     @classmethod
@@ -185,10 +194,12 @@ class CorpusSettings(BaseModel):
         for one, other in rivals:
             if getattr(self, one) and getattr(self, other):
                 raise ValueError(f"Give {one} or {other}, not both.")
-        needs = {"package": "path", "label_separator": "labels", "subtree": "mesh_tree"}
+        needs = {"package": "path", "label_separator": "labels"}
         for key, needed in needs.items():
             if getattr(self, key) and not getattr(self, needed):
                 raise ValueError(f"{key} needs {needed}.")
+        if self.subtree and not (self.mesh_tree or self.vocabulary):
+            raise ValueError("subtree needs mesh_tree, or MeSH as the vocabulary.")
         if self.depth is not None and not self.subtree:
             raise ValueError("depth needs subtree.")
         if self.delimiter == self.quote:

@@ -7,11 +7,7 @@ from importlib import import_module
 from importlib.util import find_spec, module_from_spec
 from typing import Any
 
-_ISO_CODES = {
-    "arabic": "ar", "danish": "da", "dutch": "nl", "finnish": "fi", "french": "fr", "german": "de",
-    "hungarian": "hu", "italian": "it", "norwegian": "no", "portuguese": "pt", "romanian": "ro",
-    "russian": "ru", "spanish": "es", "swedish": "sv",
-}  # fmt: skip
+from conceptbag.corpora.language_codes import ISO_CODES
 
 
 def stop_words(language: str) -> list[str]:
@@ -24,7 +20,7 @@ def stop_words(language: str) -> list[str]:
         return sorted(set(SmartStopList()))
     from stopwordsiso import stopwords
 
-    return sorted(stopwords(_ISO_CODES[language]))
+    return sorted(stopwords(ISO_CODES[language]))
 
 
 def stemmer(language: str) -> Callable[[str], str]:

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from conceptbag.corpora.document import Document
-from conceptbag.corpora.mesh import read_tree, subtree_classes
+from conceptbag.corpora.mesh import chosen_classes
 from conceptbag.corpora.reader_input import ReaderInput, listing
-from conceptbag.errors import InputError
 
 
 class Heading(NamedTuple):
@@ -34,25 +33,26 @@ def label_citations(citations: Iterable[Citation], reader_input: ReaderInput) ->
             yield Document(citation.id, citation.title, citation.abstract, None, citation.split)
         return
     settings = reader_input.settings
-    classes_of = _classes_by_heading(reader_input)
+    classes_of, takes_all = chosen_classes(reader_input), settings.all_headings
+    has_classes = takes_all or bool(classes_of)
     found: set[str] = set()
     for citation in usable(citations, reader_input):
-        labels = {
-            label
-            for heading in citation.headings
-            if heading.major or not settings.major_only
-            for label in classes_of.get(heading.name.casefold(), ())
-        }
+        names = [each.name for each in citation.headings if each.major or not settings.major_only]
+        if takes_all:
+            labels = set(filter(None, names))
+        else:
+            labels = {label for name in names for label in classes_of.get(name.casefold(), ())}
         found |= labels
-        if classes_of and not labels and settings.others == "drop":
+        if has_classes and not labels and settings.others == "drop":
             topic = " as a major topic" if settings.major_only else ""
             reader_input.count(f"Records dropped for having none of the headings{topic}")
             continue
         # A record that NLM has not indexed is not known to be outside the classes.
-        is_negative = classes_of and citation.headings and settings.others == "negative"
+        is_negative = has_classes and citation.headings and settings.others == "negative"
         known = sorted(labels) if labels or is_negative else None
         yield Document(citation.id, citation.title, citation.abstract, known, citation.split)
-    if absent := [name for name in settings.headings if name.strip() not in found]:
+    absent = [name for name in settings.headings if name.strip() not in found]
+    if absent and not takes_all:
         reader_input.remarks.append(f"Headings that no record has: {listing(absent, '; ')}.")
 
 
@@ -74,21 +74,3 @@ def usable(citations: Iterable[Citation], reader_input: ReaderInput) -> Iterator
         else:
             seen.add(citation.id)
             yield citation
-
-
-def _classes_by_heading(reader_input: ReaderInput) -> dict[str, set[str]]:
-    settings = reader_input.settings
-    if not settings.subtree:
-        return {name.strip().casefold(): {name.strip()} for name in settings.headings}
-    if reader_input.mesh_tree is None:
-        raise InputError(
-            f"A subtree needs the MeSH tree file. Set {reader_input.key('mesh_tree')}."
-        )
-    tree = read_tree(reader_input.mesh_tree)
-    if unknown := [root for root in settings.subtree if not tree.places(root)]:
-        raise InputError(
-            f'{reader_input.mesh_tree} has no heading or tree number "{unknown[0]}". '
-            f"Check {reader_input.key('subtree')}."
-        )
-    roots = [number for root in settings.subtree for number in tree.places(root)]
-    return subtree_classes(tree, roots, settings.depth)

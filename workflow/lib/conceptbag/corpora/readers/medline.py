@@ -10,11 +10,11 @@ from conceptbag.corpora.document import Document, one_line
 from conceptbag.corpora.files import as_text, members, reporting_damage
 from conceptbag.corpora.reader_input import ReaderInput, shortened
 from conceptbag.corpora.readers.citations import Citation, Heading, label_citations, starred_heading
+from conceptbag.corpora.xml_records import xml_records
 from conceptbag.errors import InputError
 
 RECORD_TAGS = ("PubmedArticle", "PubmedBookArticle")
 UNDELIVERED_TAG = "Undelivered"  # Our mark, in a query's result, for a record that was withheld.
-SAFE_XML = {"resolve_entities": False, "load_dtd": False, "no_network": True}
 
 
 def read(reader_input: ReaderInput) -> Iterator[Document]:
@@ -40,20 +40,11 @@ def read_citations(reader_input: ReaderInput) -> Iterator[Citation]:
 
 
 def _xml(stream: IO[bytes], name: str, reader_input: ReaderInput) -> Iterator[Citation]:
-    records = etree.iterparse(
-        stream, tag=(*RECORD_TAGS, UNDELIVERED_TAG), remove_comments=True, **SAFE_XML
-    )
-    try:
-        for _, record in records:
-            if record.tag == UNDELIVERED_TAG:
-                reader_input.count("Records that PubMed found but did not deliver")
-                continue
+    for record in xml_records(stream, name, *RECORD_TAGS, UNDELIVERED_TAG):
+        if record.tag == UNDELIVERED_TAG:
+            reader_input.count("Records that PubMed found but did not deliver")
+        else:
             yield _xml_citation(record, name, reader_input)
-            record.clear()
-            while record.getprevious() is not None:
-                del record.getparent()[0]
-    except etree.XMLSyntaxError as error:
-        raise InputError(f"{name} is not well-formed XML: {error.msg}.") from error
 
 
 def _xml_citation(record: etree._Element, name: str, reader_input: ReaderInput) -> Citation:

@@ -1,6 +1,7 @@
 """CSV and TSV."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -20,6 +21,8 @@ from conceptbag.corpora.tables.table import (
 from conceptbag.errors import InputError
 from conceptbag.limits import MAX_DOCUMENT_CHARACTERS
 
+_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+
 
 class QuoteError(InputError):
     """A quoted cell does not end as one."""
@@ -36,6 +39,14 @@ def delimited_table(lines: Iterator[str], reader_input: ReaderInput) -> Table:
         key=lambda each: _fit(head, each, reader_input),
     )
     return with_header(_rows(chain(head, lines), delimiter, reader_input), reader_input, "Line")
+
+
+def tab_cells(line: str) -> list[str]:
+    """A line's cells. Quotes mean nothing, unless a spreadsheet put them around a whole cell."""
+    cells = line.rstrip("\n").split("\t")
+    if '"' not in line:
+        return cells
+    return [m[1].replace('""', '"') if (m := _QUOTED.fullmatch(cell)) else cell for cell in cells]
 
 
 def _reader(lines: Iterable[str], delimiter: str, reader_input: ReaderInput, strict: bool) -> Any:
@@ -79,6 +90,5 @@ def _rows(lines: Iterable[str], delimiter: str, reader_input: ReaderInput) -> It
             raise too_long(f"A cell from {where}") from error
         raise QuoteError(
             f"A cell from {where} opens with {reader_input.settings.quote} and does not end with "
-            f"it. Mend the cell, or set {reader_input.key('quote')} to the right character or to "
-            "none."
+            f"it. Mend the cell{reader_input.or_set('quote', 'the right character or to none')}."
         ) from error

@@ -1,0 +1,1 @@
+"""Vocabulary files, each kind read as the same entries."""

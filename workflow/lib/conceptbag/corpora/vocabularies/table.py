@@ -1,0 +1,84 @@
+"""Annif's vocabulary tables: id, name and notation; or the columns uri, notation and label_xx."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from conceptbag.corpora.files import open_text, side_input
+from conceptbag.corpora.language_codes import language_code
+from conceptbag.corpora.tables.delimited import delimited_table, tab_cells
+from conceptbag.corpora.tables.table import HEAD_ROWS, Row, column_key
+from conceptbag.corpora.vocabularies.entry import Entry, Name, bare_id, tidy
+from conceptbag.errors import InputError
+
+_ID_COLUMNS = ("uri", "id", "identifier", "url", "code", "class", "label")  # the likeliest first
+_NAME_COLUMN = re.compile(
+    r"(?:pref ?label|label|name|term|heading)(?:[ @-](\w\w(?:\W\w+)?|\w{5,}))?"
+)
+
+
+class _Columns(NamedTuple):
+    id: int
+    names: dict[int, str]  # each one's language
+
+
+def read(path: Path) -> list[Entry]:
+    names: dict[str, list[Name]] = {}
+    rows = _rows(path)
+    head = list(islice(rows, HEAD_ROWS))
+    start, columns = _layout([cells for _, cells in head])
+    for number, cells in chain(head[start:], rows):
+        if start and cells == head[start - 1][1]:  # the header again, in files that were joined
+            continue
+        own = [Name(text, code) for at, code in columns.names.items() if (text := _cell(cells, at))]
+        class_id = bare_id(_cell(cells, columns.id))
+        if own and not class_id:
+            raise InputError(f"Line {number:,} of {path.name} has a name but no id.")
+        if own:  # Annif marks a deprecated class by leaving its name out.
+            names.setdefault(class_id, []).extend(own)
+    return [Entry(class_id, own) for class_id, own in names.items()]
+
+
+def _rows(path: Path) -> Iterator[Row]:
+    """Those that are not empty."""
+    reader_input = side_input(path)
+    with open_text(reader_input) as file:
+        head = list(islice(file, HEAD_ROWS))
+        lines = chain(head, file)
+        if 2 * sum("\t" in line for line in head) >= sum(not line.isspace() for line in head):
+            rows = enumerate(map(tab_cells, lines), 1)
+            yield from (row for row in rows if "".join(row[1]).strip())
+            return
+        table = delimited_table(lines, reader_input)
+        for number, cells in table.rows:
+            if "".join(cells[len(table.columns) :]).strip():
+                raise InputError(
+                    f"Line {number:,} of {path.name} has {len(cells)} cells, but most have "
+                    f"{len(table.columns)}. Put quotes around a name that holds the delimiter, or "
+                    "put tabs between the columns."
+                )
+            if "".join(cells).strip():
+                yield number, cells
+
+
+def _layout(head: list[Sequence[str]]) -> tuple[int, _Columns]:
+    """The first row after the header, if there is one, and what the columns hold."""
+    first = next((at for at, cells in enumerate(head) if sum(map(bool, cells)) > 1), 0)
+    # A title may have a second cell too, such as a date.
+    for row, cells in enumerate(head[: first + 5]):
+        keys = list(map(column_key, cells))
+        id_at = next((keys.index(name) for name in _ID_COLUMNS if name in keys), None)
+        found = ((at, _NAME_COLUMN.fullmatch(key)) for at, key in enumerate(keys) if at != id_at)
+        names = {at: language_code(match[1]) for at, match in found if match}
+        if id_at is not None and names:
+            return row + 1, _Columns(id_at, names)
+    # A header in other words shows by standing above a column of URIs.
+    is_uri = [bool(re.fullmatch(r"<.+>|\w+:\S+", cells[0].strip())) for cells in head]
+    start = is_uri.index(True) if any(is_uri[: first + 5]) else 0
+    return start if all(is_uri[start:]) else 0, _Columns(0, {1: ""})
+
+
+def _cell(cells: Sequence[str], position: int) -> str:
+    return tidy(cells[position]) if position < len(cells) else ""
