@@ -7,4 +7,7 @@ from conceptbag.splits import Split
 with job(snakemake) as settings:
     features = Features.load_for_learning(snakemake.input.features)
     split, learner = Split.load(snakemake.input.split), Learner(**settings["learner"])
-    fit_fold(features, split, learner, settings["beta"], settings["seed"]).save(snakemake.output[0])
+    fitted = fit_fold(
+        features, split, learner, settings["beta"], settings["seed"], snakemake.threads
+    )
+    fitted.save(snakemake.output[0])

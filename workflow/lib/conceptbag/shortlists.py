@@ -11,6 +11,8 @@ from scipy.sparse import csr_array
 
 from conceptbag.matrices import Booleans, Integers, Matrix, is_sparse
 
+LISTED = 100  # the most classes that a model lists for a document
+
 
 def row_numbers(matrix: Matrix) -> Integers:
     """The row of each entry."""
@@ -57,4 +59,4 @@ def values_at(matrix: Matrix, entries: Matrix) -> Any:
     """What a sparse or dense matrix holds at each entry of a shortlist; zero if nothing."""
     if not entries.nnz:
         return np.zeros(0, matrix.dtype)
-    return matrix[row_numbers(entries), entries.indices]
+    return matrix[row_numbers(entries), entries.indices.copy()]  # scipy sets flags on them

@@ -129,17 +129,17 @@ def descend(
                         prefetch(columns, entry)
             i = order[place]
             start, end, own, cost = starts[i], starts[i + 1], load(alpha, i), load(costs, i)
-            product = np.float32(0)
+            sign, product = load(y, i), np.float32(0)
             for entry in range(start, end):
                 column = entry - start if columns is None else columns[entry]
                 product += data[entry] * load(weights, column)
             if bias_feature is None:
                 row_scale, ridge, bound = lengths[i], 0.5 / cost, 1e30
-                gradient = y[i] * (product * row_scale + bias) - 1 + ridge * own
+                gradient = sign * (product * row_scale + bias) - 1 + ridge * own
                 curvature = (2.0 if row_scale > 0 else 1.0) + ridge
             else:
                 row_scale, bound = 1.0, cost
-                gradient = y[i] * (product + bias * bias_feature[i]) - 1
+                gradient = sign * (product + bias * bias_feature[i]) - 1
                 curvature = lengths[i] + bias_rate * bias_feature[i] * bias_feature[i]
             is_lowest, is_highest = own == 0, own == bound
             is_held = (is_lowest & (gradient > 0)) | (is_highest & (gradient < 0))
@@ -161,16 +161,16 @@ def descend(
             if bias_feature is None:
                 change = target - own
                 store(alpha, i, own + change)
-                bias += change * y[i]
+                bias += change * sign
             else:
                 target = smaller(target, bound)
                 change = target - own
                 store(alpha, i, target)
                 violations += larger(projected, 0 - projected)
                 supports += where(is_lowest, 1.0, 0.0) - where(target == 0, 1.0, 0.0)
-                bias_sum += change * y[i] * bias_feature[i]
-                bias += change * y[i] * bias_feature[i] * bias_rate
-            step = single(change * y[i] * row_scale)
+                bias_sum += change * sign * bias_feature[i]
+                bias += change * sign * bias_feature[i] * bias_rate
+            step = single(change * sign * row_scale)
             for entry in range(start, end):
                 column = entry - start if columns is None else columns[entry]
                 if squared_scale is None:

@@ -8,7 +8,7 @@ import numpy as np
 from conceptbag.artifacts import Artifact
 from conceptbag.learn.class_model import ClassModel, decide
 from conceptbag.learn.search import Choice, Search
-from conceptbag.learn.trainer import make_trainer
+from conceptbag.learn.trainer import learner_module, make_trainer
 from conceptbag.matrices import Floats, Matrix
 from conceptbag.progress import progress
 from conceptbag.represent.features import Features
@@ -32,9 +32,11 @@ class FoldModels(Artifact):
 
 
 def fit_fold(
-    features: Features, split: Split, learner: Learner, beta: float, seed: int
+    features: Features, split: Split, learner: Learner, beta: float, seed: int, threads: int = 1
 ) -> FoldModels:
-    """One binary problem a class. The test rows are only scored."""
+    """One binary problem a class, or one tree for all. The test rows are only scored."""
+    if learner.takes_many_classes:
+        return learner_module(learner).fit_tree_on_fold(features, split, beta, seed, threads)
     classes, training = len(split.classes), len(split.train)
     models: dict[int, ClassModel] = {}
     choices: dict[int, Choice] = {}

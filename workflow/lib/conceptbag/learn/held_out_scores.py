@@ -7,7 +7,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from conceptbag.artifacts import Artifact
-from conceptbag.matrices import Booleans, Floats, Integers, Matrix
+from conceptbag.matrices import Integers, Matrix, is_sparse
+from conceptbag.shortlists import best_in_rows, keeping, ranks, values_at, with_values
 
 _LIKELIEST_KEPT = 20
 
@@ -21,9 +22,13 @@ class HeldOutScores(Artifact):
     labels: Matrix
 
     @classmethod
-    def of(cls, rows: Integers, scores: Floats, labels: Booleans) -> Self:
-        kept = labels.copy()
-        likeliest = np.argsort(-scores, axis=1, kind="stable")[:, :_LIKELIEST_KEPT]
-        np.put_along_axis(kept, likeliest, True, axis=1)
-        entries = (scores[kept].astype(np.float32), np.nonzero(kept))
-        return cls(rows, csr_array(entries, shape=scores.shape), csr_array(labels))
+    def of(cls, rows: Integers, scores: Matrix, labels: Matrix) -> Self:
+        """From dense scores or a shortlist. A true class that a shortlist lacks has no score."""
+        labels = csr_array(labels)
+        if is_sparse(scores):
+            kept = keeping(scores, (ranks(scores) < _LIKELIEST_KEPT) | values_at(labels, scores))
+        else:
+            likeliest = best_in_rows(scores, _LIKELIEST_KEPT)
+            places = labels + with_values(likeliest, np.ones(likeliest.nnz, bool))
+            kept = with_values(places, values_at(scores, places))
+        return cls(rows, with_values(kept, kept.data.astype(np.float32)), labels)

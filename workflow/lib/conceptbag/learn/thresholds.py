@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from conceptbag.learn.decisions import DecisionRule
-from conceptbag.matrices import Booleans, Floats
+from conceptbag.matrices import Matrix
 from conceptbag.measures import Confusion
 
 # Rare classes are mostly missed, so their few held-out hits are set against imagined errors.
@@ -18,7 +18,7 @@ _FIRST_F, _LEAST_F = 0.7, 0.15
 
 
 def tune_on_probabilities(
-    rule: DecisionRule, probabilities: Floats, labels: Booleans, beta: float = 1.0
+    rule: DecisionRule, probabilities: Matrix, labels: Matrix, beta: float = 1.0
 ) -> DecisionRule:
     """The rule, with the thresholds that give the best sum of micro and macro F-measure.
 

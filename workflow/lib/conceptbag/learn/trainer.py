@@ -2,7 +2,7 @@
 
 import importlib
 from collections.abc import Callable
-from typing import Protocol
+from typing import Any, Protocol
 
 from conceptbag.learn.class_model import ClassModel
 from conceptbag.learn.grids import Point
@@ -45,5 +45,9 @@ class Trainer(Protocol):
     def fit(self, positive: Booleans, weights: Floats, point: Point) -> ClassModel: ...
 
 
+def learner_module(learner: Learner) -> Any:
+    return importlib.import_module(TRAINER_MODULES[learner.kind])
+
+
 def make_trainer(rows: Matrix, learner: Learner, seed: int) -> Trainer:
-    return importlib.import_module(TRAINER_MODULES[learner.kind]).trainer(rows, learner, seed)
+    return learner_module(learner).trainer(rows, learner, seed)

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from conceptbag.artifacts import Artifact, Record
 from conceptbag.learn.class_model import ClassModel, decide
-from conceptbag.matrices import Floats, Integers, Matrix
+from conceptbag.matrices import Floats, Integers, Matrix, unit_rows
 from conceptbag.represent.encoder import Encoder
 from conceptbag.represent.features import Features
 from conceptbag.represent.text_map import TextMap
@@ -26,7 +26,7 @@ class CandidateScorer(Artifact):
     columns: Integers | None  # with local selection: each class's features
     unit_after_selection: bool
     training_matrix: Matrix | None  # only a kernel model needs it
-    models: list[ClassModel]
+    models: list[ClassModel]  # one for each class, or one label tree for all
 
     @classmethod
     def from_record(cls, record: Record) -> "CandidateScorer":
@@ -57,7 +57,10 @@ class CandidateScorer(Artifact):
 
     def score_empty_row(self) -> Floats:
         if not self.text_map:  # only the encoder knows how long a row is
-            return np.zeros((1, len(self.models)))
+            tree = self.models[0].get("tree")
+            return np.zeros(
+                (1, len(tree["biases"]) - tree["branches"] if tree else len(self.models))
+            )
         counts = csr_array((1, self.dimensions), dtype=np.float32)
         if self._text_map.idf is not None and self._text_map.idf.shape != (self.dimensions,):
             raise ValueError("the idf does not fit the vocabulary")
@@ -81,7 +84,11 @@ class CandidateScorer(Artifact):
         features = Features(matrix, {}, self.columns, self.unit_after_selection)
         return [rows for labels, rows in features.by_class(len(self.models)) for _ in labels]
 
-    def _decide(self, matrix: Matrix) -> Floats:
+    def _decide(self, matrix: Matrix) -> Matrix:
+        if self.models[0]["form"] == "tree":
+            from conceptbag.learn.tree_learner import tree_scores  # the others need no numba
+
+            return tree_scores(self.models[0], unit_rows(matrix))
         classes = zip(self.models, self._by_class(matrix), self._training_rows, strict=True)
         return np.column_stack([decide(*arguments) for arguments in classes])
 

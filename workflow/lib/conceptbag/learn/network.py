@@ -1,0 +1,82 @@
+"""A small neural network that takes a row of evidence to log odds."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit
+
+from conceptbag.artifacts import Artifact
+from conceptbag.matrices import Booleans, Floats
+
+_HIDDEN = (64, 32)
+_BATCH = 512
+_EPOCHS = 6
+_LEAST_STEPS, _MOST_STEPS = 1000, 20_000
+_RATE = 0.01
+_DECAY = 0.05
+_ROWS_AT_ONCE = 4096
+
+
+@dataclass(frozen=True)
+class Network(Artifact):
+    weights: list[Floats]
+    biases: list[Floats]
+
+    def __call__(self, rows: Floats) -> Floats:
+        starts = range(0, max(1, len(rows)), _ROWS_AT_ONCE)
+        return np.concatenate([self.layers(rows[s : s + _ROWS_AT_ONCE])[-1][:, 0] for s in starts])
+
+    def layers(self, rows: Floats) -> list[Floats]:
+        values = [rows]
+        for number, (weights, biases) in enumerate(zip(self.weights, self.biases, strict=True), 1):
+            sums = values[-1] @ weights
+            sums += biases
+            values.append(np.maximum(sums, 0, out=sums) if number < len(self.weights) else sums)
+        return values
+
+
+def fit_network(rows: Floats, targets: Booleans, counts: Floats, seed: int) -> Network:
+    """Minimise the log loss by AdamW, at a falling rate. A row stands for `counts` rows."""
+    rng = np.random.default_rng(seed)
+    # One imagined row of each kind keeps the odds finite where the others are all of one kind.
+    typical = rows.sum(axis=0, keepdims=True) / max(1, len(rows))
+    rows = np.vstack([rows, typical, typical], dtype=np.float32)
+    targets, counts = np.append(targets, [True, False]), np.append(counts, np.ones(2, np.float32))
+    mean, spread = rows.mean(axis=0, dtype=float), rows.std(axis=0, dtype=float)
+    scale = np.where(spread > 1e-4, 1 / np.maximum(spread, 0.05), 0)
+    rows = (rows - mean.astype(np.float32)) * scale.astype(np.float32)
+    sizes = [rows.shape[1], *_HIDDEN, 1]
+    weights = [
+        rng.normal(0, inputs**-0.5, (inputs, outputs)).astype(np.float32)
+        for inputs, outputs in zip(sizes, sizes[1:], strict=False)
+    ]
+    network = Network(weights, [np.zeros(size, np.float32) for size in sizes[1:]])
+    network.biases[-1] += np.log(counts[targets].sum() / counts[~targets].sum())
+    parts = [*network.weights, *network.biases]
+    drifts, squares = ([np.zeros_like(part) for part in parts] for _ in range(2))
+    steps = int(np.clip(_EPOCHS * len(rows) // _BATCH, _LEAST_STEPS, _MOST_STEPS))
+    for step in range(1, steps + 1):
+        batch = rng.integers(len(rows), size=_BATCH)
+        rate = _RATE * min(step / 50, 1 - step / (steps + 1))
+        gradients = _gradients(network, rows.take(batch, axis=0), targets[batch], counts[batch])
+        for part, drift, square, gradient in zip(parts, drifts, squares, gradients, strict=True):
+            drift += 0.1 * (gradient - drift)
+            square += max(0.01, 1 / step) * (gradient * gradient - square)
+            part -= rate * (drift / (np.sqrt(square) + 1e-6) + _DECAY * (part.ndim - 1) * part)
+    # The first layer takes over the scaling, so that the network reads plain rows.
+    weights[0] *= scale[:, None]
+    network.biases[0] -= mean @ weights[0]
+    return network
+
+
+def _gradients(network: Network, rows: Floats, targets: Booleans, counts: Floats) -> list[Floats]:
+    """Of the summed loss: for each layer's weights, and then for each layer's biases."""
+    *inputs, log_odds = network.layers(rows)
+    errors = (expit(log_odds) - targets[:, None]) * counts[:, None]
+    on_weights, on_biases = [], []
+    for values, weights in zip(inputs[::-1], network.weights[::-1], strict=True):
+        on_weights.append(values.T @ errors)
+        on_biases.append(errors.sum(axis=0))
+        if values is not rows:
+            errors = (errors @ weights.T) * (values > 0)
+    return [*on_weights[::-1], *on_biases[::-1]]
