@@ -4,7 +4,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from conceptbag.matrices import Booleans, Floats, Matrix
+from conceptbag.matrices import Booleans, Floats, Integers, Matrix, batches, is_sparse
+from conceptbag.shortlists import keeping, ranks, row_numbers, values_at
+
+NO_CLASS = -1
 
 
 def _ratio(part: Any, whole: Any) -> Any:
@@ -58,20 +61,56 @@ class Confusion(NamedTuple):
 
 def crossing_point(truth: Booleans, scores: Floats) -> float:
     """Precision at the cut where it equals recall. Ties at the cut count by their share."""
-    truth, scores = truth.ravel(), scores.ravel()
-    positives = int(truth.sum())
+    return _crossing(scores[truth.astype(bool)], scores.ravel(), int(truth.sum()), truth.size)
+
+
+def _crossing(true_scores: Floats, scores: Floats, positives: int, cells: int) -> float:
+    """The cells that have no score tie for the last place."""
     if not positives:
         return 0.0
-    cut = np.partition(scores, -positives)[-positives]
-    above = scores > cut
-    hits = truth[above].sum() + (positives - above.sum()) * truth[scores == cut].mean()
-    return float(hits / positives)
+    if len(scores) < positives:
+        above, hits = len(scores), len(true_scores)
+        tied, tied_hits = cells - above, positives - hits
+    else:
+        cut = np.partition(scores, -positives)[-positives]
+        above, hits = (int(np.count_nonzero(some > cut)) for some in (scores, true_scores))
+        tied, tied_hits = (int(np.count_nonzero(some == cut)) for some in (scores, true_scores))
+    return float((hits + (positives - above) * (tied_hits / max(1, tied))) / positives)
 
 
-def max_win_accuracy(truth: Booleans, scores: Floats, judged: Any) -> float:
+def best_classes(scores: Matrix, count: int) -> Integers:
+    """Each document's best columns in order, and NO_CLASS once it has no more with a score.
+
+    In a tie the first class is ahead. Among dense scores, minus infinity is no score.
+    """
+    best = np.full((scores.shape[0], count), NO_CLASS)
+    if is_sparse(scores):
+        rows, places = row_numbers(scores), ranks(scores)
+        kept = places < count
+        best[rows[kept], places[kept]] = scores.indices[kept]
+        return best
+    for batch in batches(*scores.shape):
+        left = scores[batch] * 1.0
+        documents = np.arange(len(left))
+        for place in range(count):  # a few passes take less time than sorting
+            top = left.argmax(axis=1)
+            best[batch, place] = np.where(left[documents, top] > -np.inf, top, NO_CLASS)
+            left[documents, top] = -np.inf
+    return best
+
+
+def is_hit(truth: Matrix, best: Integers) -> Booleans:
+    """Whether each of the documents' `best_classes` is a true label."""
+    rows, places = np.nonzero(best != NO_CLASS)
+    hits = np.zeros(best.shape, bool)
+    if len(rows):
+        hits[rows, places] = truth[rows, best[rows, places]]
+    return hits
+
+
+def max_win_accuracy(truth: Matrix, scores: Matrix, judged: Any) -> float:
     """How often the top-scoring class is a true label, over the judged documents."""
-    hits = truth[np.arange(len(truth)), scores.argmax(axis=1)]
-    return float(_ratio(hits[judged].sum(), judged.sum()))
+    return float(_ratio(is_hit(truth, best_classes(scores, 1))[judged].sum(), judged.sum()))
 
 
 def best_cut(truth: Booleans, scores: Floats, beta: float = 1.0) -> tuple[float, float]:
@@ -88,19 +127,25 @@ def best_cut(truth: Booleans, scores: Floats, beta: float = 1.0) -> tuple[float,
 
 
 def summary_measures(
-    truth: Booleans, scores: Floats, decisions: Booleans, is_scored: Booleans, beta: float = 1.0
+    truth: Matrix, scores: Matrix, decisions: Matrix, is_scored: Booleans, beta: float = 1.0
 ) -> dict[str, float]:
-    """One fold's figures over the scored classes, and the last three over all."""
-    every_class = Confusion.of(truth, decisions)
+    """One fold's figures: over the scored classes, unless the name says otherwise."""
+    by_scores = score_measures(truth, scores, best_classes(scores, 1)[:, 0], is_scored)
+    return decision_measures(Confusion.of(truth, decisions), is_scored, beta) | by_scores
+
+
+def decision_measures(every_class: Confusion, is_scored: Booleans, beta: float) -> dict[str, float]:
+    """The figures that depend on the threshold. Most are NaN if no class is scored."""
     classes = Confusion(*(counts[is_scored] for counts in every_class))
+    if not is_scored.any():
+        classes = Confusion(*np.full((4, 1), np.nan))
     micro = classes.pooled()
     macro_precision, macro_recall = classes.precision.mean(), classes.recall.mean()
+    labels = every_class.tp + every_class.fn
     measures = {
         "micro_f1": micro.f(),
         "macro_f1": classes.f().mean(),
         "breakeven": micro.breakeven,
-        "accuracy": max_win_accuracy(truth, scores, truth[:, is_scored].any(axis=1)),
-        "breakeven_crossing": crossing_point(truth[:, is_scored], scores[:, is_scored]),
         "micro_precision": micro.precision,
         "micro_recall": micro.recall,
         "macro_precision": macro_precision,
@@ -109,7 +154,26 @@ def summary_measures(
         "micro_f_beta": micro.f(beta),
         "macro_f_beta": classes.f(beta).mean(),
         "micro_f1_all_classes": every_class.pooled().f(),
-        "accuracy_all_classes": max_win_accuracy(truth, scores, truth.any(axis=1)),
-        "unscored_label_share": _ratio(truth[:, ~is_scored].sum(), truth.sum()),
+        "unscored_label_share": _ratio(labels[~is_scored].sum(), labels.sum()),
     }
     return {name: float(value) for name, value in measures.items()}
+
+
+def score_measures(
+    truth: Matrix, scores: Matrix, top: Integers, is_scored: Booleans
+) -> dict[str, float]:
+    """The figures that no threshold changes. `top` is each document's best class."""
+    hits, (rows, columns) = is_hit(truth, top[:, None]), truth.nonzero()
+    counted = is_scored[columns]
+    if is_sparse(scores):
+        listed = keeping(scores, is_scored[scores.indices])
+        ranked, true_scores = listed.data, listed.data[values_at(truth, listed).astype(bool)]
+    else:
+        ranked, true_scores = scores[:, is_scored].ravel(), scores[rows[counted], columns[counted]]
+    judged, cells = np.unique(rows[counted]), len(top) * int(is_scored.sum())
+    crossing = _crossing(true_scores, ranked, int(counted.sum()), cells)
+    return {
+        "accuracy": float(_ratio(hits[judged].sum(), len(judged))) if cells else np.nan,
+        "breakeven_crossing": crossing if cells else np.nan,
+        "accuracy_all_classes": float(_ratio(hits.sum(), len(np.unique(rows)))),
+    }

@@ -1,12 +1,16 @@
-"""The paired bootstrap over documents, for F1 as the tables average it."""
+"""The paired bootstrap over documents, for the measures as the tables average them.
+
+The same groups, folds and seed give the same resamples in every call.
+"""
 
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from conceptbag.matrices import Booleans, Floats, Integers, batches
+from conceptbag.matrices import Floats, Integers, Matrix, batches
 from conceptbag.measures import Confusion
 
 RESAMPLES = 1000
@@ -17,50 +21,96 @@ class Resampled(NamedTuple):
 
     micro: Floats
     macro: Floats
-    classes: Floats  # a column for each class
+    classes: Floats  # a column for each class, if they were asked for
 
 
 def resample_f1(
-    truth: Booleans, systems: Sequence[Booleans], groups: Integers, fold_of: Integers, seed: int
+    truth: Matrix,
+    systems: Sequence[Matrix],
+    groups: Integers,
+    fold_of: Integers,
+    seed: int,
+    by_class: bool = True,
 ) -> list[Resampled]:
     """Every system's decisions meet the same resamples, drawn within each fold."""
-    rng = np.random.default_rng(seed)
-    micro, classes = [], []
-    for fold in np.unique(fold_of):
-        rows = fold_of == fold
-        counts = _resampled_counts(truth[rows], [s[rows] for s in systems], groups[rows], rng)
-        micro.append(_f1(counts.pooled()))
-        classes.append(_f1(counts))
-    by_class = _mean(np.array(classes), axis=0)
-    parts = (_mean(np.array(micro), axis=0), _mean(by_class, axis=-1), by_class)
+    truth, width = csr_array(truth), truth.shape[1]
+    events = [e for s in map(csr_array, systems) for e in (truth * s, s > truth, truth > s)]
+    micro, macro, classes = [], [], []
+    for folds in _resampled_sums(hstack(events, format="csr"), groups, fold_of, seed):
+        pooled, each = _Mean(), _Mean()
+        for sums in folds:
+            tp, fp, fn = sums.reshape(len(systems), 3, width, -1).transpose(1, 0, 3, 2)
+            pooled.add(_f1(tp.sum(axis=-1), fp.sum(axis=-1), fn.sum(axis=-1)))
+            each.add(_f1(tp, fp, fn))
+        means = each.value
+        micro.append(pooled.value)
+        macro.append(_ratio(np.nansum(means, axis=-1), (~np.isnan(means)).sum(axis=-1)))
+        classes.append(means if by_class else means[..., :0].copy())
+    parts = (np.concatenate(part, axis=1) for part in (micro, macro, classes))
     return [Resampled(*system) for system in zip(*parts, strict=True)]
 
 
-def _resampled_counts(
-    truth: Booleans, systems: Sequence[Booleans], groups: Integers, rng: np.random.Generator
-) -> Confusion:
-    """Each count has the shape (systems, resamples, classes)."""
-    _, group_of = np.unique(groups, return_inverse=True)
-    members = csr_array((np.ones(len(groups), np.float32), (group_of, np.arange(len(groups)))))
-    events = [csr_array(e) for s in systems for e in (truth & s, ~truth & s, truth & ~s)]
-    by_group = (members @ hstack(events, format="csr")).T
-    sums = np.hstack([by_group @ draws for draws in _draws(members.shape[0], rng)])
-    tp, fp, fn = sums.reshape(len(systems), 3, truth.shape[1], RESAMPLES).transpose(1, 0, 3, 2)
-    return Confusion(tp, fp, fn, np.zeros_like(tp))
+def resample_ratios(
+    parts: Floats, wholes: Floats, groups: Integers, fold_of: Integers, seed: int
+) -> Floats:
+    """For measures that divide one sum over documents by another: measures by resamples.
+
+    `parts` and `wholes` have a row for each document, and a column for each measure.
+    """
+    means = []
+    for folds in _resampled_sums(csr_array(np.hstack([parts, wholes])), groups, fold_of, seed):
+        mean = _Mean()
+        for sums in folds:
+            mean.add(_ratio(*np.split(sums, 2)))
+        means.append(mean.value)
+    return np.hstack(means)
 
 
-def _draws(groups: int, rng: np.random.Generator) -> Iterator[Floats]:
-    """How often each group is drawn, with a column for each resample of a batch."""
-    for batch in batches(RESAMPLES, groups):
-        draws = np.empty((batch.stop - batch.start, groups), np.float32)
-        for row in draws:
-            row[:] = np.bincount(rng.integers(groups, size=groups), minlength=groups)
-        yield draws.T
+def _resampled_sums(
+    values: Matrix, groups: Integers, fold_of: Integers, seed: int
+) -> Iterator[Iterator[Floats]]:
+    """For each batch of resamples and each fold in turn, the columns' sums by the resamples."""
+    rng, folds = np.random.default_rng(seed), []
+    for fold in np.unique(fold_of):
+        rows = np.flatnonzero(fold_of == fold)
+        _, group_of = np.unique(groups[rows], return_inverse=True)
+        members = csr_array((np.ones(len(rows), np.float32), (group_of, np.arange(len(rows)))))
+        folds.append(((members @ values[rows]).T, deepcopy(rng)))
+        # A fold's draws follow the last of the fold before, however the resamples are batched.
+        for _ in range(RESAMPLES if fold < fold_of.max() else 0):
+            rng.integers(members.shape[0], size=members.shape[0])
+    for batch in batches(RESAMPLES, max(max(by_group.shape) for by_group, _ in folds)):
+        count = batch.stop - batch.start
+        yield (by_group @ _draws(by_group.shape[1], count, own) for by_group, own in folds)
 
 
-def _f1(counts: Confusion) -> Floats:
-    return np.where(counts.tp + counts.fn > 0, counts.f(), np.nan)
+def _draws(groups: int, resamples: int, rng: np.random.Generator) -> Floats:
+    """How often each group is drawn, with a column for each resample."""
+    draws = np.empty((resamples, groups), np.float32)
+    for row in draws:
+        row[:] = np.bincount(rng.integers(groups, size=groups), minlength=groups)
+    return draws.T
 
 
-def _mean(values: Floats, axis: int) -> Floats:
-    return np.ma.masked_invalid(values).mean(axis=axis).filled(np.nan)
+def _f1(tp: Floats, fp: Floats, fn: Floats) -> Floats:
+    return np.where(tp + fn > 0, Confusion(tp, fp, fn, 0).f(), np.nan)
+
+
+def _ratio(part: Matrix, whole: Matrix) -> Floats:
+    return np.divide(part, whole, out=np.full_like(part, np.nan), where=whole > 0)
+
+
+class _Mean:
+    """Of arrays that come one at a time, leaving out NaN."""
+
+    def __init__(self) -> None:
+        self._total: Matrix = 0
+        self._count: Matrix = np.int8(0)  # a study has at most 100 folds
+
+    def add(self, values: Floats) -> None:
+        self._total = self._total + np.nan_to_num(values)
+        self._count = self._count + ~np.isnan(values)
+
+    @property
+    def value(self) -> Floats:
+        return _ratio(self._total, self._count)

@@ -1,22 +1,29 @@
 """The best candidate against bag of words, over all classes and for each."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from conceptbag.evaluate.bootstrap import Resampled, resample_f1
-from conceptbag.evaluate.gains import Gain, control_false_discoveries, interval
+from conceptbag.evaluate.bootstrap import RESAMPLES, resample_f1, resample_ratios
+from conceptbag.evaluate.gains import LEAST_EXAMPLES, Gain, control_false_discoveries, interval
+from conceptbag.evaluate.ranking_measures import RANKING_MEASURES, document_measures
 from conceptbag.evaluate.study_results import Candidate, Results
-from conceptbag.matrices import Booleans
+from conceptbag.matrices import Booleans, Floats, Integers, batches
 
 Row = dict[str, Any]
 MEASURES = {"micro": "micro_f1", "macro": "macro_f1"}
+OVER_ALL_CLASSES = ("micro_f1_all_classes", *RANKING_MEASURES)
+# With this share of the labels in classes that are not scored, the others tell too little.
+_LONG_TAIL_SHARE = 0.1
 
 
 @dataclass(frozen=True)
 class Answer:
+    """The measures are MEASURES if a class is scored, and with a long tail OVER_ALL_CLASSES."""
+
     best: Row
     intervals: dict[str, tuple[float, float]]  # of the best's measures
     rival: Row | None
@@ -36,28 +43,51 @@ def find_answer(results: Results) -> Answer:
     best = summary.iloc[0].to_dict()
     rivals, tries = _rivals(summary)
     rows = [best, *rivals[:1].to_dict("records")]
-    resampled = _resample(results, [results.outputs(Candidate.of(r)).decisions for r in rows])
-    own, *theirs = map(_centred, resampled, rows)
-    intervals = {name: interval(getattr(own, name)) for name in MEASURES}
-    if not theirs:
-        return Answer(best, intervals, None, {}, tries)
-    examples = _distinct_texts(results, results.truth.sum(axis=1) > 0)
-    gains = {
-        name: Gain.judged(
-            best[column] - rows[1][column],
-            getattr(own, name) - getattr(theirs[0], name),
-            tries,
-            examples,
-        )
-        for name, column in MEASURES.items()
-    }
-    return Answer(best, intervals, rows[1], gains, tries)
+    intervals, gains = {}, {}
+    for name, (resampled, examples) in _resampled_measures(results, rows).items():
+        own, *theirs = resampled
+        intervals[name] = interval(own)
+        if theirs:
+            column = MEASURES.get(name, name)
+            value = best[column] - rows[1][column]
+            gains[name] = Gain.judged(value, own - theirs[0], tries, examples)
+    return Answer(best, intervals, rows[1] if len(rows) > 1 else None, gains, tries)
 
 
-def _centred(resampled: Resampled, row: Row) -> Resampled:
+def _resampled_measures(results: Results, rows: list[Row]) -> dict[str, tuple[list[Floats], int]]:
+    """For each measure, each row's resamples, and how many different examples were tested."""
+    found, folds = {}, results.folds
+    if results.classes:
+        systems = [results.outputs(Candidate.of(row)).decisions for row in rows]
+        resampled = resample_f1(results.truth, systems, *_drawing(results), by_class=False)
+        examples = _distinct_texts(results, results.truth.nonzero()[0])
+        macro = [_centred(r.macro, row["macro_f1"]) for r, row in zip(resampled, rows, strict=True)]
+        found = {"micro": ([r.micro for r in resampled], examples), "macro": (macro, examples)}
+    has_tail = folds.has_many_classes or rows[0]["unscored_label_share"] >= _LONG_TAIL_SHARE
+    if has_tail and rows[0].keys() >= set(OVER_ALL_CLASSES):  # an earlier release's tables do not
+        terms = np.concatenate([_document_terms(results, Candidate.of(r)) for r in rows], axis=2)
+        ratios = resample_ratios(terms[0], terms[1], *_drawing(results))
+        examples = _distinct_texts(results, np.flatnonzero(terms[1, :, -1]))
+        for place, name in enumerate(OVER_ALL_CLASSES):
+            found[name] = (list(ratios[place :: len(OVER_ALL_CLASSES)]), examples)
+    return found
+
+
+def _document_terms(results: Results, candidate: Candidate) -> Floats:
+    """What each tested document adds above and below the line, in each of OVER_ALL_CLASSES."""
+    folds = []
+    for fold in results.held_out(candidate):
+        truth, given = fold.truth.labels, fold.decisions(candidate.threshold)
+        labels, ranked = truth.sum(axis=1), document_measures(truth, fold.best).values()
+        parts = np.column_stack([2 * (truth * given).sum(axis=1), *ranked])
+        wholes = np.column_stack([labels + given.sum(axis=1), *[labels > 0] * len(ranked)])
+        folds.append(np.stack([parts, wholes]))
+    return np.concatenate(folds, axis=1)
+
+
+def _centred(macro: Floats, observed: float) -> Floats:
     """Resampling biases a small class's F1, and a mean over classes keeps that bias whole."""
-    bias = np.nanmean(resampled.macro) - row["macro_f1"]
-    return resampled._replace(macro=np.clip(resampled.macro - bias, 0, 1))
+    return np.clip(macro - (np.nanmean(macro) - observed), 0, 1)
 
 
 def _rivals(summary: pd.DataFrame) -> tuple[pd.DataFrame, int]:
@@ -73,26 +103,45 @@ def _rivals(summary: pd.DataFrame) -> tuple[pd.DataFrame, int]:
 def compare_classes(results: Results) -> dict[str, ClassComparison]:
     """Each class's best bag of words against its best other candidate, if the study has both."""
     scores, is_words = results.class_scores, results.summary["is_words"]
-    if is_words.all() or not is_words.any():
+    if is_words.all() or not is_words.any() or not results.classes:
         return {}
     sides = [results.best_by_class(scores[scores["is_words"] == side]) for side in (True, False)]
-    decisions = [results.outputs_by_class(list(map(Candidate.of, s))).decisions for s in sides]
-    by_words, by_others = _resample(results, decisions)
-    differences = by_others.classes - by_words.classes
-    gains = []
-    for column, (words, other) in enumerate(zip(*sides, strict=True)):
-        value = round(other["f1"] - words["f1"], 9)  # equal means can differ in the last bit
-        tries = int((is_words == (value <= 0)).sum())
-        examples = _distinct_texts(results, results.truth[:, column])
-        gains.append(Gain.judged(value, differences[:, column], tries, examples))
+    # Equal means can differ in the last bit.
+    values = [round(other["f1"] - words["f1"], 9) for words, other in zip(*sides, strict=True)]
+    gains, examples = list(map(Gain.untested, values)), _examples_by_class(results)
+    tries = [int((is_words == side).sum()) for side in (False, True)]
+    for column, differences in _differences(results, sides, examples >= LEAST_EXAMPLES):
+        value = values[column]
+        gains[column] = Gain.judged(value, differences, tries[value <= 0], examples[column])
     comparisons = map(ClassComparison, sides[0], sides[1], control_false_discoveries(gains))
     return dict(zip(results.classes, comparisons, strict=True))
 
 
-def _resample(results: Results, systems: list[Booleans]) -> list[Resampled]:
-    groups, fold_of = results.folds.groups[results.tested], results.folds.fold_of[results.tested]
-    return resample_f1(results.truth, systems, groups, fold_of, results.study.seed)
+def _differences(
+    results: Results, sides: list[list[Row]], wanted: Booleans
+) -> Iterator[tuple[int, Floats]]:
+    """For each wanted class, the second side's F1 less the first's in each resample."""
+    columns = np.flatnonzero(wanted).tolist()
+    chosen = ({column: Candidate.of(side[column]) for column in columns} for side in sides)
+    systems = [results.outputs_by_class(candidates).decisions for candidates in chosen]
+    for batch in batches(len(columns), 2 * len(sides) * RESAMPLES):
+        truth, *decisions = (matrix[:, columns[batch]] for matrix in (results.truth, *systems))
+        first, second = resample_f1(truth, decisions, *_drawing(results))
+        yield from zip(columns[batch], (second.classes - first.classes).T, strict=True)
 
 
-def _distinct_texts(results: Results, chosen: Booleans) -> int:
-    return len(np.unique(results.folds.groups[results.tested[chosen]]))
+def _drawing(results: Results) -> tuple[Integers, Integers, int]:
+    """The groups, folds and seed that the resamples are drawn by."""
+    folds, tested = results.folds, results.tested
+    return folds.groups[tested], folds.fold_of[tested], results.study.seed
+
+
+def _distinct_texts(results: Results, rows: Integers) -> int:
+    return len(np.unique(results.folds.groups[results.tested[rows]]))
+
+
+def _examples_by_class(results: Results) -> Integers:
+    """How many different texts were tested."""
+    (rows, columns), width = results.truth.nonzero(), len(results.classes)
+    pairs = np.unique(results.folds.groups[results.tested[rows]].astype(np.int64) * width + columns)
+    return np.bincount(pairs % width, minlength=width)

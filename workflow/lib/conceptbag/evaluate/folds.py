@@ -11,14 +11,15 @@ import pyarrow.parquet as pq
 
 from conceptbag.errors import InputError
 from conceptbag.layout import ALL
-from conceptbag.matrices import Booleans, Integers
+from conceptbag.limits import MAX_DENSE_CLASSES
+from conceptbag.matrices import Integers, Matrix
 from conceptbag.settings.study import Evaluation
 from conceptbag.splits import (
     NEVER_HELD_OUT,
     Split,
     classes_of,
     held_out_parts,
-    label_matrix,
+    sparse_labels,
     stratified_folds,
     stratified_holdout,
 )
@@ -50,6 +51,15 @@ class Folds:
         return [name for name, status in self.statuses.items() if status == SCORED]
 
     @property
+    def has_many_classes(self) -> bool:
+        return len(self.statuses) > MAX_DENSE_CLASSES
+
+    @property
+    def leading_measure(self) -> str:
+        """What ranks the candidates. Of many classes, most are too small to be scored."""
+        return "micro_f1_all_classes" if self.has_many_classes else "micro_f1"
+
+    @property
     def one_label_each(self) -> bool:
         return all(len(names) == 1 for names in self.labels)
 
@@ -58,7 +68,8 @@ class Folds:
         if fold != ALL and not tested.any():
             raise InputError(f"There is no fold {fold}: they count from 0 to {self.fold_of.max()}.")
         classes = classes_of(compress(self.labels, ~tested))
-        labels = label_matrix(self.labels, classes)
+        labels = sparse_labels(self.labels, classes)
+        labels = labels if self.has_many_classes else labels.toarray()
         training = (labels[~tested], self.groups[~tested])
         if share := evaluation.validation_share:
             inner = stratified_holdout(*training, share, seed + 1)
@@ -101,8 +112,8 @@ def make_folds(tokens: Tokens, evaluation: Evaluation, seed: int) -> Folds:
     rows = np.flatnonzero([labels is not None for labels in tokens.labels])
     names = [tokens.labels[row] or [] for row in rows]
     classes, groups = list(tokens.class_sizes), tokens.groups[rows]
-    labels = label_matrix(names, classes)
-    if (labels == labels[0]).all():
+    labels = sparse_labels(names, classes)
+    if np.isin(labels.sum(axis=0), (0, len(rows))).all():
         raise InputError(
             f"There is only one class: every document has {', '.join(names[0]) or 'no class'}. "
             "A classifier needs at least two. Check the corpus's labels setting."
@@ -114,7 +125,7 @@ def make_folds(tokens: Tokens, evaluation: Evaluation, seed: int) -> Folds:
     else:
         fold_of = stratified_folds(labels, groups, evaluation.folds, seed)
     statuses = dict(zip(classes, _statuses(labels, fold_of, evaluation.fold_count), strict=True))
-    if SCORED not in statuses.values():
+    if SCORED not in statuses.values() and not _has_figures_over_all(labels, fold_of, evaluation):
         raise InputError(
             f"No class can be scored: none has examples in all {evaluation.fold_count} test "
             "parts and their training parts. "
@@ -136,12 +147,25 @@ def _given_split(splits: list[str | None]) -> Integers:
     return np.where(np.array(splits) == "test", 0, NEVER_HELD_OUT)
 
 
-def _statuses(labels: Booleans, fold_of: Integers, folds: int) -> Iterator[str]:
+def _has_figures_over_all(labels: Matrix, fold_of: Integers, evaluation: Evaluation) -> bool:
+    """Many classes are judged together, so it is enough that some test label can be learned."""
     tests = list(held_out_parts(fold_of))
+    return (
+        labels.shape[1] > MAX_DENSE_CLASSES
+        and len(tests) == evaluation.fold_count
+        and any(
+            (labels[tested].sum(axis=0) * labels[~tested].sum(axis=0)).any() for tested in tests
+        )
+    )
+
+
+def _statuses(labels: Matrix, fold_of: Integers, folds: int) -> Iterator[str]:
+    tests, sizes = list(held_out_parts(fold_of)), labels.sum(axis=0)
     in_every_part = np.full(labels.shape[1], len(tests) == folds)
     has_negatives = np.ones(labels.shape[1], bool)
     for tested in tests:
-        in_every_part &= labels[tested].any(axis=0) & labels[~tested].any(axis=0)
-        has_negatives &= ~labels[~tested].all(axis=0)
+        trained = sizes - labels[tested].sum(axis=0)
+        in_every_part &= (trained > 0) & (trained < sizes)
+        has_negatives &= trained < (~tested).sum()
     for present, contrasted in zip(in_every_part, has_negatives, strict=True):
         yield TOO_FEW if not present else SCORED if contrasted else TOO_FEW_NEGATIVES

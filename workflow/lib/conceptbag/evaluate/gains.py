@@ -35,6 +35,10 @@ class Gain:
     verdict: Verdict
 
     @classmethod
+    def untested(cls, value: float) -> "Gain":
+        return cls(value, np.nan, np.nan, np.nan, Verdict.UNTESTED)
+
+    @classmethod
     def judged(cls, value: float, resampled: Floats, tries: int, examples: int) -> "Gain":
         """`tries` is how many candidates the winner was picked from.
 

@@ -21,5 +21,6 @@ def heat_map(results: Results) -> pd.DataFrame:
     family_rank = dict(zip(kept["representation"], pd.factorize(kept["family"])[0], strict=True))
     swept_order = {name: place for place, name in enumerate(results.representations)}
     columns = sorted(family_rank, key=lambda name: (family_rank[name], swept_order.get(name, 0)))
-    best = results.class_scores.groupby(["class", "representation"])["f1"].max().unstack()
-    return best.reindex(index=shown_classes(results), columns=columns)
+    shown, scores = shown_classes(results), results.class_scores
+    best = scores[scores["class"].isin(shown)].groupby(["class", "representation"])["f1"].max()
+    return best.unstack().reindex(index=shown, columns=columns).astype(float)

@@ -3,31 +3,46 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from conceptbag.artifacts import load_record
-from conceptbag.evaluate.folds import Folds
+from conceptbag.evaluate.folds import SCORED, Folds
+from conceptbag.evaluate.ranking_measures import TOP
 from conceptbag.learn.decisions import DecisionRule
-from conceptbag.matrices import Booleans, Floats, Integers, Matrix
-from conceptbag.splits import label_matrix
+from conceptbag.matrices import Booleans, Floats, Integers, Matrix, is_sparse
+from conceptbag.measures import NO_CLASS, best_classes
+from conceptbag.shortlists import marking, row_numbers, with_values
+from conceptbag.splits import sparse_labels
 
 
 @dataclass(frozen=True)
 class Truth:
     """The labels of one fold's test documents."""
 
-    classes: list[str]  # all, also those that are too small to score
-    labels: Booleans  # documents by classes
+    classes: list[str]  # all of the corpus, and then any that only a model has
+    labels: Matrix  # sparse, documents by classes
     is_scored: Booleans  # for each class
+    examples: Integers  # each class's documents in the training part
 
     @property
     def scored_classes(self) -> list[str]:
-        return [name for name, scored in zip(self.classes, self.is_scored, strict=True) if scored]
+        return list(compress(self.classes, self.is_scored))
 
     def columns_of(self, classes: Sequence[str]) -> Integers:
         column_of = {name: column for column, name in enumerate(self.classes)}
-        return np.array([column_of[name] for name in classes], int)
+        return np.array([column_of[name] for name in classes], np.int32)
+
+    def including(self, classes: Sequence[str]) -> "Truth":
+        """With an empty column for each of these that the corpus lacks."""
+        known = set(self.classes)
+        extra = [name for name in classes if name not in known]
+        labels = _placed(self.labels, np.arange(len(known)), len(known) + len(extra))
+        ends = (0, len(extra))
+        is_scored, examples = np.pad(self.is_scored, ends), np.pad(self.examples, ends)
+        return Truth(self.classes + extra, labels, is_scored, examples)
 
 
 @dataclass(frozen=True)
@@ -38,17 +53,45 @@ class HeldOut:
     learner: str
     fold: int
     truth: Truth
-    scores: Floats  # minus infinity for a class that the training part lacks
-    tuned_decisions: Booleans
+    scores: Matrix  # a shortlist, or dense with minus infinity for a class that the model lacks
+    tuned_decisions: Matrix  # sparse
     dimensions: int
 
-    def decisions(self, threshold: str) -> Booleans:
-        passed = self.scores > 0 if threshold == "zero" else self.tuned_decisions
-        return DecisionRule.named(threshold, np.zeros(0)).bounded(passed, self.scores)
+    @cached_property
+    def best(self) -> Integers:
+        """Each document's top classes, the best first."""
+        return best_classes(self.scores, TOP)
+
+    def top(self, count: int) -> Matrix:
+        """Sparse marks on up to TOP of each document's best classes."""
+        best = self.best[:, :count]
+        is_class = best != NO_CLASS
+        offsets = np.concatenate([[0], np.cumsum(is_class.sum(axis=1))])
+        return csr_array((is_class[is_class], best[is_class], offsets), self.scores.shape)
+
+    def decisions(self, threshold: str) -> Matrix:
+        """Sparse, whatever the scores are."""
+        if threshold == "zero":
+            scores = self.scores
+            return marking(scores, scores.data > 0) if is_sparse(scores) else csr_array(scores > 0)
+        if threshold == "tuned":
+            return self.tuned_decisions
+        rule = DecisionRule.named(threshold, np.zeros(0))
+        return rule.bounded(self.tuned_decisions, self.top(1).astype(np.float32))
+
+    def scores_at(self, entries: Matrix) -> Floats:
+        """The score at each entry of a sparse matrix; minus infinity where there is none."""
+        if not entries.nnz:
+            return np.zeros(0, np.float32)
+        cells = (row_numbers(entries), entries.indices)
+        if not is_sparse(self.scores):
+            return self.scores[cells]
+        places = with_values(self.scores, np.arange(1, self.scores.nnz + 1))[cells]
+        return np.concatenate([[-np.inf], self.scores.data], dtype=np.float32)[places]
 
     def scored(self, matrix: Matrix) -> Matrix:
         """The columns of the scored classes."""
-        return matrix[:, self.truth.is_scored]
+        return matrix[:, np.flatnonzero(self.truth.is_scored)]
 
 
 @dataclass(frozen=True)
@@ -58,20 +101,20 @@ class HeldOutReader:
 
     @cached_property
     def trained_classes(self) -> list[list[str]]:
-        """For each fold, the classes that its models have."""
+        """For each fold, the classes of its training part."""
         return [load_record(path, ["classes"])["classes"] for path in self.split_files]
 
     @cached_property
     def _truths(self) -> list[Truth]:
-        folds, classes = self.folds, list(self.folds.statuses)
-        labels, is_scored = (
-            label_matrix(folds.labels, classes),
-            np.isin(classes, folds.scored_classes),
-        )
-        return [
-            Truth(classes, labels[folds.fold_of == fold], is_scored)
-            for fold in range(len(self.split_files))
-        ]
+        classes = list(self.folds.statuses)
+        labels = sparse_labels(self.folds.labels, classes)
+        is_scored = np.array([status == SCORED for status in self.folds.statuses.values()])
+        tests = (self.folds.fold_of == fold for fold in range(len(self.split_files)))
+        return [Truth(classes, labels[t], is_scored, labels[~t].sum(axis=0)) for t in tests]
+
+    @cached_property
+    def _trained_columns(self) -> list[Integers]:
+        return list(map(Truth.columns_of, self._truths, self.trained_classes))
 
     def read(
         self, candidates: Sequence[Sequence[str]], model_files: Sequence[str]
@@ -79,12 +122,34 @@ class HeldOutReader:
         """`model_files` has each candidate's folds in turn."""
         files = iter(model_files)
         for representation, learner in candidates:
-            for fold, truth in enumerate(self._truths):
-                stored = load_record(next(files), ("scores", "tuned_decisions", "dimensions"))
-                columns = truth.columns_of(self.trained_classes[fold])
-                scores = np.full(truth.labels.shape, -np.inf, np.float32)
-                tuned = np.zeros_like(truth.labels)
-                scores[:, columns], tuned[:, columns] = stored["scores"], stored["tuned_decisions"]
-                yield HeldOut(
-                    representation, learner, fold, truth, scores, tuned, stored["dimensions"]
-                )
+            for fold in range(len(self.split_files)):
+                yield self._read(representation, learner, fold, next(files))
+
+    def _read(self, representation: str, learner: str, fold: int, file: str) -> HeldOut:
+        stored = load_record(file, ("scores", "tuned_decisions", "dimensions"))
+        truth, columns = self._truths[fold], self._trained_columns[fold]
+        if own := _own_classes(file):
+            truth = truth.including(own)
+            columns = truth.columns_of(own)
+        width, tuned = len(truth.classes), csr_array(stored["tuned_decisions"], dtype=bool)
+        tuned.eliminate_zeros()
+        scores, tuned = _placed(stored["scores"], columns, width), _placed(tuned, columns, width)
+        return HeldOut(representation, learner, fold, truth, scores, tuned, stored["dimensions"])
+
+
+def _own_classes(model_file: str) -> list[str] | None:
+    try:
+        return load_record(model_file, ["classes"])["classes"]
+    except KeyError:  # upper bounds and an earlier release's models have no such entry
+        return None
+
+
+def _placed(matrix: Matrix, columns: Integers, width: int) -> Matrix:
+    """The matrix's columns at the given places of a wider one."""
+    shape = (matrix.shape[0], width)
+    if is_sparse(matrix):
+        moved = csr_array((matrix.data, columns[matrix.indices], matrix.indptr), shape)
+        return moved if moved.has_sorted_indices else moved.sorted_indices()
+    wide = np.full(shape, -np.inf, np.float32)
+    wide[:, columns] = matrix
+    return wide

@@ -20,7 +20,7 @@ _DOCUMENTS_A_BATCH = 2000
 class Mistake:
     id: str
     labels: list[str]
-    score: float
+    score: float  # minus infinity if the class was not on the document's shortlist
     title: str
     text: str
 
@@ -34,15 +34,18 @@ class Mistakes:
 def class_mistakes(results: Results, classes: Sequence[str]) -> dict[str, list[Mistakes]]:
     """For each class, the documents wrongly accepted and then those missed."""
     best = results.best_by_class(results.class_scores)
-    scores, decisions = results.outputs_by_class(list(map(Candidate.of, best)))
-    folds, groups = results.folds, results.folds.groups[results.tested]
-    found = []
-    for name in classes:
-        column = results.classes.index(name)
-        truth, accepted, score = results.truth[:, column], decisions[:, column], scores[:, column]
+    columns = list(map(results.classes.index, classes))
+    outputs = results.outputs_by_class({column: Candidate.of(best[column]) for column in columns})
+    scores, decisions, labels = (matrix.tocsc() for matrix in (*outputs, results.truth))
+    folds, found = results.folds, []
+    for name, column in zip(classes, columns, strict=True):
+        entries = slice(*scores.indptr[column : column + 2])
+        rows, score = scores.indices[entries], scores.data[entries]
+        truth, accepted = (m[:, [column]].toarray()[rows, 0] for m in (labels, decisions))
+        places = results.tested[rows]
         for wrong, confidence in ((accepted & ~truth, score), (truth & ~accepted, -score)):
-            rows = _surest(wrong, confidence, groups)
-            found.append((name, int(wrong.sum()), results.tested[rows], score[rows]))
+            surest_rows = _surest(wrong, confidence, folds.groups[places])
+            found.append((name, int(wrong.sum()), places[surest_rows], score[surest_rows]))
     texts = _excerpts(results, {place for _, _, places, _ in found for place in places})
     mistakes: dict[str, list[Mistakes]] = {name: [] for name in classes}
     for name, count, places, own_scores in found:

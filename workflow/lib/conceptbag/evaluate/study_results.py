@@ -1,6 +1,7 @@
 """A finished study's folder, read as tables and held-out predictions."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -8,16 +9,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array, vstack
 
 from conceptbag import layout
-from conceptbag.evaluate.folds import Folds
-from conceptbag.evaluate.held_out import HeldOutReader
-from conceptbag.evaluate.tables import CANDIDATE
+from conceptbag.artifacts import load_record
+from conceptbag.evaluate.folds import SCORED, Folds
+from conceptbag.evaluate.held_out import HeldOut, HeldOutReader
+from conceptbag.evaluate.scoring import CANDIDATE
 from conceptbag.evaluate.tuning import coarse_grid_means
-from conceptbag.matrices import Booleans, Floats, Integers
+from conceptbag.matrices import Integers, Matrix
 from conceptbag.settings.representation import Representation
 from conceptbag.settings.study import Study
-from conceptbag.splits import NEVER_HELD_OUT, label_matrix
+from conceptbag.shortlists import keeping, row_numbers, with_values
+from conceptbag.splits import NEVER_HELD_OUT, sparse_labels
 from conceptbag.text.tokens import read_description
 
 _TEXT_COLUMNS = dict.fromkeys([*CANDIDATE, "class", "member"], str)
@@ -34,10 +38,10 @@ class Candidate(NamedTuple):
 
 
 class Outputs(NamedTuple):
-    """A row for each tested document, and a column for each scored class."""
+    """Sparse, with a row for each tested document and a column for each scored class."""
 
-    scores: Floats
-    decisions: Booleans
+    scores: Matrix  # a shortlist of the true classes and the given ones
+    decisions: Matrix
 
 
 @dataclass(frozen=True)
@@ -94,7 +98,7 @@ class Results:
 
     @cached_property
     def summary(self) -> pd.DataFrame:
-        """The best micro-F1 first, with what each candidate cost."""
+        """The best first, with what each candidate cost."""
         costs = self.table(layout.COSTS)
         return self._described(self.table(layout.SUMMARY).merge(costs, "left", CANDIDATE[:2]))
 
@@ -110,7 +114,9 @@ class Results:
         """Means over folds for each scored class and candidate, with the best F1 first."""
         measures = ["precision", "recall", "f1"]
         columns = ["class", *CANDIDATE]
-        scores = pd.read_parquet(self.path(layout.SCORES), columns=columns + measures)
+        scores = pd.read_parquet(
+            self.path(layout.SCORES), columns=columns + measures, filters=[("status", "==", SCORED)]
+        )
         means = scores.dropna().groupby(columns, sort=False).mean().reset_index()
         return self._described(means.sort_values("f1", ascending=False, kind="stable"))
 
@@ -130,14 +136,28 @@ class Results:
         return dict(sorted(sizes.items(), key=lambda item: -item[1]))
 
     @cached_property
+    def names(self) -> dict[str, str]:
+        """Those of all the vocabulary's classes; empty if the corpus has no `vocabulary`."""
+        classes = self.path(layout.CLASSES)
+        if not classes.exists() or "name" not in pd.read_csv(classes, nrows=0):
+            return {}
+        stored = load_record(self.path(layout.VOCABULARY), ["ids", "names"])
+        return dict(zip(stored["ids"], stored["names"], strict=True))
+
+    @cached_property
+    def by_examples(self) -> pd.DataFrame | None:
+        """None for the results of an earlier release."""
+        return self.table(layout.BY_EXAMPLES) if self.path(layout.BY_EXAMPLES).exists() else None
+
+    @cached_property
     def tested(self) -> Integers:
         """The places in `folds` of the tested documents, fold after fold."""
         order = np.argsort(self.folds.fold_of, kind="stable")
         return order[self.folds.fold_of[order] != NEVER_HELD_OUT]
 
     @cached_property
-    def truth(self) -> Booleans:
-        return label_matrix(self.folds.labels, self.classes)[self.tested]
+    def truth(self) -> Matrix:
+        return sparse_labels(self.folds.labels, self.classes)[self.tested]
 
     @cached_property
     def _reader(self) -> HeldOutReader:
@@ -147,22 +167,30 @@ class Results:
         folds = range(self.study.evaluation.fold_count)
         return [str(self.path(pattern, fold, **wildcards)) for fold in folds]
 
-    def outputs(self, candidate: Candidate) -> Outputs:
+    def held_out(self, candidate: Candidate) -> Iterator[HeldOut]:
+        """Fold after fold, over all classes."""
         files = self._each_fold(layout.MODELS, **candidate._asdict())
-        folds = list(self._reader.read([candidate[:2]], files))
-        decisions = [fold.scored(fold.decisions(candidate.threshold)) for fold in folds]
-        return Outputs(
-            np.vstack([fold.scored(fold.scores) for fold in folds]), np.vstack(decisions)
-        )
+        return self._reader.read([candidate[:2]], files)
 
-    def outputs_by_class(self, candidates: Sequence[Candidate]) -> Outputs:
-        """Each class's column comes from a candidate of its own."""
-        mixed = Outputs(np.empty(self.truth.shape, np.float32), np.empty_like(self.truth))
-        for candidate in dict.fromkeys(candidates):
-            columns = [place for place, own in enumerate(candidates) if own == candidate]
-            for whole, part in zip(mixed, self.outputs(candidate), strict=True):
-                whole[:, columns] = part[:, columns]
-        return mixed
+    def outputs(self, candidate: Candidate) -> Outputs:
+        scores, decisions = [], []
+        for fold in self.held_out(candidate):
+            given = fold.decisions(candidate.threshold)
+            cells = given + fold.truth.labels
+            scores.append(fold.scored(with_values(cells, fold.scores_at(cells))))
+            decisions.append(fold.scored(given))
+        return Outputs(vstack(scores, format="csr"), vstack(decisions, format="csr"))
+
+    def outputs_by_class(self, candidates: Mapping[int, Candidate]) -> Outputs:
+        """Some columns, each from a candidate of its own. The others are empty."""
+        columns_of = defaultdict(list)
+        for column, candidate in candidates.items():
+            columns_of[candidate].append(column)
+        parts = [Outputs(*[csr_array(self.truth.shape, dtype=bool)] * 2)]
+        for candidate, columns in columns_of.items():
+            whole = self.outputs(candidate)
+            parts.append(Outputs(*(keeping(m, np.isin(m.indices, columns)) for m in whole)))
+        return Outputs(*map(_joined, zip(*parts, strict=True)))
 
     def best_by_class(self, scores: pd.DataFrame) -> list[dict[str, Any]]:
         """Each scored class's best row among some of `class_scores`."""
@@ -172,3 +200,10 @@ class Results:
     def best_representation(self, *kinds: str) -> Representation | None:
         ranked = map(self.representations.get, self.summary["representation"])
         return next((r for r in ranked if r and r.kind in kinds), None)
+
+
+def _joined(matrices: Sequence[Matrix]) -> Matrix:
+    """The entries of all in one matrix. A sum would drop the scores that are zero."""
+    entries = ((matrix.data, row_numbers(matrix), matrix.indices) for matrix in matrices)
+    values, rows, columns = map(np.concatenate, zip(*entries, strict=True))
+    return csr_array((values, (rows, columns)), matrices[0].shape)

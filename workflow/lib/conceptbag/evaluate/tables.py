@@ -2,16 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-import numpy as np
 import pandas as pd
 
-from conceptbag.evaluate.folds import SCORED
+from conceptbag.corpora.vocabulary import Vocabulary
 from conceptbag.evaluate.held_out import HeldOut
-from conceptbag.measures import Confusion, summary_measures
+from conceptbag.evaluate.scoring import CANDIDATE, StudyScores
 from conceptbag.settings.study import AUTO
 
-CANDIDATE = ["representation", "learner", "threshold"]
-_OVER_ALL_CLASSES = ["micro_f1_all_classes", "accuracy_all_classes", "unscored_label_share"]
 UNFAIR = "unfair: tuned on the test set"
 
 
@@ -28,61 +25,30 @@ def score_tables(
     results: Iterable[HeldOut], statuses: Mapping[str, str], thresholds: Sequence[str], beta: float
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The scores of each class, and those of each fold over all classes."""
-    class_rows, fold_rows = [], []
-    for result in results:
-        truth = result.truth
-        for threshold in thresholds:
-            key = dict(
-                zip(CANDIDATE, (result.representation, result.learner, threshold), strict=True)
-            )
-            decisions = result.decisions(threshold)
-            counts = Confusion.of(result.scored(truth.labels), result.scored(decisions))
-            measures = {"precision": counts.precision, "recall": counts.recall, "f1": counts.f()}
-            columns = counts._asdict() | measures | {"f_beta": counts.f(beta)}
-            scored = dict(
-                zip(truth.scored_classes, np.column_stack(list(columns.values())), strict=True)
-            )
-            # A class that cannot be scored has empty cells, never zeros.
-            class_rows += [
-                (
-                    *key.values(),
-                    result.fold,
-                    name,
-                    *scored.get(name, [np.nan] * len(columns)),
-                    status,
-                )
-                for name, status in statuses.items()
-            ]
-            figures = summary_measures(
-                truth.labels, result.scores, decisions, truth.is_scored, beta
-            )
-            over_all = {name: figures.pop(name) for name in _OVER_ALL_CLASSES}
-            fold_rows.append(
-                key | {"fold": result.fold} | figures | {"features": result.dimensions} | over_all
-            )
-    scores = pd.DataFrame(class_rows, columns=[*CANDIDATE, "fold", "class", *columns, "status"])
-    return scores.astype(dict.fromkeys(Confusion._fields, "Int64")), pd.DataFrame(fold_rows)
+    scores = StudyScores(results, statuses, thresholds, beta)
+    return pd.concat(scores.by_class(), ignore_index=True), scores.by_fold()
 
 
-def summarise(fold_scores: pd.DataFrame) -> pd.DataFrame:
-    """Means and sample standard deviations over folds, with the best micro-F1 first."""
+def summarise(fold_scores: pd.DataFrame, by: str = "micro_f1") -> pd.DataFrame:
+    """Means and sample standard deviations over folds, with the best first."""
     grouped = fold_scores.drop(columns="fold").groupby(CANDIDATE, sort=False)
     summary = grouped.mean()
     for name, spread in grouped.std().drop(columns="features").items():
         summary.insert(summary.columns.get_loc(name) + 1, f"{name}_sd", spread)
-    return summary.reset_index().sort_values("micro_f1", ascending=False, kind="stable")
+    return summary.reset_index().sort_values(by, ascending=False, kind="stable")
 
 
 def upper_bound_table(results: Iterable[HeldOut], beta: float) -> pd.DataFrame:
-    results = list(results)
-    statuses = dict.fromkeys(results[0].truth.scored_classes, SCORED)
-    summary = summarise(score_tables(results, statuses, ["zero"], beta)[1])
+    summary = summarise(StudyScores(results, {}, ["zero"], beta).by_fold())
     summary.insert(0, "tuning", UNFAIR)
     return summary
 
 
 def class_table(
-    scores: pd.DataFrame, sizes: Mapping[str, int], statuses: Mapping[str, str]
+    scores: pd.DataFrame,
+    sizes: Mapping[str, int],
+    statuses: Mapping[str, str],
+    vocabulary: Vocabulary | None = None,
 ) -> pd.DataFrame:
     """Each class's size and its best candidate by mean F1, with the largest class first."""
     means = scores.dropna().groupby(["class", *CANDIDATE], sort=False)["f1"].agg(["mean", "std"])
@@ -98,6 +64,9 @@ def class_table(
     table = classes.merge(
         best.rename(columns={"mean": "f1", "std": "f1_sd"}), how="left", on="class"
     )
+    if vocabulary:
+        names = dict(zip(vocabulary.ids, vocabulary.names, strict=True))
+        table.insert(1, "name", [names.get(name, "") for name in table["class"]])
     return table.sort_values("documents", ascending=False, kind="stable")
 
 

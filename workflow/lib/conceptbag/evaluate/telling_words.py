@@ -17,6 +17,7 @@ from conceptbag.text.tokens import Tokens
 
 _WORDS_A_CLASS = 6
 _NEIGHBOURS = 5
+_RANKING_COPIES = 4  # of classes by terms, while they are ranked
 
 
 @dataclass(frozen=True)
@@ -30,16 +31,19 @@ def telling_words(results: Results, classes: Sequence[str]) -> dict[str, list[Te
     """The terms that speak for a class, by mutual information in the first fold's training part."""
     split = Split.load(results.path(layout.SPLIT))
     vocabulary, counts = _training_counts(results, split)
-    labels = split.train_labels[:, [split.classes.index(name) for name in classes]]
-    ranking = rank_words(counts, labels, "mutual-information")
-    merits = ranking.values * ranking.signs
-    present = (counts > 0).tocsc()
+    places, present = list(map(split.classes.index, classes)), (counts > 0).tocsc()
     words = {}
-    for name, merit, positive in zip(classes, merits, labels.T, strict=True):
-        columns = [column for column in best_columns(merit, _WORDS_A_CLASS) if merit[column] > 0]
-        having = dense(present[:, columns])
-        shares = zip(having[positive].mean(axis=0), having[~positive].mean(axis=0), strict=True)
-        words[name] = [TellingWord(vocabulary[c], *s) for c, s in zip(columns, shares, strict=True)]
+    for batch in batches(len(classes), _RANKING_COPIES * max(counts.shape)):
+        labels = dense(split.train_labels[:, places[batch]]) > 0
+        ranking = rank_words(counts, labels, "mutual-information")
+        merits = ranking.values * ranking.signs
+        for name, merit, positive in zip(classes[batch], merits, labels.T, strict=True):
+            columns = [c for c in best_columns(merit, _WORDS_A_CLASS) if merit[c] > 0]
+            having = dense(present[:, columns])
+            shares = zip(having[positive].mean(axis=0), having[~positive].mean(axis=0), strict=True)
+            words[name] = [
+                TellingWord(vocabulary[c], *s) for c, s in zip(columns, shares, strict=True)
+            ]
     return words
 
 

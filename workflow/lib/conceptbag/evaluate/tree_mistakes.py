@@ -1,15 +1,15 @@
 """How far in the MeSH tree the mistakes land (Täckström 2005, §5.4)."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from conceptbag.corpora.mesh import MeshTree, tree_distance
+from conceptbag.corpora.mesh import MeshTree
 from conceptbag.evaluate.study_results import Candidate, Results
-from conceptbag.matrices import Booleans, Floats, Integers
+from conceptbag.evaluate.tree_distances import NO_PATH, TreeDistances
+from conceptbag.matrices import Floats, Integers, Matrix
 
 
 @dataclass(frozen=True)
@@ -34,32 +34,32 @@ def _mean_distance(counts: Floats | Integers) -> float:
 
 
 def tree_mistakes(
-    tree: MeshTree, classes: Sequence[str], labels: Sequence[Sequence[str]], wrong: Booleans
+    tree: MeshTree, classes: Sequence[str], labels: Sequence[Sequence[str]], wrong: Matrix
 ) -> TreeMistakes:
     """`wrong` marks the classes that each document was given and does not have."""
-
-    @cache
-    def distances_from(label: str) -> Floats:
-        return np.array([tree_distance(tree, label, name) for name in classes], float)
-
-    rows_of = defaultdict(list)
-    for row in np.flatnonzero(wrong.any(axis=1)).tolist():
-        rows_of[tuple(labels[row])].append(row)
-    size = 2 * max((number.count(".") + 1 for number in tree.headings), default=0) + 1
-    counts, by_chance = np.zeros(size), np.zeros(size)
-    for true_labels, rows in rows_of.items():
-        nowhere = np.full(len(classes), np.nan)
-        nearest = np.fmin.reduce([nowhere, *map(distances_from, true_labels)])
-        placed = nearest > 0
-        distances, given = nearest[placed].astype(int), wrong[rows].sum(axis=0)[placed]
-        counts += np.bincount(distances, given, size)
-        by_chance += np.bincount(distances, minlength=size) * given.sum() / max(1, len(distances))
+    wrong = csr_array(wrong)
+    rows = np.flatnonzero(wrong.sum(axis=1)).tolist()
+    counts, by_chance = np.zeros(NO_PATH), np.zeros(NO_PATH)
+    distances = TreeDistances.to(classes, tree).nearest([labels[row] for row in rows])
+    for row, nearest in zip(rows, distances, strict=True):
+        given = _histogram(nearest[wrong.indices[wrong.indptr[row] : wrong.indptr[row + 1]]])
+        if given.any():
+            possible = _histogram(nearest)
+            counts += given
+            by_chance += possible * given.sum() / possible.sum()
     by_chance = np.trim_zeros(by_chance, "b")
     unplaced = int(wrong.sum() - counts.sum())
     return TreeMistakes(counts[: len(by_chance)].astype(int), by_chance, unplaced)
 
 
+def _histogram(distances: Integers) -> Integers:
+    """Of the classes that are wrong and have a path."""
+    counts = np.bincount(distances, minlength=NO_PATH)[:NO_PATH]
+    counts[0] = 0
+    return counts
+
+
 def best_candidates_mistakes(results: Results, tree: MeshTree) -> TreeMistakes:
     accepted = results.outputs(Candidate.of(results.summary.iloc[0])).decisions
     labels = [results.folds.labels[place] for place in results.tested]
-    return tree_mistakes(tree, results.classes, labels, accepted & ~results.truth)
+    return tree_mistakes(tree, results.classes, labels, accepted > results.truth)

@@ -33,10 +33,11 @@ def _unscored_classes(folds: Folds, summary: pd.DataFrame) -> Iterator[str]:
     if unscored:
         best, share = summary.iloc[0], sum(sizes[name] for name in unscored) / sizes.total()
         subject = f"{len(unscored):,} classes that are not scored hold"
+        over_scored = f" in place of {best['micro_f1']:.3f}" if folds.scored_classes else ""
         yield (
             f"The {'class that is not scored holds' if len(unscored) == 1 else subject} "
             f"{share:.1%} of the labels. Over all classes, the best candidate's micro-F1 is "
-            f"{best['micro_f1_all_classes']:.3f} in place of {best['micro_f1']:.3f}."
+            f"{best['micro_f1_all_classes']:.3f}{over_scored}."
         )
 
 

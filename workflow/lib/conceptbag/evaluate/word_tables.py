@@ -23,8 +23,8 @@ def best_words(folds: Iterable[tuple[HeldOut, list[str], Ranking, list[str]]]) -
     """
     rows = []
     for result, classes, ranking, vocabulary in folds:
-        truth = result.truth.labels
-        breakevens = Confusion.of(truth, result.decisions("zero")).breakeven
+        truth = result.truth.labels.toarray()
+        breakevens = Confusion.of(truth, result.decisions("zero").toarray()).breakeven
         places = result.truth.columns_of(classes)
         for label, (own, columns) in enumerate(
             zip(places, ranking.best(result.dimensions), strict=True)
