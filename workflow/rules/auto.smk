@@ -8,6 +8,7 @@ rule evaluate_auto:
         corpus=files.corpus,
         tokens=layout.TOKENS,
         embeddings=files.auto_embeddings,
+        vocabulary=files.models_vocabulary,
         split=layout.SPLIT,
         changed=changed("fit_auto", AUTO_MODELS),
     output:
@@ -34,6 +35,7 @@ rule train_auto:
         corpus=files.corpus,
         tokens=layout.TOKENS,
         embeddings=files.auto_embeddings,
+        vocabulary=files.models_vocabulary,
         split=fill(layout.SPLIT, fold=layout.ALL),
         changed=changed("fit_auto", AUTO_FIT),
     output:
@@ -78,6 +80,7 @@ rule export_candidate:
     input:
         tokens=layout.TOKENS,
         bow=files.exported_bag,
+        vocabulary=files.models_vocabulary,
         split=fill(layout.SPLIT, fold=layout.ALL),
         features=fill(layout.FEATURES, fold=layout.ALL),
         models=fill(layout.MODELS, fold=layout.ALL),

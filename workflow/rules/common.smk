@@ -11,11 +11,18 @@ if (library / "conceptbag").is_dir():
 
 from conceptbag import layout
 from conceptbag.layout import fill, log_of
+from conceptbag.plan.class_counts import check_class_counts
 from conceptbag.plan.files import Files
 from conceptbag.plan.params import Params
 from conceptbag.plan.plan import one_of
-from conceptbag.plan.refusals import replaceable
-from conceptbag.plan.resources import Memory, memory_by_input, minutes, threads_by_size
+from conceptbag.plan.refusals import exit_on_error, replaceable
+from conceptbag.plan.resources import (
+    Memory,
+    learner_threads,
+    memory_by_input,
+    minutes,
+    threads_by_size,
+)
 from conceptbag.plan.staleness import Staleness
 from conceptbag.running.hooks import Run
 
@@ -23,6 +30,9 @@ this_run = Run(workflow, config)
 plan = this_run.plan
 files, settings_for, memory = Files(plan), Params(plan), Memory(plan)
 changed = Staleness(settings_for, workflow.is_main_process, this_run.is_module)
+if workflow.is_main_process:
+    with exit_on_error():
+        check_class_counts(plan)
 
 
 wildcard_constraints:

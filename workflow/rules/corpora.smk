@@ -30,10 +30,33 @@ rule read_corpus:
     conda:
         "../envs/conceptbag.yaml"
     resources:
-        mem_mb=memory_by_input(3),
+        mem_mb=memory.corpus,
         runtime=minutes,
     params:
         settings=settings_for("read_corpus"),
         paths=files.raw_paths,
     script:
         "../scripts/read_corpus.py"
+
+
+rule read_vocabulary:
+    """Read the classes' names, synonyms and broader classes, in the study's language."""
+    input:
+        files.side_files,
+        changed=changed("read_vocabulary", layout.VOCABULARY),
+    output:
+        layout.VOCABULARY,
+    log:
+        log_of(layout.VOCABULARY),
+    wildcard_constraints:
+        study=one_of(filter(files.has_vocabulary, plan.studies)),
+    conda:
+        "../envs/conceptbag.yaml"
+    resources:
+        mem_mb=memory.vocabulary,
+        runtime=minutes,
+    params:
+        settings=settings_for("read_vocabulary"),
+        paths=files.side_paths,
+    script:
+        "../scripts/read_vocabulary.py"

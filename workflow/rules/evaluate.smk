@@ -1,10 +1,11 @@
 rule score_study:
-    """Score every candidate by class and by fold, and summarise."""
+    """Score every candidate by class, by fold and by training examples, and summarise."""
     input:
         models=files.models,
         splits=files.splits,
         folds=layout.FOLDS,
         tokens=layout.TOKENS,
+        vocabulary=files.vocabulary,
         checked=layout.CHECKED,
         changed=changed("score_study", layout.SCORES),
     output:
@@ -12,6 +13,7 @@ rule score_study:
         folds=layout.FOLD_SCORES,
         summary=layout.SUMMARY,
         classes=layout.CLASSES,
+        by_examples=layout.BY_EXAMPLES,
     log:
         log_of(layout.SCORES),
     conda:

@@ -1,5 +1,5 @@
 rule fit_models:
-    """Tune and fit a binary model for each class, and score the fold's test part."""
+    """Tune and fit a binary model for each class, or a label tree, and score the fold's test part."""
     input:
         features=layout.FEATURES,
         split=layout.SPLIT,
@@ -10,6 +10,7 @@ rule fit_models:
         log_of(layout.MODELS),
     conda:
         "../envs/conceptbag.yaml"
+    threads: learner_threads(plan)
     resources:
         mem_mb=memory.learning,
         runtime=minutes,

@@ -55,6 +55,8 @@ rule make_folds:
         runtime=minutes,
     params:
         settings=settings_for("make_folds"),
+        # Every fit waits for this job. Snakemake compares no dataclass, so a change reruns nothing.
+        class_limit=lambda wildcards: plan.class_limit(wildcards.study),
     script:
         "../scripts/make_folds.py"
 

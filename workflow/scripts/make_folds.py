@@ -5,6 +5,7 @@ from conceptbag.text.tokens import Tokens
 
 with job(snakemake) as settings:
     tokens = Tokens.load(snakemake.input[0])
+    snakemake.params.class_limit.check(len(tokens.class_sizes))
     make_folds(tokens, Evaluation(**settings["evaluation"]), settings["seed"]).save(
         snakemake.output[0]
     )

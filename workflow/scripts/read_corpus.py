@@ -5,11 +5,6 @@ from conceptbag.jobs import job
 from conceptbag.settings.corpus import CorpusSettings
 
 with job(snakemake) as settings:
-    raw, *tree = map(Path, snakemake.params.paths)
-    build_corpus(
-        settings["name"],
-        CorpusSettings(**settings["corpus"]),
-        raw,
-        tree[0] if tree else None,
-        Path(snakemake.output[0]),
-    )
+    raw, tree, vocabulary = (path and Path(path) for path in snakemake.params.paths)
+    corpus, target = CorpusSettings(**settings["corpus"]), Path(snakemake.output[0])
+    build_corpus(settings["name"], corpus, raw, tree, target, vocabulary)

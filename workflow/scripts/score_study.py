@@ -1,22 +1,30 @@
+import pandas as pd
+
+from conceptbag.corpora.vocabulary import Vocabulary
 from conceptbag.evaluate.folds import Folds
 from conceptbag.evaluate.held_out import HeldOutReader
-from conceptbag.evaluate.tables import class_table, score_tables, summarise, thresholds_to_score
+from conceptbag.evaluate.hierarchy import Hierarchy
+from conceptbag.evaluate.scoring import StudyScores
+from conceptbag.evaluate.tables import class_table, summarise, thresholds_to_score
 from conceptbag.jobs import job
 from conceptbag.spreadsheets import write_csv
-from conceptbag.storage import atomic_path
 from conceptbag.text.tokens import read_description
 
 with job(snakemake) as settings:
-    reader = HeldOutReader(Folds.load(snakemake.input.folds), snakemake.input.splits)
-    results = reader.read(settings["candidates"], snakemake.input.models)
-    statuses, candidates = reader.folds.statuses, settings["candidates"]
-    thresholds = thresholds_to_score(
-        settings["thresholds"], candidates, reader.folds.one_label_each
+    files, candidates = snakemake.input, settings["candidates"]
+    folds, vocabulary = Folds.load(files.folds), next(map(Vocabulary.load, files.vocabulary), None)
+    scores = StudyScores(
+        HeldOutReader(folds, files.splits).read(candidates, files.models),
+        folds.statuses,
+        thresholds_to_score(settings["thresholds"], candidates, folds.one_label_each),
+        settings["beta"],
+        Hierarchy.of(vocabulary),
     )
-    scores, fold_scores = score_tables(results, statuses, thresholds, settings["beta"])
-    with atomic_path(snakemake.output.scores) as scratch:
-        scores.to_parquet(scratch, index=False)
-    write_csv(snakemake.output.folds, fold_scores)
-    write_csv(snakemake.output.summary, summarise(fold_scores))
-    sizes = read_description(snakemake.input.tokens)["class_sizes"]
-    write_csv(snakemake.output.classes, class_table(scores, sizes, statuses))
+    scores.save_by_class(snakemake.output.scores)
+    write_csv(snakemake.output.folds, scores.by_fold())
+    write_csv(snakemake.output.summary, summarise(scores.by_fold(), folds.leading_measure))
+    write_csv(snakemake.output.by_examples, scores.by_examples())
+    scored = pd.concat(scores.by_class(only_scored=True))
+    sizes = read_description(files.tokens)["class_sizes"]
+    named = vocabulary if settings["has_names"] else None
+    write_csv(snakemake.output.classes, class_table(scored, sizes, folds.statuses, named))

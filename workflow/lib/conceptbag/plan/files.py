@@ -38,6 +38,10 @@ def own_files(*paths: Path | None) -> list[Any]:
     return [ancient(str(path)) for path in paths if path and not has_braces(path)]
 
 
+def _texts(*paths: Path | None) -> list[str | None]:
+    return [str(path) if path else None for path in paths]
+
+
 @dataclass(frozen=True)
 class Files:
     plan: Plan
@@ -68,7 +72,8 @@ class Files:
         for name, study in self.plan.studies.items():
             swept = [candidate for candidate in study.candidates if candidate[0] != AUTO]
             patterns = [layout.TOKENS, layout.FOLDS, layout.SPLIT, layout.FIGURES]
-            patterns += [layout.SCORES, layout.FOLD_SCORES, layout.CLASSES]
+            patterns += [layout.SCORES, layout.FOLD_SCORES, layout.CLASSES, layout.BY_EXAMPLES]
+            patterns += [layout.VOCABULARY] * self.has_vocabulary(name)
             patterns += of_candidates(layout.MODELS, study.candidates)
             patterns += of_candidates(layout.EXPORT, swept)
             for r in study.representations:
@@ -81,11 +86,32 @@ class Files:
 
     def raw_files(self, wildcards: Wildcards) -> list[Any]:
         source = self.plan.sources[wildcards.corpus]
-        return own_files(source.path, source.mesh_tree)
+        return own_files(source.path, source.mesh_tree, source.vocabulary)
 
-    def raw_paths(self, wildcards: Wildcards) -> list[str]:
+    def raw_paths(self, wildcards: Wildcards) -> list[str | None]:
         source = self.plan.sources[wildcards.corpus]
-        return [str(path) for path in (source.path, source.mesh_tree) if path]
+        return _texts(source.path, source.mesh_tree, source.vocabulary)
+
+    def side_files(self, wildcards: Wildcards) -> list[Any]:
+        source = self.plan.source_of(wildcards.study)
+        return own_files(source.mesh_tree, source.vocabulary)
+
+    def side_paths(self, wildcards: Wildcards) -> list[str | None]:
+        source = self.plan.source_of(wildcards.study)
+        return _texts(source.mesh_tree, source.vocabulary)
+
+    def has_vocabulary(self, study: str) -> bool:
+        """A MeSH tree serves as one, for its hierarchy."""
+        source = self.plan.source_of(study)
+        return bool(source.vocabulary or source.mesh_tree)
+
+    def vocabulary(self, wildcards: Wildcards) -> list[str]:
+        path = fill(layout.VOCABULARY, study=wildcards.study)
+        return [path] if self.has_vocabulary(wildcards.study) else []
+
+    def models_vocabulary(self, wildcards: Wildcards) -> list[str]:
+        """Models get one only from the corpus's `vocabulary` key."""
+        return self.vocabulary(wildcards) if self.plan.source_of(wildcards.study).vocabulary else []
 
     def corpus(self, wildcards: Wildcards) -> str:
         return fill(layout.CORPUS, corpus=self.plan.studies[wildcards.study].corpus)
@@ -160,7 +186,7 @@ class Files:
 
     def mesh_tree(self, wildcards: Wildcards) -> list[str]:
         """A change to it reaches the report through the corpus."""
-        tree = self.plan.sources[self.plan.studies[wildcards.study].corpus].mesh_tree
+        tree = self.plan.source_of(wildcards.study).mesh_tree
         return [str(tree)] if tree else []
 
     def candidate_logs(self, study: str) -> list[dict[str, list[str]]]:

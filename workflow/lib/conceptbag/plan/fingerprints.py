@@ -16,7 +16,7 @@ LIBRARIES = {
     "Bio": "biopython", "RAKE": "python-rake", "sklearn": "scikit-learn",
     **{name: name for name in (
         "jinja2", "lxml", "matplotlib", "nltk", "numba", "numpy", "onnxruntime", "openpyxl",
-        "pandas", "pyarrow", "regex", "scipy", "stopwordsiso", "tokenizers",
+        "pandas", "pyarrow", "rdflib", "regex", "scipy", "stopwordsiso", "tokenizers",
     )},
 }  # fmt: skip
 # Other jobs import these too, but read the embeddings from a file.

@@ -1,39 +1,67 @@
 """Read a plan's corpora and describe its studies, without fitting anything."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from itertools import product
 
 from conceptbag.corpora.build import load_corpus
 from conceptbag.corpora.corpus import Corpus
 from conceptbag.corpora.fetch import fetch
-from conceptbag.evaluate.folds import SCORED, make_folds
+from conceptbag.corpora.vocabularies.reading import read_vocabulary
+from conceptbag.evaluate.folds import TOO_FEW, TOO_FEW_NEGATIVES, make_folds
 from conceptbag.evaluate.tables import thresholds_to_score
 from conceptbag.evaluate.warnings import repeated_test_texts
+from conceptbag.limits import MAX_DENSE_CLASSES
 from conceptbag.plan.files import Files, source_patterns
 from conceptbag.plan.plan import Plan
 from conceptbag.plan.sizes import FoldSize
+from conceptbag.splits import classes_of
 from conceptbag.text.tokenize_corpus import tokenize_corpus, tokenizer_for
 
 # The jobs that lead to no target of their own: corpus, tokens, folds, the check, and `all`.
 _JOBS_A_STUDY = 5
 _JOBS_A_MODEL = 2  # the split with every document, and the fit
+_MOST_LISTED, _MOST_UNSCORED = 20, 5  # of many classes
 
 
 def describe_plan(plan: Plan) -> Iterator[str]:
-    corpora = {}
+    corpora, names = {}, {}
     for name, source in plan.sources.items():
         settings = plan.config.corpora[name]
         if not source.path.exists():
             fetch(name, settings, source.path)
-        corpora[name] = load_corpus(name, settings, source.path, source.mesh_tree)
+        corpus = load_corpus(name, settings, source.path, source.mesh_tree, source.vocabulary)
+        corpora[name], names[name] = corpus, _class_names(plan, name)
         yield f"Corpus {name}, from {source.path}"
-        yield from (f"  {line}" for line in _describe_corpus(corpora[name]))
-    for name in plan.studies:
+        yield from (f"  {line}" for line in _describe_corpus(corpus, names[name]))
+    for name, study in plan.studies.items():
         yield f"\nStudy {name}"
-        yield from (f"  {line}" for line in _describe_study(plan, name, corpora))
+        lines = _describe_study(plan, name, corpora, names[study.corpus])
+        yield from (f"  {line}" for line in lines)
 
 
-def _describe_corpus(corpus: Corpus) -> Iterator[str]:
+def _class_names(plan: Plan, corpus: str) -> dict[str, str]:
+    """In the language of the first study of the corpus."""
+    path = plan.sources[corpus].vocabulary
+    studies = (study for study in plan.studies.values() if study.corpus == corpus)
+    if path is None or (study := next(studies, None)) is None:
+        return {}
+    vocabulary = read_vocabulary(path, study.preprocessing.language)
+    return dict(zip(vocabulary.ids, vocabulary.names, strict=True))
+
+
+def _class_lines(
+    sizes: Mapping[str, int], names: Mapping[str, str], most: int | None, note: str = ""
+) -> Iterator[str]:
+    """The largest classes first."""
+    for label, size in Counter(sizes).most_common(most):
+        name = names.get(label, label)
+        yield f"{size:9,}  {label}{'' if name == label else f' ({name})'}{note}"
+    if most and len(sizes) > most:
+        yield f"{'':9}  and {len(sizes) - most:,} more{note}"
+
+
+def _describe_corpus(corpus: Corpus, names: Mapping[str, str]) -> Iterator[str]:
     texts = corpus.full_texts()
     labelled = [labels for labels in corpus.labels if labels is not None]
     keys = [" ".join(text.casefold().split()) for text in texts if text.strip()]
@@ -48,11 +76,17 @@ def _describe_corpus(corpus: Corpus) -> Iterator[str]:
         yield f"Labels a document:  {sizes.total() / len(labelled):.2f} ({shares})"
     yield from corpus.notes
     yield f"Classes:            {len(sizes):,}"
-    yield from (f"{size:9,}  {label}" for label, size in sizes.most_common())
+    if names:
+        unused = len(names.keys() - sizes)
+        yield f"In the vocabulary:  {len(names):,}, of which {unused:,} have no document"
+    yield from _class_lines(sizes, names, _MOST_LISTED if len(sizes) > MAX_DENSE_CLASSES else None)
 
 
-def _describe_study(plan: Plan, name: str, corpora: dict[str, Corpus]) -> Iterator[str]:
+def _describe_study(
+    plan: Plan, name: str, corpora: dict[str, Corpus], names: Mapping[str, str]
+) -> Iterator[str]:
     study = plan.studies[name]
+    plan.class_limit(name).check(len(classes_of(corpora[study.corpus].labels)))
     tokenizer = tokenizer_for(study.preprocessing, plan.own_stop_words[name])
     extra = corpora[study.prebuild_from] if study.prebuild_from else None
     tokens = tokenize_corpus(corpora[study.corpus], tokenizer, study.preprocessing, extra)
@@ -65,9 +99,10 @@ def _describe_study(plan: Plan, name: str, corpora: dict[str, Corpus]) -> Iterat
     yield f"Terms:              {counts['terms_after_threshold']:,}"
     folds = make_folds(tokens, study.evaluation, study.seed)
     yield f"Classes scored:     {len(folds.scored_classes):,}"
-    for label, status in folds.statuses.items():
-        if status != SCORED:
-            yield f"{tokens.class_sizes[label]:9,}  {label}: {status}"
+    most = _MOST_UNSCORED if folds.has_many_classes else None
+    for status in (TOO_FEW, TOO_FEW_NEGATIVES):
+        sizes = {c: tokens.class_sizes[c] for c, own in folds.statuses.items() if own == status}
+        yield from _class_lines(sizes, names, most, f": {status}")
     yield from (f"Warning: {warning}" for warning in repeated_test_texts(folds))
     size = FoldSize.largest(folds, study.evaluation.inner_folds)
     size.check_limits(study.representations, study.learners)
@@ -92,13 +127,16 @@ def _needs(plan: Plan, name: str, size: FoldSize) -> tuple[int, float, float]:
     a_fold = 1 + len(shared) + len(swept) + len(models) + len(study.upper_bound_candidates)
     jobs = study.evaluation.fold_count * a_fold + len(Files(plan).study_targets(name))
     jobs += _JOBS_A_STUDY + len(plan.encoders(name)) + _JOBS_A_MODEL * bool(study.auto)
+    jobs += Files(plan).has_vocabulary(name)
 
     memory = [
         size.table_memory,
         size._replace(training=size.documents).auto_memory * bool(study.auto),
     ]
-    memory += [max(size.representing_memory(r), size.learning_memory(r)) for r in swept]
-    disk = sum(size.features_bytes(r) + 4 * size.classes * size.columns(r)[2] for r in swept)
+    fits = list(product(swept, study.learners))
+    memory += [*map(size.representing_memory, swept), *(size.learning_memory(*fit) for fit in fits)]
+    disk = sum(map(size.features_bytes, swept))
+    disk += sum(max(size.model_bytes(r, learner) for learner in study.learners) for r in swept)
     disk += sum(2 * size.bag_bytes(r) for r in shared.values())
     disk *= study.evaluation.fold_count
     disk += size.scores_bytes * len(models) + 2 * size.auto_model_bytes * bool(study.auto)

@@ -63,8 +63,15 @@ class Params:
 
     def read_corpus(self, wildcards: Wildcards) -> Settings:
         source = self.plan.sources[wildcards.corpus]
-        hashes = [self._hash(source.path), self._hash(source.mesh_tree)]
+        hashes = list(map(self._hash, (source.path, source.mesh_tree, source.vocabulary)))
         return self._corpus(wildcards.corpus) | {"hashes": hashes}
+
+    def read_vocabulary(self, wildcards: Wildcards) -> Settings:
+        study, source = self._study(wildcards), self.plan.source_of(wildcards.study)
+        return self._corpus(study.corpus) | {
+            "language": study.preprocessing.language,
+            "hashes": list(map(self._hash, (source.mesh_tree, source.vocabulary))),
+        }
 
     def tokenize_documents(self, wildcards: Wildcards) -> Settings:
         return {
@@ -152,6 +159,7 @@ class Params:
         return self._candidates(wildcards) | {
             "thresholds": study.thresholds,
             "beta": study.evaluation.beta,
+            "has_names": bool(self.plan.source_of(wildcards.study).vocabulary),
         }
 
     def list_warnings(self, wildcards: Wildcards) -> Settings:

@@ -13,6 +13,7 @@ import yaml
 
 from conceptbag.corpora.sources import Source, find_file, locate
 from conceptbag.errors import ConfigError, InputError
+from conceptbag.plan.class_limit import ClassLimit
 from conceptbag.plan.locations import EXAMPLE_CONFIG
 from conceptbag.settings.config import Config, parse_config, read_config_file
 from conceptbag.settings.learner import Learner
@@ -69,6 +70,13 @@ class Plan:
         return sorted(
             {word for line in lines for word in re.findall(r"[^\s,;]+", line.split("#")[0])}
         )
+
+    def source_of(self, study: str) -> Source:
+        return self.sources[self.studies[study].corpus]
+
+    def class_limit(self, name: str) -> ClassLimit:
+        study = self.studies[name]
+        return ClassLimit.of(study.representations, study.learners, name)
 
     def representations(self, study: str | None = None) -> list[Representation]:
         """Those of one study, or of all."""

@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from conceptbag.artifacts import load_record
+from conceptbag.corpora.sources import Source
 from conceptbag.plan.files import Wildcards
 from conceptbag.plan.plan import Plan
 from conceptbag.plan.sizes import BASE_BYTES, FoldSize
 
 _COMPRESSION = 4  # of an archive's text
+_VOCABULARY_GROWTH = 30  # from its file to memory
 _PACKED = (".gz", ".tgz", ".zip", ".xlsx", ".bz2", ".xz")
 
 
@@ -45,11 +47,29 @@ def _read_size(split_file: Path, written: int) -> FoldSize:
     return FoldSize.of(load_record(split_file))
 
 
+def _vocabulary_mb(source: Source) -> int:
+    """A short line becomes many objects. A large file is XML or RDF, which is mostly markup."""
+    size = _input_mb(filter(None, [source.vocabulary]))
+    return round(min(_VOCABULARY_GROWTH * size, 1000 + 5 * size))
+
+
+def _named_mb(input: Any) -> float:
+    return _VOCABULARY_GROWTH * _input_mb(input.get("vocabulary") or ())
+
+
 @dataclass(frozen=True)
 class Memory:
-    """Megabytes for the jobs of a fold. A retry asks for more."""
+    """Megabytes for a job. A retry asks for more."""
 
     plan: Plan
+
+    def corpus(self, wildcards: Wildcards, input: Any, attempt: int) -> int:
+        extra_mb = _vocabulary_mb(self.plan.sources[wildcards.corpus])
+        return memory_by_input(3, extra_mb)(wildcards, input, attempt)
+
+    def vocabulary(self, wildcards: Wildcards, input: Any, attempt: int) -> int:
+        extra_mb = _vocabulary_mb(self.plan.source_of(wildcards.study))
+        return memory_by_input(3, extra_mb)(wildcards, input, attempt)
 
     def representing(self, wildcards: Wildcards, input: Any, attempt: int) -> int:
         representation = self.plan.representation_in(wildcards)
@@ -57,15 +77,26 @@ class Memory:
 
     def learning(self, wildcards: Wildcards, input: Any, attempt: int) -> int:
         representation = self.plan.representation_in(wildcards)
-        return attempt * round(_fold_size(input).learning_memory(representation) / 1e6)
+        learner = self.plan.learner(wildcards.study, wildcards.learner)
+        return attempt * round(_fold_size(input).learning_memory(representation, learner) / 1e6)
 
     def auto(self, wildcards: Wildcards, input: Any, attempt: int) -> int:
-        return attempt * round(_fold_size(input).auto_memory / 1e6)
+        return attempt * round(_fold_size(input).auto_memory / 1e6 + _named_mb(input))
 
     def tables(self, wildcards: Wildcards, input: Any, attempt: int) -> int:
-        return attempt * round(_fold_size(input).table_memory / 1e6)
+        return attempt * round(_fold_size(input).table_memory / 1e6 + _named_mb(input))
 
 
 def threads_by_size(wildcards: Wildcards, input: Any) -> int:
     """A thread for every 3,000 training documents: a small fit is better run beside others."""
     return min(8, 1 + _fold_size(input).training // 3000) if Path(input.split).exists() else 1
+
+
+def learner_threads(plan: Plan) -> Callable[..., int]:
+    """Only the label tree works on several."""
+
+    def threads(wildcards: Wildcards, input: Any) -> int:
+        is_tree = plan.learner(wildcards.study, wildcards.learner).takes_many_classes
+        return threads_by_size(wildcards, input) if is_tree else 1
+
+    return threads

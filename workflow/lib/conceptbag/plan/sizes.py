@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Self
 
-from conceptbag.limits import MAX_GRAM_DOCUMENTS
+from conceptbag.limits import MAX_DENSE_CLASSES, MAX_GRAM_DOCUMENTS
+from conceptbag.matrices import is_sparse
+from conceptbag.plan.class_limit import ClassLimit
 from conceptbag.settings.learner import Learner
 from conceptbag.settings.representation import Representation
 from conceptbag.splits import held_out_parts
@@ -11,6 +13,8 @@ from conceptbag.splits import held_out_parts
 BASE_BYTES = 400e6  # Python and the libraries
 _BATCH_BYTES = 400e6  # of the dense blocks that a job works through
 _EMBEDDING_SIZE = 384
+_SHORTLIST = 100  # classes a document
+_TREE_WEIGHTS_A_LABEL = 400  # that a label tree keeps on sparse features
 
 
 class FoldSize(NamedTuple):
@@ -23,20 +27,29 @@ class FoldSize(NamedTuple):
     occurrences: int
     classes: int
     inner_folds: int
+    labels: int = 0  # given to all documents together
 
     @classmethod
     def of(cls, split: Mapping[str, Any]) -> Self:
         """From the record of a `Split`."""
         training, inner_folds = len(split["train"]), int(split["inner_fold"].max()) + 1
         documents, counts = training + len(split["test"]), _counted(split.get("counts", {}))
-        return cls(documents, training, *counts, len(split["classes"]), inner_folds)
+        labels = sum(int(split[part].sum()) for part in ("train_labels", "test_labels"))
+        # Sparse labels mean that the corpus has many classes, even if this part has fewer.
+        least = is_sparse(split["train_labels"]) * (MAX_DENSE_CLASSES + 1)
+        classes = max(len(split["classes"]), least)
+        return cls(documents, training, *counts, classes, inner_folds, labels)
 
     @classmethod
     def largest(cls, folds: Any, inner_folds: int = 1) -> Self:
         """From a study's `Folds`, before any is split."""
         training = max(int((~tested).sum()) for tested in held_out_parts(folds.fold_of))
-        counts = _counted(folds.counts)
-        return cls(len(folds.rows), training, *counts, len(folds.statuses), inner_folds)
+        counts, labels = _counted(folds.counts), sum(map(len, folds.labels))
+        return cls(len(folds.rows), training, *counts, len(folds.statuses), inner_folds, labels)
+
+    @property
+    def has_many_classes(self) -> bool:
+        return self.classes > MAX_DENSE_CLASSES
 
     def bag_bytes(self, r: Representation) -> float:
         texts = 1 + r.prebuild * self.unlabelled / self.documents
@@ -56,18 +69,30 @@ class FoldSize(NamedTuple):
         return whole, whole * (1 - (1 - min(1, each / whole)) ** self.classes), each
 
     def features_bytes(self, r: Representation) -> float:
-        projects = r.reduce in ("random", "lsi")
-        if r.kind in ("bow", "ib") and not projects:
+        if _stays_sparse(r):
             return self.bag_bytes(r)
+        projects = r.reduce in ("random", "lsi")
         return 4 * (self.documents + self.terms * projects) * self.columns(r)[1]
 
     @property
     def scores_bytes(self) -> float:
         """One candidate's scores and decisions."""
+        if self.has_many_classes:
+            return 15 * (self.documents * _SHORTLIST + self.labels)
         return 10 * self.documents * self.classes
+
+    def model_bytes(self, r: Representation, learner: Learner) -> float:
+        if not learner.takes_many_classes:
+            return 4 * self.classes * self.columns(r)[2]
+        weights = self.classes * self.columns(r)[2]
+        if _stays_sparse(r):
+            weights = min(weights, _TREE_WEIGHTS_A_LABEL * self.labels)
+        return 8 * weights
 
     @property
     def auto_model_bytes(self) -> float:
+        if self.has_many_classes:
+            return 600 * self.labels + 20 * self.occurrences + 500 * self.classes
         return min(150 * self.terms * max(self.classes, 20), 1.5e9)
 
     def representing_memory(self, r: Representation) -> float:
@@ -76,7 +101,10 @@ class FoldSize(NamedTuple):
         dense = _BATCH_BYTES * (r.kind == "boc") + 3 * self.features_bytes(r)
         return BASE_BYTES + 12 * self.bag_bytes(r) + rankings + dense
 
-    def learning_memory(self, r: Representation) -> float:
+    def learning_memory(self, r: Representation, learner: Learner | None = None) -> float:
+        if learner and learner.takes_many_classes:
+            held = 5 * self.features_bytes(r) + 4 * self.model_bytes(r, learner)
+            return BASE_BYTES + held + 3 * self.scores_bytes
         # Word clusters have a matrix of their own for each inner fold.
         copies = 1 + self.inner_folds * (r.kind == "ib")
         gram = 8 * self.training**2 * (self.training <= MAX_GRAM_DOCUMENTS)
@@ -85,13 +113,16 @@ class FoldSize(NamedTuple):
     @property
     def auto_memory(self) -> float:
         vocabularies = 400 * min(self.occurrences, 2e6)
-        rows = 250 * self.occurrences
+        rows = 250.0 * self.occurrences
+        if self.has_many_classes:  # the ranker holds many figures for each shortlisted class
+            rows += 25 * self.scores_bytes
         return BASE_BYTES + vocabularies + rows + 3 * self.auto_model_bytes + 4 * self.scores_bytes
 
     @property
     def table_memory(self) -> float:
         """A table's job, or the report's, holds a few of its many inputs at a time."""
-        return BASE_BYTES + _BATCH_BYTES + 60 * self.occurrences + 10 * self.scores_bytes
+        names = 3000 * self.classes + 200 * self.labels
+        return BASE_BYTES + _BATCH_BYTES + 60 * self.occurrences + 10 * self.scores_bytes + names
 
     def check_limits(
         self, representations: Iterable[Representation], learners: Iterable[Learner]
@@ -100,12 +131,18 @@ class FoldSize(NamedTuple):
         from conceptbag.learn.svm import check_gram_size
         from conceptbag.represent.features import check_features_size
 
+        representations, learners = list(representations), list(learners)
+        ClassLimit.of(representations, learners).check(self.classes)
         for learner in learners:
             check_gram_size(learner, self.training)
         for r in representations:
             is_whole_dor = (r.kind, r.context, r.reduce) == ("boc", "dor", "none")
             if is_whole_dor or r.reduce in ("random", "lsi"):  # whose columns are known already
                 check_features_size(r, self.documents, round(self.columns(r)[1]))
+
+
+def _stays_sparse(r: Representation) -> bool:
+    return r.kind in ("bow", "ib") and r.reduce not in ("random", "lsi")
 
 
 def _counted(counts: Mapping[str, int]) -> tuple[int, int, int]:

@@ -97,6 +97,7 @@ def _parse_study(raw: Any, place: str, corpora: Mapping[str, CorpusSettings]) ->
         learners = sweep(Learner, raw["learners"], f"{place}.learners", TUNED_KEYS)
         study = replace(study, learners=learners)
     _check_references(study, place, corpora)
+    _check_label_tree(study, place)
     _check_size(study, place)
     return study
 
@@ -118,6 +119,22 @@ def _check_references(study: Study, place: str, corpora: Mapping[str, CorpusSett
                 f'{place}.upper_bound names "{name}", but the representations are: '
                 f"{', '.join(names)}."
             )
+
+
+def _check_label_tree(study: Study, place: str) -> None:
+    if not any(learner.takes_many_classes for learner in study.learners):
+        return
+    for r in study.representations:
+        if r.selects and r.scope == "local":
+            raise ConfigError(
+                f"{place}: label-tree gives all classes the same features, but {r.name} selects "
+                "for each class. Set its scope to average or max, or give it a study of its own."
+            )
+    if study.upper_bound_candidates:
+        raise ConfigError(
+            f"{place}.upper_bound tunes each class on the test set, and label-tree has no such "
+            "search. Set upper_bound to false, or give label-tree a study of its own."
+        )
 
 
 def _check_size(study: Study, place: str) -> None:

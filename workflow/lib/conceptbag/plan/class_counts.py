@@ -1,0 +1,147 @@
+"""Count a corpus's classes while planning, as far as that is cheap, to refuse before any job."""
+
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from types import SimpleNamespace
+
+from conceptbag import layout
+from conceptbag.corpora.document import Document
+from conceptbag.corpora.files import members
+from conceptbag.corpora.reader_input import ReaderInput
+from conceptbag.corpora.stream import read_documents
+from conceptbag.errors import ConceptbagError
+from conceptbag.limits import MAX_DENSE_CLASSES
+from conceptbag.plan.params import Params
+from conceptbag.plan.plan import Plan
+from conceptbag.recipes import follows_recipe
+
+# A look at the labels ends at so many documents or seconds, with more for each class found.
+_DOCUMENTS, _DOCUMENTS_A_CLASS = 5_000, 50
+_SECONDS, _SECONDS_A_CLASS = 0.2, 0.005
+_QUICK_TREE_BYTES = 5_000_000  # MeSH's tree file is smaller, and its descriptor XML is larger
+_NEW_SHARE_OF_IDS = 0.9
+_CHECKED_STAGES = {
+    "read_corpus": layout.CORPUS,
+    "tokenize_documents": layout.TOKENS,
+    "make_folds": layout.FOLDS,
+    "check_study": layout.CHECKED,
+}
+
+
+def check_class_counts(plan: Plan) -> None:
+    """What this cannot tell, the job that makes the folds refuses."""
+    counts: dict[str, int] = {}
+    for name, study in plan.studies.items():
+        limit = plan.class_limit(name)
+        if not limit.applies or _is_bounded(plan, study.corpus):
+            continue
+        if all(_is_current(plan, name, script) for script in _CHECKED_STAGES):
+            continue
+        if study.corpus not in counts:
+            is_read = _is_current(plan, name, "read_corpus")
+            counts[study.corpus] = (_stored_count if is_read else _raw_count)(plan, study.corpus)
+        limit.check(counts[study.corpus])
+
+
+def _is_bounded(plan: Plan, corpus: str) -> bool:
+    """Whether the settings alone show that the classes are few."""
+    settings = plan.config.corpora[corpus]
+    if settings.all_headings or settings.subtree:
+        return False
+    if listed := settings.headings or settings.label_columns:
+        return len(listed) <= MAX_DENSE_CLASSES
+    return settings.format in ("newsgroups", "reuters", "ohsumed", "medline", "pubmed")
+
+
+def _is_current(plan: Plan, study: str, script: str) -> bool:
+    wildcards = {"study": study, "corpus": plan.studies[study].corpus}
+    path = layout.fill(_CHECKED_STAGES[script], **wildcards)
+    settings = Params(plan)(script)
+    return Path(path).exists() and follows_recipe(path, settings(SimpleNamespace(**wildcards)))
+
+
+def _stored_count(plan: Plan, corpus: str) -> int:
+    import pyarrow.parquet as pq
+
+    classes: set[str] = set()
+    path = layout.fill(layout.CORPUS, corpus=corpus)
+    with suppress(OSError, ValueError), pq.ParquetFile(path) as file:  # a job will name the damage
+        for batch in file.iter_batches(columns=["labels"], use_threads=False):
+            classes.update(batch["labels"].flatten().unique().to_pylist())
+            if len(classes) > MAX_DENSE_CLASSES:
+                break
+    return len(classes)
+
+
+def _raw_count(plan: Plan, corpus: str) -> int:
+    """Never more than the corpus has, and zero if a quick look finds few."""
+    source, settings = plan.sources[corpus], plan.config.corpora[corpus]
+
+    def reader_input() -> ReaderInput:
+        return ReaderInput(
+            settings, source.path, corpus, source.mesh_tree, vocabulary=source.vocabulary
+        )
+
+    try:
+        if source.needs_fetch or not _seems_to_have_many(reader_input()):
+            return 0
+    except (ConceptbagError, OSError):  # the job that reads the corpus will say so
+        return 0
+    return _confirmed_count(reader_input())
+
+
+def _seems_to_have_many(reader_input: ReaderInput) -> bool:
+    if reader_input.settings.subtree and not _is_wide_subtree(reader_input):
+        return False
+    classes: set[str] = set()
+    started = None
+    for count, labels in enumerate(_quick_labels(reader_input)):
+        classes.update(labels)
+        if len(classes) > MAX_DENSE_CLASSES:
+            return True
+        started = started or time.process_time()
+        if count > _DOCUMENTS + _DOCUMENTS_A_CLASS * len(
+            classes
+        ) or time.process_time() - started > _SECONDS + _SECONDS_A_CLASS * len(classes):
+            break
+    return False
+
+
+def _is_wide_subtree(reader_input: ReaderInput) -> bool:
+    """A narrow one drops most records, so even a few of its documents take long to find."""
+    from conceptbag.corpora.mesh import chosen_classes
+
+    tree = reader_input.mesh_tree or reader_input.vocabulary
+    if tree is None or tree.stat().st_size > _QUICK_TREE_BYTES:
+        return False
+    return len(set().union(*chosen_classes(reader_input).values())) > MAX_DENSE_CLASSES
+
+
+def _quick_labels(reader_input: ReaderInput) -> Iterator[list[str]]:
+    if reader_input.settings.format == "folders":  # whose reader takes in all files at once
+        return ([str(name.parent)] for name, _ in members(reader_input))
+    return (document.labels or [] for document in read_documents(reader_input))
+
+
+def _confirmed_count(reader_input: ReaderInput) -> int:
+    """By the whole reader, which may merge or drop labels, or refuse them as no classes."""
+    from conceptbag.corpora.checks import checked
+    from conceptbag.corpora.selection import selected
+    from conceptbag.corpora.vocabularies.lookup import Lookup, with_ids
+    from conceptbag.corpora.vocabularies.opening import read_entries
+
+    documents: Iterable[Document] = read_documents(reader_input)
+    lookup = Lookup(read_entries(reader_input.vocabulary) if reader_input.vocabulary else [])
+    if lookup.ids:
+        documents = with_ids(documents, lookup, reader_input)
+    classes: set[str] = set()
+    uses = 0
+    for document in checked(selected(documents, reader_input), reader_input, lookup.ids):
+        classes.update(document.labels or ())
+        uses += len(document.labels or ())
+        # Labels that hardly repeat may be ids, which the reader needs more documents to tell.
+        if MAX_DENSE_CLASSES < len(classes) < _NEW_SHARE_OF_IDS * uses:
+            break
+    return len(classes)
