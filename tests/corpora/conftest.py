@@ -51,7 +51,7 @@ def write(tmp_path):
 def load():
     def load(path, **keys):
         settings = CorpusSettings(path=path, **keys)
-        return load_corpus("mine", settings, path, keys.get("mesh_tree"))
+        return load_corpus("mine", settings, path, keys.get("mesh_tree"), keys.get("vocabulary"))
 
     return load
 

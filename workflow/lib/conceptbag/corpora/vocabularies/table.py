@@ -17,6 +17,7 @@ _ID_COLUMNS = ("uri", "id", "identifier", "url", "code", "class", "label")  # th
 _NAME_COLUMN = re.compile(
     r"(?:pref ?label|label|name|term|heading)(?:[ @-](\w\w(?:\W\w+)?|\w{5,}))?"
 )
+_URI = re.compile(r"<.+>|\w+:\S+")
 
 
 class _Columns(NamedTuple):
@@ -36,6 +37,8 @@ def read(path: Path) -> list[Entry]:
         class_id = bare_id(_cell(cells, columns.id))
         if own and not class_id:
             raise InputError(f"Line {number:,} of {path.name} has a name but no id.")
+        if not own and re.match(r"(<\S+>|https?://\S+)[ ,;]+\S", class_id):
+            raise InputError(f"Line {number:,} of {path.name} has no tab between its id and name.")
         if own:  # Annif marks a deprecated class by leaving its name out.
             names.setdefault(class_id, []).extend(own)
     return [Entry(class_id, own) for class_id, own in names.items()]
@@ -74,10 +77,12 @@ def _layout(head: list[Sequence[str]]) -> tuple[int, _Columns]:
         names = {at: language_code(match[1]) for at, match in found if match}
         if id_at is not None and names:
             return row + 1, _Columns(id_at, names)
-    # A header in other words shows by standing above a column of URIs.
-    is_uri = [bool(re.fullmatch(r"<.+>|\w+:\S+", cells[0].strip())) for cells in head]
-    start = is_uri.index(True) if any(is_uri[: first + 5]) else 0
-    return start if all(is_uri[start:]) else 0, _Columns(0, {1: ""})
+    # A column of URIs holds the ids, and whatever stands above it is a header in other words.
+    for id_at, name_at in ((0, 1), (1, 0)):
+        is_uri = [bool(_URI.fullmatch(_cell(cells, id_at))) for cells in head[first:]]
+        if any(is_uri[:5]) and all(is_uri[is_uri.index(True) :]):
+            return first + is_uri.index(True), _Columns(id_at, {name_at: ""})
+    return 0, _Columns(0, {1: ""})
 
 
 def _cell(cells: Sequence[str], position: int) -> str:
