@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 import typer
 from pydantic import ValidationError
 
-from conceptbag.corpora.files import folder_files, open_bytes, suffix
+from conceptbag.corpora.recognition import format_by_content
 from conceptbag.errors import ConfigError, InputError
 from conceptbag.settings.corpus import ARCHIVE_FORMATS, CorpusSettings
 
@@ -56,6 +56,7 @@ _MESH_FLAGS = {
     "require_abstract": _Flag(None, "Drop records that have no abstract; the default.", bool),
 }
 _FLAGS |= _MESH_FLAGS
+_COLUMN_FLAGS = {"title", "id", "split", "label_columns", "label_separator", "header", "sheet"}
 # These concern only the documents that are learnt from.
 LABEL_FLAGS = ("labels", "label_separator", "label_columns", "split", "vocabulary", *_MESH_FLAGS)
 
@@ -103,7 +104,9 @@ def corpus_settings(path: Path | None, flags: CorpusFlags) -> CorpusSettings:
             raise InputError(f"{path} does not exist.")
         given["path"] = str(path)
         if not given.keys() & {"format", "text", "labels"} and path.name not in ARCHIVE_FORMATS:
-            given["format"] = _format_by_content(path)
+            found = format_by_content(path)
+            # A flag about columns asks for Annif's file to be read as any other table.
+            given["format"] = None if found == "annif" and given.keys() & _COLUMN_FLAGS else found
     try:
         return CorpusSettings(**given)
     except ValidationError as error:
@@ -151,21 +154,6 @@ def _with_mesh_defaults(
             "To leave them out, add --others drop."
         ]
     return settings, []
-
-
-def _format_by_content(path: Path) -> str | None:
-    """What a name does not tell: PubMed saves its own format as .txt, and folders hold anything."""
-    if path.is_dir():
-        endings = {suffix(file) for file in folder_files(path) if not file.name.startswith(".")}
-        if ".sgm" in endings:
-            return "reuters"
-        is_flat = not any(entry.is_dir() for entry in path.iterdir())
-        return "medline" if is_flat and endings and endings <= {".xml", ".nbib"} else "folders"
-    if not path.is_file():  # A pipe can be read only once.
-        return "table"
-    with open_bytes(path) as stream:
-        start = stream.read(100).lstrip(b"\xef\xbb\xbf \t\r\n")
-    return {b"PMID-": "medline", b".I 1\n": "ohsumed", b".I 1\r": "ohsumed"}.get(start[:5])
 
 
 def _message(place: Sequence[str | int], fault: str) -> str:

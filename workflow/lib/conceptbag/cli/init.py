@@ -21,7 +21,7 @@ from conceptbag.settings.study import Language
 @with_corpus_flags()
 def init(
     file: Annotated[
-        Path, typer.Argument(help="A table, a PubMed export, or a folder of class folders.")
+        Path, typer.Argument(help="A table, a PubMed export, an Annif corpus, or class folders.")
     ],
     flags: CorpusFlags,
     output: Annotated[Path, typer.Option("--output", "-o", help="The config to write.")] = Path(

@@ -6,7 +6,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
-Format = Literal["table", "folders", "newsgroups", "reuters", "ohsumed", "medline", "pubmed"]
+Format = Literal[
+    "table", "folders", "annif", "newsgroups", "reuters", "ohsumed", "medline", "pubmed"
+]
 
 ARCHIVE_FORMATS: dict[str, Format] = {
     "20news-19997.tar.gz": "newsgroups",
@@ -31,6 +33,7 @@ _COMMON_KEYS = {"format", "single_label", "sample", "vocabulary"}
 _KEYS_OF_FORMAT: dict[Format, set[str]] = {
     "table": _FILE_KEYS | _COLUMN_KEYS | {"delimiter", "quote", "header", "sheet"},
     "folders": _FILE_KEYS,
+    "annif": _FILE_KEYS | {"delimiter", "quote"},
     "newsgroups": _FILE_KEYS | {"archive", "drop_binary_lines"},
     "reuters": _FILE_KEYS | {"archive", "subset"},
     "ohsumed": _FILE_KEYS | _RECORD_KEYS | {"archive"},

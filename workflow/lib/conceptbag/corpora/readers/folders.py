@@ -3,7 +3,7 @@
 import re
 import tempfile
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -15,6 +15,7 @@ from conceptbag.corpora.files import (
     members,
     open_bytes,
     reporting_damage,
+    suffix,
     too_long,
 )
 from conceptbag.corpora.reader_input import ReaderInput
@@ -39,7 +40,7 @@ def split_of(folder: str) -> str | None:
 def class_files(reader_input: ReaderInput) -> Iterator[Document]:
     """A document a file, in the order of their paths, which are their ids."""
     with tempfile.TemporaryFile() as spool:
-        texts = _without_wrapping(_texts(reader_input, spool), reader_input)
+        texts = _without_wrapping(file_texts(reader_input, spool), reader_input)
         yield from _documents(texts, reader_input)
 
 
@@ -75,8 +76,8 @@ def merge_copies(files: Iterator[Document], reader_input: ReaderInput) -> Iterat
     return iter(merged.values())
 
 
-def _texts(reader_input: ReaderInput, spool: IO[bytes]) -> Texts:
-    """An archive can be read only in its own order, so its texts wait in `spool`."""
+def file_texts(reader_input: ReaderInput, spool: IO[bytes], endings: Sequence[str] = ()) -> Texts:
+    """All, or those with `endings`. An archive's texts wait in `spool`, to be read in any order."""
     if not holds_files(reader_input.file):
         raise InputError(
             f"{reader_input.source} is not a folder, nor a zip or tar archive. If it is a table, "
@@ -85,6 +86,9 @@ def _texts(reader_input: ReaderInput, spool: IO[bytes]) -> Texts:
     texts: Texts = {}
     is_folder = reader_input.file.is_dir()
     for name, stream in members(reader_input):
+        if endings and suffix(name) not in endings:
+            reader_input.count("Files of other kinds skipped")
+            continue
         where = f"{name} in {reader_input.source}"
         if re.search("[\ud800-\udfff]", str(name)):
             raise InputError(f"The name of {where!a} is not UTF-8. Rename it.")

@@ -6,7 +6,13 @@ from typing import Any
 from conceptbag.corpora.document import Document
 from conceptbag.corpora.files import open_text, suffix
 from conceptbag.corpora.reader_input import ReaderInput, listing
-from conceptbag.corpora.tables.cells import CellError, labels_in, labels_marked, split_in
+from conceptbag.corpora.tables.cells import (
+    CellError,
+    labels_in,
+    labels_marked,
+    naming_the_row,
+    split_in,
+)
 from conceptbag.corpora.tables.opening import open_table
 from conceptbag.corpora.tables.table import Row, Table, cell_text, column_key, is_blank
 from conceptbag.errors import InputError
@@ -22,13 +28,12 @@ def read(reader_input: ReaderInput) -> Iterator[Document]:
         if not table.columns:
             raise InputError(f"{reader_input.source} is empty.")
         layout = _Layout(table.columns, reader_input)
-        for count, (number, cells) in enumerate(_data_rows(table, reader_input), 1):
+        for count, (number, cells) in enumerate(data_rows(table, reader_input), 1):
             try:
                 yield layout.document(cells, count)
-            except CellError as error:
-                raise InputError(
-                    f"{table.row_word} {number:,} of {reader_input.source} has {error}."
-                ) from None
+            except CellError:  # entered only now, as a context for each row would slow reading
+                with naming_the_row(table.row_word, number, reader_input.source):
+                    raise
 
 
 def _lines(reader_input: ReaderInput) -> Iterator[Document]:
@@ -40,7 +45,7 @@ def _lines(reader_input: ReaderInput) -> Iterator[Document]:
                 yield Document(str(number), "", line)
 
 
-def _data_rows(table: Table, reader_input: ReaderInput) -> Iterator[Row]:
+def data_rows(table: Table, reader_input: ReaderInput) -> Iterator[Row]:
     """The rows that are documents, each as wide as the header."""
     width = len(table.columns)
     is_text_file = table.row_word == "Line"

@@ -2,11 +2,12 @@
 
 import ast
 import unicodedata
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from conceptbag.corpora.tables.table import cell_text
+from conceptbag.errors import InputError
 
 _MARKS = dict.fromkeys(("1", "1.0", "1,0", "true", "yes", "y", "x"), True) | dict.fromkeys(
     ("0", "0.0", "0,0", "false", "no", "n", ""), False
@@ -16,6 +17,14 @@ _SPLITS = {"train": "train", "training": "train", "test": "test", "testing": "te
 
 class CellError(ValueError):
     """Completes the sentence "Row 3 of tickets.csv has ..."."""
+
+
+@contextmanager
+def naming_the_row(row_word: str, number: int, source: str) -> Iterator[None]:
+    try:
+        yield
+    except CellError as error:
+        raise InputError(f"{row_word} {number:,} of {source} has {error}.") from None
 
 
 def labels_in(cell: Any, separator: str | None) -> list[str] | None:

@@ -1,6 +1,5 @@
 """Choosing how to open a table."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
@@ -8,7 +7,7 @@ from itertools import chain
 from conceptbag.corpora.files import holds_files, open_text, suffix
 from conceptbag.corpora.reader_input import ReaderInput
 from conceptbag.corpora.tables.delimited import delimited_table
-from conceptbag.corpora.tables.records import json_lines_table, parquet_table
+from conceptbag.corpora.tables.records import is_json_lines, json_lines_table, parquet_table
 from conceptbag.corpora.tables.table import Table
 from conceptbag.errors import InputError
 
@@ -35,5 +34,5 @@ def open_table(reader_input: ReaderInput) -> Iterator[Table]:
         with open_text(reader_input) as file:
             first = file.readline()
             lines = chain([first] if first else [], file)
-            is_json = ending in (".jsonl", ".ndjson", ".json") or re.match(r'\{\s*"', first)
+            is_json = is_json_lines(reader_input.path, first)
             yield (json_lines_table if is_json else delimited_table)(lines, reader_input)

@@ -1,12 +1,14 @@
 """JSON Lines and parquet, whose records name their own fields."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
-from conceptbag.corpora.files import open_bytes
+from conceptbag.corpora.files import open_bytes, suffix
 from conceptbag.corpora.reader_input import ReaderInput
 from conceptbag.corpora.tables.table import HEAD_ROWS, Row, Table, column_key, wanted_columns
 from conceptbag.errors import InputError
@@ -14,9 +16,13 @@ from conceptbag.errors import InputError
 _PARQUET_BATCH_ROWS = 1024
 
 
+def is_json_lines(path: Path | None, first_line: str) -> bool:
+    return suffix(path) in (".jsonl", ".ndjson", ".json") or bool(re.match(r'\{\s*"', first_line))
+
+
 def json_lines_table(lines: Iterable[str], reader_input: ReaderInput) -> Table:
     """The columns are the keys of the first records, and of further ones until all are found."""
-    records = _json_records(lines, reader_input)
+    records = json_records(lines, reader_input)
     wanted = set(map(column_key, wanted_columns(reader_input)))
     head = []
     columns: dict[str, str] = {}
@@ -37,29 +43,33 @@ def json_lines_table(lines: Iterable[str], reader_input: ReaderInput) -> Table:
     return Table(list(columns.values()), rows, "Line", has_records=True)
 
 
-def _json_records(
+def json_records(
     lines: Iterable[str], reader_input: ReaderInput
 ) -> Iterator[tuple[int, dict[str, Any]]]:
+    source = reader_input.source
+    advice = 'JSON Lines has one on each line: {"text": "...", "labels": ["a"]}'
+    if reader_input.settings.format == "annif":
+        advice = 'Annif has one on each line: {"text": "...", "subjects": [{"uri": "..."}]}'
     for number, line in enumerate(lines, 1):
-        if line.isspace():
-            continue
-        try:
-            record = json.loads(line)
-            if "\\ud" in line or "\\uD" in line:
-                json.dumps(record, ensure_ascii=False).encode()
-        except UnicodeEncodeError:
-            raise InputError(
-                f"Line {number:,} of {reader_input.source} has half of a surrogate pair (\\ud83d "
-                "or the like), as when an emoji is cut in two. Remove that escape."
-            ) from None
-        except (ValueError, RecursionError):
-            record = None
-        if not isinstance(record, dict):
-            raise InputError(
-                f"Line {number:,} of {reader_input.source} is not a whole JSON object. "
-                'JSON Lines has one on each line: {"text": "...", "labels": ["a"]}'
-            )
-        yield number, record
+        if not line.isspace():
+            yield number, json_object(line, f"Line {number:,} of {source}", advice)
+
+
+def json_object(text: str, where: str, advice: str) -> dict[str, Any]:
+    try:
+        record = json.loads(text)
+        if "\\ud" in text or "\\uD" in text:
+            json.dumps(record, ensure_ascii=False).encode()
+    except UnicodeEncodeError:
+        raise InputError(
+            f"{where} has half of a surrogate pair (\\ud83d or the like), as when an emoji is cut "
+            "in two. Remove that escape."
+        ) from None
+    except (ValueError, RecursionError):
+        record = None
+    if not isinstance(record, dict):
+        raise InputError(f"{where} is not a whole JSON object. {advice}")
+    return record
 
 
 @contextmanager

@@ -1,0 +1,1 @@
+"""Annif's corpus forms: https://github.com/NatLibFi/Annif/wiki/Corpus-formats."""

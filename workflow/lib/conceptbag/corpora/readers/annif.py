@@ -1,0 +1,12 @@
+"""Annif's corpus forms: a file of short texts, or a folder of full ones."""
+
+from collections.abc import Iterator
+
+from conceptbag.corpora.annif import full_texts, short_texts
+from conceptbag.corpora.document import Document
+from conceptbag.corpora.files import holds_files
+from conceptbag.corpora.reader_input import ReaderInput
+
+
+def read(reader_input: ReaderInput) -> Iterator[Document]:
+    return (full_texts if holds_files(reader_input.file) else short_texts).read(reader_input)
