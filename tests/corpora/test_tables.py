@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from conceptbag.errors import InputError, LimitError
-from conceptbag.limits import MAX_CLASSES, MAX_DOCUMENT_CHARACTERS
+from conceptbag.limits import MAX_DOCUMENT_CHARACTERS
 
 TICKETS = {"text": "body", "title": "subject", "labels": "tags", "label_separator": "|"}
 PLAIN = {"text": "text", "labels": "label"}
@@ -207,7 +207,3 @@ def test_limits(load, write):
     ):
         with pytest.raises(LimitError, match="characters a document"):
             load(path, **PLAIN)
-    lines = "text,label\n" + "".join(f"x,c{number}\n" for number in range(MAX_CLASSES))
-    assert len(load(write("a.csv", lines), **PLAIN)) == MAX_CLASSES
-    with pytest.raises(LimitError, match="classes.*corpora.mine.labels"):
-        load(write("a.csv", lines + "x,one more\n"), **PLAIN)

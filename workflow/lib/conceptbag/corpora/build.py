@@ -65,10 +65,11 @@ def load_corpus(
 def _documents(reader_input: ReaderInput, digest: "hashlib._Hash") -> Iterator[Document]:
     documents: Iterable[Document]
     documents = progress(read_documents(reader_input), f"Reading {reader_input.source}")
+    known: set[str] = set()
     if reader_input.vocabulary:
         lookup = Lookup(read_entries(reader_input.vocabulary))
-        documents = with_ids(documents, lookup, reader_input)
-    for document in checked(selected(documents, reader_input), reader_input):
+        documents, known = with_ids(documents, lookup, reader_input), lookup.ids
+    for document in checked(selected(documents, reader_input), reader_input, known):
         digest.update(json.dumps(document).encode())
         yield document
 

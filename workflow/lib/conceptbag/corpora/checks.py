@@ -1,27 +1,30 @@
 """What must hold of a corpus of any format, and what its owner should be told about it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from conceptbag.corpora.archives import ARCHIVES
+from conceptbag.corpora.class_watch import ClassWatch
 from conceptbag.corpora.document import Document
-from conceptbag.corpora.reader_input import ReaderInput, listing, shortened
-from conceptbag.errors import InputError, LimitError
-from conceptbag.limits import MAX_CLASSES
+from conceptbag.corpora.reader_input import ReaderInput, listing
+from conceptbag.errors import InputError
 
 
-def checked(documents: Iterable[Document], reader_input: ReaderInput) -> Iterator[Document]:
-    """Pass on at least one document, each with an id of its own and its labels sorted."""
-    classes: set[str] = set()
+def checked(
+    documents: Iterable[Document], reader_input: ReaderInput, known: Container[str] = ()
+) -> Iterator[Document]:
+    """Pass on at least one document, each with an id of its own and its labels sorted.
+
+    `known` holds the ids of the corpus's vocabulary.
+    """
+    watch = ClassWatch(reader_input, known)
     uses: Counter[str] = Counter()
     for document in documents:
         if document.labels is None:
             reader_input.count("Documents with no label, kept as unlabelled")
         else:
             document = document._replace(labels=sorted(set(document.labels)))
-            classes.update(document.labels or ())
-            if len(classes) > MAX_CLASSES:
-                raise _too_many_classes(document, reader_input)
+            watch.add(document.labels or ())
         if document.id in uses:
             reader_input.count("Repeated ids given a suffix such as #2")
         unique_id = document.id
@@ -35,32 +38,22 @@ def checked(documents: Iterable[Document], reader_input: ReaderInput) -> Iterato
         raise InputError(
             " ".join([f"{reader_input.source} gives no documents.", *reader_input.notes()])
         )
-    _remark_on_spellings(classes, reader_input)
-    _remark_on_separators(classes, reader_input)
+    watch.check(is_whole=True)
+    _remark_on_spellings(watch.classes, known, reader_input)
+    if not watch.are_many_and_divided():
+        _remark_on_separators(watch.classes, known, reader_input)
 
 
-def likely_separator(classes: Iterable[str]) -> str | None:
+def likely_separator(classes: Iterable[str], known: Container[str] = ()) -> str | None:
     """A character that joins classes which also stand alone, as in "a", "b" and "a;b"."""
     classes = set(classes)
     for separator in ";|,\n":
         for name in classes:
-            parts = [part.strip() for part in name.split(separator)]
-            if len(parts) > 1 and classes.issuperset(parts):
-                return separator
+            if separator in name and name not in known:
+                parts = [part.strip() for part in name.split(separator)]
+                if all(part in classes or part in known for part in parts):
+                    return separator
     return None
-
-
-def _too_many_classes(document: Document, reader_input: ReaderInput) -> LimitError:
-    advice = {
-        "table": f"Check {reader_input.key('labels')} and {reader_input.key('label_separator')}.",
-        "folders": "Each folder is read as a class.",
-    }.get(
-        reader_input.settings.format, f"Narrow {reader_input.key('subtree')}, or give it a depth."
-    )
-    return LimitError(
-        f"{reader_input.source} has more than the limit of {MAX_CLASSES:,} classes, such as "
-        f'"{shortened((document.labels or [""])[0])}". {advice}'
-    )
 
 
 def _check_archive_is_whole(reader_input: ReaderInput) -> None:
@@ -73,18 +66,23 @@ def _check_archive_is_whole(reader_input: ReaderInput) -> None:
         )
 
 
-def _remark_on_spellings(classes: set[str], reader_input: ReaderInput) -> None:
+def _remark_on_spellings(
+    classes: Iterable[str], known: Container[str], reader_input: ReaderInput
+) -> None:
     spellings = defaultdict(list)
     for name in sorted(classes):
         spellings[name.casefold()].append(name)
-    if alike := [" / ".join(names) for names in spellings.values() if len(names) > 1]:
+    doubtful = (names for names in spellings.values() if not all(name in known for name in names))
+    if alike := [" / ".join(names) for names in doubtful if len(names) > 1]:
         reader_input.remarks.append(
             f"Labels that differ only in letter case are separate classes: {listing(alike, '; ')}."
         )
 
 
-def _remark_on_separators(classes: set[str], reader_input: ReaderInput) -> None:
-    if reader_input.settings.labels and (separator := likely_separator(classes)):
+def _remark_on_separators(
+    classes: Iterable[str], known: Container[str], reader_input: ReaderInput
+) -> None:
+    if reader_input.settings.labels and (separator := likely_separator(classes, known)):
         reader_input.remarks.append(
             f"Some labels look like several joined by {separator!r}, and each is read as one "
             f"class. To divide them, set {reader_input.key('label_separator')}."
