@@ -9,6 +9,8 @@ from typer.testing import CliRunner
 from conceptbag.cli.init import init
 from conceptbag.corpora.build import load_corpus
 from conceptbag.corpora.sources import locate
+from conceptbag.corpora.vocabularies import mesh_descriptors
+from conceptbag.corpora.vocabularies.opening import forget_entries
 from conceptbag.errors import ConceptbagError
 from conceptbag.settings.config import parse_config
 
@@ -35,7 +37,7 @@ def written(path="conceptbag.yaml"):
     (study,) = config.studies.values()
     settings = config.corpora[study.corpus]
     source = locate("mine", settings, Path("resources"), [Path(path).parent])
-    return study, load_corpus("mine", settings, source.path)
+    return study, load_corpus("mine", settings, source.path, source.mesh_tree, source.vocabulary)
 
 
 def table(rows, words=1):
@@ -173,3 +175,75 @@ def test_a_second_config_in_a_folder_gets_results_of_its_own(run, write):
     write("results/first-look/summary.csv", "")
     assert names(first, "--force") == ["a", "first-look"]
     assert names(write("b.csv", table(8)), "--force") == ["b", "first-look-3"]
+
+
+@pytest.fixture
+def records(write):
+    headings = ["*Myocarditis", "*Cardiomyopathies", "Myocarditis", "*Stroke"]
+    records = [
+        f"PMID- {pmid}\nLA  - eng\nAB  - Text\nMH  - {heading}\nMH  - Female\n"
+        for pmid, heading in enumerate(headings, 1)
+    ]
+    others = ["PMID- 5\nLA  - eng\nAB  - Not indexed\n", "PMID- 6\nLA  - ger\nMH  - *Stroke\n"]
+    return write("records.nbib", "\n".join(records + others))
+
+
+def test_all_headings_means_minor_ones_too(run, records):
+    assert "add --major-only" in run(records, "--headings", "all")
+    assert "headings: all\n    major_only: false\n" in Path("conceptbag.yaml").read_text()
+    assert written()[1].labels == [
+        ["Female", "Myocarditis"],
+        ["Cardiomyopathies", "Female"],
+        ["Female", "Myocarditis"],
+        ["Female", "Stroke"],
+    ]
+    assert "add --major-only" not in run(records, "--headings", "all", "--major-only", "--force")
+    assert written()[1].labels == [["Myocarditis"], ["Cardiomyopathies"], ["Stroke"]]
+
+
+@pytest.mark.parametrize("flag", ["--mesh-tree", "--vocabulary"])
+def test_the_records_outside_a_subtree_are_negatives(run, records, data, write, flag):
+    write("mesh/desc.xml", (data / "descriptors.xml").read_bytes())
+    arguments = (records, "--subtree", "C14.280.238", flag, "mesh/desc.xml", "-o", "configs/a.yaml")
+    assert "outside the subtree are negatives" in run(*arguments)
+    inside = [["Myocarditis"], ["Cardiomyopathies"]]
+    assert written("configs/a.yaml")[1].labels == [*inside, [], [], None]
+    assert "negatives" not in run(*arguments, "--others", "drop", "--force")
+    assert written("configs/a.yaml")[1].labels == inside
+
+
+def test_zero_and_false_are_values(run, records, data):
+    tree = ("--subtree", "Cardiomyopathies", "--mesh-tree", data / "descriptors.xml")
+    run(records, *tree, "--depth", 0, "--no-major-only", "--no-require-abstract")
+    assert written()[1].labels == [["Cardiomyopathies"]] * 3 + [[], None, []]
+    run(records, *tree, "--no-require-abstract", "--languages", "eng", "--force")
+    assert written()[1].ids == ["1", "2", "3", "4", "5"]
+
+
+def test_a_subtree_needs_mesh(run, records, data):
+    with pytest.raises(ConceptbagError, match="needs MeSH's tree file.*--mesh-tree"):
+        run(records, "--subtree", "C14", "--vocabulary", data / "animals.ttl")
+    with pytest.raises(ConceptbagError, match="absent.ttl was not found.*--vocabulary"):
+        run(records, "--headings", "all", "--vocabulary", "absent.ttl")
+
+
+def test_a_vocabulary_is_parsed_once(run, records, data, monkeypatch):
+    paths, read = [], mesh_descriptors.read
+    monkeypatch.setattr(mesh_descriptors, "read", lambda path: paths.append(path) or read(path))
+    forget_entries()
+    file = data / "descriptors.xml"
+    run(records, "--subtree", "C14.280", "--vocabulary", file, "--mesh-tree", file)
+    assert paths == [file]
+
+
+@pytest.mark.parametrize(
+    ("last", "threshold"), [("c0", "top"), ("c0;c1", "tuned-or-top"), ("[]", "tuned")]
+)
+def test_many_classes_get_the_label_tree(run, write, last, threshold):
+    rows = "".join(f"words,c{row}\n" for row in range(301))
+    path, names = write("a.csv", f"text,label\n{rows}words,{last}\n"), write("v.tsv", "c0\tzero")
+    assert len(run(path, *COLUMNS, "--label-separator", ";", "--vocabulary", names)) < 1_000
+    study, _ = written()
+    assert [learner.kind for learner in study.learners] == ["label-tree"]
+    assert [each.kind for each in study.representations] == ["bow", "boc"]
+    assert study.thresholds == (threshold,)

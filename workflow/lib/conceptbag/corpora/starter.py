@@ -10,12 +10,16 @@ import yaml
 
 from conceptbag.corpora.corpus import Corpus
 from conceptbag.corpora.free_names import free_names
+from conceptbag.corpora.sources import find_file
 from conceptbag.settings.corpus import CorpusSettings
 
 # The most labelled documents for which each of these still finishes in minutes.
 _RBF_DOCUMENTS = 2_000
 _FULL_STUDY_DOCUMENTS = 5_000
 _TUNING_DOCUMENTS = 12_000
+
+# Past this, a model for each class takes too long, and the classes share a label tree.
+_FEW_CLASSES = 300
 
 _TINY_CORPUS_DOCUMENTS = 300
 _SHORT_TEXT_WORDS = 20
@@ -50,25 +54,29 @@ def starter_config(
     min_words, min_documents = _minimums(sorted(filter(None, lengths)))
     is_split = {corpus.splits[row] for row in labelled} >= {"train", "test"}
     name, study = free_names(_corpus_name(file), "first-look", config, file)
+    has_many = len({label for row in labelled for label in corpus.labels[row] or ()}) > _FEW_CLASSES
+    representations = _representations(len(labelled), has_many)
     text = _TEMPLATE.format(
         name=name,
         study=study,
-        thresholds=_thresholds({len(corpus.labels[row] or ()) for row in labelled}),
-        corpus=_corpus_entry(settings, _path_from(config.resolve().parent, file)),
+        thresholds=_thresholds({len(corpus.labels[row] or ()) for row in labelled}, has_many),
+        corpus=_corpus_entry(settings, file, config.resolve().parent),
         language=language,
         min_words=min_words,
         min_documents=min_documents,
         evaluation="{split: given}" if is_split else "{folds: 3}",
-        representations="\n".join(f"      - {line}" for line in _representations(len(labelled))),
-        learners=_learners(len(labelled)),
+        representations="\n".join(f"      - {line}" for line in representations),
+        learners="[label-tree]" if has_many else _learners(len(labelled)),
     )
     return text, study
 
 
-def _thresholds(label_counts: set[int]) -> str:
+def _thresholds(label_counts: set[int], has_many_classes: bool) -> str:
     """Those with which every candidate may give as many labels as the automatic model does."""
     if label_counts == {1}:
         return "[top]  # Every document has one label, so each text gets its top class."
+    if has_many_classes:
+        return "[tuned]" if 0 in label_counts else "[tuned-or-top]"
     return "[zero, tuned]" if 0 in label_counts else "[zero, tuned, tuned-or-top]"
 
 
@@ -81,13 +89,14 @@ def _minimums(lengths: list[int]) -> tuple[int, int]:
     return 1 if lengths[0] < _SHORT_TEXT_WORDS else 5, 3
 
 
-def _representations(documents: int) -> list[str]:
-    contexts = "[dor, tcor-doc]" if documents <= _FULL_STUDY_DOCUMENTS else "dor"
+def _representations(documents: int, has_many_classes: bool) -> list[str]:
+    is_full = documents <= _FULL_STUDY_DOCUMENTS and not has_many_classes
+    contexts, k = "[dor, tcor-doc]" if is_full else "dor", 500 if has_many_classes else 150
     lines = [
         "{kind: bow}  # Bag of words.",
-        f"{{kind: boc, context: {contexts}, reduce: random, k: 150}}  # Bag of concepts.",
+        f"{{kind: boc, context: {contexts}, reduce: random, k: {k}}}  # Bag of concepts.",
     ]
-    if documents <= _FULL_STUDY_DOCUMENTS:
+    if is_full:
         lines.append("{kind: ib, k: 100}  # Word clusters.")
     return lines
 
@@ -114,12 +123,15 @@ def _path_from(folder: Path, file: Path) -> str:
     return (relative if is_near else absolute).as_posix()
 
 
-def _corpus_entry(settings: CorpusSettings, path: str) -> str:
+def _corpus_entry(settings: CorpusSettings, file: Path, folder: Path) -> str:
     given = settings.model_dump(mode="json", exclude_defaults=True, exclude={"path", "archive"})
-    entry = {"format": settings.format, "path": path} | given
+    entry = {"format": settings.format, "path": _path_from(folder, file)} | given
+    for key in {"vocabulary", "mesh_tree"} & given.keys():
+        entry[key] = _path_from(folder, find_file(given[key], [Path()], key))
     if len(settings.text) == 1:
         entry["text"] = settings.text[0]
+    if settings.all_headings:
+        entry |= {"headings": "all", "major_only": settings.major_only}
     written = yaml.safe_dump(entry, sort_keys=False, allow_unicode=True, width=1000).rstrip()
-    if settings.headings:
-        written = written.replace("\nheadings:", "\nheadings:  # The classes, as major topics.")
-    return textwrap.indent(written, "    ")
+    remark = "The classes, as major topics." if settings.major_only else "The classes."
+    return textwrap.indent(written.replace("\nheadings:\n", f"\nheadings:  # {remark}\n"), "    ")
