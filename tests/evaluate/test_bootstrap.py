@@ -5,7 +5,8 @@ import pytest
 from scipy import stats
 from sklearn.metrics import f1_score
 
-from conceptbag.evaluate.bootstrap import resample_f1
+from conceptbag import matrices
+from conceptbag.evaluate.bootstrap import resample_f1, resample_ratios
 from conceptbag.evaluate.gains import Gain, Verdict, control_false_discoveries, interval
 
 
@@ -57,6 +58,22 @@ def test_folds_are_averaged_and_not_pooled(case):
             f1_score(truth[fold_of == f], first[fold_of == f], average=average) for f in (0, 1)
         ]
         assert np.allclose(resampled, np.mean(by_fold, axis=0))
+
+
+def test_resamples_are_the_literal_ones_however_they_are_batched(case, monkeypatch):
+    truth, first, _ = case
+    fold_of, rng = np.arange(400) // 250, np.random.default_rng(0)
+    hits, labels = 2 * (truth & first).sum(axis=1), truth.sum(axis=1) + first.sum(axis=1)
+    draws = [
+        start + rng.integers(size, size=(1000, size)) for start, size in ((0, 250), (250, 150))
+    ]
+    expected = np.mean(
+        [hits[rows].sum(axis=1) / labels[rows].sum(axis=1) for rows in draws], axis=0
+    )
+    monkeypatch.setattr(matrices, "_BATCH_CELLS", 80_000)
+    assert resample(truth, [first], fold_of=fold_of)[0].micro == pytest.approx(expected)
+    ratios = resample_ratios(1.0 * hits[:, None], labels[:, None], np.arange(400), fold_of, 0)
+    assert ratios[0] == pytest.approx(expected)
 
 
 def test_copies_of_a_text_add_no_certainty(case):

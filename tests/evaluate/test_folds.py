@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
 from conceptbag.errors import InputError
 from conceptbag.evaluate.folds import make_folds
+from conceptbag.limits import MAX_DENSE_CLASSES
 from conceptbag.settings.study import Evaluation
-from conceptbag.splits import stratified_folds
+from conceptbag.splits import stratified_folds, stratify
 from conceptbag.text.tokens import Tokens
 
 
@@ -40,6 +42,43 @@ def test_multi_label_folds_are_stratified_and_keep_groups_whole(seed):
     assert np.abs(np.bincount(folds) - 200).max() <= 10
     assert (folds[500::2] == folds[501::2]).all()
     assert (folds != stratified_folds(labels, groups, 3, seed + 1)).mean() > 0.5
+
+
+def literal_stratify(labels, shares, seed):
+    """The rarest class is searched for afresh each time."""
+    labels = np.column_stack([labels, ~labels.any(axis=1)])
+    lacks, room = np.outer(labels.sum(axis=0), shares), np.multiply(shares, len(labels))
+    part_of = np.full(len(labels), -1)
+    while (left := labels[part_of < 0].sum(axis=0)).any():
+        label = min(np.flatnonzero(left), key=left.__getitem__)
+        for row in np.random.default_rng(seed).permutation(len(labels)):
+            if part_of[row] < 0 and labels[row, label]:
+                wants = []
+                for part in range(len(shares)):
+                    lacking = ~labels[part_of == part].any(axis=0)
+                    lack, missing = round(lacks[label, part], 6), lacking[labels[row]].sum()
+                    wants.append((lacking[label], lack, missing, room[part], part))
+                part_of[row] = part = max(wants)[-1]
+                lacks[labels[row], part] -= 1
+                room[part] -= 1
+    return part_of
+
+
+@pytest.mark.parametrize("shares", [[1 / 3] * 3, [0.2, 0.8]])
+def test_sparse_labels_are_dealt_as_by_the_literal_algorithm(shares):
+    labels = np.random.default_rng(0).random((200, 60)) < 0.5 / np.arange(1, 61)
+    found = stratify(csr_array(labels), np.arange(200), shares, 4)
+    assert found.tolist() == literal_stratify(labels, shares, 4).tolist()
+
+
+def test_many_classes_are_sparse_and_need_no_scored_class():
+    labels = [[f"c{row // 2}"] for row in range(2 * MAX_DENSE_CLASSES + 2)]
+    folds = make_folds(tokens_of(labels), Evaluation(), 0)
+    split = folds.split("0", Evaluation(), 0)
+    assert not folds.scored_classes
+    assert split.train_labels.nnz + split.test_labels.nnz == len(labels)
+    with pytest.raises(InputError, match="No class can be scored"):
+        make_folds(tokens_of(labels[::2]), Evaluation(), 0)
 
 
 def test_a_small_class_is_named_and_unlabelled_rows_are_in_no_fold():

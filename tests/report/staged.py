@@ -16,6 +16,7 @@ from conceptbag.corpora.corpus import read_corpus
 from conceptbag.evaluate import tables
 from conceptbag.evaluate.folds import make_folds
 from conceptbag.evaluate.held_out import HeldOutReader
+from conceptbag.evaluate.scoring import StudyScores
 from conceptbag.evaluate.study_results import Results
 from conceptbag.evaluate.tuning import tuning_table
 from conceptbag.evaluate.warnings import warnings_table
@@ -106,8 +107,10 @@ def _write_tables(results, folds, splits, skill):
 
     files = list(plant(layout.MODELS, study.candidates, skill))
     fair = reader.read(study.candidates, files)
-    scores, fold_scores = tables.score_tables(fair, folds.statuses, study.thresholds, 1.0)
-    scores.to_parquet(folder / "scores.parquet")
+    scores = StudyScores(fair, folds.statuses, study.thresholds, 1.0)
+    fold_scores = scores.by_fold()
+    scores.save_by_class(folder / "scores.parquet")
+    write_csv(folder / "by_examples.csv", scores.by_examples())
     write_csv(folder / "summary.csv", tables.summarise(fold_scores))
     tuning = tuning_table(study.candidates, files, reader)
     tuning.to_parquet(folder / "tuning.parquet")

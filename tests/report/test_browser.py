@@ -15,13 +15,14 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 FLAGS = [
     "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
     "--disable-background-networking", "--disable-component-update", "--window-size=1280,900",
+    "--virtual-time-budget=20000",
     *(["--no-sandbox"] if os.geteuid() == 0 else []),
 ]  # fmt: skip
 PROBE = """<script>
 const one = (selector) => document.querySelector(selector);
 const all = (selector) => [...document.querySelectorAll(selector)];
 const shown = (which) => all(which).filter((e) => e.checkVisibility()).map((e) => e.textContent);
-addEventListener("load", () => {
+addEventListener("load", async () => {
   const seen = {};
   STEPS
   document.body.dataset.seen = JSON.stringify(seen);
@@ -31,8 +32,8 @@ addEventListener("load", () => {
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH")
 
 
-def browse(results, folder, steps):
-    page = (results.folder / "report.html").read_text(encoding="utf-8")
+def browse(study_folder, folder, steps):
+    page = (study_folder / "report.html").read_text(encoding="utf-8")
     copy = folder / "probed.html"
     copy.write_text(page + PROBE.replace("STEPS", steps), encoding="utf-8")
     command = [
@@ -66,7 +67,7 @@ def seen(study, tmp_path_factory):
     one("#heat-map tbody tr:nth-child(2) a").click();
     seen.opened = shown("details .words tbody th");
     """
-    return browse(study, tmp_path_factory.mktemp("browser"), steps)
+    return browse(study.folder, tmp_path_factory.mktemp("browser"), steps)
 
 
 def test_every_figure_loads_and_no_label_runs(seen):
@@ -109,6 +110,6 @@ def test_85_representations_and_90_classes_fit_the_window(tmp_path):
     const frames = [document.documentElement, one("#heat-map").parentNode];
     seen.hidden = frames.map((frame) => frame.scrollWidth - frame.clientWidth);
     """
-    seen = browse(results, tmp_path, steps)
+    seen = browse(results.folder, tmp_path, steps)
     assert (seen["cells"], seen["hidden"]) == (85 * 90, [0, 0])
     assert seen["narrowest"] >= 10

@@ -4,9 +4,10 @@ from sklearn.metrics.pairwise import cosine_similarity
 
 from conceptbag import layout
 from conceptbag.corpora.corpus import read_corpus
-from conceptbag.corpora.mesh import read_tree
+from conceptbag.corpora.mesh import MeshTree, read_tree, tree_distance
 from conceptbag.evaluate.mistakes import class_mistakes
 from conceptbag.evaluate.telling_words import cluster_mates, nearest_concepts, telling_words
+from conceptbag.evaluate.tree_distances import NO_PATH, TreeDistances
 from conceptbag.evaluate.tree_mistakes import tree_mistakes
 from conceptbag.report.build import build_report
 from conceptbag.represent.bag import Bag
@@ -70,6 +71,20 @@ def test_tree_distances_worked_on_paper(tmp_path):
     assert (found.counts.tolist(), found.unplaced, found.mean) == ([0, 1, 1, 0], 2, 1.5)
     # By chance the first document's mistake is 1, 2 or 3 steps away, and the second's 2 or 3.
     assert found.by_chance == pytest.approx([0, 1 / 3, 1 / 3 + 1 / 2, 1 / 3 + 1 / 2])
+
+
+def test_the_sweep_finds_the_distances_of_the_pairs():
+    rng, tree = np.random.default_rng(0), MeshTree({}, {})
+    for heading in rng.integers(40, size=90):
+        number = rng.choice(["B", "C"]) + ".".join(
+            map(str, rng.integers(3, size=rng.integers(1, 6)))
+        )
+        tree.numbers.setdefault(f"h{heading}", []).append(number)
+    classes = [f"h{heading}" for heading in range(20, 45)]
+    labels = [[f"h{heading}" for heading in rng.integers(45, size=row % 4)] for row in range(30)]
+    for own, found in zip(labels, TreeDistances.to(classes, tree).nearest(labels), strict=True):
+        pairs = [{tree_distance(tree, label, name) for label in own} - {None} for name in classes]
+        assert found.tolist() == [min(steps, default=NO_PATH) for steps in pairs]
 
 
 @pytest.mark.parametrize(

@@ -82,6 +82,14 @@ def test_the_thesis_has_85_representations_and_its_values_of_e():
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
+        (
+            {
+                "learners": ["label-tree"],
+                "representations": [{"kind": "bow", "reduce": "gain-ratio", "k": 9}],
+            },
+            "bow_gr-k9 selects for each class. Set its scope to average or max",
+        ),
+        ({"learners": ["label-tree"], "upper_bound": True}, "Set upper_bound to false"),
         ({"corpus": "d"}, 'studies.s.corpus is "d", but the corpora are: c'),
         (
             {"evaluation": {"fold": 3}},

@@ -25,13 +25,14 @@ class ClassDetails:
 @dataclass(frozen=True)
 class ClassReport:
     number: int  # by size; links and figures use it in place of the label
-    name: str
+    name: str  # the label, which with a vocabulary is an id
     documents: int
     status: str
     best: Row | None
     comparison: ClassComparison | None
     members: list[tuple[str, float]]  # of the automatic model, with their weights
     details: ClassDetails | None
+    known_as: str = ""  # its name in the vocabulary, if that is another
 
 
 def class_reports(
@@ -50,6 +51,7 @@ def class_reports(
             comparisons.get(name),
             members.get(as_text(name)) or members.get(name, []),
             details.get(name),
+            "" if results.names.get(name, name) == name else results.names[name],
         )
         for number, (name, size) in enumerate(results.class_sizes.items(), 1)
     ]
@@ -57,7 +59,8 @@ def class_reports(
 
 def _details(results: Results, classes: list[str]) -> dict[str, ClassDetails]:
     words, mistakes = telling_words(results, classes), class_mistakes(results, classes)
-    best = results.class_scores.drop_duplicates(["class", "family"])
+    scores = results.class_scores
+    best = scores[scores["class"].isin(classes)].drop_duplicates(["class", "family"])
     families = defaultdict(list)
     for row in best.groupby("class").head(_FAMILIES_SHOWN).to_dict("records"):
         families[row["class"]].append(row)
@@ -66,10 +69,9 @@ def _details(results: Results, classes: list[str]) -> dict[str, ClassDetails]:
 
 def _members(results: Results) -> dict[str, list[tuple[str, float]]]:
     members = defaultdict(list)
-    if results.study.auto:
-        table = results.table(f"{layout.MODEL}/{layout.MODEL_MEMBERS}").sort_values(
-            "weight", ascending=False, kind="stable"
-        )
+    file = f"{layout.MODEL}/{layout.MODEL_MEMBERS}"
+    if results.study.auto and results.path(file).exists():  # a model of many classes has none
+        table = results.table(file).sort_values("weight", ascending=False, kind="stable")
         for name, member, weight in table.loc[
             table["weight"] > 0, ["class", "member", "weight"]
         ].values:

@@ -50,11 +50,15 @@ def class_mistakes(results: Results, classes: Sequence[str]) -> dict[str, list[M
     mistakes: dict[str, list[Mistakes]] = {name: [] for name in classes}
     for name, count, places, own_scores in found:
         surest = [
-            Mistake(folds.ids[place], folds.labels[place], float(own_score), *texts[place])
+            Mistake(folds.ids[place], _named(results, place), float(own_score), *texts[place])
             for place, own_score in zip(places, own_scores, strict=True)
         ]
         mistakes[name].append(Mistakes(count, surest))
     return mistakes
+
+
+def _named(results: Results, place: int) -> list[str]:
+    return [results.names.get(label, label) for label in results.folds.labels[place]]
 
 
 def _surest(wrong: Booleans, confidence: Floats, groups: Integers) -> Integers:

@@ -144,10 +144,13 @@ class Results:
         stored = load_record(self.path(layout.VOCABULARY), ["ids", "names"])
         return dict(zip(stored["ids"], stored["names"], strict=True))
 
-    @cached_property
-    def by_examples(self) -> pd.DataFrame | None:
-        """None for the results of an earlier release."""
-        return self.table(layout.BY_EXAMPLES) if self.path(layout.BY_EXAMPLES).exists() else None
+    def by_examples(self, candidates: Sequence[Candidate]) -> list[tuple[dict[str, Any], ...]]:
+        """For each band with test labels, each candidate's row. An earlier release wrote none."""
+        if not self.path(layout.BY_EXAMPLES).exists():
+            return []
+        rows = self.table(layout.BY_EXAMPLES).query("test_labels > 0").to_dict("records")
+        own = ([row for row in rows if Candidate.of(row) == each] for each in candidates)
+        return list(zip(*own, strict=True))
 
     @cached_property
     def tested(self) -> Integers:

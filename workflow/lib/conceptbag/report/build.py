@@ -7,10 +7,11 @@ from conceptbag import layout
 from conceptbag.corpora.mesh import read_tree
 from conceptbag.evaluate import gains
 from conceptbag.evaluate.bootstrap import RESAMPLES
+from conceptbag.evaluate.class_index import class_index, needs_index
 from conceptbag.evaluate.class_reports import class_reports
-from conceptbag.evaluate.comparisons import compare_classes, find_answer
+from conceptbag.evaluate.comparisons import MEASURES, compare_classes, find_answer
 from conceptbag.evaluate.heat_map import heat_map
-from conceptbag.evaluate.study_results import Results
+from conceptbag.evaluate.study_results import Candidate, Results
 from conceptbag.evaluate.telling_words import cluster_mates, nearest_concepts
 from conceptbag.evaluate.tree_mistakes import best_candidates_mistakes
 from conceptbag.report.figures.canvas import save_charts
@@ -34,15 +35,20 @@ def build_report(
     in_tree = best_candidates_mistakes(results, read_tree(Path(mesh_tree))) if mesh_tree else None
     charts = study_charts(results, heat, classes, in_tree)
     corpora = filter(None, (study.corpus, study.prebuild_from))
+    index = class_index(results, classes) if needs_index(results) else None
+    compared = [Candidate.of(row) for row in (answer.best, answer.rival) if row]
     page = render_page(
+        index,
         name=results.folder.name,
         study=study,
         results=results,
         answer=answer,
+        columns=MEASURES,
         describe=partial(describe_candidate, study),
         candidates=results.summary.to_dict("records"),
         upper_bounds=results.upper_bounds.to_dict("records"),
         classes=classes,
+        bands=results.by_examples(compared),
         heat=heat,
         shades=heat_shades(),
         concepts=nearest_concepts(results, terms),

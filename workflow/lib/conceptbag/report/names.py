@@ -14,6 +14,7 @@ _LEARNERS = {
     "svm-poly": "a polynomial SVM",
     "adaboost": "AdaBoost",
     "stump": "a decision stump",
+    "label-tree": "a label tree",
 }
 _THRESHOLDS = {
     "zero": "the threshold at zero",

@@ -18,7 +18,7 @@ _UNFAIR_LINE: dict[str, Any] = {"linestyle": "--", "markerfacecolor": "white"}
 
 
 def breakeven_by_features(results: Results) -> Iterator[Chart]:
-    rows = plain_rows(results)
+    rows = plain_rows(results).dropna(subset="breakeven")  # empty if no class is scored
     if not (rows.groupby("family")["features"].nunique() > 1).any():
         return
     styles = series_styles(sorted(rows["family"].unique()[:_MOST_FAMILIES]))

@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from conceptbag.evaluate.study_results import Results
 from conceptbag.report.figures.canvas import (
     GREY,
-    MEASURES,
     Chart,
     add_legend,
+    drawn_measures,
     panels,
     series_styles,
 )
@@ -32,7 +32,7 @@ def best_of_each_family(results: Results) -> Iterator[Chart]:
     offsets = row_offsets([learner.name for learner in results.study.learners])
     height = 0.8 + len(families) * max(0.28, 0.09 * len(offsets))
     figure, axes = panels(height, columns=2, sharex=True, sharey=True)
-    for panel, (measure, label) in zip(axes, MEASURES.items(), strict=True):
+    for panel, (measure, label) in zip(axes, drawn_measures(results).items(), strict=True):
         ranked = summary[summary["family"].isin(families)].sort_values(measure, kind="stable")
         for learner, rows in ranked.groupby(["family", "learner"]).tail(1).groupby("learner"):
             places = rows["family"].map(families.index) + offsets.get(learner, 0)
@@ -54,19 +54,21 @@ def score_against_time(results: Results) -> Iterator[Chart]:
     timed = results.summary.drop_duplicates(["representation", "learner"]).dropna(subset="seconds")
     if len(timed) < 2:
         return
+    measure, label = next(iter(drawn_measures(results).items()))
+    timed = timed.assign(score=timed[measure])
     styles = series_styles(learner for _, learner in results.study.candidates)
     figure, (panel,) = panels(3.4)
     for learner, rows in timed.groupby("learner"):
-        panel.plot(rows["seconds"], rows["micro_f1"], linestyle="none", **styles[learner])
+        panel.plot(rows["seconds"], rows["score"], linestyle="none", **styles[learner])
     quickest_first = timed.sort_values("seconds", kind="stable")
-    front = quickest_first[quickest_first["micro_f1"] == quickest_first["micro_f1"].cummax()]
+    front = quickest_first[quickest_first["score"] == quickest_first["score"].cummax()]
     line = {"color": GREY, "linestyle": ":"}
     ends = (
         [*front["seconds"], timed["seconds"].max()],
-        [*front["micro_f1"], timed["micro_f1"].max()],
+        [*front["score"], timed["score"].max()],
     )
     panel.step(*ends, where="post", zorder=1, **line)
-    panel.set(xlabel="seconds, over all folds", ylabel="micro-F1")
+    panel.set(xlabel="seconds, over all folds", ylabel=label)
     panel.margins(0.14, 0.12)
     spread_x(panel, timed["seconds"])
     _name_points(panel, timed if len(timed) <= _MOST_NAMED else front[::-1][:_NAMED_IN_A_CROWD])
@@ -85,7 +87,7 @@ def _name_points(panel: Axes, rows: pd.DataFrame) -> None:
     panel.autoscale_view()
     to_shares = panel.transScale + panel.transLimits
     taken = np.empty((0, 2))
-    for name, *point in rows[["representation", "seconds", "micro_f1"]].values:
+    for name, *point in rows[["representation", "seconds", "score"]].values:
         place = to_shares.transform(point)
         if not (abs(taken - place) < _NAME_SIZE).all(axis=1).any():
             taken = np.vstack([taken, place])

@@ -11,6 +11,7 @@ import matplotlib.style
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from conceptbag.evaluate.study_results import Results
 from conceptbag.layout import is_figure_file
 from conceptbag.report.figures.fonts import use_installed_fonts
 from conceptbag.storage import atomic_folder
@@ -18,6 +19,7 @@ from conceptbag.storage import atomic_folder
 WIDTH = 10.0  # inches
 GREY = "#666666"
 MEASURES = {"micro_f1": "micro-F1", "macro_f1": "macro-F1"}
+_OF_MANY_CLASSES = {"micro_f1_all_classes": "micro-F1 over all classes", "ndcg_at_5": "nDCG@5"}
 # Okabe and Ito's colours for colour-blind readers. A marker always goes with the colour.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
 _MARKERS = "os^DvPX<>*h"
@@ -54,6 +56,11 @@ class SavedChart:
     title: str
     caption: str
     data_url: str
+
+
+def drawn_measures(results: Results) -> dict[str, str]:
+    """Two columns of the summary with their titles. The first ranks the candidates."""
+    return _OF_MANY_CLASSES if results.folds.has_many_classes else MEASURES
 
 
 def panels(

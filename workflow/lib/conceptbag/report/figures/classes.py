@@ -19,6 +19,7 @@ from conceptbag.report.figures.scales import spread_x
 # It darkens steadily, so it reads without colour vision, and in grey print.
 HEAT_COLOURS = "YlGnBu"
 _SHADES = 21
+_MOST_MARKS = 2_000
 _LEAST_SIZE_RATIO = 1.25
 _CELL_INCHES = 0.15
 _LABELS_INCHES = 3.0
@@ -50,7 +51,9 @@ def heat_map_chart(heat: pd.DataFrame, classes: list[ClassReport]) -> Iterator[C
     panel.set_axis_off()
     beside, above = panel.get_yaxis_transform(), panel.get_xaxis_transform()
     for row, report in enumerate(classes[:rows]):
-        label = f"{class_label(report.number, report.name)} ({report.documents:,})"
+        label = (
+            f"{class_label(report.number, report.known_as or report.name)} ({report.documents:,})"
+        )
         panel.text(-0.05 / width, row, label, transform=beside, ha="right", va="center", size=7.5)
         if report.best is None:
             panel.text(0.01, row, report.status, transform=beside, va="center", size=7, color=GREY)
@@ -62,6 +65,8 @@ def heat_map_chart(heat: pd.DataFrame, classes: list[ClassReport]) -> Iterator[C
 
 def gain_against_size(classes: list[ClassReport]) -> Iterator[Chart]:
     gains = [(c.documents, c.comparison.gain) for c in classes if c.comparison]
+    shown = f" These are the {_MOST_MARKS:,} largest classes." if len(gains) > _MOST_MARKS else ""
+    gains = gains[:_MOST_MARKS]
     if not gains:
         return
     figure, (panel,) = panels(3.4)
@@ -87,7 +92,7 @@ def gain_against_size(classes: list[ClassReport]) -> Iterator[Chart]:
         "gain-against-size",
         "The gain against class size",
         "Each class's best other candidate less its best bag of words, with the 95% interval. "
-        "Above the line, words lose. Compare Täckström (2005), Fig. 7.9.",
+        f"Above the line, words lose.{shown} Compare Täckström (2005), Fig. 7.9.",
         figure,
     )
 

@@ -3,7 +3,13 @@
 from collections.abc import Iterator
 
 from conceptbag.evaluate.study_results import Results
-from conceptbag.report.figures.canvas import MEASURES, Chart, add_legend, panels, series_styles
+from conceptbag.report.figures.canvas import (
+    Chart,
+    add_legend,
+    drawn_measures,
+    panels,
+    series_styles,
+)
 from conceptbag.report.figures.scales import band_rows, row_offsets
 from conceptbag.report.figures.swept import prebuilt_twins, swept_rows
 
@@ -20,7 +26,7 @@ def prebuilding(results: Results) -> Iterator[Chart]:
     styles = series_styles(learner.name for learner in results.study.learners)
     height = 1 + len(families) * max(0.3, 0.11 * len(styles))
     figure, axes = panels(height, columns=2, sharex=True, sharey=True)
-    for panel, (measure, label) in zip(axes, MEASURES.items(), strict=True):
+    for panel, (measure, label) in zip(axes, drawn_measures(results).items(), strict=True):
         panel.axvline(0, color="black", linewidth=0.8)
         for learner, offset in row_offsets(list(styles)).items():
             own = pairs[pairs["learner"] == learner]
@@ -30,11 +36,12 @@ def prebuilding(results: Results) -> Iterator[Chart]:
         band_rows(panel, families)
         panel.set_xlabel(f"{label} gained by pre-building")
     add_legend(figure, styles)
-    wins = (pairs["micro_f1_pre"] > pairs["micro_f1"]).sum()
+    measure, label = next(iter(drawn_measures(results).items()))
+    wins = (pairs[f"{measure}_pre"] > pairs[measure]).sum()
     yield Chart(
         "prebuilding",
         "With and without pre-building",
         f"A mark for each size, with the threshold “{rows['threshold'].iloc[0]}”. Pre-building "
-        f"raised micro-F1 in {wins} of {len(pairs)} pairs. After Täckström (2005), Fig. 7.5.",
+        f"raised {label} in {wins} of {len(pairs)} pairs. After Täckström (2005), Fig. 7.5.",
         figure,
     )

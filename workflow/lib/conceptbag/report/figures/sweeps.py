@@ -11,9 +11,9 @@ from matplotlib.axes import Axes
 from conceptbag.evaluate.study_results import Results
 from conceptbag.report.figures.canvas import (
     GREY,
-    MEASURES,
     Chart,
     add_legend,
+    drawn_measures,
     panels,
     series_styles,
 )
@@ -66,7 +66,7 @@ def _sweep(results: Results, rows: pd.DataFrame, setting: str, words: pd.DataFra
     figure, axes = panels(0.4 + 2.2 * shape[0], *shape, sharey=True)
     unused = set(axes)
     for place, family in enumerate(families):
-        for level, (measure, label) in enumerate(MEASURES.items()):
+        for level, (measure, label) in enumerate(drawn_measures(results).items()):
             panel = axes[(2 * (place // columns) + level) * columns + place % columns]
             unused.remove(panel)
             _curves(panel, rows[rows["family"] == family], setting, measure, styles, dashes)

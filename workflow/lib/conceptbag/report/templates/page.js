@@ -44,7 +44,7 @@ document.addEventListener("click", ({ target }) => {
   if (target.closest(".sortable thead th")) sortBy(target.closest("th"));
   if (target.closest("a")) openClass(target.closest("a").hash);
 });
-document.addEventListener("input", ({ target }) => filterBy(target));
+document.addEventListener("input", ({ target }) => target.dataset.filters && filterBy(target));
 document.addEventListener("mouseover", ({ target }) => {
   if (target.matches("#heat-map td:not(.unscored)")) nameCell(target);
 });

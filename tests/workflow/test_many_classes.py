@@ -1,0 +1,177 @@
+"""A corpus past the limit of dense classes, with a vocabulary: its refusals, tables and report."""
+
+import json
+from collections import Counter
+
+import numpy as np
+import pytest
+from lxml import html
+
+from conceptbag.errors import ConceptbagError, LimitError
+from conceptbag.limits import MAX_DENSE_CLASSES
+from conceptbag.plan.class_counts import check_class_counts
+from conceptbag.plan.inspection import describe_plan
+from conceptbag.plan.plan import Plan
+from invented import WORDS
+from projects import Project, assert_refused, conceptbag
+from report.conftest import MARKUP
+from report.staged import table_rows, text_of
+from report.test_browser import CHROMIUM, browse
+
+TOPICS = 6
+NAMES = {f"t{topic}": f"Topic {WORDS[topic]}" for topic in range(TOPICS)}
+NAMES |= {"t0": "=Ångström", "t1": MARKUP, "unused": "Nobody's subject"}
+NAMES |= {f"r{rare}": f"Rare {rare}" for rare in range(MAX_DENSE_CLASSES)}
+
+
+def many_classes(folder, **study):
+    """Each document has a topic, which its words tell, and ten classes of its own."""
+    project = Project(folder, preprocessing={"language": "none"}, **study)
+    rng, rows = np.random.default_rng(0), range(MAX_DENSE_CLASSES // 10)
+    project.texts = [" ".join([WORDS[r % TOPICS], *rng.choice(WORDS[:90], 9)]) for r in rows]
+    project.labels = [[f"x:t{r % TOPICS}", *(f"x:r{10 * r + i}" for i in range(10))] for r in rows]
+    lines = ["@prefix skos: <http://www.w3.org/2004/02/skos/core#> ."]
+    for label, name in NAMES.items():
+        parent = f"; skos:broader <x:t{int(label[1:]) // 10 % TOPICS}>" if label[0] == "r" else ""
+        lines.append(f"<x:{label}> a skos:Concept; skos:prefLabel {json.dumps(name)} {parent} .")
+    (folder / "names.ttl").write_text("\n".join(lines))
+    project.write_corpus()
+    project.config["corpora"]["c"]["vocabulary"] = "names.ttl"
+    project.write_config()
+    return project
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    representations = [{"kind": "bow"}, {"kind": "boc", "reduce": "random", "k": 20}]
+    project = many_classes(
+        tmp_path_factory.mktemp("many"), representations=representations, learners=["label-tree"]
+    )
+    project.run()
+    return project
+
+
+def test_the_tables_agree_with_the_shortlists(project):
+    summary, predictions = project.table("summary.csv"), project.table("predictions.parquet")
+    assert summary["micro_f1_all_classes"].is_monotonic_decreasing
+    best, folds = summary.iloc[0], []
+    own = predictions[predictions["representation"] == best["representation"]]
+    assert own["truth"].sum() == 11 * len(project.texts) and len(own) <= 111 * len(project.texts)
+    for _, fold in own.groupby("fold"):
+        given = fold[fold[f"predicted_{best['threshold']}"]]
+        top = fold.sort_values("score", ascending=False, kind="stable").groupby("id").head(5)
+        true, lifted = (with_parents(rows) for rows in (fold[fold["truth"]], given))
+        folds.append(
+            [
+                top["truth"].mean(),
+                2 * given["truth"].sum() / (len(given) + fold["truth"].sum()),
+                2 * len(true & lifted) / (len(true) + len(lifted)),
+            ]
+        )
+    found = best[["p_at_5", "micro_f1_all_classes", "hierarchical_f1"]].tolist()
+    assert found == pytest.approx(np.mean(folds, axis=0)) and min(found) > 0
+
+
+def with_parents(rows):
+    pairs = set(zip(rows["id"], rows["class"], strict=True))
+    return pairs | {(d, f"x:t{int(c[3:]) // 10 % TOPICS}") for d, c in pairs if c[2] == "r"}
+
+
+def test_names_stand_beside_ids_and_stay_text(project, monkeypatch):
+    classes = project.table("classes.csv").set_index("class")["name"]
+    assert classes[["x:t0", "x:t1", "x:r7"]].tolist() == ["'=Ångström", MARKUP, "Rare 7"]
+    page = html.parse(project.results / "report.html").getroot()
+    rows = table_rows(page, "class-table")
+    assert len(rows) == 200 and {"=Ångström x:t0", f"{MARKUP} x:t1"} <= {row[0] for row in rows}
+    assert "in micro-F1 over all classes" in text_of(page.get_element_by_id("answer"))
+    assert table_rows(page, "band-table")[0][:3] == ["none", "1,000", "2,000"]
+    monkeypatch.chdir(project.folder)
+    lines = [" ".join(line.split()) for line in describe_plan(Plan(project.config))]
+    assert len(lines) < 60 and "34 x:t0 (=Ångström)" in lines
+
+
+@pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH")
+def test_any_class_can_be_looked_up(project, tmp_path):
+    steps = """
+    for (const query of ["ANGSTROM", "x:r199", "nobody", "onerror", "rare", "no such"]) {
+      one("#lookup-box").value = query;
+      await lookUp();
+      const rows = all("#lookup-table tbody tr");
+      seen[query] = rows.map((row) => [...row.cells].map((cell) => cell.textContent));
+    }
+    seen.title = document.title;
+    """
+    seen = browse(project.results, tmp_path, steps)
+    f1 = project.table("classes.csv").set_index("class").loc["x:t0", "f1"]
+    best, predictions = project.table("summary.csv").iloc[0], project.table("predictions.parquet")
+    own = predictions.query("`class` == 'x:t0' and representation == @best.representation")
+    given = Counter(own.loc[own[f"predicted_{best['threshold']}"], "truth"])
+    (topic,) = seen["ANGSTROM"]
+    assert topic[:4] == ["=Ångström x:t0", "34", f"{given[True]} of 34", str(given[False])]
+    assert topic[7] == f"{f1:.3f}"
+    exact, *longer = seen["x:r199"]
+    assert (exact[0], exact[4], len(longer)) == ("Rare 199 x:r199", "too few examples", 10)
+    assert seen["nobody"][0][:5] == [
+        "Nobody's subject x:unused", "0", "–", "0", "only in the vocabulary"
+    ]  # fmt: skip
+    assert (seen["onerror"][0][0], seen["title"]) == (f"{MARKUP} x:t1", "s · conceptbag report")
+    assert (len(seen["rare"]), seen["no such"]) == (50, [])
+
+
+@pytest.mark.parametrize(
+    ("study", "message"),
+    [
+        ({"learners": ["label-tree", "stump"]}, r"for stump\. Set studies.s.learners to \[label-"),
+        ({"representations": [{"kind": "ib", "k": 5}]}, "for ib-k5.*give label-tree bow or boc"),
+    ],
+)
+def test_a_corpus_that_was_read_before_is_counted_from_the_results(
+    project, monkeypatch, study, message
+):
+    monkeypatch.chdir(project.folder)
+    monkeypatch.setattr("conceptbag.plan.class_counts.read_documents", None)
+    plan = Plan(project.config | {"studies": {"s": project.study | study}})
+    with pytest.raises(LimitError, match=message):
+        check_class_counts(plan)
+    with pytest.raises(LimitError, match=message):
+        list(describe_plan(plan))
+
+
+def test_the_default_learner_is_refused_before_any_job(tmp_path):
+    project = many_classes(tmp_path)
+    done = conceptbag(tmp_path, "run", "study.yaml", check=False)
+    assert_refused(done, r"too many for svm-linear\. Set studies.s.learners to \[label-tree\]")
+    assert not project.results.parent.exists()
+
+
+def test_classes_that_come_late_in_the_file_are_refused_before_any_fit(tmp_path):
+    project = many_classes(tmp_path)
+    project.texts[:0], project.labels[:0] = ["short"] * 6000, [["x:t0"]] * 6000
+    project.write_corpus()
+    del project.config["corpora"]["c"]["vocabulary"]
+    done = project.build("fold-0/models/bow/svm-linear.npz", check=False)
+    assert_refused(done, "too many for svm-linear")
+    assert not list(project.results.glob("fold-*"))
+
+
+@pytest.mark.parametrize(
+    ("labels", "study", "message"),
+    [
+        (lambda row: f"INC{row}", {}, "like an id"),
+        (lambda row: f"c{row // 2}", {}, "too many for svm-linear"),
+        (lambda row: f"c{row % MAX_DENSE_CLASSES}", {}, None),
+        (lambda row: f"c{row // 2}", {"representations": [], "auto": True}, None),
+    ],
+)
+def test_planning_tells_many_classes_from_ids_and_from_few(
+    tmp_path, monkeypatch, labels, study, message
+):
+    project, rows = Project(tmp_path, **study), range(2 * MAX_DENSE_CLASSES + 2)
+    project.texts, project.labels = ["text"] * len(rows), [[labels(row)] for row in rows]
+    project.write_corpus()
+    monkeypatch.chdir(tmp_path)
+    if message is None:
+        check_class_counts(Plan(project.config))
+    else:
+        with pytest.raises(ConceptbagError, match=message):
+            check_class_counts(Plan(project.config))
