@@ -1,3 +1,4 @@
+from conceptbag.corpora.vocabulary import Vocabulary
 from conceptbag.jobs import job
 from conceptbag.learn.fold_models import FoldModels
 from conceptbag.models.in_study import candidate_model
@@ -19,5 +20,6 @@ with job(snakemake) as settings:
             tokenizer, Bag.load(snakemake.input.bow[0]), representation, features.feature_map
         )
     fitted, split = FoldModels.load(snakemake.input.models), Split.load(snakemake.input.split)
-    model = candidate_model(source, features, fitted, split, settings["thresholds"])
+    vocabulary = map(Vocabulary.load, snakemake.input.vocabulary)
+    model = candidate_model(source, features, fitted, split, settings["thresholds"], *vocabulary)
     save_model(snakemake.output[0], model)

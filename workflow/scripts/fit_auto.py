@@ -1,4 +1,5 @@
 from conceptbag.artifacts import save_record
+from conceptbag.corpora.vocabulary import Vocabulary
 from conceptbag.jobs import job
 from conceptbag.models.in_study import StudyTexts, fit_auto_on_fold
 from conceptbag.splits import Split
@@ -6,7 +7,7 @@ from conceptbag.splits import Split
 with job(snakemake) as settings:
     files, options = snakemake.input, settings["classifier"]
     documents = StudyTexts.load(files.corpus, files.tokens, *files.embeddings)
-    fitted = fit_auto_on_fold(
-        documents, Split.load(files.split), threads=snakemake.threads, **options
-    )
+    vocabulary = Vocabulary.load(files.vocabulary[0]) if files.vocabulary else None
+    split, threads = Split.load(files.split), snakemake.threads
+    fitted = fit_auto_on_fold(documents, split, vocabulary=vocabulary, threads=threads, **options)
     save_record(snakemake.output[0], fitted)

@@ -4,12 +4,15 @@ Every stored entry is a score, a zero too. A class with no entry ranks below all
 scipy's arithmetic drops zeros, so shortlists are changed only through these functions.
 """
 
+import operator
+from collections.abc import Iterable
+from functools import reduce
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from conceptbag.matrices import Booleans, Integers, Matrix, is_sparse
+from conceptbag.matrices import Booleans, Floats, Integers, Matrix, is_sparse
 
 LISTED = 100  # the most classes that a model lists for a document
 
@@ -60,3 +63,17 @@ def values_at(matrix: Matrix, entries: Matrix) -> Any:
     if not entries.nnz:
         return np.zeros(0, matrix.dtype)
     return matrix[row_numbers(entries), entries.indices.copy()]  # scipy sets flags on them
+
+
+def row_maxima(entries: Matrix, values: Floats) -> Floats:
+    """For each entry, the largest of the values in its row."""
+    sizes = np.diff(entries.indptr)
+    if not entries.nnz:
+        return values
+    return np.repeat(np.maximum.reduceat(values, entries.indptr[:-1][sizes > 0]), sizes[sizes > 0])
+
+
+def union(shortlists: Iterable[Matrix]) -> Matrix:
+    """A 0/1 matrix of the entries that any of them has, with each row's classes in order."""
+    marks = (with_values(each, np.ones(each.nnz, bool)) for each in shortlists)
+    return reduce(operator.add, marks).sorted_indices()

@@ -89,10 +89,9 @@ class Ensemble:
         scores, known = self.member_scores(texts, embeddings)
         return self.stack.probabilities(scores), known
 
-    def evidence(self, texts: Sequence[str]) -> Floats:
-        """Like the scores, but on a scale that does not flatten out near certainty."""
+    def evidence(self, texts: Sequence[str], label: int) -> Floats:
         log_odds = self.stack.log_odds(self.member_scores(texts)[0])
-        return log_odds - log_odds.mean(axis=1, keepdims=True) * self.stack.exclusive
+        return log_odds[:, label] - log_odds.mean(axis=1) * self.stack.exclusive
 
     def member_shares(self) -> dict[str, Floats]:
         weights = self.stack.weights + 1e-12

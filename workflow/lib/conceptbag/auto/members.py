@@ -152,7 +152,6 @@ VIEWS = {
     "characters": ("words", "characters"),
     "title characters": ("title words", "characters"),
 }
-PAIR_EMPHASIS = 0.6
 ENCODER = "encoder"
 
 MEMBERS = {

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import get_args
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -13,19 +12,16 @@ from conceptbag.auto.members import (
     DEFAULT_MEMBERS,
     ENCODER,
     MEMBERS,
-    PAIR_EMPHASIS,
     VIEWS,
     TrainingData,
 )
 from conceptbag.auto.stacking import Stack, fit_stack
-from conceptbag.auto.views import Parts, View, character_lengths, text_parts, training_rows
-from conceptbag.errors import ConfigError, InputError, LimitError
-from conceptbag.limits import MAX_CLASSES
+from conceptbag.auto.views import Parts, View, character_lengths, training_rows, words_to_learn
+from conceptbag.errors import ConfigError
 from conceptbag.matrices import Booleans, Floats, Integers, Matrix
 from conceptbag.progress import progress
 from conceptbag.represent.encoder import Encoder, lasting_name
 from conceptbag.settings.representation import Terms
-from conceptbag.settings.study import Language
 from conceptbag.splits import NEVER_HELD_OUT, held_out_parts, stratified_folds, stratified_holdout
 from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.duplicates import text_groups
@@ -64,11 +60,8 @@ def fit_ensemble(
 ) -> tuple[Ensemble, MemberScores]:
     """`labels` is texts by classes. `embeddings` spares running the encoder over the texts."""
     names = _member_names(members, encoder)
-    _check(labels, language)
     tokenizer = Tokenizer.for_language(language)
-    parts = text_parts(texts, ChunkReader(tokenizer.tokens))
-    if not len(parts["words"].ids):
-        raise InputError("The texts have no words to learn from.")
+    parts = words_to_learn(texts, ChunkReader(tokenizer.tokens))
     if encoder and embeddings is None:
         embeddings = Encoder(encoder)(texts, threads)
     views = _fit_views(parts, names, labels.shape[1])
@@ -85,7 +78,7 @@ def fit_ensemble(
             else:
                 rows = training_rows([views[view] for view in member.views], parts)
                 emphasis = np.concatenate(
-                    [weight * _emphasis(views[view]) for view, weight in member.views.items()]
+                    [weight * views[view].emphasis() for view, weight in member.views.items()]
                 )
             for held_out in held_out_parts(fold_of):
                 inner = member.fit(TrainingData(rows, labels, ~held_out, emphasis, pool, seed))
@@ -117,19 +110,6 @@ def _member_names(members: Sequence[str] | None, encoder: str | None) -> list[st
     return names
 
 
-def _check(labels: Booleans, language: str) -> None:
-    if language not in get_args(Language):
-        raise ConfigError(
-            f'The language is "{language}". Use one of: {", ".join(get_args(Language))}.'
-        )
-    if labels.shape[1] > MAX_CLASSES:
-        raise LimitError(
-            f"There are {labels.shape[1]:,} classes, and the limit is {MAX_CLASSES:,}."
-        )
-    if (labels == labels[:1]).all():
-        raise InputError("There is only one class: no two texts differ in their labels.")
-
-
 def _fit_views(parts: Parts, members: list[str], classes: int) -> dict[str, View]:
     characters = Terms(char_ngrams=character_lengths(parts["words"]))
     terms = {"words": Terms(), "pairs": Terms(word_ngrams=2), "characters": characters}
@@ -138,12 +118,6 @@ def _fit_views(parts: Parts, members: list[str], classes: int) -> dict[str, View
     return {
         view: View.fit(parts, VIEWS[view][0], terms[VIEWS[view][1]], most_terms) for view in wanted
     }
-
-
-def _emphasis(view: View) -> Floats:
-    return np.array(
-        [PAIR_EMPHASIS if view.word_ngrams > 1 and " " in term else 1 for term in view.vocabulary]
-    )
 
 
 def _inner_folds(labels: Booleans, groups: Integers, seed: int) -> Integers:

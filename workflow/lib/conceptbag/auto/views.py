@@ -10,7 +10,8 @@ import regex
 from scipy.sparse import hstack
 
 from conceptbag.artifacts import Artifact, Record
-from conceptbag.matrices import Matrix, stack_sparse_rows
+from conceptbag.errors import InputError
+from conceptbag.matrices import Floats, Integers, Matrix, stack_sparse_rows
 from conceptbag.represent.weighting import term_frequency
 from conceptbag.settings.representation import Terms
 from conceptbag.text.chunks import ChunkReader
@@ -22,6 +23,7 @@ from conceptbag.text.terms import (
 )
 
 _OPENING_WORDS = 30  # of the lead, and at most of the title
+_PAIR_EMPHASIS = 0.6
 _BATCH = 5000
 _VOCABULARY_SAMPLE = 30_000  # documents; n-grams that so many lack are too rare to learn from
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
@@ -43,6 +45,17 @@ def text_parts(texts: Sequence[str], read_tokens: ChunkReader) -> Parts:
         "title stems": title.mapped(term),
         "lead stems": stems.first(_OPENING_WORDS),
     }
+
+
+def words_to_learn(texts: Sequence[str], read_tokens: ChunkReader) -> Parts:
+    parts = text_parts(texts, read_tokens)
+    if not len(parts["words"].ids):
+        raise InputError("The texts have no words to learn from.")
+    return parts
+
+
+def some_parts(parts: Parts, rows: Integers) -> Parts:
+    return {name: part.take(rows).compacted() for name, part in parts.items()}
 
 
 def character_lengths(words: Sequences) -> str:
@@ -86,6 +99,11 @@ class View(Artifact):
     def counts(self, parts: Parts) -> Matrix:
         return self._index.counts(parts[self.part])
 
+    def emphasis(self) -> Floats:
+        """For each term: a pair of words counts for less than a word."""
+        has_pairs = self.word_ngrams > 1
+        return np.array([_PAIR_EMPHASIS if has_pairs and " " in t else 1 for t in self.vocabulary])
+
     def __getstate__(self) -> Record:
         return self.record()
 
@@ -97,11 +115,12 @@ def term_frequencies(views: Sequence[View], parts: Parts) -> Matrix:
 
 def training_rows(views: Sequence[View], parts: Parts) -> Matrix:
     """The same, a batch at a time to bound the memory in between, and with sorted columns."""
-    count = len(parts["words"])
+    read = {view.part: parts[view.part] for view in views}
+    count = len(read[views[0].part])
 
     def block(start: int) -> Matrix:
         rows = np.arange(start, min(start + _BATCH, count))
-        batch = {view.part: parts[view.part].take(rows).compacted() for view in views}
+        batch = some_parts(read, rows) if count > _BATCH else read
         return term_frequencies(views, batch).sorted_indices()
 
     return stack_sparse_rows(map(block, range(0, count, _BATCH)))

@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from conceptbag.cli.corpus_options import CorpusFlags, corpus_settings, with_corpus_flags
-from conceptbag.errors import InputError
+from conceptbag.cli.corpus_options import CorpusFlags, read_labelled, with_corpus_flags
 
 
 @with_corpus_flags(without=["split"])
@@ -23,28 +22,20 @@ def train(
 ) -> None:
     """Train the automatic model on every labelled document of a file."""
     from conceptbag.corpora import survey
-    from conceptbag.corpora.build import load_corpus
     from conceptbag.models.fitting import fit_auto
     from conceptbag.models.parallel import usable_cores
     from conceptbag.models.saved_form import check_replaceable, save_model
-    from conceptbag.splits import classes_of, label_matrix
+    from conceptbag.splits import classes_of, sparse_labels
 
     check_replaceable(output)
-    settings = corpus_settings(file, flags)
-    if settings.format == "table" and not (
-        settings.text and (settings.labels or settings.label_columns)
-    ):
-        raise InputError(
-            f"{survey.describe_columns(settings, file)}\nGive --text COL --labels COL."
-        )
-    corpus = load_corpus(None, survey.with_frequent_headings(settings, file), file)
+    _, corpus, vocabulary = read_labelled(file, flags, language)
     typer.echo("\n  ".join([survey.describe_classes(corpus, file), *corpus.notes]))
     documents = zip(corpus.full_texts(), corpus.labels, strict=True)
     texts, names = zip(*((full, own) for full, own in documents if own is not None), strict=True)
     classes = classes_of(names)
     model = fit_auto(
-        texts, label_matrix(names, classes), classes, language=language.lower(), encoder=encoder,
-        threads=usable_cores(), seed=seed, beta=beta,
+        texts, sparse_labels(names, classes), classes, language=language.lower(), encoder=encoder,
+        threads=usable_cores(), seed=seed, beta=beta, vocabulary=vocabulary,
     )  # fmt: skip
     save_model(output, model)
     typer.echo(f"Saved the model in {output}, trained on {len(texts):,} documents.")

@@ -1,4 +1,4 @@
-"""Group classes whose documents are alike into a shallow tree (Khandagale, Xiao and Babbar 2020)."""
+"""Group classes whose documents are alike into a shallow tree."""
 
 from typing import NamedTuple
 

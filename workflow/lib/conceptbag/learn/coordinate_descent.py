@@ -83,18 +83,20 @@ def descend(
     data: Floats, columns: Integers | None, starts: Integers, squared_scale: Floats | None,
     lengths: Floats, bias_feature: Floats | None, y: Floats, costs: Floats, order: Integers,
     alpha: Floats, weights: Floats, bias_state: Floats, max_passes: int, slack: float,
+    scaled_squares: Floats | None = None,
 ) -> None:  # fmt: skip
     """Improve `alpha`, `weights` and the bias on the rows in `order`.
 
-    With `squared_scale`, the loss is the squared hinge, and `lengths` holds the inverse lengths of
-    the scaled rows. With `bias_feature`, it is the hinge, and `lengths` holds squared lengths.
+    With `bias_feature`, the loss is the hinge, and `lengths` holds squared lengths. Without, it is
+    the squared hinge, and each row is multiplied by its entry in `lengths`. The rows, with any
+    `squared_scale` on their columns, then have unit length, or else that of `scaled_squares`.
 
     `bias_state` holds the bias and, for the hinge, the sum of y * alpha * `bias_feature` and a
     rate. At the optimum the bias equals that sum. A rate below one lets it trail the sum, as in the
     method of multipliers, which allows longer steps.
 
     If `costs`, `alpha`, `weights` and `bias_state` have a column for each lane, one reading of a
-    row serves that many SVMs.
+    row serves that many SVMs. So may `y`, `squared_scale` and `scaled_squares`.
 
     It ends when no row violates the optimality conditions by more than `TOLERANCE`. The worst of
     many rows takes ever more passes to get there, so the hinge also ends when the support vectors'
@@ -136,7 +138,10 @@ def descend(
             if bias_feature is None:
                 row_scale, ridge, bound = lengths[i], 0.5 / cost, 1e30
                 gradient = sign * (product * row_scale + bias) - 1 + ridge * own
-                curvature = (2.0 if row_scale > 0 else 1.0) + ridge
+                if scaled_squares is None:
+                    curvature = (2.0 if row_scale > 0 else 1.0) + ridge
+                else:
+                    curvature = load(scaled_squares, i) + 1 + ridge
             else:
                 row_scale, bound = 1.0, cost
                 gradient = sign * (product + bias * bias_feature[i]) - 1
@@ -176,7 +181,7 @@ def descend(
                 if squared_scale is None:
                     move = step * data[entry]
                 else:
-                    move = step * data[entry] * squared_scale[column]
+                    move = step * data[entry] * load(squared_scale, column)
                 store(weights, column, load(weights, column) + move)
         gap = largest - smallest
         if bias_feature is not None:

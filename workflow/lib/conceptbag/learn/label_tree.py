@@ -12,18 +12,14 @@ from scipy.sparse import csr_array, vstack
 from conceptbag.artifacts import Artifact
 from conceptbag.compiling import compiled
 from conceptbag.learn.class_groups import Branch, grow_branches, used_columns
-from conceptbag.learn.coordinate_descent import descend, flat_rows
-from conceptbag.learn.lanes import LANES, aligned_zeros
 from conceptbag.learn.products import blocks, dense_product, largest, largest_products
+from conceptbag.learn.siblings import fit_siblings
 from conceptbag.matrices import Floats, Integers, Matrix, is_sparse, unit_rows
 
 WORST_PATH = -100.0
 _NO_EXAMPLE = -10.0  # the margin of a class that no document has, which makes its path worse
 
 _CENTROID_TERMS = 100
-_COST = 2.0
-_PASSES = 6
-_LEAST_WEIGHT = 0.05
 
 
 @dataclass(frozen=True)
@@ -73,9 +69,14 @@ def class_centroids(rows: Matrix, labels: Matrix) -> Matrix:
 
 
 def fit_label_tree(
-    rows: Matrix, labels: Matrix, centroids: Matrix, pool: Executor, seed: int
+    rows: Matrix,
+    labels: Matrix,
+    centroids: Matrix,
+    pool: Executor,
+    seed: int,
+    by_relevance: bool = False,
 ) -> LabelTree:
-    """`rows` have unit length, and `labels` is sparse."""
+    """`rows` have unit length, and `labels` is sparse. For `by_relevance`, see `fit_siblings`."""
     members = labels.T.tocsr()
     branches = grow_branches(centroids, np.flatnonzero(np.diff(members.indptr)), seed)
     parents = np.array([branch.parent for branch in branches] + [0] * labels.shape[1], np.int32)
@@ -93,9 +94,9 @@ def fit_label_tree(
             places = np.arange(len(branch.classes))
             positives = csr_array((places >= 0, (branch.group_of, places))) @ positives
         if branch is branches[0]:  # documents in no class are negatives here
-            return _fit_children(rows, positives)
+            return fit_siblings(rows, positives, by_relevance)
         positives, documents = used_columns(positives)
-        return _fit_children(rows[documents], positives)
+        return fit_siblings(rows[documents], positives, by_relevance)
 
     weights, biases = zip(*pool.map(fit, branches), strict=True)
     nodes = np.concatenate(children)
@@ -112,50 +113,3 @@ def _by_node(weights: tuple[Matrix, ...], nodes: Integers, count: int) -> Matrix
     whole = vstack(weights, format="csr").T.tocsr()
     parts = (whole.data, nodes.astype(np.int32)[whole.indices], whole.indptr)
     return csr_array(parts, shape=(whole.shape[0], count))
-
-
-def _fit_children(rows: Matrix, positives: Matrix) -> tuple[Matrix, Floats]:
-    """Weights (children by features) and biases. `positives` is children by rows."""
-    size, features = rows.shape
-    own_rows, columns = used_columns(rows)
-    flat, lengths = flat_rows(own_rows), np.ones(size, np.float32)
-    costs = aligned_zeros(size, LANES) + np.float32(_COST)
-    found, biases = [rows[:0]], [np.zeros(0, np.float32)]
-    for first in range(0, positives.shape[0], LANES):
-        wanted = positives[first : first + LANES]
-        count = wanted.shape[0]
-        signs = np.full((size, LANES), -1, np.float32)
-        signs[wanted.indices, np.repeat(np.arange(count), np.diff(wanted.indptr))] = 1
-        weights, bias = aligned_zeros(len(columns), LANES), aligned_zeros(3, LANES)
-        descend(
-            *flat, None, lengths, None, signs, costs, np.arange(size), aligned_zeros(size, LANES),
-            weights, bias, _PASSES, 0.0,
-        )  # fmt: skip
-        biases.append(bias[0, :count])
-        if is_sparse(rows):
-            kept = _heavy_weights(weights, count, columns.astype(np.int32), _LEAST_WEIGHT)
-            found.append(csr_array(kept, shape=(count, features)))
-        else:
-            found.append(weights[:, :count].T)
-    stack = (lambda parts: vstack(parts, format="csr")) if is_sparse(rows) else np.vstack
-    return stack(found), np.concatenate(biases)
-
-
-@compiled(nogil=True)
-def _heavy_weights(
-    weights: Floats, count: int, columns: Integers, least: float
-) -> tuple[Floats, Integers, Integers]:
-    """The first lanes as sparse rows, without their light weights."""
-    offsets = np.zeros(count + 1, np.int32)
-    for row in range(len(weights)):
-        for lane in range(count):
-            offsets[lane + 1] += abs(weights[row, lane]) > least
-    offsets = np.cumsum(offsets).astype(np.int32)
-    values, places = np.empty(offsets[-1], np.float32), np.empty(offsets[-1], np.int32)
-    ends = offsets[:-1].copy()
-    for row in range(len(weights)):
-        for lane in range(count):
-            if abs(weights[row, lane]) > least:
-                values[ends[lane]], places[ends[lane]] = weights[row, lane], columns[row]
-                ends[lane] += 1
-    return values, places, offsets

@@ -7,7 +7,9 @@ from scipy.sparse import csr_array, vstack
 
 from conceptbag.compiling import compiled
 from conceptbag.matrices import Floats, Integers, Matrix, is_sparse
+from conceptbag.shortlists import keeping
 
+_ROWS_A_TERM = 5000
 _BLOCK_CELLS = 2_000_000  # small enough for the processor's cache
 
 _compiled = compiled(nogil=True, error_model="numpy")
@@ -51,6 +53,16 @@ def largest_products(rows: Matrix, wide: Matrix, count: int) -> Matrix:
         found = _largest_products(*_parts(own), *_parts(wide), wide.shape[1], count)
         parts.append(csr_array(found, shape=(own.shape[0], wide.shape[1])))
     return vstack(parts, format="csr")
+
+
+def inverted(rows: Matrix) -> Matrix:
+    """Terms by rows. A common term keeps only its heaviest rows, so a search takes bounded time."""
+    by_term = rows.T.tocsr()
+    kept = np.ones(by_term.nnz, bool)
+    for term in np.flatnonzero(np.diff(by_term.indptr) > _ROWS_A_TERM):
+        start, end = by_term.indptr[term : term + 2]
+        kept[start + np.argsort(-by_term.data[start:end], kind="stable")[_ROWS_A_TERM:]] = False
+    return keeping(by_term, kept)
 
 
 def products_at(rows: Matrix, targets: Matrix, pairs: Matrix) -> Floats:

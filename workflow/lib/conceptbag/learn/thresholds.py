@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from conceptbag.learn.decisions import DecisionRule
-from conceptbag.matrices import Matrix
+from conceptbag.matrices import Matrix, is_sparse
 from conceptbag.measures import Confusion
 
 # Rare classes are mostly missed, so their few held-out hits are set against imagined errors.
@@ -24,7 +24,8 @@ def tune_on_probabilities(
 
     F gains from accepting a document whose probability is above F / (1 + β²) (for F1: Lipton,
     Elkan and Naryanaswamy 2014). A class's F here is a mean of the micro figure and its own, each
-    weighted by how much one decision moves it.
+    weighted by how much one decision moves it. A shortlist has one threshold for all classes, by
+    the micro figure: most of its classes have too few examples for one of their own.
     """
     both = 1 + beta**2
     f = np.full(labels.shape[1], _FIRST_F)
@@ -33,6 +34,7 @@ def tune_on_probabilities(
         sizes = 2 * (counts.tp + (beta**2 * counts.fn + counts.fp) / both)
         own = 2 * counts.tp / (sizes + _IMAGINED_ERRORS)
         on_micro, on_own = 1 / max(1, sizes.sum()), 1 / (len(sizes) * np.maximum(1, sizes))
+        on_own *= not is_sparse(probabilities)
         f = (on_micro * counts.pooled().f(beta) + on_own * own) / (on_micro + on_own)
         f = np.maximum(f, _LEAST_F)
     return replace(rule, thresholds=f / both)

@@ -10,10 +10,11 @@ from scipy.sparse import csr_array
 
 from conceptbag.artifacts import Artifact, Record
 from conceptbag.learn.class_model import ClassModel, decide
-from conceptbag.matrices import Floats, Integers, Matrix, unit_rows
+from conceptbag.matrices import Floats, Integers, Matrix, is_sparse, unit_rows
 from conceptbag.represent.encoder import Encoder
 from conceptbag.represent.features import Features
 from conceptbag.represent.text_map import TextMap
+from conceptbag.shortlists import with_values
 
 
 @dataclass(frozen=True)
@@ -42,15 +43,19 @@ class CandidateScorer(Artifact):
 
     def score(
         self, texts: Sequence[str], embeddings: Floats | None = None
-    ) -> tuple[Floats, Integers]:
+    ) -> tuple[Matrix, Integers]:
         if self.text_map:
             counts = self._text_map.counts(texts)
             return self._decide(self._text_map.features(counts)), np.diff(counts.indptr)
         vectors = self._encode(texts) if embeddings is None else embeddings
         return self._decide(vectors), np.array([len(text.split()) for text in texts])
 
-    def evidence(self, texts: Sequence[str]) -> Floats:
-        return self.score(texts)[0]
+    def evidence(self, texts: Sequence[str], label: int) -> Floats:
+        scores = self.score(texts)[0]
+        if not is_sparse(scores):
+            return scores[:, label]
+        least = scores.data.min(initial=0)  # stands in where the class is off the shortlist
+        return least + with_values(scores, scores.data - least)[:, [label]].toarray().ravel()
 
     def member_shares(self) -> dict[str, Floats]:
         return {}

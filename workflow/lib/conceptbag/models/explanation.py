@@ -22,7 +22,7 @@ def driving_words(model: Model, text: str, label: int, count: int) -> list[tuple
         "".join(piece for piece, key in zip(pieces, keys, strict=True) if key != word)
         for word in ["", *words]
     ]
-    evidence = model.scorer.evidence(variants)[:, label]
+    evidence = model.scorer.evidence(variants, label)
     losses = evidence[0] - evidence[1:]
     best = np.argsort(-losses, kind="stable")[:count]
     return [(words[place], float(losses[place])) for place in best if losses[place] > 0]

@@ -1,34 +1,95 @@
 """The one call that fits the automatic model: for a fold, for `train` and for the estimator."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
+from typing import Any, get_args
 
 import numpy as np
+from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
+from conceptbag.auto.ranking.training import fit_ranker
 from conceptbag.auto.training import fit_ensemble
+from conceptbag.corpora.vocabulary import Vocabulary
+from conceptbag.errors import ConfigError, InputError, LimitError
 from conceptbag.learn.decisions import DecisionRule
 from conceptbag.learn.held_out_scores import HeldOutScores
 from conceptbag.learn.thresholds import tune_on_probabilities
-from conceptbag.matrices import Booleans
+from conceptbag.limits import MAX_CLASSES, MAX_DENSE_CLASSES, MAX_STACKED_CLASSES
+from conceptbag.matrices import Matrix
 from conceptbag.models.model import Model
-from conceptbag.settings.study import Evaluation
+from conceptbag.models.naming import known_classes, only_offered, shown_names
+from conceptbag.settings.study import Evaluation, Language
 from conceptbag.settings.validation import validate
 
 
 def fit_auto(
-    texts: Sequence[str], labels: Booleans, classes: list[Any], *, beta: float = 1.0, **options: Any
+    texts: Sequence[str],
+    labels: Matrix,
+    classes: list[Any],
+    *,
+    beta: float = 1.0,
+    vocabulary: Vocabulary | None = None,
+    members: Sequence[str] | None = None,
+    ranks: bool | None = None,
+    **options: Any,
 ) -> Model:
-    """`labels` is texts by classes, and `options` are those of `fit_ensemble`."""
-    beta = validate(Evaluation, {"beta": beta}, "auto").beta
-    ensemble, inner = fit_ensemble(texts, labels, **options)
+    """`labels` is texts by classes, dense or sparse. `options` are those of `fit_ensemble`.
+
+    The model shortlists and ranks if the classes are many, or if the vocabulary offers some that
+    no text has. Those then follow the others. `ranks` overrules that, to compare the two.
+    """
+    beta, labels = validate(Evaluation, {"beta": beta}, "auto").beta, csr_array(labels, dtype=bool)
+    offered = only_offered(classes, vocabulary)
+    _check(labels, len(classes) + len(offered), members, options.get("language", "english"))
+    if ranks is None:
+        ranks = members is None and bool(offered or len(classes) > MAX_STACKED_CLASSES)
+    if ranks:
+        classes = [*classes, *offered]
+        labels = csr_array((labels.data, labels.indices, labels.indptr), (len(texts), len(classes)))
+        model = _fit_ranking(texts, labels, classes, beta, vocabulary, options)
+    else:
+        model = _fit_stacked(texts, labels, classes, beta, options | {"members": members})
+    return replace(model, names=shown_names(classes, vocabulary))
+
+
+def _fit_ranking(
+    texts: Sequence[str], labels: Matrix, classes: list[Any], beta: float,
+    vocabulary: Vocabulary | None, options: dict[str, Any],
+) -> Model:  # fmt: skip
+    ranker, inner = fit_ranker(texts, labels, *known_classes(classes, vocabulary), **options)
+    truth = labels[inner.rows]
+    rule = tune_on_probabilities(label_bounds(labels, beta), inner.probabilities, truth, beta)
+    return Model(classes, ranker, rule, HeldOutScores.of(inner.rows, inner.probabilities, truth))
+
+
+def _fit_stacked(
+    texts: Sequence[str], labels: Matrix, classes: list[Any], beta: float, options: dict[str, Any]
+) -> Model:
+    ensemble, inner = fit_ensemble(texts, labels.toarray(), **options)
     with threadpool_limits(1):
         probabilities = ensemble.stack.probabilities(inner.scores)
     rule = tune_on_probabilities(label_bounds(labels, beta), probabilities, inner.labels, beta)
     return Model(classes, ensemble, rule, HeldOutScores.of(inner.rows, probabilities, inner.labels))
 
 
-def label_bounds(labels: Booleans, beta: float = 1.0) -> DecisionRule:
+def _check(labels: Matrix, classes: int, members: Sequence[str] | None, language: str) -> None:
+    if language not in get_args(Language):
+        raise ConfigError(
+            f'The language is "{language}". Use one of: {", ".join(get_args(Language))}.'
+        )
+    if classes > MAX_CLASSES:
+        raise LimitError(f"There are {classes:,} classes, and the limit is {MAX_CLASSES:,}.")
+    if members is not None and labels.shape[1] > MAX_DENSE_CLASSES:
+        raise LimitError(
+            f"There are {labels.shape[1]:,} classes, and the members that can be named take "
+            f"{MAX_DENSE_CLASSES:,}. Leave members out."
+        )
+    if np.isin(labels.sum(axis=0), (0, labels.shape[0])).all():
+        raise InputError("There is only one class: no two texts differ in their labels.")
+
+
+def label_bounds(labels: Matrix, beta: float = 1.0) -> DecisionRule:
     """A rule that gives as few and as many labels as the training documents have.
 
     A β below 1 asks for precision, so a text may get no label. One above asks for recall, so a

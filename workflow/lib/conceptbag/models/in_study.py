@@ -9,16 +9,19 @@ from threadpoolctl import threadpool_limits
 
 from conceptbag.artifacts import Record, load_record
 from conceptbag.corpora.corpus import read_corpus
+from conceptbag.corpora.vocabulary import Vocabulary
 from conceptbag.learn.decisions import DecisionRule
 from conceptbag.learn.fold_models import TRACE_COLUMNS, FoldModels
 from conceptbag.learn.held_out_scores import HeldOutScores
-from conceptbag.matrices import Floats, Integers
+from conceptbag.matrices import Floats, Integers, Matrix, is_sparse
 from conceptbag.models.candidate import CandidateScorer
 from conceptbag.models.fitting import fit_auto, label_bounds
 from conceptbag.models.model import Model
+from conceptbag.models.naming import shown_names
 from conceptbag.represent.encoder import lasting_name
 from conceptbag.represent.features import Features
 from conceptbag.represent.text_map import TextMap
+from conceptbag.shortlists import with_values
 from conceptbag.splits import NEVER_HELD_OUT, Split
 from conceptbag.text.tokens import read_corpus_rows
 
@@ -64,6 +67,7 @@ def fit_auto_on_fold(documents: StudyTexts, split: Split, **options: Any) -> Rec
         scores=_log_odds(probabilities),
         tuned_decisions=model.rule(probabilities),
         dimensions=model.scorer.dimensions,
+        classes=model.classes if len(model.classes) > len(split.classes) else None,
     ).record()
 
 
@@ -73,6 +77,7 @@ def candidate_model(
     fitted: FoldModels,
     split: Split,
     thresholds: Sequence[str],
+    vocabulary: Vocabulary | None = None,
 ) -> Model:
     """`source` takes texts to the features, or names the encoder that does.
 
@@ -89,11 +94,16 @@ def candidate_model(
     )
     suited = ["top"] * label_bounds(split.train_labels).gives_one
     threshold = min(thresholds, key=[*suited, "tuned-or-top", "tuned", "zero", "top"].index)
-    rows = np.flatnonzero(split.inner_fold != NEVER_HELD_OUT)
-    held_out = HeldOutScores.of(rows, np.asarray(fitted.inner_scores), split.train_labels[rows])
-    return Model(split.classes, scorer, DecisionRule.named(threshold, fitted.thresholds), held_out)
+    # A label tree holds out the first inner fold alone.
+    is_tree = is_sparse(fitted.inner_scores)
+    rows = np.flatnonzero(split.inner_fold == 0 if is_tree else split.inner_fold != NEVER_HELD_OUT)
+    held_out = HeldOutScores.of(rows, fitted.inner_scores, split.train_labels[rows])
+    rule = DecisionRule.named(threshold, fitted.thresholds)
+    return Model(split.classes, scorer, rule, held_out, shown_names(split.classes, vocabulary))
 
 
-def _log_odds(probabilities: Floats) -> Floats:
+def _log_odds(probabilities: Matrix) -> Matrix:
+    if is_sparse(probabilities):
+        return with_values(probabilities, _log_odds(probabilities.data))
     clipped = np.clip(probabilities, _SUREST, 1 - _SUREST)
     return np.log(clipped / (1 - clipped)).astype(np.float32)

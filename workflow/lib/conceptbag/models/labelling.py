@@ -2,16 +2,19 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import compress
+from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from conceptbag.corpora.document import Document
+from conceptbag.matrices import Matrix, is_sparse
 from conceptbag.models.batches import in_batches
 from conceptbag.models.explanation import driving_words
 from conceptbag.models.model import Model
 from conceptbag.models.parallel import map_in_order
+from conceptbag.shortlists import LISTED, best_in_rows, ranks, row_numbers, values_at
 
 Row = dict[str, Any]
 
@@ -27,17 +30,22 @@ class Labeller:
     cores: int = 1
     unknown_texts: int = 0  # so far
 
-    @property
+    @cached_property
+    def _shown(self) -> int:
+        """A shortlist has no more classes to show."""
+        is_listed = is_sparse(self.model.scorer.score_empty_row())
+        return min(self.top_k, len(self.model.classes), LISTED if is_listed else self.top_k)
+
+    @cached_property
     def columns(self) -> dict[str, Any]:
         """Each output column's name and type."""
-        columns: dict[str, Any] = {
-            "id": str,
-            "labels": list[str],
-            "scores": list[float],
-            "known_terms": int,
-        }
-        for rank in range(1, min(self.top_k, len(self.model.classes)) + 1):
-            columns |= {f"label_{rank}": str, f"score_{rank}": float}
+        has_names = bool(self.model.names)
+        columns: dict[str, Any] = {"id": str, "labels": list[str]}
+        columns |= {"names": list[str]} if has_names else {}
+        columns |= {"scores": list[float], "known_terms": int}
+        for rank in range(1, self._shown + 1):
+            columns |= {f"label_{rank}": str} | ({f"name_{rank}": str} if has_names else {})
+            columns[f"score_{rank}"] = float
         return columns | ({"words": list[str]} if self.explain else {})
 
     def label(self, documents: Iterable[Document]) -> Iterator[list[Row]]:
@@ -47,31 +55,46 @@ class Labeller:
             self.unknown_texts += sum(not row["known_terms"] for row in rows)
             yield rows
 
+    @cached_property
+    def _labels(self) -> list[str]:
+        return list(map(str, self.model.classes))
+
     def _label_batch(self, documents: list[Document]) -> list[Row]:
-        names, texts = list(map(str, self.model.classes)), [d.full_text() for d in documents]
+        texts, names = [document.full_text() for document in documents], self.model.names
         scores, known = self.model.score(texts)
-        rankings = np.argsort(-scores, axis=1, kind="stable")
-        given = np.take_along_axis(self.model.rule(scores), rankings, axis=1)
-        # Only so many ranks of each text are shown.
-        shown = max(1, self.top_k, np.flatnonzero(given.any(axis=0)).max(initial=0) + 1)
-        rankings, given = rankings[:, :shown], given[:, :shown]
-        rounded = np.take_along_axis(scores, rankings, axis=1).astype(float).round(4)
-        by_text = zip(rankings.tolist(), rounded.tolist(), given.tolist(), strict=True)
-        columns, rows = list(self.columns), []
-        for number, (ranking, own, is_given) in enumerate(by_text):
-            chosen = list(compress(ranking, is_given))
-            labels = [names[label] for label in chosen]
-            values = [
-                documents[number].id,
-                labels,
-                list(compress(own, is_given)),
-                int(known[number]),
-            ]
-            for label, score in zip(ranking[: self.top_k], own, strict=False):
-                values += [names[label], score]
+        rows = []
+        for number, ranked in enumerate(_ranked(scores, self.model.rule(scores), self._shown)):
+            chosen = [(label, score) for label, score, is_given in ranked if is_given]
+            row: Row = dict.fromkeys(self.columns) | {
+                "id": documents[number].id,
+                "labels": [self._labels[label] for label, _ in chosen],
+                "scores": [score for _, score in chosen],
+                "known_terms": int(known[number]),
+            }
+            if names:
+                row["names"] = [names[label] for label, _ in chosen]
+            for rank, (label, score, _) in enumerate(ranked[: self._shown], 1):
+                row |= {f"label_{rank}": self._labels[label], f"score_{rank}": score}
+                if names:
+                    row[f"name_{rank}"] = names[label]
             if self.explain:
-                first = (chosen or ranking)[0]
+                first = chosen[0][0] if chosen else ranked[0][0]
                 words = driving_words(self.model, texts[number], first, _EXPLAINING_WORDS)
-                values.append([word for word, _ in words])
-            rows.append(dict(zip(columns, values, strict=True)))
+                row["words"] = [word for word, _ in words]
+            rows.append(row)
         return rows
+
+
+def _ranked(scores: Matrix, given: Matrix, least: int) -> Iterator[list[tuple[int, float, bool]]]:
+    """Each text's likeliest classes in order, with their scores, down to the last that is given."""
+    if not is_sparse(scores):
+        lowest = np.where(given, scores, np.inf).min(axis=1, keepdims=True)
+        scores = best_in_rows(scores, max(1, least, (scores >= lowest).sum(axis=1).max()))
+    places, is_given = ranks(scores), values_at(given, scores)
+    shown = np.flatnonzero((places < max(1, least)) | is_given)
+    rows = row_numbers(scores)[shown]
+    shown = shown[np.lexsort((places[shown], rows))]
+    columns = (scores.indices[shown], scores.data[shown].astype(float).round(4), is_given[shown])
+    entries = zip(*(column.tolist() for column in columns), strict=True)
+    for count in np.bincount(rows, minlength=scores.shape[0]).tolist():
+        yield list(islice(entries, count))

@@ -32,5 +32,9 @@ def _from_version_1(contents: Record) -> Record:
     return {"estimator": contents["estimator"], "model": model}
 
 
+def _from_version_2(contents: Record) -> Record:
+    return contents | {"model": contents["model"] | {"names": None}}
+
+
 # Each takes one version to the next.
-MIGRATIONS: dict[int, Callable[[Record], Record]] = {1: _from_version_1}
+MIGRATIONS: dict[int, Callable[[Record], Record]] = {1: _from_version_1, 2: _from_version_2}

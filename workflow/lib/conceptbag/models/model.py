@@ -2,21 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any, ClassVar, Protocol, Self
 
 import numpy as np
+from scipy.sparse import vstack
 
 from conceptbag.artifacts import Record
-from conceptbag.auto.ensemble import Ensemble
 from conceptbag.learn.decisions import DecisionRule
 from conceptbag.learn.held_out_scores import HeldOutScores
-from conceptbag.matrices import Floats, Integers
+from conceptbag.matrices import Floats, Integers, Matrix, is_sparse
 from conceptbag.models.batches import in_batches
-from conceptbag.models.candidate import CandidateScorer
 
 
 class Scorer(Protocol):
-    """Takes raw texts to scores, which are texts by classes."""
+    """Takes raw texts to scores, which are texts by classes: dense, or a shortlist."""
 
     calibrated: ClassVar[bool]  # the scores are probabilities
 
@@ -35,16 +35,16 @@ class Scorer(Protocol):
 
     def score(
         self, texts: Sequence[str], embeddings: Floats | None = None
-    ) -> tuple[Floats, Integers]:
+    ) -> tuple[Matrix, Integers]:
         """The scores, and each text's number of known terms. `embeddings` spares the encoder."""
 
-    def evidence(self, texts: Sequence[str]) -> Floats:
-        """Like the scores, but on a scale that does not flatten out near certainty."""
+    def evidence(self, texts: Sequence[str], label: int) -> Floats:
+        """Like one class's scores, but on a scale that does not flatten out near certainty."""
 
     def member_shares(self) -> dict[str, Floats]:
         """Each member's share of each class's vote. Empty if there are no members."""
 
-    def score_empty_row(self) -> Floats:
+    def score_empty_row(self) -> Matrix:
         """Scores for a text with no terms, which can be had only if all parts fit each other."""
 
     def record(self) -> Record: ...
@@ -53,7 +53,12 @@ class Scorer(Protocol):
     def from_record(cls, record: Record) -> "Scorer": ...
 
 
-_SCORERS: dict[str, type[Scorer]] = {"auto": Ensemble, "candidate": CandidateScorer}
+# Imported by name, since the ranker brings in numba, which takes a second to load.
+_SCORERS = {
+    "auto": ("conceptbag.auto.ensemble", "Ensemble"),
+    "ranker": ("conceptbag.auto.ranking.ranker", "Ranker"),
+    "candidate": ("conceptbag.models.candidate", "CandidateScorer"),
+}
 
 
 @dataclass(frozen=True)
@@ -62,18 +67,23 @@ class Model:
     scorer: Scorer
     rule: DecisionRule
     held_out: HeldOutScores | None  # None in a model of format version 1
+    names: list[str] | None = None  # of the classes, if they come from a vocabulary
 
-    def score(self, texts: Sequence[str]) -> tuple[Floats, Integers]:
+    def score(self, texts: Sequence[str]) -> tuple[Matrix, Integers]:
         """One batch's scores, and how many of each text's terms the model knows."""
         return self.scorer.score(texts)
 
-    def score_all(self, texts: Sequence[str], embeddings: Floats | None = None) -> Floats:
+    def score_all(self, texts: Sequence[str], embeddings: Floats | None = None) -> Matrix:
         """Any number of texts' scores, worked out a batch at a time."""
-        scores = np.empty((len(texts), len(self.classes)))
-        for rows in in_batches(range(len(texts)), lambda row: len(texts[row])):
-            own = None if embeddings is None else embeddings[rows]
-            scores[rows] = self.scorer.score([texts[row] for row in rows], own)[0]
-        return scores
+        scores = [
+            self.scorer.score(
+                [texts[row] for row in rows], None if embeddings is None else embeddings[rows]
+            )[0]
+            for rows in in_batches(range(len(texts)), lambda row: len(texts[row]))
+        ]
+        if scores and is_sparse(scores[0]):
+            return vstack(scores, format="csr")
+        return np.vstack([np.empty((0, len(self.classes))), *scores])
 
     def member_weights(self) -> list[tuple[Any, str, float]]:
         """Each class, member and weight. A class's weights sum to one."""
@@ -85,9 +95,11 @@ class Model:
         ]
 
     def record(self) -> Record:
+        module = type(self.scorer).__module__
         return {
             "classes": self.classes,
-            "kind": next(name for name, kind in _SCORERS.items() if type(self.scorer) is kind),
+            "names": self.names,
+            "kind": next(kind for kind, (own, _) in _SCORERS.items() if own == module),
             "scorer": self.scorer.record(),
             "rule": self.rule.record(),
             "held_out": self.held_out and self.held_out.record(),
@@ -95,9 +107,11 @@ class Model:
 
     @classmethod
     def from_record(cls, record: Record) -> Self:
+        module, name = _SCORERS[record["kind"]]
         return cls(
             record["classes"],
-            _SCORERS[record["kind"]].from_record(record["scorer"]),
+            getattr(import_module(module), name).from_record(record["scorer"]),
             DecisionRule(**record["rule"]),
             record["held_out"] and HeldOutScores(**record["held_out"]),
+            record["names"],
         )

@@ -13,13 +13,14 @@ import numpy as np
 from conceptbag.artifacts import Record, join_record, save_arrays, split_record
 from conceptbag.errors import ModelError
 from conceptbag.layout import MODEL_ARRAYS, MODEL_DESCRIPTION, MODEL_MEMBERS, is_model_file
+from conceptbag.limits import MAX_DENSE_CLASSES
 from conceptbag.models.migrations import MIGRATIONS
 from conceptbag.models.model import Model
 from conceptbag.spreadsheets import as_text
 from conceptbag.storage import PathLike, atomic_folder, folder_lock, foreign_files
 
 FORMAT = "conceptbag-model"
-VERSION = 2
+VERSION = 3
 
 _UNFITTING = (ValueError, LookupError, TypeError, AttributeError, zipfile.BadZipFile, zlib.error)
 
@@ -42,7 +43,7 @@ def save_model(folder: PathLike, model: Model, estimator: Record | None = None) 
         with (scratch / MODEL_ARRAYS).open("rb") as file:
             head = {"format": FORMAT, "version": VERSION, "sha256": _checksum(contents, file)}
         (scratch / MODEL_DESCRIPTION).write_text(json.dumps(head | {"contents": contents}))
-        if weights := model.member_weights():
+        if len(model.classes) <= MAX_DENSE_CLASSES and (weights := model.member_weights()):
             with (scratch / MODEL_MEMBERS).open("w", encoding="utf-8", newline="") as table:
                 rows = [("class", "member", "weight"), *weights]
                 csv.writer(table).writerows(map(as_text, row) for row in rows)
@@ -99,7 +100,8 @@ def _assemble(description: Record, file: BinaryIO) -> tuple[Model, Record | None
     for version in range(description["version"], VERSION):
         contents = MIGRATIONS[version](contents)
     model = Model.from_record(contents["model"])
-    shapes = {model.scorer.score_empty_row()[0].shape, model.rule.thresholds.shape}
+    shapes = {model.scorer.score_empty_row().shape[1:], model.rule.thresholds.shape}
+    shapes.add((len(model.names or model.classes),))
     if shapes != {(len(model.classes),)}:
         raise ValueError("the scores do not fit the classes")
     return model, contents["estimator"]

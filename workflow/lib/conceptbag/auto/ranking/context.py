@@ -1,0 +1,62 @@
+"""What a text's other likely classes say of a class, once a first ranking has found them."""
+
+from collections.abc import Collection
+
+import numpy as np
+from scipy.special import expit
+
+from conceptbag.auto.ranking.classes import Classes
+from conceptbag.auto.ranking.evidence import Columns
+from conceptbag.learn.products import products_at
+from conceptbag.matrices import Floats, Integers, Matrix, scale_rows
+from conceptbag.shortlists import keeping, ranks, row_maxima, row_numbers, values_at, with_values
+
+COMMON_CLASSES = 24  # so many are told apart by the ranker; the others share its one rule
+_LIKELY = 30
+
+
+def context_columns(
+    first: Matrix, classes: Classes, together: Matrix, sizes: Floats, common: Integers,
+    members: Collection[str],
+) -> dict[str, Columns]:  # fmt: skip
+    """`first` has the first ranking's log odds. `together` and `sizes` are those of `Examples`."""
+    probabilities, places, rows = expit(first.data), ranks(first), row_numbers(first)
+    likely = keeping(with_values(first, probabilities), places < _LIKELY)
+    own = probabilities * (places < _LIKELY)
+
+    def shared(links: Matrix) -> Floats:
+        """The other likely classes, each by how much its row of `links` is like the class's."""
+        with_itself = (links * links).sum(axis=1)[first.indices]
+        return products_at(likely @ links, links, first) - own * with_itself
+
+    columns = {
+        "rivals": [
+            first.data,
+            np.log1p(places),
+            np.log1p(likely.sum(axis=1))[rows],
+            row_maxima(first, probabilities),
+        ]
+    }
+    sums = {}
+    if "hierarchy" in members:
+        up, down = classes.broader, classes.narrower
+        sums["hierarchy"] = [
+            products_at(likely, up, first),  # the parents
+            products_at(likely, down, first),  # the children
+            shared(up),  # the siblings
+            products_at(likely @ up, down, first),  # the grandchildren
+        ]
+    if "names" in members:
+        sums["names"] = [shared(classes.names[k].own_vectors) for k in ("stems", "characters")]
+    if "companions" in members:
+        follows = scale_rows(together, 1 / (sizes + 2))  # how often the column comes with the row
+        sums["companions"] = [
+            values_at(likely @ follows, first),
+            products_at(likely, follows, first),
+            follows.sum(axis=1)[first.indices],
+        ]
+    columns |= {name: [np.sqrt(np.maximum(s, 0)) for s in own] for name, own in sums.items()}
+    if "companions" in members:
+        of_common = with_values(first, probabilities)[:, common].toarray()
+        columns["companions"] += [*of_common.T[:, rows], *(first.indices == common[:, None])]
+    return columns

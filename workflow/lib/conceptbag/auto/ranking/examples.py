@@ -1,0 +1,93 @@
+"""What the ranking model's members learn from labelled documents."""
+
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from conceptbag.artifacts import Artifact, Record
+from conceptbag.learn.label_tree import class_centroids, fit_label_tree
+from conceptbag.learn.products import inverted, largest_products
+from conceptbag.matrices import Floats, Integers, Matrix
+from conceptbag.shortlists import keeping, row_numbers, values_at, with_values
+
+_COMPANIONS = 50  # of a class
+
+
+@dataclass(frozen=True)
+class TrainingTexts:
+    """All that can be worked out once, for every inner fold. Each has a row for each document."""
+
+    labels: Matrix
+    rows: list[Matrix]  # in each space
+    name_stems: list[Matrix]  # the names' stems in the text, and in the title
+    named: Matrix  # the classes whose names the text holds whole
+    spelt: Matrix  # for each of its labels, the share of the name's character n-grams
+    embeddings: Floats | None
+
+    def take(self, chosen: Integers) -> "TrainingTexts":
+        return TrainingTexts(
+            self.labels[chosen],
+            [matrix[chosen] for matrix in self.rows],
+            [matrix[chosen] for matrix in self.name_stems],
+            self.named[chosen],
+            self.spelt[chosen],
+            None if self.embeddings is None else self.embeddings[chosen],
+        )
+
+
+@dataclass(frozen=True)
+class Examples(Artifact):
+    trees: list[Record]  # one in each space
+    documents: Matrix  # terms by documents
+    labels: Matrix  # documents by classes
+    name_stems: list[Matrix]
+    centroids: Matrix  # classes by terms
+    together: Matrix  # for each class, how many documents it shares with its commonest companions
+    times_named: Floats  # for each class, the documents that hold its name
+    times_named_rightly: Floats  # those of them that have the class
+    spelt: Floats  # for each class, the sum over its documents
+    mean_embeddings: Floats | None  # of each class
+
+    def __post_init__(self) -> None:
+        by_class = (self.times_named, self.times_named_rightly, self.spelt)
+        if {each.shape for each in by_class} != {self.labels.shape[1:]}:
+            raise ValueError("the counts do not fit the classes")
+
+    @classmethod
+    def fit(cls, texts: TrainingTexts, pool: Executor, seed: int) -> Self:
+        labels = texts.labels.astype(np.float32)
+        centroids = list(pool.map(lambda rows: class_centroids(rows, labels), texts.rows))
+        trees = [
+            fit_label_tree(rows, texts.labels, own, pool, seed + number, by_relevance=True).record()
+            for number, (rows, own) in enumerate(zip(texts.rows, centroids, strict=True))
+        ]
+        together = largest_products(labels.T.tocsr(), labels, _COMPANIONS + 1)
+        rightly = with_values(labels, values_at(texts.named, labels))
+        embeddings = texts.embeddings
+        return cls(
+            trees,
+            inverted(texts.rows[0]),
+            labels,
+            texts.name_stems,
+            centroids[0],
+            keeping(together, together.indices != row_numbers(together)),
+            texts.named.sum(axis=0),
+            rightly.sum(axis=0),
+            texts.spelt.sum(axis=0),
+            None if embeddings is None else class_centroids(embeddings, labels),
+        )
+
+    @cached_property
+    def sizes(self) -> Floats:
+        """Each class's number of documents."""
+        return self.labels.sum(axis=0)
+
+    @cached_property
+    def centroids_by_term(self) -> Matrix:
+        return inverted(self.centroids)
+
+    def __getstate__(self) -> Record:
+        return self.record()

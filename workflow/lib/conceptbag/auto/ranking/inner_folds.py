@@ -1,0 +1,47 @@
+"""The inner folds on which the ranking model learns how far to trust its members."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from conceptbag.matrices import Booleans, Integers, Matrix
+
+_FOLDS = 5
+_ENOUGH_HELD_OUT = 20_000  # documents; a larger corpus scores fewer of its folds
+_ENOUGH_UNSEEN = 10  # labels of a fold whose class the other folds lack
+_MOST_HIDDEN = 0.1  # of the documents
+
+
+class InnerFold(NamedTuple):
+    used: Integers
+    held_out: Integers
+
+
+def inner_folds(labels: Matrix, groups: Integers, seed: int) -> list[InnerFold]:
+    """Drawn at random and not stratified, so that a class is as often new as it will be in use."""
+    rng = np.random.default_rng(seed)
+    count = max(_FOLDS, -(-len(groups) // _ENOUGH_HELD_OUT))
+    fold_of = rng.permutation(groups.max() + 1)[groups] % count
+    wanted = min(count, max(1, round(count * _ENOUGH_HELD_OUT / len(groups))))
+    has_unseen_classes = not labels.sum(axis=0).all()
+    folds = []
+    for fold in np.unique(fold_of)[:wanted]:
+        used = fold_of != fold
+        if has_unseen_classes:
+            used &= ~_hidden(labels, used, rng)
+        folds.append(InnerFold(np.flatnonzero(used), np.flatnonzero(fold_of == fold)))
+    return folds
+
+
+def _hidden(labels: Matrix, used: Booleans, rng: np.random.Generator) -> Booleans:
+    """The documents of a few small classes, where too few classes are new by chance.
+
+    Without them the ranker would never see that a name alone can tell a class.
+    """
+    inside, outside = labels[used].sum(axis=0), labels[~used].sum(axis=0)
+    lacking = _ENOUGH_UNSEEN - outside[inside == 0].sum()
+    both = rng.permutation(np.flatnonzero((inside > 0) & (outside > 0)))
+    smallest = both[np.argsort(inside[both], kind="stable")]
+    is_needed = np.cumsum(outside[smallest]) - outside[smallest] < lacking
+    is_affordable = np.cumsum(inside[smallest]) <= _MOST_HIDDEN * used.sum()
+    return labels[:, smallest[is_needed & is_affordable]].sum(axis=1) > 0

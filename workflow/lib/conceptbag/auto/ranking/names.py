@@ -1,0 +1,132 @@
+"""The classes' names and synonyms as terms, and how much of each name a text holds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from conceptbag.artifacts import Artifact, Record
+from conceptbag.auto.ranking.spaces import scale_columns, short_ngrams, smooth_idf
+from conceptbag.auto.views import Parts, View, some_parts, term_frequencies, text_parts
+from conceptbag.learn.products import inverted, largest_products, products_at
+from conceptbag.matrices import Floats, Integers, Matrix, scale_rows, unit_rows
+from conceptbag.settings.representation import Terms
+from conceptbag.shortlists import with_values
+from conceptbag.text.chunks import ChunkReader
+from conceptbag.text.terms import count_terms
+
+_MOST_NAMES = 30  # of one class
+_WORD_IN_PHRASE = 1e-3  # so that a name of one word is a phrase too
+_IDF_SAMPLE = 30_000  # documents
+# Under 1, so that of two names which a text holds whole, the one that says more is proposed.
+_LENGTH_POWER = 0.9
+
+
+@dataclass(frozen=True)
+class Names(Artifact):
+    """All names in one kind of term. A class's names stand together, with its own first."""
+
+    view: Record
+    weights: Matrix  # names by terms
+    starts: Integers  # each class's first name, and then the number of names
+
+    def __post_init__(self) -> None:
+        ends = (self.starts[0], self.starts[-1], len(self.view["vocabulary"]))
+        if ends != (0, *self.weights.shape) or (np.diff(self.starts) < 1).any():
+            raise ValueError("the names do not fit the classes")
+
+    @classmethod
+    def fit(cls, names: Parts, starts: Integers, texts: Parts, part: str, terms: Terms) -> Self:
+        """A term weighs by its idf in the texts. With pairs of words, only the pairs count."""
+        vocabulary, counts = count_terms(names[part], terms)
+        view = View(part, terms.word_ngrams, terms.char_ngrams, vocabulary)
+        if terms.word_ngrams > 1:
+            scales = np.where([" " in term for term in vocabulary], 1, _WORD_IN_PHRASE)
+        else:
+            every = np.arange(0, len(texts[part]), 1 + len(texts[part]) // _IDF_SAMPLE)
+            scales = smooth_idf(view.counts(some_parts({part: texts[part]}, every)))
+        weights = scale_columns(csr_array(counts).sign(), scales.astype(np.float32))
+        return cls(view.record(), weights, starts)
+
+    @cached_property
+    def _view(self) -> View:
+        return View(**self.view)
+
+    def frequencies(self, parts: Parts, prefix: str = "") -> Matrix:
+        """Texts by the names' terms. `prefix` picks a part of the texts, such as "title "."""
+        return term_frequencies([self._view], {self._view.part: parts[prefix + self._view.part]})
+
+    @cached_property
+    def _totals(self) -> Floats:
+        return np.maximum(self.weights.sum(axis=1), 1e-9).astype(np.float32)
+
+    @cached_property
+    def _shares(self) -> Matrix:
+        return scale_rows(self.weights, 1 / self._totals)
+
+    @cached_property
+    def _by_term(self) -> Matrix:
+        return inverted(scale_rows(self.weights, self._totals**-_LENGTH_POWER))
+
+    @cached_property
+    def own_totals(self) -> Floats:
+        """The weight of each class's own name."""
+        return self._totals[self.starts[:-1]]
+
+    @cached_property
+    def own_vectors(self) -> Matrix:
+        """Classes by terms: each class's own name, of unit length."""
+        return unit_rows(self.weights[self.starts[:-1]])
+
+    @cached_property
+    def _owners(self) -> Matrix:
+        """Names by classes."""
+        owners = np.repeat(np.arange(len(self.starts) - 1, dtype=np.int32), np.diff(self.starts))
+        offsets = np.arange(len(owners) + 1, dtype=np.int32)
+        return csr_array((np.ones(len(owners), np.float32), owners, offsets))
+
+    def best_held(self, rows: Matrix, count: int) -> Matrix:
+        """The classes of the names that each row holds most of."""
+        return largest_products(rows, self._by_term, count) @ self._owners
+
+    def held(self, rows: Matrix, pairs: Matrix) -> Floats:
+        """For each pair of a row and a class, the largest share of a name that the row holds."""
+        if not pairs.nnz:
+            return np.zeros(0, np.float32)
+        sizes = np.diff(self.starts)[pairs.indices]
+        offsets = np.concatenate([[0], np.cumsum(sizes)])
+        names = np.repeat(self.starts[pairs.indices] - offsets[:-1], sizes) + np.arange(offsets[-1])
+        shape = (pairs.shape[0], self.weights.shape[0])
+        named = csr_array((np.ones(len(names), np.float32), names, offsets[pairs.indptr]), shape)
+        return np.maximum.reduceat(products_at(rows, self._shares, named), offsets[:-1])
+
+    def held_whole(self, rows: Matrix, count: int) -> Matrix:
+        """A 0/1 matrix of the classes, among the `count` best, of which a row holds a name."""
+        best = self.best_held(rows, count)
+        return with_values(best, (self.held(rows, best) > 0.99).astype(np.float32))
+
+    def __getstate__(self) -> Record:
+        return self.record()
+
+
+def fit_names(
+    names: Sequence[Sequence[str]], texts: Parts, read_tokens: ChunkReader
+) -> dict[str, Names]:
+    """`names` has each class's own name, and then its synonyms."""
+    kept = [_distinct(own)[:_MOST_NAMES] for own in names]
+    parts = text_parts(list(chain.from_iterable(kept)), read_tokens)
+    starts = np.cumsum([0, *map(len, kept)])
+    kinds = {
+        "stems": ("stems", Terms()),
+        "phrases": ("stems", Terms(word_ngrams=2)),
+        "characters": ("words", short_ngrams(texts)),
+    }
+    return {kind: Names.fit(parts, starts, texts, *terms) for kind, terms in kinds.items()}
+
+
+def _distinct(names: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys(" ".join(name.casefold().split()) for name in names))

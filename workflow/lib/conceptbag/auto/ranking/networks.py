@@ -1,0 +1,99 @@
+"""Fit the two networks that rank a shortlist. Each serves all classes, so a rare one gains."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import vstack
+from scipy.special import expit
+
+from conceptbag.auto.ranking.classes import Classes
+from conceptbag.auto.ranking.context import COMMON_CLASSES, context_columns
+from conceptbag.auto.ranking.evidence import Evidence
+from conceptbag.auto.ranking.ranker import as_rows
+from conceptbag.learn.network import Network, fit_network
+from conceptbag.matrices import Booleans, Floats, Integers, Matrix
+from conceptbag.shortlists import with_values
+
+_ROWS_FOR_SHARES = 50_000
+
+
+class Judged(NamedTuple):
+    """A batch of held-out documents, with what the members that judged it knew of the classes."""
+
+    evidence: Evidence
+    truth: Booleans  # for each pair
+    together: Matrix
+    sizes: Floats
+
+
+class FittedNetworks(NamedTuple):
+    networks: list[Network]
+    common: Integers
+    shares: dict[str, float]
+    log_odds: Matrix  # of the held-out documents
+
+
+class _Sample(NamedTuple):
+    rows: Floats
+    truth: Booleans
+    counts: Floats  # how many pairs each stands for
+
+
+def fit_networks(
+    judged: Sequence[Judged], classes: Classes, sizes: Integers, members: list[str],
+    pool: Executor, seed: int,
+) -> FittedNetworks:  # fmt: skip
+    """Most pairs are plainly wrong, so each network learns from a sample of those."""
+    common, rng = np.argsort(-sizes, kind="stable")[:COMMON_CLASSES], np.random.default_rng(seed)
+    by_trees = [np.where(batch.evidence.tree_ranks < 15, 1, 0.15) for batch in judged]
+    sample = _sample(judged, lambda at: as_rows(judged[at].evidence.columns), by_trees, rng)
+    first = fit_network(*sample, seed)
+    shares = _member_shares(first, sample, judged[0].evidence, rng)
+    firsts = list(pool.map(lambda batch: first(as_rows(batch.evidence.columns)), judged))
+
+    def with_context(at: int) -> Floats:
+        evidence, _, together, own_sizes = judged[at]
+        ranked = with_values(evidence.pairs, firsts[at])
+        context = context_columns(ranked, classes, together, own_sizes, common, members)
+        return as_rows(evidence.columns, context)
+
+    by_first = [np.clip(30 * expit(log_odds), 0.03, 1) for log_odds in firsts]
+    sample = _sample(judged, with_context, by_first, rng)
+    second = fit_network(*sample, seed)
+    seconds = pool.map(lambda at: second(with_context(at)), range(len(judged)))
+    log_odds = list(map(with_values, (batch.evidence.pairs for batch in judged), seconds))
+    return FittedNetworks([first, second], common, shares, vstack(log_odds, format="csr"))
+
+
+def _sample(
+    judged: Sequence[Judged], rows_of: Callable[[int], Floats], chances: list[Floats],
+    rng: np.random.Generator,
+) -> _Sample:  # fmt: skip
+    """Every true pair, and each false one by its chance."""
+    parts = []
+    for at, batch in enumerate(judged):
+        chance = np.where(batch.truth, 1, chances[at]).astype(np.float32)
+        kept = rng.random(len(chance)) < chance
+        parts.append((rows_of(at)[kept], batch.truth[kept], 1 / chance[kept]))
+    return _Sample(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _member_shares(
+    network: Network, sample: _Sample, evidence: Evidence, rng: np.random.Generator
+) -> dict[str, float]:
+    """How much the loss rises when a member's columns are shuffled, as shares that sum to one."""
+    chosen = rng.permutation(len(sample.truth))[:_ROWS_FOR_SHARES]
+    rows, truth, counts = (part[chosen] for part in sample)
+
+    def loss(of: Floats) -> float:
+        log_odds = network(of)
+        return float((np.logaddexp(0, log_odds) - truth * log_odds) @ counts)
+
+    rises, start = {}, 0
+    for member, columns in evidence.columns.items():
+        shuffled, own = rows.copy(), slice(start, start + len(columns))
+        shuffled[:, own] = np.roll(rows[:, own], 1, axis=0)
+        rises[member], start = max(loss(shuffled) - loss(rows), 1e-9), own.stop
+    return {member: rise / sum(rises.values()) for member, rise in rises.items()}

@@ -1,0 +1,136 @@
+"""The fitted ranking model: from raw texts to a shortlist of probabilities."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import Any, ClassVar
+
+import numpy as np
+from scipy.sparse import vstack
+from scipy.special import expit
+
+from conceptbag.artifacts import Record
+from conceptbag.auto.ranking.classes import Classes
+from conceptbag.auto.ranking.context import context_columns
+from conceptbag.auto.ranking.evidence import Case, Columns, gather_evidence
+from conceptbag.auto.ranking.examples import Examples
+from conceptbag.auto.ranking.spaces import Space
+from conceptbag.auto.ranking.texts import Texts
+from conceptbag.auto.views import text_parts
+from conceptbag.learn.network import Network
+from conceptbag.matrices import Floats, Integers, Matrix, scale_rows
+from conceptbag.represent.encoder import Encoder
+from conceptbag.shortlists import LISTED, best_in_rows, with_values
+from conceptbag.text.chunks import ChunkReader
+from conceptbag.text.tokenizer import Tokenizer
+
+TEXTS_AT_ONCE = 1000
+
+
+def as_rows(*groups: dict[str, Columns]) -> Floats:
+    """A row for each pair of a text and a class."""
+    columns = chain.from_iterable(own for group in groups for own in group.values())
+    return np.array(list(columns), np.float32).T
+
+
+def as_probabilities(log_odds: Matrix, exclusive: bool) -> Matrix:
+    listed = best_in_rows(log_odds, LISTED)
+    listed = with_values(listed, expit(listed.data.astype(float)))
+    return scale_rows(listed, 1 / np.maximum(listed.sum(axis=1), 1e-300)) if exclusive else listed
+
+
+@dataclass(frozen=True)
+class Ranker:
+    calibrated: ClassVar[bool] = True
+
+    tokenizer: Tokenizer
+    spaces: list[Space]
+    classes: Classes
+    examples: Examples
+    members: list[str]
+    common: Integers  # the classes that the second network tells apart
+    networks: list[Network]  # the first reads the members; the second also the context
+    shares: dict[str, float]  # how much each member matters
+    exclusive: bool
+    encoder: str | None
+
+    @property
+    def language(self) -> str:
+        return self.tokenizer.stem_language
+
+    @property
+    def dimensions(self) -> int:
+        return sum(space.dimensions for space in self.spaces)
+
+    @cached_property
+    def _encode(self) -> Encoder:
+        return Encoder(str(self.encoder))
+
+    @cached_property
+    def _read_tokens(self) -> ChunkReader:
+        return ChunkReader(self.tokenizer.tokens)
+
+    def _read(self, texts: Sequence[str], embeddings: Floats | None) -> Texts:
+        if self.encoder and embeddings is None:
+            embeddings = self._encode(texts)
+        parts = text_parts(texts, self._read_tokens)
+        rows = [space.rows(parts) for space in self.spaces]
+        return Texts.of(parts, rows, self.classes.names, embeddings)
+
+    def _log_odds(self, texts: Texts, wanted: int | None = None) -> Matrix:
+        examples, (first, second) = self.examples, self.networks
+        pairs, columns = gather_evidence(Case(texts, examples, self.classes), self.members, wanted)
+        context = context_columns(
+            with_values(pairs, first(as_rows(columns))), self.classes, examples.together,
+            examples.sizes, self.common, self.members,
+        )  # fmt: skip
+        return with_values(pairs, second(as_rows(columns, context)))
+
+    def score(
+        self, texts: Sequence[str], embeddings: Floats | None = None
+    ) -> tuple[Matrix, Integers]:
+        """The likeliest classes' probabilities, and how many of each text's terms are known."""
+        scores, known = [], []
+        for start in range(0, len(texts), TEXTS_AT_ONCE):
+            part = slice(start, start + TEXTS_AT_ONCE)
+            read = self._read(texts[part], None if embeddings is None else embeddings[part])
+            scores.append(as_probabilities(self._log_odds(read), self.exclusive))
+            matrices = [*read.rows, read.name_terms["stems", ""]]
+            known.append(sum(np.diff(matrix.indptr) for matrix in matrices))
+        return vstack(scores, format="csr"), np.concatenate(known)
+
+    def evidence(self, texts: Sequence[str], label: int) -> Floats:
+        log_odds = self._log_odds(self._read(texts, None), label)
+        return log_odds.data[log_odds.indices == label]
+
+    def member_shares(self) -> dict[str, Floats]:
+        """All classes have the same."""
+        return {name: np.full(len(self.examples.sizes), own) for name, own in self.shares.items()}
+
+    def score_empty_row(self) -> Matrix:
+        vectors = self.classes.name_embeddings
+        return self.score([""], None if vectors is None else 0 * vectors[:1])[0]
+
+    def record(self) -> Record:
+        return self.__getstate__() | {
+            "tokenizer": self.tokenizer.record(),
+            "spaces": [space.record() for space in self.spaces],
+            "classes": self.classes.record(),
+            "examples": self.examples.record(),
+            "networks": [network.record() for network in self.networks],
+        }
+
+    @classmethod
+    def from_record(cls, record: Record) -> "Ranker":
+        parts: Record = {
+            "tokenizer": Tokenizer(**record["tokenizer"]),
+            "spaces": [Space(**space) for space in record["spaces"]],
+            "classes": Classes.from_record(record["classes"]),
+            "examples": Examples(**record["examples"]),
+            "networks": [Network(**network) for network in record["networks"]],
+        }
+        return cls(**record | parts)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if not key.startswith("_")}

@@ -1,0 +1,80 @@
+"""The two spaces of terms in which the ranking model compares texts."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from scipy.sparse import hstack
+
+from conceptbag.artifacts import Artifact, Record
+from conceptbag.auto.views import Parts, View, character_lengths, training_rows
+from conceptbag.matrices import Floats, Matrix, unit_rows
+from conceptbag.settings.representation import Terms
+from conceptbag.shortlists import with_values
+from conceptbag.text.terms import document_frequencies
+
+_MOST_TERMS = 300_000  # of a view
+
+
+def smooth_idf(rows: Matrix) -> Floats:
+    """Above zero even for a term that all rows have, and largest for one that none has."""
+    return np.log((rows.shape[0] + 1) / (document_frequencies(rows) + 0.5)).astype(np.float32)
+
+
+def scale_columns(rows: Matrix, scales: Floats) -> Matrix:
+    return with_values(rows, rows.data * scales[rows.indices])
+
+
+def short_ngrams(parts: Parts) -> Terms:
+    """Character 4-grams, or pairs in a script with no spaces."""
+    return Terms(char_ngrams="4-4" if character_lengths(parts["words"]) == "4-5" else "2-2")
+
+
+@dataclass(frozen=True)
+class Space(Artifact):
+    """Views side by side, each as tf-idf of its own length."""
+
+    views: list[Record]
+    scales: list[Floats]
+    lengths: list[float]
+
+    @classmethod
+    def fit(cls, parts: Parts, wanted: list[tuple[str, Terms, float]]) -> tuple[Self, Matrix]:
+        """The space, and the texts' rows in it. `wanted` has each view's part, terms and length."""
+        views = [View.fit(parts, part, terms, _MOST_TERMS) for part, terms, _ in wanted]
+        blocks = [training_rows([view], parts) for view in views]
+        scales = [
+            (smooth_idf(block) * view.emphasis()).astype(np.float32)
+            for view, block in zip(views, blocks, strict=True)
+        ]
+        space = cls([view.record() for view in views], scales, [each[2] for each in wanted])
+        return space, space._joined(blocks)
+
+    @cached_property
+    def _views(self) -> list[View]:
+        return [View(**view) for view in self.views]
+
+    @property
+    def dimensions(self) -> int:
+        return sum(map(len, self.scales))
+
+    def rows(self, parts: Parts) -> Matrix:
+        return self._joined([training_rows([view], parts) for view in self._views])
+
+    def _joined(self, blocks: list[Matrix]) -> Matrix:
+        for place, (scale, length) in enumerate(zip(self.scales, self.lengths, strict=True)):
+            blocks[place] = unit_rows(scale_columns(blocks[place], scale)) * np.float32(length)
+        return unit_rows(hstack(blocks, format="csr"))
+
+    def __getstate__(self) -> Record:
+        return self.record()
+
+
+def fit_spaces(parts: Parts) -> list[tuple[Space, Matrix]]:
+    """One of stems and their pairs, and one of the words as written. Both stress the title."""
+    stems = [("stems", Terms(word_ngrams=2), 1.0), ("title stems", Terms(), 0.5)]
+    surface = [("words", Terms(), 1.0), ("title words", short_ngrams(parts), 0.7)]
+    if short_ngrams(parts).char_ngrams == "2-2":  # where a "word" is a whole clause
+        stems.append(("words", short_ngrams(parts), 1.0))
+    return [Space.fit(parts, stems), Space.fit(parts, surface)]

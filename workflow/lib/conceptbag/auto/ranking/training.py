@@ -1,0 +1,125 @@
+"""Fit the ranking model: its members on inner folds, the networks on those, then the members."""
+
+from collections.abc import Collection, Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from scipy.sparse import vstack
+from threadpoolctl import threadpool_limits
+
+from conceptbag.auto.ranking.classes import Classes
+from conceptbag.auto.ranking.evidence import MEMBERS, Case, gather_evidence
+from conceptbag.auto.ranking.examples import Examples, TrainingTexts
+from conceptbag.auto.ranking.inner_folds import inner_folds
+from conceptbag.auto.ranking.names import fit_names
+from conceptbag.auto.ranking.networks import Judged, fit_networks
+from conceptbag.auto.ranking.ranker import TEXTS_AT_ONCE, Ranker, as_probabilities
+from conceptbag.auto.ranking.spaces import fit_spaces
+from conceptbag.auto.ranking.texts import Texts
+from conceptbag.auto.views import Parts, some_parts, words_to_learn
+from conceptbag.matrices import Floats, Integers, Matrix, check_dense_size
+from conceptbag.progress import progress
+from conceptbag.represent.encoder import Encoder, lasting_name
+from conceptbag.shortlists import values_at, with_values
+from conceptbag.text.chunks import ChunkReader
+from conceptbag.text.duplicates import text_groups
+from conceptbag.text.tokenizer import Tokenizer
+
+_NAMES_A_TEXT = 60
+
+
+@dataclass(frozen=True)
+class HeldOutShortlists:
+    rows: Integers  # which of the training documents
+    probabilities: Matrix
+
+
+def fit_ranker(
+    texts: Sequence[str],
+    labels: Matrix,
+    names: Sequence[Sequence[str]],
+    broader: Matrix,
+    *,
+    language: str = "english",
+    encoder: str | None = None,
+    embeddings: Floats | None = None,
+    threads: int = 1,
+    seed: int = 0,
+    without: Collection[str] = (),
+) -> tuple[Ranker, HeldOutShortlists]:
+    """`labels` is sparse, texts by classes. `names` has each class's own, and then its synonyms.
+
+    `without` leaves members out, to measure what they add.
+    """
+    tokenizer = Tokenizer.for_language(language)
+    read_tokens = ChunkReader(tokenizer.tokens)
+    parts = words_to_learn(texts, read_tokens)
+    lacking = {"hierarchy": not broader.nnz, "encoder": not encoder, "companions": False}
+    members = [m for m in MEMBERS | lacking if not lacking.get(m) and m not in without]
+    name_embeddings = None
+    if encoder:
+        encode = Encoder(encoder)
+        check_dense_size(2 * len(names), encode([""]).shape[1], "Leave the encoder out.")
+        name_embeddings = encode([own[0] for own in names], threads)
+        embeddings = encode(texts, threads) if embeddings is None else embeddings
+    classes = Classes(fit_names(names, parts, read_tokens), broader, name_embeddings)
+    spaces, rows = zip(*fit_spaces(parts), strict=True)
+    folds = inner_folds(labels, text_groups(texts, tokenizer), seed)
+    exclusive = bool((labels.sum(axis=1) == 1).all())
+    # One BLAS thread, so that sums are made in one order whatever the number of cores.
+    with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
+        training = _training_texts(parts, list(rows), labels, classes, embeddings)
+        judged: list[Judged] = []
+        for used, held_out in progress(folds, "Fitting members"):
+            examples = Examples.fit(training.take(used), pool, seed)
+            judged += _judge(parts, training, held_out, examples, classes, members, pool)
+        del parts, examples
+        fitted = fit_networks(judged, classes, labels.sum(axis=0), members, pool, seed)
+        del judged
+        examples = Examples.fit(training, pool, seed)
+    ranker = Ranker(
+        tokenizer, list(spaces), classes, examples, members, fitted.common, fitted.networks,
+        fitted.shares, exclusive, encoder and lasting_name(encoder),
+    )  # fmt: skip
+    held_out = np.concatenate([fold.held_out for fold in folds])
+    order = np.argsort(held_out)
+    probabilities = as_probabilities(fitted.log_odds[order], exclusive)
+    return ranker, HeldOutShortlists(held_out[order], probabilities)
+
+
+def _in_batches(rows: Integers) -> Iterator[Integers]:
+    return (rows[start : start + TEXTS_AT_ONCE] for start in range(0, len(rows), TEXTS_AT_ONCE))
+
+
+def _training_texts(
+    parts: Parts, rows: list[Matrix], labels: Matrix, classes: Classes, embeddings: Floats | None
+) -> TrainingTexts:
+    stems, characters = classes.names["stems"], classes.names["characters"]
+
+    def of_batch(chosen: Integers) -> tuple[Matrix, ...]:
+        batch, own = some_parts(parts, chosen), labels[chosen]
+        in_text, in_title = (stems.frequencies(batch, place).sign() for place in ("", "title "))
+        spelt = with_values(own, characters.held(characters.frequencies(batch).sign(), own))
+        return in_text, in_title, stems.held_whole(in_text, _NAMES_A_TEXT), spelt
+
+    batches = map(of_batch, _in_batches(np.arange(labels.shape[0])))
+    *in_texts, named, spelt = map(partial(vstack, format="csr"), zip(*batches, strict=True))
+    return TrainingTexts(labels, rows, in_texts, named, spelt, embeddings)
+
+
+def _judge(
+    parts: Parts, training: TrainingTexts, held_out: Integers, examples: Examples,
+    classes: Classes, members: list[str], pool: Executor,
+) -> list[Judged]:  # fmt: skip
+    """The members' evidence on documents that they have not seen."""
+
+    def judge(chosen: Integers) -> Judged:
+        own = training.take(chosen)
+        texts = Texts.of(some_parts(parts, chosen), own.rows, classes.names, own.embeddings)
+        evidence = gather_evidence(Case(texts, examples, classes), members)
+        truth = values_at(own.labels, evidence.pairs)
+        return Judged(evidence, truth, examples.together, examples.sizes)
+
+    return list(pool.map(judge, _in_batches(held_out)))

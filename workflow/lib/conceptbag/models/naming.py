@@ -1,0 +1,50 @@
+"""A model's classes as a vocabulary knows them: their names, synonyms and parents."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import regex
+from scipy.sparse import csr_array
+
+from conceptbag.corpora.vocabulary import Vocabulary
+from conceptbag.matrices import Matrix
+from conceptbag.text.terms import index_of, places_in
+
+_INSIDE_CAMEL_CASE = regex.compile(r"(?<=\p{Ll}{2})(?=\p{Lu}\p{Ll})")
+
+
+class KnownClasses(NamedTuple):
+    names: list[list[str]]  # each class's own, and then its synonyms
+    broader: Matrix  # sparse, classes by classes
+
+
+def only_offered(classes: list[Any], vocabulary: Vocabulary | None) -> list[str]:
+    """The classes that a model may give although no document has them."""
+    if vocabulary is None:
+        return []
+    known = set(map(str, classes))
+    offered = zip(vocabulary.ids, vocabulary.offered.tolist(), strict=True)
+    return [name for name, is_offered in offered if is_offered and name not in known]
+
+
+def shown_names(classes: list[Any], vocabulary: Vocabulary | None) -> list[str] | None:
+    """A class that the vocabulary lacks is shown by its label."""
+    if vocabulary is None:
+        return None
+    name_of = dict(zip(vocabulary.ids, vocabulary.names, strict=True))
+    return [name_of.get(label, label) for label in map(str, classes)]
+
+
+def known_classes(classes: list[Any], vocabulary: Vocabulary | None) -> KnownClasses:
+    """A class that no vocabulary has is named by its label, read as words."""
+    labels = list(map(str, classes))
+    names = [[_INSIDE_CAMEL_CASE.sub(" ", label).replace("_", " ")] for label in labels]
+    if vocabulary is None:
+        return KnownClasses(names, csr_array((len(labels), len(labels)), dtype=np.float32))
+    places = places_in(index_of(vocabulary.ids), labels)
+    found = np.flatnonzero(places >= 0)
+    for column, place in zip(found.tolist(), places[found].tolist(), strict=True):
+        names[column] = [vocabulary.names[place], *vocabulary.synonyms[place]]
+    entries = (np.ones(len(found), np.float32), (found, places[found]))
+    picking = csr_array(entries, shape=(len(labels), len(vocabulary.ids)))
+    return KnownClasses(names, csr_array(picking @ vocabulary.broader @ picking.T))
