@@ -9,7 +9,7 @@ import pytest
 
 from projects import Project, copy_of_checkout
 
-TABLES = {"summary.csv", "scores.parquet", "fold_scores.csv", "classes.csv"}
+TABLES = {"summary.csv", "scores.parquet", "fold_scores.csv", "classes.csv", "by_examples.csv"}
 MAPPED = "dor_rm-k10-e2"
 
 

@@ -15,6 +15,13 @@ def _ratio(part: Any, whole: Any) -> Any:
     return part / np.where(whole > 0, whole, 1)
 
 
+def _column_sums(marks: Matrix) -> Any:
+    """On a small sparse matrix, scipy's own sum takes many times as long."""
+    if is_sparse(marks) and marks.format == "csr" and marks.ndim == 2 and marks.dtype == bool:
+        return np.bincount(marks.indices[marks.data], minlength=marks.shape[1])
+    return marks.sum(axis=0)
+
+
 def f_measure(precision: Any, recall: Any, beta: float = 1.0) -> Any:
     """Eq. 5.12."""
     return _ratio((beta**2 + 1) * precision * recall, beta**2 * precision + recall)
@@ -31,8 +38,8 @@ class Confusion(NamedTuple):
     @classmethod
     def of(cls, truth: Matrix, decisions: Matrix) -> "Confusion":
         """Documents run along the first axis. Both are dense, or both are sparse."""
-        tp = (truth * decisions).sum(axis=0)
-        fp, fn = decisions.sum(axis=0) - tp, truth.sum(axis=0) - tp
+        tp = _column_sums(truth * decisions)
+        fp, fn = _column_sums(decisions) - tp, _column_sums(truth) - tp
         return cls(tp, fp, fn, truth.shape[0] - tp - fp - fn)
 
     def pooled(self) -> "Confusion":

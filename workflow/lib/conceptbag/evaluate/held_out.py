@@ -8,7 +8,7 @@ from itertools import compress
 import numpy as np
 from scipy.sparse import csr_array
 
-from conceptbag.artifacts import load_record
+from conceptbag.artifacts import Record, load_record
 from conceptbag.evaluate.folds import SCORED, Folds
 from conceptbag.evaluate.ranking_measures import TOP
 from conceptbag.learn.decisions import DecisionRule
@@ -126,9 +126,9 @@ class HeldOutReader:
                 yield self._read(representation, learner, fold, next(files))
 
     def _read(self, representation: str, learner: str, fold: int, file: str) -> HeldOut:
-        stored = load_record(file, ("scores", "tuned_decisions", "dimensions"))
+        stored = _load_outputs(file)
         truth, columns = self._truths[fold], self._trained_columns[fold]
-        if own := _own_classes(file):
+        if own := stored.get("classes"):
             truth = truth.including(own)
             columns = truth.columns_of(own)
         width, tuned = len(truth.classes), csr_array(stored["tuned_decisions"], dtype=bool)
@@ -137,11 +137,12 @@ class HeldOutReader:
         return HeldOut(representation, learner, fold, truth, scores, tuned, stored["dimensions"])
 
 
-def _own_classes(model_file: str) -> list[str] | None:
+def _load_outputs(model_file: str) -> Record:
+    parts = ("scores", "tuned_decisions", "dimensions")
     try:
-        return load_record(model_file, ["classes"])["classes"]
-    except KeyError:  # upper bounds and an earlier release's models have no such entry
-        return None
+        return load_record(model_file, ("classes", *parts))
+    except KeyError:  # upper bounds and an earlier release's models name no classes
+        return load_record(model_file, parts)
 
 
 def _placed(matrix: Matrix, columns: Integers, width: int) -> Matrix:

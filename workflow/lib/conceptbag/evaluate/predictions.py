@@ -69,7 +69,7 @@ def _cells(
         return row_numbers(cells), cells.indices, result.scores_at(cells), marks
     scores, columns = result.scored(result.scores), np.flatnonzero(result.truth.is_scored)
     documents, places = (index.ravel() for index in np.indices(scores.shape, np.int32))
-    marks = [result.scored(matrix.toarray()).ravel() for matrix in marked]
+    marks = [matrix.toarray()[:, columns].ravel() for matrix in marked]
     return documents, columns[places], scores.ravel(), marks
 
 

@@ -14,7 +14,7 @@ BASE_BYTES = 400e6  # Python and the libraries
 _BATCH_BYTES = 400e6  # of the dense blocks that a job works through
 _EMBEDDING_SIZE = 384
 _SHORTLIST = 100  # classes a document
-_TREE_WEIGHTS_A_LABEL = 400  # that a label tree keeps on sparse features
+_TREE_WEIGHTS_A_LABEL = 50  # that a label tree keeps on sparse features
 
 
 class FoldSize(NamedTuple):
@@ -50,6 +50,11 @@ class FoldSize(NamedTuple):
     @property
     def has_many_classes(self) -> bool:
         return self.classes > MAX_DENSE_CLASSES
+
+    @property
+    def _label_bytes(self) -> float:
+        """The labels and the classes as Python's texts."""
+        return 100 * self.labels + 500 * self.classes
 
     def bag_bytes(self, r: Representation) -> float:
         texts = 1 + r.prebuild * self.unlabelled / self.documents
@@ -99,11 +104,11 @@ class FoldSize(NamedTuple):
         """The most that any job on the way from tokens to features holds."""
         rankings = 30 * self.classes * self.columns(r)[0] * (r.selects or r.kind == "ib")
         dense = _BATCH_BYTES * (r.kind == "boc") + 3 * self.features_bytes(r)
-        return BASE_BYTES + 12 * self.bag_bytes(r) + rankings + dense
+        return BASE_BYTES + 12 * self.bag_bytes(r) + rankings + dense + self._label_bytes
 
     def learning_memory(self, r: Representation, learner: Learner | None = None) -> float:
         if learner and learner.takes_many_classes:
-            held = 5 * self.features_bytes(r) + 4 * self.model_bytes(r, learner)
+            held = 4 * self.features_bytes(r) + 4 * self.model_bytes(r, learner)
             return BASE_BYTES + held + 3 * self.scores_bytes
         # Word clusters have a matrix of their own for each inner fold.
         copies = 1 + self.inner_folds * (r.kind == "ib")
@@ -121,7 +126,7 @@ class FoldSize(NamedTuple):
     @property
     def table_memory(self) -> float:
         """A table's job, or the report's, holds a few of its many inputs at a time."""
-        names = 3000 * self.classes + 200 * self.labels
+        names = 4 * self._label_bytes
         return BASE_BYTES + _BATCH_BYTES + 60 * self.occurrences + 10 * self.scores_bytes + names
 
     def check_limits(
