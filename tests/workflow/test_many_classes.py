@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from conceptbag.errors import ConceptbagError, LimitError
 from conceptbag.limits import MAX_DENSE_CLASSES
 from conceptbag.plan.class_counts import check_class_counts
 from conceptbag.plan.inspection import describe_plan
+from conceptbag.plan.params import Params
 from conceptbag.plan.plan import Plan
 from invented import WORDS
 from projects import Project, assert_refused, conceptbag
@@ -18,7 +20,7 @@ from report.conftest import MARKUP
 from report.staged import table_rows, text_of
 from report.test_browser import CHROMIUM, browse
 
-TOPICS = 6
+TOPICS, TESTED = 6, 60
 NAMES = {f"t{topic}": f"Topic {WORDS[topic]}" for topic in range(TOPICS)}
 NAMES |= {"t0": "=Ångström", "t1": MARKUP, "unused": "Nobody's subject"}
 NAMES |= {f"r{rare}": f"Rare {rare}" for rare in range(MAX_DENSE_CLASSES)}
@@ -43,10 +45,10 @@ def many_classes(folder, **study):
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
-    representations = [{"kind": "bow"}, {"kind": "boc", "reduce": "random", "k": 20}]
-    project = many_classes(
-        tmp_path_factory.mktemp("many"), representations=representations, learners=["label-tree"]
-    )
+    study = {"learners": ["label-tree"], "auto": True, "evaluation": {"split": "given"}}
+    project = many_classes(tmp_path_factory.mktemp("many"), **study)
+    project.write_corpus(part=["train"] * (len(project.texts) - TESTED) + ["test"] * TESTED)
+    project.config["corpora"]["c"]["split"] = "part"
     project.run()
     return project
 
@@ -54,22 +56,25 @@ def project(tmp_path_factory):
 def test_the_tables_agree_with_the_shortlists(project):
     summary, predictions = project.table("summary.csv"), project.table("predictions.parquet")
     assert summary["micro_f1_all_classes"].is_monotonic_decreasing
-    best, folds = summary.iloc[0], []
-    own = predictions[predictions["representation"] == best["representation"]]
-    assert own["truth"].sum() == 11 * len(project.texts) and len(own) <= 111 * len(project.texts)
-    for _, fold in own.groupby("fold"):
-        given = fold[fold[f"predicted_{best['threshold']}"]]
-        top = fold.sort_values("score", ascending=False, kind="stable").groupby("id").head(5)
-        true, lifted = (with_parents(rows) for rows in (fold[fold["truth"]], given))
-        folds.append(
+    assert set(summary["representation"]) == {"bow", "auto"}
+    for row in summary.to_dict("records"):
+        own = predictions[predictions["representation"] == row["representation"]]
+        assert own["truth"].sum() == 11 * TESTED and len(own) <= 111 * TESTED
+        given = own[own[f"predicted_{row['threshold']}"]]
+        top = own.sort_values("score", ascending=False, kind="stable").groupby("id").head(5)
+        true, lifted = with_parents(own[own["truth"]]), with_parents(given)
+        assert [
+            row["p_at_5"],
+            row["micro_f1_all_classes"],
+            row["hierarchical_f1"],
+        ] == pytest.approx(
             [
                 top["truth"].mean(),
-                2 * given["truth"].sum() / (len(given) + fold["truth"].sum()),
+                2 * given["truth"].sum() / (len(given) + own["truth"].sum()),
                 2 * len(true & lifted) / (len(true) + len(lifted)),
             ]
         )
-    found = best[["p_at_5", "micro_f1_all_classes", "hierarchical_f1"]].tolist()
-    assert found == pytest.approx(np.mean(folds, axis=0)) and min(found) > 0
+    assert summary["p_at_1"].min() > 0.5
 
 
 def with_parents(rows):
@@ -84,7 +89,7 @@ def test_names_stand_beside_ids_and_stay_text(project, monkeypatch):
     rows = table_rows(page, "class-table")
     assert len(rows) == 200 and {"=Ångström x:t0", f"{MARKUP} x:t1"} <= {row[0] for row in rows}
     assert "in micro-F1 over all classes" in text_of(page.get_element_by_id("answer"))
-    assert table_rows(page, "band-table")[0][:3] == ["none", "1,000", "2,000"]
+    assert table_rows(page, "band-table")[0][:3] == ["none", "600", "600"]
     monkeypatch.chdir(project.folder)
     lines = [" ".join(line.split()) for line in describe_plan(Plan(project.config))]
     assert len(lines) < 60 and "34 x:t0 (=Ångström)" in lines
@@ -107,7 +112,7 @@ def test_any_class_can_be_looked_up(project, tmp_path):
     own = predictions.query("`class` == 'x:t0' and representation == @best.representation")
     given = Counter(own.loc[own[f"predicted_{best['threshold']}"], "truth"])
     (topic,) = seen["ANGSTROM"]
-    assert topic[:4] == ["=Ångström x:t0", "34", f"{given[True]} of 34", str(given[False])]
+    assert topic[:4] == ["=Ångström x:t0", "34", f"{given[True]} of 10", str(given[False])]
     assert topic[7] == f"{f1:.3f}"
     exact, *longer = seen["x:r199"]
     assert (exact[0], exact[4], len(longer)) == ("Rare 199 x:r199", "too few examples", 10)
@@ -135,6 +140,17 @@ def test_a_corpus_that_was_read_before_is_counted_from_the_results(
         check_class_counts(plan)
     with pytest.raises(LimitError, match=message):
         list(describe_plan(plan))
+
+
+def test_a_changed_vocabulary_is_read_again(tmp_path, monkeypatch):
+    project = many_classes(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    stages = list(map(Params(Plan(project.config)), ["read_corpus", "read_vocabulary"]))
+    before = [stage(SimpleNamespace(study="s", corpus="c")) for stage in stages]
+    (tmp_path / "names.ttl").write_text("")
+    after = [stage(SimpleNamespace(study="s", corpus="c")) for stage in stages]
+    assert not set(before) & set(after)
+    assert all("rdflib" in json.loads(settings)["versions"] for settings in after)
 
 
 def test_the_default_learner_is_refused_before_any_job(tmp_path):

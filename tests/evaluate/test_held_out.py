@@ -1,0 +1,36 @@
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from conceptbag.artifacts import save_record
+from conceptbag.evaluate.folds import Folds
+from conceptbag.evaluate.held_out import HeldOutReader
+from conceptbag.evaluate.predictions import write_predictions
+from conceptbag.evaluate.scoring import StudyScores
+
+
+def test_classes_that_only_a_model_has_count_as_hits_or_false_alarms(tmp_path):
+    labels, rows = [["seen"], ["seen"], ["unseen"], ["seen"]], np.arange(4)
+    statuses = {"seen": "scored", "unseen": "too few examples"}
+    folds = Folds(rows, list("wxyz"), labels, rows, np.array([-1, 0, 0, 0]), statuses, {})
+    scores = csr_array(([1.0, 0.0, 2.0], [0, 2, 1], [0, 2, 3, 3]), (3, 3), np.float32)
+    model = {"scores": scores, "tuned_decisions": scores > 9, "dimensions": 1}
+    save_record(tmp_path / "split.npz", {"classes": ["seen"]})
+    save_record(tmp_path / "model.npz", model | {"classes": ["absent", "unseen", "seen"]})
+    reader = HeldOutReader(folds, [tmp_path / "split.npz"])
+    results = list(reader.read([("r", "l")], [tmp_path / "model.npz"]))
+
+    write_predictions(tmp_path / "predictions.parquet", results, folds)
+    predictions = pd.read_parquet(tmp_path / "predictions.parquet")
+    assert predictions[["id", "class", "truth", "score", "predicted_top"]].values.tolist() == [
+        ["x", "seen", True, 0, False],
+        ["x", "absent", False, 1, True],
+        ["y", "unseen", True, 2, True],
+        ["z", "seen", True, -np.inf, False],
+    ]
+    found = StudyScores(results, statuses, ["zero"], 1)
+    (fold,) = found.by_fold().to_dict("records")
+    assert (fold["micro_f1"], fold["micro_f1_all_classes"], fold["p_at_1"]) == (0, 2 / 5, 1 / 3)
+    # One of the two true labels is listed. The other ties with y's false one for the last place.
+    assert fold["breakeven_crossing"] == (1 + 1 / 2) / 2
+    assert found.by_examples().loc[0, ["band", "precision", "recall"]].tolist() == ["none", 0.5, 1]
