@@ -62,13 +62,13 @@ def test_ranking_measures_equal_scikit_learns(case, listed):
 
 @pytest.mark.parametrize("listed", [1, 6])
 def test_a_shortlist_scores_as_dense_scores_whose_other_classes_come_last(case, listed):
-    truth, scores = case
+    truth, scores = case[0], case[1].round(1)  # with ties and zeros
     shortlist, filled = best_in_rows(scores, listed), np.full_like(scores, -np.inf)
     filled[row_numbers(shortlist), shortlist.indices] = shortlist.data
     tuned = filled > 0.5
     found, expected = (study_scores(truth, s, csr_array(tuned)) for s in (shortlist, filled))
     assert found.by_fold().equals(expected.by_fold())
-    top = filled == filled.max(axis=1, keepdims=True)
+    top = np.eye(12, dtype=bool)[filled.argmax(axis=1)]
     given = [filled > 0, tuned, top, np.where(tuned.any(axis=1, keepdims=True), tuned, top)]
     assert found.by_fold()["micro_f1_all_classes"].tolist() == pytest.approx(
         [metrics.f1_score(truth, each, average="micro") for each in given]

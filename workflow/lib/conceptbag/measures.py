@@ -1,11 +1,12 @@
 """Effectiveness measures (Täckström 2005, §5.3; Bekkerman et al. 2001)."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from conceptbag.matrices import Booleans, Floats, Integers, Matrix, batches, is_sparse
-from conceptbag.shortlists import keeping, ranks, row_numbers, values_at
+from conceptbag.shortlists import keeping, row_numbers, values_at
 
 NO_CLASS = -1
 
@@ -88,22 +89,35 @@ def _crossing(true_scores: Floats, scores: Floats, positives: int, cells: int) -
 def best_classes(scores: Matrix, count: int) -> Integers:
     """Each document's best columns in order, and NO_CLASS once it has no more with a score.
 
-    In a tie the first class is ahead. Among dense scores, minus infinity is no score.
+    In a tie the first class is ahead. Minus infinity is no score.
     """
     best = np.full((scores.shape[0], count), NO_CLASS)
-    if is_sparse(scores):
-        rows, places = row_numbers(scores), ranks(scores)
-        kept = places < count
-        best[rows[kept], places[kept]] = scores.indices[kept]
-        return best
-    for batch in batches(*scores.shape):
-        left = scores[batch] * 1.0
-        documents = np.arange(len(left))
-        for place in range(count):  # a few passes take less time than sorting
-            top = left.argmax(axis=1)
-            best[batch, place] = np.where(left[documents, top] > -np.inf, top, NO_CLASS)
-            left[documents, top] = -np.inf
+    for batch in [slice(None)] if is_sparse(scores) else batches(*scores.shape):
+        # A few passes take far less time than sorting.
+        passes = _shortlist_passes(scores) if is_sparse(scores) else _dense_passes(scores[batch])
+        for place, (columns, values) in zip(range(count), passes, strict=False):
+            best[batch, place] = np.where(values > -np.inf, columns, NO_CLASS)
     return best
+
+
+def _dense_passes(scores: Floats) -> Iterator[tuple[Integers, Floats]]:
+    """Each row's best column and its score, then the next best, and so on."""
+    left, rows = scores * 1.0, np.arange(len(scores))
+    while True:
+        top = left.argmax(axis=1)
+        yield top, left[rows, top]
+        left[rows, top] = -np.inf
+
+
+def _shortlist_passes(scores: Matrix) -> Iterator[tuple[Integers, Floats]]:
+    left, rows, width = scores.data * 1.0, row_numbers(scores), scores.shape[1]
+    while True:
+        values, top = np.full(scores.shape[0], -np.inf, left.dtype), np.full(scores.shape[0], width)
+        np.maximum.at(values, rows, left)
+        tied = np.flatnonzero(left == values[rows])
+        np.minimum.at(top, rows[tied], scores.indices[tied].astype(top.dtype))
+        yield top, values
+        left[tied[scores.indices[tied] == top[rows[tied]]]] = -np.inf
 
 
 def is_hit(truth: Matrix, best: Integers) -> Booleans:
