@@ -33,6 +33,28 @@ def make_corpus(sizes, seed=0, second_labels=0.0, signal=0.25):
     return texts, labels
 
 
+def make_vocabulary(classes):
+    """Each class's id, and its name of two words. Ten classes in a row share their first word."""
+    return {f"c{n}": f"{WORDS[200 + n // 10]} {WORDS[400 + n]}" for n in range(classes)}
+
+
+def make_indexed(names, documents, seed=0, most_labels=3):
+    """Texts in a long tail of classes. A class has its name in most texts, and two other words."""
+    rng, ids = np.random.default_rng(seed), list(names)
+    chances = 1 / np.arange(5, len(ids) + 5)
+    texts, labels = [], []
+    for _ in range(documents):
+        own = set(rng.choice(len(ids), rng.integers(most_labels) + 1, p=chances / chances.sum()))
+        words = list(rng.choice(WORDS[:200], 12))
+        for number in sorted(own):
+            words += [names[ids[number]]] * (rng.random() < 0.8)
+            words += [WORDS[400 + number] + ending for ending in "ly" if rng.random() < 0.6]
+        words = rng.permutation(words)
+        texts.append(" ".join(words[:4]) + "\n" + " ".join(words[4:]))
+        labels.append([ids[number] for number in sorted(own)])
+    return texts, labels
+
+
 def write_table(path, texts, labels, **columns):
     with path.open("w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file)

@@ -10,7 +10,7 @@ from conceptbag import AutoClassifier
 from conceptbag.errors import InputError
 from conceptbag.represent.encoder import Encoder
 from conceptbag.splits import label_matrix
-from invented import WORDS, class_words
+from invented import WORDS, class_words, make_indexed, make_vocabulary
 from projects import Project
 
 onnx = pytest.importorskip("onnx", reason='needs the extra "dev"')
@@ -94,3 +94,14 @@ def test_encoders_whose_names_end_alike_get_embeddings_of_their_own(folder):
     model = AutoClassifier.load(project.results / "export/encoder-tiny-model/svm-linear")
     truth = label_matrix(project.labels, model.classes_)
     assert (model.predict(project.texts) == truth).mean() > 0.9
+
+
+def test_an_encoder_is_a_member_of_the_ranking_model_too(folder, tmp_path):
+    names = make_vocabulary(60)
+    (tmp_path / "names.tsv").write_text("".join(f"{key}\t{name}\n" for key, name in names.items()))
+    texts, labels = make_indexed(names, 80)
+    model = AutoClassifier(encoder=folder, vocabulary=tmp_path / "names.tsv").fit(texts, labels)
+    model.save(tmp_path / "model")
+    assert "encoder" in model.class_members()["c0"]
+    found = AutoClassifier.load(tmp_path / "model").suggest(names.values(), 1)
+    assert np.mean([best == key for ((best, _),), key in zip(found, names, strict=True)]) > 0.8

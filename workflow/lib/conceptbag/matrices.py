@@ -84,8 +84,8 @@ def inner_products(left: Matrix, right: Matrix) -> Floats:
     return products
 
 
-def check_dense_size(rows: int, columns: int, way_out: str) -> None:
-    size = 4 * rows * columns
+def check_dense_size(rows: int, columns: int, way_out: str, cell_bytes: int = 4) -> None:
+    size = cell_bytes * rows * columns
     if size > MAX_DENSE_BYTES:
         raise LimitError(
             f"A dense matrix of {rows:,} by {columns:,} would take {size / 1e9:.1f} GB, and the "

@@ -62,6 +62,8 @@ def values_at(matrix: Matrix, entries: Matrix) -> Any:
     """What a sparse or dense matrix holds at each entry of a shortlist; zero if nothing."""
     if not entries.nnz:
         return np.zeros(0, matrix.dtype)
+    if is_sparse(matrix) and not matrix.has_sorted_indices:
+        matrix = matrix.sorted_indices()  # or each look-up would read its whole row
     return matrix[row_numbers(entries), entries.indices.copy()]  # scipy sets flags on them
 
 

@@ -1,6 +1,9 @@
 """The automatic model as a scikit-learn estimator over raw strings."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -8,27 +11,35 @@ from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
+from conceptbag.corpora.vocabularies.opening import forget_entries
+from conceptbag.corpora.vocabularies.reading import read_vocabulary
+from conceptbag.corpora.vocabulary import Vocabulary
 from conceptbag.errors import InputError, ModelError
 from conceptbag.estimators.inputs import as_label_matrix, as_texts
-from conceptbag.matrices import Floats
+from conceptbag.matrices import Floats, Matrix, check_dense_size, dense, is_sparse
+from conceptbag.measures import best_classes
 from conceptbag.models.explanation import driving_words
 from conceptbag.models.fitting import fit_auto
 from conceptbag.models.model import Model
 from conceptbag.models.parallel import usable_cores
 from conceptbag.models.saved_form import load_model, save_model
+from conceptbag.shortlists import best_in_rows
 from conceptbag.storage import PathLike
 
 
 class AutoClassifier(ClassifierMixin, BaseEstimator):
     """Finds out for each class which members to trust. A text's first line serves as its title.
 
-    `y` is a label for each text or a 0/1 matrix, and `predict` returns the same kind.
+    `y` is a label for each text, a list of labels for each, or a 0/1 matrix, and `predict` returns
+    the same kind. With many classes, it shortlists and ranks them.
 
     language: picks the stemmer and stop list, or is "none".
     members: names from `conceptbag.auto.members.MEMBERS`, in place of the default ones.
     encoder: a sentence model's name on Hugging Face, or its folder, as one more member.
     beta: above 1, thresholds favour recall; below 1, precision.
     n_jobs: threads for fitting; all cores by default. The model does not depend on it.
+    vocabulary: a file with the classes' names, synonyms and parents. Unless `y` is a matrix or
+        holds numbers, its other classes are added to `classes_`, and can be given.
     """
 
     def __init__(
@@ -39,6 +50,7 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
         n_jobs: int | None = None,
         random_state: int = 0,
         beta: float = 1.0,
+        vocabulary: PathLike | None = None,
     ) -> None:
         self.language = language
         self.members = members
@@ -46,20 +58,31 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
         self.n_jobs = n_jobs
         self.random_state = random_state
         self.beta = beta
+        self.vocabulary = vocabulary
 
     def fit(self, X: Iterable[str], y: Any) -> Self:
         texts = as_texts(X)
         labels, classes, kind = as_label_matrix(y, len(texts))
+        adds_classes = kind in ("labels", "lists") and all(isinstance(c, str) for c in classes)
         self.model_: Model = fit_auto(
             texts, labels, classes.tolist(), language=self.language, members=self.members,
             encoder=self.encoder and str(self.encoder), seed=int(self.random_state or 0),
             threads=self.n_jobs if self.n_jobs and self.n_jobs > 0 else usable_cores(),
-            beta=self.beta,
+            beta=self.beta, vocabulary=self._read_vocabulary(adds_classes),
         )  # fmt: skip
-        self.classes_, self.target_kind_ = classes, kind
+        is_longer = len(self.model_.classes) > len(classes)
+        self.classes_ = np.array(self.model_.classes, object) if is_longer else classes
+        self.target_kind_ = kind
         return self
 
-    def _scores(self, X: Iterable[str]) -> Floats:
+    def _read_vocabulary(self, adds_classes: bool) -> Vocabulary | None:
+        if self.vocabulary is None:
+            return None
+        vocabulary = read_vocabulary(Path(self.vocabulary), self.language)
+        forget_entries()
+        return replace(vocabulary, offered=vocabulary.offered & adds_classes)
+
+    def _scores(self, X: Iterable[str]) -> Matrix:
         check_is_fitted(self)
         return self.model_.score_all(as_texts(X))
 
@@ -73,14 +96,27 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
     def predict(self, X: Iterable[str]) -> Any:
         scores = self._scores(X)
         if self.target_kind_ == "labels":
-            return self.classes_[scores.argmax(axis=1)]
-        matrix = self.model_.rule(scores).astype(int)
-        return csr_array(matrix) if self.target_kind_ == "sparse" else matrix
+            return self.classes_[best_classes(scores, 1)[:, 0]]
+        given = csr_array(self.model_.rule(scores)).astype(int)
+        if self.target_kind_ == "lists":
+            return [self.classes_[given.indices[a:b]].tolist() for a, b in pairwise(given.indptr)]
+        if self.target_kind_ == "sparse":
+            return given
+        return _as_array(given)
 
     def predict_proba(self, X: Iterable[str]) -> Floats:
-        """Calibrated, with a column for each of `classes_`."""
+        """Calibrated, with a column for each of `classes_`. Off a text's shortlist it is zero."""
         self._check_calibrated()
-        return self._scores(X)
+        return _as_array(self._scores(X))
+
+    def suggest(self, X: Iterable[str], count: int = 10) -> list[list[tuple[Any, float]]]:
+        """Each text's likeliest classes in order, with their scores."""
+        best, classes = best_in_rows(self._scores(X), count), self.model_.classes
+        entries = list(zip(best.indices.tolist(), best.data.tolist(), strict=True))
+        ranked = (
+            sorted(entries[a:b], key=lambda e: (-e[1], e[0])) for a, b in pairwise(best.indptr)
+        )
+        return [[(classes[column], score) for column, score in own] for own in ranked]
 
     def class_members(self) -> dict[Any, dict[str, float]]:
         """What each class uses: its members' weights, which sum to one."""
@@ -92,7 +128,7 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
 
     def explain(self, text: str, label: Any = None, words: int = 10) -> list[tuple[str, float]]:
         """The words that speak most for a class (the likeliest by default), with their log odds."""
-        best = int(self._scores([text]).argmax())
+        best = int(best_classes(self._scores([text]), 1)[0, 0])
         if label is not None and label not in self.model_.classes:
             raise InputError(f"The model has no class {label!r}.")
         column = best if label is None else self.model_.classes.index(label)
@@ -104,6 +140,7 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
             "members": self.members and list(self.members),
             "encoder": self.model_.scorer.encoder,
             "beta": float(self.beta),
+            "vocabulary": self.vocabulary and str(self.vocabulary),
             "random_state": int(self.random_state or 0),
         }
         estimator = {
@@ -134,3 +171,10 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         tags.classifier_tags.multi_label = True
         return tags
+
+
+def _as_array(matrix: Matrix) -> Any:
+    if is_sparse(matrix):
+        way_out = "Give fewer texts at a time, or use suggest."
+        check_dense_size(matrix.shape[0], matrix.shape[1], way_out, matrix.dtype.itemsize)
+    return dense(matrix)

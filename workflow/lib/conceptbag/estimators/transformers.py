@@ -7,8 +7,9 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from conceptbag.errors import ConfigError
+from conceptbag.errors import ConfigError, LimitError
 from conceptbag.estimators.inputs import as_label_matrix, as_texts
+from conceptbag.limits import MAX_DENSE_CLASSES
 from conceptbag.matrices import Matrix
 from conceptbag.reduce.projection import fit_projection
 from conceptbag.represent.bag import Bag, fit_bag
@@ -128,4 +129,9 @@ class WordClusters(_TextTransformer):
 
     def _fit_map(self, bag: Bag, representation: Representation, y: Any) -> FeatureMap:
         labels = as_label_matrix(y, bag.labelled)[0]
-        return fit_clusters(bag.counts, labels, representation, self.random_state or 0)
+        if labels.shape[1] > MAX_DENSE_CLASSES:
+            raise LimitError(
+                f"There are {labels.shape[1]:,} classes, and the limit for word clusters is "
+                f"{MAX_DENSE_CLASSES:,}. BagOfConcepts takes any number."
+            )
+        return fit_clusters(bag.counts, labels.toarray(), representation, self.random_state or 0)

@@ -9,7 +9,7 @@ from conceptbag.matrices import Integers, Matrix, batches, dense, is_sparse, uni
 
 _MOST_CHILDREN = 128
 _CLASSES_A_GROUP = 64
-_ROUNDS = 6
+_ROUNDS = 4
 _LOPSIDED = 0.8  # a group with more of the classes than this would make the tree deep
 
 
@@ -23,7 +23,8 @@ class Branch(NamedTuple):
 
 def grow_branches(centroids: Matrix, classes: Integers, seed: int) -> list[Branch]:
     """Parents come before their children, and the children of one parent stand together."""
-    rng, waiting, branches = np.random.default_rng(seed), [(0, classes)], []
+    rng, waiting = np.random.default_rng(seed), [(0, classes)]
+    branches: list[Branch] = []
     for parent, below in waiting:
         group_of = _groups(centroids[below], rng) if len(below) > _MOST_CHILDREN else None
         if group_of is not None:

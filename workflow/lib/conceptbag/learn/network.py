@@ -8,7 +8,7 @@ from scipy.special import expit
 from conceptbag.artifacts import Artifact
 from conceptbag.matrices import Booleans, Floats
 
-_HIDDEN = (64, 32)
+_HIDDEN = (96, 32)
 _BATCH = 512
 _EPOCHS = 6
 _LEAST_STEPS, _MOST_STEPS = 1000, 20_000

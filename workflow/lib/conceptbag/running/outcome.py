@@ -6,12 +6,15 @@ from pathlib import Path
 
 from conceptbag import layout
 from conceptbag.layout import fill
+from conceptbag.limits import MAX_DENSE_CLASSES
 from conceptbag.plan.files import Files
 from conceptbag.plan.plan import Plan
 
 _BEST_SHOWN = 5
 _CLASSES_SHOWN = 20
 _WARNINGS_SHOWN = 6
+_MEASURES = {"micro_f1": "micro-F1", "macro_f1": "macro-F1"}
+_OF_MANY_CLASSES = {"micro_f1_all_classes": "micro-F1, all", "p_at_5": "P@5", "ndcg_at_5": "nDCG@5"}
 _OPTIONAL_RESULTS = (layout.MODEL, layout.UPPER_BOUNDS, layout.BREAKEVEN, layout.BEST_WORDS)
 
 
@@ -35,10 +38,12 @@ def _study_outcome(plan: Plan, study: str, current: Collection[str], shown: int)
     best = table(layout.SUMMARY)[:shown]
     if not best:  # deleted, while what was made from it is still there
         return
-    spread = ", as mean (standard deviation) over folds" if best[0]["micro_f1_sd"] else ""
+    spread = ", as mean (standard deviation) over folds" if best[0]["p_at_1_sd"] else ""
     yield f"The best {'candidates' if shown > 1 else 'candidate'} of {study}{spread}:"
-    yield from _aligned(best)
-    yield from _left_out(table(layout.CLASSES), table(layout.PREPROCESSING))
+    classes = table(layout.CLASSES)
+    has_many = len(classes) > MAX_DENSE_CLASSES  # a warning then counts those that are not scored
+    yield from _aligned(best, _OF_MANY_CLASSES if has_many else _MEASURES)
+    yield from _left_out([] if has_many else classes, table(layout.PREPROCESSING))
     warnings = [f"Warning: {row['message']}" for row in table(layout.WARNINGS)]
     yield from warnings[: min(_WARNINGS_SHOWN, 2 * shown)]
     if len(warnings) > min(_WARNINGS_SHOWN, 2 * shown):
@@ -54,11 +59,11 @@ def _study_outcome(plan: Plan, study: str, current: Collection[str], shown: int)
         yield f"Model:  {model} (the candidate auto, trained on all documents)"
 
 
-def _aligned(candidates: list[dict[str, str]]) -> Iterator[str]:
+def _aligned(candidates: list[dict[str, str]], measures: dict[str, str]) -> Iterator[str]:
     keys = ("representation", "learner", "threshold")
-    table = [[*keys, "micro-F1", "macro-F1"]]
+    table = [[*keys, *measures.values()]]
     for row in candidates:
-        figures = (_figure(row, measure) for measure in ("micro_f1", "macro_f1"))
+        figures = (_figure(row, measure) for measure in measures)
         table.append([*(row[key] for key in keys), *figures])
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     return ("  " + "  ".join(map(str.ljust, cells, widths)).rstrip() for cells in table)
@@ -71,7 +76,7 @@ def _figure(row: dict[str, str], measure: str) -> str:
 
 def _left_out(classes: list[dict[str, str]], counts: list[dict[str, str]]) -> Iterator[str]:
     for status in sorted({row["status"] for row in classes if not row["f1"]}):
-        names = [row["class"] for row in classes if row["status"] == status]
+        names = [row.get("name") or row["class"] for row in classes if row["status"] == status]
         more = f"; and {len(names) - _CLASSES_SHOWN} more" if len(names) > _CLASSES_SHOWN else ""
         yield f"Not scored, for {status}: {'; '.join(names[:_CLASSES_SHOWN])}{more}"
     for row in counts:

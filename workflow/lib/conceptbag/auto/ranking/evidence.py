@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, reduce
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -20,7 +20,7 @@ _NEIGHBOURS = 60
 _FROM_TREES = 60
 _HOPELESS_PATH, _HOPELESS_MARGIN = -12, -1.5  # below these, differences say nothing
 
-Columns = list[Floats]  # each has a value for each pair of a text and a class
+Columns = list[Any]  # each has a value for each pair of a text and a class
 
 
 class Evidence(NamedTuple):
@@ -84,7 +84,7 @@ def _with_trees(case: Case, proposed: Matrix) -> tuple[Matrix, Columns]:
     lists, found = [], []
     for part in blocks(*proposed.shape):
         scores = [t.scores(rows[part]) for t, rows in zip(trees, case.texts.rows, strict=True)]
-        own = largest(sum(paths for paths, _ in scores), _FROM_TREES, WORST_PATH)
+        own = largest(reduce(np.add, (paths for paths, _ in scores)), _FROM_TREES, WORST_PATH)
         lists.append(union([proposed[part], own]))
         found.append([values_at(matrix, lists[-1]) for both in scores for matrix in both])
     pairs, values = vstack(lists, format="csr"), np.hstack(found)
@@ -111,10 +111,12 @@ def _neighbours(case: Case) -> Opinion:
         votes, rows = [case.voters(power) @ labels for power in (2, 6)], row_numbers(pairs)
         # Such a high power of the cosines leaves little but the class's nearest document.
         nearest = values_at(with_values(cosines, cosines.data.astype(float) ** 8) @ labels, pairs)
+        best = np.zeros(pairs.shape[0], np.float32)
+        np.maximum.at(best, row_numbers(cosines), cosines.data)
         return [
             *(np.sqrt(values_at(each, pairs)) for each in votes),
             nearest ** (1 / 8),
-            np.sqrt(cosines.max(axis=1).toarray().ravel())[rows],
+            np.sqrt(best)[rows],
             np.log1p(votes[0].sum(axis=1))[rows],
         ]
 
@@ -175,7 +177,7 @@ def _concepts(case: Case) -> Opinion:
 
 
 def _hierarchy(case: Case) -> Opinion:
-    """Proposes the likeliest classes' parents and children. `context` weighs a class's kin."""
+    """Proposes the kin of likely and of named classes. `context` weighs a class's kin."""
     classes, likeliest = case.classes, case.likeliest(10)
     sizes, children = case.examples.sizes, np.diff(classes.narrower.indptr)
 
@@ -184,8 +186,9 @@ def _hierarchy(case: Case) -> Opinion:
         kin = (children, below, classes.broader @ sizes, classes.broader @ below)
         return [np.log1p(each[pairs.indices]) for each in kin]
 
-    kin = (classes.broader, classes.narrower)
-    return Opinion([largest_products(likeliest, each, 5) for each in kin], describe)
+    named = classes.names["stems"].best_held(case.texts.present("stems"), 5)
+    steps = ((likeliest, classes.broader), (likeliest, classes.narrower), (named, classes.broader))
+    return Opinion([largest_products(start, step, 5) for start, step in steps], describe)
 
 
 def _encoder(case: Case) -> Opinion:

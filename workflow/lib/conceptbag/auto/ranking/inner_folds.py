@@ -7,7 +7,8 @@ import numpy as np
 from conceptbag.matrices import Booleans, Integers, Matrix
 
 _FOLDS = 5
-_ENOUGH_HELD_OUT = 20_000  # documents; a larger corpus scores fewer of its folds
+# A larger corpus scores fewer of its folds.
+_ENOUGH_DOCUMENTS, _ENOUGH_LABELS = 25_000, 120_000
 _ENOUGH_UNSEEN = 10  # labels of a fold whose class the other folds lack
 _MOST_HIDDEN = 0.1  # of the documents
 
@@ -20,9 +21,10 @@ class InnerFold(NamedTuple):
 def inner_folds(labels: Matrix, groups: Integers, seed: int) -> list[InnerFold]:
     """Drawn at random and not stratified, so that a class is as often new as it will be in use."""
     rng = np.random.default_rng(seed)
-    count = max(_FOLDS, -(-len(groups) // _ENOUGH_HELD_OUT))
+    count = max(_FOLDS, -(-len(groups) // _ENOUGH_DOCUMENTS))
     fold_of = rng.permutation(groups.max() + 1)[groups] % count
-    wanted = min(count, max(1, round(count * _ENOUGH_HELD_OUT / len(groups))))
+    enough = min(_ENOUGH_DOCUMENTS / len(groups), _ENOUGH_LABELS / labels.nnz)
+    wanted = max(1, round(count * enough))
     has_unseen_classes = not labels.sum(axis=0).all()
     folds = []
     for fold in np.unique(fold_of)[:wanted]:

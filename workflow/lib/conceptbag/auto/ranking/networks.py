@@ -85,7 +85,7 @@ def _member_shares(
 ) -> dict[str, float]:
     """How much the loss rises when a member's columns are shuffled, as shares that sum to one."""
     chosen = rng.permutation(len(sample.truth))[:_ROWS_FOR_SHARES]
-    rows, truth, counts = (part[chosen] for part in sample)
+    rows, truth, counts = sample.rows[chosen], sample.truth[chosen], sample.counts[chosen]
 
     def loss(of: Floats) -> float:
         log_odds = network(of)
