@@ -20,7 +20,11 @@ from conceptbag.models.model import Model
 from indexing import Labelled
 
 DOCUMENTS = 4000  # of a corpus with a whole vocabulary
-CLASSES = {"medline": (30, 100, 300, 600), "tib-sid": (100, 300, 600)}
+# A corpus's commonest classes: how many, and whether to keep only documents with one of them.
+PARTS = {
+    "medline": [(30, False), (100, False), (300, False)],
+    "tib-sid": [(100, False), (300, False), (100, True), (300, True), (600, True)],
+}
 INTENTS = {"text": "text", "labels": "label", "split": "split"}
 WHOLE: dict[str, dict[str, Any]] = {
     "reuters-90": {"archive": "reuters21578.tar.gz", "subset": "ninety"},
@@ -32,17 +36,16 @@ WHOLE: dict[str, dict[str, Any]] = {
 def tasks(corpora_dir: Path) -> Iterator[tuple[str, Labelled]]:
     for name, keys in WHOLE.items():
         yield name, indexing.read(keys, corpora_dir)[0]
-    for name, counts in CLASSES.items():
+    for name, parts in PARTS.items():
         training = indexing.read(indexing.CORPORA[name], corpora_dir)[0]
         sizes = Counter(label for labels in training.labels for label in labels)
-        for count in counts:
+        for count, one_each in parts:
             commonest = {label for label, _ in sizes.most_common(count)}
             labels = [[label for label in own if label in commonest] for own in training.labels]
-            part = Labelled(training.texts, labels).where(list(map(bool, labels)))
-            yield (
-                name,
-                part.where(np.random.default_rng(0).permutation(len(part.texts)) < DOCUMENTS),
-            )
+            kept = [len(own) == 1 if one_each else bool(own) for own in labels]
+            part = Labelled(training.texts, labels).where(kept)
+            drawn = np.random.default_rng(0).permutation(len(part.texts)) < DOCUMENTS
+            yield name + ", one label" * one_each, part.where(drawn)
 
 
 def blended(models: list[Model], scores: list[Any]) -> tuple[Any, Any]:

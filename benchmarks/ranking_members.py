@@ -14,7 +14,7 @@ from conceptbag.measures import Confusion
 from conceptbag.shortlists import best_in_rows, union
 from conceptbag.splits import sparse_labels
 
-MEMBERS = ("names", "concepts", "hierarchy", "neighbours", "centroids", "companions")
+MEMBERS = ("names", "namesakes", "concepts", "hierarchy", "neighbours", "centroids", "companions")
 
 
 def main() -> None:

@@ -100,14 +100,14 @@ def test_train_and_predict_show_names_and_give_a_class_that_no_document_has(tmp_
     monkeypatch.chdir(tmp_path)
     names = {key: NAMES[key] for key in list(NAMES)[:200:10]}
     write_table(tmp_path / "old.csv", *make_indexed(names, 500))
-    write_names(tmp_path / "names.tsv", names | {"new": f"={NAMES['c449']}"})
+    write_names(tmp_path / "names.tsv", names | {"new": f"=;{NAMES['c449']}"})
     flags = "--text body --labels tags --label-separator ; --vocabulary names.tsv -o model"
     assert CliRunner().invoke(app, ["train", "old.csv", *flags.split()]).exit_code == 0
     (tmp_path / "new.txt").write_text(f"{' '.join(WORDS[:12])} {NAMES['c449']}\n")
     output = CliRunner().invoke(app, ["predict", "model", "new.txt", "--top-k", "1"]).stdout
     (row,) = csv.DictReader(io.StringIO(output))
     assert (row["labels"], row["label_1"]) == ("new", "new")
-    assert row["names"] == row["name_1"] == f"'={NAMES['c449']}"
+    assert (row["names"], row["name_1"]) == (f"'= {NAMES['c449']}", f"'=;{NAMES['c449']}")
 
 
 def test_a_parent_with_no_example_and_no_telling_name_is_given_for_its_child():

@@ -1,7 +1,6 @@
 """`conceptbag init`: from a user's file to a config that runs."""
 
 import shlex
-from collections import Counter
 from pathlib import Path
 from typing import Annotated, get_args
 
@@ -59,11 +58,6 @@ def init(
         raise ConfigError(f"{error} Choose another -o.") from error
     config = shlex.quote(str(output))
     typer.echo("\n  ".join([summary, *corpus.notes]))
-    if (
-        max(Counter(name for names in corpus.labels for name in names or ()).values(), default=0)
-        < 2
-    ):
-        typer.echo("No class has two documents. Are --text and --labels swapped?")
     typer.echo(f"Wrote {output}; with other flags, add --force to write it again. Next:")
     typer.echo(f"  conceptbag inspect {config}  # what was read, and what the study needs")
     typer.echo(f"  conceptbag run {config}      # run it, into {fill(STUDY, study=study)}")

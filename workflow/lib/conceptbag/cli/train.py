@@ -39,3 +39,5 @@ def train(
     )  # fmt: skip
     save_model(output, model)
     typer.echo(f"Saved the model in {output}, trained on {len(texts):,} documents.")
+    if unseen := len(model.classes) - len(classes):
+        typer.echo(f"  Classes that it knows from the vocabulary alone: {unseen:,}.")

@@ -90,4 +90,9 @@ def describe_classes(corpus: Corpus, path: Path) -> str:
             "A study needs at least two classes."
         )
     noun = "class" if len(classes) == 1 else "classes"
-    return f"Read {len(corpus):,} documents in {len(classes):,} {noun} from {path}."
+    summary = f"Read {len(corpus):,} documents in {len(classes):,} {noun} from {path}."
+    if len(classes) == sum(len(labels or ()) for labels in corpus.labels):
+        summary += (
+            "\n  No class has two documents. Are the labels ids, or --text and --labels swapped?"
+        )
+    return summary

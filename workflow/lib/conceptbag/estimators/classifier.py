@@ -105,9 +105,13 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
         return _as_array(given)
 
     def predict_proba(self, X: Iterable[str]) -> Floats:
-        """Calibrated, with a column for each of `classes_`. Off a text's shortlist it is zero."""
+        """Calibrated, with a column for each of `classes_`."""
         self._check_calibrated()
-        return _as_array(self._scores(X))
+        scores = self._scores(X)
+        probabilities = _as_array(scores)
+        if is_sparse(scores) and self.model_.scorer.exclusive:
+            probabilities += (1 - scores.sum(axis=1)).clip(0)[:, None] / scores.shape[1]
+        return probabilities
 
     def suggest(self, X: Iterable[str], count: int = 10) -> list[list[tuple[Any, float]]]:
         """Each text's likeliest classes in order, with their scores."""

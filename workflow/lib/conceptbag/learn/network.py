@@ -10,7 +10,7 @@ from conceptbag.matrices import Booleans, Floats
 
 _HIDDEN = (96, 32)
 _BATCH = 512
-_EPOCHS = 6
+_EPOCHS = 9
 _LEAST_STEPS, _MOST_STEPS = 1000, 20_000
 _RATE = 0.01
 _DECAY = 0.05

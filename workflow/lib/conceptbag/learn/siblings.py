@@ -13,8 +13,8 @@ from conceptbag.matrices import Floats, Integers, Matrix, is_sparse
 from conceptbag.shortlists import row_numbers
 
 _NEGATIVE_COST, _POSITIVE_COST = np.float32(1), np.float32(4)
-_PASSES = 5  # more change no ranking measure
-_LEAST_WEIGHT = 0.1  # the lighter ones are most of the weights, and little of any score
+_PASSES = 5  # twice as many gain a tenth of a point
+_LEAST_WEIGHT = 0.05  # the lighter ones are most of the weights, and little of any score
 
 
 def fit_siblings(rows: Matrix, positives: Matrix, by_relevance: bool) -> tuple[Matrix, Floats]:

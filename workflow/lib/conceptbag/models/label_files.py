@@ -36,13 +36,15 @@ def write_rows(
         file.write(_csv_lines([columns], delimiter))
         for rows in batches:
             cells = (
-                [_cell(row[name], kind, separator) for name, kind in columns.items()]
+                [_cell(row[name], name, kind, separator) for name, kind in columns.items()]
                 for row in rows
             )
             file.write(_csv_lines(cells, delimiter))
 
 
-def _cell(value: Any, kind: Any, separator: str) -> Any:
+def _cell(value: Any, column: str, kind: Any, separator: str) -> Any:
+    if column == "names":  # a large vocabulary may have any character, and ids tell the class
+        value = [name.replace(separator, " ") for name in value]
     if kind == list[float] and len(value) == 1:
         return value[0]
     return as_text(separator.join(map(str, value)) if isinstance(value, list) else value)

@@ -22,7 +22,7 @@ class Scorer(Protocol):
 
     @property
     def exclusive(self) -> bool:
-        """Whether a text's scores sum to one."""
+        """Whether a text has exactly one class, so that its probabilities share a sum of one."""
 
     @property
     def language(self) -> str: ...

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.special import expit
 
 from conceptbag.auto.ranking.classes import Classes
-from conceptbag.auto.ranking.evidence import Columns
+from conceptbag.auto.ranking.members import Columns
 from conceptbag.learn.products import products_at
-from conceptbag.matrices import Floats, Integers, Matrix, scale_rows
+from conceptbag.matrices import Floats, Integers, Matrix
 from conceptbag.shortlists import keeping, ranks, row_maxima, row_numbers, values_at, with_values
 
 COMMON_CLASSES = 24  # so many are told apart by the ranker; the others share its one rule
@@ -16,10 +16,10 @@ _LIKELY = 30
 
 
 def context_columns(
-    first: Matrix, classes: Classes, together: Matrix, sizes: Floats, common: Integers,
+    first: Matrix, classes: Classes, follows: Matrix, common: Integers,
     members: Collection[str],
 ) -> dict[str, Columns]:  # fmt: skip
-    """`first` has the first ranking's log odds. `together` and `sizes` are those of `Examples`."""
+    """`first` has the first ranking's log odds. `follows` is that of `Examples`."""
     probabilities, places, rows = expit(first.data), ranks(first), row_numbers(first)
     likely = keeping(with_values(first, probabilities), places < _LIKELY)
     own = probabilities * (places < _LIKELY)
@@ -46,10 +46,9 @@ def context_columns(
             shared(up),  # the siblings
             products_at(likely @ up, down, first),  # the grandchildren
         ]
-    if "names" in members:
-        sums["names"] = [shared(classes.names[k].own_vectors) for k in ("stems", "characters")]
+    if "namesakes" in members:
+        sums["namesakes"] = [shared(classes.names[k].own_vectors) for k in ("stems", "characters")]
     if "companions" in members:
-        follows = scale_rows(together, 1 / (sizes + 2))  # how often the column comes with the row
         sums["companions"] = [
             values_at(likely @ follows, first),
             products_at(likely, follows, first),

@@ -10,7 +10,7 @@ import numpy as np
 from conceptbag.artifacts import Artifact, Record
 from conceptbag.learn.label_tree import class_centroids, fit_label_tree
 from conceptbag.learn.products import inverted, largest_products
-from conceptbag.matrices import Floats, Integers, Matrix
+from conceptbag.matrices import Floats, Integers, Matrix, scale_rows
 from conceptbag.shortlists import keeping, row_numbers, values_at, with_values
 
 _COMPANIONS = 50  # of a class
@@ -45,7 +45,7 @@ class Examples(Artifact):
     labels: Matrix  # documents by classes
     name_stems: list[Matrix]
     centroids: Matrix  # classes by terms
-    together: Matrix  # for each class, how many documents it shares with its commonest companions
+    follows: Matrix  # for each class's commonest companions, the share of its documents with them
     times_named: Floats  # for each class, the documents that hold its name
     times_named_rightly: Floats  # those of them that have the class
     spelt: Floats  # for each class, the sum over its documents
@@ -65,6 +65,7 @@ class Examples(Artifact):
             for number, (rows, own) in enumerate(zip(texts.rows, centroids, strict=True))
         ]
         together = largest_products(labels.T.tocsr(), labels, _COMPANIONS + 1)
+        together = keeping(together, together.indices != row_numbers(together))
         rightly = with_values(labels, values_at(texts.named, labels))
         embeddings = texts.embeddings
         return cls(
@@ -73,7 +74,7 @@ class Examples(Artifact):
             labels,
             texts.name_stems,
             centroids[0],
-            keeping(together, together.indices != row_numbers(together)),
+            scale_rows(together, 1 / (labels.sum(axis=0) + 2)),
             texts.named.sum(axis=0),
             rightly.sum(axis=0),
             texts.spelt.sum(axis=0),

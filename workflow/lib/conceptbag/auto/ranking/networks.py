@@ -24,8 +24,7 @@ class Judged(NamedTuple):
 
     evidence: Evidence
     truth: Booleans  # for each pair
-    together: Matrix
-    sizes: Floats
+    follows: Matrix
 
 
 class FittedNetworks(NamedTuple):
@@ -54,9 +53,9 @@ def fit_networks(
     firsts = list(pool.map(lambda batch: first(as_rows(batch.evidence.columns)), judged))
 
     def with_context(at: int) -> Floats:
-        evidence, _, together, own_sizes = judged[at]
+        evidence, _, follows = judged[at]
         ranked = with_values(evidence.pairs, firsts[at])
-        context = context_columns(ranked, classes, together, own_sizes, common, members)
+        context = context_columns(ranked, classes, follows, common, members)
         return as_rows(evidence.columns, context)
 
     by_first = [np.clip(30 * expit(log_odds), 0.03, 1) for log_odds in firsts]

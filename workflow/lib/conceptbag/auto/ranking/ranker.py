@@ -13,8 +13,9 @@ from scipy.special import expit
 from conceptbag.artifacts import Record
 from conceptbag.auto.ranking.classes import Classes
 from conceptbag.auto.ranking.context import context_columns
-from conceptbag.auto.ranking.evidence import Case, Columns, gather_evidence
+from conceptbag.auto.ranking.evidence import gather_evidence
 from conceptbag.auto.ranking.examples import Examples
+from conceptbag.auto.ranking.members import Case, Columns
 from conceptbag.auto.ranking.spaces import Space
 from conceptbag.auto.ranking.texts import Texts
 from conceptbag.auto.views import text_parts
@@ -35,9 +36,10 @@ def as_rows(*groups: dict[str, Columns]) -> Floats:
 
 
 def as_probabilities(log_odds: Matrix, exclusive: bool) -> Matrix:
+    """Exclusive ones sum to at most one: the rest is the chance of a class that is not listed."""
     listed = best_in_rows(log_odds, LISTED)
     listed = with_values(listed, expit(listed.data.astype(float)))
-    return scale_rows(listed, 1 / np.maximum(listed.sum(axis=1), 1e-300)) if exclusive else listed
+    return scale_rows(listed, 1 / np.maximum(listed.sum(axis=1), 1)) if exclusive else listed
 
 
 @dataclass(frozen=True)
@@ -82,8 +84,8 @@ class Ranker:
         examples, (first, second) = self.examples, self.networks
         pairs, columns = gather_evidence(Case(texts, examples, self.classes), self.members, wanted)
         context = context_columns(
-            with_values(pairs, first(as_rows(columns))), self.classes, examples.together,
-            examples.sizes, self.common, self.members,
+            with_values(pairs, first(as_rows(columns))), self.classes, examples.follows,
+            self.common, self.members,
         )  # fmt: skip
         return with_values(pairs, second(as_rows(columns, context)))
 

@@ -75,6 +75,7 @@ def fit_spaces(parts: Parts) -> list[tuple[Space, Matrix]]:
     """One of stems and their pairs, and one of the words as written. Both stress the title."""
     stems = [("stems", Terms(word_ngrams=2), 1.0), ("title stems", Terms(), 0.5)]
     surface = [("words", Terms(), 1.0), ("title words", short_ngrams(parts), 0.7)]
+    surface.append(("title words", Terms(word_ngrams=2), 0.5))
     if short_ngrams(parts).char_ngrams == "2-2":  # where a "word" is a whole clause
         stems.append(("words", short_ngrams(parts), 1.0))
     return [Space.fit(parts, stems), Space.fit(parts, surface)]

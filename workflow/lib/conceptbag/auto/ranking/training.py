@@ -10,9 +10,10 @@ from scipy.sparse import vstack
 from threadpoolctl import threadpool_limits
 
 from conceptbag.auto.ranking.classes import Classes
-from conceptbag.auto.ranking.evidence import MEMBERS, Case, gather_evidence
+from conceptbag.auto.ranking.evidence import gather_evidence
 from conceptbag.auto.ranking.examples import Examples, TrainingTexts
 from conceptbag.auto.ranking.inner_folds import inner_folds
+from conceptbag.auto.ranking.members import MEMBERS, Case
 from conceptbag.auto.ranking.names import fit_names
 from conceptbag.auto.ranking.networks import Judged, fit_networks
 from conceptbag.auto.ranking.ranker import TEXTS_AT_ONCE, Ranker, as_probabilities
@@ -56,8 +57,8 @@ def fit_ranker(
     tokenizer = Tokenizer.for_language(language)
     read_tokens = ChunkReader(tokenizer.tokens)
     parts = words_to_learn(texts, read_tokens)
-    lacking = {"hierarchy": not broader.nnz, "encoder": not encoder, "companions": False}
-    members = [m for m in MEMBERS | lacking if not lacking.get(m) and m not in without]
+    lacking = {"hierarchy": not broader.nnz, "encoder": not encoder}
+    members = [m for m in MEMBERS if not lacking.get(m) and m not in without]
     name_embeddings = None
     if encoder:
         encode = Encoder(encoder)
@@ -120,6 +121,6 @@ def _judge(
         texts = Texts.of(some_parts(parts, chosen), own.rows, classes.names, own.embeddings)
         evidence = gather_evidence(Case(texts, examples, classes), members)
         truth = values_at(own.labels, evidence.pairs)
-        return Judged(evidence, truth, examples.together, examples.sizes)
+        return Judged(evidence, truth, examples.follows)
 
     return list(pool.map(judge, _in_batches(held_out)))
