@@ -23,3 +23,11 @@ def test_a_full_shortlist_is_decided_as_dense_scores_are(bounds):
     rng = np.random.default_rng(0)
     scores, rule = rng.integers(-2, 3, (200, 4)) * 1.0, DecisionRule(rng.normal(size=4), *bounds)
     assert (rule(best_in_rows(scores, 4)).toarray() == rule(scores)).all()
+
+
+@pytest.mark.parametrize("kind", [np.float32, np.float64])
+def test_ranks_are_those_of_a_stable_sort(kind):
+    values = np.array([-np.inf, -2.5, -1e-30, -0.0, 0.0, 1e-30, 3, np.inf], kind)
+    scores = np.random.default_rng(0).choice(values, (50, 9))
+    expected = np.argsort(np.argsort(-scores, axis=1, kind="stable"), axis=1)
+    assert ranks(best_in_rows(scores, 9)).tolist() == expected.ravel().tolist()

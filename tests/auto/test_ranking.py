@@ -58,7 +58,7 @@ def test_probabilities_are_calibrated_and_labels_as_many_as_the_true_ones(fitted
     truth = label_matrix(NEW_LABELS, fitted.classes_)
     for low, high in ((1e-4, 0.1), (0.1, 0.9), (0.9, 1.1)):
         cells = (low <= probabilities) & (probabilities < high)
-        assert abs((probabilities - truth)[cells].sum()) < 0.05 * truth.sum()
+        assert abs((probabilities - truth)[cells].sum()) < 0.02 * truth.sum()
     assert sum(map(len, fitted.predict(NEW_TEXTS))) == pytest.approx(truth.sum(), rel=0.15)
     (first, score), *rest = fitted.suggest(NEW_TEXTS[:1], 3)[0]
     assert (first, len(rest)) == (fitted.classes_[probabilities[0].argmax()], 2)

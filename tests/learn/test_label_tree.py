@@ -83,5 +83,7 @@ def test_the_network_recovers_the_probabilities_behind_a_thinned_sample():
     truth = rng.random(len(rows)) < chances
     kept = truth | (rng.random(len(rows)) < 0.25)
     with threadpool_limits(1):
-        network = fit_network(rows[kept], truth[kept], np.where(truth, 1, 4).astype("f")[kept], 0)
+        network = fit_network(
+            rows[kept], truth[kept], np.where(truth, 1, 4).astype("f")[kept], 0, (32, 16), 8
+        )
     assert np.abs(expit(network(rows)) - chances).mean() < 0.02

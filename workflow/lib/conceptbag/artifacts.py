@@ -69,7 +69,8 @@ def save_record(path: PathLike, record: Record) -> None:
 
 def save_arrays(path: PathLike, arrays: Mapping[str, Any], compressed: bool = False) -> None:
     """As `np.savez`, which in numpy 2.0 prints a traceback when the disk is full."""
-    with ZipFile(path, "w", ZIP_DEFLATED if compressed else ZIP_STORED) as archive:
+    # Weights hardly shrink more at a higher level, which takes three times as long.
+    with ZipFile(path, "w", ZIP_DEFLATED if compressed else ZIP_STORED, compresslevel=1) as archive:
         for name, array in arrays.items():
             with archive.open(f"{name}.npy", "w", force_zip64=True) as file:
                 np.save(file, array, allow_pickle=False)

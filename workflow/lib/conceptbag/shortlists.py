@@ -41,10 +41,14 @@ def marking(matrix: Matrix, marked: Booleans) -> Matrix:
 def ranks(scores: Matrix) -> Integers:
     """Each entry's place in its row, from 0 for the best. In a tie, the first class is ahead."""
     rows = row_numbers(scores)
+    if scores.dtype == np.float32 and scores.has_sorted_indices:  # one key sorts far faster
+        bits = scores.data.view(np.int32).astype(np.int64)
+        rising = np.where(bits < 0, -(bits & 0x7FFFFFFF), bits)
+        order = np.argsort((rows.astype(np.int64) << 33) - rising, kind="stable")
+    else:
+        order = np.lexsort((scores.indices, -scores.data, rows))
     places = np.empty(len(rows), np.int32)
-    places[np.lexsort((scores.indices, -scores.data, rows))] = (
-        np.arange(len(rows)) - scores.indptr[rows]
-    )
+    places[order] = np.arange(len(rows)) - scores.indptr[rows]
     return places
 
 

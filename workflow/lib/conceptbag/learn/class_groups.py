@@ -6,7 +6,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from conceptbag.matrices import Integers, Matrix, batches, dense, is_sparse, unit_rows
+from conceptbag.shortlists import best_in_rows
 
+_TERMS = 40  # of a centroid
 _MOST_CHILDREN = 128
 _CLASSES_A_GROUP = 64
 _ROUNDS = 4
@@ -23,6 +25,8 @@ class Branch(NamedTuple):
 
 def grow_branches(centroids: Matrix, classes: Integers, seed: int) -> list[Branch]:
     """Parents come before their children, and the children of one parent stand together."""
+    if is_sparse(centroids):
+        centroids = unit_rows(best_in_rows(centroids.sorted_indices(), _TERMS))
     rng, waiting = np.random.default_rng(seed), [(0, classes)]
     branches: list[Branch] = []
     for parent, below in waiting:

@@ -111,5 +111,6 @@ def _by_node(weights: tuple[Matrix, ...], nodes: Integers, count: int) -> Matrix
         whole[:, nodes] = np.vstack(weights).T
         return whole
     whole = vstack(weights, format="csr").T.tocsr()
-    parts = (whole.data, nodes.astype(np.int32)[whole.indices], whole.indptr)
+    rounded = whole.data.astype(np.float16).astype(np.float32)  # which packs into half the room
+    parts = (rounded, nodes.astype(np.int32)[whole.indices], whole.indptr)
     return csr_array(parts, shape=(whole.shape[0], count))

@@ -1,5 +1,6 @@
 """A small neural network that takes a row of evidence to log odds."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,12 +9,11 @@ from scipy.special import expit
 from conceptbag.artifacts import Artifact
 from conceptbag.matrices import Booleans, Floats
 
-_HIDDEN = (96, 32)
 _BATCH = 512
-_EPOCHS = 9
 _LEAST_STEPS, _MOST_STEPS = 1000, 20_000
 _RATE = 0.01
-_DECAY = 0.05
+# The fewer the true rows, the more the weights decay.
+_LEAST_DECAY, _DECAY_BY_EXAMPLES, _MOST_DECAY = 0.05, 1500, 5
 _ROWS_AT_ONCE = 4096
 
 
@@ -35,7 +35,9 @@ class Network(Artifact):
         return values
 
 
-def fit_network(rows: Floats, targets: Booleans, counts: Floats, seed: int) -> Network:
+def fit_network(
+    rows: Floats, targets: Booleans, counts: Floats, seed: int, hidden: Sequence[int], epochs: int
+) -> Network:
     """Minimise the log loss by AdamW, at a falling rate. A row stands for `counts` rows."""
     rng = np.random.default_rng(seed)
     # One imagined row of each kind keeps the odds finite where the others are all of one kind.
@@ -45,7 +47,7 @@ def fit_network(rows: Floats, targets: Booleans, counts: Floats, seed: int) -> N
     mean, spread = rows.mean(axis=0, dtype=float), rows.std(axis=0, dtype=float)
     scale = np.where(spread > 1e-4, 1 / np.maximum(spread, 0.05), 0)
     rows = (rows - mean.astype(np.float32)) * scale.astype(np.float32)
-    sizes = [rows.shape[1], *_HIDDEN, 1]
+    sizes = [rows.shape[1], *hidden, 1]
     weights = [
         rng.normal(0, inputs**-0.5, (inputs, outputs)).astype(np.float32)
         for inputs, outputs in zip(sizes, sizes[1:], strict=False)
@@ -54,7 +56,8 @@ def fit_network(rows: Floats, targets: Booleans, counts: Floats, seed: int) -> N
     network.biases[-1] += np.log(counts[targets].sum() / counts[~targets].sum())
     parts = [*network.weights, *network.biases]
     drifts, squares = ([np.zeros_like(part) for part in parts] for _ in range(2))
-    steps = int(np.clip(_EPOCHS * len(rows) // _BATCH, _LEAST_STEPS, _MOST_STEPS))
+    steps = int(np.clip(epochs * len(rows) // _BATCH, _LEAST_STEPS, _MOST_STEPS))
+    decay = min(_LEAST_DECAY + _DECAY_BY_EXAMPLES / int(targets.sum()), _MOST_DECAY)
     for step in range(1, steps + 1):
         batch = rng.integers(len(rows), size=_BATCH)
         rate = _RATE * min(step / 50, 1 - step / (steps + 1))
@@ -62,7 +65,7 @@ def fit_network(rows: Floats, targets: Booleans, counts: Floats, seed: int) -> N
         for part, drift, square, gradient in zip(parts, drifts, squares, gradients, strict=True):
             drift += 0.1 * (gradient - drift)
             square += max(0.01, 1 / step) * (gradient * gradient - square)
-            part -= rate * (drift / (np.sqrt(square) + 1e-6) + _DECAY * (part.ndim - 1) * part)
+            part -= rate * (drift / (np.sqrt(square) + 1e-6) + decay * (part.ndim - 1) * part)
     # The first layer takes over the scaling, so that the network reads plain rows.
     weights[0] *= scale[:, None]
     network.biases[0] -= mean @ weights[0]

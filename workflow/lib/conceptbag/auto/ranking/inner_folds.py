@@ -8,7 +8,7 @@ from conceptbag.matrices import Booleans, Integers, Matrix
 
 _FOLDS = 5
 # A larger corpus scores fewer of its folds.
-_ENOUGH_DOCUMENTS, _ENOUGH_LABELS = 25_000, 120_000
+_ENOUGH_DOCUMENTS, _ENOUGH_LABELS = 25_000, 100_000
 _ENOUGH_UNSEEN = 10  # labels of a fold whose class the other folds lack
 _MOST_HIDDEN = 0.1  # of the documents
 

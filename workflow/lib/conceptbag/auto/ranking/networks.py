@@ -11,11 +11,12 @@ from scipy.special import expit
 from conceptbag.auto.ranking.classes import Classes
 from conceptbag.auto.ranking.context import COMMON_CLASSES, context_columns
 from conceptbag.auto.ranking.evidence import Evidence
-from conceptbag.auto.ranking.ranker import as_rows
+from conceptbag.auto.ranking.ranker import as_rows, bounded_by_first
 from conceptbag.learn.network import Network, fit_network
 from conceptbag.matrices import Booleans, Floats, Integers, Matrix
 from conceptbag.shortlists import with_values
 
+_FEW_PAIRS = 200_000  # with fewer, a thinned sample would leave whole kinds of false pair out
 _ROWS_FOR_SHARES = 50_000
 
 
@@ -48,7 +49,7 @@ def fit_networks(
     common, rng = np.argsort(-sizes, kind="stable")[:COMMON_CLASSES], np.random.default_rng(seed)
     by_trees = [np.where(batch.evidence.tree_ranks < 15, 1, 0.15) for batch in judged]
     sample = _sample(judged, lambda at: as_rows(judged[at].evidence.columns), by_trees, rng)
-    first = fit_network(*sample, seed)
+    first = fit_network(*sample, seed, hidden=(48, 16), epochs=4)
     shares = _member_shares(first, sample, judged[0].evidence, rng)
     firsts = list(pool.map(lambda batch: first(as_rows(batch.evidence.columns)), judged))
 
@@ -60,8 +61,10 @@ def fit_networks(
 
     by_first = [np.clip(30 * expit(log_odds), 0.03, 1) for log_odds in firsts]
     sample = _sample(judged, with_context, by_first, rng)
-    second = fit_network(*sample, seed)
-    seconds = pool.map(lambda at: second(with_context(at)), range(len(judged)))
+    second = fit_network(*sample, seed, hidden=(96, 32), epochs=8)
+    seconds = pool.map(
+        lambda at: bounded_by_first(second(with_context(at)), firsts[at]), range(len(judged))
+    )
     log_odds = list(map(with_values, (batch.evidence.pairs for batch in judged), seconds))
     return FittedNetworks([first, second], common, shares, vstack(log_odds, format="csr"))
 
@@ -71,9 +74,9 @@ def _sample(
     rng: np.random.Generator,
 ) -> _Sample:  # fmt: skip
     """Every true pair, and each false one by its chance."""
-    parts = []
+    parts, least = [], _FEW_PAIRS / sum(len(batch.truth) for batch in judged)
     for at, batch in enumerate(judged):
-        chance = np.where(batch.truth, 1, chances[at]).astype(np.float32)
+        chance = np.where(batch.truth, 1, np.clip(chances[at], least, 1)).astype(np.float32)
         kept = rng.random(len(chance)) < chance
         parts.append((rows_of(at)[kept], batch.truth[kept], 1 / chance[kept]))
     return _Sample(*map(np.concatenate, zip(*parts, strict=True)))

@@ -27,12 +27,18 @@ from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.tokenizer import Tokenizer
 
 TEXTS_AT_ONCE = 1000
+_MOST_LIFT = 7  # in log odds
 
 
 def as_rows(*groups: dict[str, Columns]) -> Floats:
     """A row for each pair of a text and a class."""
     columns = chain.from_iterable(own for group in groups for own in group.values())
     return np.array(list(columns), np.float32).T
+
+
+def bounded_by_first(second: Floats, first: Floats) -> Floats:
+    """The second network has met few of the pairs that the first rules out, and may stray there."""
+    return np.minimum(second, first + _MOST_LIFT)
 
 
 def as_probabilities(log_odds: Matrix, exclusive: bool) -> Matrix:
@@ -83,11 +89,9 @@ class Ranker:
     def _log_odds(self, texts: Texts, wanted: int | None = None) -> Matrix:
         examples, (first, second) = self.examples, self.networks
         pairs, columns = gather_evidence(Case(texts, examples, self.classes), self.members, wanted)
-        context = context_columns(
-            with_values(pairs, first(as_rows(columns))), self.classes, examples.follows,
-            self.common, self.members,
-        )  # fmt: skip
-        return with_values(pairs, second(as_rows(columns, context)))
+        ranked = with_values(pairs, first(as_rows(columns)))
+        context = context_columns(ranked, self.classes, examples.follows, self.common, self.members)
+        return with_values(pairs, bounded_by_first(second(as_rows(columns, context)), ranked.data))
 
     def score(
         self, texts: Sequence[str], embeddings: Floats | None = None
