@@ -11,6 +11,7 @@ import pytest
 from conceptbag import AutoClassifier
 from conceptbag.errors import ModelError
 from conceptbag.learn.held_out_scores import HeldOutScores
+from conceptbag.matrices import dense
 from conceptbag.models.saved_form import VERSION, load_model, save_model
 from conceptbag.text.tokenizer import Tokenizer
 from invented import make_corpus
@@ -54,10 +55,11 @@ def test_models_of_every_format_version_still_give_their_scores(version, kind, t
     AutoClassifier.load(folder / kind).save(tmp_path / "again")
     for path in (folder / kind, tmp_path / "again"):
         model = load_model(path)[0]
-        assert model.score(expected["texts"])[0] == pytest.approx(
+        assert dense(model.score(expected["texts"])[0]) == pytest.approx(
             np.array(expected[kind]), abs=1e-5
         )
         assert (model.held_out is None) == (version == 1)
+        assert (model.names is None) == (version < 3)
 
 
 def test_a_version_1_model_keeps_the_stop_words_that_it_was_fitted_with():
@@ -90,6 +92,27 @@ def test_held_out_scores_are_saved_for_the_likeliest_classes_and_the_true_ones(s
     ],
 )
 def test_parts_that_do_not_fit_are_refused_even_with_a_right_checksum(saved, name, harm):
+    assert_harm_is_refused(saved, name, harm)
+
+
+@pytest.mark.parametrize(
+    ("name", "harm"),
+    [
+        ("trees.0.parents", lambda a: a + 10**6),
+        ("trees.1.biases", lambda a: a[:-1]),
+        ("trees.0.weights.indices", lambda a: a + 10**6),
+        ("names.stems.starts", lambda a: a * 2),
+        ("spaces.0.scales.0", lambda a: a[:-1]),
+        ("examples.spelt", lambda a: a[:-1]),
+        ("scorer.common", lambda a: a + 10**6),
+        ("networks.1.weights.0", lambda a: a[:-1]),
+    ],
+)
+def test_so_are_a_rankers_whose_compiled_loops_would_trust_them(tmp_path, name, harm):
+    assert_harm_is_refused(shutil.copytree(FIXTURES / "version-3/auto", tmp_path / "m"), name, harm)
+
+
+def assert_harm_is_refused(saved, name, harm):
     arrays = dict(np.load(saved / "arrays.npz"))
     (key,) = (key for key in arrays if key.endswith(name))
     np.savez(saved / "arrays.npz", **arrays | {key: harm(arrays[key])})

@@ -18,9 +18,9 @@ _LEARNERS = {
 }
 _THRESHOLDS = {
     "zero": "the threshold at zero",
-    "tuned": "a threshold tuned for each class",
+    "tuned": "tuned thresholds",
     "top": "the top class for each text",
-    "tuned-or-top": "a threshold tuned for each class, or else the top class",
+    "tuned-or-top": "tuned thresholds, or else the top class",
 }
 
 

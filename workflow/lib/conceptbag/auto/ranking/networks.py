@@ -74,7 +74,7 @@ def _sample(
     rng: np.random.Generator,
 ) -> _Sample:  # fmt: skip
     """Every true pair, and each false one by its chance."""
-    parts, least = [], _FEW_PAIRS / sum(len(batch.truth) for batch in judged)
+    parts, least = [], _FEW_PAIRS / max(1, sum(len(batch.truth) for batch in judged))
     for at, batch in enumerate(judged):
         chance = np.where(batch.truth, 1, np.clip(chances[at], least, 1)).astype(np.float32)
         kept = rng.random(len(chance)) < chance

@@ -39,6 +39,10 @@ class Space(Artifact):
     scales: list[Floats]
     lengths: list[float]
 
+    def __post_init__(self) -> None:
+        if [len(view["vocabulary"]) for view in self.views] != list(map(len, self.scales)):
+            raise ValueError("the idf does not fit the terms")
+
     @classmethod
     def fit(cls, parts: Parts, wanted: list[tuple[str, Terms, float]]) -> tuple[Self, Matrix]:
         """The space, and the texts' rows in it. `wanted` has each view's part, terms and length."""
