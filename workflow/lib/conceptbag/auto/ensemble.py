@@ -2,20 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from conceptbag.artifacts import Artifact, Record
+from conceptbag.auto.reading import ReadsTexts
 from conceptbag.auto.stacking import Stack
 from conceptbag.auto.views import View, term_frequencies, text_parts
 from conceptbag.learn.class_model import ClassModel, decide
 from conceptbag.matrices import Floats, Integers, Matrix
-from conceptbag.represent.encoder import Encoder
 from conceptbag.represent.features import FeatureMap
-from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.tokenizer import Tokenizer
 
 
@@ -33,7 +31,7 @@ class FittedMember(Artifact):
 
 
 @dataclass(frozen=True)
-class Ensemble:
+class Ensemble(ReadsTexts):
     calibrated: ClassVar[bool] = True
 
     tokenizer: Tokenizer
@@ -44,24 +42,12 @@ class Ensemble:
     encoder: str | None
 
     @property
-    def language(self) -> str:
-        return self.tokenizer.stem_language
-
-    @property
     def exclusive(self) -> bool:
         return self.stack.exclusive
 
     @property
     def dimensions(self) -> int:
         return sum(len(view.vocabulary) for view in self.views.values())
-
-    @cached_property
-    def _encode(self) -> Encoder:
-        return Encoder(str(self.encoder))
-
-    @cached_property
-    def _read_tokens(self) -> ChunkReader:
-        return ChunkReader(self.tokenizer.tokens)
 
     def member_scores(
         self, texts: Sequence[str], embeddings: Floats | None = None
@@ -126,6 +112,3 @@ class Ensemble:
             "stack": Stack(**record["stack"]),
         }
         return cls(**record | parts)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if not key.startswith("_")}

@@ -46,7 +46,8 @@ class LabelTree(Artifact):
     def shortlist(self, rows: Matrix, count: int) -> Matrix:
         """The classes with the best paths, for any number of rows."""
         paths = (self.scores(rows[part])[0] for part in blocks(rows.shape[0], len(self.biases)))
-        return vstack([largest(part, count, WORST_PATH) for part in paths], format="csr")
+        best = [largest(part, count, WORST_PATH) for part in paths]
+        return vstack(best, format="csr").sorted_indices()
 
 
 @compiled(nogil=True, error_model="numpy")

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import chain
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from scipy.sparse import vstack
@@ -18,12 +17,11 @@ from conceptbag.auto.ranking.examples import Examples
 from conceptbag.auto.ranking.members import Case, Columns
 from conceptbag.auto.ranking.spaces import Space
 from conceptbag.auto.ranking.texts import Texts
+from conceptbag.auto.reading import ReadsTexts
 from conceptbag.auto.views import text_parts
 from conceptbag.learn.network import Network
 from conceptbag.matrices import Floats, Integers, Matrix, scale_rows
-from conceptbag.represent.encoder import Encoder
 from conceptbag.shortlists import LISTED, best_in_rows, with_values
-from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.tokenizer import Tokenizer
 
 TEXTS_AT_ONCE = 1000
@@ -49,7 +47,7 @@ def as_probabilities(log_odds: Matrix, exclusive: bool) -> Matrix:
 
 
 @dataclass(frozen=True)
-class Ranker:
+class Ranker(ReadsTexts):
     calibrated: ClassVar[bool] = True
 
     tokenizer: Tokenizer
@@ -64,20 +62,8 @@ class Ranker:
     encoder: str | None
 
     @property
-    def language(self) -> str:
-        return self.tokenizer.stem_language
-
-    @property
     def dimensions(self) -> int:
         return sum(space.dimensions for space in self.spaces)
-
-    @cached_property
-    def _encode(self) -> Encoder:
-        return Encoder(str(self.encoder))
-
-    @cached_property
-    def _read_tokens(self) -> ChunkReader:
-        return ChunkReader(self.tokenizer.tokens)
 
     def _read(self, texts: Sequence[str], embeddings: Floats | None) -> Texts:
         if self.encoder and embeddings is None:
@@ -137,6 +123,3 @@ class Ranker:
             "networks": [Network(**network) for network in record["networks"]],
         }
         return cls(**record | parts)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if not key.startswith("_")}
