@@ -23,7 +23,7 @@ DOCUMENTS = 4000  # of a corpus with a whole vocabulary
 # A corpus's commonest classes: how many, and whether to keep only documents with one of them.
 PARTS = {
     "medline": [(30, False), (100, False), (300, False)],
-    "tib-sid": [(100, False), (300, False), (100, True), (300, True), (600, True)],
+    "tib-sid": [(100, False), (300, False), (100, True), (300, True)],
 }
 INTENTS = {"text": "text", "labels": "label", "split": "split"}
 WHOLE: dict[str, dict[str, Any]] = {

@@ -17,10 +17,11 @@ import numpy as np
 
 import harness
 import indexing
+from conceptbag.limits import MAX_CLASSES
 from conceptbag.models.saved_form import load_model
 
-# Documents and classes: ten times the documents, ten times the classes, and the limit.
-SIZES = ((20_000, 30_000), (200_000, 30_000), (200_000, 300_000), (500_000, 500_000))
+# Documents and classes: a start, ten times its documents, and the limit on classes.
+SIZES = ((20_000, 30_000), (200_000, 30_000), (200_000, MAX_CLASSES))
 _SYLLABLES = [consonant + vowel for consonant in "bdgkmprtvz" for vowel in "aiou"]
 WORDS = np.array(["".join(parts) + "k" for parts in itertools.product(_SYLLABLES, repeat=3)])
 
@@ -33,6 +34,9 @@ def generate(documents: int, own_words: Any, seed: int) -> indexing.Labelled:
         return rng.choice(count, shape, p=chances / chances.sum())
 
     drawn, counts = long_tail(classes, (documents, 5)), rng.integers(1, 6, documents)
+    rows, places = np.nonzero(np.arange(5) < counts[:, None])
+    if len(rows) >= classes == MAX_CLASSES:  # so that every class has an example, as a harder case
+        drawn[rows[:classes], places[:classes]] = rng.permutation(classes)
     texts, labels = [], []
     for own, count, others in zip(
         drawn, counts, long_tail(len(WORDS), (documents, 60)), strict=True

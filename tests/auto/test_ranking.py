@@ -16,7 +16,7 @@ from conceptbag.auto.ranking.names import fit_names
 from conceptbag.auto.views import text_parts
 from conceptbag.cli.main import app
 from conceptbag.corpora.vocabulary import Vocabulary
-from conceptbag.errors import LimitError
+from conceptbag.errors import InputError, LimitError
 from conceptbag.models import fitting
 from conceptbag.models.fitting import fit_auto
 from conceptbag.models.naming import known_classes
@@ -87,7 +87,7 @@ def test_a_name_explains_its_class_even_off_the_shortlist(fitted):
 def test_many_single_labels_need_no_vocabulary(monkeypatch):
     names = {name.replace(" ", "_"): name for name in NAMES.values()}
     texts, labels = make_indexed(names, 1200, most_labels=1)
-    monkeypatch.setattr(fitting, "MAX_STACKED_CLASSES", 100)
+    monkeypatch.setattr(fitting, "_MOST_STACKED_WITH_ONE_LABEL", 100)
     model = AutoClassifier().fit(texts[:1000], np.ravel(labels[:1000]))
     assert "trees" in model.class_members()[model.classes_[0]]
     assert model.predict_proba(texts[1000:]).sum(axis=1) == pytest.approx(1)
@@ -162,6 +162,17 @@ def test_the_least_data_still_gives_a_model(texts, labels, tmp_path):
     AutoClassifier(vocabulary=vocabulary).fit(texts, labels).save(tmp_path / "model")
     probabilities = AutoClassifier.load(tmp_path / "model").predict_proba([*texts, "new"])
     assert ((probabilities >= 0) & (probabilities <= 1)).all() and probabilities.any(axis=1).all()
+
+
+def test_labels_in_python_become_ids_as_a_files_do(tmp_path):
+    texts, labels = make_corpus({"<x:1>": 6, "Dogs": 6, "x:2": 6, "elf": 6})
+    vocabulary = write_names(tmp_path / "names.tsv", {"x:1": "cats", "x:2": "dogs"})
+    with pytest.warns(UserWarning, match="lacks 1 labels of y: elf"):
+        model = AutoClassifier(vocabulary=vocabulary).fit(texts, labels)
+    assert model.classes_.tolist() == ["elf", "x:1", "x:2"]
+    assert model.score(texts[5:8], [["x:1"], ["x:2"], ["elf"]]) == pytest.approx(2 / 3)
+    with pytest.raises(InputError, match="has none of the 2 labels"):
+        model.fit(texts[:2], ["a", "b"])
 
 
 def test_a_matrix_keeps_its_columns_whatever_the_vocabulary_has(tmp_path):

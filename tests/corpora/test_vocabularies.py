@@ -173,6 +173,17 @@ def test_too_many_classes_are_refused(write, monkeypatch):
         read_vocabulary(write("a.tsv", "1\ta\n2\tb\n3\tc\n"))
 
 
+def test_another_file_in_the_vocabularys_place_is_refused(load, write, data):
+    path, keys = write("a.csv", "text,label\nx,yeti\ny,elf\n"), {"text": "text", "labels": "label"}
+    for vocabulary, message in [
+        (write("names.tsv", "x:1\tcats\n"), "none of the 2 labels of a.csv: yeti; elf.*are: x:1"),
+        (write("corpus.tsv", "One\t<x:1>\nTwo\t<x:1> <x:2>\n"), "Line 2.*several URIs"),
+        (data / "hearts.xml", "hearts.xml cannot be read as it is. A vocabulary is"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            load(path, **keys, vocabulary=vocabulary)
+
+
 def test_labels_become_ids(load, write):
     names = "uri,label_en,label_fi\nx:1,cats,kissat\nx:2,bank,\nx:3,bank,\nx:4,AIDS,\nx:5,aids,\n"
     cells = ["x:1|<x:1>|KISSAT", "aids", "Aids|bank", "yeti|elf", "yeti", "", "[]"]

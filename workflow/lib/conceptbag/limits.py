@@ -4,7 +4,6 @@ MAX_DOCUMENT_CHARACTERS = 10_000_000
 MAX_CLASSES = 500_000
 # Up to here, labels and scores may be dense, and each class may be fitted on all documents.
 MAX_DENSE_CLASSES = 2_000
-MAX_STACKED_CLASSES = 300  # past this, the automatic model shortlists and ranks
 MAX_NAME_CHARACTERS = 240  # file systems allow 255, and a file has an ending too
 MAX_MODEL_JOBS = 20_000
 # A float32 Gram matrix of this many training documents takes 576 MB, and a kernel needs two.

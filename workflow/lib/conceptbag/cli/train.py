@@ -19,6 +19,7 @@ def train(
     ] = None,
     seed: Annotated[int, typer.Option(min=0, help="For the inner folds.")] = 0,
     beta: Annotated[float, typer.Option(help="Above 1 favours recall; below 1, precision.")] = 1,
+    cores: Annotated[int | None, typer.Option(min=1, help="All by default.")] = None,
 ) -> None:
     """Train the automatic model on every labelled document of a file."""
     from conceptbag.corpora import survey
@@ -35,7 +36,7 @@ def train(
     classes = classes_of(names)
     model = fit_auto(
         texts, sparse_labels(names, classes), classes, language=language.lower(), encoder=encoder,
-        threads=usable_cores(), seed=seed, beta=beta, vocabulary=vocabulary,
+        threads=cores or usable_cores(), seed=seed, beta=beta, vocabulary=vocabulary,
     )  # fmt: skip
     save_model(output, model)
     typer.echo(f"Saved the model in {output}, trained on {len(texts):,} documents.")

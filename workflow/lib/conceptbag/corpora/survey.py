@@ -18,6 +18,7 @@ from conceptbag.errors import InputError
 from conceptbag.settings.corpus import CorpusSettings
 
 _MOST_HEADINGS = 20
+_NEW_SHARE_OF_IDS = 0.9
 _LEAST_RECORDS_A_HEADING = 3
 
 
@@ -91,8 +92,9 @@ def describe_classes(corpus: Corpus, path: Path) -> str:
         )
     noun = "class" if len(classes) == 1 else "classes"
     summary = f"Read {len(corpus):,} documents in {len(classes):,} {noun} from {path}."
-    if len(classes) == sum(len(labels or ()) for labels in corpus.labels):
+    if len(classes) > _NEW_SHARE_OF_IDS * sum(len(labels or ()) for labels in corpus.labels):
         summary += (
-            "\n  No class has two documents. Are the labels ids, or --text and --labels swapped?"
+            "\n  Hardly a class has two documents. Are the labels ids or free text, or --text and "
+            "--labels swapped?"
         )
     return summary

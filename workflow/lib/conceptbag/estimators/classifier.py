@@ -1,7 +1,6 @@
 """The automatic model as a scikit-learn estimator over raw strings."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, Self
@@ -11,11 +10,9 @@ from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from conceptbag.corpora.vocabularies.opening import forget_entries
-from conceptbag.corpora.vocabularies.reading import read_vocabulary
-from conceptbag.corpora.vocabulary import Vocabulary
 from conceptbag.errors import InputError, ModelError
 from conceptbag.estimators.inputs import as_label_matrix, as_texts
+from conceptbag.estimators.vocabulary import with_vocabulary
 from conceptbag.matrices import Floats, Matrix, check_dense_size, dense, is_sparse
 from conceptbag.measures import best_classes
 from conceptbag.models.explanation import driving_words
@@ -63,24 +60,21 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
     def fit(self, X: Iterable[str], y: Any) -> Self:
         texts = as_texts(X)
         labels, classes, kind = as_label_matrix(y, len(texts))
-        adds_classes = kind in ("labels", "lists") and all(isinstance(c, str) for c in classes)
+        vocabulary = None
+        if self.vocabulary is not None:
+            labels, classes, vocabulary = with_vocabulary(
+                Path(self.vocabulary), self.language, labels, classes, kind
+            )
         self.model_: Model = fit_auto(
             texts, labels, classes.tolist(), language=self.language, members=self.members,
             encoder=self.encoder and str(self.encoder), seed=int(self.random_state or 0),
             threads=self.n_jobs if self.n_jobs and self.n_jobs > 0 else usable_cores(),
-            beta=self.beta, vocabulary=self._read_vocabulary(adds_classes),
+            beta=self.beta, vocabulary=vocabulary,
         )  # fmt: skip
         is_longer = len(self.model_.classes) > len(classes)
         self.classes_ = np.array(self.model_.classes, object) if is_longer else classes
         self.target_kind_ = kind
         return self
-
-    def _read_vocabulary(self, adds_classes: bool) -> Vocabulary | None:
-        if self.vocabulary is None:
-            return None
-        vocabulary = read_vocabulary(Path(self.vocabulary), self.language)
-        forget_entries()
-        return replace(vocabulary, offered=vocabulary.offered & adds_classes)
 
     def _scores(self, X: Iterable[str]) -> Matrix:
         check_is_fitted(self)
@@ -103,6 +97,13 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
         if self.target_kind_ == "sparse":
             return given
         return _as_array(given)
+
+    def score(self, X: Iterable[str], y: Any, sample_weight: Any = None) -> float:
+        """The share of texts whose labels are all right."""
+        if getattr(self, "target_kind_", None) != "lists":
+            return super().score(X, y, sample_weight)
+        are_right = [set(given) == set(own) for given, own in zip(self.predict(X), y, strict=True)]
+        return float(np.average(are_right, weights=sample_weight))
 
     def predict_proba(self, X: Iterable[str]) -> Floats:
         """Calibrated, with a column for each of `classes_`."""

@@ -33,7 +33,7 @@ def _unscored_classes(folds: Folds, summary: pd.DataFrame) -> Iterator[str]:
     if unscored:
         best, share = summary.iloc[0], sum(sizes[name] for name in unscored) / sizes.total()
         subject = f"{len(unscored):,} classes that are not scored hold"
-        over_scored = f" in place of {best['micro_f1']:.3f}" if folds.scored_classes else ""
+        over_scored = "" if folds.has_many_classes else f" in place of {best['micro_f1']:.3f}"
         yield (
             f"The {'class that is not scored holds' if len(unscored) == 1 else subject} "
             f"{share:.1%} of the labels. Over all classes, the best candidate's micro-F1 is "

@@ -15,12 +15,15 @@ from conceptbag.errors import ConfigError, InputError, LimitError
 from conceptbag.learn.decisions import DecisionRule
 from conceptbag.learn.held_out_scores import HeldOutScores
 from conceptbag.learn.thresholds import tune_on_probabilities
-from conceptbag.limits import MAX_CLASSES, MAX_DENSE_CLASSES, MAX_STACKED_CLASSES
+from conceptbag.limits import MAX_CLASSES, MAX_DENSE_CLASSES
 from conceptbag.matrices import Matrix
 from conceptbag.models.model import Model
 from conceptbag.models.naming import known_classes, only_offered, shown_names
 from conceptbag.settings.study import Evaluation, Language
 from conceptbag.settings.validation import validate
+
+# In classes. benchmarks/crossover.py measures where ranking overtakes stacking.
+_MOST_STACKED, _MOST_STACKED_WITH_ONE_LABEL = 100, 300
 
 
 def fit_auto(
@@ -43,7 +46,8 @@ def fit_auto(
     offered = only_offered(classes, vocabulary)
     _check(labels, len(classes) + len(offered), members, options.get("language", "english"))
     if ranks is None:
-        ranks = members is None and bool(offered or len(classes) > MAX_STACKED_CLASSES)
+        most = _MOST_STACKED if labels.sum(axis=1).max() > 1 else _MOST_STACKED_WITH_ONE_LABEL
+        ranks = members is None and bool(offered or len(classes) > most)
     if ranks:
         classes = [*classes, *offered]
         labels = csr_array((labels.data, labels.indices, labels.indptr), (len(texts), len(classes)))

@@ -11,7 +11,6 @@ from conceptbag.corpora.vocabularies.reading import read_vocabulary
 from conceptbag.evaluate.folds import TOO_FEW, TOO_FEW_NEGATIVES, make_folds
 from conceptbag.evaluate.tables import thresholds_to_score
 from conceptbag.evaluate.warnings import repeated_test_texts
-from conceptbag.limits import MAX_DENSE_CLASSES
 from conceptbag.plan.files import Files, source_patterns
 from conceptbag.plan.plan import Plan
 from conceptbag.plan.sizes import FoldSize
@@ -21,7 +20,8 @@ from conceptbag.text.tokenize_corpus import tokenize_corpus, tokenizer_for
 # The jobs that lead to no target of their own: corpus, tokens, folds, the check, and `all`.
 _JOBS_A_STUDY = 5
 _JOBS_A_MODEL = 2  # the split with every document, and the fit
-_MOST_LISTED, _MOST_UNSCORED = 20, 5  # of many classes
+_ALL_LISTED = 300  # classes
+_MOST_LISTED, _MOST_UNSCORED = 20, 5  # of more
 
 
 def describe_plan(plan: Plan) -> Iterator[str]:
@@ -79,7 +79,7 @@ def _describe_corpus(corpus: Corpus, names: Mapping[str, str]) -> Iterator[str]:
     if names:
         unused = len(names.keys() - sizes)
         yield f"In the vocabulary:  {len(names):,}, of which {unused:,} have no document"
-    yield from _class_lines(sizes, names, _MOST_LISTED if len(sizes) > MAX_DENSE_CLASSES else None)
+    yield from _class_lines(sizes, names, _MOST_LISTED if len(sizes) > _ALL_LISTED else None)
 
 
 def _describe_study(
@@ -99,7 +99,7 @@ def _describe_study(
     yield f"Terms:              {counts['terms_after_threshold']:,}"
     folds = make_folds(tokens, study.evaluation, study.seed)
     yield f"Classes scored:     {len(folds.scored_classes):,}"
-    most = _MOST_UNSCORED if folds.has_many_classes else None
+    most = _MOST_UNSCORED if len(folds.statuses) > _ALL_LISTED else None
     for status in (TOO_FEW, TOO_FEW_NEGATIVES):
         sizes = {c: tokens.class_sizes[c] for c, own in folds.statuses.items() if own == status}
         yield from _class_lines(sizes, names, most, f": {status}")

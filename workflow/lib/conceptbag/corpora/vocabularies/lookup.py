@@ -7,6 +7,7 @@ from functools import cached_property
 from conceptbag.corpora.document import Document
 from conceptbag.corpora.reader_input import ReaderInput, listing
 from conceptbag.corpora.vocabularies.entry import Entry, bare_id, tidy
+from conceptbag.errors import InputError
 
 
 class Lookup:
@@ -40,9 +41,12 @@ def with_ids(
     """Replace each label by its class's id. One that means no class, or several, is kept."""
     lacking: Counter[str] = Counter()
     ambiguous: Counter[str] = Counter()
+    has_match = False
 
     def id_of(label: str) -> str:
+        nonlocal has_match
         found = lookup.find(label)
+        has_match |= bool(found)
         if len(found) != 1:
             (ambiguous if found else lacking)[label] += 1
             return label
@@ -54,6 +58,12 @@ def with_ids(
     for document in documents:
         labels = document.labels and list(map(id_of, dict.fromkeys(document.labels)))
         yield document._replace(labels=labels)
+    if lacking and not has_match:
+        raise InputError(
+            f"The vocabulary has none of the {len(lacking):,} labels of {reader_input.source}: "
+            f"{listing(lacking, '; ', most=3)}. Its ids are: {listing(sorted(lookup.ids), '; ', 3)}"
+            f". Check {reader_input.key('vocabulary')} and the labels."
+        )
     for what, uses in (("the vocabulary lacks", lacking), ("name several classes", ambiguous)):
         if uses:
             commonest = listing((label for label, _ in uses.most_common()), "; ", most=10)

@@ -43,6 +43,8 @@ def _kind(path: Path) -> str:
     lines = [line for line in start.splitlines() if line.strip()]
     if start.startswith("<") and "<DescriptorRecordSet" in start:
         return "descriptors"
+    if start.startswith("<") and "<Pubmed" in start:
+        return "other"
     if suffix(path) in _RDF_SYNTAXES:
         return _RDF_SYNTAXES[suffix(path)]
     if 2 * sum(bool(mesh_tree.TREE_LINE.fullmatch(line)) for line in lines) > len(lines):

@@ -39,6 +39,11 @@ def read(path: Path) -> list[Entry]:
             raise InputError(f"Line {number:,} of {path.name} has a name but no id.")
         if not own and re.match(r"(<\S+>|https?://\S+)[ ,;]+\S", class_id):
             raise InputError(f"Line {number:,} of {path.name} has no tab between its id and name.")
+        if re.search(r">\s*<", class_id):
+            raise InputError(
+                f"Line {number:,} of {path.name} has several URIs, as a corpus has. A vocabulary "
+                "has one id and its name on each line."
+            )
         if own:  # Annif marks a deprecated class by leaving its name out.
             names.setdefault(class_id, []).extend(own)
     return [Entry(class_id, own) for class_id, own in names.items()]
