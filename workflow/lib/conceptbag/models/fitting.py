@@ -23,7 +23,7 @@ from conceptbag.settings.study import Evaluation, Language
 from conceptbag.settings.validation import validate
 
 # In classes. benchmarks/crossover.py measures where ranking overtakes stacking.
-_MOST_STACKED, _MOST_STACKED_WITH_ONE_LABEL = 100, 300
+_MOST_STACKED, _MOST_STACKED_WITH_ONE_LABEL = 100, 200
 
 
 def fit_auto(
