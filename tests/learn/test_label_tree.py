@@ -21,6 +21,7 @@ def sparse(rows, columns, density, seed):
 @pytest.mark.parametrize("form", ["dense", "sparse", "by relevance"])
 def test_siblings_are_liblinears_svms(form, monkeypatch):
     monkeypatch.setattr(siblings, "_PASSES", 200)
+    monkeypatch.setattr(siblings, "_PASSES_BY_RELEVANCE", 200)
     monkeypatch.setattr(siblings, "_LEAST_WEIGHT", 0.0)
     rows, positives = unit_rows(sparse(80, 40, 0.2, 0)), sparse(18, 80, 0.2, 1) > 0
     given = rows.toarray() if form == "dense" else rows

@@ -13,7 +13,8 @@ from conceptbag.matrices import Floats, Integers, Matrix, is_sparse
 from conceptbag.shortlists import row_numbers
 
 _NEGATIVE_COST, _POSITIVE_COST = np.float32(1), np.float32(4)
-_PASSES = 5  # twice as many gain a tenth of a point
+_PASSES = 30  # concepts, whose features are alike, need far more than words
+_PASSES_BY_RELEVANCE = 5  # twice as many gain a tenth of a point
 _LEAST_WEIGHT = 0.05  # the lighter ones are most of the weights, and little of any score
 
 
@@ -43,7 +44,7 @@ def _in_lanes(
 ) -> Iterator[tuple[slice, Floats, Floats]]:
     """For each sixteen children: which they are, their weights by column, and their biases."""
     (size, width), flat, owners = rows.shape, flat_rows(rows), row_numbers(positives)
-    ones = np.ones(size, np.float32)
+    ones, passes = np.ones(size, np.float32), _PASSES_BY_RELEVANCE if by_relevance else _PASSES
     if by_relevance:
         squares, present = np.square(flat[0]), np.bincount(rows.indices, minlength=width)
     for first in range(0, positives.shape[0], LANES):
@@ -58,7 +59,7 @@ def _in_lanes(
         weights, bias = aligned_zeros(width, LANES), aligned_zeros(3, LANES)
         descend(
             *flat, scales, ones, None, signs, np.where(signs > 0, _POSITIVE_COST, _NEGATIVE_COST),
-            np.arange(size), aligned_zeros(size, LANES), weights, bias, _PASSES, 0.0,
+            np.arange(size), aligned_zeros(size, LANES), weights, bias, passes, 0.0,
             scaled_squares,
         )  # fmt: skip
         yield slice(first, first + LANES), weights, bias[0]
