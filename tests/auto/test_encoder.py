@@ -7,41 +7,20 @@ import numpy as np
 import pytest
 
 from conceptbag import AutoClassifier
-from conceptbag.errors import InputError
+from conceptbag.errors import InputError, ModelError
 from conceptbag.represent.encoder import Encoder
 from conceptbag.splits import label_matrix
 from invented import WORDS, class_words, make_indexed, make_vocabulary
 from projects import Project
-
-onnx = pytest.importorskip("onnx", reason='needs the extra "dev"')
-tokenizers = pytest.importorskip("tokenizers", reason='needs the extra "encoder"')
-
-VECTORS = np.random.default_rng(0).standard_normal((len(WORDS) + 2, 64)).astype(np.float32)
+from toy_encoders import VECTORS, make_encoder, save_graph
 
 
 @pytest.fixture
 def folder(tmp_path):
-    folder, make = tmp_path / "tiny model", onnx.helper
-    folder.mkdir()
-    graph = make.make_graph(
-        [make.make_node("Gather", ["table", "input_ids"], ["hidden"])],
-        "look-up",
-        [make.make_tensor_value_info("input_ids", onnx.TensorProto.INT64, [1, None])],
-        [make.make_tensor_value_info("hidden", onnx.TensorProto.FLOAT, [1, None, 64])],
-        [onnx.numpy_helper.from_array(VECTORS, "table")],
-    )
-    onnx.save(
-        make.make_model(graph, ir_version=9, opset_imports=[make.make_opsetid("", 17)]),
-        folder / "model.onnx",
-    )
-    numbers = {word: number for number, word in enumerate([*WORDS, "[UNK]"])}
-    tokenizer = tokenizers.Tokenizer(tokenizers.models.WordPiece(numbers, unk_token="[UNK]"))
-    tokenizer.pre_tokenizer = tokenizers.pre_tokenizers.Whitespace()
-    tokenizer.save(str(folder / "tokenizer.json"))
-    return folder
+    return make_encoder(tmp_path / "tiny model")
 
 
-def test_a_text_is_the_mean_of_its_first_256_token_vectors(folder):
+def test_with_no_settings_a_text_is_the_mean_of_its_first_256_token_vectors(folder):
     found = Encoder(str(folder))([" ".join(WORDS[:3]), " ".join(WORDS[:300]), ""], threads=2)
     for vector, count in zip(found, (3, 256), strict=False):
         mean = VECTORS[:count].mean(axis=0)
@@ -65,6 +44,10 @@ def test_swept_exported_and_as_a_member_with_the_corpus_encoded_once(folder):
             model.classes_[model.model_.score([" ".join(class_words(2))])[0].argmax()] == "a/b $(c)"
         )
     assert "encoder" in set(project.table("model/members.csv")["member"])
+    save_graph(folder / "model.onnx", table=-VECTORS)
+    for path in ("model", "export/encoder-tiny-model/svm-linear"):
+        with pytest.raises(ModelError, match="has changed"):
+            AutoClassifier.load(project.results / path).predict(["a text"])
 
 
 def test_an_incomplete_folder_and_a_missing_extra(folder, monkeypatch):
@@ -74,6 +57,7 @@ def test_an_incomplete_folder_and_a_missing_extra(folder, monkeypatch):
     (folder / "model.onnx").unlink()
     with pytest.raises(InputError, match="needs tokenizer.json, and model.onnx"):
         Encoder(str(folder))
+    save_graph(folder / "model.onnx")
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     with pytest.raises(InputError, match='extra "encoder"'):
         Encoder(str(folder))
@@ -81,9 +65,7 @@ def test_an_incomplete_folder_and_a_missing_extra(folder, monkeypatch):
 
 def test_encoders_whose_names_end_alike_get_embeddings_of_their_own(folder):
     other = shutil.copytree(folder, folder.parent / "other" / folder.name)
-    network = onnx.load(other / "model.onnx")
-    network.graph.initializer[0].CopyFrom(onnx.numpy_helper.from_array(VECTORS[::-1], "table"))
-    onnx.save(network, other / "model.onnx")
+    save_graph(other / "model.onnx", table=VECTORS[::-1])
     swept = [{"kind": "encoder", "model": f"other/{folder.name}"}]
     project = Project(folder.parent, representations=swept)
     project.config["studies"] = {
@@ -105,3 +87,6 @@ def test_an_encoder_is_a_member_of_the_ranking_model_too(folder, tmp_path):
     assert "encoder" in model.class_members()["c0"]
     found = AutoClassifier.load(tmp_path / "model").suggest(names.values(), 1)
     assert np.mean([best == key for ((best, _),), key in zip(found, names, strict=True)]) > 0.8
+    save_graph(folder / "model.onnx", table=-VECTORS)
+    with pytest.raises(ModelError, match="has changed"):
+        AutoClassifier.load(tmp_path / "model").predict(["a text"])

@@ -158,8 +158,8 @@ def replace_in(path, old, new):
         (lambda f: (f / "model.json").write_text('{"format'), "damaged: model.json"),
         (lambda f: (f / "model.json").write_text("[]"), "damaged: model.json"),
         (
-            lambda f: replace_in(f / "model.json", b'"version": 3', b'"version": 4'),
-            "version 4.*newer.*Upgrade",
+            lambda f: replace_in(f / "model.json", b'"version": %d' % VERSION, b'"version": 99'),
+            "version 99.*newer.*Upgrade",
         ),
     ],
 )

@@ -27,7 +27,8 @@ def imported_libraries():
 
 def test_every_imported_library_is_declared():
     project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
-    wanted = project["dependencies"] + project["optional-dependencies"]["encoder"]
+    extras = project["optional-dependencies"]
+    wanted = project["dependencies"] + extras["encoder"] + extras["sentence-transformers"]
     declared, owners = {re.match(r"[\w-]+", each)[0] for each in wanted}, packages_distributions()
     for module in imported_libraries():
         names = {name.lower().replace("_", "-") for name in owners.get(module, [module])}

@@ -80,6 +80,7 @@ rule export_candidate:
     input:
         tokens=layout.TOKENS,
         bow=files.exported_bag,
+        embeddings=files.exported_embeddings,
         vocabulary=files.models_vocabulary,
         split=fill(layout.SPLIT, fold=layout.ALL),
         features=fill(layout.FEATURES, fold=layout.ALL),

@@ -18,6 +18,7 @@ from conceptbag.plan.plan import one_of
 from conceptbag.plan.refusals import exit_on_error, replaceable
 from conceptbag.plan.resources import (
     Memory,
+    encoding_threads,
     learner_threads,
     memory_by_input,
     minutes,

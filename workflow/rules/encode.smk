@@ -11,9 +11,9 @@ rule encode_corpus:
         encoder=one_of(plan.encoders()),
     conda:
         "../envs/conceptbag.yaml"
-    threads: 8
+    threads: encoding_threads(workflow)
     resources:
-        mem_mb=memory_by_input(10, 1500),
+        mem_mb=memory_by_input(10, 3000),
         runtime=1440,
     params:
         settings=settings_for("encode_corpus"),

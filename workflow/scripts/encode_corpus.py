@@ -5,6 +5,6 @@ from conceptbag.represent.encoder import Encoder
 
 with job(snakemake) as settings:
     texts = read_corpus(snakemake.input[0]).full_texts()
-    save_record(
-        snakemake.output[0], {"vectors": Encoder(settings["model"])(texts, snakemake.threads)}
-    )
+    encode = Encoder(settings["model"])
+    vectors = encode(texts, snakemake.threads)
+    save_record(snakemake.output[0], {"vectors": vectors, "encoder_spec": encode.spec})

@@ -1,3 +1,4 @@
+from conceptbag.artifacts import load_record
 from conceptbag.corpora.vocabulary import Vocabulary
 from conceptbag.jobs import job
 from conceptbag.learn.fold_models import FoldModels
@@ -14,12 +15,16 @@ with job(snakemake) as settings:
     representation = Representation(**settings["representation"])
     features = Features.load(snakemake.input.features)
     source: TextMap | str = representation.model
-    if representation.kind != "encoder":
+    spec = None
+    if representation.kind == "encoder":
+        spec = load_record(snakemake.input.embeddings[0], ["encoder_spec"])["encoder_spec"]
+    else:
         tokenizer = read_description(snakemake.input.tokens)["tokenizer"]
         source = TextMap.of(
             tokenizer, Bag.load(snakemake.input.bow[0]), representation, features.feature_map
         )
     fitted, split = FoldModels.load(snakemake.input.models), Split.load(snakemake.input.split)
-    vocabulary = map(Vocabulary.load, snakemake.input.vocabulary)
-    model = candidate_model(source, features, fitted, split, settings["thresholds"], *vocabulary)
+    vocabulary = next(map(Vocabulary.load, snakemake.input.vocabulary), None)
+    thresholds = settings["thresholds"]
+    model = candidate_model(source, features, fitted, split, thresholds, vocabulary, spec)
     save_model(snakemake.output[0], model)

@@ -40,6 +40,7 @@ class Ensemble(ReadsTexts):
     members: dict[str, FittedMember]
     stack: Stack
     encoder: str | None
+    encoder_spec: Record | None
 
     @property
     def exclusive(self) -> bool:
@@ -58,7 +59,7 @@ class Ensemble(ReadsTexts):
             if names:
                 rows[names] = term_frequencies([self.views[name] for name in names], parts)
             else:
-                rows[names] = self._encode(texts) if embeddings is None else embeddings
+                rows[names] = self.embed(texts) if embeddings is None else embeddings
         scores = [
             member(rows[tuple(self.member_views[name])]) for name, member in self.members.items()
         ]
@@ -75,8 +76,10 @@ class Ensemble(ReadsTexts):
         scores, known = self.member_scores(texts, embeddings)
         return self.stack.probabilities(scores), known
 
-    def evidence(self, texts: Sequence[str], label: int) -> Floats:
-        log_odds = self.stack.log_odds(self.member_scores(texts)[0])
+    def evidence(
+        self, texts: Sequence[str], label: int, embeddings: Floats | None = None
+    ) -> Floats:
+        log_odds = self.stack.log_odds(self.member_scores(texts, embeddings)[0])
         return log_odds[:, label] - log_odds.mean(axis=1) * self.stack.exclusive
 
     def member_shares(self) -> dict[str, Floats]:
@@ -101,6 +104,7 @@ class Ensemble(ReadsTexts):
             "members": {name: member.record() for name, member in self.members.items()},
             "stack": self.stack.record(),
             "encoder": self.encoder,
+            "encoder_spec": self.encoder_spec,
         }
 
     @classmethod

@@ -3,24 +3,19 @@
 from functools import cached_property
 from typing import Any
 
-from conceptbag.represent.encoder import Encoder
+from conceptbag.represent.encoder import UsesEncoder
 from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.tokenizer import Tokenizer
 
 
-class ReadsTexts:
+class ReadsTexts(UsesEncoder):
     """Starts the tokenizer and any encoder on first use, and leaves them out of a copy."""
 
     tokenizer: Tokenizer
-    encoder: str | None
 
     @property
     def language(self) -> str:
         return self.tokenizer.stem_language
-
-    @cached_property
-    def _encode(self) -> Encoder:
-        return Encoder(str(self.encoder))
 
     @cached_property
     def _read_tokens(self) -> ChunkReader:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from conceptbag.artifacts import Record
 from conceptbag.auto.ensemble import Ensemble, FittedMember
 from conceptbag.auto.members import (
     DEFAULT_MEMBERS,
@@ -54,16 +55,23 @@ def fit_ensemble(
     language: str = "english",
     members: Sequence[str] | None = None,
     encoder: str | None = None,
+    encoder_spec: Record | None = None,
     embeddings: Floats | None = None,
     threads: int = 1,
     seed: int = 0,
 ) -> tuple[Ensemble, MemberScores]:
-    """`labels` is texts by classes. `embeddings` spares running the encoder over the texts."""
+    """`labels` is texts by classes.
+
+    `embeddings` spares running the encoder over the texts, and `encoder_spec` says what made them.
+    """
     names = _member_names(members, encoder)
     tokenizer = Tokenizer.for_language(language)
     parts = words_to_learn(texts, ChunkReader(tokenizer.tokens))
-    if encoder and embeddings is None:
-        embeddings = Encoder(encoder)(texts, threads)
+    if encoder and (embeddings is None or encoder_spec is None):
+        encode = Encoder(encoder, encoder_spec)
+        encoder_spec = encode.spec
+        embeddings = encode(texts, threads) if embeddings is None else embeddings
+        del encode
     views = _fit_views(parts, names, labels.shape[1])
     fold_of = _inner_folds(labels, text_groups(texts, tokenizer), seed)
     fitted: dict[str, FittedMember] = {}
@@ -95,7 +103,8 @@ def fit_ensemble(
         stack = inner_scores.fit_stack(exclusive=bool((labels.sum(axis=1) == 1).all()))
     member_views = {name: list(MEMBERS[name].views) for name in names}
     encoder = encoder and lasting_name(encoder)
-    return Ensemble(tokenizer, views, member_views, fitted, stack, encoder), inner_scores
+    ensemble = Ensemble(tokenizer, views, member_views, fitted, stack, encoder, encoder_spec)
+    return ensemble, inner_scores
 
 
 def _member_names(members: Sequence[str] | None, encoder: str | None) -> list[str]:

@@ -34,7 +34,7 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
     members: names from `conceptbag.auto.members.MEMBERS`, in place of the default ones.
     encoder: a sentence model's name on Hugging Face, or its folder, as one more member.
     beta: above 1, thresholds favour recall; below 1, precision.
-    n_jobs: threads for fitting; all cores by default. The model does not depend on it.
+    n_jobs: threads for fitting and for an encoder; all cores by default. No result depends on it.
     vocabulary: a file with the classes' names, synonyms and parents. Unless `y` is a matrix or
         holds numbers, its other classes are added to `classes_`, and can be given.
     """
@@ -68,17 +68,19 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
         self.model_: Model = fit_auto(
             texts, labels, classes.tolist(), language=self.language, members=self.members,
             encoder=self.encoder and str(self.encoder), seed=int(self.random_state or 0),
-            threads=self.n_jobs if self.n_jobs and self.n_jobs > 0 else usable_cores(),
-            beta=self.beta, vocabulary=vocabulary,
+            threads=self._threads(), beta=self.beta, vocabulary=vocabulary,
         )  # fmt: skip
         is_longer = len(self.model_.classes) > len(classes)
         self.classes_ = np.array(self.model_.classes, object) if is_longer else classes
         self.target_kind_ = kind
         return self
 
+    def _threads(self) -> int:
+        return self.n_jobs if self.n_jobs and self.n_jobs > 0 else usable_cores()
+
     def _scores(self, X: Iterable[str]) -> Matrix:
         check_is_fitted(self)
-        return self.model_.score_all(as_texts(X))
+        return self.model_.score_all(as_texts(X), threads=self._threads())
 
     def _check_calibrated(self) -> None:
         check_is_fitted(self)
@@ -137,7 +139,7 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
         if label is not None and label not in self.model_.classes:
             raise InputError(f"The model has no class {label!r}.")
         column = best if label is None else self.model_.classes.index(label)
-        return driving_words(self.model_, text, column, words)
+        return driving_words(self.model_, text, column, words, self._threads())
 
     def save(self, path: PathLike) -> None:
         check_is_fitted(self)

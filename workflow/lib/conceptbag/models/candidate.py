@@ -11,19 +11,20 @@ from scipy.sparse import csr_array
 from conceptbag.artifacts import Artifact, Record
 from conceptbag.learn.class_model import ClassModel, decide
 from conceptbag.matrices import Floats, Integers, Matrix, is_sparse, unit_rows
-from conceptbag.represent.encoder import Encoder
+from conceptbag.represent.encoder import UsesEncoder
 from conceptbag.represent.features import Features
 from conceptbag.represent.text_map import TextMap
 from conceptbag.shortlists import with_values
 
 
 @dataclass(frozen=True)
-class CandidateScorer(Artifact):
+class CandidateScorer(Artifact, UsesEncoder):
     calibrated: ClassVar[bool] = False
     exclusive: ClassVar[bool] = False
 
     text_map: Record | None  # None if the features come from the encoder
     encoder: str | None
+    encoder_spec: Record | None
     columns: Integers | None  # with local selection: each class's features
     unit_after_selection: bool
     training_matrix: Matrix | None  # only a kernel model needs it
@@ -47,11 +48,13 @@ class CandidateScorer(Artifact):
         if self.text_map:
             counts = self._text_map.counts(texts)
             return self._decide(self._text_map.features(counts)), np.diff(counts.indptr)
-        vectors = self._encode(texts) if embeddings is None else embeddings
+        vectors = self.embed(texts) if embeddings is None else embeddings
         return self._decide(vectors), np.array([len(text.split()) for text in texts])
 
-    def evidence(self, texts: Sequence[str], label: int) -> Floats:
-        scores = self.score(texts)[0]
+    def evidence(
+        self, texts: Sequence[str], label: int, embeddings: Floats | None = None
+    ) -> Floats:
+        scores = self.score(texts, embeddings)[0]
         if not is_sparse(scores):
             return scores[:, label]
         least = scores.data.min(initial=0)  # stands in where the class is off the shortlist
@@ -74,10 +77,6 @@ class CandidateScorer(Artifact):
     @cached_property
     def _text_map(self) -> TextMap:
         return TextMap(**self.text_map or {})
-
-    @cached_property
-    def _encode(self) -> Encoder:
-        return Encoder(str(self.encoder))
 
     @cached_property
     def _training_rows(self) -> list[Matrix]:

@@ -34,6 +34,7 @@ class StudyTexts:
 
     texts: list[str]
     embeddings: Floats | None
+    encoder_spec: Record | None = None  # of the encoder that made them
 
     @classmethod
     def load(
@@ -41,8 +42,11 @@ class StudyTexts:
     ) -> "StudyTexts":
         texts, rows = read_corpus(corpus_file).full_texts(), read_corpus_rows(tokens_file)
         rows = rows[rows < len(texts)]  # the others come from a pre-building corpus
-        embeddings = load_record(embeddings_file)["vectors"][rows] if embeddings_file else None
-        return cls([texts[row] for row in rows], embeddings)
+        texts = [texts[row] for row in rows]
+        if not embeddings_file:
+            return cls(texts, None)
+        embedded = load_record(embeddings_file)
+        return cls(texts, embedded["vectors"][rows], embedded["encoder_spec"])
 
     def take(self, rows: Integers) -> tuple[list[str], Floats | None]:
         embeddings = None if self.embeddings is None else self.embeddings[rows]
@@ -55,7 +59,8 @@ def fit_auto_on_fold(documents: StudyTexts, split: Split, **options: Any) -> Rec
     The scores are log odds, so that the threshold zero is a probability of one half.
     """
     texts, embeddings = documents.take(split.train)
-    model = fit_auto(texts, split.train_labels, split.classes, embeddings=embeddings, **options)
+    options |= {"embeddings": embeddings, "encoder_spec": documents.encoder_spec}
+    model = fit_auto(texts, split.train_labels, split.classes, **options)
     if not len(split.test):
         return model.record()
     with threadpool_limits(1):
@@ -78,8 +83,9 @@ def candidate_model(
     split: Split,
     thresholds: Sequence[str],
     vocabulary: Vocabulary | None = None,
+    encoder_spec: Record | None = None,
 ) -> Model:
-    """`source` takes texts to the features, or names the encoder that does.
+    """`source` takes texts to the features, or names the encoder that did, as in `encoder_spec`.
 
     Of the study's `thresholds`, the model takes the one that best suits its training labels.
     """
@@ -87,6 +93,7 @@ def candidate_model(
     scorer = CandidateScorer(
         None if isinstance(source, str) else source.record(),
         lasting_name(source) if isinstance(source, str) else None,
+        encoder_spec,
         features.columns,
         features.unit_after_selection,
         features.matrix if has_kernel else None,

@@ -51,7 +51,9 @@ class Labeller:
     def label(self, documents: Iterable[Document]) -> Iterator[list[Row]]:
         cost = _EXPLAINING_COST if self.explain else 1
         batches = in_batches(documents, lambda document: cost * len(document.text))
-        for rows in map_in_order(self._label_batch, batches, self.cores):
+        # An encoder is most of the work. Its threads share one copy of it, as processes would not.
+        processes = 1 if self.model.scorer.encoder else self.cores
+        for rows in map_in_order(self._label_batch, batches, processes):
             self.unknown_texts += sum(not row["known_terms"] for row in rows)
             yield rows
 
@@ -61,7 +63,7 @@ class Labeller:
 
     def _label_batch(self, documents: list[Document]) -> list[Row]:
         texts, names = [document.full_text() for document in documents], self.model.names
-        scores, known = self.model.score(texts)
+        scores, known = self.model.score(texts, self.cores)
         rows = []
         for number, ranked in enumerate(_ranked(scores, self.model.rule(scores), self._shown)):
             chosen = [(label, score) for label, score, is_given in ranked if is_given]
@@ -79,7 +81,9 @@ class Labeller:
                     row[f"name_{rank}"] = names[label]
             if self.explain:
                 first = chosen[0][0] if chosen else ranked[0][0]
-                words = driving_words(self.model, texts[number], first, _EXPLAINING_WORDS)
+                words = driving_words(
+                    self.model, texts[number], first, _EXPLAINING_WORDS, self.cores
+                )
                 row["words"] = [word for word, _ in words]
             rows.append(row)
         return rows

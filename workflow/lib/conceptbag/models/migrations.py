@@ -5,6 +5,7 @@ from collections.abc import Callable
 from conceptbag.artifacts import Record
 from conceptbag.learn.class_model import rescaling_model
 from conceptbag.learn.decisions import DecisionRule
+from conceptbag.represent.encoding.spec import EncoderSpec
 from conceptbag.text.tokenizer import normal_form
 
 
@@ -36,5 +37,17 @@ def _from_version_2(contents: Record) -> Record:
     return contents | {"model": contents["model"] | {"names": None}}
 
 
+def _from_version_3(contents: Record) -> Record:
+    scorer = contents["model"]["scorer"]
+    # Every encoder was read in this one way, whatever its files said, and no revision was kept.
+    spec = EncoderSpec("onnx", max_tokens=256, pooling=["mean"], in_batches=False)
+    scorer = scorer | {"encoder_spec": spec.record() if scorer["encoder"] else None}
+    return contents | {"model": contents["model"] | {"scorer": scorer}}
+
+
 # Each takes one version to the next.
-MIGRATIONS: dict[int, Callable[[Record], Record]] = {1: _from_version_1, 2: _from_version_2}
+MIGRATIONS: dict[int, Callable[[Record], Record]] = {
+    1: _from_version_1,
+    2: _from_version_2,
+    3: _from_version_3,
+}

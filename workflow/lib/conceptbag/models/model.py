@@ -31,14 +31,23 @@ class Scorer(Protocol):
     def encoder(self) -> str | None: ...
 
     @property
+    def encoder_spec(self) -> Record | None:
+        """The encoder's revision, and how it was read."""
+
+    @property
     def dimensions(self) -> int: ...
+
+    def embed(self, texts: Sequence[str], threads: int = 1) -> Floats:
+        """The encoder's vectors, if there is one."""
 
     def score(
         self, texts: Sequence[str], embeddings: Floats | None = None
     ) -> tuple[Matrix, Integers]:
         """The scores, and each text's number of known terms. `embeddings` spares the encoder."""
 
-    def evidence(self, texts: Sequence[str], label: int) -> Floats:
+    def evidence(
+        self, texts: Sequence[str], label: int, embeddings: Floats | None = None
+    ) -> Floats:
         """Like one class's scores, but on a scale that does not flatten out near certainty."""
 
     def member_shares(self) -> dict[str, Floats]:
@@ -69,18 +78,22 @@ class Model:
     held_out: HeldOutScores | None  # None in a model of format version 1
     names: list[str] | None = None  # of the classes, if they come from a vocabulary
 
-    def score(self, texts: Sequence[str]) -> tuple[Matrix, Integers]:
-        """One batch's scores, and how many of each text's terms the model knows."""
-        return self.scorer.score(texts)
+    def embed(self, texts: Sequence[str], threads: int = 1) -> Floats | None:
+        return self.scorer.embed(texts, threads) if self.scorer.encoder else None
 
-    def score_all(self, texts: Sequence[str], embeddings: Floats | None = None) -> Matrix:
-        """Any number of texts' scores, worked out a batch at a time."""
-        scores = [
-            self.scorer.score(
-                [texts[row] for row in rows], None if embeddings is None else embeddings[rows]
-            )[0]
-            for rows in in_batches(range(len(texts)), lambda row: len(texts[row]))
-        ]
+    def score(self, texts: Sequence[str], threads: int = 1) -> tuple[Matrix, Integers]:
+        """One batch's scores, and how many of each text's terms the model knows."""
+        return self.scorer.score(texts, self.embed(texts, threads))
+
+    def score_all(
+        self, texts: Sequence[str], embeddings: Floats | None = None, threads: int = 1
+    ) -> Matrix:
+        """Any number of texts' scores, worked out a batch at a time. `threads` run the encoder."""
+        scores = []
+        for rows in in_batches(range(len(texts)), lambda row: len(texts[row])):
+            batch = [texts[row] for row in rows]
+            vectors = self.embed(batch, threads) if embeddings is None else embeddings[rows]
+            scores.append(self.scorer.score(batch, vectors)[0])
         if scores and is_sparse(scores[0]):
             return vstack(scores, format="csr")
         return np.vstack([np.empty((0, len(self.classes))), *scores])

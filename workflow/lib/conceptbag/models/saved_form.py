@@ -20,7 +20,7 @@ from conceptbag.spreadsheets import as_text
 from conceptbag.storage import PathLike, atomic_folder, folder_lock, foreign_files
 
 FORMAT = "conceptbag-model"
-VERSION = 3
+VERSION = 4
 
 _UNFITTING = (ValueError, LookupError, TypeError, AttributeError, zipfile.BadZipFile, zlib.error)
 

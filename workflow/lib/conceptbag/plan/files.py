@@ -144,6 +144,11 @@ class Files:
         encoder = self.plan.auto_encoder(wildcards.study)
         return [self._embeddings(wildcards.study, encoder)] if encoder else []
 
+    def exported_embeddings(self, wildcards: Wildcards) -> list[str]:
+        """They say which revision of the encoder made them."""
+        is_embedded = self.plan.representation_in(wildcards).kind == "encoder"
+        return [self.embeddings(wildcards)] if is_embedded else []
+
     def exported_bag(self, wildcards: Wildcards) -> list[str]:
         bag = source_patterns(self.plan.representation_in(wildcards)).get("bow")
         return [fill(bag, study=wildcards.study, fold=layout.ALL)] if bag else []

@@ -14,13 +14,15 @@ _PLUMBING = ("compiling", "errors", "jobs", "layout", "progress", "recipes", "st
 # The libraries that can, each by the name that it is imported as.
 LIBRARIES = {
     "Bio": "biopython", "RAKE": "python-rake", "sklearn": "scikit-learn",
+    "sentence_transformers": "sentence-transformers",
     **{name: name for name in (
         "jinja2", "lxml", "matplotlib", "nltk", "numba", "numpy", "onnxruntime", "openpyxl",
-        "pandas", "pyarrow", "rdflib", "regex", "scipy", "stopwordsiso", "tokenizers",
+        "pandas", "pyarrow", "rdflib", "regex", "scipy", "stopwordsiso", "tokenizers", "torch",
+        "transformers",
     )},
 }  # fmt: skip
 # Other jobs import these too, but read the embeddings from a file.
-_ENCODER_LIBRARIES = {"onnxruntime", "tokenizers"}
+_ENCODER_LIBRARIES = {"onnxruntime", "sentence_transformers", "tokenizers", "torch", "transformers"}
 
 
 class _Source(NamedTuple):

@@ -14,6 +14,7 @@ from conceptbag.plan.sizes import BASE_BYTES, FoldSize
 
 _COMPRESSION = 4  # of an archive's text
 _VOCABULARY_GROWTH = 30  # from its file to memory
+_MOST_CORES = 512  # of one machine
 _PACKED = (".gz", ".tgz", ".zip", ".xlsx", ".bz2", ".xz")
 
 
@@ -90,6 +91,12 @@ class Memory:
 def threads_by_size(wildcards: Wildcards, input: Any) -> int:
     """A thread for every 3,000 training documents: a small fit is better run beside others."""
     return min(8, 1 + _fold_size(input).training // 3000) if Path(input.split).exists() else 1
+
+
+def encoding_threads(workflow: Any) -> int:
+    """All the cores that were given. A cluster may have been given no limit."""
+    cores = workflow.resource_settings.cores
+    return cores if cores and cores <= _MOST_CORES else 8
 
 
 def learner_threads(plan: Plan) -> Callable[..., int]:

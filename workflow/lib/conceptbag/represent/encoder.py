@@ -1,61 +1,95 @@
-"""Sentence embeddings from a pretrained model in ONNX form. Needs the extra "encoder"."""
+"""Sentence embeddings from a pretrained model. Needs the extra "encoder"."""
 
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import nullcontext
+from functools import cached_property
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from conceptbag.artifacts import Record
 from conceptbag.errors import InputError
 from conceptbag.matrices import Floats, unit_rows
 from conceptbag.progress import progress
+from conceptbag.represent.encoding.opening import open_as_before, open_newest
+from conceptbag.represent.encoding.spec import EncoderSpec
 
-_MAX_TOKENS = 256  # what the usual sentence models were trained with
-_MAX_CHARACTERS = 20 * _MAX_TOKENS
+_TEXTS_SORTED_AT_ONCE = 8192
+_TEXTS_READ_AT_ONCE = 64
+_TOKENS_A_BATCH = 512  # more no longer fit a core's cache, and are no faster
 
 
 class Encoder:
-    """The mean of a text's token vectors, at unit length."""
+    """Takes texts to vectors of unit length, in the way that the model's own files ask for.
 
-    def __init__(self, model: str) -> None:
-        try:
-            import onnxruntime
-            import tokenizers
-        except ImportError:
-            raise InputError(
-                'An encoder needs the extra "encoder": pip install ".[encoder]" in the checkout.'
-            ) from None
-        tokenizer_file, network_file = _model_files(model)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        try:
-            self._tokenizer = tokenizers.Tokenizer.from_file(tokenizer_file).compile()
-            self._session = onnxruntime.InferenceSession(network_file, options)
-        except Exception as error:  # neither library has a common class for its errors
-            raise InputError(f"The encoder {model} cannot be loaded: {error}") from None
-        self._truncation = tokenizers.Truncation(_MAX_TOKENS)
+    `spec` says which revision that is and how it is read. Given the `spec` of an earlier encoder,
+    this one gives the same vectors, or refuses.
+    """
+
+    def __init__(self, model: str, spec: Record | None = None) -> None:
+        self._model = model
+        self._network = open_as_before(model, EncoderSpec(**spec)) if spec else open_newest(model)
+        self.spec: Record = self._network.spec.record()
 
     def __call__(self, texts: Sequence[str], threads: int = 1) -> Floats:
-        """Each text runs alone, so its vector depends on no other text or thread."""
-        with ThreadPoolExecutor(threads) as pool:
-            vectors = list(progress(pool.map(self._embed, texts), "Encoding", len(texts)))
-        return unit_rows(np.array(vectors, np.float32))
+        """The batches depend on the texts alone, so the number of threads changes no vector."""
+        if not len(texts):
+            return self([""])[:0]
+        vectors = np.empty(0, np.float32)
+        one_thread_a_batch = getattr(self._network, "one_thread_a_batch", nullcontext)
+        with one_thread_a_batch(), ThreadPoolExecutor(threads) as pool:
+            for row, vector in progress(self._embed(texts, pool), "Encoding", len(texts)):
+                if not vectors.size:
+                    vectors = np.empty((len(texts), len(vector)), np.float32)
+                vectors[row] = vector
+        return vectors
 
-    def _embed(self, text: str) -> Floats:
-        encoding = self._tokenizer.encode(
-            text[:_MAX_CHARACTERS], padding=None, truncation=self._truncation
-        )
-        if not encoding.ids:  # an empty text, with a tokenizer that adds no marks of its own
-            return np.zeros_like(self._embed("empty"))
-        ids = np.array([encoding.ids], np.int64)
-        known = {
-            "input_ids": ids,
-            "attention_mask": np.ones_like(ids),
-            "token_type_ids": np.zeros_like(ids),
-        }
-        inputs = {entry.name: known[entry.name] for entry in self._session.get_inputs()}
-        output = self._session.run(None, inputs)[0][0]
-        return output.mean(axis=0) if output.ndim > 1 else output
+    def _embed(self, texts: Sequence[str], pool: Executor) -> Iterator[tuple[int, Floats]]:
+        for start in range(0, len(texts), _TEXTS_SORTED_AT_ONCE):
+            parts = _in_parts(texts[start : start + _TEXTS_SORTED_AT_ONCE], _TEXTS_READ_AT_ONCE)
+            read: Any = chain.from_iterable(pool.map(self._network.read, parts))
+            by_length = defaultdict(list)
+            for row, (length, tokens) in enumerate(read, start):
+                by_length[length].append((row, tokens))
+            # A batch's texts are of one length, so none is padded. The longest go first, so that
+            # the threads end together.
+            batches = [
+                batch
+                for length in sorted(by_length, reverse=True)
+                for batch in _in_parts(by_length[length], self._batch_size(length))
+            ]
+            yield from chain.from_iterable(pool.map(self._embed_batch, batches))
+
+    def _batch_size(self, length: int) -> int:
+        return max(1, _TOKENS_A_BATCH // max(1, length)) if self._network.spec.in_batches else 1
+
+    def _embed_batch(self, batch: Sequence[tuple[int, Any]]) -> list[tuple[int, Floats]]:
+        rows, tokens = zip(*batch, strict=True)
+        vectors = self._network.embed(tokens)[:, : self._network.spec.dimensions]
+        if not np.isfinite(vectors).all():
+            raise InputError(
+                f"The encoder {self._model} gives a vector that is not a number. "
+                "Download it again, in full precision."
+            )
+        return list(zip(rows, unit_rows(vectors), strict=True))
+
+
+class UsesEncoder:
+    """For a fitted scorer: opens the encoder that it was fitted with, on first use."""
+
+    encoder: str | None
+    encoder_spec: Record | None
+
+    def embed(self, texts: Sequence[str], threads: int = 1) -> Floats:
+        return self._encoder(texts, threads)
+
+    @cached_property
+    def _encoder(self) -> Encoder:
+        return Encoder(str(self.encoder), self.encoder_spec)
 
 
 def lasting_name(model: str) -> str:
@@ -63,24 +97,5 @@ def lasting_name(model: str) -> str:
     return str(Path(model).resolve()) if Path(model).is_dir() else model
 
 
-def _model_files(model: str) -> tuple[str, str]:
-    folder = Path(model)
-    if folder.is_dir():
-        networks = [
-            path for path in (folder / "onnx/model.onnx", folder / "model.onnx") if path.is_file()
-        ]
-        if not networks or not (folder / "tokenizer.json").is_file():
-            raise InputError(
-                f"The folder {model} needs tokenizer.json, and model.onnx or onnx/model.onnx."
-            )
-        return str(folder / "tokenizer.json"), str(networks[0])
-    from huggingface_hub import hf_hub_download
-
-    try:
-        return hf_hub_download(model, "tokenizer.json"), hf_hub_download(model, "onnx/model.onnx")
-    except Exception as error:  # of the hub, or of its HTTP client
-        raise InputError(
-            f"The encoder {model} is no folder, and its tokenizer.json and onnx/model.onnx could "
-            f"not be fetched from Hugging Face ({type(error).__name__}). Check the name, or "
-            "download the two files and give their folder."
-        ) from None
+def _in_parts(items: Sequence[Any], size: int) -> list[Sequence[Any]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]

@@ -60,6 +60,7 @@ class Ranker(ReadsTexts):
     shares: dict[str, float]  # how much each member matters
     exclusive: bool
     encoder: str | None
+    encoder_spec: Record | None
 
     @property
     def dimensions(self) -> int:
@@ -67,7 +68,7 @@ class Ranker(ReadsTexts):
 
     def _read(self, texts: Sequence[str], embeddings: Floats | None) -> Texts:
         if self.encoder and embeddings is None:
-            embeddings = self._encode(texts)
+            embeddings = self.embed(texts)
         parts = text_parts(texts, self._read_tokens)
         rows = [space.rows(parts) for space in self.spaces]
         return Texts.of(parts, rows, self.classes.names, embeddings)
@@ -92,8 +93,10 @@ class Ranker(ReadsTexts):
             known.append(sum(np.diff(matrix.indptr) for matrix in matrices))
         return vstack(scores, format="csr"), np.concatenate(known)
 
-    def evidence(self, texts: Sequence[str], label: int) -> Floats:
-        log_odds = self._log_odds(self._read(texts, None), label)
+    def evidence(
+        self, texts: Sequence[str], label: int, embeddings: Floats | None = None
+    ) -> Floats:
+        log_odds = self._log_odds(self._read(texts, embeddings), label)
         return log_odds.data[log_odds.indices == label]
 
     def member_shares(self) -> dict[str, Floats]:

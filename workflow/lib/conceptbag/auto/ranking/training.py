@@ -9,6 +9,7 @@ import numpy as np
 from scipy.sparse import vstack
 from threadpoolctl import threadpool_limits
 
+from conceptbag.artifacts import Record
 from conceptbag.auto.ranking.classes import Classes
 from conceptbag.auto.ranking.evidence import gather_evidence
 from conceptbag.auto.ranking.examples import Examples, TrainingTexts
@@ -45,6 +46,7 @@ def fit_ranker(
     *,
     language: str = "english",
     encoder: str | None = None,
+    encoder_spec: Record | None = None,
     embeddings: Floats | None = None,
     threads: int = 1,
     seed: int = 0,
@@ -61,7 +63,8 @@ def fit_ranker(
     members = [m for m in MEMBERS if not lacking.get(m) and m not in without]
     name_embeddings = None
     if encoder:
-        encode = Encoder(encoder)
+        encode = Encoder(encoder, encoder_spec)
+        encoder_spec = encode.spec
         check_dense_size(2 * len(names), encode([""]).shape[1], "Leave the encoder out.")
         name_embeddings = encode([own[0] for own in names], threads)
         embeddings = encode(texts, threads) if embeddings is None else embeddings
@@ -82,7 +85,7 @@ def fit_ranker(
         examples = Examples.fit(training, pool, seed)
     ranker = Ranker(
         tokenizer, list(spaces), classes, examples, members, fitted.common, fitted.networks,
-        fitted.shares, exclusive, encoder and lasting_name(encoder),
+        fitted.shares, exclusive, encoder and lasting_name(encoder), encoder_spec,
     )  # fmt: skip
     held_out = np.concatenate([fold.held_out for fold in folds])
     order = np.argsort(held_out)
