@@ -15,6 +15,7 @@ groups:
   split_fold: split
   weight_words: words
   build_concepts: concepts
+  average_spellings: concepts
   rank_features: rank
   keep_unreduced: features
   project_features: features

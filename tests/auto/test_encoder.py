@@ -31,11 +31,18 @@ def test_with_no_settings_a_text_is_the_mean_of_its_first_256_token_vectors(fold
 def test_swept_exported_and_as_a_member_with_the_corpus_encoded_once(folder):
     project = Project(
         folder.parent,
-        representations=[{"kind": "encoder", "model": folder.name}],
+        representations=[
+            {"kind": "encoder", "model": folder.name},
+            {"kind": "boc", "context": "pretrained", "model": folder.name},
+        ],
         auto={"encoder": folder.name},
         evaluation={"split": "holdout"},
     )
-    said = project.build("summary.csv", "model", "export/encoder-tiny-model/svm-linear").stdout
+    by_word = "export/pretrained-tiny-model/svm-linear"
+    said = project.build(
+        "summary.csv", "model", "export/encoder-tiny-model/svm-linear", by_word
+    ).stdout
+    assert said.count("localrule find_word_vectors") == 1
     assert said.count("localrule encode_corpus") == 1
     assert project.table("summary.csv")["accuracy"].min() > 0.6
     for path in ("model", "export/encoder-tiny-model/svm-linear"):
@@ -48,6 +55,9 @@ def test_swept_exported_and_as_a_member_with_the_corpus_encoded_once(folder):
     for path in ("model", "export/encoder-tiny-model/svm-linear"):
         with pytest.raises(ModelError, match="has changed"):
             AutoClassifier.load(project.results / path).predict(["a text"])
+    shutil.rmtree(folder)
+    model = AutoClassifier.load(project.results / by_word)
+    assert model.suggest([" ".join(class_words(2))], 1)[0][0][0] == "a/b $(c)"
 
 
 def test_an_incomplete_folder_and_a_missing_extra(folder, monkeypatch):

@@ -9,11 +9,18 @@ from sklearn.metrics import f1_score
 from conceptbag import AutoClassifier
 from conceptbag.learn.fold_models import FoldModels
 from conceptbag.represent.features import Features
-from invented import class_words, make_corpus
+from invented import WORDS, class_words, make_corpus
 from projects import SIZES, Project, assert_refused, conceptbag
 
 KEY = ["representation", "learner", "threshold"]
-NAMES = ["bow", "dor-pre_rm-k20-e2", "tcor-sw_gr-xi0.2", "bow_mi-k3", "ib-k6"]
+NAMES = [
+    "bow",
+    "dor-pre_rm-k20-e2",
+    "tcor-sw_gr-xi0.2",
+    "bow_mi-k3",
+    "ib-k6",
+    "pretrained-w.vec-pre",
+]
 
 
 @pytest.fixture(scope="module")
@@ -26,6 +33,7 @@ def project(tmp_path_factory):
             {"kind": "boc", "context": "tcor-sw", "reduce": "gain-ratio", "xi": 0.2},
             {"kind": "bow", "reduce": "mutual-information", "k": 3},
             {"kind": "ib", "k": 6},
+            {"kind": "boc", "context": "pretrained", "model": "w.vec", "prebuild": True},
         ],
         upper_bound=["ib-k6"],
         auto=True,
@@ -34,6 +42,10 @@ def project(tmp_path_factory):
     project.labels += [[]] * 10
     project.write_corpus()
     project.write_config()
+    # A dimension for each class's words, and one for the common words but the first.
+    groups = [*map(class_words, range(4)), WORDS[1:120]]
+    rows = (f"{w} {'0 ' * i}1{' 0' * (4 - i)}\n" for i, own in enumerate(groups) for w in own)
+    (project.folder / "w.vec").write_text("".join(rows))
     project.inspection = conceptbag(project.folder, "inspect", "study.yaml").stdout
     project.said = conceptbag(project.folder, "run", "study.yaml", "--cores", "2").stdout
     return project
@@ -71,7 +83,7 @@ def test_the_tables_keep_the_contract_and_agree_with_the_held_out_scores(project
         "f1",
     ]
     assert set(summary["representation"]) == {*NAMES, "auto"}
-    assert len(scores) == len(summary) * 2 * len(SIZES) == 6 * 2 * 2 * len(SIZES)
+    assert len(scores) == len(summary) * 2 * len(SIZES) == 7 * 2 * 2 * len(SIZES)
     rare = scores[scores["class"] == "rare"]
     assert rare[["tp", "f1"]].isna().all(axis=None)
     assert set(rare["status"]) == {"too few examples"}
@@ -120,6 +132,18 @@ def test_the_word_tables_show_the_planted_words(project):
     assert {("ib", 6), ("bow_mi", 3), ("dor-pre_rm", 20)} <= set(
         zip(curve["family"], curve["features"], strict=True)
     )
+
+
+def test_pretrained_vectors_are_found_once_and_again_when_their_file_changes(project):
+    warning = dict(project.table("warnings.csv").values)["terms without a vector"]
+    assert "no vector for 1 of the" in warning and f'"{WORDS[0]}"' in warning
+    assert warning in " ".join(project.inspection.split())
+    file = project.folder / "w.vec"
+    before = file.read_text()
+    file.write_text(before.replace("1", "2"))
+    stale = {path for path in project.would_make("summary.csv") if path.endswith(".npz")}
+    file.write_text(before)
+    assert len(stale) == 1 + 2 * 3 and all("pretrained-w.vec" in path for path in stale)
 
 
 def test_no_label_is_in_a_path_and_no_artifact_is_a_pickle(project):

@@ -23,6 +23,7 @@ from conceptbag.plan.resources import (
     memory_by_input,
     minutes,
     threads_by_size,
+    word_vector_threads,
 )
 from conceptbag.plan.staleness import Staleness
 from conceptbag.running.hooks import Run

@@ -77,6 +77,7 @@ rule list_warnings:
         folds=layout.FOLDS,
         summary=layout.SUMMARY,
         tuning=layout.TUNING,
+        words=files.all_word_vectors,
         changed=changed("list_warnings", layout.WARNINGS),
     output:
         layout.WARNINGS,

@@ -32,7 +32,7 @@ rule build_concepts:
     log:
         log_of(layout.CONCEPTS),
     wildcard_constraints:
-        concepts=plan.names(lambda r: r.kind == "boc", by="concepts_name"),
+        concepts=plan.names(lambda r: r.kind == "boc" and not r.is_pretrained, by="concepts_name"),
     conda:
         "../envs/conceptbag.yaml"
     resources:

@@ -13,6 +13,7 @@ TOKENS = STUDY + "/tokens.parquet"
 FOLDS = STUDY + "/folds.parquet"
 CHECKED = STUDY + "/checked.txt"
 VOCABULARY = STUDY + "/vocabulary.npz"
+WORD_VECTORS = STUDY + "/word-vectors/{vectors}.npz"
 
 _FOLD = STUDY + "/fold-{fold}"
 SPLIT = _FOLD + "/split.npz"

@@ -15,13 +15,18 @@ _LEAST_GRID_VALUES = 3  # of two values, one is always at an edge
 
 
 def warnings_table(
-    folds: Folds, summary: pd.DataFrame, tuning: pd.DataFrame, beta: float
+    folds: Folds,
+    summary: pd.DataFrame,
+    tuning: pd.DataFrame,
+    beta: float,
+    missing_vectors: Sequence[str] = (),
 ) -> pd.DataFrame:
     found = {
         "unscored classes": _unscored_classes(folds, summary),
         "repeated test texts": repeated_test_texts(folds),
         "unlike thresholds": _unlike_thresholds(folds, summary, beta),
         "edge of the grid": _grid_edges(tuning),
+        "terms without a vector": missing_vectors,
     }
     rows = [(kind, message) for kind, messages in found.items() for message in messages]
     return pd.DataFrame(rows, columns=["kind", "message"])

@@ -81,6 +81,7 @@ class Files:
                     *source_patterns(r).values(),
                     fill(layout.FEATURES, representation=r.name),
                 ]
+            paths += self.study_word_vectors(name)
             paths += self.study_targets(name) + self._each_fold(name, patterns)
         return list(dict.fromkeys(paths))
 
@@ -122,6 +123,20 @@ class Files:
 
     def bag_of_concepts(self, wildcards: Wildcards) -> str:
         return self.feature_sources(wildcards)["bow"]
+
+    def vector_file(self, wildcards: Wildcards) -> list[Any]:
+        return own_files(self.plan.word_vectors(wildcards.study)[wildcards.vectors].file)
+
+    def word_vectors(self, wildcards: Wildcards) -> str:
+        name = self.plan.representation_in(wildcards).vectors_name
+        return fill(layout.WORD_VECTORS, study=wildcards.study, vectors=name)
+
+    def all_word_vectors(self, wildcards: Wildcards) -> list[str]:
+        return self.study_word_vectors(wildcards.study)
+
+    def study_word_vectors(self, study: str) -> list[str]:
+        names = self.plan.word_vectors(study) if self.plan.studies[study].learners else ()
+        return [fill(layout.WORD_VECTORS, study=study, vectors=name) for name in names]
 
     def ranking_sources(self, wildcards: Wildcards) -> dict[str, str]:
         sources = self.feature_sources(wildcards)
@@ -198,14 +213,16 @@ class Files:
         """For each candidate, the logs of the jobs that represent its documents and that learn."""
         logs = []
         for name, learner in self.plan.studies[study].candidates:
-            stages = []
+            stages, once = [], []
             if name != AUTO:
-                sources = source_patterns(self.plan.representation(study, name)).values()
-                stages = [*sources, fill(layout.FEATURES, representation=name)]
+                r = self.plan.representation(study, name)
+                stages = [*source_patterns(r).values(), fill(layout.FEATURES, representation=name)]
+                if r.is_pretrained:
+                    once = [fill(log_of(layout.WORD_VECTORS), study=study, vectors=r.vectors_name)]
             models = of_candidates(layout.MODELS, [(name, learner)])
             logs.append(
                 {
-                    "representation": self._each_fold(study, map(log_of, stages)),
+                    "representation": once + self._each_fold(study, map(log_of, stages)),
                     "learner": self._each_fold(study, map(log_of, models)),
                 }
             )

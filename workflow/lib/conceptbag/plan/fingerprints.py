@@ -72,7 +72,7 @@ def _imported_files(file: Path) -> list[Path]:
 def fingerprint(script: Path, modules: tuple[str, ...] = ()) -> dict[str, Any]:
     sources = sorted(map(_parsed, source_files(script, modules)))
     imported = {module.partition(".")[0] for source in sources for module in source.imports}
-    if script.stem != "encode_corpus":
+    if script.stem not in ("encode_corpus", "find_word_vectors"):
         imported -= _ENCODER_LIBRARIES
     return {
         "source": hashlib.sha256(b"".join(source.digest for source in sources)).hexdigest()[:16],

@@ -14,8 +14,11 @@ from conceptbag.evaluate.warnings import repeated_test_texts
 from conceptbag.plan.files import Files, source_patterns
 from conceptbag.plan.plan import Plan
 from conceptbag.plan.sizes import FoldSize
+from conceptbag.represent.word_vectors import find_word_vectors
 from conceptbag.splits import classes_of
+from conceptbag.text.spellings import study_spellings
 from conceptbag.text.tokenize_corpus import tokenize_corpus, tokenizer_for
+from conceptbag.text.tokens import Tokens
 
 # The jobs that lead to no target of their own: corpus, tokens, folds, the check, and `all`.
 _JOBS_A_STUDY = 5
@@ -97,6 +100,7 @@ def _describe_study(
     )
     yield f"Repeats:            {counts['duplicates']:,} have the same terms as another"
     yield f"Terms:              {counts['terms_after_threshold']:,}"
+    yield from _describe_word_vectors(plan, name, corpora, tokens)
     folds = make_folds(tokens, study.evaluation, study.seed)
     yield f"Classes scored:     {len(folds.scored_classes):,}"
     most = _MOST_UNSCORED if len(folds.statuses) > _ALL_LISTED else None
@@ -115,6 +119,26 @@ def _describe_study(
     yield f"Disk:               about {disk / 1e6:,.0f} MB"
 
 
+def _describe_word_vectors(
+    plan: Plan, name: str, corpora: dict[str, Corpus], tokens: Tokens
+) -> Iterator[str]:
+    """An encoder has a vector for any word, so it need not be fetched."""
+    study = plan.studies[name]
+    own = [corpora[corpus] for corpus in (study.corpus, study.prebuild_from) if corpus]
+    for source in plan.word_vectors(name).values():
+        if not source.file:
+            yield f"Word vectors:       from the encoder {source.model}"
+            continue
+        spellings = study_spellings(own, tokens, study.preprocessing.min_documents, source.prebuild)
+        found = find_word_vectors(spellings, source.model)
+        yield (
+            f"Word vectors:       {found.vectors.shape[1]:,} dimensions, for "
+            f"{len(set(found.terms)):,} terms, from {source.model}"
+        )
+        if found.missing_note:
+            yield f"Warning: {found.missing_note}"
+
+
 def _needs(plan: Plan, name: str, size: FoldSize) -> tuple[int, float, float]:
     """A study's number of jobs, the bytes that the largest declares, and its bytes on disk."""
     study = plan.studies[name]
@@ -127,7 +151,7 @@ def _needs(plan: Plan, name: str, size: FoldSize) -> tuple[int, float, float]:
     a_fold = 1 + len(shared) + len(swept) + len(models) + len(study.upper_bound_candidates)
     jobs = study.evaluation.fold_count * a_fold + len(Files(plan).study_targets(name))
     jobs += _JOBS_A_STUDY + len(plan.encoders(name)) + _JOBS_A_MODEL * bool(study.auto)
-    jobs += Files(plan).has_vocabulary(name)
+    jobs += Files(plan).has_vocabulary(name) + len(Files(plan).study_word_vectors(name))
 
     memory = [
         size.table_memory,
@@ -138,6 +162,7 @@ def _needs(plan: Plan, name: str, size: FoldSize) -> tuple[int, float, float]:
     disk = sum(map(size.features_bytes, swept))
     disk += sum(max(size.model_bytes(r, learner) for learner in study.learners) for r in swept)
     disk += sum(2 * size.bag_bytes(r) for r in shared.values())
+    disk += 2 * sum(map(size.vectors_bytes, swept))
     disk *= study.evaluation.fold_count
     disk += size.scores_bytes * len(models) + 2 * size.auto_model_bytes * bool(study.auto)
     return jobs, max(memory), disk

@@ -107,6 +107,16 @@ class Params:
         representation = self.plan.representation_in(wildcards)
         return {"context": representation.context, "window": representation.window}
 
+    def find_word_vectors(self, wildcards: Wildcards) -> Settings:
+        source = self.plan.word_vectors(wildcards.study)[wildcards.vectors]
+        return source._asdict() | {
+            "hash": self._hash(Path(source.model)),
+            "min_documents": self._study(wildcards).preprocessing.min_documents,
+        }
+
+    def average_spellings(self, wildcards: Wildcards) -> Settings:
+        return {"prebuild": self.plan.representation_in(wildcards).prebuild}
+
     def rank_features(self, wildcards: Wildcards) -> Settings:
         representation = self.plan.representation_in(wildcards)
         return {"representation": asdict(replace(representation, k=None, xi=None, scope="local"))}
@@ -163,7 +173,10 @@ class Params:
         }
 
     def list_warnings(self, wildcards: Wildcards) -> Settings:
-        return {"beta": self._study(wildcards).evaluation.beta}
+        return {
+            "beta": self._study(wildcards).evaluation.beta,
+            "word_vectors": Files(self.plan).all_word_vectors(wildcards),
+        }
 
     def collect_costs(self, wildcards: Wildcards) -> Settings:
         return self._candidates(wildcards) | {

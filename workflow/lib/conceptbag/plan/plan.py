@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -15,6 +15,7 @@ from conceptbag.corpora.sources import Source, find_file, locate
 from conceptbag.errors import ConfigError, InputError
 from conceptbag.plan.class_limit import ClassLimit
 from conceptbag.plan.locations import EXAMPLE_CONFIG
+from conceptbag.plan.pretrained_models import find_model
 from conceptbag.settings.config import Config, parse_config, read_config_file
 from conceptbag.settings.learner import Learner
 from conceptbag.settings.representation import Representation
@@ -27,6 +28,16 @@ _NAME_OF_WILDCARD = {
     "concepts": "concepts_name",
     "bag": "bag_name",
 }
+
+
+class WordSource(NamedTuple):
+    model: str  # a path, or a name on the hub
+    prebuild: bool  # whether the unlabelled texts' words are needed too
+
+    @property
+    def file(self) -> Path | None:
+        """None for an encoder."""
+        return Path(self.model) if os.path.isfile(self.model) else None  # noqa: PTH113
 
 
 class Plan:
@@ -51,6 +62,14 @@ class Plan:
             )
         self.own_stop_words = {name: self._read_stop_list(name) for name in self.studies}
         self._representations = {name: _with_helpers(study) for name, study in self.studies.items()}
+        self._pretrained_models = {
+            r.model: find_model(
+                r, [*self._bases, self.corpora_dir], f"model in studies.{name}.representations"
+            )
+            for name, study in self.studies.items()
+            for r in study.representations
+            if r.is_pretrained
+        }
 
     @property
     def download_folder(self) -> Path:
@@ -111,6 +130,15 @@ class Plan:
         """A folder's path, if there is one of that name; else the model's name on the hub."""
         folders = (base / os.path.expanduser(model) for base in self._bases)  # noqa: PTH111
         return str(next(filter(os.path.isdir, folders), model))
+
+    def word_vectors(self, study: str) -> dict[str, WordSource]:
+        """What each of a study's pretrained contexts reads, by the name of its word vectors."""
+        pretrained = [r for r in self.studies[study].representations if r.is_pretrained]
+        prebuilt = {r.vectors_name for r in pretrained if r.prebuild}
+        return {
+            r.vectors_name: WordSource(self._pretrained_models[r.model], r.vectors_name in prebuilt)
+            for r in pretrained
+        }
 
     def embeddings_name(self, model: str) -> str:
         """The hash tells apart encoders whose names end alike."""

@@ -72,6 +72,11 @@ class Memory:
         extra_mb = _vocabulary_mb(self.plan.source_of(wildcards.study))
         return memory_by_input(3, extra_mb)(wildcards, input, attempt)
 
+    def word_vectors(self, wildcards: Wildcards, input: Any, attempt: int) -> int:
+        """A file of vectors is streamed, so its size does not count."""
+        texts = [input.corpus, *input.prebuild]
+        return memory_by_input(25, 1000 if input.model else 3000)(wildcards, texts, attempt)
+
     def representing(self, wildcards: Wildcards, input: Any, attempt: int) -> int:
         representation = self.plan.representation_in(wildcards)
         return attempt * round(_fold_size(input).representing_memory(representation) / 1e6)
@@ -97,6 +102,16 @@ def encoding_threads(workflow: Any) -> int:
     """All the cores that were given. A cluster may have been given no limit."""
     cores = workflow.resource_settings.cores
     return cores if cores and cores <= _MOST_CORES else 8
+
+
+def word_vector_threads(plan: Plan, workflow: Any) -> Callable[..., int]:
+    """A file is read by one."""
+
+    def threads(wildcards: Wildcards) -> int:
+        is_file = plan.word_vectors(wildcards.study)[wildcards.vectors].file
+        return 1 if is_file else encoding_threads(workflow)
+
+    return threads
 
 
 def learner_threads(plan: Plan) -> Callable[..., int]:

@@ -65,13 +65,17 @@ class FoldSize(NamedTuple):
         contexts = self.training + r.prebuild * self.unlabelled
         by_kind = {
             "encoder": _EMBEDDING_SIZE,
-            "boc": contexts if r.context == "dor" else self.terms,
+            "boc": {"dor": contexts, "pretrained": _EMBEDDING_SIZE}.get(r.context, self.terms),
         }
         whole = max(1, by_kind.get(r.kind, self.terms))
         each = r.k or (r.xi or 1) * whole
         if not r.selects or r.scope != "local":
             return whole, each, each
         return whole, whole * (1 - (1 - min(1, each / whole)) ** self.classes), each
+
+    def vectors_bytes(self, r: Representation) -> float:
+        """A pretrained vector for each term."""
+        return 4 * self.terms * _EMBEDDING_SIZE * r.is_pretrained
 
     def features_bytes(self, r: Representation) -> float:
         if _stays_sparse(r):
@@ -104,6 +108,7 @@ class FoldSize(NamedTuple):
         """The most that any job on the way from tokens to features holds."""
         rankings = 30 * self.classes * self.columns(r)[0] * (r.selects or r.kind == "ib")
         dense = _BATCH_BYTES * (r.kind == "boc") + 3 * self.features_bytes(r)
+        dense += 8 * self.vectors_bytes(r)  # a term has several spellings
         return BASE_BYTES + 12 * self.bag_bytes(r) + rankings + dense + self._label_bytes
 
     def learning_memory(self, r: Representation, learner: Learner | None = None) -> float:

@@ -34,10 +34,11 @@ def _random_term_vectors(
     mapping = RandomMatrix(representation.k or 1, e, representation.matrix, seeds)
     if concepts is None:
         return mapping.rows(0, len(bag.vocabulary))
-    if representation.method == "indexing":
-        vectors = index_randomly(bag, representation.context, representation.window, mapping)
-    elif representation.method == "one-shot":
+    # Pretrained vectors are whole and small, so the other methods would have nothing to spare.
+    if representation.method == "one-shot" or representation.is_pretrained:
         vectors = map_at_once(concepts.factors, mapping)
+    elif representation.method == "indexing":
+        vectors = index_randomly(bag, representation.context, representation.window, mapping)
     else:
         vectors = map_in_batches(concepts.factors, mapping)
     return scale_rows(vectors, concepts.unit_scale) if representation.unit_concepts else vectors

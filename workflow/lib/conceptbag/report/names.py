@@ -39,7 +39,8 @@ def _source(r: Representation) -> str:
     if r.kind == "ib":
         return f"{r.k:,} word clusters"
     if r.kind == "boc":
-        return f"{'pre-built ' if r.prebuild else ''}concepts from {_CONTEXTS[r.context]}"
+        context = _CONTEXTS.get(r.context, f"the pretrained word vectors of {r.encoder_name}")
+        return f"{'pre-built ' if r.prebuild else ''}concepts from {context}"
     if r.char_ngrams:
         return f"bag of character {r.char_ngrams}-grams"
     return "bag of words" + (f" and phrases of up to {r.word_ngrams}" if r.word_ngrams > 1 else "")

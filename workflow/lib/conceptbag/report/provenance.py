@@ -12,7 +12,7 @@ from conceptbag.corpora.corpus import METADATA_KEY
 
 _PACKAGES = (
     "conceptbag", "snakemake", "numpy", "scipy", "scikit-learn", "numba", "nltk", "pandas",
-    "pyarrow", "matplotlib", "onnxruntime",
+    "pyarrow", "matplotlib", "onnxruntime", "sentence-transformers",
 )  # fmt: skip
 
 

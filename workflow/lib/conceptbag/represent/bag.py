@@ -66,6 +66,12 @@ def fit_bag(
     )
 
 
+def fold_rows(split: Split, prebuild_rows: Integers | None) -> Integers:
+    """Which of the study's documents the rows of a fold's bag are."""
+    extra = split.test[:0] if prebuild_rows is None else prebuild_rows
+    return np.concatenate([split.train, split.test, extra])
+
+
 def fit_fold_bag(
     documents: Sequences,
     split: Split,
@@ -80,8 +86,7 @@ def fit_fold_bag(
             "prebuild: true needs unlabelled texts, and there are none. Add rows with no label to "
             "the corpus, or name another corpus in the study's prebuild_from."
         )
-    extra = split.test[:0] if prebuild_rows is None else prebuild_rows
-    rows = np.concatenate([split.train, split.test, extra])
+    rows = fold_rows(split, prebuild_rows)
     labelled = len(split.train) + len(split.test)
     fitted = np.arange(len(rows))
     if fit_on != "corpus":

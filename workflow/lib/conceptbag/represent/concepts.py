@@ -22,7 +22,7 @@ from conceptbag.text.terms import Sequences
 
 @dataclass(frozen=True)
 class Concepts(Artifact):
-    """The term-by-context matrix is the product of `factors`, which stay sparse."""
+    """The term-by-context matrix is the product of `factors`, which are sparse if counted."""
 
     factors: list[Matrix]
     unit_scale: Floats  # what gives each term's concept vector unit length

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from annotated_types import Ge, Interval
 
-Context = Literal["dor", "tcor-doc", "tcor-sw"]
+Context = Literal["dor", "tcor-doc", "tcor-sw", "pretrained"]
 Criterion = Literal[
     "gain-ratio", "information-gain", "weka-gain-ratio", "document-frequency", "mutual-information"
 ]
@@ -19,6 +19,7 @@ CRITERIA = {
     "document-frequency": "df",
     "mutual-information": "mi",
 }
+NEEDS_MODEL = "the pretrained context needs model: a file of word vectors, or an encoder's name"
 _MAX_CHARACTER_NGRAM = 8
 
 
@@ -65,6 +66,10 @@ class Representation:
         return self.reduce in CRITERIA
 
     @property
+    def is_pretrained(self) -> bool:
+        return (self.kind, self.context) == ("boc", "pretrained")
+
+    @property
     def terms(self) -> Terms:
         return Terms(self.word_ngrams, None if self.char_ngrams is None else str(self.char_ngrams))
 
@@ -82,6 +87,8 @@ class Representation:
             keys |= {"context", "prebuild", "unit_concepts"}
             if self.context == "tcor-sw":
                 keys.add("window")
+            if self.is_pretrained:
+                keys |= {"model", "alias"}
         if self.selects:
             keys |= {"scope", "k" if self.xi is None else "xi"}
         elif self.reduce == "lsi":
@@ -104,6 +111,8 @@ class Representation:
             self._check_char_ngrams()
         if "window" in in_use and self.terms != Terms():
             raise ValueError("tcor-sw slides over single words, so it takes no n-grams")
+        if self.is_pretrained and self.terms != Terms():
+            raise ValueError("pretrained vectors belong to single words, so they take no n-grams")
         kept = Representation(**{key: getattr(self, key) for key in in_use})
         if "e" in in_use:
             kept = replace(kept, e=_even_density(self.e, self.k or 0))
@@ -136,7 +145,12 @@ class Representation:
 
     @property
     def concepts_name(self) -> str:
-        return self.context + self._unless_default("window", "-win") + self._bag_suffix
+        context = self.vectors_name if self.is_pretrained else self.context
+        return context + self._unless_default("window", "-win") + self._bag_suffix
+
+    @property
+    def vectors_name(self) -> str:
+        return f"pretrained-{self.encoder_name}"
 
     @property
     def encoder_name(self) -> str:
