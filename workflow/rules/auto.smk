@@ -6,6 +6,7 @@ rule evaluate_auto:
     """Fit the automatic model on one fold's training part, and score its test part."""
     input:
         corpus=files.corpus,
+        prebuild=files.prebuild_corpus,
         tokens=layout.TOKENS,
         embeddings=files.auto_embeddings,
         vocabulary=files.models_vocabulary,
@@ -33,6 +34,7 @@ rule train_auto:
     """Fit the automatic model on all labelled documents, as on any fold."""
     input:
         corpus=files.corpus,
+        prebuild=files.prebuild_corpus,
         tokens=layout.TOKENS,
         embeddings=files.auto_embeddings,
         vocabulary=files.models_vocabulary,

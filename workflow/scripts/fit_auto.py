@@ -6,7 +6,7 @@ from conceptbag.splits import Split
 
 with job(snakemake) as settings:
     files, options = snakemake.input, settings["classifier"]
-    documents = StudyTexts.load(files.corpus, files.tokens, *files.embeddings)
+    documents = StudyTexts.load([files.corpus, *files.prebuild], files.tokens, files.embeddings)
     vocabulary = Vocabulary.load(files.vocabulary[0]) if files.vocabulary else None
     split, threads = Split.load(files.split), snakemake.threads
     fitted = fit_auto_on_fold(documents, split, vocabulary=vocabulary, threads=threads, **options)

@@ -51,6 +51,7 @@ FIGURE_NAMES = (
     "breakeven-against-features", "tree-distance",
 )  # fmt: skip
 MODEL_DESCRIPTION, MODEL_ARRAYS, MODEL_MEMBERS = "model.json", "arrays.npz", "members.csv"
+MODEL_NOTES = "notes.txt"
 
 
 def fill(pattern: str, **wildcards: object) -> str:
@@ -74,7 +75,7 @@ def is_figure_file(name: str) -> bool:
 
 
 def is_model_file(name: str) -> bool:
-    return name in (MODEL_DESCRIPTION, MODEL_ARRAYS, MODEL_MEMBERS)
+    return name in (MODEL_DESCRIPTION, MODEL_ARRAYS, MODEL_MEMBERS, MODEL_NOTES)
 
 
 def _mirrored(path: str, folder: str) -> str:

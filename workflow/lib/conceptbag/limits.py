@@ -9,3 +9,4 @@ MAX_MODEL_JOBS = 20_000
 # A float32 Gram matrix of this many training documents takes 576 MB, and a kernel needs two.
 MAX_GRAM_DOCUMENTS = 12_000
 MAX_DENSE_BYTES = 3 * 10**9
+MAX_UNLABELLED_TEXTS = 20_000  # that the automatic model learns from; of more, it draws a sample

@@ -167,6 +167,6 @@ MEMBERS = {
     "bayes": Member({"stem pairs": 1, "title stems": 1.2, "lead stems": 0.8}, _complement_bayes, 1),
     "clusters": Member({"stems": 1}, _clusters, 0.3),
     "concepts": Member({"stems": 1}, _concepts, 0.3),
-    ENCODER: Member({}, _plain, 4),
+    ENCODER: Member({}, _plain, 12),
 }
 DEFAULT_MEMBERS = ("words", "characters", "surface", "bayes", "clusters")

@@ -18,6 +18,7 @@ _FROM_SHARED_WEIGHTS = 4.0
 _FROM_SHARED_BIAS = 4.0
 _ON_OTHER_CLASSES = 4.0
 _FROM_USUAL_SLOPE = 0.02
+_BELOW_USUAL_SLOPE = 0.3  # or a few unlucky held-out texts would have the members ignored
 _USUAL_SLOPE = 5.0  # from an SVM's score to log odds
 _EVIDENCE_STARTS = -0.7  # another class tells something once its score is above this
 
@@ -81,7 +82,7 @@ def fit_stack(
             + np.float32(rival[0]) * rivals
             + evidence @ interactions.astype(np.float32)
         )
-        loss, errors = _log_loss(z, targets, counted, exclusive)
+        loss, errors = log_loss(z, targets, counted, exclusive)
         shared = weights.mean(axis=1)
         slope = shared.sum()
         off_shared, off_usual = weights - shared[:, None], shared - slope * shares
@@ -92,10 +93,9 @@ def fit_stack(
         loss += _FROM_SHARED_BIAS * np.sum(off_bias**2) + _ON_OTHER_CLASSES * np.sum(
             interactions**2
         )
-        loss += _FROM_USUAL_SLOPE * (off_slope**2 + biases.mean() ** 2 + rival[0] ** 2)
-        on_shared = (
-            _FROM_USUAL_SHARES * (off_usual - off_usual @ shares) + _FROM_USUAL_SLOPE * off_slope
-        )
+        on_slope = _FROM_USUAL_SLOPE + _BELOW_USUAL_SLOPE * (off_slope < 0)
+        loss += on_slope * off_slope**2 + _FROM_USUAL_SLOPE * (biases.mean() ** 2 + rival[0] ** 2)
+        on_shared = _FROM_USUAL_SHARES * (off_usual - off_usual @ shares) + on_slope * off_slope
         gradients = [
             np.einsum("mdc,dc->mc", scores, errors)
             + 2 * (_FROM_SHARED_WEIGHTS * off_shared + on_shared[:, None] / classes),
@@ -121,7 +121,7 @@ def fit_stack(
     return Stack(exclusive, shares, weights, biases, float(rival[0]), interactions)
 
 
-def _log_loss(z: Floats, targets: Floats, counted: Floats, exclusive: bool) -> tuple[float, Floats]:
+def log_loss(z: Floats, targets: Floats, counted: Floats, exclusive: bool) -> tuple[float, Floats]:
     """The loss, and its derivative by the log odds."""
     if exclusive:
         z = z - z.max(axis=1, keepdims=True)

@@ -1,13 +1,16 @@
 """Fit the automatic model: each member on inner folds and on everything, then their stack."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from concurrent.futures import Executor, ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from conceptbag.artifacts import Record
+from conceptbag.auto.class_names import name_examples
 from conceptbag.auto.ensemble import Ensemble, FittedMember
 from conceptbag.auto.members import (
     DEFAULT_MEMBERS,
@@ -16,6 +19,10 @@ from conceptbag.auto.members import (
     VIEWS,
     TrainingData,
 )
+from conceptbag.auto.pool.members import POOL_SHARES
+from conceptbag.auto.pool.opening import Pool, open_pool
+from conceptbag.auto.pool.selection import Unlabelled
+from conceptbag.auto.pool.trial import Trial, try_pool
 from conceptbag.auto.stacking import Stack, fit_stack
 from conceptbag.auto.views import Parts, View, character_lengths, training_rows, words_to_learn
 from conceptbag.errors import ConfigError
@@ -42,16 +49,34 @@ class MemberScores:
     scores: Floats  # members by documents by classes
     labels: Booleans
     known: Booleans  # whether the members had an example of the class
+    pool_share: float = 0.0  # of the vote, for the members that learn from unlabelled texts
+
+    def _shares(self, in_pool: bool) -> Floats:
+        usual = POOL_SHARES if in_pool else {name: own.share for name, own in MEMBERS.items()}
+        shares = np.array([usual.get(name, 0) for name in self.members], float)
+        return shares / (shares.sum() or 1)
+
+    def mean(self, in_pool: bool) -> Floats:
+        """The scores of the usual members together, or of the pool's."""
+        return np.tensordot(self._shares(in_pool).astype(np.float32), self.scores, 1)
 
     def fit_stack(self, exclusive: bool) -> Stack:
-        shares = np.array([MEMBERS[name].share for name in self.members], float)
-        return fit_stack(self.scores, self.labels, self.known, shares / shares.sum(), exclusive)
+        shares = (1 - self.pool_share) * self._shares(False) + self.pool_share * self._shares(True)
+        return fit_stack(self.scores, self.labels, self.known, shares, exclusive)
+
+
+class FittedEnsemble(NamedTuple):
+    ensemble: Ensemble
+    held_out: MemberScores
+    notes: list[str]  # what became of the names and the unlabelled texts
 
 
 def fit_ensemble(
     texts: Sequence[str],
     labels: Booleans,
     *,
+    class_names: Sequence[Sequence[str]] = (),
+    unlabelled: Unlabelled | None = None,
     language: str = "english",
     members: Sequence[str] | None = None,
     encoder: str | None = None,
@@ -59,52 +84,97 @@ def fit_ensemble(
     embeddings: Floats | None = None,
     threads: int = 1,
     seed: int = 0,
-) -> tuple[Ensemble, MemberScores]:
-    """`labels` is texts by classes.
+) -> FittedEnsemble:
+    """`labels` is texts by classes. `class_names` has each class's own, and then its synonyms.
 
     `embeddings` spares running the encoder over the texts, and `encoder_spec` says what made them.
     """
-    names = _member_names(members, encoder)
+    names, exclusive = _member_names(members, encoder), bool((labels.sum(axis=1) == 1).all())
     tokenizer = Tokenizer.for_language(language)
-    parts = words_to_learn(texts, ChunkReader(tokenizer.tokens))
-    if encoder and (embeddings is None or encoder_spec is None):
+    read_tokens, embed = ChunkReader(tokenizer.tokens), None
+    if encoder:
         encode = Encoder(encoder, encoder_spec)
-        encoder_spec = encode.spec
-        embeddings = encode(texts, threads) if embeddings is None else embeddings
-        del encode
-    views = _fit_views(parts, names, labels.shape[1])
+        encoder_spec, embed = encode.spec, partial(encode, threads=threads)
+        embeddings = embed(texts) if embeddings is None else embeddings
     fold_of = _inner_folds(labels, text_groups(texts, tokenizer), seed)
-    fitted: dict[str, FittedMember] = {}
-    scores = np.zeros((len(names), *labels.shape), np.float32)
-    # One BLAS thread, so that sums are made in one order whatever the number of cores.
-    with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
-        for number, name in enumerate(progress(names, "Fitting members")):
-            member = MEMBERS[name]
-            rows: Matrix
-            if name == ENCODER:
-                rows, emphasis = embeddings, np.ones(0)
-            else:
-                rows = training_rows([views[view] for view in member.views], parts)
-                emphasis = np.concatenate(
-                    [weight * views[view].emphasis() for view, weight in member.views.items()]
-                )
-            for held_out in held_out_parts(fold_of):
-                inner = member.fit(TrainingData(rows, labels, ~held_out, emphasis, pool, seed))
-                scores[number, held_out] = inner(rows[held_out])
-            fitted[name] = member.fit(
-                TrainingData(rows, labels, np.ones(len(labels), bool), emphasis, pool, seed)
-            )
-            del rows
-        known = np.zeros_like(labels)
-        for held_out in held_out_parts(fold_of):
-            known[held_out] = labels[~held_out].any(axis=0)
-        scored = np.flatnonzero(fold_of != NEVER_HELD_OUT)
-        inner_scores = MemberScores(names, scored, scores[:, scored], labels[scored], known[scored])
-        stack = inner_scores.fit_stack(exclusive=bool((labels.sum(axis=1) == 1).all()))
+    scored = np.flatnonzero(fold_of != NEVER_HELD_OUT)
+    known = np.zeros_like(labels)
+    for held_out in held_out_parts(fold_of):
+        known[held_out] = labels[~held_out].any(axis=0)
+
+    named = name_examples(class_names, texts, labels, read_tokens, embeddings, embed)
+    parts, notes = words_to_learn([*texts, *named.texts], read_tokens), [named.note]
+    if named.texts:
+        labels = np.vstack([labels, named.labels])
+        fold_of = np.concatenate([fold_of, np.full(len(named.texts), NEVER_HELD_OUT)])
+        if embed and embeddings is not None:
+            embeddings = np.vstack([embeddings, embed(named.texts)])
+
+    views = _fit_views(parts, names, labels.shape[1])
     member_views = {name: list(MEMBERS[name].views) for name in names}
+    # One BLAS thread, so that sums are made in one order whatever the number of cores.
+    with threadpool_limits(1), ThreadPoolExecutor(threads) as workers:
+        fitted, scores = _fit_members(
+            names, views, parts, embeddings, labels, fold_of, workers, seed
+        )
+        inner = MemberScores(names, scored, scores[:, scored], labels[scored], known[scored])
+        if unlabelled and len(unlabelled.texts):
+            pool = open_pool(
+                unlabelled, texts, parts, labels.shape[1], read_tokens, embeddings, embed, seed
+            )
+            inner, taught, trial = _with_pool(pool, inner, labels, fold_of, exclusive, workers)
+            if pool.members and taught:
+                fitted |= taught
+                views |= pool.members.space.views
+                member_views |= pool.members.views
+            notes.append(pool.note(trial))
+        stack = inner.fit_stack(exclusive)
     encoder = encoder and lasting_name(encoder)
     ensemble = Ensemble(tokenizer, views, member_views, fitted, stack, encoder, encoder_spec)
-    return ensemble, inner_scores
+    return FittedEnsemble(ensemble, inner, list(filter(None, notes)))
+
+
+def _fit_members(
+    names: list[str], views: dict[str, View], parts: Parts, embeddings: Floats | None,
+    labels: Booleans, fold_of: Integers, workers: Executor, seed: int,
+) -> tuple[dict[str, FittedMember], Floats]:  # fmt: skip
+    """Each fitted on all texts, and their scores for the texts of each inner fold."""
+    fitted, scores = {}, np.zeros((len(names), *labels.shape), np.float32)
+    for number, name in enumerate(progress(names, "Fitting members")):
+        member = MEMBERS[name]
+        rows: Matrix
+        if name == ENCODER:
+            rows, emphasis = embeddings, np.ones(0)
+        else:
+            rows = training_rows([views[view] for view in member.views], parts)
+            emphasis = np.concatenate(
+                [weight * views[view].emphasis() for view, weight in member.views.items()]
+            )
+        for held_out in held_out_parts(fold_of):
+            inner = member.fit(TrainingData(rows, labels, ~held_out, emphasis, workers, seed))
+            scores[number, held_out] = inner(rows[held_out])
+        fitted[name] = member.fit(
+            TrainingData(rows, labels, np.ones(len(labels), bool), emphasis, workers, seed)
+        )
+        del rows
+    return fitted, scores
+
+
+def _with_pool(
+    pool: Pool, usual: MemberScores, labels: Booleans, fold_of: Integers, exclusive: bool,
+    workers: Executor,
+) -> tuple[MemberScores, dict[str, FittedMember], Trial | None]:  # fmt: skip
+    """The scores with those of the pool's members, and these, if they earn a share of the vote."""
+    if not pool.members:
+        return usual, {}, None
+    taught, scores = pool.members.fit_all(labels, fold_of, usual.mean(in_pool=False), workers)
+    members, scores = [*usual.members, *taught], np.concatenate([usual.scores, scores])
+    both = replace(usual, members=members, scores=scores)
+    means = both.mean(in_pool=False), both.mean(in_pool=True)
+    trial = try_pool(*means, both.labels, both.known, exclusive)
+    if not trial.share:
+        return usual, {}, trial
+    return replace(both, pool_share=trial.share), taught, trial
 
 
 def _member_names(members: Sequence[str] | None, encoder: str | None) -> list[str]:

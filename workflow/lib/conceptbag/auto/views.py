@@ -74,9 +74,11 @@ class View(Artifact):
     vocabulary: list[str]
 
     @classmethod
-    def fit(cls, parts: Parts, part: str, terms: Terms, most_terms: int) -> "View":
+    def fit(
+        cls, parts: Parts, part: str, terms: Terms, most_terms: int, least_documents: int = 1
+    ) -> "View":
         """Keeps the terms that most documents have; n-grams need two documents."""
-        documents, least = parts[part], 1 if terms == Terms() else 2
+        documents, least = parts[part], least_documents if terms == Terms() else 2
         if least > 1 and len(documents) > _VOCABULARY_SAMPLE:
             sample = np.random.default_rng(0).choice(
                 len(documents), _VOCABULARY_SAMPLE, replace=False

@@ -12,6 +12,12 @@ from conceptbag.cli.corpus_options import (
     read_labelled,
     with_corpus_flags,
 )
+from conceptbag.cli.unlabelled import (
+    UnlabelledFile,
+    encoder_advice,
+    read_unlabelled,
+    unlabelled_settings,
+)
 from conceptbag.errors import ConfigError, InputError, WriteError
 from conceptbag.layout import STUDY, fill
 from conceptbag.settings.study import Language
@@ -26,6 +32,7 @@ def init(
     output: Annotated[Path, typer.Option("--output", "-o", help="The config to write.")] = Path(
         "conceptbag.yaml"
     ),
+    unlabelled: UnlabelledFile = None,
     language: Annotated[str, typer.Option(help="For stems and stop words, or none.")] = "english",
     force: Annotated[bool, typer.Option("--force", help="Overwrite the config.")] = False,
 ) -> None:
@@ -51,13 +58,22 @@ def init(
     _check_output(output, file, force)
     settings, corpus, _ = read_labelled(file, flags, language)
     summary = survey.describe_classes(corpus, file)
-    written, study = starter_config(settings, corpus, file, output, language.lower())
+    pool = None
+    if unlabelled:
+        _check_output(output, unlabelled, force)
+        count, pool = (
+            len(read_unlabelled(unlabelled, flags)),
+            (unlabelled_settings(unlabelled, flags), unlabelled),
+        )
+        corpus.notes.append(f"Unlabelled texts in {unlabelled}: {count:,}.")
+    written, study = starter_config(settings, corpus, file, output, language.lower(), pool)
+    advice = encoder_advice(corpus, language, "write auto: {{encoder: {}}} in the config")
     try:
         write_text(output, written)
     except WriteError as error:
         raise ConfigError(f"{error} Choose another -o.") from error
     config = shlex.quote(str(output))
-    typer.echo("\n  ".join([summary, *corpus.notes]))
+    typer.echo("\n  ".join([summary, *corpus.notes, *advice]))
     typer.echo(f"Wrote {output}; with other flags, add --force to write it again. Next:")
     typer.echo(f"  conceptbag inspect {config}  # what was read, and what the study needs")
     typer.echo(f"  conceptbag run {config}      # run it, into {fill(STUDY, study=study)}")

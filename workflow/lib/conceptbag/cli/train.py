@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from conceptbag.cli.corpus_options import CorpusFlags, read_labelled, with_corpus_flags
+from conceptbag.cli.unlabelled import UnlabelledFile, encoder_advice, read_unlabelled
 
 
 @with_corpus_flags(without=["split"])
@@ -13,6 +14,7 @@ def train(
     file: Annotated[Path, typer.Argument(help="Labelled texts, in any corpus format.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The model's folder.")],
     flags: CorpusFlags,
+    unlabelled: UnlabelledFile = None,
     language: Annotated[str, typer.Option(help="For stems and stop words, or none.")] = "english",
     encoder: Annotated[
         str | None, typer.Option(help="A sentence model's name or folder, as one more member.")
@@ -21,7 +23,8 @@ def train(
     beta: Annotated[float, typer.Option(help="Above 1 favours recall; below 1, precision.")] = 1,
     cores: Annotated[int | None, typer.Option(min=1, help="All by default.")] = None,
 ) -> None:
-    """Train the automatic model on every labelled document of a file."""
+    """Train the automatic model on the labelled documents of a file, and its unlabelled ones."""
+    from conceptbag.auto.pool.selection import Unlabelled
     from conceptbag.corpora import survey
     from conceptbag.models.fitting import fit_auto
     from conceptbag.models.parallel import usable_cores
@@ -34,11 +37,18 @@ def train(
     documents = zip(corpus.full_texts(), corpus.labels, strict=True)
     texts, names = zip(*((full, own) for full, own in documents if own is not None), strict=True)
     classes = classes_of(names)
+    documents = zip(corpus.full_texts(), corpus.labels, strict=True)
+    pool = [full for full, own in documents if own is None]
+    pool += read_unlabelled(unlabelled, flags) if unlabelled else []
     model = fit_auto(
         texts, sparse_labels(names, classes), classes, language=language.lower(), encoder=encoder,
         threads=cores or usable_cores(), seed=seed, beta=beta, vocabulary=vocabulary,
+        unlabelled=Unlabelled(pool),
     )  # fmt: skip
     save_model(output, model)
     typer.echo(f"Saved the model in {output}, trained on {len(texts):,} documents.")
     if unseen := len(model.classes) - len(classes):
         typer.echo(f"  Classes that it knows from the vocabulary alone: {unseen:,}.")
+    advice = [] if encoder else encoder_advice(corpus, language, "add --encoder {}")
+    for line in (*model.notes, *advice):
+        typer.echo(f"  {line}")

@@ -28,10 +28,10 @@ _TEMPLATE = """\
 # `conceptbag inspect` on this file shows what is read, and `conceptbag run` runs the study.
 corpora:
   {name}:  # A relative path is looked for beside this file.
-{corpus}
+{corpus}{unlabelled}
 studies:
   {study}:
-    corpus: {name}
+    corpus: {name}{prebuild_from}
     preprocessing:
       language: {language}  # Picks the stemmer and the stop list; none turns both off.
       min_words: {min_words}  # Shorter documents are left out.
@@ -46,7 +46,12 @@ studies:
 
 
 def starter_config(
-    settings: CorpusSettings, corpus: Corpus, file: Path, config: Path, language: str
+    settings: CorpusSettings,
+    corpus: Corpus,
+    file: Path,
+    config: Path,
+    language: str,
+    unlabelled: tuple[CorpusSettings, Path] | None = None,
 ) -> tuple[str, str]:
     """The text of the config, to be saved at `config`, and its study's name."""
     labelled = [row for row, labels in enumerate(corpus.labels) if labels is not None]
@@ -56,11 +61,15 @@ def starter_config(
     name, study = free_names(_corpus_name(file), "first-look", config, file)
     has_many = len({label for row in labelled for label in corpus.labels[row] or ()}) > _FEW_CLASSES
     representations = _representations(len(labelled), has_many)
+    pool, folder = f"{name}-unlabelled", config.resolve().parent
     text = _TEMPLATE.format(
+        unlabelled=f"\n  {pool}:\n{_corpus_entry(*unlabelled, folder)}" if unlabelled else "",
+        prebuild_from=f"\n    prebuild_from: {pool}  # More texts to learn from."
+        * bool(unlabelled),
         name=name,
         study=study,
         thresholds=_thresholds({len(corpus.labels[row] or ()) for row in labelled}, has_many),
-        corpus=_corpus_entry(settings, file, config.resolve().parent),
+        corpus=_corpus_entry(settings, file, folder),
         language=language,
         min_words=min_words,
         min_documents=min_documents,

@@ -43,6 +43,10 @@ def describe_columns(settings: CorpusSettings, path: Path) -> str:
     return "\n".join(lines)
 
 
+def column_names(settings: CorpusSettings, path: Path) -> list[str]:
+    return [name for name in _first_rows(settings, path)[0].columns if name]
+
+
 def _first_rows(settings: CorpusSettings, path: Path) -> tuple[Table, list[Sequence[Any]]]:
     unnamed = settings.model_copy(update={"text": (), "labels": None})
     with open_table(ReaderInput(unnamed, path)) as table:

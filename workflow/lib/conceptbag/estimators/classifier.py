@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
+from conceptbag.auto.pool.selection import Unlabelled
 from conceptbag.errors import InputError, ModelError
 from conceptbag.estimators.inputs import as_label_matrix, as_texts
 from conceptbag.estimators.vocabulary import with_vocabulary
@@ -57,8 +58,9 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
         self.beta = beta
         self.vocabulary = vocabulary
 
-    def fit(self, X: Iterable[str], y: Any) -> Self:
-        texts = as_texts(X)
+    def fit(self, X: Iterable[str], y: Any, unlabelled: Iterable[str] | None = None) -> Self:
+        """`unlabelled` is more texts to learn from. `notes_` then says what became of them."""
+        texts, pool = as_texts(X), Unlabelled([] if unlabelled is None else as_texts(unlabelled))
         labels, classes, kind = as_label_matrix(y, len(texts))
         vocabulary = None
         if self.vocabulary is not None:
@@ -68,12 +70,17 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
         self.model_: Model = fit_auto(
             texts, labels, classes.tolist(), language=self.language, members=self.members,
             encoder=self.encoder and str(self.encoder), seed=int(self.random_state or 0),
-            threads=self._threads(), beta=self.beta, vocabulary=vocabulary,
+            threads=self._threads(), beta=self.beta, vocabulary=vocabulary, unlabelled=pool,
         )  # fmt: skip
         is_longer = len(self.model_.classes) > len(classes)
         self.classes_ = np.array(self.model_.classes, object) if is_longer else classes
         self.target_kind_ = kind
         return self
+
+    @property
+    def notes_(self) -> list[str]:
+        """What the model learned from besides the labelled texts, and why."""
+        return self.model_.notes
 
     def _threads(self) -> int:
         return self.n_jobs if self.n_jobs and self.n_jobs > 0 else usable_cores()

@@ -120,6 +120,12 @@ class Results:
         means = scores.dropna().groupby(columns, sort=False).mean().reset_index()
         return self._described(means.sort_values("f1", ascending=False, kind="stable"))
 
+    @property
+    def model_notes(self) -> list[str]:
+        """What the saved automatic model learned from besides labels, and why."""
+        file = self.path(f"{layout.MODEL}/{layout.MODEL_NOTES}")
+        return file.read_text("utf-8").splitlines() if self.study.auto and file.exists() else []
+
     @cached_property
     def folds(self) -> Folds:
         return Folds.load(self.path(layout.FOLDS))

@@ -53,7 +53,8 @@ def fit_auto(
         labels = csr_array((labels.data, labels.indices, labels.indptr), (len(texts), len(classes)))
         model = _fit_ranking(texts, labels, classes, beta, vocabulary, options)
     else:
-        model = _fit_stacked(texts, labels, classes, beta, options | {"members": members})
+        options |= {"members": members, "class_names": known_classes(classes, vocabulary).names}
+        model = _fit_stacked(texts, labels, classes, beta, options)
     return replace(model, names=shown_names(classes, vocabulary))
 
 
@@ -64,17 +65,19 @@ def _fit_ranking(
     ranker, inner = fit_ranker(texts, labels, *known_classes(classes, vocabulary), **options)
     truth = labels[inner.rows]
     rule = tune_on_probabilities(label_bounds(labels, beta), inner.probabilities, truth, beta)
-    return Model(classes, ranker, rule, HeldOutScores.of(inner.rows, inner.probabilities, truth))
+    held_out = HeldOutScores.of(inner.rows, inner.probabilities, truth)
+    return Model(classes, ranker, rule, held_out, notes=inner.notes)
 
 
 def _fit_stacked(
     texts: Sequence[str], labels: Matrix, classes: list[Any], beta: float, options: dict[str, Any]
 ) -> Model:
-    ensemble, inner = fit_ensemble(texts, labels.toarray(), **options)
+    ensemble, inner, notes = fit_ensemble(texts, labels.toarray(), **options)
     with threadpool_limits(1):
         probabilities = ensemble.stack.probabilities(inner.scores)
     rule = tune_on_probabilities(label_bounds(labels, beta), probabilities, inner.labels, beta)
-    return Model(classes, ensemble, rule, HeldOutScores.of(inner.rows, probabilities, inner.labels))
+    held_out = HeldOutScores.of(inner.rows, probabilities, inner.labels)
+    return Model(classes, ensemble, rule, held_out, notes=notes)
 
 
 def _check(labels: Matrix, classes: int, members: Sequence[str] | None, language: str) -> None:

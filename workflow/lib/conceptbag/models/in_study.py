@@ -8,8 +8,10 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from conceptbag.artifacts import Record, load_record
+from conceptbag.auto.pool.selection import Unlabelled
 from conceptbag.corpora.corpus import read_corpus
 from conceptbag.corpora.vocabulary import Vocabulary
+from conceptbag.errors import InputError
 from conceptbag.learn.decisions import DecisionRule
 from conceptbag.learn.fold_models import TRACE_COLUMNS, FoldModels
 from conceptbag.learn.held_out_scores import HeldOutScores
@@ -23,7 +25,7 @@ from conceptbag.represent.features import Features
 from conceptbag.represent.text_map import TextMap
 from conceptbag.shortlists import with_values
 from conceptbag.splits import NEVER_HELD_OUT, Split
-from conceptbag.text.tokens import read_corpus_rows
+from conceptbag.text.tokens import Tokens
 
 _SUREST = 1e-12
 
@@ -34,33 +36,43 @@ class StudyTexts:
 
     texts: list[str]
     embeddings: Floats | None
-    encoder_spec: Record | None = None  # of the encoder that made them
+    encoder_spec: Record | None  # of the encoder that made them
+    unlabelled: Integers
 
     @classmethod
     def load(
-        cls, corpus_file: str, tokens_file: str, embeddings_file: str | None = None
+        cls, corpus_files: Sequence[str], tokens_file: str, embeddings_files: Sequence[str] = ()
     ) -> "StudyTexts":
-        texts, rows = read_corpus(corpus_file).full_texts(), read_corpus_rows(tokens_file)
-        rows = rows[rows < len(texts)]  # the others come from a pre-building corpus
-        texts = [texts[row] for row in rows]
-        if not embeddings_file:
-            return cls(texts, None)
-        embedded = load_record(embeddings_file)
-        return cls(texts, embedded["vectors"][rows], embedded["encoder_spec"])
+        """The study's corpus comes first, and then any that it pre-builds from."""
+        tokens = Tokens.load(tokens_file)
+        texts = [text for file in corpus_files for text in read_corpus(file).full_texts()]
+        texts = [texts[row] for row in tokens.rows]
+        if not embeddings_files:
+            return cls(texts, None, None, tokens.unlabelled)
+        embedded = list(map(load_record, embeddings_files))
+        if embedded[0]["encoder_spec"] != embedded[-1]["encoder_spec"]:
+            raise InputError(
+                f"{' and '.join(embeddings_files)} come from two revisions of the encoder. Remove "
+                "both, and run again."
+            )
+        vectors = np.vstack([each["vectors"] for each in embedded])[tokens.rows]
+        return cls(texts, vectors, embedded[0]["encoder_spec"], tokens.unlabelled)
 
     def take(self, rows: Integers) -> tuple[list[str], Floats | None]:
         embeddings = None if self.embeddings is None else self.embeddings[rows]
         return [self.texts[row] for row in rows], embeddings
 
 
-def fit_auto_on_fold(documents: StudyTexts, split: Split, **options: Any) -> Record:
+def fit_auto_on_fold(documents: StudyTexts, split: Split, fit_on: str, **options: Any) -> Record:
     """The test part's scores as `FoldModels` holds them; with no test part, the model itself.
 
     The scores are log odds, so that the threshold zero is a probability of one half.
     """
     texts, embeddings = documents.take(split.train)
     options |= {"embeddings": embeddings, "encoder_spec": documents.encoder_spec}
-    model = fit_auto(texts, split.train_labels, split.classes, **options)
+    pool = np.append(documents.unlabelled, split.test if fit_on == "corpus" else split.test[:0])
+    unlabelled = Unlabelled(*documents.take(pool))
+    model = fit_auto(texts, split.train_labels, split.classes, unlabelled=unlabelled, **options)
     if not len(split.test):
         return model.record()
     with threadpool_limits(1):

@@ -1,7 +1,7 @@
 """A model: a scorer from texts to scores, a rule from scores to labels, and held-out scores."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any, ClassVar, Protocol, Self
 
@@ -77,6 +77,7 @@ class Model:
     rule: DecisionRule
     held_out: HeldOutScores | None  # None in a model of format version 1
     names: list[str] | None = None  # of the classes, if they come from a vocabulary
+    notes: list[str] = field(default_factory=list)  # what it learned from besides labels, and why
 
     def embed(self, texts: Sequence[str], threads: int = 1) -> Floats | None:
         return self.scorer.embed(texts, threads) if self.scorer.encoder else None
@@ -112,6 +113,7 @@ class Model:
         return {
             "classes": self.classes,
             "names": self.names,
+            "notes": self.notes,
             "kind": next(kind for kind, (own, _) in _SCORERS.items() if own == module),
             "scorer": self.scorer.record(),
             "rule": self.rule.record(),
@@ -127,4 +129,5 @@ class Model:
             DecisionRule(**record["rule"]),
             record["held_out"] and HeldOutScores(**record["held_out"]),
             record["names"],
+            record["notes"],
         )

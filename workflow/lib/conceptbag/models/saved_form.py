@@ -12,7 +12,13 @@ import numpy as np
 
 from conceptbag.artifacts import Record, join_record, save_arrays, split_record
 from conceptbag.errors import ModelError
-from conceptbag.layout import MODEL_ARRAYS, MODEL_DESCRIPTION, MODEL_MEMBERS, is_model_file
+from conceptbag.layout import (
+    MODEL_ARRAYS,
+    MODEL_DESCRIPTION,
+    MODEL_MEMBERS,
+    MODEL_NOTES,
+    is_model_file,
+)
 from conceptbag.limits import MAX_DENSE_CLASSES
 from conceptbag.models.migrations import MIGRATIONS
 from conceptbag.models.model import Model
@@ -43,6 +49,8 @@ def save_model(folder: PathLike, model: Model, estimator: Record | None = None) 
         with (scratch / MODEL_ARRAYS).open("rb") as file:
             head = {"format": FORMAT, "version": VERSION, "sha256": _checksum(contents, file)}
         (scratch / MODEL_DESCRIPTION).write_text(json.dumps(head | {"contents": contents}))
+        if model.notes:
+            (scratch / MODEL_NOTES).write_text("\n".join([*model.notes, ""]), encoding="utf-8")
         if len(model.classes) <= MAX_DENSE_CLASSES and (weights := model.member_weights()):
             with (scratch / MODEL_MEMBERS).open("w", encoding="utf-8", newline="") as table:
                 rows = [("class", "member", "weight"), *weights]

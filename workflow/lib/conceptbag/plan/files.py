@@ -148,16 +148,17 @@ class Files:
         place = {"study": wildcards.study, "fold": wildcards.get("fold", 0)}
         return {key: fill(pattern, **place) for key, pattern in patterns.items()}
 
-    def _embeddings(self, study: str, model: str) -> str:
-        corpus = self.plan.studies[study].corpus
+    def _embeddings(self, corpus: str, model: str) -> str:
         return fill(layout.EMBEDDINGS, corpus=corpus, encoder=self.plan.embeddings_name(model))
 
     def embeddings(self, wildcards: Wildcards) -> str:
-        return self._embeddings(wildcards.study, self.plan.representation_in(wildcards).model)
+        corpus = self.plan.studies[wildcards.study].corpus
+        return self._embeddings(corpus, self.plan.representation_in(wildcards).model)
 
     def auto_embeddings(self, wildcards: Wildcards) -> list[str]:
-        encoder = self.plan.auto_encoder(wildcards.study)
-        return [self._embeddings(wildcards.study, encoder)] if encoder else []
+        study, encoder = self.plan.studies[wildcards.study], self.plan.auto_encoder(wildcards.study)
+        corpora = filter(None, (study.corpus, study.prebuild_from))
+        return [self._embeddings(corpus, encoder) for corpus in corpora] if encoder else []
 
     def exported_embeddings(self, wildcards: Wildcards) -> list[str]:
         """They say which revision of the encoder made them."""

@@ -99,6 +99,11 @@ def _describe_study(
         f"with fewer than {study.preprocessing.min_words} words"
     )
     yield f"Repeats:            {counts['duplicates']:,} have the same terms as another"
+    if counts["unlabelled"] or counts["unlabelled_dropped"]:
+        yield (
+            f"Unlabelled texts:   {len(tokens.unlabelled):,}, after leaving out any that are too "
+            "short, are marked test or repeat a labelled one"
+        )
     yield f"Terms:              {counts['terms_after_threshold']:,}"
     yield from _describe_word_vectors(plan, name, corpora, tokens)
     folds = make_folds(tokens, study.evaluation, study.seed)

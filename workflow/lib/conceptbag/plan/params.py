@@ -145,6 +145,7 @@ class Params:
             "encoder": self.plan.encoder_model(encoder) if encoder else None,
             "seed": study.seed,
             "beta": study.evaluation.beta,
+            "fit_on": study.fit_on,
         }
         return {"classifier": classifier}
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Self
 
-from conceptbag.limits import MAX_DENSE_CLASSES, MAX_GRAM_DOCUMENTS
+from conceptbag.limits import MAX_DENSE_CLASSES, MAX_GRAM_DOCUMENTS, MAX_UNLABELLED_TEXTS
 from conceptbag.matrices import is_sparse
 from conceptbag.plan.class_limit import ClassLimit
 from conceptbag.settings.learner import Learner
@@ -123,7 +123,8 @@ class FoldSize(NamedTuple):
     @property
     def auto_memory(self) -> float:
         vocabularies = 400 * min(self.occurrences, 2e6)
-        rows = 250.0 * self.occurrences
+        pool = min(self.unlabelled, MAX_UNLABELLED_TEXTS)
+        rows = 250.0 * self.occurrences * (1 + pool / self.documents) + _BATCH_BYTES * bool(pool)
         if self.has_many_classes:  # the ranker holds many figures for each shortlisted class
             rows += 25 * self.scores_bytes
         return BASE_BYTES + vocabularies + rows + 3 * self.auto_model_bytes + 4 * self.scores_bytes

@@ -3,12 +3,23 @@
 import numpy as np
 
 from conceptbag.matrices import Floats, Integers, Matrix, unit_rows
+from conceptbag.shortlists import with_values
+from conceptbag.text.terms import document_frequencies
 
 
 def inverse_document_frequency(frequencies: Floats | Integers, documents: int) -> Floats:
     """Eq. 2.3, from how many documents have each term. A term that none has gets no weight."""
     ratios = documents / np.maximum(frequencies, 1)
     return np.where(frequencies > 0, np.log(ratios), 0).astype(np.float32)
+
+
+def smooth_idf(rows: Matrix) -> Floats:
+    """Above zero even for a term that all rows have, and largest for one that none has."""
+    return np.log((rows.shape[0] + 1) / (document_frequencies(rows) + 0.5)).astype(np.float32)
+
+
+def scale_columns(rows: Matrix, scales: Floats) -> Matrix:
+    return with_values(rows, rows.data * scales[rows.indices])
 
 
 def term_frequency(counts: Matrix) -> Matrix:

@@ -39,7 +39,7 @@ def tokenize_corpus(
     if extra_unlabelled:
         texts, ids = texts + extra_unlabelled.full_texts(), ids + extra_unlabelled.ids
         labels = labels + [None] * len(extra_unlabelled.ids)
-        splits = splits + [None] * len(extra_unlabelled.ids)
+        splits = splits + extra_unlabelled.splits
     tokens = ChunkReader(tokenizer.tokens)(texts)
     stems = tokens.mapped(lambda token: token.term)
     groups = text_groups(texts, tokenizer, np.array([split != "test" for split in splits]))

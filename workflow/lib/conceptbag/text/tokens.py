@@ -30,7 +30,9 @@ class Tokens:
 
     @property
     def unlabelled(self) -> Integers:
-        return np.flatnonzero([labels is None for labels in self.labels])
+        """Those to learn from: a text that is marked as a test text is not."""
+        marks = zip(self.labels, self.splits, strict=True)
+        return np.flatnonzero([labels is None and split != "test" for labels, split in marks])
 
     def save(self, path: PathLike) -> None:
         words = pa.array(self.sequences.words, pa.large_string()).take(self.sequences.ids)

@@ -191,6 +191,13 @@ def _encoder(case: Case) -> Opinion:
     return Opinion(list(map(propose, targets)), lambda pairs: list(describe(pairs)))
 
 
+def _self_trained(case: Case) -> Opinion:
+    """The scores of the members that learn from unlabelled texts."""
+    scores: Any = case.texts.pool_scores
+    return Opinion([scores.proposals(len(case.examples.sizes))], scores.columns)
+
+
+SELF_TRAINED = "self-trained"
 MEMBERS: dict[str, Callable[[Case], Opinion]] = {
     "neighbours": _neighbours,
     "centroids": _centroids,
@@ -200,4 +207,5 @@ MEMBERS: dict[str, Callable[[Case], Opinion]] = {
     "concepts": _concepts,
     "hierarchy": _hierarchy,
     "encoder": _encoder,
+    SELF_TRAINED: _self_trained,
 }

@@ -27,6 +27,10 @@ class Judged(NamedTuple):
     truth: Booleans  # for each pair
     follows: Matrix
 
+    def without(self, member: str) -> "Judged":
+        columns = {name: own for name, own in self.evidence.columns.items() if name != member}
+        return self._replace(evidence=self.evidence._replace(columns=columns))
+
 
 class FittedNetworks(NamedTuple):
     networks: list[Network]

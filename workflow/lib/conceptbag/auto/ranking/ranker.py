@@ -15,6 +15,7 @@ from conceptbag.auto.ranking.context import context_columns
 from conceptbag.auto.ranking.evidence import gather_evidence
 from conceptbag.auto.ranking.examples import Examples
 from conceptbag.auto.ranking.members import Case, Columns
+from conceptbag.auto.ranking.self_trained import SelfTrained
 from conceptbag.auto.ranking.spaces import Space
 from conceptbag.auto.ranking.texts import Texts
 from conceptbag.auto.reading import ReadsTexts
@@ -61,6 +62,7 @@ class Ranker(ReadsTexts):
     exclusive: bool
     encoder: str | None
     encoder_spec: Record | None
+    self_trained: SelfTrained | None = None
 
     @property
     def dimensions(self) -> int:
@@ -71,7 +73,7 @@ class Ranker(ReadsTexts):
             embeddings = self.embed(texts)
         parts = text_parts(texts, self._read_tokens)
         rows = [space.rows(parts) for space in self.spaces]
-        return Texts.of(parts, rows, self.classes.names, embeddings)
+        return Texts.of(parts, rows, self.classes.names, embeddings, self.self_trained)
 
     def _log_odds(self, texts: Texts, wanted: int | None = None) -> Matrix:
         examples, (first, second) = self.examples, self.networks
@@ -114,6 +116,7 @@ class Ranker(ReadsTexts):
             "classes": self.classes.record(),
             "examples": self.examples.record(),
             "networks": [network.record() for network in self.networks],
+            "self_trained": self.self_trained and self.self_trained.record(),
         }
 
     @classmethod
@@ -124,5 +127,6 @@ class Ranker(ReadsTexts):
             "classes": Classes.from_record(record["classes"]),
             "examples": Examples(**record["examples"]),
             "networks": [Network(**network) for network in record["networks"]],
+            "self_trained": (own := record.get("self_trained")) and SelfTrained(**own),
         }
         return cls(**record | parts)

@@ -10,20 +10,10 @@ from scipy.sparse import hstack
 from conceptbag.artifacts import Artifact, Record
 from conceptbag.auto.views import Parts, View, character_lengths, training_rows
 from conceptbag.matrices import Floats, Matrix, unit_rows
+from conceptbag.represent.weighting import scale_columns, smooth_idf
 from conceptbag.settings.representation import Terms
-from conceptbag.shortlists import with_values
-from conceptbag.text.terms import document_frequencies
 
 _MOST_TERMS = 300_000  # of a view
-
-
-def smooth_idf(rows: Matrix) -> Floats:
-    """Above zero even for a term that all rows have, and largest for one that none has."""
-    return np.log((rows.shape[0] + 1) / (document_frequencies(rows) + 0.5)).astype(np.float32)
-
-
-def scale_columns(rows: Matrix, scales: Floats) -> Matrix:
-    return with_values(rows, rows.data * scales[rows.indices])
 
 
 def short_ngrams(parts: Parts) -> Terms:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from conceptbag.auto.ranking.names import Names
+from conceptbag.auto.ranking.self_trained import PoolScores, SelfTrained
 from conceptbag.auto.views import Parts
 from conceptbag.matrices import Floats, Matrix
 
@@ -19,13 +20,16 @@ class Texts:
     rows: list[Matrix]  # in each space
     name_terms: dict[tuple[str, str], Matrix]  # term frequencies, for each of NAME_PLACES
     embeddings: Floats | None
+    pool_scores: PoolScores | None
 
     @classmethod
     def of(
-        cls, parts: Parts, rows: list[Matrix], names: dict[str, Names], embeddings: Floats | None
-    ) -> Self:
+        cls, parts: Parts, rows: list[Matrix], names: dict[str, Names], embeddings: Floats | None,
+        self_trained: SelfTrained | None,
+    ) -> Self:  # fmt: skip
         terms = {(kind, at): names[kind].frequencies(parts, at) for kind, at in NAME_PLACES}
-        return cls(rows, terms, embeddings)
+        pool_scores = self_trained(parts, embeddings) if self_trained else None
+        return cls(rows, terms, embeddings, pool_scores)
 
     def __len__(self) -> int:
         return self.rows[0].shape[0]

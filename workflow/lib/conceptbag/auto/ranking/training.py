@@ -10,14 +10,18 @@ from scipy.sparse import vstack
 from threadpoolctl import threadpool_limits
 
 from conceptbag.artifacts import Record
+from conceptbag.auto.pool.opening import open_pool, unused_note
+from conceptbag.auto.pool.selection import Unlabelled
+from conceptbag.auto.pool.trial import compare_shortlists
 from conceptbag.auto.ranking.classes import Classes
 from conceptbag.auto.ranking.evidence import gather_evidence
 from conceptbag.auto.ranking.examples import Examples, TrainingTexts
 from conceptbag.auto.ranking.inner_folds import inner_folds
-from conceptbag.auto.ranking.members import MEMBERS, Case
+from conceptbag.auto.ranking.members import MEMBERS, SELF_TRAINED, Case
 from conceptbag.auto.ranking.names import fit_names
 from conceptbag.auto.ranking.networks import Judged, fit_networks
 from conceptbag.auto.ranking.ranker import TEXTS_AT_ONCE, Ranker, as_probabilities
+from conceptbag.auto.ranking.self_trained import MOST_CLASSES, SelfTrained
 from conceptbag.auto.ranking.spaces import fit_spaces
 from conceptbag.auto.ranking.texts import Texts
 from conceptbag.auto.views import Parts, some_parts, words_to_learn
@@ -36,6 +40,7 @@ _NAMES_A_TEXT = 60
 class HeldOutShortlists:
     rows: Integers  # which of the training documents
     probabilities: Matrix
+    notes: list[str]  # what became of any unlabelled texts
 
 
 def fit_ranker(
@@ -44,6 +49,7 @@ def fit_ranker(
     names: Sequence[Sequence[str]],
     broader: Matrix,
     *,
+    unlabelled: Unlabelled | None = None,
     language: str = "english",
     encoder: str | None = None,
     encoder_spec: Record | None = None,
@@ -59,38 +65,62 @@ def fit_ranker(
     tokenizer = Tokenizer.for_language(language)
     read_tokens = ChunkReader(tokenizer.tokens)
     parts = words_to_learn(texts, read_tokens)
-    lacking = {"hierarchy": not broader.nnz, "encoder": not encoder}
-    members = [m for m in MEMBERS if not lacking.get(m) and m not in without]
-    name_embeddings = None
+    name_embeddings, embed = None, None
     if encoder:
         encode = Encoder(encoder, encoder_spec)
-        encoder_spec = encode.spec
-        check_dense_size(2 * len(names), encode([""]).shape[1], "Leave the encoder out.")
-        name_embeddings = encode([own[0] for own in names], threads)
-        embeddings = encode(texts, threads) if embeddings is None else embeddings
+        encoder_spec, embed = encode.spec, partial(encode, threads=threads)
+        check_dense_size(2 * len(names), embed([""]).shape[1], "Leave the encoder out.")
+        name_embeddings = embed([own[0] for own in names])
+        embeddings = embed(texts) if embeddings is None else embeddings
     classes = Classes(fit_names(names, parts, read_tokens), broader, name_embeddings)
     spaces, rows = zip(*fit_spaces(parts), strict=True)
     folds = inner_folds(labels, text_groups(texts, tokenizer), seed)
     exclusive = bool((labels.sum(axis=1) == 1).all())
     # One BLAS thread, so that sums are made in one order whatever the number of cores.
-    with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
+    with threadpool_limits(1), ThreadPoolExecutor(threads) as workers:
+        pool, taught = None, int(np.count_nonzero(labels.sum(axis=0)))
+        if unlabelled and len(unlabelled.texts) and taught <= MOST_CLASSES:
+            pool = open_pool(unlabelled, texts, parts, taught, read_tokens, embeddings, embed, seed)
+
+        def self_trained(used: Integers) -> SelfTrained | None:
+            is_used = np.isin(np.arange(len(texts)), used)
+            return SelfTrained.fit(pool.members, labels, is_used) if pool and pool.members else None
+
+        lacking = {"hierarchy": not broader.nnz, "encoder": not encoder}
+        lacking[SELF_TRAINED] = not (pool and pool.members)
+        members = [m for m in MEMBERS if not lacking.get(m) and m not in without]
         training = _training_texts(parts, list(rows), labels, classes, embeddings)
         judged: list[Judged] = []
         for used, held_out in progress(folds, "Fitting members"):
-            examples = Examples.fit(training.take(used), pool, seed)
-            judged += _judge(parts, training, held_out, examples, classes, members, pool)
+            examples = Examples.fit(training.take(used), workers, seed)
+            judged += _judge(
+                parts, training, held_out, examples, self_trained(used), classes, members, workers
+            )
         del parts, examples
-        fitted = fit_networks(judged, classes, labels.sum(axis=0), members, pool, seed)
+        held_out = np.concatenate([fold.held_out for fold in folds])
+        fit = partial(
+            fit_networks, classes=classes, sizes=labels.sum(axis=0), pool=workers, seed=seed
+        )
+        fitted, trial = fit(judged, members=members), None
+        if SELF_TRAINED in members:
+            others = [member for member in members if member != SELF_TRAINED]
+            plain = fit([batch.without(SELF_TRAINED) for batch in judged], members=others)
+            trial = compare_shortlists(plain.log_odds, fitted.log_odds, labels[held_out])
+            fitted, members = (fitted, members) if trial.share else (plain, others)
         del judged
-        examples = Examples.fit(training, pool, seed)
+        examples = Examples.fit(training, workers, seed)
+        last = self_trained(np.arange(len(texts))) if SELF_TRAINED in members else None
     ranker = Ranker(
         tokenizer, list(spaces), classes, examples, members, fitted.common, fitted.networks,
-        fitted.shares, exclusive, encoder and lasting_name(encoder), encoder_spec,
+        fitted.shares, exclusive, encoder and lasting_name(encoder), encoder_spec, last,
     )  # fmt: skip
-    held_out = np.concatenate([fold.held_out for fold in folds])
+    notes = [pool.note(trial)] if pool else []
+    if unlabelled and len(unlabelled.texts) and not pool:
+        why = f"over {MOST_CLASSES:,} classes have examples, too many for self-training"
+        notes = [unused_note(len(unlabelled.texts), why)]
     order = np.argsort(held_out)
     probabilities = as_probabilities(fitted.log_odds[order], exclusive)
-    return ranker, HeldOutShortlists(held_out[order], probabilities)
+    return ranker, HeldOutShortlists(held_out[order], probabilities, notes)
 
 
 def _in_batches(rows: Integers) -> Iterator[Integers]:
@@ -115,15 +145,17 @@ def _training_texts(
 
 def _judge(
     parts: Parts, training: TrainingTexts, held_out: Integers, examples: Examples,
-    classes: Classes, members: list[str], pool: Executor,
+    self_trained: SelfTrained | None, classes: Classes, members: list[str], workers: Executor,
 ) -> list[Judged]:  # fmt: skip
     """The members' evidence on documents that they have not seen."""
 
     def judge(chosen: Integers) -> Judged:
         own = training.take(chosen)
-        texts = Texts.of(some_parts(parts, chosen), own.rows, classes.names, own.embeddings)
+        texts = Texts.of(
+            some_parts(parts, chosen), own.rows, classes.names, own.embeddings, self_trained
+        )
         evidence = gather_evidence(Case(texts, examples, classes), members)
         truth = values_at(own.labels, evidence.pairs)
         return Judged(evidence, truth, examples.follows)
 
-    return list(pool.map(judge, _in_batches(held_out)))
+    return list(workers.map(judge, _in_batches(held_out)))

@@ -1,0 +1,87 @@
+"""A small class's name as one more example of it, if the labelled texts bear the names out."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from conceptbag.auto.views import character_lengths, text_parts
+from conceptbag.matrices import Booleans, Floats, unit_rows
+from conceptbag.represent.weighting import scale_columns, smooth_idf
+from conceptbag.settings.representation import Terms
+from conceptbag.text.chunks import ChunkReader
+from conceptbag.text.terms import count_terms
+
+_SMALL_CLASS = 50  # examples; beside more, a name adds nothing
+_MOST_SYNONYMS = 5
+_EXAMPLES_CHECKED = 10  # of each class
+_LEAST_STANDARD_ERRORS = 1.0
+_WORD = regex.compile(r"[\p{L}\p{M}\p{N}']+")
+_CODE = regex.compile(r"[A-Za-z]|.*\d.*")
+
+Embed = Callable[[Sequence[str]], Floats]
+
+
+class NameExamples(NamedTuple):
+    texts: list[str]
+    labels: Booleans
+    note: str | None = None
+
+
+def readable_names(names: Sequence[Sequence[str]]) -> list[str]:
+    """Each class's name as a title, and its synonyms below. Empty for 0, C14 or class_2."""
+    words = [
+        [[w for w in _WORD.findall(name) if not _CODE.fullmatch(w)] for name in own]
+        for own in names
+    ]
+    sets = [{word.casefold() for name in own for word in name} for own in words]
+    shared = set.intersection(*sets) if len(sets) > 1 else set()
+    return [
+        "\n".join(map(" ".join, own[: 1 + _MOST_SYNONYMS])) if distinct - shared else ""
+        for own, distinct in zip(words, sets, strict=True)
+    ]
+
+
+def name_examples(
+    names: Sequence[Sequence[str]],
+    texts: Sequence[str],
+    labels: Booleans,
+    read_tokens: ChunkReader,
+    embeddings: Floats | None = None,
+    embed: Embed | None = None,
+) -> NameExamples:
+    """`names` has each class's own, and then its synonyms."""
+    readable, sizes = readable_names(names), labels.sum(axis=0)
+    named = [c for c, name in enumerate(readable) if name and 0 < sizes[c] <= _SMALL_CLASS]
+    own = np.eye(labels.shape[1], dtype=bool)[named]
+    if not named:
+        return NameExamples([], own)
+    titles = [readable[c] for c in named]
+    examples = [np.flatnonzero(column)[:_EXAMPLES_CHECKED] for column in labels.T]
+    rows = np.unique(np.concatenate(examples))
+    likenesses = [_spelling_likeness([texts[row] for row in rows], titles, read_tokens)]
+    if embed and embeddings is not None:
+        likenesses.append(embeddings[rows] @ embed(titles).T)
+    if max(_lead(each, labels[rows][:, named]) for each in likenesses) < _LEAST_STANDARD_ERRORS:
+        why = "a class's texts are no more like its name than other texts are"
+        return NameExamples([], own[:0], f"Class names: not used, since {why}.")
+    return NameExamples(
+        titles,
+        own,
+        f"Class names: used as one more example for {len(named):,} classes with few, since their "
+        "texts resemble them.",
+    )
+
+
+def _spelling_likeness(texts: list[str], names: list[str], read_tokens: ChunkReader) -> Floats:
+    words = text_parts([*texts, *names], read_tokens)["words"]
+    counts = count_terms(words, Terms(char_ngrams=character_lengths(words)))[1].sign()
+    rows = unit_rows(scale_columns(counts, smooth_idf(counts)))
+    return (rows[: len(texts)] @ rows[len(texts) :].T).toarray()
+
+
+def _lead(likeness: Floats, labels: Booleans) -> float:
+    """How much more than all texts a class's texts are like its name, in standard errors."""
+    ahead = (likeness - likeness.mean(axis=0)) * labels
+    return float(ahead.sum() / np.sqrt(likeness.var(axis=0) @ labels.sum(axis=0) + 1e-12))

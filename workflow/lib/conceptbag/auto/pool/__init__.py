@@ -1,0 +1,1 @@
+"""What the automatic model learns from a pool of unlabelled texts."""

@@ -1,0 +1,70 @@
+"""The members that learn from unlabelled texts, as the ranking model holds and reads them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.special import log_softmax
+
+from conceptbag.artifacts import Artifact, Record
+from conceptbag.auto.pool.members import ENCODER, PoolMembers
+from conceptbag.auto.views import Parts, View, term_frequencies
+from conceptbag.learn.class_model import ClassModel, decide
+from conceptbag.learn.products import largest
+from conceptbag.matrices import Booleans, Floats, Integers, Matrix
+from conceptbag.shortlists import row_numbers
+
+MOST_CLASSES = 1_000  # that have examples; each takes a weight for every term
+_PROPOSED = 10
+
+
+class PoolScores(NamedTuple):
+    scores: Floats  # members by texts by the classes that have examples
+    classes: Integers  # which those are
+
+    def proposals(self, all_classes: int) -> Matrix:
+        best = largest(self.scores[-1], _PROPOSED)
+        parts = (best.data, self.classes[best.indices], best.indptr)
+        return csr_array(parts, shape=(best.shape[0], all_classes))
+
+    def columns(self, pairs: Matrix) -> list[Floats]:
+        """A class with no example gets the lowest values."""
+        place = np.searchsorted(self.classes, pairs.indices).clip(max=len(self.classes) - 1)
+        rows, is_taught = row_numbers(pairs), self.classes[place] == pairs.indices
+        shares = log_softmax(2 * self.scores, axis=2)
+        return [
+            np.where(is_taught, own[rows, place], least).clip(least)
+            for values, least in ((self.scores, -1), (shares, -10), (np.exp(shares), 0))
+            for own in values
+        ]
+
+
+@dataclass(frozen=True)
+class SelfTrained(Artifact):
+    views: list[Record]
+    models: dict[str, ClassModel]
+    classes: Integers
+
+    @classmethod
+    def fit(cls, members: PoolMembers, labels: Matrix, used: Booleans) -> Self:
+        classes = np.flatnonzero(labels.sum(axis=0))
+        fitted = members.fit(labels[:, classes].toarray(), used)
+        views = [view.record() for view in members.space.views.values()]
+        return cls(views, {name: member.model for name, member in fitted.items()}, classes)
+
+    @cached_property
+    def _views(self) -> list[View]:
+        return [View(**view) for view in self.views]
+
+    def __call__(self, parts: Parts, embeddings: Floats | None) -> PoolScores:
+        rows = term_frequencies(self._views, parts)
+        scores = [
+            decide(model, embeddings if name == ENCODER else rows)
+            for name, model in self.models.items()
+        ]
+        return PoolScores(np.array(scores), self.classes)
+
+    def __getstate__(self) -> Record:
+        return self.record()

@@ -1,0 +1,72 @@
+"""`--unlabelled FILE`, and the advice for a user with few labels. For `init` and `train`."""
+
+from pathlib import Path
+from statistics import median
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from conceptbag.cli.corpus_options import CorpusFlags, corpus_settings
+from conceptbag.errors import InputError
+from conceptbag.settings.corpus import CorpusSettings
+
+if TYPE_CHECKING:
+    from conceptbag.corpora.corpus import Corpus
+
+HELP = "More texts to learn from, with no labels: a line each, a table, or any corpus format."
+UnlabelledFile = Annotated[Path | None, typer.Option("--unlabelled", metavar="FILE", help=HELP)]
+
+_FEW_A_CLASS, _SHORT_TEXT_WORDS = 50, 60
+
+
+def unlabelled_settings(file: Path, flags: CorpusFlags) -> CorpusSettings:
+    """A table is read as the labelled one is, but for its labels. A .txt file has a text a line."""
+    from conceptbag.corpora.files import suffix
+    from conceptbag.corpora.survey import column_names
+    from conceptbag.corpora.tables.table import column_key
+
+    own = {key: flags[key] for key in ("encoding",) if key in flags}
+    settings = corpus_settings(file, own)
+    if settings.format != "table" or suffix(file) == ".txt":
+        return settings
+    own |= {key: flags[key] for key in ("quote", "header") if key in flags}
+    columns = column_names(corpus_settings(file, own), file)
+    keys = set(map(column_key, columns))
+    wanted = flags.get("text", ["text"])
+    text = [name for name in wanted if column_key(name) in keys] or columns * (len(columns) == 1)
+    if not text:
+        raise InputError(
+            f'{file} has no column "{wanted[0]}". Its columns are: {", ".join(columns)}. Name the '
+            "text's column so, or give --unlabelled a .txt file with a text on each line."
+        )
+    title = flags.get("title") if column_key(flags.get("title", "")) in keys - {""} else None
+    return corpus_settings(file, own | {"text": text, "title": title})
+
+
+def read_unlabelled(file: Path, flags: CorpusFlags) -> list[str]:
+    from conceptbag.corpora.stream import stream_documents
+
+    documents = stream_documents(unlabelled_settings(file, flags), file)
+    texts = [text for document in documents if not (text := document.full_text()).isspace()]
+    if not texts:
+        raise InputError(f"{file} has no texts. Give --unlabelled another file, or leave it out.")
+    return texts
+
+
+def encoder_advice(corpus: "Corpus", language: str, how: str) -> list[str]:
+    """`how` says where the encoder's name goes, with {} in its place."""
+    labelled = [row for row, labels in enumerate(corpus.labels) if labels is not None]
+    classes = {label for row in labelled for label in corpus.labels[row] or ()}
+    if len(labelled) > _FEW_A_CLASS * max(2, len(classes)):
+        return []
+    lengths = (len(f"{corpus.titles[row]} {corpus.texts[row]}".split()) for row in labelled)
+    if median(lengths) > _SHORT_TEXT_WORDS:
+        return []
+    name, extra = "Xenova/all-MiniLM-L6-v2", "encoder"
+    if language.lower() != "english":
+        name = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+        extra = "sentence-transformers"
+    return [
+        "With so few labels and such short texts, an encoder is often far more accurate. Install "
+        f'the extra "{extra}" and {how.format(name)}, which downloads it.'
+    ]
