@@ -80,6 +80,8 @@ rule save_auto:
 rule export_candidate:
     """Save one candidate, fitted on all labelled documents, as a model."""
     input:
+        corpus=files.corpus,
+        prebuild=files.prebuild_corpus,
         tokens=layout.TOKENS,
         bow=files.exported_bag,
         embeddings=files.exported_embeddings,

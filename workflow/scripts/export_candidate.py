@@ -2,7 +2,7 @@ from conceptbag.artifacts import load_record
 from conceptbag.corpora.vocabulary import Vocabulary
 from conceptbag.jobs import job
 from conceptbag.learn.fold_models import FoldModels
-from conceptbag.models.in_study import candidate_model
+from conceptbag.models.in_study import StudyTexts, candidate_model
 from conceptbag.models.saved_form import save_model
 from conceptbag.represent.bag import Bag
 from conceptbag.represent.features import Features
@@ -26,5 +26,7 @@ with job(snakemake) as settings:
     fitted, split = FoldModels.load(snakemake.input.models), Split.load(snakemake.input.split)
     vocabulary = next(map(Vocabulary.load, snakemake.input.vocabulary), None)
     thresholds = settings["thresholds"]
-    model = candidate_model(source, features, fitted, split, thresholds, vocabulary, spec)
+    corpora = [snakemake.input.corpus, *snakemake.input.prebuild]
+    origin = StudyTexts.load(corpora, snakemake.input.tokens).origin(split)
+    model = candidate_model(source, features, fitted, split, thresholds, vocabulary, spec, origin)
     save_model(snakemake.output[0], model)

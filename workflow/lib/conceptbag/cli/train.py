@@ -27,6 +27,7 @@ def train(
     from conceptbag.auto.pool.selection import Unlabelled
     from conceptbag.corpora import survey
     from conceptbag.models.fitting import fit_auto
+    from conceptbag.models.origin import DataSource
     from conceptbag.models.parallel import usable_cores
     from conceptbag.models.saved_form import check_replaceable, save_model
     from conceptbag.splits import classes_of, sparse_labels
@@ -43,7 +44,7 @@ def train(
     model = fit_auto(
         texts, sparse_labels(names, classes), classes, language=language.lower(), encoder=encoder,
         threads=cores or usable_cores(), seed=seed, beta=beta, vocabulary=vocabulary,
-        unlabelled=Unlabelled(pool),
+        unlabelled=Unlabelled(pool), source=DataSource(file.absolute().name, corpus.sha256),
     )  # fmt: skip
     save_model(output, model)
     typer.echo(f"Saved the model in {output}, trained on {len(texts):,} documents.")

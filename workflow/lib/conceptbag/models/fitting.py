@@ -19,6 +19,7 @@ from conceptbag.limits import MAX_CLASSES, MAX_DENSE_CLASSES
 from conceptbag.matrices import Matrix
 from conceptbag.models.model import Model
 from conceptbag.models.naming import known_classes, only_offered, shown_names
+from conceptbag.models.origin import DataSource, Origin
 from conceptbag.settings.study import Evaluation, Language
 from conceptbag.settings.validation import validate
 
@@ -35,6 +36,7 @@ def fit_auto(
     vocabulary: Vocabulary | None = None,
     members: Sequence[str] | None = None,
     ranks: bool | None = None,
+    source: DataSource | None = None,
     **options: Any,
 ) -> Model:
     """`labels` is texts by classes, dense or sparse. `options` are those of `fit_ensemble`.
@@ -55,7 +57,8 @@ def fit_auto(
     else:
         options |= {"members": members, "class_names": known_classes(classes, vocabulary).names}
         model = _fit_stacked(texts, labels, classes, beta, options)
-    return replace(model, names=shown_names(classes, vocabulary))
+    origin = Origin.of(texts, labels, source)
+    return replace(model, names=shown_names(classes, vocabulary), origin=origin)
 
 
 def _fit_ranking(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from conceptbag.models.candidate import CandidateScorer
 from conceptbag.models.fitting import fit_auto, label_bounds
 from conceptbag.models.model import Model
 from conceptbag.models.naming import shown_names
+from conceptbag.models.origin import DataSource, Origin
 from conceptbag.represent.encoder import lasting_name
 from conceptbag.represent.features import Features
 from conceptbag.represent.text_map import TextMap
@@ -38,6 +40,7 @@ class StudyTexts:
     embeddings: Floats | None
     encoder_spec: Record | None  # of the encoder that made them
     unlabelled: Integers
+    source: DataSource
 
     @classmethod
     def load(
@@ -45,10 +48,12 @@ class StudyTexts:
     ) -> "StudyTexts":
         """The study's corpus comes first, and then any that it pre-builds from."""
         tokens = Tokens.load(tokens_file)
-        texts = [text for file in corpus_files for text in read_corpus(file).full_texts()]
+        corpora = list(map(read_corpus, corpus_files))
+        source = DataSource(Path(corpus_files[0]).stem, corpora[0].sha256)
+        texts = [text for corpus in corpora for text in corpus.full_texts()]
         texts = [texts[row] for row in tokens.rows]
         if not embeddings_files:
-            return cls(texts, None, None, tokens.unlabelled)
+            return cls(texts, None, None, tokens.unlabelled, source)
         embedded = list(map(load_record, embeddings_files))
         if embedded[0]["encoder_spec"] != embedded[-1]["encoder_spec"]:
             raise InputError(
@@ -56,11 +61,14 @@ class StudyTexts:
                 "both, and run again."
             )
         vectors = np.vstack([each["vectors"] for each in embedded])[tokens.rows]
-        return cls(texts, vectors, embedded[0]["encoder_spec"], tokens.unlabelled)
+        return cls(texts, vectors, embedded[0]["encoder_spec"], tokens.unlabelled, source)
 
     def take(self, rows: Integers) -> tuple[list[str], Floats | None]:
         embeddings = None if self.embeddings is None else self.embeddings[rows]
         return [self.texts[row] for row in rows], embeddings
+
+    def origin(self, split: Split) -> Origin:
+        return Origin.of(self.take(split.train)[0], split.train_labels, self.source)
 
 
 def fit_auto_on_fold(documents: StudyTexts, split: Split, fit_on: str, **options: Any) -> Record:
@@ -70,6 +78,7 @@ def fit_auto_on_fold(documents: StudyTexts, split: Split, fit_on: str, **options
     """
     texts, embeddings = documents.take(split.train)
     options |= {"embeddings": embeddings, "encoder_spec": documents.encoder_spec}
+    options["source"] = documents.source
     pool = np.append(documents.unlabelled, split.test if fit_on == "corpus" else split.test[:0])
     unlabelled = Unlabelled(*documents.take(pool))
     model = fit_auto(texts, split.train_labels, split.classes, unlabelled=unlabelled, **options)
@@ -96,6 +105,7 @@ def candidate_model(
     thresholds: Sequence[str],
     vocabulary: Vocabulary | None = None,
     encoder_spec: Record | None = None,
+    origin: Origin | None = None,
 ) -> Model:
     """`source` takes texts to the features, or names the encoder that did, as in `encoder_spec`.
 
@@ -118,7 +128,8 @@ def candidate_model(
     rows = np.flatnonzero(split.inner_fold == 0 if is_tree else split.inner_fold != NEVER_HELD_OUT)
     held_out = HeldOutScores.of(rows, fitted.inner_scores, split.train_labels[rows])
     rule = DecisionRule.named(threshold, fitted.thresholds)
-    return Model(split.classes, scorer, rule, held_out, shown_names(split.classes, vocabulary))
+    names = shown_names(split.classes, vocabulary)
+    return Model(split.classes, scorer, rule, held_out, names, origin=origin)
 
 
 def _log_odds(probabilities: Matrix) -> Matrix:

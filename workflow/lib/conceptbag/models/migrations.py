@@ -42,7 +42,8 @@ def _from_version_3(contents: Record) -> Record:
     # Every encoder was read in this one way, whatever its files said, and no revision was kept.
     spec = EncoderSpec("onnx", max_tokens=256, pooling=["mean"], in_batches=False)
     scorer = scorer | {"encoder_spec": spec.record() if scorer["encoder"] else None}
-    return contents | {"model": contents["model"] | {"scorer": scorer, "notes": []}}
+    added: Record = {"scorer": scorer, "notes": [], "origin": None}
+    return contents | {"model": contents["model"] | added}
 
 
 # Each takes one version to the next.

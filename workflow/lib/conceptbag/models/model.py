@@ -13,6 +13,7 @@ from conceptbag.learn.decisions import DecisionRule
 from conceptbag.learn.held_out_scores import HeldOutScores
 from conceptbag.matrices import Floats, Integers, Matrix, is_sparse
 from conceptbag.models.batches import in_batches
+from conceptbag.models.origin import Origin
 
 
 class Scorer(Protocol):
@@ -78,6 +79,7 @@ class Model:
     held_out: HeldOutScores | None  # None in a model of format version 1
     names: list[str] | None = None  # of the classes, if they come from a vocabulary
     notes: list[str] = field(default_factory=list)  # what it learned from besides labels, and why
+    origin: Origin | None = None  # None in a model of format version 1 to 3
 
     def embed(self, texts: Sequence[str], threads: int = 1) -> Floats | None:
         return self.scorer.embed(texts, threads) if self.scorer.encoder else None
@@ -118,6 +120,7 @@ class Model:
             "scorer": self.scorer.record(),
             "rule": self.rule.record(),
             "held_out": self.held_out and self.held_out.record(),
+            "origin": self.origin and self.origin.record(),
         }
 
     @classmethod
@@ -130,4 +133,5 @@ class Model:
             record["held_out"] and HeldOutScores(**record["held_out"]),
             record["names"],
             record["notes"],
+            record["origin"] and Origin(**record["origin"]),
         )
