@@ -51,7 +51,7 @@ FIGURE_NAMES = (
     "breakeven-against-features", "tree-distance",
 )  # fmt: skip
 MODEL_DESCRIPTION, MODEL_ARRAYS, MODEL_MEMBERS = "model.json", "arrays.npz", "members.csv"
-MODEL_NOTES = "notes.txt"
+MODEL_NOTES = "learned-from.txt"
 
 
 def fill(pattern: str, **wildcards: object) -> str:

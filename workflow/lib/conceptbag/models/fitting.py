@@ -68,7 +68,7 @@ def _fit_ranking(
     ranker, inner = fit_ranker(texts, labels, *known_classes(classes, vocabulary), **options)
     truth = labels[inner.rows]
     rule = tune_on_probabilities(label_bounds(labels, beta), inner.probabilities, truth, beta)
-    held_out = HeldOutScores.of(inner.rows, inner.probabilities, truth)
+    held_out = HeldOutScores.of(inner.rows, inner.fair_probabilities, truth)
     return Model(classes, ranker, rule, held_out, notes=inner.notes)
 
 

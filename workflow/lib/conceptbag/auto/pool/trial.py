@@ -12,7 +12,6 @@ from conceptbag.shortlists import ranks, values_at
 
 _SHARES = np.linspace(0, 0.9, 10)
 _LEAST_SHARE = 0.15
-_LEAST_GAIN = 0.03  # of the loss; a network gains a little from any further input
 
 
 class Trial(NamedTuple):
@@ -51,7 +50,7 @@ def compare_shortlists(without: Matrix, pooled: Matrix, labels: Matrix) -> Trial
     for log_odds in (without, pooled):
         losses.append(np.sum(np.logaddexp(0, log_odds.data) - truth * log_odds.data, dtype=float))
         right.append(int(truth[ranks(log_odds) == 0].sum()))
-    is_better = losses[1] < (1 - _LEAST_GAIN) * losses[0] and right[1] >= right[0]
+    is_better = losses[1] < losses[0] and right[1] >= right[0]
     return Trial(float(is_better), int(np.count_nonzero(labels.sum(axis=1))), *right)
 
 

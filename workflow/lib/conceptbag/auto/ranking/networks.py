@@ -18,6 +18,8 @@ from conceptbag.shortlists import with_values
 
 _FEW_PAIRS = 200_000  # with fewer, a thinned sample would leave whole kinds of false pair out
 _ROWS_FOR_SHARES = 50_000
+_FEW_LABELS = 10_000
+_ALL, _EVEN, _ODD = slice(None), slice(0, None, 2), slice(1, None, 2)
 
 
 class Judged(NamedTuple):
@@ -37,6 +39,7 @@ class FittedNetworks(NamedTuple):
     common: Integers
     shares: dict[str, float]
     log_odds: Matrix  # of the held-out documents
+    fair_log_odds: Matrix  # the same from networks that did not learn them, if they are few
 
 
 class _Sample(NamedTuple):
@@ -49,28 +52,43 @@ def fit_networks(
     judged: Sequence[Judged], classes: Classes, sizes: Integers, members: list[str],
     pool: Executor, seed: int,
 ) -> FittedNetworks:  # fmt: skip
-    """Most pairs are plainly wrong, so each network learns from a sample of those."""
+    """With few labels the networks learn their pairs by heart, so each half judges the other too."""
     common, rng = np.argsort(-sizes, kind="stable")[:COMMON_CLASSES], np.random.default_rng(seed)
-    by_trees = [np.where(batch.evidence.tree_ranks < 15, 1, 0.15) for batch in judged]
-    sample = _sample(judged, lambda at: as_rows(judged[at].evidence.columns), by_trees, rng)
-    first = fit_network(*sample, seed, hidden=(48, 16), epochs=4)
-    shares = _member_shares(first, sample, judged[0].evidence, rng)
-    firsts = list(pool.map(lambda batch: first(as_rows(batch.evidence.columns)), judged))
 
-    def with_context(at: int) -> Floats:
-        evidence, _, follows = judged[at]
-        ranked = with_values(evidence.pairs, firsts[at])
-        context = context_columns(ranked, classes, follows, common, members)
-        return as_rows(evidence.columns, context)
+    def with_context(batch: Judged, first: Floats) -> Floats:
+        ranked = with_values(batch.evidence.pairs, first)
+        context = context_columns(ranked, classes, batch.follows, common, members)
+        return as_rows(batch.evidence.columns, context)
 
-    by_first = [np.clip(30 * expit(log_odds), 0.03, 1) for log_odds in firsts]
-    sample = _sample(judged, with_context, by_first, rng)
-    second = fit_network(*sample, seed, hidden=(96, 32), epochs=8)
-    seconds = pool.map(
-        lambda at: bounded_by_first(second(with_context(at)), firsts[at]), range(len(judged))
-    )
-    log_odds = list(map(with_values, (batch.evidence.pairs for batch in judged), seconds))
-    return FittedNetworks([first, second], common, shares, vstack(log_odds, format="csr"))
+    def fit(on: slice, scored: slice) -> tuple[list[Network], dict[str, float], list[Floats]]:
+        """Most pairs are plainly wrong, so each network learns from a sample of those."""
+        own = judged[on]
+        by_trees = [np.where(batch.evidence.tree_ranks < 15, 1, 0.15) for batch in own]
+        sample = _sample(own, lambda at: as_rows(own[at].evidence.columns), by_trees, rng)
+        first = fit_network(*sample, seed, hidden=(48, 16), epochs=4)
+        shares = _member_shares(first, sample, own[0].evidence, rng) if on == _ALL else {}
+        firsts = list(pool.map(lambda batch: first(as_rows(batch.evidence.columns)), judged))
+        own_firsts = firsts[on]
+        by_first = [np.clip(30 * expit(log_odds), 0.03, 1) for log_odds in own_firsts]
+        sample = _sample(own, lambda at: with_context(own[at], own_firsts[at]), by_first, rng)
+        second = fit_network(*sample, seed, hidden=(96, 32), epochs=8)
+
+        def log_odds(batch: Judged, of_first: Floats) -> Floats:
+            return bounded_by_first(second(with_context(batch, of_first)), of_first)
+
+        return [first, second], shares, list(pool.map(log_odds, judged[scored], firsts[scored]))
+
+    def shortlists(log_odds: list[Floats]) -> Matrix:
+        pairs = (batch.evidence.pairs for batch in judged)
+        return vstack(list(map(with_values, pairs, log_odds)), format="csr")
+
+    networks, shares, seconds = fit(_ALL, _ALL)
+    own = fair = shortlists(seconds)
+    true_pairs = [int(batch.truth.sum()) for batch in judged]
+    if sum(true_pairs) < _FEW_LABELS and sum(true_pairs[_EVEN]) and sum(true_pairs[_ODD]):
+        seconds[_ODD], seconds[_EVEN] = fit(_EVEN, _ODD)[2], fit(_ODD, _EVEN)[2]
+        fair = shortlists(seconds)
+    return FittedNetworks(networks, common, shares, own, fair)
 
 
 def _sample(

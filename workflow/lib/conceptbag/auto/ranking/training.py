@@ -40,6 +40,7 @@ _NAMES_A_TEXT = 60
 class HeldOutShortlists:
     rows: Integers  # which of the training documents
     probabilities: Matrix
+    fair_probabilities: Matrix  # from networks that did not learn them, where that matters
     notes: list[str]  # what became of any unlabelled texts
 
 
@@ -105,7 +106,7 @@ def fit_ranker(
         if SELF_TRAINED in members:
             others = [member for member in members if member != SELF_TRAINED]
             plain = fit([batch.without(SELF_TRAINED) for batch in judged], members=others)
-            trial = compare_shortlists(plain.log_odds, fitted.log_odds, labels[held_out])
+            trial = compare_shortlists(plain.fair_log_odds, fitted.fair_log_odds, labels[held_out])
             fitted, members = (fitted, members) if trial.share else (plain, others)
         del judged
         examples = Examples.fit(training, workers, seed)
@@ -119,8 +120,10 @@ def fit_ranker(
         why = f"over {MOST_CLASSES:,} classes have examples, too many for self-training"
         notes = [unused_note(len(unlabelled.texts), why)]
     order = np.argsort(held_out)
-    probabilities = as_probabilities(fitted.log_odds[order], exclusive)
-    return ranker, HeldOutShortlists(held_out[order], probabilities, notes)
+    own, fair = (
+        as_probabilities(each[order], exclusive) for each in (fitted.log_odds, fitted.fair_log_odds)
+    )
+    return ranker, HeldOutShortlists(held_out[order], own, fair, notes)
 
 
 def _in_batches(rows: Integers) -> Iterator[Integers]:
