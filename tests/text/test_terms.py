@@ -2,6 +2,7 @@ import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 
 from conceptbag.settings.representation import Terms
+from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.term_index import TermIndex
 from conceptbag.text.terms import Sequences, count_terms
 
@@ -42,3 +43,12 @@ def test_counts_equal_scikit_learns(terms, options):
     ):
         known = TermIndex(vocabulary, terms).counts(sequences(new))
         assert (known.toarray() == oracle.transform(new).toarray()).all()
+
+
+def test_a_reader_that_has_met_many_words_gives_only_those_of_its_texts():
+    read = ChunkReader(lambda chunk: [chunk])
+    read([" ".join(f"w{n}" for n in range(200))])
+    found = read(["new w150 w7", "", "newer w150"])
+    assert found.words == ["w7", "w150", "new", "newer"]
+    assert (found.ids.tolist(), found.offsets.tolist()) == ([2, 1, 0, 3, 1], [0, 3, 3, 5])
+    assert read([""]).words == []

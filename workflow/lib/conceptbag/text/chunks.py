@@ -3,7 +3,7 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from itertools import count
+from itertools import count, islice
 from typing import Any
 
 import numpy as np
@@ -13,27 +13,32 @@ from conceptbag.text.tokenizer import Memo
 
 _MOST_WORDS_KEPT = 500_000
 
+_Numbering = tuple[list[Any], dict[Any, int], Memo]  # the words, their numbers, and each chunk's
+
 
 class ChunkReader:
     """`words_of` takes a chunk to its words. What it gives is kept from one call to the next."""
 
     def __init__(self, words_of: Callable[[str], Iterable[Any]]) -> None:
         self._words_of = words_of
-        self._idle: list[tuple[dict[Any, int], Memo]] = []  # so that threads never share one
+        self._idle: list[_Numbering] = []  # so that threads never share one
 
     def __call__(self, texts: Iterable[str]) -> Sequences:
         try:
-            numbers, memo = self._idle.pop()
+            words, numbers, memo = self._idle.pop()
         except IndexError:
-            numbers, memo = self._new_numbering()
+            words, numbers, memo = self._new_numbering()
         runs = [b"".join(map(memo.__getitem__, text.split())) for text in texts]
         ids = np.frombuffer(b"".join(runs), np.int32)
-        found = Sequences(list(numbers), ids, np.cumsum([0, *map(len, runs)]) // ids.itemsize)
+        # Only the new words are copied, or a server would slow down with every word that it met.
+        words += list(islice(reversed(numbers), len(numbers) - len(words)))[::-1]
+        found = Sequences(words, ids, np.cumsum([0, *map(len, runs)]) // ids.itemsize).compacted()
         if len(numbers) <= _MOST_WORDS_KEPT:
-            self._idle.append((numbers, memo))
-        return found.compacted()
+            self._idle.append((words, numbers, memo))
+        return found
 
-    def _new_numbering(self) -> tuple[dict[Any, int], Memo]:
+    def _new_numbering(self) -> _Numbering:
         numbers: dict[Any, int] = defaultdict(count().__next__)
         number_of, words_of = numbers.__getitem__, self._words_of
-        return numbers, Memo(lambda chunk: array("i", map(number_of, words_of(chunk))).tobytes())
+        memo = Memo(lambda chunk: array("i", map(number_of, words_of(chunk))).tobytes())
+        return [], numbers, memo

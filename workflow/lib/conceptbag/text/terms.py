@@ -62,6 +62,10 @@ class Sequences:
 
     def compacted(self) -> "Sequences":
         """Without the words that no document has."""
+        if 10 * len(self.ids) < len(self.words):  # sorting few costs less than a pass over many
+            used, ids = np.unique(self.ids, return_inverse=True)
+            words = list(map(self.words.__getitem__, used.tolist()))
+            return Sequences(words, ids.astype(np.int32), self.offsets)
         present = np.bincount(self.ids, minlength=len(self.words)) > 0
         numbers = (np.cumsum(present) - 1).astype(np.int32)
         return Sequences(
