@@ -31,6 +31,12 @@ def predict(
     output_format: Annotated[
         str | None, typer.Option(help="csv, tsv, jsonl or parquet, if not by the output's ending.")
     ] = None,
+    precision: Annotated[
+        float | None,
+        typer.Option(
+            metavar="P", help="Accept what can be labelled at this precision, such as 0.95."
+        ),
+    ] = None,
     top_k: Annotated[int, typer.Option(min=0, help="Also give the k likeliest classes.")] = 0,
     explain: Annotated[
         bool,
@@ -53,7 +59,11 @@ def predict(
     source = None if str(file) == "-" else file
     check_inputs_are_kept(None if str(output) == "-" else output, source, model)
     output_format, settings = _output_format(output, output_format), corpus_settings(source, flags)
-    labeller = Labeller(load_model(model)[0], top_k, explain, cores or usable_cores())
+    labeller = Labeller(
+        load_model(model)[0], top_k, explain, cores or usable_cores(), precision=precision
+    )
+    if labeller.decider:
+        typer.echo("\n".join(labeller.decider.notes()), err=True)
     if output_format in ("csv", "tsv") and not labeller.model.rule.at_most_one:
         _check_separator(label_separator, labeller.model.classes)
     batches = labeller.label(progress(stream_documents(settings, source), "Labelling", after=2))

@@ -10,7 +10,7 @@ from conceptbag.artifacts import Artifact
 from conceptbag.matrices import Integers, Matrix, is_sparse
 from conceptbag.shortlists import best_in_rows, keeping, ranks, values_at, with_values
 
-_LIKELIEST_KEPT = 20
+LIKELIEST_KEPT = 20
 
 
 @dataclass(frozen=True)
@@ -26,9 +26,9 @@ class HeldOutScores(Artifact):
         """From dense scores or a shortlist. A true class that a shortlist lacks has no score."""
         labels = csr_array(labels)
         if is_sparse(scores):
-            kept = keeping(scores, (ranks(scores) < _LIKELIEST_KEPT) | values_at(labels, scores))
+            kept = keeping(scores, (ranks(scores) < LIKELIEST_KEPT) | values_at(labels, scores))
         else:
-            likeliest = best_in_rows(scores, _LIKELIEST_KEPT)
+            likeliest = best_in_rows(scores, LIKELIEST_KEPT)
             places = labels + with_values(likeliest, np.ones(likeliest.nnz, bool))
             kept = with_values(places, values_at(scores, places))
         return cls(rows, with_values(kept, kept.data.astype(np.float32)), labels)

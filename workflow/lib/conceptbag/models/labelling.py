@@ -11,6 +11,7 @@ import numpy as np
 from conceptbag.corpora.document import Document
 from conceptbag.matrices import Matrix, is_sparse
 from conceptbag.models.batches import in_batches
+from conceptbag.models.deciding import ACCEPT, REVIEW, Decider
 from conceptbag.models.explanation import driving_words
 from conceptbag.models.model import Model
 from conceptbag.models.parallel import map_in_order
@@ -29,6 +30,10 @@ class Labeller:
     explain: bool = False
     cores: int = 1
     unknown_texts: int = 0  # so far
+    precision: float | None = None  # adds the columns decision and reason
+
+    def __post_init__(self) -> None:
+        self.decider = None if self.precision is None else Decider(self.model, self.precision)
 
     @cached_property
     def _shown(self) -> int:
@@ -43,6 +48,7 @@ class Labeller:
         columns: dict[str, Any] = {"id": str, "labels": list[str]}
         columns |= {"names": list[str]} if has_names else {}
         columns |= {"scores": list[float], "known_terms": int}
+        columns |= {"decision": str, "reason": str} if self.decider else {}
         for rank in range(1, self._shown + 1):
             columns |= {f"label_{rank}": str} | ({f"name_{rank}": str} if has_names else {})
             columns[f"score_{rank}"] = float
@@ -53,7 +59,7 @@ class Labeller:
         batches = in_batches(documents, lambda document: cost * len(document.text))
         # An encoder is most of the work. Its threads share one copy of it, as processes would not.
         processes = 1 if self.model.scorer.encoder else self.cores
-        for rows in map_in_order(self._label_batch, batches, processes):
+        for rows in map_in_order(self.label_batch, batches, processes):
             self.unknown_texts += sum(not row["known_terms"] for row in rows)
             yield rows
 
@@ -61,11 +67,17 @@ class Labeller:
     def _labels(self) -> list[str]:
         return list(map(str, self.model.classes))
 
-    def _label_batch(self, documents: list[Document]) -> list[Row]:
+    def label_batch(self, documents: list[Document]) -> list[Row]:
+        """One list's rows, worked out in this thread."""
+        if not documents:
+            return []
         texts, names = [document.full_text() for document in documents], self.model.names
-        scores, known = self.model.score(texts, self.cores)
+        embeddings = self.model.embed(texts, self.cores)
+        scores, known = self.model.scorer.score(texts, embeddings)
+        decided = self.decider.decide(texts, scores, known, embeddings) if self.decider else None
+        given = decided.labels if decided else self.model.rule(scores)
         rows = []
-        for number, ranked in enumerate(_ranked(scores, self.model.rule(scores), self._shown)):
+        for number, ranked in enumerate(_ranked(scores, given, self._shown)):
             chosen = [(label, score) for label, score, is_given in ranked if is_given]
             row: Row = dict.fromkeys(self.columns) | {
                 "id": documents[number].id,
@@ -73,6 +85,9 @@ class Labeller:
                 "scores": [score for _, score in chosen],
                 "known_terms": int(known[number]),
             }
+            if decided:
+                reason = decided.reasons[number]
+                row |= {"decision": REVIEW if reason else ACCEPT, "reason": reason}
             if names:
                 row["names"] = [names[label] for label, _ in chosen]
             for rank, (label, score, _) in enumerate(ranked[: self._shown], 1):

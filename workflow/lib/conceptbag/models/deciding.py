@@ -1,0 +1,106 @@
+"""Accept a text's labels at a chosen precision, or send the text to review."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from conceptbag.errors import ModelError
+from conceptbag.matrices import Floats, Integers, Matrix, is_sparse
+from conceptbag.models.answers import Answers
+from conceptbag.models.batches import in_batches
+from conceptbag.models.model import Model
+from conceptbag.models.precision import Coverage, MarkedAnswers, check_precision, texts_needed
+from conceptbag.shortlists import marking
+
+ACCEPT, REVIEW = "accept", "review"
+UNSURE, UNFAMILIAR = "unsure", "unfamiliar"
+
+_LOWER_TARGETS = (0.99, 0.98, 0.95, 0.9, 0.85, 0.8, 0.7, 0.6, 0.5)
+
+
+class Decided(NamedTuple):
+    labels: Matrix  # 0/1, texts by classes; dense if the scores are
+    reasons: list[str | None]  # for review; None for a text that is accepted
+
+
+class Decision(NamedTuple):
+    labels: list[object]  # out of the model's classes
+    decision: str
+    reason: str | None
+
+
+class Decider:
+    def __init__(self, model: Model, precision: float) -> None:
+        check_precision(precision)
+        self.model, self._marked = model, marked_answers(model)
+        self.cuts = self._marked.cuts(precision)
+        self.expected = self._marked.coverage(precision, self.cuts)
+
+    def decide(
+        self, texts: Sequence[str], scores: Matrix, known: Integers, embeddings: Floats | None
+    ) -> Decided:
+        """From a batch's scores and its numbers of known terms, as the scorer gives them."""
+        model = self.model
+        answers = Answers.of(scores, model.rule, model.scorer.calibrated)
+        unfamiliar = known == 0
+        reasons = [
+            UNFAMILIAR if is_unfamiliar else None if is_sure else UNSURE
+            for is_unfamiliar, is_sure in zip(unfamiliar, self.cuts.accepts(answers), strict=True)
+        ]
+        # A text's only label stays even if it is doubtful, for the reviewer to start from.
+        least = -np.inf if model.rule.at_most_one else self.cuts.label
+        labels = marking(answers.labels, answers.labels.data >= least)
+        return Decided(labels if is_sparse(scores) else labels.toarray(), reasons)
+
+    def notes(self) -> list[str]:
+        """What to expect, in sentences."""
+        precision, accepted, _ = self.expected
+        texts = self._marked.distinct_texts
+        basis = f"by the model's {texts:,} distinct held-out texts"
+        if accepted:
+            share = f"about {accepted:.0%}" if accepted >= 0.01 else "under 1%"
+            return [f"At a precision of {precision:g}, {share} of texts will be accepted, {basis}."]
+        notes = [f"A precision of {precision:g} cannot be had, {basis}. Every text goes to review."]
+        if not self.model.rule.at_most_one and np.isfinite(self.cuts.label):
+            notes = [
+                f"Some labels hold a precision of {precision:g}, and only those are given. Too few "
+                f"texts have no doubtful label besides, {basis}. Every text goes to review."
+            ]
+        if texts < (needed := texts_needed(precision)):
+            notes.append(f"To show that precision takes at least {needed:,} labelled texts.")
+        lower = (self._marked.coverage(each) for each in _LOWER_TARGETS if each < precision)
+        if found := next((each for each in lower if each.accepted >= 0.01), None):
+            notes.append(f"At {found.precision:g}, about {found.accepted:.0%} would be accepted.")
+        return notes
+
+
+def marked_answers(model: Model) -> MarkedAnswers:
+    if model.held_out is None:
+        raise ModelError(
+            "This model was saved without held-out scores, which deciding at a precision needs. "
+            "Train it again."
+        )
+    return MarkedAnswers.of(model.held_out, model.rule, model.scorer.calibrated)
+
+
+def coverage(model: Model, precisions: Sequence[float]) -> list[Coverage]:
+    """What each target accepts of the model's held-out texts, and how much of that is right."""
+    return list(map(marked_answers(model).coverage, precisions))
+
+
+def decide(
+    model: Model, texts: Sequence[str], precision: float, threads: int = 1
+) -> list[Decision]:
+    """As `predict --precision` does, for any number of texts. Labels are in the classes' order."""
+    decider, decisions = Decider(model, precision), []
+    for batch in in_batches(texts):
+        embeddings = model.embed(batch, threads)
+        scores, known = model.scorer.score(batch, embeddings)
+        labels, reasons = decider.decide(batch, scores, known, embeddings)
+        rows, columns = labels.nonzero()
+        given = np.split(columns, np.searchsorted(rows, np.arange(1, len(batch))))
+        for own, reason in zip(given, reasons, strict=True):
+            classes = [model.classes[column] for column in sorted(own)]
+            decisions.append(Decision(classes, REVIEW if reason else ACCEPT, reason))
+    return decisions
