@@ -9,8 +9,9 @@ from projects import CHECKOUT
 
 # These fetch, check or show things, and change no result.
 WITHOUT_EFFECT = {
-    "annotated_types", "huggingface_hub", "llvmlite", "pooch", "psutil", "pydantic", "requests",
-    "snakemake", "threadpoolctl", "tqdm", "typer", "yaml",
+    "annotated_types", "fastapi", "fastapi_offline", "huggingface_hub", "llvmlite", "pooch",
+    "psutil", "pydantic", "requests", "snakemake", "starlette", "threadpoolctl", "tqdm", "typer",
+    "uvicorn", "yaml",
 }  # fmt: skip
 
 
@@ -29,6 +30,7 @@ def test_every_imported_library_is_declared():
     project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
     extras = project["optional-dependencies"]
     wanted = project["dependencies"] + extras["encoder"] + extras["sentence-transformers"]
+    wanted += extras["serve"]
     declared, owners = {re.match(r"[\w-]+", each)[0] for each in wanted}, packages_distributions()
     for module in imported_libraries():
         names = {name.lower().replace("_", "-") for name in owners.get(module, [module])}

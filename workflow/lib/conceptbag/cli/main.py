@@ -12,6 +12,7 @@ from conceptbag.cli.init import init
 from conceptbag.cli.inspect import inspect
 from conceptbag.cli.predict import predict
 from conceptbag.cli.run import export, run
+from conceptbag.cli.serve import serve
 from conceptbag.cli.train import train
 from conceptbag.errors import ConceptbagError
 from conceptbag.jobs import ERROR_PREFIX
@@ -29,6 +30,7 @@ app.command(context_settings=_PASSES_ARGUMENTS_ON | {"allow_interspersed_args": 
 app.command(context_settings=_PASSES_ARGUMENTS_ON)(export)
 app.command()(train)
 app.command()(predict)
+app.command()(serve)
 
 
 def _show_version(wanted: bool) -> None:

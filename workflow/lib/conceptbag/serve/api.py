@@ -1,0 +1,92 @@
+"""The routes of Annif's REST API (https://github.com/NatLibFi/Annif)."""
+
+import threading
+from importlib.metadata import version
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, HTTPException, Query, Request
+
+from conceptbag.corpora.document import Document, one_line
+from conceptbag.serve import schemas
+from conceptbag.serve.bodies import FORM, JSON, Body, read_body
+from conceptbag.serve.openapi import FAILURES, takes
+from conceptbag.serve.projects import Project
+from conceptbag.serve.responses import Json
+
+# Scoring holds Python's lock, so more are no faster. With one, a long text would hold up the rest.
+_SCORED_AT_ONCE = 4
+
+
+def annif_routes(projects: dict[str, Project], most_bytes: int) -> APIRouter:
+    """FastAPI runs the routes that are not `async` in threads, so scoring stalls no connection."""
+    routes = APIRouter(prefix="/v1", responses=FAILURES)
+    info = {"title": "conceptbag", "version": version("conceptbag")}
+    turn = threading.Semaphore(_SCORED_AT_ONCE)
+
+    async def find_project(project_id: str) -> Project:
+        if project_id not in projects:
+            raise HTTPException(
+                404, f"Project '{project_id}' not found. The projects are: {', '.join(projects)}."
+            )
+        return projects[project_id]
+
+    async def limited_body(request: Request) -> Body:
+        return await read_body(request, most_bytes)
+
+    @routes.get("/", response_model=schemas.ApiInfo)
+    async def show_version() -> Any:
+        return Json(info)
+
+    @routes.get("/projects", response_model=schemas.ProjectList)
+    async def list_projects() -> Any:
+        return Json({"projects": [project.description() for project in projects.values()]})
+
+    @routes.get("/projects/{project_id}", response_model=schemas.ProjectInfo)
+    async def show_project(project: Annotated[Project, Depends(find_project)]) -> Any:
+        return Json(project.description())
+
+    @routes.get("/vocabs", response_model=schemas.VocabList)
+    async def list_vocabularies() -> Any:
+        return Json({"vocabs": [project.description()["vocab"] for project in projects.values()]})
+
+    @routes.post(
+        "/projects/{project_id}/suggest",
+        response_model=schemas.Suggestions,
+        openapi_extra=takes(schemas.OneText, FORM, JSON),
+    )
+    def suggest(
+        project: Annotated[Project, Depends(find_project)],
+        body: Annotated[Body, Depends(limited_body)],
+    ) -> Any:
+        """The likeliest classes of one text."""
+        asked = body.parsed(schemas.OneText, FORM, JSON)
+        document = Document("", one_line(asked.metadata_title), asked.text)
+        with turn:
+            return Json(project.suggester.suggest([document], asked, asked.explain)[0])
+
+    @routes.post(
+        "/projects/{project_id}/suggest-batch",
+        response_model=list[schemas.DocumentSuggestions],
+        openapi_extra=takes(schemas.Batch, JSON),
+    )
+    def suggest_batch(
+        project: Annotated[Project, Depends(find_project)],
+        body: Annotated[Body, Depends(limited_body)],
+        options: Annotated[schemas.Options, Query()],
+    ) -> Any:
+        """The likeliest classes of several texts, in their order."""
+        batch = body.parsed(schemas.Batch, JSON).documents
+        documents = [Document("", one_line(d.metadata.get("title", "")), d.text) for d in batch]
+        with turn:
+            answers = project.suggester.suggest(documents, options)
+        for answer, document in zip(answers, batch, strict=True):
+            answer["document_id"] = document.document_id
+        return Json(answers)
+
+    @routes.post("/projects/{project_id}/learn", include_in_schema=False)
+    async def learn(_: Annotated[Project, Depends(find_project)]) -> None:
+        raise HTTPException(
+            403, "A model learns nothing here. Train it again into its folder, and it is picked up."
+        )
+
+    return routes

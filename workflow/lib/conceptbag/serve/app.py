@@ -1,0 +1,49 @@
+"""The web application: the API, its OpenAPI page, and the page for people."""
+
+from importlib.metadata import version
+from importlib.resources import files
+
+from fastapi import Depends, FastAPI, Response
+from fastapi_offline import FastAPIOffline
+
+from conceptbag.serve.access import token_check
+from conceptbag.serve.api import annif_routes
+from conceptbag.serve.projects import Project
+from conceptbag.serve.responses import answer_failures
+
+_PAGE_FILES = {
+    "/": ("page.html", "text/html"),
+    "/page.css": ("page.css", "text/css"),
+    "/page.js": ("page.js", "text/javascript"),
+}
+_PAGE_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src data:; form-action 'none'",
+    "Cache-Control": "no-cache",
+}
+
+
+def make_app(projects: dict[str, Project], most_bytes: int, token: str | None = None) -> FastAPI:
+    """Both pages need no token. They hold nothing of a model, and ask their reader for it."""
+    app = FastAPIOffline(
+        title="conceptbag",
+        summary="Labels for texts, through Annif's REST API.",
+        version=version("conceptbag"),
+        openapi_url="/v1/openapi.json",
+        docs_url="/v1/ui/",
+        static_url="/v1/ui/files",
+        redoc_url=None,
+        swagger_ui_parameters={"validatorUrl": None},
+        telemetry={"logs": False},  # its records of failures could quote a text
+    )
+    answer_failures(app)
+    checks = [Depends(token_check(token))] if token else []
+    app.include_router(annif_routes(projects, most_bytes), dependencies=checks)
+    for path, (name, media_type) in _PAGE_FILES.items():
+        _add_file(app, path, (files(__package__) / "page" / name).read_bytes(), media_type)
+    return app
+
+
+def _add_file(app: FastAPI, path: str, content: bytes, media_type: str) -> None:
+    @app.api_route(path, methods=["GET", "HEAD"], include_in_schema=False)
+    async def send() -> Response:
+        return Response(content, headers=_PAGE_HEADERS, media_type=media_type)

@@ -1,0 +1,86 @@
+"""Take a port, load the models, and answer until told to stop."""
+
+import errno
+import logging
+import os
+import socket
+from collections.abc import Sequence
+from ipaddress import ip_address
+
+import uvicorn
+from starlette.types import ASGIApp
+from threadpoolctl import threadpool_limits
+
+from conceptbag.errors import ConfigError
+from conceptbag.serve.access import TOKEN_VARIABLE, token_from_environment
+from conceptbag.serve.app import make_app
+from conceptbag.serve.project_ids import folders_by_id
+from conceptbag.serve.projects import Project, kept_fresh
+
+_SECONDS_TO_FINISH = 30  # for the requests under way at a stop
+_log = logging.getLogger(__name__)
+
+
+def serve_models(
+    models: Sequence[str], host: str, port: int, precision: float | None, most_bytes: int
+) -> None:
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
+    logging.getLogger(__package__).setLevel(logging.INFO)
+    token, folders = token_from_environment(), folders_by_id(models)
+    with listen(host, port) as listener:  # first, since models may take long to load
+        projects = {name: Project(name, folder, precision) for name, folder in folders.items()}
+        server = quiet_server(make_app(projects, most_bytes, token))
+        if not (token or ip_address(listener.getsockname()[0]).is_loopback):
+            _log.warning(
+                "Anyone who can reach this port can use the models. Set %s to need a token.",
+                TOKEN_VARIABLE,
+            )
+        _log.info("Serving at %s until Ctrl-C.", url_of(listener))
+        # The matrices of one request are too small for BLAS's threads to pay.
+        with threadpool_limits(1), kept_fresh(projects.values()):
+            server.run([listener])
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    if not host:  # which would mean every address
+        raise ConfigError("--host is empty. Give an address of this machine, or leave it out.")
+    try:
+        listener = socket.create_server((host, port), family=family)
+    except (OSError, TypeError) as error:  # the second is for a name that cannot be encoded
+        raise ConfigError(_why_not(host, port, getattr(error, "errno", None))) from None
+    # Or an answer's body would wait 40 ms for its headers to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def url_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+
+
+def quiet_server(app: ASGIApp) -> uvicorn.Server:
+    """With no log of requests, since a client may put a text or a token into the URL."""
+    return uvicorn.Server(
+        uvicorn.Config(
+            app,
+            log_config=None,
+            log_level="warning",
+            access_log=False,
+            server_header=False,
+            ws="none",
+            timeout_graceful_shutdown=_SECONDS_TO_FINISH,
+        )
+    )
+
+
+def _why_not(host: str, port: int, number: int | None) -> str:
+    if number == errno.EADDRINUSE:
+        return (
+            f"Port {port} of {host} is taken. Stop the program that has it, or give another "
+            "--port; 0 finds a free one."
+        )
+    if number == errno.EACCES:
+        return f"You may not use port {port}. Give a --port above 1023."
+    reason = os.strerror(number) if number and number > 0 else "No such address is known"
+    return f"Cannot listen on {host}: {reason}. Give --host an address of this machine."
