@@ -1,7 +1,7 @@
 import pytest
 
 from conceptbag import AutoClassifier
-from invented import make_corpus, make_indexed, make_vocabulary
+from invented import make_corpus
 from serve.served import KEPT_MODELS, app_of, running
 
 
@@ -16,12 +16,8 @@ def stacked(tmp_path_factory):
 @pytest.fixture(scope="session")
 def folders(stacked):
     """Every kind of model, by its id."""
-    names, vocabulary = make_vocabulary(120), stacked.with_name("names.tsv")
-    vocabulary.write_text("".join(f"{key}\t{name}\n" for key, name in names.items()))
-    ranking = AutoClassifier(vocabulary=vocabulary, n_jobs=1).fit(*make_indexed(names, 40))
-    ranking.save(stacked.with_name("ranking"))
     kept = {f"{path.parent.name}-{path.name}": path for path in KEPT_MODELS.glob("version-*/*/")}
-    return {"stacked": stacked, "ranking": stacked.with_name("ranking"), **kept}
+    return {"stacked": stacked, "ranking": kept["version-3-auto"], **kept}
 
 
 @pytest.fixture(scope="session")

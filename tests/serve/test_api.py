@@ -18,7 +18,7 @@ from conceptbag.corpora.document import Document
 from conceptbag.models.labelling import Labeller
 from conceptbag.models.saved_form import load_model
 from conceptbag.serve.suggester import Suggester
-from invented import class_words, make_corpus, make_indexed, make_vocabulary
+from invented import class_words, make_corpus
 from serve.served import KEPT_MODELS, MOST_BYTES, app_of, running, save_changed
 
 FORM, JSON = "application/x-www-form-urlencoded", "application/json"
@@ -58,8 +58,11 @@ def test_annifs_client_finds_the_projects(api, folders):
 
 @pytest.mark.parametrize("project", ["stacked", "ranking"])
 def test_annifs_client_gets_the_estimators_suggestions(api, folders, project):
-    client, names = AnnifClient(api), make_vocabulary(120)
-    texts = TEXTS if project == "stacked" else make_indexed(names, 3, seed=1)[0]
+    client, texts, names = AnnifClient(api), TEXTS, {}
+    if project == "ranking":
+        texts = json.loads((folders[project].parent / "expected.json").read_text())["texts"]
+        saved = json.loads((folders[project] / "model.json").read_text())["contents"]["model"]
+        names = dict(zip(saved["classes"], saved["names"], strict=True))
     documents = [{"text": text, "document_id": f"d{n}"} for n, text in enumerate(texts)]
     batch = client.suggest_batch(project, documents, limit=2)
     assert [answer["document_id"] for answer in batch] == [f"d{n}" for n in range(len(texts))]
@@ -100,7 +103,7 @@ def test_limit_and_threshold_cut_the_results_but_not_the_labels(api):
     assert suggest(api, project, text=text, threshold=second) == {"results": whole["results"][:2]}
     assert suggest(api, project, text=text, limit=0, details=True) == whole | {"results": []}
     assert len(suggest(api, "ranking", text=text)["results"]) == 10
-    assert 10 < len(suggest(api, "ranking", text=text, limit=999)["results"]) <= 100
+    assert len(suggest(api, "ranking", text=text, limit=999)["results"]) == 12
 
 
 def test_a_title_in_the_metadata_is_the_first_line(api):
@@ -156,6 +159,12 @@ def test_any_text_gets_an_answer(api, project):
         assert suggest(api, project, text=text, explain=True)["results"][0]["words"] == []
 
 
+def test_a_pile_of_combining_marks_is_cut_before_it_is_normalised(api, monkeypatch):
+    monkeypatch.setattr(Suggester, "suggest", lambda _, documents, *rest: [documents[0][1:3]])
+    pile, sent = "a" + "\u0301\u0316\u200d" * 500 + "e\u0301", "a" + "\u0301\u0316\u200d" * 10
+    assert suggest(api, text=pile, metadata_title=pile) == [sent + "e\u0301"] * 2
+
+
 BAD_REQUESTS = {
     "no text": ("suggest", FORM, "limit=1", "text: Field required"),
     "negative": ("suggest", FORM, "text=a&limit=-1", "limit: "),
@@ -188,7 +197,7 @@ def test_a_wrong_path_method_or_type_is_a_problem_too(api):
     problem_of(requests.get(f"{api}nothing"), 404)
     problem_of(requests.get(f"{api}projects/%00%ff"), 404)
     problem_of(requests.get(f"{api}projects/stacked/suggest"), 405)
-    assert JSON in problem_of(post(api, "suggest-batch", "text=a", FORM), 415)
+    assert JSON in problem_of(post(api, "suggest-batch", "text=a", FORM), 400)
 
 
 @pytest.mark.parametrize("chunked", [False, True])

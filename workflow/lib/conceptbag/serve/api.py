@@ -4,6 +4,7 @@ import threading
 from importlib.metadata import version
 from typing import Annotated, Any
 
+import regex
 from fastapi import APIRouter, Depends, HTTPException, Query, Request
 
 from conceptbag.corpora.document import Document, one_line
@@ -15,6 +16,9 @@ from conceptbag.serve.responses import Json
 
 # Scoring holds Python's lock, so more are no faster. With one, a long text would hold up the rest.
 _SCORED_AT_ONCE = 4
+# Normalising a run of combining marks takes quadratic time, under Python's lock, so a small body
+# could stop the server for minutes. No writing needs more than 30 in a row (Unicode's annex 15).
+_SURPLUS_MARKS = regex.compile(r"([\p{M}\p{Cf}\uff9e\uff9f]{30})[\p{M}\p{Cf}\uff9e\uff9f]+")
 
 
 def annif_routes(projects: dict[str, Project], most_bytes: int) -> APIRouter:
@@ -60,7 +64,7 @@ def annif_routes(projects: dict[str, Project], most_bytes: int) -> APIRouter:
     ) -> Any:
         """The likeliest classes of one text."""
         asked = body.parsed(schemas.OneText, FORM, JSON)
-        document = Document("", one_line(asked.metadata_title), asked.text)
+        document = _document(asked.metadata_title, asked.text)
         with turn:
             return Json(project.suggester.suggest([document], asked, asked.explain)[0])
 
@@ -76,7 +80,7 @@ def annif_routes(projects: dict[str, Project], most_bytes: int) -> APIRouter:
     ) -> Any:
         """The likeliest classes of several texts, in their order."""
         batch = body.parsed(schemas.Batch, JSON).documents
-        documents = [Document("", one_line(d.metadata.get("title", "")), d.text) for d in batch]
+        documents = [_document(each.metadata.get("title", ""), each.text) for each in batch]
         with turn:
             answers = project.suggester.suggest(documents, options)
         for answer, document in zip(answers, batch, strict=True):
@@ -90,3 +94,8 @@ def annif_routes(projects: dict[str, Project], most_bytes: int) -> APIRouter:
         )
 
     return routes
+
+
+def _document(title: str, text: str) -> Document:
+    title, text = (_SURPLUS_MARKS.sub(r"\1", part) for part in (title, text))
+    return Document("", one_line(title), text)

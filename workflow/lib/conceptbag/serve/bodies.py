@@ -23,7 +23,7 @@ class Body(NamedTuple):
 
     def parsed(self, schema: type[Schema], *media_types: str) -> Schema:
         if self.media_type not in media_types:
-            raise HTTPException(415, f"Send the body as Content-Type {' or '.join(media_types)}.")
+            raise HTTPException(400, f"Send the body as Content-Type {' or '.join(media_types)}.")
         if self.media_type == JSON:
             return schema.model_validate_json(self.content)
         return schema.model_validate(self._form())

@@ -21,6 +21,7 @@ class Options(BaseModel):
         default=None,
         gt=0,
         lt=1,
+        examples=[0.95],  # or the OpenAPI page would fill in 1
         allow_inf_nan=False,
         description="Also decide whether to accept the labels, aiming at this precision.",
     )
