@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from conceptbag.artifacts import Artifact, Record
 from conceptbag.auto.reading import ReadsTexts
 from conceptbag.auto.stacking import Stack
-from conceptbag.auto.views import View, term_frequencies, text_parts
+from conceptbag.auto.views import TYPED_PARTS, View, term_frequencies, text_parts, typed_parts
 from conceptbag.learn.class_model import ClassModel, decide
 from conceptbag.matrices import Floats, Integers, Matrix
 from conceptbag.represent.features import FeatureMap
@@ -54,6 +54,8 @@ class Ensemble(ReadsTexts):
         self, texts: Sequence[str], embeddings: Floats | None = None
     ) -> tuple[Floats, Integers]:
         parts = text_parts(texts, self._read_tokens)
+        if any(view.part in TYPED_PARTS for view in self.views.values()):
+            parts |= typed_parts(texts)
         rows: dict[tuple[str, ...], Matrix] = {}
         for names in set(map(tuple, self.member_views.values())):
             if names:

@@ -35,6 +35,7 @@ class TrainingData:
     emphasis: Floats  # of each column
     pool: Executor
     seed: int
+    weights: Floats | float = 1.0  # of each row, in an SVM's loss
 
     def class_sums(self, transform: Callable[[Matrix], Matrix]) -> Floats:
         """For each column, the sum of the transformed rows in each class, and last in all."""
@@ -73,7 +74,7 @@ def _fit_svms(data: TrainingData, scales: Floats) -> FittedMember:
         # Halfway, on a log scale, to giving both sides the same total cost.
         costs = np.where(positive, np.sqrt(max(1, data.used.sum() - positives) / positives), 1)
         scale = np.ascontiguousarray(scales[:, label % scales.shape[1]])
-        return fit_linear_svm(data.rows, scale, positive, costs * data.used)
+        return fit_linear_svm(data.rows, scale, positive, costs * data.used * data.weights)
 
     weights, biases = zip(*data.pool.map(fit, range(data.labels.shape[1])), strict=True)
     return FittedMember(
@@ -87,8 +88,8 @@ def _relevance_weighted(data: TrainingData, idf_power: float) -> FittedMember:
     return _fit_svms(data, np.ascontiguousarray(rf * data.idf_scale(idf_power)[:, None]))
 
 
-def _tf_idf(data: TrainingData) -> FittedMember:
-    return _fit_svms(data, data.idf_scale()[:, None])
+def _tf_idf(data: TrainingData, idf_power: float = 1) -> FittedMember:
+    return _fit_svms(data, data.idf_scale(idf_power)[:, None])
 
 
 def _complement_bayes(data: TrainingData) -> FittedMember:
@@ -151,8 +152,11 @@ VIEWS = {
     "word pairs": ("words", "pairs"),
     "characters": ("words", "characters"),
     "title characters": ("title words", "characters"),
+    "typed characters": ("chunks", "short characters"),
+    "typed pairs": ("marks", "pairs"),
 }
 ENCODER = "encoder"
+_TYPED: dict[str, float] = {"typed characters": 1, "typed pairs": 2}
 
 MEMBERS = {
     "words": Member(
@@ -165,8 +169,11 @@ MEMBERS = {
     ),
     "surface": Member({"word pairs": 1}, _tf_idf, 2),
     "bayes": Member({"stem pairs": 1, "title stems": 1.2, "lead stems": 0.8}, _complement_bayes, 1),
+    "typed": Member(_TYPED, partial(_tf_idf, idf_power=0.5), 6),
+    "typed bayes": Member(_TYPED, _complement_bayes, 1),
     "clusters": Member({"stems": 1}, _clusters, 0.3),
     "concepts": Member({"stems": 1}, _concepts, 0.3),
     ENCODER: Member({}, _plain, 12),
 }
 DEFAULT_MEMBERS = ("words", "characters", "surface", "bayes", "clusters")
+SHORT_TEXT_MEMBERS = ("typed", "typed bayes")

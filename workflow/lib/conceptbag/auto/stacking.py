@@ -55,8 +55,9 @@ def _other_classes(scores: Floats, shares: Floats) -> tuple[Floats, Floats]:
 
 
 def fit_stack(
-    scores: Floats, labels: Booleans, known: Booleans, shares: Floats, exclusive: bool
-) -> Stack:
+    scores: Floats, labels: Booleans, known: Booleans, shares: Floats, exclusive: bool,
+    document_weights: Floats | None = None,
+) -> Stack:  # fmt: skip
     """`known` is false where the members had no example of the class to learn from."""
     from scipy.optimize import Bounds, minimize  # slow to import, and labelling needs none of it
 
@@ -65,6 +66,8 @@ def fit_stack(
         known = np.broadcast_to((labels & known).any(axis=1, keepdims=True), known.shape)
     rivals, evidence = _other_classes(scores, shares)
     targets, counted = labels.astype(np.float32), known.astype(np.float32)
+    if document_weights is not None:
+        counted *= document_weights[:, None]
     others = 1 - np.eye(classes)
     shapes = [(members, classes), (classes,), (classes, classes), (1,)]
     ends = np.cumsum([np.prod(shape) for shape in shapes])[:-1]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from conceptbag.auto.members import (
     DEFAULT_MEMBERS,
     ENCODER,
     MEMBERS,
+    SHORT_TEXT_MEMBERS,
     VIEWS,
     TrainingData,
 )
@@ -24,7 +26,14 @@ from conceptbag.auto.pool.opening import Pool, open_pool
 from conceptbag.auto.pool.selection import Unlabelled
 from conceptbag.auto.pool.trial import Trial, try_pool
 from conceptbag.auto.stacking import Stack, fit_stack
-from conceptbag.auto.views import Parts, View, character_lengths, training_rows, words_to_learn
+from conceptbag.auto.views import (
+    Parts,
+    View,
+    character_lengths,
+    training_rows,
+    typed_parts,
+    words_to_learn,
+)
 from conceptbag.errors import ConfigError
 from conceptbag.matrices import Booleans, Floats, Integers, Matrix
 from conceptbag.progress import progress
@@ -37,6 +46,8 @@ from conceptbag.text.tokenizer import Tokenizer
 
 _INNER_FOLDS = 5
 _ENOUGH_HELD_OUT = 15_000  # documents; a larger corpus scores fewer of its inner folds
+_SHORT_TEXT = 400  # characters
+_MOST_SHORT_TEXTS = 250_000  # past this, their members take too much time and memory
 _MOST_WEIGHTS_A_VIEW = 20_000_000  # terms times classes
 
 
@@ -49,6 +60,7 @@ class MemberScores:
     scores: Floats  # members by documents by classes
     labels: Booleans
     known: Booleans  # whether the members had an example of the class
+    weights: Floats | None = None  # of each document
     pool_share: float = 0.0  # of the vote, for the members that learn from unlabelled texts
 
     def _shares(self, in_pool: bool) -> Floats:
@@ -62,7 +74,7 @@ class MemberScores:
 
     def fit_stack(self, exclusive: bool) -> Stack:
         shares = (1 - self.pool_share) * self._shares(False) + self.pool_share * self._shares(True)
-        return fit_stack(self.scores, self.labels, self.known, shares, exclusive)
+        return fit_stack(self.scores, self.labels, self.known, shares, exclusive, self.weights)
 
 
 class FittedEnsemble(NamedTuple):
@@ -77,6 +89,7 @@ def fit_ensemble(
     *,
     class_names: Sequence[Sequence[str]] = (),
     unlabelled: Unlabelled | None = None,
+    weights: Floats | None = None,
     language: str = "english",
     members: Sequence[str] | None = None,
     encoder: str | None = None,
@@ -89,7 +102,7 @@ def fit_ensemble(
 
     `embeddings` spares running the encoder over the texts, and `encoder_spec` says what made them.
     """
-    names, exclusive = _member_names(members, encoder), bool((labels.sum(axis=1) == 1).all())
+    names, exclusive = _member_names(members, encoder, texts), bool((labels.sum(axis=1) == 1).all())
     tokenizer = Tokenizer.for_language(language)
     read_tokens, embed = ChunkReader(tokenizer.tokens), None
     if encoder:
@@ -104,20 +117,25 @@ def fit_ensemble(
 
     named = name_examples(class_names, texts, labels, read_tokens, embeddings, embed)
     parts, notes = words_to_learn([*texts, *named.texts], read_tokens), [named.note]
+    weights = np.append(np.ones(len(texts)) if weights is None else weights, [1] * len(named.texts))
     if named.texts:
         labels = np.vstack([labels, named.labels])
         fold_of = np.concatenate([fold_of, np.full(len(named.texts), NEVER_HELD_OUT)])
         if embed and embeddings is not None:
             embeddings = np.vstack([embeddings, embed(named.texts)])
 
-    views = _fit_views(parts, names, labels.shape[1])
+    has_typed = bool(set(names) & set(SHORT_TEXT_MEMBERS))
+    typed = typed_parts([*texts, *named.texts]) if has_typed else {}
+    views = _fit_views(parts | typed, names, labels.shape[1])
     member_views = {name: list(MEMBERS[name].views) for name in names}
     # One BLAS thread, so that sums are made in one order whatever the number of cores.
     with threadpool_limits(1), ThreadPoolExecutor(threads) as workers:
         fitted, scores = _fit_members(
-            names, views, parts, embeddings, labels, fold_of, workers, seed
+            names, views, parts | typed, embeddings, labels, weights, fold_of, workers, seed
         )
-        inner = MemberScores(names, scored, scores[:, scored], labels[scored], known[scored])
+        inner = MemberScores(
+            names, scored, scores[:, scored], labels[scored], known[scored], weights[scored]
+        )
         if unlabelled and len(unlabelled.texts):
             pool = open_pool(
                 unlabelled, texts, parts, labels.shape[1], read_tokens, embeddings, embed, seed
@@ -136,7 +154,7 @@ def fit_ensemble(
 
 def _fit_members(
     names: list[str], views: dict[str, View], parts: Parts, embeddings: Floats | None,
-    labels: Booleans, fold_of: Integers, workers: Executor, seed: int,
+    labels: Booleans, weights: Floats, fold_of: Integers, workers: Executor, seed: int,
 ) -> tuple[dict[str, FittedMember], Floats]:  # fmt: skip
     """Each fitted on all texts, and their scores for the texts of each inner fold."""
     fitted, scores = {}, np.zeros((len(names), *labels.shape), np.float32)
@@ -150,13 +168,13 @@ def _fit_members(
             emphasis = np.concatenate(
                 [weight * views[view].emphasis() for view, weight in member.views.items()]
             )
-        for held_out in held_out_parts(fold_of):
-            inner = member.fit(TrainingData(rows, labels, ~held_out, emphasis, workers, seed))
-            scores[number, held_out] = inner(rows[held_out])
-        fitted[name] = member.fit(
-            TrainingData(rows, labels, np.ones(len(labels), bool), emphasis, workers, seed)
+        data = TrainingData(
+            rows, labels, np.ones(len(labels), bool), emphasis, workers, seed, weights
         )
-        del rows
+        for held_out in held_out_parts(fold_of):
+            scores[number, held_out] = member.fit(replace(data, used=~held_out))(rows[held_out])
+        fitted[name] = member.fit(data)
+        del rows, data
     return fitted, scores
 
 
@@ -177,12 +195,13 @@ def _with_pool(
     return replace(both, pool_share=trial.share), taught, trial
 
 
-def _member_names(members: Sequence[str] | None, encoder: str | None) -> list[str]:
-    names = list(
-        dict.fromkeys(
-            [*(DEFAULT_MEMBERS if members is None else members), *[ENCODER] * bool(encoder)]
-        )
-    )
+def _member_names(
+    members: Sequence[str] | None, encoder: str | None, texts: Sequence[str]
+) -> list[str]:
+    are_short = len(texts) <= _MOST_SHORT_TEXTS and median(map(len, texts)) <= _SHORT_TEXT
+    usual = [*DEFAULT_MEMBERS, *SHORT_TEXT_MEMBERS * are_short]
+    chosen = usual if members is None else members
+    names = list(dict.fromkeys([*chosen, *[ENCODER] * bool(encoder)]))
     if not names or not set(names) <= set(MEMBERS) or (ENCODER in names and not encoder):
         known = ", ".join(name for name in MEMBERS if name != ENCODER)
         raise ConfigError(f"members is {members!r}, but should be a list out of: {known}.")
@@ -190,8 +209,13 @@ def _member_names(members: Sequence[str] | None, encoder: str | None) -> list[st
 
 
 def _fit_views(parts: Parts, members: list[str], classes: int) -> dict[str, View]:
-    characters = Terms(char_ngrams=character_lengths(parts["words"]))
-    terms = {"words": Terms(), "pairs": Terms(word_ngrams=2), "characters": characters}
+    lengths = character_lengths(parts["words"])
+    terms = {
+        "words": Terms(),
+        "pairs": Terms(word_ngrams=2),
+        "characters": Terms(char_ngrams=lengths),
+        "short characters": Terms(char_ngrams=lengths.replace("4-5", "2-5")),
+    }
     most_terms = _MOST_WEIGHTS_A_VIEW // max(classes, 50)
     wanted = dict.fromkeys(view for name in members for view in MEMBERS[name].views)
     return {

@@ -21,12 +21,16 @@ from conceptbag.text.terms import (
     count_terms,
     document_frequencies,
 )
+from conceptbag.text.tokenizer import normal_form
 
 _OPENING_WORDS = 30  # of the lead, and at most of the title
 _PAIR_EMPHASIS = 0.6
 _BATCH = 5000
 _VOCABULARY_SAMPLE = 30_000  # documents; n-grams that so many lack are too rare to learn from
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
+UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
+_WORD_OR_MARK = regex.compile(r"[\p{L}\p{M}\p{N}]+|\S")
+_TYPED_CHARACTERS = 2000
+TYPED_PARTS = ("chunks", "marks")
 
 Parts = dict[str, Sequences]
 
@@ -47,6 +51,18 @@ def text_parts(texts: Sequence[str], read_tokens: ChunkReader) -> Parts:
     }
 
 
+def typed_parts(texts: Sequence[str]) -> Parts:
+    """With punctuation and emoji: cut at blanks, and cut into words and single marks."""
+    openings = [normal_form(text[:_TYPED_CHARACTERS]) for text in texts]
+    return {
+        "chunks": Sequences.of(map(str.split, openings)),
+        "marks": Sequences.of(
+            ["<start>", *marks, "<end>"] if marks else []
+            for marks in map(_WORD_OR_MARK.findall, openings)
+        ),
+    }
+
+
 def words_to_learn(texts: Sequence[str], read_tokens: ChunkReader) -> Parts:
     parts = text_parts(texts, read_tokens)
     if not len(parts["words"].ids):
@@ -61,7 +77,7 @@ def some_parts(parts: Parts, rows: Integers) -> Parts:
 def character_lengths(words: Sequences) -> str:
     """In a script with no spaces, one character says as much as several letters."""
     letters = "".join(words.words[:5000])
-    return "1-3" if len(_UNSPACED.findall(letters)) > 0.3 * len(letters) else "4-5"
+    return "1-3" if len(UNSPACED.findall(letters)) > 0.3 * len(letters) else "4-5"
 
 
 @dataclass(frozen=True)

@@ -12,14 +12,13 @@ from sklearn.utils.validation import check_is_fitted
 
 from conceptbag.auto.pool.selection import Unlabelled
 from conceptbag.errors import InputError, ModelError
-from conceptbag.estimators.inputs import as_label_matrix, as_texts
+from conceptbag.estimators.inputs import as_label_matrix, as_seed, as_texts, as_threads, as_weights
 from conceptbag.estimators.vocabulary import with_vocabulary
 from conceptbag.matrices import Floats, Matrix, check_dense_size, dense, is_sparse
 from conceptbag.measures import best_classes
 from conceptbag.models.explanation import driving_words
 from conceptbag.models.fitting import fit_auto
 from conceptbag.models.model import Model
-from conceptbag.models.parallel import usable_cores
 from conceptbag.models.saved_form import load_model, save_model
 from conceptbag.shortlists import best_in_rows
 from conceptbag.storage import PathLike
@@ -46,7 +45,7 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
         members: Sequence[str] | None = None,
         encoder: str | None = None,
         n_jobs: int | None = None,
-        random_state: int = 0,
+        random_state: Any = 0,
         beta: float = 1.0,
         vocabulary: PathLike | None = None,
     ) -> None:
@@ -58,19 +57,36 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
         self.beta = beta
         self.vocabulary = vocabulary
 
-    def fit(self, X: Iterable[str], y: Any, unlabelled: Iterable[str] | None = None) -> Self:
-        """`unlabelled` is more texts to learn from. `notes_` then says what became of them."""
+    def fit(
+        self,
+        X: Iterable[str],
+        y: Any,
+        unlabelled: Iterable[str] | None = None,
+        sample_weight: Any = None,
+    ) -> Self:
+        """`unlabelled` is more texts to learn from. `notes_` then says what became of them.
+
+        Only the ratios of `sample_weight` count, and a text whose weight is zero is left out.
+        """
         texts, pool = as_texts(X), Unlabelled([] if unlabelled is None else as_texts(unlabelled))
         labels, classes, kind = as_label_matrix(y, len(texts))
+        weights = None
+        if sample_weight is not None:
+            weights = as_weights(sample_weight, len(texts))
+            rows = np.flatnonzero(weights)
+            texts, labels = [texts[row] for row in rows], labels[rows]
+            weights = weights[rows] / weights[rows].mean()
         vocabulary = None
         if self.vocabulary is not None:
             labels, classes, vocabulary = with_vocabulary(
                 Path(self.vocabulary), self.language, labels, classes, kind
             )
+        self.seed_ = as_seed(self.random_state)
         self.model_: Model = fit_auto(
             texts, labels, classes.tolist(), language=self.language, members=self.members,
-            encoder=self.encoder and str(self.encoder), seed=int(self.random_state or 0),
-            threads=self._threads(), beta=self.beta, vocabulary=vocabulary, unlabelled=pool,
+            encoder=self.encoder and str(self.encoder), seed=self.seed_,
+            threads=as_threads(self.n_jobs), beta=self.beta, vocabulary=vocabulary, unlabelled=pool,
+            weights=weights,
         )  # fmt: skip
         is_longer = len(self.model_.classes) > len(classes)
         self.classes_ = np.array(self.model_.classes, object) if is_longer else classes
@@ -82,12 +98,9 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
         """What the model learned from besides the labelled texts, and why."""
         return self.model_.notes
 
-    def _threads(self) -> int:
-        return self.n_jobs if self.n_jobs and self.n_jobs > 0 else usable_cores()
-
     def _scores(self, X: Iterable[str]) -> Matrix:
         check_is_fitted(self)
-        return self.model_.score_all(as_texts(X), threads=self._threads())
+        return self.model_.score_all(as_texts(X), threads=as_threads(self.n_jobs))
 
     def _check_calibrated(self) -> None:
         check_is_fitted(self)
@@ -146,16 +159,17 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
         if label is not None and label not in self.model_.classes:
             raise InputError(f"The model has no class {label!r}.")
         column = best if label is None else self.model_.classes.index(label)
-        return driving_words(self.model_, text, column, words, self._threads())
+        return driving_words(self.model_, text, column, words, as_threads(self.n_jobs))
 
     def save(self, path: PathLike) -> None:
         check_is_fitted(self)
         params = self.get_params() | {
-            "members": self.members and list(self.members),
+            "members": None if self.members is None else list(map(str, self.members)),
             "encoder": self.model_.scorer.encoder,
             "beta": float(self.beta),
             "vocabulary": self.vocabulary and str(self.vocabulary),
-            "random_state": int(self.random_state or 0),
+            "random_state": self.seed_,
+            "n_jobs": self.n_jobs and int(self.n_jobs),
         }
         estimator = {
             "params": params,
@@ -177,6 +191,7 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
             }
         loaded = cls(**estimator["params"])
         loaded.model_, loaded.target_kind_ = model, estimator["target_kind"]
+        loaded.seed_ = loaded.random_state
         loaded.classes_ = np.array(model.classes, estimator["dtype"])
         return loaded
 

@@ -1,19 +1,23 @@
-"""The texts and labels that the estimators take."""
+"""The texts, labels and settings that the estimators take, in scikit-learn's usual forms."""
 
 from collections.abc import Collection, Iterable, Set
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, issparse
 
-from conceptbag.errors import InputError, LimitError
+from conceptbag.errors import ConfigError, InputError, LimitError
 from conceptbag.limits import MAX_DOCUMENT_CHARACTERS
-from conceptbag.matrices import Integers, Matrix, dense
+from conceptbag.matrices import Floats, Integers, Matrix, dense
+from conceptbag.models.parallel import usable_cores
 
 _WANTED = "y must have one label for each text, a list of labels for each, or a 0/1 row for each"
 
 
 def as_texts(texts: Iterable[str]) -> list[str]:
+    if _is_one_column(texts):
+        texts = np.asarray(texts, object)[:, 0]
     if isinstance(texts, str | bytes) or getattr(texts, "ndim", 1) != 1:
         raise InputError("The texts must be a list of strings, or one column of a table.")
     checked = list(texts)
@@ -40,6 +44,9 @@ def as_label_matrix(y: Any, count: int) -> tuple[Matrix, Any, str]:
             values, kind = np.asarray(y), "matrix"
         except ValueError:
             raise InputError(f"{_WANTED}, but it mixes lists with single labels.") from None
+    # A column of 0 and 1 stays the matrix of one class, which a text may lack.
+    if kind == "matrix" and _is_one_column(values) and not np.isin(values, (0, 1)).all():
+        values = values[:, 0]
     if values.ndim not in (1, 2) or values.shape[0] != count or not count:
         raise InputError(
             f"{_WANTED}, but there are {count:,} texts and y has shape {values.shape}."
@@ -50,6 +57,43 @@ def as_label_matrix(y: Any, count: int) -> tuple[Matrix, Any, str]:
         raise InputError(f"{_WANTED}, but it is a matrix with other values.")
     classes = np.asarray(getattr(y, "columns", np.arange(values.shape[1])))
     return csr_array(values != 0), classes, kind
+
+
+def as_weights(sample_weight: Any, count: int) -> Floats:
+    try:
+        weights = np.asarray(sample_weight, float)
+    except (TypeError, ValueError):
+        weights = np.empty(0)
+    if weights.shape != (count,) or not (np.isfinite(weights) & (weights >= 0)).all():
+        raise InputError(f"sample_weight must be {count:,} numbers, none of them below zero.")
+    if not weights.any():
+        raise InputError("sample_weight is zero for every text, which leaves none to learn from.")
+    return weights
+
+
+def as_seed(random_state: Any) -> int:
+    """None is 0, so that a fit gives the same model each time. A generator is drawn from."""
+    if isinstance(random_state, np.random.RandomState):
+        return int(random_state.randint(2**31 - 1))
+    if isinstance(random_state, np.random.Generator):
+        return int(random_state.integers(2**31 - 1))
+    if not isinstance(random_state or 0, Integral) or (random_state or 0) < 0:
+        raise ConfigError(
+            f"random_state is {random_state!r}. Give a number from 0, or a generator."
+        )
+    return int(random_state or 0)
+
+
+def as_threads(n_jobs: Any) -> int:
+    """None and -1 are all cores, and -2 is all but one."""
+    if not isinstance(n_jobs or 0, Integral):
+        raise ConfigError(f"n_jobs is {n_jobs!r}. Give a whole number, or None for all cores.")
+    count = int(n_jobs or -1)
+    return count if count > 0 else max(1, usable_cores() + 1 + count)
+
+
+def _is_one_column(table: Any) -> bool:
+    return getattr(table, "ndim", 1) == 2 and table.shape[1] == 1 and not issparse(table)
 
 
 def _holds_lists(y: Any) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, eye_array
 
 from conceptbag.artifacts import Artifact
 from conceptbag.matrices import (
@@ -15,7 +15,7 @@ from conceptbag.matrices import (
     squared_lengths,
 )
 from conceptbag.represent.bag import Bag
-from conceptbag.represent.features import FeatureMap, check_features_size
+from conceptbag.represent.features import FeatureMap, check_features_size, column_batches, multiply
 from conceptbag.settings.representation import Representation
 from conceptbag.text.terms import Sequences
 
@@ -57,6 +57,17 @@ def fit_concepts(bag: Bag, context: str, window: int) -> Concepts:
     terms = counts.shape[1]
     squares = [squared_lengths(occurrences[rows] @ counts) for rows in batches(terms, terms)]
     return Concepts([occurrences, counts], inverse_lengths(np.concatenate(squares)))
+
+
+def term_cosines(row: Matrix, factors: list[Matrix]) -> Floats:
+    """Of each term's concept vector with the sum of those of a row's terms."""
+    terms = eye_array(row.shape[1], dtype=np.float32, format="csr")
+    products, squares = np.zeros(row.shape[1]), np.zeros(row.shape[1])
+    for columns in column_batches(terms, factors):
+        vectors = multiply(terms, factors, columns)
+        products += vectors @ (row @ vectors)[0]
+        squares += squared_lengths(vectors)
+    return products * inverse_lengths(squares) * inverse_lengths(row @ products)
 
 
 def window_weight(distance: int) -> float:

@@ -19,6 +19,11 @@ class Spellings:
     terms: list[str]  # each word's
     counts: Matrix  # documents by words
 
+    def commonest(self) -> dict[str, str]:
+        """For each term."""
+        order = np.argsort(-self.counts.sum(axis=0), kind="stable")[::-1]
+        return {self.terms[column]: self.words[column] for column in order.tolist()}
+
 
 def count_spellings(texts: Sequence[str], tokenizer: Tokenizer, min_documents: int) -> Spellings:
     """Those of the terms that enough of the texts have, since no vocabulary holds another."""

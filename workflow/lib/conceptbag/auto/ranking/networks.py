@@ -14,7 +14,7 @@ from conceptbag.auto.ranking.evidence import Evidence
 from conceptbag.auto.ranking.ranker import as_rows, bounded_by_first
 from conceptbag.learn.network import Network, fit_network
 from conceptbag.matrices import Booleans, Floats, Integers, Matrix
-from conceptbag.shortlists import with_values
+from conceptbag.shortlists import row_numbers, with_values
 
 _FEW_PAIRS = 200_000  # with fewer, a thinned sample would leave whole kinds of false pair out
 _ROWS_FOR_SHARES = 50_000
@@ -28,6 +28,7 @@ class Judged(NamedTuple):
     evidence: Evidence
     truth: Booleans  # for each pair
     follows: Matrix
+    weights: Floats  # of each document
 
     def without(self, member: str) -> "Judged":
         columns = {name: own for name, own in self.evidence.columns.items() if name != member}
@@ -52,7 +53,7 @@ def fit_networks(
     judged: Sequence[Judged], classes: Classes, sizes: Integers, members: list[str],
     pool: Executor, seed: int,
 ) -> FittedNetworks:  # fmt: skip
-    """With few labels the networks learn their pairs by heart, so each half judges the other too."""
+    """With few labels the networks learn them by heart, so each half also judges the other."""
     common, rng = np.argsort(-sizes, kind="stable")[:COMMON_CLASSES], np.random.default_rng(seed)
 
     def with_context(batch: Judged, first: Floats) -> Floats:
@@ -84,8 +85,8 @@ def fit_networks(
 
     networks, shares, seconds = fit(_ALL, _ALL)
     own = fair = shortlists(seconds)
-    true_pairs = [int(batch.truth.sum()) for batch in judged]
-    if sum(true_pairs) < _FEW_LABELS and sum(true_pairs[_EVEN]) and sum(true_pairs[_ODD]):
+    true_pairs = np.array([batch.truth.sum() for batch in judged])
+    if true_pairs.sum() < _FEW_LABELS and true_pairs[_EVEN].any() and true_pairs[_ODD].any():
         seconds[_ODD], seconds[_EVEN] = fit(_EVEN, _ODD)[2], fit(_ODD, _EVEN)[2]
         fair = shortlists(seconds)
     return FittedNetworks(networks, common, shares, own, fair)
@@ -100,7 +101,8 @@ def _sample(
     for at, batch in enumerate(judged):
         chance = np.where(batch.truth, 1, np.clip(chances[at], least, 1)).astype(np.float32)
         kept = rng.random(len(chance)) < chance
-        parts.append((rows_of(at)[kept], batch.truth[kept], 1 / chance[kept]))
+        counts = batch.weights[row_numbers(batch.evidence.pairs)] / chance
+        parts.append((rows_of(at)[kept], batch.truth[kept], counts[kept]))
     return _Sample(*map(np.concatenate, zip(*parts, strict=True)))
 
 

@@ -51,6 +51,7 @@ def fit_ranker(
     broader: Matrix,
     *,
     unlabelled: Unlabelled | None = None,
+    weights: Floats | None = None,
     language: str = "english",
     encoder: str | None = None,
     encoder_spec: Record | None = None,
@@ -91,12 +92,14 @@ def fit_ranker(
         lacking[SELF_TRAINED] = not (pool and pool.members)
         members = [m for m in MEMBERS if not lacking.get(m) and m not in without]
         training = _training_texts(parts, list(rows), labels, classes, embeddings)
+        counts = np.ones(len(texts), np.float32) if weights is None else weights.astype(np.float32)
         judged: list[Judged] = []
         for used, held_out in progress(folds, "Fitting members"):
             examples = Examples.fit(training.take(used), workers, seed)
             judged += _judge(
-                parts, training, held_out, examples, self_trained(used), classes, members, workers
-            )
+                parts, training, counts, held_out, examples, self_trained(used), classes, members,
+                workers,
+            )  # fmt: skip
         del parts, examples
         held_out = np.concatenate([fold.held_out for fold in folds])
         fit = partial(
@@ -147,7 +150,7 @@ def _training_texts(
 
 
 def _judge(
-    parts: Parts, training: TrainingTexts, held_out: Integers, examples: Examples,
+    parts: Parts, training: TrainingTexts, weights: Floats, held_out: Integers, examples: Examples,
     self_trained: SelfTrained | None, classes: Classes, members: list[str], workers: Executor,
 ) -> list[Judged]:  # fmt: skip
     """The members' evidence on documents that they have not seen."""
@@ -159,6 +162,6 @@ def _judge(
         )
         evidence = gather_evidence(Case(texts, examples, classes), members)
         truth = values_at(own.labels, evidence.pairs)
-        return Judged(evidence, truth, examples.follows)
+        return Judged(evidence, truth, examples.follows, weights[chosen])
 
     return list(workers.map(judge, _in_batches(held_out)))
