@@ -80,6 +80,15 @@ def test_each_member_learns_alone_and_has_not_seen_its_held_out_documents(member
     assert abs(np.mean(scores.argmax(axis=1) == noise.argmax(axis=1)) - 0.5) < 0.12
 
 
+def test_short_texts_are_read_with_their_punctuation_and_emoji():
+    texts, endings = single(0, {"a": 60})[0], ["?", "!", " 😂"]
+    marked = [text[:40] + endings[row % 3] for row, text in enumerate(texts)]
+    model = AutoClassifier().fit(marked, np.arange(60) % 3)
+    assert model.predict([f"Something new{ending}" for ending in endings]).tolist() == [0, 1, 2]
+    long = AutoClassifier().fit([text * 3 for text in texts[:6]], np.arange(6) % 3)
+    assert "typed" not in long.class_members()[0]
+
+
 def test_probabilities_are_calibrated():
     sizes = dict.fromkeys("abc", 250)
     model = AutoClassifier().fit(*single(0, sizes, signal=0.04))
