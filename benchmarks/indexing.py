@@ -64,7 +64,7 @@ def read(keys: dict[str, Any], corpora_dir: Path) -> tuple[Labelled, Labelled, V
     corpus = load_corpus("corpus", settings, source.path, None, source.vocabulary)
     is_test = np.array(
         [
-            split == "test" if split else int(number) % 5 == 0
+            split == "test" if split else number.isdigit() and int(number) % 5 == 0
             for number, split in zip(corpus.ids, corpus.splits, strict=True)
         ]
     )

@@ -54,14 +54,17 @@ class PoolSpace:
         if len(scale) < 2:
             return None
         rows = unit_rows(scale_columns(training_rows(list(views.values()), parts), scale))
-        count = np.clip(_CONCEPTS_A_CLASS * classes, _LEAST_CONCEPTS, _MOST_CONCEPTS)
-        return cls(views, scale, rows, concept_vectors(rows, int(count), seed))
+        return cls(views, scale, rows, concept_vectors(rows, concept_count(classes), seed))
 
     def frequencies(self, parts: Parts) -> Matrix:
         return training_rows(list(self.views.values()), parts)
 
     def scaled(self, frequencies: Matrix) -> Matrix:
         return unit_rows(scale_columns(frequencies, self.scale))
+
+
+def concept_count(classes: int) -> int:
+    return min(max(_CONCEPTS_A_CLASS * classes, _LEAST_CONCEPTS), _MOST_CONCEPTS)
 
 
 def concept_vectors(rows: Matrix, count: int, seed: int) -> Floats:
