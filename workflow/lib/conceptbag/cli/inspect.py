@@ -1,22 +1,50 @@
-"""`conceptbag inspect`: what a config's corpora hold, and what its studies will need."""
+"""`conceptbag inspect`: what a config's corpora hold and its studies need, or what a model is."""
 
+import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from conceptbag.cli.run import ConfigFile
+from conceptbag.layout import MODEL_DESCRIPTION
 
 
 def inspect(
-    config: ConfigFile,
+    path: Annotated[
+        Path,
+        typer.Argument(
+            metavar="CONFIG|MODEL",
+            help="A config, such as `conceptbag init` writes, or a model's folder.",
+        ),
+    ],
     corpora_dir: Annotated[Path | None, typer.Option(help="In place of the config's.")] = None,
 ) -> None:
-    """Show what was read, and the jobs, memory and disk that each study will need."""
+    """Show what a config reads and its studies will need, or what a model is and how good."""
+    if path.is_dir() or path.name == MODEL_DESCRIPTION:
+        lines = _model_lines(path if path.is_dir() else path.parent)
+    else:
+        lines = _config_lines(path, corpora_dir)
+    for line in lines:
+        typer.echo(line)
+
+
+def _config_lines(config: Path, corpora_dir: Path | None) -> Iterable[str]:
     from conceptbag.plan.inspection import describe_plan
     from conceptbag.plan.plan import Plan
     from conceptbag.settings.config import read_config_file
 
     override = {"corpora_dir": str(corpora_dir)} if corpora_dir else {}
-    for line in describe_plan(Plan(read_config_file(config) | override, [config.absolute()])):
-        typer.echo(line)
+    return describe_plan(Plan(read_config_file(config) | override, [config.absolute()]))
+
+
+def _model_lines(folder: Path) -> Iterable[str]:
+    from conceptbag.models.saved_form import load_model
+    from conceptbag.report.model_words import estimate_lines, model_facts
+
+    model = load_model(folder)[0]
+    version = json.loads((folder / MODEL_DESCRIPTION).read_bytes())["version"]
+    yield f"The model in {folder}, of format version {version}:"
+    yield from (f"  {heading}: {fact}" for heading, fact in model_facts(model).items())
+    yield from (f"  {note}" for note in model.notes)
+    yield from estimate_lines(model)

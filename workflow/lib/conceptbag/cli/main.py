@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from conceptbag.cli.evaluate import evaluate
 from conceptbag.cli.init import init
 from conceptbag.cli.inspect import inspect
 from conceptbag.cli.predict import predict
@@ -30,6 +31,7 @@ app.command(context_settings=_PASSES_ARGUMENTS_ON | {"allow_interspersed_args": 
 app.command(context_settings=_PASSES_ARGUMENTS_ON)(export)
 app.command()(train)
 app.command()(predict)
+app.command()(evaluate)
 app.command()(serve)
 
 

@@ -26,17 +26,20 @@ def train(
     """Train the automatic model on the labelled documents of a file, and its unlabelled ones."""
     from conceptbag.auto.pool.selection import Unlabelled
     from conceptbag.corpora import survey
+    from conceptbag.evaluate.documents import Documents
+    from conceptbag.evaluate.suspects import conflicting_rows
     from conceptbag.models.fitting import fit_auto
     from conceptbag.models.origin import DataSource
     from conceptbag.models.parallel import usable_cores
     from conceptbag.models.saved_form import check_replaceable, save_model
+    from conceptbag.report.model_words import conflict_lines, estimate_lines
     from conceptbag.splits import classes_of, sparse_labels
 
     check_replaceable(output)
     _, corpus, vocabulary = read_labelled(file, flags, language)
     typer.echo("\n  ".join([survey.describe_classes(corpus, file), *corpus.notes]))
-    documents = zip(corpus.full_texts(), corpus.labels, strict=True)
-    texts, names = zip(*((full, own) for full, own in documents if own is not None), strict=True)
+    rows = zip(corpus.ids, corpus.full_texts(), corpus.labels, strict=True)
+    ids, texts, names = zip(*(row for row in rows if row[2] is not None), strict=True)
     classes = classes_of(names)
     documents = zip(corpus.full_texts(), corpus.labels, strict=True)
     pool = [full for full, own in documents if own is None]
@@ -53,3 +56,6 @@ def train(
     advice = [] if encoder else encoder_advice(corpus, language, "add --encoder {}")
     for line in (*model.notes, *advice):
         typer.echo(f"  {line}")
+    conflicts = conflict_lines(conflicting_rows(texts, names), Documents(ids, texts), names)
+    for line in (*estimate_lines(model), *conflicts):
+        typer.echo(line)

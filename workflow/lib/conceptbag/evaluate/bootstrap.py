@@ -66,6 +66,18 @@ def resample_ratios(
     return np.hstack(means)
 
 
+def centred(macro: Floats, observed: float) -> Floats:
+    """Resampling biases a small class's F1, and a mean over classes keeps that bias whole."""
+    return np.clip(macro - (np.nanmean(macro) - observed), 0, 1)
+
+
+def examples_by_class(truth: Matrix, groups: Integers) -> Integers:
+    """How many different texts of each class were tested."""
+    (rows, columns), width = truth.nonzero(), truth.shape[1]
+    pairs = np.unique(groups[rows].astype(np.int64) * width + columns)
+    return np.bincount(pairs % width, minlength=width)
+
+
 def _resampled_sums(
     values: Matrix, groups: Integers, fold_of: Integers, seed: int
 ) -> Iterator[Iterator[Floats]]:

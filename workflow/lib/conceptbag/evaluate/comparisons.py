@@ -7,8 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from conceptbag.evaluate.bootstrap import RESAMPLES, resample_f1, resample_ratios
+from conceptbag.evaluate.bootstrap import (
+    RESAMPLES,
+    centred,
+    examples_by_class,
+    resample_f1,
+    resample_ratios,
+)
 from conceptbag.evaluate.gains import LEAST_EXAMPLES, Gain, control_false_discoveries, interval
+from conceptbag.evaluate.held_out import HeldOut
 from conceptbag.evaluate.ranking_measures import RANKING_MEASURES, document_measures
 from conceptbag.evaluate.study_results import Candidate, Results
 from conceptbag.matrices import Booleans, Floats, Integers, batches
@@ -61,7 +68,7 @@ def _resampled_measures(results: Results, rows: list[Row]) -> dict[str, tuple[li
         systems = [results.outputs(Candidate.of(row)).decisions for row in rows]
         resampled = resample_f1(results.truth, systems, *_drawing(results), by_class=False)
         examples = _distinct_texts(results, results.truth.nonzero()[0])
-        macro = [_centred(r.macro, row["macro_f1"]) for r, row in zip(resampled, rows, strict=True)]
+        macro = [centred(r.macro, row["macro_f1"]) for r, row in zip(resampled, rows, strict=True)]
         found = {"micro": ([r.micro for r in resampled], examples), "macro": (macro, examples)}
     has_tail = folds.has_many_classes or rows[0]["unscored_label_share"] >= _LONG_TAIL_SHARE
     if has_tail and rows[0].keys() >= set(OVER_ALL_CLASSES):  # an earlier release's tables do not
@@ -74,20 +81,17 @@ def _resampled_measures(results: Results, rows: list[Row]) -> dict[str, tuple[li
 
 
 def _document_terms(results: Results, candidate: Candidate) -> Floats:
+    folds = results.held_out(candidate)
+    return np.concatenate([document_terms(fold, candidate.threshold) for fold in folds], axis=1)
+
+
+def document_terms(fold: HeldOut, threshold: str) -> Floats:
     """What each tested document adds above and below the line, in each of OVER_ALL_CLASSES."""
-    folds = []
-    for fold in results.held_out(candidate):
-        truth, given = fold.truth.labels, fold.decisions(candidate.threshold)
-        labels, ranked = truth.sum(axis=1), document_measures(truth, fold.best).values()
-        parts = np.column_stack([2 * (truth * given).sum(axis=1), *ranked])
-        wholes = np.column_stack([labels + given.sum(axis=1), *[labels > 0] * len(ranked)])
-        folds.append(np.stack([parts, wholes]))
-    return np.concatenate(folds, axis=1)
-
-
-def _centred(macro: Floats, observed: float) -> Floats:
-    """Resampling biases a small class's F1, and a mean over classes keeps that bias whole."""
-    return np.clip(macro - (np.nanmean(macro) - observed), 0, 1)
+    truth, given = fold.truth.labels, fold.decisions(threshold)
+    labels, ranked = truth.sum(axis=1), document_measures(truth, fold.best).values()
+    parts = np.column_stack([2 * (truth * given).sum(axis=1), *ranked])
+    wholes = np.column_stack([labels + given.sum(axis=1), *[labels > 0] * len(ranked)])
+    return np.stack([parts, wholes])
 
 
 def _rivals(summary: pd.DataFrame) -> tuple[pd.DataFrame, int]:
@@ -108,7 +112,8 @@ def compare_classes(results: Results) -> dict[str, ClassComparison]:
     sides = [results.best_by_class(scores[scores["is_words"] == side]) for side in (True, False)]
     # Equal means can differ in the last bit.
     values = [round(other["f1"] - words["f1"], 9) for words, other in zip(*sides, strict=True)]
-    gains, examples = list(map(Gain.untested, values)), _examples_by_class(results)
+    gains = list(map(Gain.untested, values))
+    examples = examples_by_class(results.truth, results.folds.groups[results.tested])
     tries = [int((is_words == side).sum()) for side in (False, True)]
     for column, differences in _differences(results, sides, examples >= LEAST_EXAMPLES):
         value = values[column]
@@ -138,10 +143,3 @@ def _drawing(results: Results) -> tuple[Integers, Integers, int]:
 
 def _distinct_texts(results: Results, rows: Integers) -> int:
     return len(np.unique(results.folds.groups[results.tested[rows]]))
-
-
-def _examples_by_class(results: Results) -> Integers:
-    """How many different texts were tested."""
-    (rows, columns), width = results.truth.nonzero(), len(results.classes)
-    pairs = np.unique(results.folds.groups[results.tested[rows]].astype(np.int64) * width + columns)
-    return np.bincount(pairs % width, minlength=width)

@@ -1,7 +1,7 @@
 """Held-out predictions beside the truth: the table that every score is worked out from."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
 
@@ -27,6 +27,11 @@ class Truth:
     is_scored: Booleans  # for each class
     examples: Integers  # each class's documents in the training part
 
+    @classmethod
+    def of(cls, classes: list[str], labels: Matrix, examples: Integers) -> "Truth":
+        """With no folds to ask, every class that these documents have is scored."""
+        return cls(classes, labels, labels.sum(axis=0) > 0, examples)
+
     @property
     def scored_classes(self) -> list[str]:
         return list(compress(self.classes, self.is_scored))
@@ -39,7 +44,7 @@ class Truth:
         """With an empty column for each of these that the corpus lacks."""
         known = set(self.classes)
         extra = [name for name in classes if name not in known]
-        labels = _placed(self.labels, np.arange(len(known)), len(known) + len(extra))
+        labels = placed(self.labels, np.arange(len(known)), len(known) + len(extra))
         ends = (0, len(extra))
         is_scored, examples = np.pad(self.is_scored, ends), np.pad(self.examples, ends)
         return Truth(self.classes + extra, labels, is_scored, examples)
@@ -89,6 +94,17 @@ class HeldOut:
         places = with_values(self.scores, np.arange(1, self.scores.nnz + 1))[cells]
         return np.concatenate([[-np.inf], self.scores.data], dtype=np.float32)[places]
 
+    def take(self, rows: Integers) -> "HeldOut":
+        """Some of the documents, as a test set of their own."""
+        truth = Truth.of(self.truth.classes, self.truth.labels[rows], self.truth.examples)
+        scores, decisions = self.scores[rows], self.tuned_decisions[rows]
+        return replace(self, truth=truth, scores=scores, tuned_decisions=decisions)
+
+    def errors(self, threshold: str) -> tuple[Matrix, Matrix]:
+        """Sparse marks on the labels that were missed, and on those wrongly given."""
+        truth, given = self.truth.labels, self.decisions(threshold)
+        return truth > given, given > truth
+
     def scored(self, matrix: Matrix) -> Matrix:
         """The columns of the scored classes."""
         return matrix[:, np.flatnonzero(self.truth.is_scored)]
@@ -133,7 +149,7 @@ class HeldOutReader:
             columns = truth.columns_of(own)
         width, tuned = len(truth.classes), csr_array(stored["tuned_decisions"], dtype=bool)
         tuned.eliminate_zeros()
-        scores, tuned = _placed(stored["scores"], columns, width), _placed(tuned, columns, width)
+        scores, tuned = placed(stored["scores"], columns, width), placed(tuned, columns, width)
         return HeldOut(representation, learner, fold, truth, scores, tuned, stored["dimensions"])
 
 
@@ -145,7 +161,7 @@ def _load_outputs(model_file: str) -> Record:
         return load_record(model_file, parts)
 
 
-def _placed(matrix: Matrix, columns: Integers, width: int) -> Matrix:
+def placed(matrix: Matrix, columns: Integers, width: int) -> Matrix:
     """The matrix's columns at the given places of a wider one."""
     shape = (matrix.shape[0], width)
     if is_sparse(matrix):

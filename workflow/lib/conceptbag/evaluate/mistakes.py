@@ -78,13 +78,13 @@ def _excerpts(results: Results, places: Collection[int]) -> dict[int, tuple[str,
             for row in place_of.keys() & range(start, start + len(batch)):
                 title, text = (column[row - start].as_py() for column in batch.columns)
                 excerpts[place_of[row]] = (
-                    _opening(title, _TITLE_CHARACTERS),
-                    _opening(text, _TEXT_CHARACTERS),
+                    opening(title, _TITLE_CHARACTERS),
+                    opening(text, _TEXT_CHARACTERS),
                 )
             start += len(batch)
     return excerpts
 
 
-def _opening(text: str, characters: int) -> str:
+def opening(text: str, characters: int) -> str:
     text = " ".join(text.split())
     return text if len(text) <= characters else text[:characters].rstrip() + "…"

@@ -1,0 +1,85 @@
+"""`conceptbag evaluate`: score a saved model on a labelled file."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from conceptbag.cli.corpus_options import (
+    CorpusFlags,
+    corpus_settings,
+    read_labelled,
+    with_corpus_flags,
+)
+from conceptbag.errors import InputError
+
+if TYPE_CHECKING:
+    from conceptbag.corpora.corpus import Corpus
+
+
+@with_corpus_flags()
+def evaluate(
+    model: Annotated[Path, typer.Argument(help="A model's folder.")],
+    file: Annotated[Path, typer.Argument(help="Labelled texts, in any corpus format.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="A folder for the tables and the report.")
+    ],
+    flags: CorpusFlags,
+    against: Annotated[
+        Path | None, typer.Option(metavar="MODEL", help="Another model, to compare it with.")
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, help="For the intervals.")] = 0,
+    beta: Annotated[float, typer.Option(help="Of the F-measure beside F1 in summary.csv.")] = 1,
+    cores: Annotated[int | None, typer.Option(min=1, help="All by default.")] = None,
+) -> None:
+    """Score a model on the labelled documents of a file; with --split, on those marked test."""
+    from conceptbag.evaluate.model_check import check_models
+    from conceptbag.models.parallel import usable_cores
+    from conceptbag.models.saved_form import load_model
+    from conceptbag.report.check_folder import PAGE, check_folder_is_free, write_check
+    from conceptbag.report.check_words import check_lines
+    from conceptbag.settings.study import Evaluation
+    from conceptbag.settings.validation import validate
+
+    beta = validate(Evaluation, {"beta": beta}, "evaluate").beta
+    side_files = [flags.get("vocabulary"), flags.get("mesh_tree"), *flags.get("corrections", ())]
+    check_folder_is_free(output, [file, *map(Path, filter(None, side_files))])
+    models = [(str(path), load_model(path)[0]) for path in (model, against) if path]
+    _check_headings_are_chosen(file, flags)
+    _, corpus, vocabulary = read_labelled(file, flags, models[0][1].scorer.language)
+    corpus = _test_part(corpus, file) if "split" in flags else corpus
+    check = check_models(
+        models, corpus, file.absolute().name, vocabulary, beta=beta, seed=seed,
+        cores=cores or usable_cores(),
+    )  # fmt: skip
+    write_check(output, check, corpus, flags.get("label_separator", ";"))
+    for line in (*corpus.notes, *check_lines(check), f"Report: {output / PAGE}"):
+        typer.echo(line)
+
+
+def _check_headings_are_chosen(file: Path, flags: CorpusFlags) -> None:
+    """`train` takes a file's commonest headings, and those of this file would be others."""
+    from conceptbag.corpora.reader_input import ReaderInput
+    from conceptbag.corpora.readers.ohsumed import is_tagged
+
+    settings = corpus_settings(file, flags)
+    has_mesh = settings.format == "medline" or (
+        settings.format == "ohsumed" and is_tagged(ReaderInput(settings, file))
+    )
+    if has_mesh and not (settings.headings or settings.subtree):
+        raise InputError(
+            f"Say which MeSH headings of {file.name} are its labels: give --headings or --subtree "
+            "as in training. `conceptbag inspect MODEL` lists the model's classes."
+        )
+
+
+def _test_part(corpus: "Corpus", file: Path) -> "Corpus":
+    """The other documents lose their labels, and so are not scored."""
+    pairs = zip(corpus.labels, corpus.splits, strict=True)
+    labels = [own if split == "test" else None for own, split in pairs]
+    if not any(labels):
+        raise InputError(f"No labelled document of {file.name} is marked test. Check --split.")
+    left_out = len(corpus) - corpus.splits.count("test")
+    note = f"Documents left out for not being marked test: {left_out:,}."
+    return replace(corpus, labels=labels, notes=[*corpus.notes, *[note] * bool(left_out)])

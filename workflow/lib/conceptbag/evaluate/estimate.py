@@ -1,0 +1,39 @@
+"""How good a model should be on new texts, from the held-out scores that it was saved with."""
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from conceptbag.evaluate.assessment import Assessment
+from conceptbag.evaluate.confusions import confusion_table
+from conceptbag.evaluate.held_out import HeldOut, Truth
+from conceptbag.models.model import Model
+
+# Below this, the choices that were made on the same scores flatter them too much.
+LEAST_HELD_OUT = 30
+LEAST_TO_BE_WEAK = 5  # documents of a class
+
+
+def held_out_estimate(model: Model) -> Assessment | None:
+    """None if the model has no held-out scores."""
+    held_out, origin = model.held_out, model.origin
+    if held_out is None:
+        return None
+    labels = csr_array(held_out.labels, dtype=bool)
+    sizes = origin.class_sizes if origin else labels.sum(axis=0)
+    truth = Truth.of(list(map(str, model.classes)), labels, sizes)
+    result = HeldOut("", "", 0, truth, held_out.scores, model.rule(held_out.scores), 0)
+    keys = origin.text_hashes[held_out.rows] if origin else held_out.rows
+    return Assessment([result], np.unique(keys, return_inverse=True)[1])
+
+
+def weakest_classes(assessment: Assessment, count: int) -> pd.DataFrame:
+    """Rows of `class_counts`, and the class that each is most often `taken_for`, or None."""
+    table = assessment.class_counts
+    table = table[(table["documents"] >= LEAST_TO_BE_WEAK) & (table["f1"] < 1)]
+    weakest = table.sort_values("f1", kind="stable")[:count]
+    pairs = confusion_table(assessment.results[0]).drop_duplicates("true")
+    pairs = pairs[pairs["documents"] > 1]
+    taken_for = dict(zip(pairs["true"], pairs["predicted"], strict=True))
+    others = [taken_for.get(name) for name in weakest["class"]]
+    return weakest.assign(taken_for=pd.Series(others, weakest.index, object))

@@ -1,0 +1,154 @@
+"""A saved model, and perhaps a rival, on labelled documents: what `conceptbag evaluate` finds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from conceptbag.corpora.corpus import Corpus
+from conceptbag.corpora.reader_input import listing
+from conceptbag.corpora.vocabulary import Vocabulary
+from conceptbag.errors import InputError
+from conceptbag.evaluate.assessment import Assessment
+from conceptbag.evaluate.class_matching import class_names, common_ids
+from conceptbag.evaluate.confusions import confusion_table
+from conceptbag.evaluate.documents import Documents
+from conceptbag.evaluate.held_out import HeldOut, Truth, placed
+from conceptbag.evaluate.hierarchy import Hierarchy
+from conceptbag.evaluate.suspects import conflicting_rows, suspect_table
+from conceptbag.matrices import Booleans
+from conceptbag.models.model import Model
+from conceptbag.models.scoring import score_labelled
+from conceptbag.splits import classes_of, sparse_labels
+from conceptbag.text.duplicates import text_groups
+from conceptbag.text.tokenizer import Tokenizer
+
+
+class CheckedModel(NamedTuple):
+    name: str
+    model: Model
+    result: HeldOut
+    has_class: Booleans  # for each of the result's classes
+    trained_on: Booleans | None  # for each document; None if the model cannot tell
+
+    @property
+    def has_examples(self) -> Booleans:
+        """The classes that it saw in training, as far as it can tell."""
+        return self.result.truth.examples > 0 if self.model.origin else self.has_class
+
+    def unknown_classes(self) -> dict[str, int]:
+        """The documents' classes that it cannot give, with their sizes, the largest first."""
+        return self._sizes(~self.has_class)
+
+    def classes_by_name_alone(self) -> dict[str, int]:
+        """Likewise, those that it has from a vocabulary and saw no example of."""
+        return self._sizes(self.has_class & ~self.has_examples)
+
+    def _sizes(self, chosen: Booleans) -> dict[str, int]:
+        truth = self.result.truth
+        sizes, columns = truth.labels.sum(axis=0), np.flatnonzero(chosen & truth.is_scored)
+        columns = columns[np.argsort(-sizes[columns], kind="stable")]
+        return {truth.classes[column]: int(sizes[column]) for column in columns}
+
+
+@dataclass(frozen=True)
+class ModelCheck:
+    source: str  # what to call the file
+    documents: Documents
+    labels: list[list[str]]
+    names: dict[str, str]  # of the classes that a vocabulary names
+    models: list[CheckedModel]
+    whole: Assessment
+
+    @cached_property
+    def is_new(self) -> Booleans:
+        """The documents that no model is known to have been trained on."""
+        known = [each.trained_on for each in self.models if each.trained_on is not None]
+        return ~np.any([np.zeros(len(self.labels), bool), *known], axis=0)
+
+    @cached_property
+    def on_new(self) -> Assessment | None:
+        """None if all documents are new, or no new one has a label."""
+        rows = np.flatnonzero(self.is_new)
+        if self.is_new.all() or not any(self.labels[row] for row in rows):
+            return None
+        results = [result.take(rows) for result in self.whole.results]
+        return replace(self.whole, results=results, groups=self.whole.groups[rows])
+
+    @cached_property
+    def confusions(self) -> pd.DataFrame:
+        return confusion_table(self.models[0].result)
+
+    @cached_property
+    def suspects(self) -> pd.DataFrame:
+        first = self.models[0]
+        calibrated = first.model.scorer.calibrated
+        return suspect_table(first.result, self.documents, first.has_examples, calibrated)
+
+    @cached_property
+    def conflicts(self) -> list[list[int]]:
+        return conflicting_rows(self.documents.texts, self.labels)
+
+
+def check_models(
+    models: Sequence[tuple[str, Model]],
+    corpus: Corpus,
+    source: str,
+    vocabulary: Vocabulary | None = None,
+    *,
+    beta: float = 1.0,
+    seed: int = 0,
+    cores: int = 1,
+) -> ModelCheck:
+    """`models` has the name of each. Documents whose labels are unknown are left out."""
+    rows = [row for row, labels in enumerate(corpus.labels) if labels is not None]
+    given, texts = [corpus.labels[row] or [] for row in rows], corpus.full_texts()
+    if not any(given):
+        raise InputError(f"No document of {source} has a label. Check --labels.")
+    documents = Documents([corpus.ids[row] for row in rows], [texts[row] for row in rows])
+    plain = [model for _, model in models]
+    names = class_names(plain, vocabulary)
+    ids = common_ids(plain, chain.from_iterable(given), names)
+    labels = [sorted({ids[label] for label in own}) for own in given]
+    own_classes = [[ids[str(label)] for label in model.classes] for model in plain]
+    in_file = classes_of(labels)
+    for (name, _), own in zip(models, own_classes, strict=True):
+        _check_some_are_known(name, own, source, in_file)
+    classes = list(dict.fromkeys(chain(in_file, *own_classes)))
+    truth = Truth.of(classes, sparse_labels(labels, classes), np.zeros(len(classes), int))
+    checked = [
+        _checked(name, model, own, truth, documents.texts, cores)
+        for (name, model), own in zip(models, own_classes, strict=True)
+    ]
+    groups = text_groups(documents.texts, Tokenizer.for_language(plain[0].scorer.language))
+    results = [each.result for each in checked]
+    whole = Assessment(results, groups, seed, beta, Hierarchy.of(vocabulary))
+    return ModelCheck(source, documents, labels, names, checked, whole)
+
+
+def _checked(
+    name: str, model: Model, classes: list[str], truth: Truth, texts: Sequence[str], cores: int
+) -> CheckedModel:
+    columns, width = truth.columns_of(classes), len(truth.classes)
+    outputs = score_labelled(model, texts, truth.labels[:, columns], cores)
+    scores, decisions = (placed(matrix, columns, width) for matrix in outputs)
+    has_class, examples = np.zeros(width, bool), np.zeros(width, int)
+    has_class[columns] = True
+    examples[columns] = model.origin.class_sizes if model.origin else 0
+    truth = replace(truth, examples=examples)
+    result = HeldOut(name, "", 0, truth, scores, decisions, model.scorer.dimensions)
+    trained_on = model.origin.was_trained_on(texts) if model.origin else None
+    return CheckedModel(name, model, result, has_class, trained_on)
+
+
+def _check_some_are_known(name: str, classes: list[str], source: str, labels: list[str]) -> None:
+    if set(classes).isdisjoint(labels):
+        raise InputError(
+            f"The model {name} has none of the labels of {source}: {listing(labels, '; ', 3)}. Its "
+            f"classes are: {listing(classes, '; ', 3)}. Check --labels, --label-separator and "
+            "--vocabulary."
+        )

@@ -1,0 +1,78 @@
+"""The folder of `conceptbag evaluate`, which replaces no file but its own, as it wrote them."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+from conceptbag.corpora.corpus import Corpus
+from conceptbag.errors import ConfigError
+from conceptbag.evaluate import check_tables
+from conceptbag.evaluate.model_check import ModelCheck
+from conceptbag.layout import MODEL_ARRAYS, MODEL_DESCRIPTION
+from conceptbag.report.check_page import check_page
+from conceptbag.spreadsheets import write_csv
+from conceptbag.storage import atomic_folder
+
+PAGE = "report.html"
+_CHECKSUMS = ".checksums.json"
+_FILES = (
+    "summary.csv", "classes.csv", "confusions.csv", "suspect_labels.csv", "trained_on.csv",
+    "conflicting_labels.csv", PAGE,
+)  # fmt: skip
+
+
+def check_folder_is_free(folder: Path, inputs: Iterable[Path] = ()) -> None:
+    """A person may well have mended labels in the last run's suspect_labels.csv."""
+    place = folder.resolve()
+    for above in (place, *place.parents):
+        if above.exists() and not above.is_dir():
+            raise ConfigError(f"{above} is a file. Give -o the name of a folder.")
+    for above in (place, place.parent):
+        if (above / MODEL_DESCRIPTION).exists() and (above / MODEL_ARRAYS).exists():
+            raise ConfigError(f"{above} is a model's folder. Give -o a folder outside it.")
+    for source in inputs:
+        if source.is_dir() and place.is_relative_to(source.resolve()):
+            raise ConfigError(f"{folder} is among the texts in {source}. Give -o another name.")
+        if source.resolve().parent == place and source.resolve().name in _FILES:
+            raise ConfigError(f"{source} is an input, which would be lost. Give -o another name.")
+    written = _written_checksums(place)
+    for name in (*_FILES, *([] if written else [_CHECKSUMS])):
+        file = place / name
+        if file.exists() and not (file.is_file() and written.get(name) == _checksum(file)):
+            how = "has been changed since evaluate wrote it" if name in written else "is in the way"
+            raise ConfigError(f"{folder / name} {how}. Move it, or give -o another name.")
+
+
+def write_check(folder: Path, check: ModelCheck, corpus: Corpus, separator: str) -> None:
+    """`separator` goes between the labels in a cell."""
+    tables = {
+        "summary.csv": check_tables.summary_table(check),
+        "classes.csv": check_tables.class_table(check),
+        "confusions.csv": check_tables.named_confusions(check),
+        "suspect_labels.csv": check_tables.joined_suspects(check, separator),
+    }
+    if not check.is_new.all():
+        tables["trained_on.csv"] = check_tables.trained_on_table(check)
+    if check.conflicts:
+        tables["conflicting_labels.csv"] = check_tables.conflict_table(check, separator)
+    with atomic_folder(folder, _FILES.__contains__) as scratch:
+        for name, table in tables.items():
+            write_csv(scratch / name, table)
+        (scratch / PAGE).write_text(check_page(check, corpus), "utf-8", errors="replace")
+        checksums = {name: _checksum(scratch / name) for name in (*tables, PAGE)}
+        (scratch / _CHECKSUMS).write_text(json.dumps(checksums))
+        check_folder_is_free(folder)  # once more, since scoring can take long
+
+
+def _written_checksums(folder: Path) -> dict[str, str]:
+    try:
+        written = dict(json.loads((folder / _CHECKSUMS).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}
+    return written if PAGE in written else {}
+
+
+def _checksum(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()

@@ -1,0 +1,89 @@
+"""What `conceptbag evaluate` found, in sentences for the terminal and the page alike."""
+
+from collections.abc import Iterator, Mapping
+from itertools import compress
+
+import numpy as np
+
+from conceptbag.evaluate.assessment import Assessment
+from conceptbag.evaluate.gains import Verdict
+from conceptbag.evaluate.model_check import CheckedModel, ModelCheck
+from conceptbag.report.model_words import f1_figures, plain_result, weakest_lines
+from conceptbag.report.wording import counted, some
+
+
+def check_lines(check: ModelCheck) -> Iterator[str]:
+    classes = counted(int(check.models[0].result.truth.is_scored.sum()), "class", "classes")
+    documents = counted(len(check.labels), "document")
+    yield f"{check.models[0].name} on {documents} in {classes} from {check.source}:"
+    yield from (f"  {line}" for line in _result_lines(check, check.whole))
+    yield from warnings(check)
+    if check.on_new:
+        yield f"On the {counted(len(check.on_new.groups), 'new text')} alone:"
+        yield from (f"  {line}" for line in _result_lines(check, check.on_new))
+    yield from weakest_lines(check.whole, check.names)
+
+
+def _result_lines(check: ModelCheck, part: Assessment) -> list[str]:
+    return [plain_result(part), f1_figures(part), *comparison_sentences(check, part)]
+
+
+def comparison_sentences(check: ModelCheck, part: Assessment) -> Iterator[str]:
+    if not part.gains:
+        return
+    gain, theirs = part.gains["micro_f1"], part.measures[1]["micro_f1"]
+    span = "" if np.isnan(gain.low) else f" ({gain.low:+z.3f} to {gain.high:+z.3f})"
+    side = (
+        f"{'better' if gain.value > 0 else 'worse'}, by " if gain.verdict == Verdict.CLEAR else ""
+    )
+    yield (
+        f"Against {check.models[1].name}, which has {theirs:.3f}, micro-F1 differs by "
+        f"{gain.value:+z.3f}{span}: {side}{gain.verdict}."
+    )
+    pairs = zip(part.classes["class"], part.classes["gain"], strict=True)
+    clear = [(check.names.get(c, c), g.value) for c, g in pairs if g.verdict == Verdict.CLEAR]
+    clear.sort(key=lambda pair: -abs(pair[1]))
+    for word, sign in (("Better", 1), ("Worse", -1)):
+        if found := [f"{some([name])} ({value:+.2f})" for name, value in clear if sign * value > 0]:
+            where = counted(len(found), "class", "classes")
+            yield f"{word} by more than noise in {where}: {_first(found)}."
+
+
+def warnings(check: ModelCheck) -> Iterator[str]:
+    """What makes the figures better or worse than they would be in use."""
+    for each in check.models:
+        if unknown := each.unknown_classes():
+            yield (
+                f"{each.name} never saw {counted(len(unknown), 'class', 'classes')} of the file, "
+                f"whose labels count as errors: {_sized(unknown, check.names)}."
+            )
+        if named := each.classes_by_name_alone():
+            yield (
+                f"{each.name} never saw an example of {counted(len(named), 'class', 'classes')} "
+                f"that it knows by name alone: {_sized(named, check.names)}."
+            )
+        yield from _on_training_texts(check, each)
+    if not check.is_new.all() and not check.on_new:
+        yield "No labelled text is new, so these figures say little about new texts."
+
+
+def _on_training_texts(check: ModelCheck, checked: CheckedModel) -> Iterator[str]:
+    if checked.trained_on is None:
+        yield (
+            f"{checked.name} was saved by an earlier release, and cannot tell whether it was "
+            "trained on any of these texts. If it was, its figures are too high."
+        )
+    elif ids := list(compress(check.documents.ids, checked.trained_on)):
+        yield (
+            f"{checked.name} was trained on {len(ids):,} of these texts, which flatters it. Their "
+            f"ids are in trained_on.csv: {some(ids, separator=', ')}."
+        )
+
+
+def _sized(sizes: Mapping[str, int], names: Mapping[str, str]) -> str:
+    return _first([f"{some([names.get(c, c)])} ({size:,})" for c, size in sizes.items()])
+
+
+def _first(items: list[str], most: int = 5) -> str:
+    rest = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return "; ".join(items[:most]) + rest

@@ -1,0 +1,29 @@
+"""Numbers and users' words as they stand in a sentence, on a page or a terminal."""
+
+import math
+import unicodedata
+from collections.abc import Iterable
+
+from conceptbag.corpora.document import one_line
+from conceptbag.corpora.reader_input import listing
+
+
+def figure(value: float, form: str = ".3f") -> str:
+    return "–" if math.isnan(value) else format(value, form).replace("-", "−")
+
+
+def signed(value: float) -> str:
+    return figure(value, "+z.3f")
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def printable(text: str) -> str:
+    """On one line, and with nothing that a terminal would take as a command."""
+    return "".join(each for each in one_line(text) if unicodedata.category(each) != "Cc")
+
+
+def some(names: Iterable[str], most: int = 5, separator: str = "; ") -> str:
+    return listing(map(printable, names), separator, most)
