@@ -27,6 +27,6 @@ with job(snakemake) as settings:
     vocabulary = next(map(Vocabulary.load, snakemake.input.vocabulary), None)
     thresholds = settings["thresholds"]
     corpora = [snakemake.input.corpus, *snakemake.input.prebuild]
-    origin = StudyTexts.load(corpora, snakemake.input.tokens).origin(split)
-    model = candidate_model(source, features, fitted, split, thresholds, vocabulary, spec, origin)
+    texts = StudyTexts.load(corpora, snakemake.input.tokens)
+    model = candidate_model(source, features, fitted, split, thresholds, texts, vocabulary, spec)
     save_model(snakemake.output[0], model)

@@ -20,9 +20,12 @@ class HeldOutScores(Artifact):
     rows: Integers  # which of the training documents these are
     scores: Matrix
     labels: Matrix
+    groups: Integers | None = None  # shared by identical texts; None before format version 4
 
     @classmethod
-    def of(cls, rows: Integers, scores: Matrix, labels: Matrix) -> Self:
+    def of(
+        cls, rows: Integers, scores: Matrix, labels: Matrix, groups: Integers | None = None
+    ) -> Self:
         """From dense scores or a shortlist. A true class that a shortlist lacks has no score."""
         labels = csr_array(labels)
         if is_sparse(scores):
@@ -31,4 +34,9 @@ class HeldOutScores(Artifact):
             likeliest = best_in_rows(scores, LIKELIEST_KEPT)
             places = labels + with_values(likeliest, np.ones(likeliest.nnz, bool))
             kept = with_values(places, values_at(scores, places))
-        return cls(rows, with_values(kept, kept.data.astype(np.float32)), labels)
+        return cls(rows, with_values(kept, kept.data.astype(np.float32)), labels, groups)
+
+    def fits(self, classes: int) -> bool:
+        """Whether the parts fit each other and a model of so many classes."""
+        has_groups = self.groups is None or self.groups.shape == self.rows.shape
+        return has_groups and self.scores.shape == self.labels.shape == (len(self.rows), classes)

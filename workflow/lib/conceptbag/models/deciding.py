@@ -43,7 +43,9 @@ class Decider:
         """From a batch's scores and its numbers of known terms, as the scorer gives them."""
         model = self.model
         answers = Answers.of(scores, model.rule, model.scorer.calibrated)
-        unfamiliar = known == 0
+        unfamiliar = (known == 0) & (not model.scorer.encoder)
+        if model.familiarity:
+            unfamiliar |= model.familiarity.is_unfamiliar(texts, scores, embeddings)
         reasons = [
             UNFAMILIAR if is_unfamiliar else None if is_sure else UNSURE
             for is_unfamiliar, is_sure in zip(unfamiliar, self.cuts.accepts(answers), strict=True)
@@ -55,6 +57,15 @@ class Decider:
 
     def notes(self) -> list[str]:
         """What to expect, in sentences."""
+        if self.model.familiarity:
+            return self._outlook()
+        return [
+            *self._outlook(),
+            "This model is of an earlier format, and calls a text unfamiliar only if it knows none "
+            "of its terms. To tell off-topic texts, train it again.",
+        ]
+
+    def _outlook(self) -> list[str]:
         precision, accepted, _ = self.expected
         texts = self._marked.distinct_texts
         basis = f"by the model's {texts:,} distinct held-out texts"
@@ -81,7 +92,9 @@ def marked_answers(model: Model) -> MarkedAnswers:
             "This model was saved without held-out scores, which deciding at a precision needs. "
             "Train it again."
         )
-    return MarkedAnswers.of(model.held_out, model.rule, model.scorer.calibrated)
+    own = model.familiarity
+    familiar = own.held_out >= own.cut if own else None
+    return MarkedAnswers.of(model.held_out, model.rule, model.scorer.calibrated, familiar)
 
 
 def coverage(model: Model, precisions: Sequence[float]) -> list[Coverage]:

@@ -16,12 +16,17 @@ from conceptbag.learn.decisions import DecisionRule
 from conceptbag.learn.held_out_scores import HeldOutScores
 from conceptbag.learn.thresholds import tune_on_probabilities
 from conceptbag.limits import MAX_CLASSES, MAX_DENSE_CLASSES
-from conceptbag.matrices import Matrix
+from conceptbag.matrices import Floats, Integers, Matrix
+from conceptbag.models.cross_fitting import fair_probabilities
+from conceptbag.models.familiarity import Familiarity
 from conceptbag.models.model import Model
 from conceptbag.models.naming import known_classes, only_offered, shown_names
 from conceptbag.models.origin import DataSource, Origin
+from conceptbag.represent.encoder import Encoder
 from conceptbag.settings.study import Evaluation, Language
 from conceptbag.settings.validation import validate
+from conceptbag.text.duplicates import text_groups
+from conceptbag.text.tokenizer import Tokenizer
 
 # In classes. benchmarks/crossover.py measures where ranking overtakes stacking.
 _MOST_STACKED, _MOST_STACKED_WITH_ONE_LABEL = 100, 200
@@ -50,6 +55,10 @@ def fit_auto(
     if ranks is None:
         most = _MOST_STACKED if labels.sum(axis=1).max() > 1 else _MOST_STACKED_WITH_ONE_LABEL
         ranks = members is None and bool(offered or len(classes) > most)
+    if options.get("encoder") and options.get("embeddings") is None:  # for both fits below
+        encode = Encoder(options["encoder"], options.get("encoder_spec"))
+        embeddings = encode(texts, options.get("threads", 1))
+        options |= {"embeddings": embeddings, "encoder_spec": encode.spec}
     if ranks:
         classes = [*classes, *offered]
         labels = csr_array((labels.data, labels.indices, labels.indptr), (len(texts), len(classes)))
@@ -57,8 +66,25 @@ def fit_auto(
     else:
         options |= {"members": members, "class_names": known_classes(classes, vocabulary).names}
         model = _fit_stacked(texts, labels, classes, beta, options)
+    model = with_familiarity(model, texts, labels, options.get("embeddings"))
     origin = Origin.of(texts, labels, source)
     return replace(model, names=shown_names(classes, vocabulary), origin=origin)
+
+
+def with_familiarity(
+    model: Model, texts: Sequence[str], labels: Matrix, embeddings: Floats | None
+) -> Model:
+    """The model, able to tell a text that is unlike these labelled ones, which it was fitted on."""
+    scorer, held_out = model.scorer, model.held_out
+    assert held_out is not None
+    kind = "exclusive" if scorer.exclusive else "independent" if scorer.calibrated else "margins"
+    embeddings = embeddings if scorer.encoder else None
+    return replace(model, familiarity=Familiarity.fit(texts, labels, embeddings, held_out, kind))
+
+
+def identical_texts(texts: Sequence[str], rows: Integers, language: str) -> Integers:
+    """A number for each of these rows, shared by those that look the same to a model."""
+    return text_groups([texts[row] for row in rows], Tokenizer.for_language(language))
 
 
 def _fit_ranking(
@@ -68,7 +94,8 @@ def _fit_ranking(
     ranker, inner = fit_ranker(texts, labels, *known_classes(classes, vocabulary), **options)
     truth = labels[inner.rows]
     rule = tune_on_probabilities(label_bounds(labels, beta), inner.probabilities, truth, beta)
-    held_out = HeldOutScores.of(inner.rows, inner.fair_probabilities, truth)
+    groups = identical_texts(texts, inner.rows, ranker.language)
+    held_out = HeldOutScores.of(inner.rows, inner.fair_probabilities, truth, groups)
     return Model(classes, ranker, rule, held_out, notes=inner.notes)
 
 
@@ -76,10 +103,12 @@ def _fit_stacked(
     texts: Sequence[str], labels: Matrix, classes: list[Any], beta: float, options: dict[str, Any]
 ) -> Model:
     ensemble, inner, notes = fit_ensemble(texts, labels.toarray(), **options)
+    groups = identical_texts(texts, inner.rows, ensemble.language)
     with threadpool_limits(1):
         probabilities = ensemble.stack.probabilities(inner.scores)
+        fair = fair_probabilities(inner, probabilities, groups, ensemble.exclusive)
     rule = tune_on_probabilities(label_bounds(labels, beta), probabilities, inner.labels, beta)
-    held_out = HeldOutScores.of(inner.rows, probabilities, inner.labels)
+    held_out = HeldOutScores.of(inner.rows, fair, inner.labels, groups)
     return Model(classes, ensemble, rule, held_out, notes=notes)
 
 

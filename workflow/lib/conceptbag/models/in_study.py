@@ -18,7 +18,7 @@ from conceptbag.learn.fold_models import TRACE_COLUMNS, FoldModels
 from conceptbag.learn.held_out_scores import HeldOutScores
 from conceptbag.matrices import Floats, Integers, Matrix, is_sparse
 from conceptbag.models.candidate import CandidateScorer
-from conceptbag.models.fitting import fit_auto, label_bounds
+from conceptbag.models.fitting import fit_auto, identical_texts, label_bounds, with_familiarity
 from conceptbag.models.model import Model
 from conceptbag.models.naming import shown_names
 from conceptbag.models.origin import DataSource, Origin
@@ -103,9 +103,9 @@ def candidate_model(
     fitted: FoldModels,
     split: Split,
     thresholds: Sequence[str],
+    documents: StudyTexts,
     vocabulary: Vocabulary | None = None,
     encoder_spec: Record | None = None,
-    origin: Origin | None = None,
 ) -> Model:
     """`source` takes texts to the features, or names the encoder that did, as in `encoder_spec`.
 
@@ -126,10 +126,13 @@ def candidate_model(
     # A label tree holds out the first inner fold alone.
     is_tree = is_sparse(fitted.inner_scores)
     rows = np.flatnonzero(split.inner_fold == 0 if is_tree else split.inner_fold != NEVER_HELD_OUT)
-    held_out = HeldOutScores.of(rows, fitted.inner_scores, split.train_labels[rows])
+    texts = documents.take(split.train)[0]
+    groups = identical_texts(texts, rows, scorer.language)
+    held_out = HeldOutScores.of(rows, fitted.inner_scores, split.train_labels[rows], groups)
     rule = DecisionRule.named(threshold, fitted.thresholds)
     names = shown_names(split.classes, vocabulary)
-    return Model(split.classes, scorer, rule, held_out, names, origin=origin)
+    model = Model(split.classes, scorer, rule, held_out, names, origin=documents.origin(split))
+    return with_familiarity(model, texts, split.train_labels, features.matrix)
 
 
 def _log_odds(probabilities: Matrix) -> Matrix:

@@ -42,7 +42,7 @@ def _from_version_3(contents: Record) -> Record:
     # Every encoder was read in this one way, whatever its files said, and no revision was kept.
     spec = EncoderSpec("onnx", max_tokens=256, pooling=["mean"], in_batches=False)
     scorer = scorer | {"encoder_spec": spec.record() if scorer["encoder"] else None}
-    added: Record = {"scorer": scorer, "notes": [], "origin": None}
+    added: Record = {"scorer": scorer, "notes": [], "origin": None, "familiarity": None}
     return contents | {"model": contents["model"] | added}
 
 

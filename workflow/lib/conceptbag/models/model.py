@@ -13,6 +13,7 @@ from conceptbag.learn.decisions import DecisionRule
 from conceptbag.learn.held_out_scores import HeldOutScores
 from conceptbag.matrices import Floats, Integers, Matrix, is_sparse
 from conceptbag.models.batches import in_batches
+from conceptbag.models.familiarity import Familiarity
 from conceptbag.models.origin import Origin
 
 
@@ -80,6 +81,7 @@ class Model:
     names: list[str] | None = None  # of the classes, if they come from a vocabulary
     notes: list[str] = field(default_factory=list)  # what it learned from besides labels, and why
     origin: Origin | None = None  # None in a model of format version 1 to 3
+    familiarity: Familiarity | None = None  # likewise
 
     def embed(self, texts: Sequence[str], threads: int = 1) -> Floats | None:
         return self.scorer.embed(texts, threads) if self.scorer.encoder else None
@@ -121,6 +123,7 @@ class Model:
             "rule": self.rule.record(),
             "held_out": self.held_out and self.held_out.record(),
             "origin": self.origin and self.origin.record(),
+            "familiarity": self.familiarity and self.familiarity.record(),
         }
 
     @classmethod
@@ -134,4 +137,5 @@ class Model:
             record["names"],
             record["notes"],
             record["origin"] and Origin(**record["origin"]),
+            record["familiarity"] and Familiarity.from_record(record["familiarity"]),
         )

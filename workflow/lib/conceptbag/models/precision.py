@@ -50,14 +50,13 @@ class MarkedAnswers:
         held_out: HeldOutScores,
         rule: DecisionRule,
         calibrated: bool,
-        groups: Integers | None = None,
         familiar: Booleans | None = None,
     ) -> Self:
-        """Identical texts share one of the `groups`. By default, their scores tell them."""
+        """Where `held_out` has no groups, identical texts are told by their scores."""
         # A class further down was kept only for being true, which would flatter it.
         scores = best_in_rows(held_out.scores, LIKELIEST_KEPT)
         answers = Answers.of(scores, rule, calibrated)
-        groups = _same_rows(scores) if groups is None else groups
+        groups = _same_rows(scores) if held_out.groups is None else held_out.groups
         return cls(
             answers,
             values_at(held_out.labels, answers.labels).astype(bool),

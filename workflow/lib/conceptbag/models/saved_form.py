@@ -114,6 +114,10 @@ def _assemble(description: Record, file: BinaryIO) -> tuple[Model, Record | None
         shapes.add(model.origin.class_sizes.shape)
     if shapes != {(len(model.classes),)}:
         raise ValueError("the scores do not fit the classes")
+    if model.held_out and not model.held_out.fits(len(model.classes)):
+        raise ValueError("the held-out scores do not fit their labels")
+    if model.familiarity and not model.familiarity.fits(len(model.classes), model.held_out):
+        raise ValueError("the profiles do not fit the model")
     return model, contents["estimator"]
 
 
