@@ -1,7 +1,9 @@
 """`conceptbag predict`: label new texts with a saved model."""
 
+import sys
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -12,6 +14,7 @@ from conceptbag.cli.corpus_options import (
     with_corpus_flags,
 )
 from conceptbag.cli.overwriting import check_inputs_are_kept
+from conceptbag.corpora.document import Document
 from conceptbag.errors import ConfigError
 
 
@@ -25,11 +28,14 @@ def predict(
     output: Annotated[
         Path,
         typer.Option(
-            "--output", "-o", help="A .csv, .tsv, .jsonl or .parquet file; - for standard output."
+            "--output",
+            "-o",
+            help="A .csv, .tsv, .jsonl, .parquet or .xlsx file; - for standard output.",
         ),
     ] = Path("-"),
     output_format: Annotated[
-        str | None, typer.Option(help="csv, tsv, jsonl or parquet, if not by the output's ending.")
+        str | None,
+        typer.Option(help="csv, tsv, jsonl, parquet or xlsx, if not by the output's ending."),
     ] = None,
     precision: Annotated[
         float | None,
@@ -37,18 +43,23 @@ def predict(
             metavar="P", help="Accept what can be labelled at this precision, such as 0.95."
         ),
     ] = None,
+    keep: Annotated[
+        list[str] | None,
+        typer.Option(metavar="COL", help="Also give this column of the input; repeat for more."),
+    ] = None,
     top_k: Annotated[int, typer.Option(min=0, help="Also give the k likeliest classes.")] = 0,
     explain: Annotated[
         bool,
         typer.Option("--explain", help="Also give the words behind the first label. Far slower."),
     ] = False,
-    label_separator: Annotated[
-        str, typer.Option(help="Between several labels in a CSV cell.")
-    ] = ";",
+    label_separator: Annotated[str, typer.Option(help="Between several labels in a cell.")] = ";",
     cores: Annotated[int | None, typer.Option(min=1, help="All by default.")] = None,
 ) -> None:
     """Label texts, giving a row for each in their order."""
+    from conceptbag.corpora.kept import KeptCells
+    from conceptbag.corpora.pipe import Pipe
     from conceptbag.corpora.stream import stream_documents
+    from conceptbag.models.keeping import kept_columns, with_kept_cells
     from conceptbag.models.label_files import write_rows
     from conceptbag.models.labelling import Labeller
     from conceptbag.models.parallel import usable_cores
@@ -62,17 +73,30 @@ def predict(
     labeller = Labeller(
         load_model(model)[0], top_k, explain, cores or usable_cores(), precision=precision
     )
+    if output_format in ("csv", "tsv", "xlsx") and not labeller.model.rule.at_most_one:
+        _check_separator(label_separator, labeller.model.classes)
     if labeller.decider:
         typer.echo("\n".join(labeller.decider.notes()), err=True)
-    if output_format in ("csv", "tsv") and not labeller.model.rule.at_most_one:
-        _check_separator(label_separator, labeller.model.classes)
-    batches = labeller.label(progress(stream_documents(settings, source), "Labelling", after=2))
+    names = kept_columns(keep or (), labeller.columns, settings.id)
+    for name, written in names.items():
+        if written != name:
+            typer.echo(f'The output has its own "{name}", so yours is "{written}".', err=True)
+    kept = KeptCells(list(names))
+    pipe = None if source else Pipe.on_standard_input(settings.encoding)
+    documents: Iterable[Document] = stream_documents(settings, source, kept, pipe)
+    if not (pipe and str(output) == "-" and sys.stdout.isatty()):  # a bar would cross the answers
+        documents = progress(documents, "Labelling", after=2)
+    batches = labeller.label(documents, pipe.has_paused) if pipe else labeller.label(documents)
+    batches = with_kept_cells(batches, kept, list(names.values()))
+    columns = labeller.columns | dict.fromkeys(names.values(), Any)
     if str(output) == "-":
         with standard_output() as target:
-            write_rows(target, output_format, labeller.columns, batches, label_separator)
+            write_rows(target, output_format, columns, batches, label_separator)
     else:
         with atomic_path(output) as scratch, scratch.open("wb") as target:
-            write_rows(target, output_format, labeller.columns, batches, label_separator)
+            write_rows(target, output_format, columns, batches, label_separator)
+    for note in labeller.counts.notes(labeller.model.familiarity):
+        typer.echo(note, err=True)
     if labeller.unknown_texts:
         typer.echo(
             f"Texts with no known term, whose labels are a guess: {labeller.unknown_texts:,}",
@@ -87,7 +111,7 @@ def _output_format(output: Path, wanted: str | None) -> str:
     if found not in FORMAT_OF_ENDING.values() or output.is_dir():
         raise ConfigError(
             f"Give -o a file that ends in one of {', '.join(FORMAT_OF_ENDING)}, "
-            "or give --output-format csv, tsv, jsonl or parquet."
+            "or give --output-format csv, tsv, jsonl, parquet or xlsx."
         )
     return str(found)
 

@@ -67,15 +67,32 @@ def as_text(stream: IO[bytes], name: object, reader_input: ReaderInput) -> Itera
     is_utf8 = codecs.lookup(reader_input.encoding).name == "utf-8"
     text = io.TextIOWrapper(stream, "utf-8-sig" if is_utf8 else reader_input.encoding)
     try:
-        yield text
+        with _reporting_encoding(name, reader_input):
+            yield text
+    finally:
+        if not text.closed:
+            text.detach()
+
+
+@contextmanager
+def _reporting_encoding(name: object, reader_input: ReaderInput) -> Iterator[None]:
+    try:
+        yield
     except UnicodeError as error:
         advice = reader_input.or_set("encoding", "its encoding, such as cp1252, latin-1 or utf-16")
         raise InputError(
             f"{name} is not {reader_input.encoding} text. Save it as UTF-8{advice}."
         ) from error
-    finally:
-        if not text.closed:
-            text.detach()
+
+
+@contextmanager
+def open_lines(reader_input: ReaderInput) -> Iterator[Iterator[str]]:
+    if reader_input.pipe is None:
+        with open_text(reader_input) as text:
+            yield text
+        return
+    with reporting_damage("standard input"), _reporting_encoding(reader_input.source, reader_input):
+        yield reader_input.pipe
 
 
 @contextmanager

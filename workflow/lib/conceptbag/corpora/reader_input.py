@@ -1,10 +1,12 @@
 """A corpus's file and settings as a reader gets them, with a tally of what it leaves out."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from conceptbag.corpora.kept import KeptCells
+from conceptbag.corpora.pipe import Pipe
 from conceptbag.settings.corpus import ARCHIVE_FORMATS, CorpusSettings
 
 _MOST_LISTED = 30
@@ -22,6 +24,10 @@ class ReaderInput:
     remarks: list[str] = field(default_factory=list)
     vocabulary: Path | None = None
     has_keys: bool = True  # False for a vocabulary's file, which the corpus's keys do not concern.
+    pipe: Pipe | None = None  # Standard input, if it is to be answered as it comes.
+    kept: KeptCells = field(default_factory=KeptCells)
+    corrections: Sequence[Path] = ()
+    has_id_column: bool = False  # Known once a table's header is read.
 
     @property
     def source(self) -> str:

@@ -6,15 +6,45 @@ from pathlib import Path
 
 from conceptbag.corpora.document import Document, one_line
 from conceptbag.corpora.files import too_long
+from conceptbag.corpora.kept import KeptCells
+from conceptbag.corpora.pipe import Pipe
 from conceptbag.corpora.reader_input import ReaderInput, shortened
+from conceptbag.corpora.tables.opening import has_columns
+from conceptbag.corpora.tables.table import column_key
 from conceptbag.errors import InputError
 from conceptbag.limits import MAX_DOCUMENT_CHARACTERS
 from conceptbag.settings.corpus import CorpusSettings
 
 
-def stream_documents(settings: CorpusSettings, path: Path | None) -> Iterator[Document]:
+def stream_documents(
+    settings: CorpusSettings,
+    path: Path | None,
+    kept: KeptCells | None = None,
+    pipe: Pipe | None = None,
+) -> Iterator[Document]:
     """Every record in its order, for prediction. No path means standard input."""
-    return read_documents(ReaderInput(settings, Path(path) if path else None, keep_all=True))
+    reader_input = ReaderInput(
+        settings, Path(path) if path else None, keep_all=True, pipe=pipe, kept=kept or KeptCells()
+    )
+    documents = read_documents(reader_input)
+    if reader_input.kept.names and not has_columns(reader_input):
+        return _keeping_parts(documents, reader_input)
+    return documents
+
+
+def _keeping_parts(documents: Iterator[Document], reader_input: ReaderInput) -> Iterator[Document]:
+    """Where there are no columns, a document's own parts can be kept."""
+    parts = list(map(column_key, reader_input.kept.names))
+    for name, part in zip(reader_input.kept.names, parts, strict=True):
+        if part not in ("text", "title"):
+            advice = ", or give --text if it is a table" * (reader_input.settings.format == "table")
+            raise InputError(
+                f'{reader_input.source} is read with no columns, so "{name}" cannot be kept. Give '
+                f"--keep text or --keep title{advice}."
+            )
+    for document in documents:
+        reader_input.kept.rows.append([getattr(document, part) for part in parts])
+        yield document
 
 
 def read_documents(reader_input: ReaderInput) -> Iterator[Document]:

@@ -8,13 +8,17 @@ _BATCH_TEXTS = 4000
 _BATCH_CHARACTERS = 6_000_000
 
 
-def in_batches(items: Iterable[Any], length: Callable[[Any], int] = len) -> Iterator[list[Any]]:
+def in_batches(
+    items: Iterable[Any], length: Callable[[Any], int] = len, has_paused: Callable[[], bool] = bool
+) -> Iterator[list[Any]]:
+    """When the items' source has paused, the batch ends, and an empty one follows to say so."""
     batch, characters = [], 0
     for item in items:
         batch.append(item)
         characters += length(item)
-        if len(batch) >= _BATCH_TEXTS or characters >= _BATCH_CHARACTERS:
-            yield batch
+        is_pause = has_paused()
+        if is_pause or len(batch) >= _BATCH_TEXTS or characters >= _BATCH_CHARACTERS:
+            yield from [batch, []] if is_pause else [batch]
             batch, characters = [], 0
     if batch:
         yield batch

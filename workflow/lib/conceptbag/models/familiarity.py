@@ -94,7 +94,8 @@ class Familiarity(Artifact):
 
     @classmethod
     def from_record(cls, record: Record) -> Self:
-        return cls(**record | {"profiles": Profiles(**record["profiles"])})
+        parts: Record = {"profiles": Profiles(**record["profiles"])}
+        return cls(**record | parts)
 
     def fits(self, classes: int, held_out: HeldOutScores | None) -> bool:
         """Whether the parts fit each other and the model."""

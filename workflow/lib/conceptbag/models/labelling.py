@@ -1,18 +1,19 @@
 """Label a stream of documents, a batch at a time."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from conceptbag.corpora.document import Document
-from conceptbag.matrices import Matrix, is_sparse
+from conceptbag.matrices import Floats, Integers, Matrix, is_sparse
 from conceptbag.models.batches import in_batches
-from conceptbag.models.deciding import ACCEPT, REVIEW, Decider
+from conceptbag.models.deciding import ACCEPT, REVIEW, UNFAMILIAR, Decider
 from conceptbag.models.explanation import driving_words
+from conceptbag.models.label_counts import LabelCounts
 from conceptbag.models.model import Model
 from conceptbag.models.parallel import map_in_order
 from conceptbag.shortlists import LISTED, best_in_rows, ranks, row_numbers, values_at
@@ -21,6 +22,14 @@ Row = dict[str, Any]
 
 _EXPLAINING_WORDS = 5
 _EXPLAINING_COST = 100  # times that of labelling, so its batches are smaller
+_WATCHED = 200  # texts of a batch
+
+
+class _Scored(NamedTuple):
+    texts: list[str]
+    scores: Matrix
+    known: Integers
+    embeddings: Floats | None
 
 
 @dataclass
@@ -34,6 +43,7 @@ class Labeller:
 
     def __post_init__(self) -> None:
         self.decider = None if self.precision is None else Decider(self.model, self.precision)
+        self.counts = LabelCounts()  # of `label`, so far
 
     @cached_property
     def _shown(self) -> int:
@@ -54,12 +64,19 @@ class Labeller:
             columns[f"score_{rank}"] = float
         return columns | ({"words": list[str]} if self.explain else {})
 
-    def label(self, documents: Iterable[Document]) -> Iterator[list[Row]]:
+    def label(
+        self, documents: Iterable[Document], has_paused: Callable[[], bool] = bool
+    ) -> Iterator[list[Row]]:
+        """Whenever the documents' source has paused, all that it gave are answered."""
         cost = _EXPLAINING_COST if self.explain else 1
-        batches = in_batches(documents, lambda document: cost * len(document.text))
+        batches = in_batches(documents, lambda document: cost * len(document.text), has_paused)
         # An encoder is most of the work. Its threads share one copy of it, as processes would not.
         processes = 1 if self.model.scorer.encoder else self.cores
-        for rows in map_in_order(self.label_batch, batches, processes):
+        for rows, unfamiliar in map_in_order(self._label_and_watch, batches, processes):
+            self.counts.texts += len(rows)
+            self.counts.reasons.update(row["reason"] for row in rows if self.decider)
+            self.counts.measured += len(unfamiliar)
+            self.counts.unfamiliar += len(rows) * sum(unfamiliar) / max(1, len(unfamiliar))
             self.unknown_texts += sum(not row["known_terms"] for row in rows)
             yield rows
 
@@ -69,12 +86,29 @@ class Labeller:
 
     def label_batch(self, documents: list[Document]) -> list[Row]:
         """One list's rows, worked out in this thread."""
-        if not documents:
-            return []
-        texts, names = [document.full_text() for document in documents], self.model.names
+        return self._rows(documents, self._score(documents)) if documents else []
+
+    def _score(self, documents: list[Document]) -> _Scored:
+        texts = [document.full_text() for document in documents]
         embeddings = self.model.embed(texts, self.cores)
-        scores, known = self.model.scorer.score(texts, embeddings)
-        decided = self.decider.decide(texts, scores, known, embeddings) if self.decider else None
+        return _Scored(texts, *self.model.scorer.score(texts, embeddings), embeddings)
+
+    def _label_and_watch(self, documents: list[Document]) -> tuple[list[Row], list[bool]]:
+        """The rows, and whether each text is unfamiliar; with no precision, each of a sample."""
+        texts, scores, _, embeddings = scored = self._score(documents)
+        rows = self._rows(documents, scored)
+        if self.decider:
+            return rows, [row["reason"] == UNFAMILIAR for row in rows]
+        if not self.model.familiarity:
+            return rows, []
+        drawn = np.random.default_rng(0).permutation(len(texts))[:_WATCHED]
+        vectors = None if embeddings is None else embeddings[drawn]
+        sample = [texts[row] for row in drawn]
+        return rows, self.model.familiarity.is_unfamiliar(sample, scores[drawn], vectors).tolist()
+
+    def _rows(self, documents: list[Document], scored: _Scored) -> list[Row]:
+        texts, scores, known, names = scored.texts, scored.scores, scored.known, self.model.names
+        decided = self.decider.decide(*scored) if self.decider else None
         given = decided.labels if decided else self.model.rule(scores)
         rows = []
         for number, ranked in enumerate(_ranked(scores, given, self._shown)):

@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from typing import Any
 
 from threadpoolctl import threadpool_limits
@@ -25,23 +25,34 @@ def usable_cores() -> int:
 
 
 def map_in_order(work: Callable[[Any], Any], batches: Iterable[Any], cores: int) -> Iterator[Any]:
-    """Processes, since tokenising holds Python's lock. A single batch is not worth starting any."""
+    """Processes, since tokenising holds Python's lock. A single batch is not worth starting any.
+
+    An empty batch is a pause in the input: all before it are answered before more is read.
+    """
     batches = iter(batches)
-    first = list(islice(batches, cores)) if cores > 1 else []
-    if len(first) < 2:
-        yield from map(work, chain(first, batches))
-        return
+    for batch in batches:
+        first = list(takewhile(len, islice(chain([batch], batches), cores)))
+        if len(first) < 2:
+            yield from map(work, first)
+        else:
+            # With fewer, the input has paused or ended. A pause may be followed by much more.
+            rest = batches if len(first) == cores else ()
+            yield from _map_in_processes(work, chain(first, rest), len(first))
+
+
+def _map_in_processes(
+    work: Callable[[Any], Any], batches: Iterable[Any], cores: int
+) -> Iterator[Any]:
     # A fork shares the model's memory. macOS cannot fork safely, so it copies the model.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    pool = ProcessPoolExecutor(len(first), context, _start_worker, (work,))
+    pool = ProcessPoolExecutor(cores, context, _start_worker, (work,))
     waiting: deque[Future[Any]] = deque()
     try:
-        for batch in chain(first, batches):
-            waiting.append(pool.submit(_do, batch))
-            if len(waiting) > 2 * cores:
+        for batch in chain(batches, [None]):
+            if batch:
+                waiting.append(pool.submit(_do, batch))
+            while waiting and (not batch or len(waiting) > 2 * cores or waiting[0].done()):
                 yield waiting.popleft().result()
-        while waiting:
-            yield waiting.popleft().result()
     except BrokenProcessPool:
         raise LimitError("A process was killed. If memory ran out, give fewer --cores.") from None
     finally:

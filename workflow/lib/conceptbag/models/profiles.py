@@ -80,7 +80,7 @@ class Profiles(Artifact):
         directions = None
         if embeddings is not None:
             directions = unit_rows(by_class @ embeddings[used]).astype(np.float32)
-        scales = inverse_lengths(squares)
+        scales = inverse_lengths(squares.astype(float))
         return cls(terms.hashes[kept], len(used), frequencies, counts, scales, directions)
 
     def likeness(self, terms: TextTerms, classes: Integers, embeddings: Floats | None) -> Floats:

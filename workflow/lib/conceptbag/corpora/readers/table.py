@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from conceptbag.corpora.document import Document
-from conceptbag.corpora.files import open_text, suffix
+from conceptbag.corpora.files import open_lines
 from conceptbag.corpora.reader_input import ReaderInput, listing
 from conceptbag.corpora.tables.cells import (
     CellError,
@@ -13,15 +13,13 @@ from conceptbag.corpora.tables.cells import (
     naming_the_row,
     split_in,
 )
-from conceptbag.corpora.tables.opening import open_table
+from conceptbag.corpora.tables.opening import has_columns, open_table
 from conceptbag.corpora.tables.table import Row, Table, cell_text, column_key, is_blank
 from conceptbag.errors import InputError
 
 
 def read(reader_input: ReaderInput) -> Iterator[Document]:
-    settings = reader_input.settings
-    is_plain = reader_input.path is None or suffix(reader_input.path) == ".txt"
-    if is_plain and not (settings.text or settings.labels or settings.label_columns):
+    if not has_columns(reader_input):
         yield from _lines(reader_input)
         return
     with open_table(reader_input) as table:
@@ -37,7 +35,7 @@ def read(reader_input: ReaderInput) -> Iterator[Document]:
 
 
 def _lines(reader_input: ReaderInput) -> Iterator[Document]:
-    with open_text(reader_input) as lines:
+    with open_lines(reader_input) as lines:
         for number, line in enumerate(lines, 1):
             if line.isspace() and not reader_input.keep_all:
                 reader_input.count("Empty lines skipped")
@@ -86,6 +84,8 @@ class _Layout:
         self._id = self._optional(settings.id, "id")
         if self._id is None and "id" in keys:
             self._id = keys.index("id")
+        reader_input.has_id_column = self._id is not None
+        self._kept = [self._position(name, "keep") for name in reader_input.kept.names]
         # Prediction ignores labels and the split, so that they may be absent or malformed.
         labelled = not reader_input.keep_all
         self._labels = self._optional(settings.labels, "labels") if labelled else None
@@ -99,6 +99,8 @@ class _Layout:
             labels = labels_in(cells[self._labels], self._input.settings.label_separator)
         elif self._marks:
             labels = labels_marked({self._columns[at]: cells[at] for at in self._marks})
+        if self._kept:
+            self._input.kept.rows.append([cells[at] for at in self._kept])
         given_id = "" if self._id is None else cell_text(cells[self._id]).strip()
         return Document(
             given_id or str(count),

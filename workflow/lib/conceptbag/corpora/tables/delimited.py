@@ -5,15 +5,15 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 from conceptbag.corpora.files import suffix, too_long
 from conceptbag.corpora.reader_input import ReaderInput
 from conceptbag.corpora.tables.table import (
-    HEAD_ROWS,
     Row,
     Table,
+    head_of,
     header_position,
     matches,
     with_header,
@@ -30,7 +30,7 @@ class QuoteError(InputError):
 
 def delimited_table(lines: Iterator[str], reader_input: ReaderInput) -> Table:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT_CHARACTERS))
-    head = list(islice(lines, HEAD_ROWS))
+    head = head_of(lines, reader_input, str)
     if head and head[0].count("\0") > len(head[0]) // 3:
         raise UnicodeError("UTF-16 with no byte order mark decodes as UTF-8 full of zeros")
     usual = "\t,;|" if suffix(reader_input.path) in (".tsv", ".tab") else ",;\t|"

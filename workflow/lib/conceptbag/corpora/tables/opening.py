@@ -4,12 +4,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
 
-from conceptbag.corpora.files import holds_files, open_text, suffix
+from conceptbag.corpora.files import holds_files, open_lines, suffix
 from conceptbag.corpora.reader_input import ReaderInput
 from conceptbag.corpora.tables.delimited import delimited_table
 from conceptbag.corpora.tables.records import is_json_lines, json_lines_table, parquet_table
 from conceptbag.corpora.tables.table import Table
 from conceptbag.errors import InputError
+
+
+def has_columns(reader_input: ReaderInput) -> bool:
+    """Plain text, with a document a line, has none."""
+    settings = reader_input.settings
+    is_plain = reader_input.path is None or suffix(reader_input.path) == ".txt"
+    names_any = bool(settings.text or settings.labels or settings.label_columns)
+    return settings.format == "table" and (names_any or not is_plain)
 
 
 @contextmanager
@@ -31,8 +39,8 @@ def open_table(reader_input: ReaderInput) -> Iterator[Table]:
         with parquet_table(reader_input) as table:
             yield table
     else:
-        with open_text(reader_input) as file:
-            first = file.readline()
+        with open_lines(reader_input) as file:
+            first = next(file, "")
             lines = chain([first] if first else [], file)
             is_json = is_json_lines(reader_input.path, first)
             yield (json_lines_table if is_json else delimited_table)(lines, reader_input)

@@ -30,7 +30,8 @@ def json_lines_table(lines: Iterable[str], reader_input: ReaderInput) -> Table:
         head.append((number, record))
         for name in record:
             columns.setdefault(column_key(name), name)
-        if len(head) >= HEAD_ROWS and wanted <= columns.keys():
+        pipe = reader_input.pipe
+        if wanted <= columns.keys() and (len(head) >= HEAD_ROWS or (pipe and pipe.has_paused())):
             break
 
     def cells(record: dict[str, Any]) -> list[Any]:

@@ -2,14 +2,15 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from conceptbag.corpora.reader_input import ReaderInput
 
 HEAD_ROWS = 100
 
+Item = TypeVar("Item")
 Row = tuple[int, Sequence[Any]]
 
 
@@ -45,10 +46,27 @@ def is_blank(cell: Any) -> bool:
 
 def wanted_columns(reader_input: ReaderInput) -> list[str]:
     settings = reader_input.settings
-    names = [*settings.text, settings.title, settings.id]
+    names = [*settings.text, settings.title, settings.id, *reader_input.kept.names]
     if not reader_input.keep_all:
         names += [settings.labels, *settings.label_columns, settings.split]
     return [name for name in names if name]
+
+
+def head_of(
+    items: Iterator[Item], reader_input: ReaderInput, text_of: Callable[[Item], str]
+) -> list[Item]:
+    """The first lines or rows. A pipe that has named the wanted columns is not waited for."""
+    if reader_input.pipe is None:
+        return list(islice(items, HEAD_ROWS))
+    head = []
+    lacking = set(map(column_key, wanted_columns(reader_input) * reader_input.settings.header))
+    for item in islice(items, HEAD_ROWS):
+        head.append(item)
+        text = column_key(text_of(item))
+        lacking = {name for name in lacking if name not in text}
+        if text and not lacking and reader_input.pipe.has_paused():
+            break
+    return head
 
 
 def matches(cells: Sequence[Any], reader_input: ReaderInput) -> int:
@@ -71,7 +89,7 @@ def header_position(head: Sequence[Sequence[Any]], reader_input: ReaderInput) ->
 
 def with_header(rows: Iterator[Row], reader_input: ReaderInput, row_word: str) -> Table:
     """Make a table of a sheet's or a text file's rows."""
-    head = list(islice(rows, HEAD_ROWS))
+    head = head_of(rows, reader_input, lambda row: cell_text(list(row[1])))
     cells = [row for _, row in head]
     if all(is_blank(cell) for row in cells for cell in row):
         return Table([], iter(()))

@@ -77,7 +77,7 @@ def _shown(cell: Any) -> Any:
     """The value as Excel shows it, where that matters to a label or an id."""
     value = cell.value
     if isinstance(value, str):
-        return value.replace("_x000D_", "").replace("\r\n", "\n")
+        return value.replace("_x000D_", "").replace("\r\n", "\n").replace("_x005F_", "_")
     if type(value) is int and re.fullmatch("0+", cell.number_format or ""):
         return str(value).zfill(len(cell.number_format))
     return value
