@@ -16,6 +16,9 @@ from conceptbag.errors import InputError
 
 if TYPE_CHECKING:
     from conceptbag.corpora.corpus import Corpus
+    from conceptbag.models.model import Model
+
+_MOST_DEFAULT_HEADINGS = 20  # a model with more was trained with a flag that chose them
 
 
 @with_corpus_flags()
@@ -46,8 +49,16 @@ def evaluate(
     side_files = [flags.get("vocabulary"), flags.get("mesh_tree"), *flags.get("corrections", ())]
     check_folder_is_free(output, [file, *map(Path, filter(None, side_files))])
     models = [(str(path), load_model(path)[0]) for path in (model, against) if path]
-    _check_headings_are_chosen(file, flags)
+    if headings := _default_headings(file, flags, models[0][1]):
+        flags = flags | {"headings": headings}
     _, corpus, vocabulary = read_labelled(file, flags, models[0][1].scorer.language)
+    if headings:
+        corpus.notes.append(
+            "The model's classes were taken as the headings. If it was trained with MeSH flags, "
+            "give the same."
+        )
+    if None in corpus.labels:
+        corpus.notes.append("Unlabelled documents are not scored.")
     corpus = _test_part(corpus, file) if "split" in flags else corpus
     check = check_models(
         models, corpus, file.absolute().name, vocabulary, beta=beta, seed=seed,
@@ -58,8 +69,8 @@ def evaluate(
         typer.echo(line)
 
 
-def _check_headings_are_chosen(file: Path, flags: CorpusFlags) -> None:
-    """`train` takes a file's commonest headings, and those of this file would be others."""
+def _default_headings(file: Path, flags: CorpusFlags, model: "Model") -> list[str]:
+    """For MeSH records. `train` takes a file's commonest, and this file's would be others."""
     from conceptbag.corpora.reader_input import ReaderInput
     from conceptbag.corpora.readers.ohsumed import is_tagged
 
@@ -67,11 +78,14 @@ def _check_headings_are_chosen(file: Path, flags: CorpusFlags) -> None:
     has_mesh = settings.format == "medline" or (
         settings.format == "ohsumed" and is_tagged(ReaderInput(settings, file))
     )
-    if has_mesh and not (settings.headings or settings.subtree):
+    if not has_mesh or settings.headings or settings.subtree:
+        return []
+    if len(model.classes) > _MOST_DEFAULT_HEADINGS:
         raise InputError(
             f"Say which MeSH headings of {file.name} are its labels: give --headings or --subtree "
-            "as in training. `conceptbag inspect MODEL` lists the model's classes."
+            "as in training."
         )
+    return list(map(str, model.classes))
 
 
 def _test_part(corpus: "Corpus", file: Path) -> "Corpus":

@@ -1,6 +1,5 @@
 """How good a model should be on new texts, from the held-out scores that it was saved with."""
 
-import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
@@ -23,8 +22,7 @@ def held_out_estimate(model: Model) -> Assessment | None:
     sizes = origin.class_sizes if origin else labels.sum(axis=0)
     truth = Truth.of(list(map(str, model.classes)), labels, sizes)
     result = HeldOut("", "", 0, truth, held_out.scores, model.rule(held_out.scores), 0)
-    keys = origin.text_hashes[held_out.rows] if origin else held_out.rows
-    return Assessment([result], np.unique(keys, return_inverse=True)[1])
+    return Assessment([result], held_out.rows if held_out.groups is None else held_out.groups)
 
 
 def weakest_classes(assessment: Assessment, count: int) -> pd.DataFrame:

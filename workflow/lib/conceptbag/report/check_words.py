@@ -15,7 +15,7 @@ from conceptbag.report.wording import counted, some
 def check_lines(check: ModelCheck) -> Iterator[str]:
     classes = counted(int(check.models[0].result.truth.is_scored.sum()), "class", "classes")
     documents = counted(len(check.labels), "document")
-    yield f"{check.models[0].name} on {documents} in {classes} from {check.source}:"
+    yield f"Scored {check.models[0].name} on {documents} in {classes} from {check.source}:"
     yield from (f"  {line}" for line in _result_lines(check, check.whole))
     yield from warnings(check)
     if check.on_new:
@@ -54,13 +54,13 @@ def warnings(check: ModelCheck) -> Iterator[str]:
     for each in check.models:
         if unknown := each.unknown_classes():
             yield (
-                f"{each.name} never saw {counted(len(unknown), 'class', 'classes')} of the file, "
-                f"whose labels count as errors: {_sized(unknown, check.names)}."
+                f"The model {each.name} never saw {counted(len(unknown), 'class', 'classes')} of "
+                f"the file, whose labels count as errors: {_sized(unknown, check.names)}."
             )
         if named := each.classes_by_name_alone():
             yield (
-                f"{each.name} never saw an example of {counted(len(named), 'class', 'classes')} "
-                f"that it knows by name alone: {_sized(named, check.names)}."
+                f"The model {each.name} knows {counted(len(named), 'class', 'classes')} of the "
+                f"file by name alone, and never saw an example: {_sized(named, check.names)}."
             )
         yield from _on_training_texts(check, each)
     if not check.is_new.all() and not check.on_new:
@@ -70,13 +70,13 @@ def warnings(check: ModelCheck) -> Iterator[str]:
 def _on_training_texts(check: ModelCheck, checked: CheckedModel) -> Iterator[str]:
     if checked.trained_on is None:
         yield (
-            f"{checked.name} was saved by an earlier release, and cannot tell whether it was "
-            "trained on any of these texts. If it was, its figures are too high."
+            f"The model {checked.name} was saved by an earlier release, and cannot tell whether "
+            "it was trained on any of these texts. If it was, its figures are too high."
         )
     elif ids := list(compress(check.documents.ids, checked.trained_on)):
         yield (
-            f"{checked.name} was trained on {len(ids):,} of these texts, which flatters it. Their "
-            f"ids are in trained_on.csv: {some(ids, separator=', ')}."
+            f"The model {checked.name} was trained on {len(ids):,} of these texts, which flatters "
+            f"it. Their ids are in trained_on.csv: {some(ids, separator=', ')}."
         )
 
 

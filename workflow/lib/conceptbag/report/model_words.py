@@ -13,6 +13,7 @@ from conceptbag.evaluate.estimate import (
     held_out_estimate,
     weakest_classes,
 )
+from conceptbag.evaluate.gains import LEAST_EXAMPLES
 from conceptbag.models.model import Model
 from conceptbag.report.wording import counted, printable, some
 
@@ -35,6 +36,9 @@ def plain_result(assessment: Assessment) -> str:
     right, found = (_of_100(measures[name]) for name in ("micro_precision", "micro_recall"))
     if not result.tuned_decisions.nnz:
         return "It gives no label to any of them."
+    if assessment.examples < LEAST_EXAMPLES:  # a share would claim too much
+        tp, fp, fn, _ = assessment.counts[0].pooled()
+        return f"It finds {tp:,} of {counted(tp + fn, 'true label')}, and gives {fp:,} wrongly."
     sizes = (marks.sum(axis=1) for marks in (result.truth.labels, result.tuned_decisions))
     if all((each == 1).all() for each in sizes):
         return f"Of 100 texts, {right} get the right label."
@@ -80,8 +84,9 @@ def estimate_lines(model: Model) -> Iterator[str]:
     yield f"Estimate for new texts, from {len(estimate.groups):,} held out in training:"
     yield f"  {plain_result(estimate)}"
     yield f"  {f1_figures(estimate)}"
-    if not model.rule.gives_one:
-        yield "  Its thresholds were tuned on the same texts, so expect a little less."
+    # Thresholds, a candidate's search, and an earlier release's last step all saw these scores.
+    if not (model.rule.gives_one and model.scorer.calibrated and model.origin):
+        yield "  It was tuned on the same texts, so expect a little less."
     sizes = estimate.class_counts["documents"]
     if small := int(sizes.between(1, LEAST_TO_BE_WEAK - 1).sum()):
         yield (
@@ -112,7 +117,7 @@ def model_facts(model: Model) -> dict[str, str]:
     origin, scorer, rule = model.origin, model.scorer, model.rule
     facts = {
         "Kind": _KINDS[model.record()["kind"]],
-        "Gives": f"{_LABELS_GIVEN[rule.at_least_one, rule.at_most_one]} a text",
+        "Gives a text": _LABELS_GIVEN[rule.at_least_one, rule.at_most_one],
         "Language": scorer.language,
         "Encoder": _encoder(model),
         "Classes": _classes(model),
