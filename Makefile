@@ -8,7 +8,7 @@ run: .venv/installed-example
 	@conceptbag run config/config.yaml --cores $(CORES)
 
 test: .venv/installed-dev
-	pytest --numprocesses auto --dist loadfile
+	pytest --numprocesses auto --dist loadfile --no-loadscope-reorder
 
 lint: .venv/installed-dev
 	ruff check
