@@ -7,6 +7,7 @@ from copy import deepcopy
 
 import pytest
 
+from conceptbag.corpora.corpus import read_corpus
 from projects import Project, copy_of_checkout
 
 TABLES = {"summary.csv", "scores.parquet", "fold_scores.csv", "classes.csv", "by_examples.csv"}
@@ -153,3 +154,13 @@ def test_the_graphs_name_the_stages_and_their_files(project):
     assert f"representation: {MAPPED}" in dag
     rules = project.run("results/s/summary.csv", "--rulegraph", "mermaid-js").stdout
     assert all(rule in rules for rule in ("read_corpus", "build_concepts", "score_study"))
+
+
+def test_changed_corrections_read_the_corpus_again(tmp_path):
+    project, target = Project(tmp_path), "results/corpora/c.parquet"
+    project.config["corpora"]["c"]["corrections"] = ["fixed.csv"]
+    (tmp_path / "fixed.csv").write_text("id,labels\nd0,rare\n")
+    project.run(target)
+    with appended(tmp_path / "fixed.csv", "d1,rare\n"):
+        project.run(target)
+    assert read_corpus(tmp_path / target).labels[:2] == [["rare"], ["rare"]]

@@ -5,6 +5,6 @@ from conceptbag.jobs import job
 from conceptbag.settings.corpus import CorpusSettings
 
 with job(snakemake) as settings:
-    raw, tree, vocabulary = (path and Path(path) for path in snakemake.params.paths)
+    raw, tree, vocabulary, *corrections = (path and Path(path) for path in snakemake.params.paths)
     corpus, target = CorpusSettings(**settings["corpus"]), Path(snakemake.output[0])
-    build_corpus(settings["name"], corpus, raw, tree, target, vocabulary)
+    build_corpus(settings["name"], corpus, raw, tree, target, vocabulary, corrections)

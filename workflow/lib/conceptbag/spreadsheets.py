@@ -15,6 +15,11 @@ def as_text(cell: Any) -> Any:
     return "'" + cell if is_formula else cell
 
 
+def as_written(cell: str) -> str:
+    """Undo `as_text`."""
+    return cell[1:] if as_text(cell[1:]) == cell else cell
+
+
 def write_csv(path: PathLike, frame: Any) -> None:
     with atomic_path(path) as scratch:
         frame.map(as_text).to_csv(scratch, index=False, lineterminator="\n", float_format="%.10g")

@@ -42,6 +42,7 @@ _FLAGS = {
     "sheet": _Flag("NAME", "The worksheet of a workbook."),
     "format": _Flag("NAME", "table, folders, annif, medline, newsgroups, reuters, ohsumed."),
     "vocabulary": _Flag("FILE", "The classes' names and hierarchy: SKOS, MeSH, TSV or CSV."),
+    "corrections": _Flag("FILE", "A table of mended and new labels; repeat for more.", list[str]),
 }
 _MESH_FLAGS = {
     "headings": _Flag("NAME", "A MeSH heading as a class; repeat for each. Or: all.", list[str]),
@@ -58,7 +59,8 @@ _MESH_FLAGS = {
 _FLAGS |= _MESH_FLAGS
 _COLUMN_FLAGS = {"title", "id", "split", "label_columns", "label_separator", "header", "sheet"}
 # These concern only the documents that are learnt from.
-LABEL_FLAGS = ("labels", "label_separator", "label_columns", "split", "vocabulary", *_MESH_FLAGS)
+LABEL_FLAGS: tuple[str, ...] = ("labels", "label_separator", "label_columns", "split", "vocabulary")
+LABEL_FLAGS += ("corrections", *_MESH_FLAGS)
 
 
 def with_corpus_flags(without: Sequence[str] = ()) -> Callable[[Any], Any]:
@@ -121,7 +123,7 @@ def read_labelled(
     # Imported here, so that the other commands start without pyarrow.
     from conceptbag.corpora import survey
     from conceptbag.corpora.build import load_corpus
-    from conceptbag.corpora.sources import side_files
+    from conceptbag.corpora.sources import correction_files, side_files
     from conceptbag.corpora.vocabularies.opening import forget_entries
     from conceptbag.corpora.vocabularies.reading import corpus_vocabulary
 
@@ -133,7 +135,8 @@ def read_labelled(
         )
     mesh_tree, vocabulary_file = side_files(None, settings, [Path()])
     settings, choices = _with_mesh_defaults(survey.with_frequent_headings(settings, file), flags)
-    corpus = load_corpus(None, settings, file, mesh_tree, vocabulary_file)
+    corrections = correction_files(None, settings, [Path()])
+    corpus = load_corpus(None, settings, file, mesh_tree, vocabulary_file, corrections)
     corpus.notes[:0] = choices
     vocabulary = corpus_vocabulary(settings, vocabulary_file, mesh_tree, language.lower())
     forget_entries()

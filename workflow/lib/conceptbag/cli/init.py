@@ -55,7 +55,8 @@ def init(
             raise InputError(listing)
         typer.echo(listing)
         return
-    _check_output(output, file, force)
+    for each in (file, *map(Path, settings.corrections)):
+        _check_output(output, each, force)
     settings, corpus, _ = read_labelled(file, flags, language)
     summary = survey.describe_classes(corpus, file)
     pool = None

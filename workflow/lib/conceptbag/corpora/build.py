@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import pyarrow as pa
@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 
 from conceptbag.corpora.checks import checked
 from conceptbag.corpora.corpus import METADATA_KEY, SCHEMA, Corpus
+from conceptbag.corpora.corrections.applying import corrected
 from conceptbag.corpora.document import Document
 from conceptbag.corpora.reader_input import ReaderInput
 from conceptbag.corpora.selection import selected
@@ -31,9 +32,12 @@ def build_corpus(
     mesh_tree: Path | None,
     target: Path,
     vocabulary: Path | None = None,
+    corrections: Sequence[Path] = (),
 ) -> None:
     """Write the corpus to `target`, whole or not at all."""
-    reader_input = ReaderInput(settings, Path(path), name, mesh_tree, vocabulary=vocabulary)
+    reader_input = ReaderInput(
+        settings, Path(path), name, mesh_tree, vocabulary=vocabulary, corrections=corrections
+    )
     digest = hashlib.sha256()
     # A stored Arrow schema would hide the metadata, which is known only after the last row.
     with (
@@ -52,9 +56,12 @@ def load_corpus(
     path: Path,
     mesh_tree: Path | None = None,
     vocabulary: Path | None = None,
+    corrections: Sequence[Path] = (),
 ) -> Corpus:
     """The corpus that `build_corpus` would write."""
-    reader_input = ReaderInput(settings, Path(path), name, mesh_tree, vocabulary=vocabulary)
+    reader_input = ReaderInput(
+        settings, Path(path), name, mesh_tree, vocabulary=vocabulary, corrections=corrections
+    )
     digest = hashlib.sha256()
     ids, titles, texts, labels, splits = map(
         list, zip(*_documents(reader_input, digest), strict=True)
@@ -63,12 +70,16 @@ def load_corpus(
 
 
 def _documents(reader_input: ReaderInput, digest: "hashlib._Hash") -> Iterator[Document]:
-    documents: Iterable[Document]
-    documents = progress(read_documents(reader_input), f"Reading {reader_input.source}")
-    known: set[str] = set()
-    if reader_input.vocabulary:
-        lookup = Lookup(read_entries(reader_input.vocabulary))
-        documents, known = with_ids(documents, lookup, reader_input), lookup.ids
+    lookup = Lookup(read_entries(reader_input.vocabulary)) if reader_input.vocabulary else None
+
+    def read(own: ReaderInput) -> Iterable[Document]:
+        documents = progress(read_documents(own), f"Reading {own.source}")
+        return with_ids(documents, lookup, own) if lookup else documents
+
+    known = lookup.ids if lookup else set()
+    documents = (
+        corrected(read, reader_input, lookup) if reader_input.corrections else read(reader_input)
+    )
     for document in checked(selected(documents, reader_input), reader_input, known):
         digest.update(json.dumps(document).encode())
         yield document

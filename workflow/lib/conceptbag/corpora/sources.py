@@ -16,6 +16,7 @@ class Source:
     needs_fetch: bool  # `path` does not exist yet, and `fetch` makes it.
     mesh_tree: Path | None
     vocabulary: Path | None = None
+    corrections: tuple[Path, ...] = ()
 
 
 def locate(
@@ -35,7 +36,16 @@ def locate(
         path = find_file(settings.path, folders, key)
     else:
         raise ConfigError(f"The corpus has no source. Set {prefix}path, archive or query.")
-    return Source(path, not path.exists(), *side_files(name, settings, [*bases, corpora_dir]))
+    bases = [*bases, corpora_dir]
+    corrections = correction_files(name, settings, bases)
+    return Source(path, not path.exists(), *side_files(name, settings, bases), corrections)
+
+
+def correction_files(
+    name: str | None, settings: CorpusSettings, bases: Sequence[Path]
+) -> tuple[Path, ...]:
+    key = f"corpora.{name}.corrections" if name else "--corrections"
+    return tuple(find_file(path, bases, key) for path in settings.corrections)
 
 
 def side_files(

@@ -10,7 +10,7 @@ import yaml
 
 from conceptbag.corpora.corpus import Corpus
 from conceptbag.corpora.free_names import free_names
-from conceptbag.corpora.sources import find_file
+from conceptbag.corpora.sources import correction_files, find_file
 from conceptbag.settings.corpus import CorpusSettings
 
 # The most labelled documents for which each of these still finishes in minutes.
@@ -137,6 +137,8 @@ def _corpus_entry(settings: CorpusSettings, file: Path, folder: Path) -> str:
     entry = {"format": settings.format, "path": _path_from(folder, file)} | given
     for key in {"vocabulary", "mesh_tree"} & given.keys():
         entry[key] = _path_from(folder, find_file(given[key], [Path()], key))
+    if files := correction_files(None, settings, [Path()]):
+        entry["corrections"] = [_path_from(folder, each) for each in files]
     if len(settings.text) == 1:
         entry["text"] = settings.text[0]
     if settings.all_headings:

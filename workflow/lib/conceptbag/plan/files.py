@@ -87,11 +87,11 @@ class Files:
 
     def raw_files(self, wildcards: Wildcards) -> list[Any]:
         source = self.plan.sources[wildcards.corpus]
-        return own_files(source.path, source.mesh_tree, source.vocabulary)
+        return own_files(source.path, source.mesh_tree, source.vocabulary, *source.corrections)
 
     def raw_paths(self, wildcards: Wildcards) -> list[str | None]:
         source = self.plan.sources[wildcards.corpus]
-        return _texts(source.path, source.mesh_tree, source.vocabulary)
+        return _texts(source.path, source.mesh_tree, source.vocabulary, *source.corrections)
 
     def side_files(self, wildcards: Wildcards) -> list[Any]:
         source = self.plan.source_of(wildcards.study)

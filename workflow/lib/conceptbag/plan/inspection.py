@@ -33,7 +33,9 @@ def describe_plan(plan: Plan) -> Iterator[str]:
         settings = plan.config.corpora[name]
         if not source.path.exists():
             fetch(name, settings, source.path)
-        corpus = load_corpus(name, settings, source.path, source.mesh_tree, source.vocabulary)
+        corpus = load_corpus(
+            name, settings, source.path, source.mesh_tree, source.vocabulary, source.corrections
+        )
         corpora[name], names[name] = corpus, _class_names(plan, name)
         yield f"Corpus {name}, from {source.path}"
         yield from (f"  {line}" for line in _describe_corpus(corpus, names[name]))

@@ -63,7 +63,8 @@ class Params:
 
     def read_corpus(self, wildcards: Wildcards) -> Settings:
         source = self.plan.sources[wildcards.corpus]
-        hashes = list(map(self._hash, (source.path, source.mesh_tree, source.vocabulary)))
+        files = (source.path, source.mesh_tree, source.vocabulary, *source.corrections)
+        hashes = list(map(self._hash, files))
         return self._corpus(wildcards.corpus) | {"hashes": hashes}
 
     def read_vocabulary(self, wildcards: Wildcards) -> Settings:

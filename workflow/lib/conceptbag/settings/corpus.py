@@ -29,7 +29,7 @@ _FILE_KEYS = {"path", "package", "encoding"}
 _COLUMN_KEYS = {"text", "title", "labels", "label_separator", "label_columns", "split", "id"}
 _MESH_KEYS = {"headings", "mesh_tree", "subtree", "depth", "major_only", "others"}
 _RECORD_KEYS = _MESH_KEYS | {"require_abstract"}
-_COMMON_KEYS = {"format", "single_label", "sample", "vocabulary"}
+_COMMON_KEYS = {"format", "single_label", "sample", "vocabulary", "corrections"}
 _KEYS_OF_FORMAT: dict[Format, set[str]] = {
     "table": _FILE_KEYS | _COLUMN_KEYS | {"delimiter", "quote", "header", "sheet"},
     "folders": _FILE_KEYS,
@@ -98,6 +98,9 @@ class CorpusSettings(BaseModel):
 
     vocabulary: Name | None = Field(
         None, description="The classes' names, synonyms and hierarchy: SKOS, MeSH, TSV or CSV."
+    )
+    corrections: Names = Field(
+        (), description="Tables whose rows replace the labels of the same id, or add a document."
     )
 
     headings: Names = Field((), description="The MeSH headings that are the classes, or `all`.")

@@ -57,10 +57,11 @@ def data_rows(table: Table, reader_input: ReaderInput) -> Iterator[Row]:
             reader_input.count("Repeats of the header skipped")
             continue
         if is_text_file and not all(map(is_blank, cells[width:])):
+            keys = f", or set {reader_input.key('delimiter')} and {reader_input.key('quote')}"
             raise InputError(
                 f"Line {number:,} of {reader_input.source} has {len(cells)} cells, but the table "
-                f"has {width} columns. Put quotes around a cell that holds the delimiter, or set "
-                f"{reader_input.key('delimiter')} and {reader_input.key('quote')}."
+                f"has {width} columns. Put quotes around a cell that holds the delimiter"
+                f"{keys * reader_input.has_keys}."
             )
         if len(cells) < width:
             reader_input.count(

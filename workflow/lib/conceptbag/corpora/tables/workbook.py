@@ -50,9 +50,10 @@ def _sheet(book: Any, reader_input: ReaderInput) -> Any:
     fits = {sheet: _fit(sheet, reader_input) for sheet in sheets}
     best = [sheet for sheet in sheets if fits[sheet] == max(fits.values())]
     if len(best) > 1 and fits[best[0]] > (0 if reader_input.settings.header else -1):
+        advice = f"Set {reader_input.key('sheet')}" if reader_input.has_keys else "Leave only one"
         raise InputError(
             f"{reader_input.source} has the columns in several sheets: "
-            f"{listing(sheet.title for sheet in best)}. Set {reader_input.key('sheet')}."
+            f"{listing(sheet.title for sheet in best)}. {advice}."
         )
     if len(sheets) > 1:
         reader_input.remarks.append(f'Of {len(sheets)} sheets, only "{best[0].title}" is read.')

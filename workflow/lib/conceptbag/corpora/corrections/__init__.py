@@ -1,0 +1,1 @@
+"""Files of mended labels, which replace those of a corpus and add to it."""

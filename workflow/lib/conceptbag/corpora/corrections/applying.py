@@ -1,0 +1,81 @@
+"""A corpus's documents with their corrections. A later file has the last word."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import replace
+
+from conceptbag.corpora.corrections.matching import Matcher
+from conceptbag.corpora.corrections.sheet import Correction, Sheet, read_sheet
+from conceptbag.corpora.corrections.spellings import text_keys
+from conceptbag.corpora.corrections.typed_labels import TypedLabels
+from conceptbag.corpora.document import Document
+from conceptbag.corpora.reader_input import ReaderInput
+from conceptbag.corpora.vocabularies.lookup import Lookup
+from conceptbag.errors import InputError
+
+
+def corrected(
+    read: Callable[[ReaderInput], Iterable[Document]],
+    reader_input: ReaderInput,
+    lookup: Lookup | None,
+) -> Iterator[Document]:
+    """`read` is called twice, so that the corpus need not be held in memory."""
+    settings = reader_input.settings
+    sheets = [read_sheet(path, settings) for path in reader_input.corrections]
+    first = replace(reader_input, tally=Counter(), remarks=[])
+    matcher = Matcher(read(first), first, sheets)
+    for sheet in sheets:
+        typed = TypedLabels(set(matcher.classes), settings.label_separator, lookup)
+        reader_input.remarks += [*_apply(sheet, matcher, typed), *typed.remarks(sheet.name)]
+    for place, document in enumerate(read(reader_input)):
+        yield matcher.documents.get(place, document)
+    yield from (each for place, each in matcher.documents.items() if place >= matcher.size)
+
+
+def _apply(sheet: Sheet, matcher: Matcher, typed: TypedLabels) -> list[str]:
+    """Change the matcher's documents, and say what was done."""
+    # By a document's place, or by a new one's id and text.
+    decided: dict[Hashable, tuple[Correction, list[str]]] = {}
+    for row in sheet.corrections:
+        labels = typed.read(row.cells, row.where)
+        matcher.classes.update(labels)
+        new = row.id, frozenset(text_keys(row.title, row.text))
+        for key in matcher.places(row, sheet) or (new,):
+            earlier, others = decided.setdefault(key, (row, labels))
+            if others != labels:
+                raise InputError(
+                    f"{earlier.where} and {row.where[0].lower()}{row.where[1:]} give one document "
+                    "different labels. Remove one, or join the labels with ; in one cell."
+                )
+    counts: Counter[str] = Counter()
+    for target, (row, labels) in decided.items():
+        if isinstance(target, int):
+            old = matcher.documents[target]
+            is_same = old.labels is not None and set(old.labels) == set(labels)
+            counts["same" if is_same else "changed"] += 1
+            matcher.documents[target] = old._replace(labels=labels)
+            continue
+        counts["added"] += 1
+        own_id = row.id if matcher.is_free(row.id) else f"{sheet.name}:{row.id or counts['added']}"
+        counts["renamed"] += bool(row.id) and own_id != row.id
+        split = "train" if matcher.has_splits else None
+        matcher.add(Document(own_id, row.title, row.text, labels, split))
+    return _remarks(sheet, counts)
+
+
+def _remarks(sheet: Sheet, counts: Counter[str]) -> list[str]:
+    remarks = [
+        f"Corrections from {sheet.name}: {counts['changed']:,} changed, {counts['added']:,} added, "
+        f"{counts['same']:,} the same."
+    ]
+    if counts["renamed"]:
+        remarks.append(
+            f"New texts whose id is a row number or is taken, added as {sheet.name}:ID: "
+            f"{counts['renamed']:,}."
+        )
+    if sheet.empty_rows:
+        remarks.append(
+            f"Rows of {sheet.name} with no labels, passed over: {sheet.empty_rows:,}. For a "
+            "document in no class, write []."
+        )
+    return remarks

@@ -1,0 +1,90 @@
+"""The rows of a file of corrections: `predict`'s output, a list of suspects, or the like."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from conceptbag.corpora.document import one_line
+from conceptbag.corpora.files import holds_files, too_long
+from conceptbag.corpora.reader_input import ReaderInput, listing
+from conceptbag.corpora.readers.table import data_rows
+from conceptbag.corpora.tables.cells import labels_in, naming_the_row
+from conceptbag.corpora.tables.opening import open_table
+from conceptbag.corpora.tables.table import cell_text, column_key
+from conceptbag.errors import InputError
+from conceptbag.limits import MAX_DOCUMENT_CHARACTERS
+from conceptbag.settings.corpus import CorpusSettings
+from conceptbag.spreadsheets import as_written
+
+
+class Correction(NamedTuple):
+    where: str  # such as "Row 3 of fixed.xlsx"
+    id: str
+    title: str
+    text: str
+    cells: list[str]  # of labels, each perhaps several joined
+
+
+class Sheet(NamedTuple):
+    name: str
+    corrections: list[Correction]
+    empty_rows: int  # whose labels nobody filled in
+    is_prediction: bool  # so its ids are row numbers if its input had none
+
+
+def read_sheet(path: Path, corpus: CorpusSettings) -> Sheet:
+    """The columns have the corpus's names, or else `id`, `labels`, `text` and `title`."""
+    if holds_files(path):
+        raise InputError(f"The corrections {path} are a folder or an archive. Give a table's file.")
+    names = ["id", "labels", "text", "title", "known_terms", "scores", *corpus.text]
+    names += filter(None, (corpus.id, corpus.labels, corpus.title))
+    # As wanted columns, they tell the header and the worksheet.
+    reader_input = ReaderInput(CorpusSettings.model_validate({"text": names}), path, has_keys=False)
+    with open_table(reader_input) as table:
+        columns = _Columns(table.columns, path.name, corpus)
+        corrections, empty_rows = [], 0
+        for number, cells in data_rows(table, reader_input):
+            with naming_the_row(table.row_word, number, path.name):
+                labels = labels_in(cells[columns.labels], None)
+                where = f"{table.row_word} {number:,} of {path.name}"
+                if labels is None:
+                    empty_rows += 1
+                else:
+                    corrections.append(columns.correction(where, cells, labels))
+    return Sheet(path.name, corrections, empty_rows, columns.is_prediction)
+
+
+class _Columns:
+    def __init__(self, columns: list[str], source: str, corpus: CorpusSettings) -> None:
+        self._keys, self._source = list(map(column_key, columns)), source
+        labels, self._id = self._first("labels", corpus.labels), self._first(corpus.id, "id")
+        text = [self._first(name) for name in corpus.text]
+        text = text if text and None not in text else [self._first("text")]
+        self._text = [at for at in text if at is not None]
+        self._title = self._first(corpus.title, "title") if self._text else None
+        if labels is None or (self._id is None and not self._text):
+            found = (
+                f"Its columns are: {listing(filter(None, columns))}" if columns else "It is empty"
+            )
+            raise InputError(
+                f'{source} has no column "{"labels" if labels is None else "id"}". {found}. A file '
+                "of corrections needs the columns id and labels, and the text of any new document."
+            )
+        self.labels, self.is_prediction = labels, bool({"known terms", "scores"} & set(self._keys))
+
+    def _first(self, *names: str | None) -> int | None:
+        for key in map(column_key, filter(None, names)):
+            if self._keys.count(key) > 1:
+                raise InputError(f'{self._source} has several columns "{key}". Leave only one.')
+            if key in self._keys:
+                return self._keys.index(key)
+        return None
+
+    def correction(self, where: str, cells: Sequence[Any], labels: list[str]) -> Correction:
+        def text_at(at: int | None) -> str:
+            return "" if at is None else as_written(cell_text(cells[at])).strip()
+
+        title, text = one_line(text_at(self._title)), "\n".join(map(text_at, self._text)).strip()
+        if len(title) + len(text) > MAX_DOCUMENT_CHARACTERS:
+            raise too_long(where)
+        return Correction(where, text_at(self._id), title, text, labels)
