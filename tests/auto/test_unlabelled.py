@@ -136,6 +136,8 @@ def test_the_trial_gives_the_vote_to_the_side_that_is_right():
     good, noise = labels + rng.normal(0, 0.5, labels.shape), rng.normal(0, 0.7, labels.shape)
     known = np.ones_like(labels)
     assert try_pool(good, noise, labels, known, True).share == 0
+    assert try_pool(noise, noise, labels, known, True).share == 0.15
+    assert try_pool(good, good, labels, known, True).share == pytest.approx(0.45)
     trial = try_pool(noise, good, labels, known, True)
     assert trial.share > 0.8
     assert trial.right_without == (noise.argmax(axis=1) == labels.argmax(axis=1)).sum()

@@ -12,6 +12,7 @@ from conceptbag.shortlists import ranks, values_at
 
 _SHARES = np.linspace(0, 0.9, 10)
 _LEAST_SHARE = 0.15
+_BEYOND_CHANCE = 3  # in log likelihood: about one time in a hundred by luck
 
 
 class Trial(NamedTuple):
@@ -27,7 +28,8 @@ def try_pool(
     """The scores are the mean of the usual members, and of the pool's.
 
     The share is a mean of all shares, each weighted by how likely it makes the labels. So a few
-    labels leave it near the middle, and many move it to where they point.
+    labels leave it near the middle, and many move it to where they point. Members that do no
+    better than chance get the least share at most, since they would only add noise.
     """
     judged = (labels & known).sum(axis=1) > 0
     counted = np.broadcast_to(judged[:, None], known.shape) if exclusive else known
@@ -36,6 +38,9 @@ def try_pool(
         for share in _SHARES
     ]
     share = float(softmax(-np.array(losses)) @ _SHARES)
+    chance, own = (_least_loss(each, labels, counted, exclusive) for each in (0 * pooled, pooled))
+    if judged.any() and chance - own < min(_BEYOND_CHANCE, chance / 2):
+        share = min(share, _LEAST_SHARE)
     right = [
         int(labels[judged, scores[judged].argmax(axis=1)].sum())
         for scores in (without, without + share * (pooled - without))
