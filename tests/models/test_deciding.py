@@ -8,6 +8,7 @@ import pytest
 from scipy.sparse import csr_array
 from scipy.stats import binom
 
+from conceptbag import AutoClassifier
 from conceptbag.auto.pool.selection import Unlabelled
 from conceptbag.errors import ConfigError, ModelError
 from conceptbag.learn.decisions import DecisionRule
@@ -110,6 +111,7 @@ def test_off_topic_texts_are_unfamiliar_and_others_hold_the_precision(options, t
     assert len(is_right) > 0.8 * len(texts)
     assert np.mean(is_right) >= 0.9
     assert {each.reason for each in decide(model, STRAYS, 0.9)} == {"unfamiliar"}
+    assert AutoClassifier.load(tmp_path).decide(STRAYS[:1], 0.9)[0][1:] == ("review", "unfamiliar")
     low, high = coverage(model, [0.9, 0.999])
     assert (low.accepted, high.accepted) == (pytest.approx(0.95, abs=0.03), 0)
 

@@ -16,6 +16,7 @@ from conceptbag.estimators.inputs import as_label_matrix, as_seed, as_texts, as_
 from conceptbag.estimators.vocabulary import with_vocabulary
 from conceptbag.matrices import Floats, Matrix, check_dense_size, dense, is_sparse
 from conceptbag.measures import best_classes
+from conceptbag.models.deciding import Decision, decide
 from conceptbag.models.explanation import driving_words
 from conceptbag.models.fitting import fit_auto
 from conceptbag.models.model import Model
@@ -144,6 +145,11 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
             sorted(entries[a:b], key=lambda e: (-e[1], e[0])) for a, b in pairwise(best.indptr)
         )
         return [[(classes[column], score) for column, score in own] for own in ranked]
+
+    def decide(self, X: Iterable[str], precision: float) -> list[Decision]:
+        """Each text's labels, and whether to accept them at this precision or review them."""
+        check_is_fitted(self)
+        return decide(self.model_, as_texts(X), precision, as_threads(self.n_jobs))
 
     def class_members(self) -> dict[Any, dict[str, float]]:
         """What each class uses: its members' weights, which sum to one."""

@@ -1,0 +1,83 @@
+"""The manual's page on daily use, with its commands as they are printed."""
+
+import csv
+import json
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import openpyxl
+import pandas as pd
+import requests
+from typer.testing import CliRunner
+
+from conceptbag.cli.main import app
+from invented import make_corpus, write_table
+
+PAGE = (Path(__file__).parents[2] / "docs/daily-use.md").read_text()
+SIZES = {"card": 50, "fee": 50}
+
+
+def run(command, stdin=None):
+    assert command[0] == "conceptbag"
+    done = CliRunner().invoke(app, command[1:], input=stdin, catch_exceptions=False)
+    assert done.exit_code == 0
+    return done
+
+
+def review(path, truth):
+    """As the page says: mend the rows that were sent to review, and delete the others."""
+    book = openpyxl.load_workbook(path)
+    sheet = book.active
+    column = {cell.value: cell.column for cell in sheet[1]}
+    for row in range(sheet.max_row, 1, -1):
+        given, (right,) = sheet.cell(row, column["labels"]), truth[row - 2]
+        if sheet.cell(row, column["decision"]).value == "review":
+            given.value = right
+        else:
+            assert given.value == right
+            sheet.delete_rows(row)
+    book.save(path)
+    return sheet.max_row - 1
+
+
+def ask(serve, curl):
+    command = [sys.executable, "-m", *("0" if word == "8000" else word for word in serve)]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            port = re.search(r":(\d+)/", next(line for line in server.stderr if "Serving" in line))
+            _, url, _, field = curl
+            return requests.post(url.replace("8000", port[1]), dict([field.split("=")])).json()
+        finally:
+            server.kill()
+
+
+def test_the_loop_teaches_the_model_a_new_class(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lines = "".join(re.findall(r"```sh\n(.*?)```", PAGE, re.DOTALL)).splitlines()
+    train, inspect, predict, retrain, evaluate, serve, curl, pipe = map(shlex.split, lines)
+    write_table(Path("tickets.csv"), *make_corpus(SIZES))
+    write_table(Path("march.csv"), *make_corpus(SIZES | {"loan": 30}, seed=2))
+    texts, truth = make_corpus({"card": 20, "fee": 20, "loan": 20}, seed=1, signal=0.5)
+    with Path("monday.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([("id", "body"), *((f"m{n}", t) for n, t in enumerate(texts))])
+    tickets = Path("tickets.csv").read_bytes()
+
+    assert "Estimate for new texts" in run(train).stdout
+    assert "tickets.csv" in run(inspect).stdout
+    assert "will be accepted" in run(predict).stderr
+    reviewed = review("monday.xlsx", truth)
+    assert 20 <= reviewed < 30
+    assert f"0 changed, {reviewed} added" in run(retrain).stdout
+    run(evaluate)
+    classes = pd.read_csv("check/classes.csv", index_col="class")
+    assert classes.loc["loan", "against_f1"] == 0
+    assert classes.loc["loan", "f1"] > 0.8
+    assert Path("check/report.html").exists()
+
+    _, text, _, *predict = pipe
+    for answer in (ask(serve, curl), json.loads(run(predict, text).stdout)):
+        assert (answer["decision"], answer["reason"]) == ("review", "unfamiliar")
+    assert Path("tickets.csv").read_bytes() == tickets
