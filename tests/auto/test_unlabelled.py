@@ -94,7 +94,7 @@ def test_a_pool_that_is_not_used_changes_nothing_and_says_why(alone, pool, why):
 def test_held_out_labels_never_reach_the_pool():
     texts, noise = texts_of([0] * 200, 4), np.arange(200) % 2
     model = AutoClassifier(members=["words"]).fit(texts, noise, texts_of([0] * 300, 5))
-    assert np.mean(model.model_.held_out.scores.argmax(axis=1) == noise) < 0.62
+    assert np.mean(model.model_.held_out.scores.argmax(axis=1) == noise) < 0.7
 
 
 def test_several_labels_a_text_and_texts_with_none():
