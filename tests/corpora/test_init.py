@@ -12,6 +12,8 @@ from conceptbag.corpora.sources import locate
 from conceptbag.corpora.vocabularies import mesh_descriptors
 from conceptbag.corpora.vocabularies.opening import forget_entries
 from conceptbag.errors import ConceptbagError
+from conceptbag.plan.inspection import describe_plan
+from conceptbag.plan.plan import Plan
 from conceptbag.settings.config import parse_config
 
 COLUMNS = ("--text", "text", "--labels", "label")
@@ -84,7 +86,7 @@ def test_any_file_name_gives_a_valid_config(run, write, name):
     [
         (20, 30, 4, ["svm-linear", "svm-rbf"], (1, 1)),
         (2_001, 30, 4, ["svm-linear"], (5, 3)),
-        (12_001, 3, 2, ["svm-linear"], (1, 2)),
+        (12_001, 3, 2, ["svm-linear"], (0, 2)),
     ],
 )
 def test_the_study_suits_the_corpus(run, write, rows, words, representations, learners, minimums):
@@ -247,3 +249,22 @@ def test_many_classes_get_the_label_tree(run, write, last, threshold):
     assert [learner.kind for learner in study.learners] == ["label-tree"]
     assert [each.kind for each in study.representations] == ["bow", "boc"]
     assert study.thresholds == (threshold,)
+
+
+def test_short_messages_are_kept_and_their_loss_is_explained(run, write):
+    rows = "text,label\n" + "".join(f"{'z' * (row + 4)} printer,c{row % 2}\n" for row in range(12))
+    rows += "not me,c0\n12345,c1\n???,c0\n"
+    assert 'signs alone, such as "12345": 2.' in run(write("a.csv", rows), *COLUMNS)
+    raw = yaml.safe_load(Path("conceptbag.yaml").read_bytes())
+
+    def inspected():
+        return "\n".join(describe_plan(Plan(raw, [Path("conceptbag.yaml").absolute()])))
+
+    assert inspected().count("Documents:          15\n") == 2
+    raw["studies"]["first-look"]["preprocessing"]["min_words"] = 1
+    assert re.search("3 with only numbers, signs or stop words.*min_words to 0", inspected())
+    write("a.csv", "text,label\n1,c0\n2,c1\n")
+    with pytest.raises(ConceptbagError, match="all 2 texts are digits or signs alone"):
+        inspected()
+    with pytest.raises(ConceptbagError, match='digits or signs alone, such as "1".*Check --text'):
+        run("a.csv", *COLUMNS, "--force")

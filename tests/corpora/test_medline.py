@@ -1,6 +1,7 @@
 import pytest
 
 from conceptbag.corpora.mesh import read_tree, tree_distance
+from conceptbag.corpora.recognition import format_by_content
 from conceptbag.errors import InputError
 
 DILATED, FAMILIAL = "Cardiomyopathy, Dilated", "Cardiomyopathy, Hypertrophic, Familial"
@@ -108,3 +109,44 @@ def test_ohsumed_as_trec_packs_it(load, data, write, tmp_path):
     write("trec9-test/qrels.ohsu.88-91", "OHSU1 1 2")
     corpus = load(tmp_path, format="ohsumed", headings="Neoplasms")
     assert (corpus.titles, corpus.splits) == (["A bulé.", "A lump."], ["test", "train"])
+
+
+def update_file(*records, deleted=()):
+    """Each record is a PMID, a version, an abstract and perhaps the year of its revision."""
+    articles = "".join(
+        f'<PubmedArticle><MedlineCitation><PMID Version="{version}">{pmid}</PMID>'
+        + "".join(f"<DateRevised><Year>{y}</Year><Month>1</Month></DateRevised>" for y in year)
+        + f"<Article><Abstract><AbstractText>{text}</AbstractText></Abstract></Article>"
+        "</MedlineCitation></PubmedArticle>"
+        for pmid, version, text, *year in records
+    )
+    gone = "".join(f'<PMID Version="{version}">{pmid}</PMID>' for pmid, version in deleted)
+    return f"<PubmedArticleSet>{articles}<DeleteCitation>{gone}</DeleteCitation></PubmedArticleSet>"
+
+
+def test_update_files_revise_and_delete_in_the_order_of_their_names(load, write, tmp_path):
+    baseline = [*((pmid, 1, "old") for pmid in range(1, 8)), (5, 2, "second"), (6, 2, "second")]
+    write("z/pubmed25n0001.xml.gz", update_file(*baseline))
+    revised = [(2, 1, "new"), (5, 1, "mended first"), (7, 1, "")]
+    write("a/pubmed25n1300.xml.gz", update_file(*revised, deleted=[(3, 1), (4, 1)]))
+    write("a/pubmed25n1301.xml.gz", update_file((4, 1, "back")))
+    write("a/pubmed25n1302.xml.gz", update_file(deleted=[(6, 2), (99, 1)]))
+    write("a/pubmed25n1302_stats.html", "<html><br></html>")
+    corpus = load(tmp_path, format=format_by_content(tmp_path))
+    texts = dict(zip(corpus.ids, corpus.texts, strict=True))
+    assert texts == {"1": "old", "2": "new", "4": "back", "5": "second", "6": "old"}
+    assert "Records dropped because an update file deletes them: 2." in corpus.notes
+    assert "Records replaced by a newer one with the same PMID: 5." in corpus.notes
+
+
+def test_of_two_exports_the_later_revision_wins(load, write, tmp_path):
+    write("a.xml", update_file((1, 1, "new", 2024)))
+    write("b.nbib", "PMID- 1\nLR  - 20200101\nAB  - old\n")
+    assert load(tmp_path, format="medline").texts == ["new"]
+
+
+def test_records_may_begin_with_pmc(load, write):
+    text = "PMC - PMC7\nPMID- 1\nAB  - one\n\nPMC - PMC8\nAB  - two\n\n"
+    path = write("a.txt", text + "PMID- 3\nPMC - PMC9\nAB  - three")
+    corpus = load(path, format=format_by_content(path))
+    assert (corpus.ids, corpus.texts) == (["1", "PMC8", "3"], ["one", "two", "three"])

@@ -100,6 +100,7 @@ def test_a_large_result_is_halved_by_uid(service, fetched, monkeypatch):
     [
         (429, b'{"error":"API rate limit exceeded"}', {}),
         (502, b"", {}),
+        (400, b"<eFetchResult><ERROR>Bytes read: 0 Status: Timeout</ERROR></eFetchResult>", {}),
         (200, b"", {}),
         (200, b'{"error":"busy"}', {}),
         (200, b"<eSearchResult><ERROR>Search Backend failed</ERROR></eSearchResult>", {}),
@@ -112,6 +113,15 @@ def test_a_passing_fault_is_retried_after_a_growing_wait(service, fetched, reply
     service.planted = {1: reply, 2: reply, 4: reply}
     assert len(fetched()) == 450
     assert service.gaps()[:2] == [1, 2]
+
+
+def test_a_bad_request_is_not_retried(service, fetched):
+    service.planted = {
+        2: (400, b"<eFetchResult><ERROR>ID list is empty!</ERROR></eFetchResult>", {})
+    }
+    with pytest.raises(InputError, match="HTTP 400.*ID list is empty"):
+        fetched()
+    assert len(service.requests) == 2
 
 
 def test_retry_after_is_obeyed(service, fetched):
@@ -140,6 +150,11 @@ def test_a_withheld_record_is_counted(service, fetched):
     ("inner", "message"),
     [
         ("<Count>9</Count><ErrorList><FieldNotFound>Mesj</FieldNotFound></ErrorList>", "know Mesj"),
+        (
+            "<Count>9</Count><WarningList><QuotedPhraseNotFound>'hart attack'"
+            "</QuotedPhraseNotFound></WarningList>",
+            "did not find 'hart attack'.*corpora.mine.query",
+        ),
         ("<Count>0</Count>", "finds no records.*corpora.mine.query"),
         ("<Count>2</Count><IdList><Id>1</Id></IdList>", "counts 2 records.*listed 1"),
         ("<Count>5000000</Count>", "the limit is"),

@@ -181,10 +181,10 @@ def test_doubtful_labels_and_ids_are_remarked_on(load, write):
         ("a.csv", "text,label\n", {}, "gives no documents"),
         ("a.jsonl", '{"text": "x", "label": "a"}\n{"text":', {}, "Line 2 .* not a whole JSON"),
         ("a.jsonl", '{"text": "\\ud83d", "label": "a"}', {}, "surrogate"),
-        ("a.jsonl", '{"text": "x", "label": {"a": 1}}', {}, "neither text nor a list"),
+        ("a.jsonl", '{"text": "x", "label": {"a": 0.7}}', {}, "neither text nor a list"),
         ("a.xlsx", "text,label\n", {}, "damaged"),
         ("a.parquet", "text,label\n", {}, "not a sound parquet"),
-        ("a.xls", "", {}, "Save it as .xlsx or CSV"),
+        ("a.xls", "<html></html>", {}, "not a sound workbook.*Save it as .xlsx or CSV"),
     ],
 )
 def test_a_fault_is_named(load, write, name, content, keys, message):

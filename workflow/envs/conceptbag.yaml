@@ -21,11 +21,13 @@ dependencies:
       - psutil>=6
       - pyarrow>=17
       - pydantic>=2.11
+      - python-calamine>=0.3
       - python-rake>=1.5
       - pyyaml>=6
       - rdflib>=7
       - regex>=2024.4.16
       - requests>=2.32.2
+      - rispy>=0.10
       - scikit-learn>=1.6
       - scipy>=1.15
       - snakemake[reports]>=9.27,<10

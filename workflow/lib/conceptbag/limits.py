@@ -1,6 +1,10 @@
 """The limits past which input is refused. docs/configuration.md states them for users."""
 
 MAX_DOCUMENT_CHARACTERS = 10_000_000
+MAX_LINE_CHARACTERS = 64_000_000  # JSON may spell each character of a document with six
+MAX_JSON_CHARACTERS = 200_000_000  # of a file that is one value, and so is read whole
+MAX_JSON_DEPTH = 100
+MAX_CHARACTERS_FOR_NGRAMS = 10_000  # of one word; the rest of it gives no character n-grams
 MAX_CLASSES = 500_000
 # Up to here, labels and scores may be dense, and each class may be fitted on all documents.
 MAX_DENSE_CLASSES = 2_000

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 import typer
 from pydantic import ValidationError
 
-from conceptbag.corpora.recognition import format_by_content
+from conceptbag.corpora.recognition import file_start, format_by_content, is_ris
 from conceptbag.errors import ConfigError, InputError
-from conceptbag.settings.corpus import ARCHIVE_FORMATS, CorpusSettings
+from conceptbag.settings.corpus import ARCHIVE_FORMATS, CorpusSettings, with_ris_columns
 
 if TYPE_CHECKING:
     from conceptbag.corpora.corpus import Corpus
@@ -33,6 +33,7 @@ _FLAGS = {
     "labels": _Flag("COL", "The labels' column."),
     "label_separator": _Flag("TEXT", "What separates several labels in a cell."),
     "label_columns": _Flag("COL", "A class's 0/1 column; repeat for each.", list[str]),
+    "empty_list": _Flag("WHAT", "A row with [] or only 0s: negative (the default) or unlabelled."),
     "split": _Flag("COL", "A column that says train or test."),
     "id": _Flag("COL", "The ids' column; by default one called id."),
     "encoding": _Flag("NAME", "Such as cp1252; by default UTF-8."),
@@ -40,7 +41,9 @@ _FLAGS = {
     "quote": _Flag("CHAR", "The quote character, or none."),
     "no_header": _Flag(None, "The columns have no names: use 1, 2, 3.", bool),
     "sheet": _Flag("NAME", "The worksheet of a workbook."),
-    "format": _Flag("NAME", "table, folders, annif, medline, newsgroups, reuters, ohsumed."),
+    "format": _Flag(
+        "NAME", "table, folders, annif, fasttext, medline, newsgroups, reuters, ohsumed."
+    ),
     "vocabulary": _Flag("FILE", "The classes' names and hierarchy: SKOS, MeSH, TSV or CSV."),
     "corrections": _Flag("FILE", "A table of mended and new labels; repeat for more.", list[str]),
 }
@@ -60,7 +63,7 @@ _FLAGS |= _MESH_FLAGS
 _COLUMN_FLAGS = {"title", "id", "split", "label_columns", "label_separator", "header", "sheet"}
 # These concern only the documents that are learnt from.
 LABEL_FLAGS: tuple[str, ...] = ("labels", "label_separator", "label_columns", "split", "vocabulary")
-LABEL_FLAGS += ("corrections", *_MESH_FLAGS)
+LABEL_FLAGS += ("empty_list", "corrections", *_MESH_FLAGS)
 
 
 def with_corpus_flags(without: Sequence[str] = ()) -> Callable[[Any], Any]:
@@ -107,8 +110,11 @@ def corpus_settings(path: Path | None, flags: CorpusFlags) -> CorpusSettings:
         given["path"] = str(path)
         if not given.keys() & {"format", "text", "labels"} and path.name not in ARCHIVE_FORMATS:
             found = format_by_content(path)
-            # A flag about columns asks for Annif's file to be read as any other table.
-            given["format"] = None if found == "annif" and given.keys() & _COLUMN_FLAGS else found
+            # A flag about columns asks for such a file to be read as any other table.
+            is_table = found in ("annif", "fasttext") and given.keys() & _COLUMN_FLAGS
+            given["format"] = None if is_table else found
+        if path.is_file() and is_ris(file_start(path)) and given.get("format") in (None, "table"):
+            given = with_ris_columns(given)
     try:
         return CorpusSettings(**given)
     except ValidationError as error:
@@ -137,6 +143,12 @@ def read_labelled(
     settings, choices = _with_mesh_defaults(survey.with_frequent_headings(settings, file), flags)
     corrections = correction_files(None, settings, [Path()])
     corpus = load_corpus(None, settings, file, mesh_tree, vocabulary_file, corrections)
+    if settings.text and "text" not in flags:
+        choices.append(
+            f"The text is each reference's title and abstract, and its labels are its "
+            f"{settings.labels or 'marks'}. For others, give --text and --labels. The columns are: "
+            f"{', '.join(survey.column_names(settings, file))}."
+        )
     corpus.notes[:0] = choices
     vocabulary = corpus_vocabulary(settings, vocabulary_file, mesh_tree, language.lower())
     forget_entries()

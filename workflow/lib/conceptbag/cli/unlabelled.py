@@ -27,7 +27,7 @@ def unlabelled_settings(file: Path, flags: CorpusFlags) -> CorpusSettings:
 
     own = {key: flags[key] for key in ("encoding",) if key in flags}
     settings = corpus_settings(file, own)
-    if settings.format != "table" or suffix(file) == ".txt":
+    if settings.format != "table" or settings.text or suffix(file) == ".txt":
         return settings
     own |= {key: flags[key] for key in ("quote", "header") if key in flags}
     columns = column_names(corpus_settings(file, own), file)

@@ -1,13 +1,17 @@
 """What must hold of a corpus of any format, and what its owner should be told about it."""
 
-from collections import Counter, defaultdict
+import re
+from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 
 from conceptbag.corpora.archives import ARCHIVES
 from conceptbag.corpora.class_watch import ClassWatch
 from conceptbag.corpora.document import Document
-from conceptbag.corpora.reader_input import ReaderInput, listing
+from conceptbag.corpora.joined_labels import likely_separator
+from conceptbag.corpora.reader_input import ReaderInput, listing, shortened
 from conceptbag.errors import InputError
+
+_COUNTING_NUMBER = re.compile("[1-9][0-9]{0,11}")
 
 
 def checked(
@@ -18,23 +22,16 @@ def checked(
     `known` holds the ids of the corpus's vocabulary.
     """
     watch = ClassWatch(reader_input, known)
-    uses: Counter[str] = Counter()
-    for document in documents:
-        if document.labels is None:
+    ids = _UniqueIds(reader_input)
+    for document_id, title, text, labels, split in documents:
+        if labels is None:
             reader_input.count("Documents with no label, kept as unlabelled")
         else:
-            document = document._replace(labels=sorted(set(document.labels)))
-            watch.add(document.labels or ())
-        if document.id in uses:
-            reader_input.count("Repeated ids given a suffix such as #2")
-        unique_id = document.id
-        while unique_id in uses:
-            uses[document.id] += 1
-            unique_id = f"{document.id}#{uses[document.id]}"
-        uses[unique_id] = 1
-        yield document._replace(id=unique_id)
+            labels = sorted(set(labels))
+            watch.add(labels)
+        yield Document(ids.take(document_id), title, text, labels, split)
     _check_archive_is_whole(reader_input)
-    if not uses:
+    if not ids:
         raise InputError(
             " ".join([f"{reader_input.source} gives no documents.", *reader_input.notes()])
         )
@@ -44,16 +41,32 @@ def checked(
         _remark_on_separators(watch.classes, known, reader_input)
 
 
-def likely_separator(classes: Iterable[str], known: Container[str] = ()) -> str | None:
-    """A character that joins classes which also stand alone, as in "a", "b" and "a;b"."""
-    classes = set(classes)
-    for separator in ";|,\n":
-        for name in classes:
-            if separator in name and name not in known:
-                parts = [part.strip() for part in name.split(separator)]
-                if all(part in classes or part in known for part in parts):
-                    return separator
-    return None
+class _UniqueIds:
+    """The ids 1, 2, 3 and so on, which most tables have, are counted and not stored."""
+
+    def __init__(self, reader_input: ReaderInput) -> None:
+        self._input, self._counted = reader_input, 0
+        self._uses: dict[str, int] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self._counted or self._uses)
+
+    def take(self, wanted: str) -> str:
+        if not self._uses and wanted == str(self._counted + 1):
+            self._counted += 1
+            return wanted
+        unique = wanted
+        if wanted in self._uses or (self._counted and self._is_counted(wanted)):
+            self._input.count("Repeated ids given a suffix such as #2")
+            self._uses.setdefault(wanted, 1)
+            while unique in self._uses:
+                self._uses[wanted] += 1
+                unique = f"{wanted}#{self._uses[wanted]}"
+        self._uses[unique] = 1
+        return unique
+
+    def _is_counted(self, text: str) -> bool:
+        return bool(_COUNTING_NUMBER.fullmatch(text)) and int(text) <= self._counted
 
 
 def _check_archive_is_whole(reader_input: ReaderInput) -> None:
@@ -83,7 +96,9 @@ def _remark_on_separators(
     classes: Iterable[str], known: Container[str], reader_input: ReaderInput
 ) -> None:
     if reader_input.settings.labels and (separator := likely_separator(classes, known)):
+        example = next(name for name in classes if separator in name and name not in known)
         reader_input.remarks.append(
-            f"Some labels look like several joined by {separator!r}, and each is read as one "
-            f"class. To divide them, set {reader_input.key('label_separator')}."
+            f"Some labels look like several joined by {separator!r}, such as "
+            f"{shortened(example)!r}, and each is read as one class. To divide them, set "
+            f"{reader_input.key('label_separator')} to {separator!r}."
         )

@@ -1,9 +1,9 @@
 """Telling many true classes from a column of ids, of free text, or of labels left joined."""
 
-from collections import Counter, defaultdict
 from collections.abc import Collection, Container
 from statistics import median
 
+from conceptbag.corpora.joined_labels import separator_of_many
 from conceptbag.corpora.reader_input import ReaderInput, shortened
 from conceptbag.errors import LimitError
 from conceptbag.limits import MAX_CLASSES
@@ -14,7 +14,6 @@ _TRUSTED_CLASSES = 2_000  # Up to here, labels are taken as they are.
 _DOCUMENTS_TO_KNOW_IDS = 50_000
 _PHRASE_WORDS = 6
 _SENTENCE_WORDS = 20
-_SEPARATORS = ";|,\n# "
 
 
 class ClassWatch:
@@ -27,7 +26,8 @@ class ClassWatch:
         self._next_look = _TRUSTED_CLASSES
 
     def add(self, labels: Collection[str]) -> None:
-        self.classes.update(dict.fromkeys(labels))
+        for label in labels:
+            self.classes[label] = None
         self._documents += bool(labels)
         self._uses += len(labels)
         if len(self.classes) > self._next_look:
@@ -58,7 +58,7 @@ class ClassWatch:
     def _check_nature(self, labels: list[str], is_whole: bool) -> None:
         settings, key = self._input.settings, self._input.key
         has_one_each = self._has_one_each()
-        if has_one_each and settings.labels and (separator := _joining_separator(labels)):
+        if has_one_each and settings.labels and (separator := separator_of_many(labels)):
             raise self._refusal(
                 f"they look like several labels joined by {separator!r}",
                 next(label for label in labels if separator in label),
@@ -88,23 +88,3 @@ class ClassWatch:
             "table": f"Check {key('labels')} and {key('label_separator')}.",
             "folders": "Each folder is read as a class.",
         }.get(self._input.settings.format, f"Check {key('format')}.")
-
-
-def _joining_separator(labels: list[str]) -> str | None:
-    """One whose parts change places, as those of "Smith, Ann" and "Food|Fruit" do not."""
-    sample = labels[:: 1 + len(labels) // 50_000]
-    for separator in _SEPARATORS:
-        cells = [[part.strip() for part in label.split(separator)] for label in sample]
-        if 2 * sum(len(parts) > 1 for parts in cells) < len(cells):
-            continue
-        places: defaultdict[str, Counter[int]] = defaultdict(Counter)
-        for parts in cells:
-            for place, part in enumerate(parts):
-                # Words change places too, in names of several; so blanks must join URIs.
-                if part and (separator != " " or ":" in part):
-                    places[part][place] += 1
-        repeats = sum(own.total() - 1 for own in places.values())
-        moves = sum(own.total() - max(own.values()) for own in places.values())
-        if repeats > 0.15 * sum(map(len, cells)) and moves > 0.2 * repeats:
-            return separator
-    return None

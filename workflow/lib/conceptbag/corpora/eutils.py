@@ -16,6 +16,10 @@ _ATTEMPTS = 6
 _TIMEOUT_SECONDS = 120
 _LONGEST_WAIT_SECONDS = 300
 _REPLY_ROOTS = {"esearch": "eSearchResult", "efetch": "PubmedArticleSet"}
+# EFetch reports the faults of the servers behind it with status 400, as it does a bad request.
+_OWN_FAULT = re.compile(
+    r"<ERROR>([^<]*(?:time[d ]*out|empty response|proxy_stream|failed to connect)[^<]*)", re.I
+)
 
 
 class _TransientError(Exception):
@@ -63,6 +67,8 @@ class EUtilities:
         status = response.status_code
         if status == 429 or status >= 500:
             raise _TransientError(f"HTTP {status}", response.headers.get("Retry-After", ""))
+        if status == 400 and (fault := _OWN_FAULT.search(response.text)):
+            raise _TransientError(self._quoted(fault[1]))
         if status != 200:
             raise InputError(
                 f"PubMed refused the request with HTTP {status}: {self._quoted(response.text)}. "

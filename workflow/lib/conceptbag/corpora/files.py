@@ -11,12 +11,13 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path, PurePath, PurePosixPath
 from typing import IO, cast
 
 from conceptbag.corpora.reader_input import ReaderInput
 from conceptbag.errors import InputError, LimitError
-from conceptbag.limits import MAX_DOCUMENT_CHARACTERS
+from conceptbag.limits import MAX_DOCUMENT_CHARACTERS, MAX_LINE_CHARACTERS
 from conceptbag.settings.corpus import CorpusSettings
 
 _ARCHIVE_ENDINGS = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
@@ -86,13 +87,39 @@ def _reporting_encoding(name: object, reader_input: ReaderInput) -> Iterator[Non
 
 
 @contextmanager
-def open_lines(reader_input: ReaderInput) -> Iterator[Iterator[str]]:
+def as_lines(
+    stream: IO[bytes], name: object, reader_input: ReaderInput, longest: int = MAX_LINE_CHARACTERS
+) -> Iterator[Iterator[str]]:
+    """A line that is too long is refused before all of it is in memory."""
+    with as_text(stream, name, reader_input) as text:
+        yield _short_lines(iter(partial(text.readline, longest + 1), ""), name, longest)
+
+
+def _short_lines(lines: Iterator[str], name: object, longest: int) -> Iterator[str]:
+    for number, line in enumerate(lines, 1):
+        if len(line) > longest:
+            raise LimitError(
+                f"Line {number:,} of {name} is longer than the limit of {longest:,} characters a "
+                f"line, or {MAX_DOCUMENT_CHARACTERS:,} characters a document. Put each document "
+                "on a line of its own, as JSON Lines does."
+            )
+        yield line
+
+
+@contextmanager
+def open_lines(
+    reader_input: ReaderInput, longest: int = MAX_LINE_CHARACTERS
+) -> Iterator[Iterator[str]]:
+    source = reader_input.source
     if reader_input.pipe is None:
-        with open_text(reader_input) as text:
-            yield text
+        with (
+            open_bytes(reader_input.path) as stream,
+            as_lines(stream, source, reader_input, longest) as lines,
+        ):
+            yield lines
         return
-    with reporting_damage("standard input"), _reporting_encoding(reader_input.source, reader_input):
-        yield reader_input.pipe
+    with reporting_damage("standard input"), _reporting_encoding(source, reader_input):
+        yield _short_lines(reader_input.pipe, source, MAX_LINE_CHARACTERS)
 
 
 @contextmanager

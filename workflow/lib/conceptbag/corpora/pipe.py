@@ -10,6 +10,8 @@ import time
 from collections import deque
 from typing import Self
 
+from conceptbag.limits import MAX_LINE_CHARACTERS
+
 _READ_BYTES = 1 << 16
 # The more has come, the longer the wait for more, so a quick writer's batches are never cut.
 _SECONDS_A_BYTE, _LONGEST_WAIT = 1e-5, 0.25
@@ -25,6 +27,7 @@ class Pipe:
         self._descriptor, self._patience, self._has_ended = descriptor, 0.0, False
         self._lines: deque[str] = deque()
         self._unfinished: list[str] = []
+        self._unfinished_characters = 0
         self._fault: OSError | UnicodeError | None = None
 
     @classmethod
@@ -71,8 +74,10 @@ class Pipe:
         if ended:
             ended[0] = "".join([*self._unfinished, ended[0]])
             self._lines.extend(line + "\n" for line in ended)
-            self._unfinished.clear()
+            self._unfinished, self._unfinished_characters = [], 0
         self._unfinished.append(rest)
-        self._has_ended = not data
+        self._unfinished_characters += len(rest)
+        # The reader refuses such a line, so the rest of it is not waited for.
+        self._has_ended = not data or self._unfinished_characters > MAX_LINE_CHARACTERS
         if self._has_ended and (last := "".join(self._unfinished)):
             self._lines.append(last)

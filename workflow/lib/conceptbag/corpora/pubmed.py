@@ -52,6 +52,13 @@ def _search(service: EUtilities, reader_input: ReaderInput) -> list[str]:
     # PubMed leaves out a term that it does not know, and so answers another question.
     if unknown := [str(fault.text) for fault in reply.iterfind("ErrorList/*")]:
         raise InputError(f"PubMed does not know {listing(unknown)} in the query. {advice}")
+    # It drops a phrase that its index lacks, or looks for the words apart, and only warns.
+    if lacking := [str(each.text) for each in reply.iterfind("WarningList/QuotedPhraseNotFound")]:
+        raise InputError(
+            f"PubMed did not find {listing(lacking)}, and so answered another query. Mend or "
+            'remove it; a phrase that its index lacks can be written as "some words"[tiab:~0]. '
+            + advice
+        )
     count = _count(reply)
     if not count:
         raise InputError(f"PubMed finds no records for the query. {advice}")

@@ -28,6 +28,7 @@ class ReaderInput:
     kept: KeptCells = field(default_factory=KeptCells)
     corrections: Sequence[Path] = ()
     has_id_column: bool = False  # Known once a table's header is read.
+    is_glance: bool = False  # The first records are wanted at once, even if later ones revise them.
 
     @property
     def source(self) -> str:

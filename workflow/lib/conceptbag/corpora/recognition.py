@@ -4,12 +4,15 @@ import re
 from pathlib import Path
 
 from conceptbag.corpora.files import folder_files, open_bytes, suffix
+from conceptbag.limits import MAX_LINE_CHARACTERS
 from conceptbag.settings.corpus import Format
 
 _START_BYTES = 1 << 16
-_FORMAT_BY_START: dict[bytes, Format] = {
-    b"PMID-": "medline", b".I 1\n": "ohsumed", b".I 1\r": "ohsumed",
-}  # fmt: skip
+_OHSUMED = re.compile(rb"\.I 1[\r\n]")
+_MEDLINE = re.compile(rb"PMID-|PMC - PMC\d")
+_NLM_FILE = re.compile(r"(pubmed|medline)\d\dn\d+\.xml(\.gz)?")
+_RIS_START = re.compile(rb'([^\r\n"]*+[\r\n]++){0,20}?TY  ?- +[A-Za-z]+ *[\r\n]+[A-Z][A-Z0-9]  ?- ')
+_FASTTEXT_LINE = re.compile(rb'^"?__label__[^\s,]+,?(\s|$)|\s__label__[^\s,]+\s*$')
 _ANNIF_HEADER = re.compile(rb'(?=.*\btext\b)(.*[,;|\t] *)?"?subject[_ ]uris"? *([,;|\t].*)?', re.I)
 _ANNIF_LINE = re.compile(rb'[^\t]*\t[" ]*(<[^<>\s]+:[^<>\s]+>[\s,;|"]*)+')
 _ANNIF_SUBJECTS = re.compile(rb'"subjects"\s*:\s*\[\s*\{[^{}]*"(uri|label)"\s*:')
@@ -21,17 +24,46 @@ def format_by_content(path: Path) -> Format | None:
         return _folder_format(path)
     if not path.is_file():  # A pipe can be read only once.
         return "table"
-    start = _start(path)
-    return _FORMAT_BY_START.get(start[:5]) or ("annif" if _is_annif_file(start) else None)
+    start = file_start(path)
+    if _MEDLINE.match(start):
+        return "medline"
+    if _OHSUMED.match(start):
+        return "ohsumed"
+    if is_ris(start):
+        return "table"
+    if is_fasttext(start):
+        return "fasttext"
+    return "annif" if _is_annif_file(start) else None
 
 
-def _start(path: Path, size: int = _START_BYTES) -> bytes:
+def file_start(path: Path, encoding: str | None = None, size: int = _START_BYTES) -> bytes:
+    """In UTF-8, if the file's own encoding is given."""
     with open_bytes(path) as stream:
-        return stream.read(size).lstrip(b"\xef\xbb\xbf \t\r\n")
+        start = stream.read(size)
+    start = start.decode(encoding, "replace").encode() if encoding else start
+    return start.lstrip(b"\xef\xbb\xbf \t\r\n")
+
+
+def is_ris(start: bytes) -> bool:
+    """Publishers put a few lines about themselves above the first record."""
+    return bool(_RIS_START.match(start))
+
+
+def is_fasttext(start: bytes) -> bool:
+    """A first line with tabs and no label is the header of a table."""
+    lines = [line for line in start.splitlines()[:100] if line.strip()]
+    has_label = [bool(_FASTTEXT_LINE.search(line)) for line in lines]
+    if not any(has_label) or start.startswith((b"{", b"[")):
+        return False
+    has_header = re.fullmatch(rb'[\w" ]+([\t,;|][\w" ]+)+', lines[0]) and b", " not in lines[0]
+    return has_label[0] or (not has_header and sum(has_label) > 1)
 
 
 def _folder_format(folder: Path) -> Format:
-    endings = {suffix(file) for file in folder_files(folder) if not file.name.startswith(".")}
+    files = [file for file in folder_files(folder) if not file.name.startswith(".")]
+    if any(_NLM_FILE.fullmatch(file.name) for file in files):
+        return "medline"
+    endings = set(map(suffix, files))
     if ".sgm" in endings:
         return "reuters"
     entries = sorted(entry for entry in folder.iterdir() if not entry.name.startswith("."))
@@ -41,7 +73,7 @@ def _folder_format(folder: Path) -> Format:
         return "medline"
     if ".txt" in endings and endings & {".tsv", ".key"}:
         return "annif"
-    if endings == {".json"} and _is_annif_json(_start(entries[0], -1)):
+    if endings == {".json"} and _is_annif_json(file_start(entries[0], size=MAX_LINE_CHARACTERS)):
         return "annif"
     return "folders"
 

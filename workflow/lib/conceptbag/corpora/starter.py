@@ -11,6 +11,7 @@ import yaml
 from conceptbag.corpora.corpus import Corpus
 from conceptbag.corpora.free_names import free_names
 from conceptbag.corpora.sources import correction_files, find_file
+from conceptbag.corpora.wordless import check_has_words
 from conceptbag.settings.corpus import CorpusSettings
 
 # The most labelled documents for which each of these still finishes in minutes.
@@ -34,7 +35,7 @@ studies:
     corpus: {name}{prebuild_from}
     preprocessing:
       language: {language}  # Picks the stemmer and the stop list; none turns both off.
-      min_words: {min_words}  # Shorter documents are left out.
+      min_words: {min_words}  # Texts with fewer, besides numbers and stop words, are left out.
       min_documents: {min_documents}  # Terms in fewer documents are left out.
     evaluation: {evaluation}
     representations:  # A list anywhere is swept, as in k: [90, 150].
@@ -54,6 +55,7 @@ def starter_config(
     unlabelled: tuple[CorpusSettings, Path] | None = None,
 ) -> tuple[str, str]:
     """The text of the config, to be saved at `config`, and its study's name."""
+    check_has_words(corpus, file)
     labelled = [row for row, labels in enumerate(corpus.labels) if labels is not None]
     lengths = [len(f"{corpus.titles[row]} {corpus.texts[row]}".split()) for row in labelled]
     min_words, min_documents = _minimums(sorted(filter(None, lengths)))
@@ -91,11 +93,12 @@ def _thresholds(label_counts: set[int], has_many_classes: bool) -> str:
 
 def _minimums(lengths: list[int]) -> tuple[int, int]:
     """The thesis's 5 words and 3 documents, lowered where they would lose documents."""
+    has_short = lengths[0] < _SHORT_TEXT_WORDS  # which may be all stop words, as "not me" is
     if len(lengths) < _TINY_CORPUS_DOCUMENTS:
-        return 1, 1
+        return 0 if has_short else 1, 1
     if lengths[len(lengths) // 2] < _SHORT_TEXT_WORDS:
-        return 1, 1 if len(lengths) <= _FULL_STUDY_DOCUMENTS else 2
-    return 1 if lengths[0] < _SHORT_TEXT_WORDS else 5, 3
+        return 0, 1 if len(lengths) <= _FULL_STUDY_DOCUMENTS else 2
+    return 0 if has_short else 5, 3
 
 
 def _representations(documents: int, has_many_classes: bool) -> list[str]:

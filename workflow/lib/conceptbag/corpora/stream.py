@@ -49,13 +49,14 @@ def _keeping_parts(documents: Iterator[Document], reader_input: ReaderInput) -> 
 
 def read_documents(reader_input: ReaderInput) -> Iterator[Document]:
     file_format = reader_input.settings.format
-    if reader_input.path is None and file_format != "table":
+    if reader_input.path is None and file_format not in ("table", "fasttext"):
         raise InputError(f"Format {file_format} cannot come from standard input. Give a file.")
     if reader_input.path is not None and not reader_input.path.exists():
         raise InputError(f"{reader_input.path} does not exist.")
     # Imported by name, so that a table's job does not load the XML parser.
     module = "medline" if file_format == "pubmed" else file_format
     for document in import_module(f"conceptbag.corpora.readers.{module}").read(reader_input):
-        if len(document.title) + len(document.text) > MAX_DOCUMENT_CHARACTERS:
-            raise too_long(f"Document {shortened(document.id)} of {reader_input.source}")
-        yield document._replace(title=one_line(document.title), text=document.text.strip())
+        document_id, title, text, labels, split = document
+        if len(title) + len(text) > MAX_DOCUMENT_CHARACTERS:
+            raise too_long(f"Document {shortened(document_id)} of {reader_input.source}")
+        yield Document(document_id, title and one_line(title), text.strip(), labels, split)

@@ -11,9 +11,10 @@ from conceptbag.corpora.document import one_line
 from conceptbag.corpora.reader_input import ReaderInput, shortened
 from conceptbag.corpora.readers import medline, ohsumed
 from conceptbag.corpora.readers.citations import usable
-from conceptbag.corpora.tables.delimited import QuoteError
 from conceptbag.corpora.tables.opening import open_table
+from conceptbag.corpora.tables.stray_quotes import QuoteError
 from conceptbag.corpora.tables.table import HEAD_ROWS, Table, cell_text
+from conceptbag.corpora.wordless import wordless_remarks
 from conceptbag.errors import InputError
 from conceptbag.settings.corpus import CorpusSettings
 
@@ -101,4 +102,4 @@ def describe_classes(corpus: Corpus, path: Path) -> str:
             "\n  Hardly a class has two documents. Are the labels ids or free text, or --text and "
             "--labels swapped?"
         )
-    return summary
+    return "\n  ".join([summary, *wordless_remarks(corpus)])

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from conceptbag.corpora.label_spellings import spelling_key
 from conceptbag.corpora.vocabularies.entry import Entry, Name
 from conceptbag.corpora.vocabularies.lookup import Lookup
 from conceptbag.corpora.vocabulary import Vocabulary
@@ -28,6 +29,11 @@ def common_ids(
     for label in set(labels).union(*classes):
         found = lookup.find(label)
         ids[label] = found.pop() if len(found) == 1 else label
+    # A file may spell as 1.0 the class that a model knows as 1.
+    known = {label: ids[label] for own in classes for label in own}
+    spelt = {spelling_key(label): own for label, own in known.items()}
+    for label in ids.keys() - known.keys() - names.keys():
+        ids[label] = spelt.get(spelling_key(ids[label]), ids[label])
     for own in classes:  # two classes of one model stay two
         uses = Counter(ids[label] for label in own)
         ids |= {label: label for label in own if uses[ids[label]] > 1}

@@ -81,8 +81,9 @@ def _raw_count(plan: Plan, corpus: str) -> int:
 
     def reader_input() -> ReaderInput:
         return ReaderInput(
-            settings, source.path, corpus, source.mesh_tree, vocabulary=source.vocabulary
-        )
+            settings, source.path, corpus, source.mesh_tree, vocabulary=source.vocabulary,
+            is_glance=True,
+        )  # fmt: skip
 
     try:
         if source.needs_fetch or not _seems_to_have_many(reader_input()):

@@ -8,6 +8,7 @@ from conceptbag.corpora.build import load_corpus
 from conceptbag.corpora.corpus import Corpus
 from conceptbag.corpora.fetch import fetch
 from conceptbag.corpora.vocabularies.reading import read_vocabulary
+from conceptbag.corpora.wordless import wordless_remarks
 from conceptbag.evaluate.folds import TOO_FEW, TOO_FEW_NEGATIVES, make_folds
 from conceptbag.evaluate.tables import thresholds_to_score
 from conceptbag.evaluate.warnings import repeated_test_texts
@@ -17,7 +18,7 @@ from conceptbag.plan.sizes import FoldSize
 from conceptbag.represent.word_vectors import find_word_vectors
 from conceptbag.splits import classes_of
 from conceptbag.text.spellings import study_spellings
-from conceptbag.text.tokenize_corpus import tokenize_corpus, tokenizer_for
+from conceptbag.text.tokenize_corpus import tokenize_corpus, tokenizer_for, too_short_reason
 from conceptbag.text.tokens import Tokens
 
 # The jobs that lead to no target of their own: corpus, tokens, folds, the check, and `all`.
@@ -80,6 +81,7 @@ def _describe_corpus(corpus: Corpus, names: Mapping[str, str]) -> Iterator[str]:
         shares = ", ".join(f"{documents:,} with {labels}" for labels, documents in spread)
         yield f"Labels a document:  {sizes.total() / len(labelled):.2f} ({shares})"
     yield from corpus.notes
+    yield from wordless_remarks(corpus)
     yield f"Classes:            {len(sizes):,}"
     if names:
         unused = len(names.keys() - sizes)
@@ -96,10 +98,13 @@ def _describe_study(
     extra = corpora[study.prebuild_from] if study.prebuild_from else None
     tokens = tokenize_corpus(corpora[study.corpus], tokenizer, study.preprocessing, extra)
     counts = tokens.counts
-    yield (
-        f"Documents:          {counts['documents']:,}, after leaving out {counts['too_short']:,} "
-        f"with fewer than {study.preprocessing.min_words} words"
-    )
+    yield f"Documents:          {counts['documents']:,}"
+    if counts["too_short"]:
+        yield (
+            f"Left out:           {counts['too_short']:,} with "
+            f"{too_short_reason(study.preprocessing.min_words)}. To keep them, set "
+            "preprocessing.min_words to 0."
+        )
     yield f"Repeats:            {counts['duplicates']:,} have the same terms as another"
     if counts["unlabelled"] or counts["unlabelled_dropped"]:
         yield (

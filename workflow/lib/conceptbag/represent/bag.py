@@ -50,6 +50,8 @@ def fit_bag(
     names, counts = count_terms(documents, terms, min_documents)
     frequencies = document_frequencies(counts[fitted])
     frequent = np.flatnonzero(frequencies >= min_documents)
+    if not len(documents.ids):
+        raise InputError("The texts have only numbers, signs or stop words, so there are no terms.")
     if not len(frequent):
         raise InputError(
             f"No term occurs in {min_documents} or more of the {len(fitted):,} training documents. "

@@ -81,4 +81,7 @@ def _left_out(classes: list[dict[str, str]], counts: list[dict[str, str]]) -> It
         yield f"Not scored, for {status}: {'; '.join(names[:_CLASSES_SHOWN])}{more}"
     for row in counts:
         if row["key"] == "too_short" and int(row["count"]):
-            yield f"Left out, for being under preprocessing.min_words: {row['count']} documents"
+            yield (
+                f"Left out, for too few words besides numbers and stop words: {row['count']} "
+                "documents. To keep them, set preprocessing.min_words to 0."
+            )

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 Format = Literal[
-    "table", "folders", "annif", "newsgroups", "reuters", "ohsumed", "medline", "pubmed"
+    "table", "folders", "annif", "fasttext", "newsgroups", "reuters", "ohsumed", "medline", "pubmed"
 ]
 
 ARCHIVE_FORMATS: dict[str, Format] = {
@@ -19,7 +19,7 @@ ARCHIVE_FORMATS: dict[str, Format] = {
 }
 
 _FORMAT_BY_FILE_NAME: dict[str, Format] = {
-    r".*\.(csv|tsv|tab|xls[xm]?|ods|jsonl?|ndjson|parquet|pq)(\.gz)?": "table",
+    r".*\.(csv|tsv|tab|xls[xmb]?|ods|ris|jsonl?|ndjson|parquet|pq)(\.gz)?": "table",
     r".*\.(xml|nbib|medline)(\.gz)?": "medline",
     r".*\.sgm(\.gz)?": "reuters",
     r"ohsumed\.\d.*": "ohsumed",
@@ -31,9 +31,10 @@ _MESH_KEYS = {"headings", "mesh_tree", "subtree", "depth", "major_only", "others
 _RECORD_KEYS = _MESH_KEYS | {"require_abstract"}
 _COMMON_KEYS = {"format", "single_label", "sample", "vocabulary", "corrections"}
 _KEYS_OF_FORMAT: dict[Format, set[str]] = {
-    "table": _FILE_KEYS | _COLUMN_KEYS | {"delimiter", "quote", "header", "sheet"},
+    "table": _FILE_KEYS | _COLUMN_KEYS | {"empty_list", "delimiter", "quote", "header", "sheet"},
     "folders": _FILE_KEYS,
     "annif": _FILE_KEYS | {"delimiter", "quote"},
+    "fasttext": _FILE_KEYS,
     "newsgroups": _FILE_KEYS | {"archive", "drop_binary_lines"},
     "reuters": _FILE_KEYS | {"archive", "subset"},
     "ohsumed": _FILE_KEYS | _RECORD_KEYS | {"archive"},
@@ -87,6 +88,9 @@ class CorpusSettings(BaseModel):
     labels: Name | None = Field(None, description="The column of the labels.")
     label_separator: Name | None = Field(None, description="What separates labels in one cell.")
     label_columns: Names = Field((), description="One 0/1 column a class, in place of `labels`.")
+    empty_list: Literal["negative", "unlabelled"] = Field(
+        "negative", description="What a row is whose labels are an empty list, or all 0."
+    )
     split: Name | None = Field(None, description="A column that says train or test.")
     id: Name | None = Field(None, description="The column of ids; by default one called id.")
     delimiter: str | None = Field(
@@ -94,7 +98,7 @@ class CorpusSettings(BaseModel):
     )
     quote: str = Field('"', description="The character around quoted cells, or `none`.")
     header: bool = Field(True, description="If false, the columns are called 1, 2, 3 and so on.")
-    sheet: Name | None = Field(None, description="The worksheet, if several have the columns.")
+    sheet: Name | None = Field(None, description="The worksheet or JSON list, if several fit.")
 
     vocabulary: Name | None = Field(
         None, description="The classes' names, synonyms and hierarchy: SKOS, MeSH, TSV or CSV."
@@ -144,7 +148,8 @@ class CorpusSettings(BaseModel):
                 given.update(path=None, archive=given.get("archive") or usual_name)
         if given.get("format") is None:
             given["format"] = _infer_format(given)
-        return given
+        is_ris = str(given.get("path")).lower().endswith((".ris", ".ris.gz"))
+        return with_ris_columns(given) if is_ris and given["format"] == "table" else given
 
     @field_validator("archive")
     @classmethod
@@ -171,6 +176,11 @@ class CorpusSettings(BaseModel):
         if delimiter is not None and (len(delimiter) != 1 or delimiter in "\r\n"):
             raise ValueError('A delimiter is one character, such as ";", or the word tab.')
         return delimiter
+
+    @field_validator("label_separator")
+    @classmethod
+    def _read_escapes(cls, separator: str | None) -> str | None:
+        return {r"\n": "\n", r"\t": "\t"}.get(separator or "", separator)
 
     @field_validator("quote")
     @classmethod
@@ -215,6 +225,14 @@ class CorpusSettings(BaseModel):
             if column and column.casefold() in label_sources:
                 raise ValueError(f'The column "{column}" cannot be both text and labels.')
         return self
+
+
+def with_ris_columns(given: dict[str, Any]) -> dict[str, Any]:
+    """Unless the text is named, a reference is its title and abstract, labelled by its keywords."""
+    if given.get("text"):
+        return given
+    labels = None if given.get("label_columns") else given.get("labels") or "keywords"
+    return given | {"text": "abstract", "title": given.get("title") or "title", "labels": labels}
 
 
 def _infer_format(given: dict[str, Any]) -> Format:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array, eye_array, hstack
 
+from conceptbag.limits import MAX_CHARACTERS_FOR_NGRAMS
 from conceptbag.matrices import Integers
 from conceptbag.settings.representation import Terms
 
@@ -119,7 +120,7 @@ def count_terms(
 
 def character_ngrams(word: str, lengths: range) -> list[str]:
     """With a blank at either end of the word."""
-    padded = f" {word} "
+    padded = f" {word[:MAX_CHARACTERS_FOR_NGRAMS]} "
     return [padded[start : start + n] for n in lengths for start in range(len(padded) - n + 1)]
 
 

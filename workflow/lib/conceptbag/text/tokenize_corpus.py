@@ -28,6 +28,13 @@ def tokenizer_for(preprocessing: Preprocessing, own_stop_words: list[str] | None
     return Tokenizer(stem_language, stop_words, preprocessing.lowercase)
 
 
+def too_short_reason(min_words: int) -> str:
+    """Completes "These documents have ..."."""
+    if min_words == 1:
+        return 'only numbers, signs or stop words such as "the"'
+    return f'fewer than {min_words} words besides numbers and stop words such as "the"'
+
+
 def tokenize_corpus(
     corpus: Corpus,
     tokenizer: Tokenizer,
@@ -51,9 +58,13 @@ def tokenize_corpus(
     if not labelled.any():
         raise InputError("No document of the corpus has a label. Check its labels setting.")
     if not len(scored):
+        has_words = any(token.word[0].isalpha() for token in tokens.words)
         raise InputError(
-            f"No document is left after preprocessing: all {labelled.sum():,} have fewer than "
-            f"{preprocessing.min_words} words besides stop words. Lower preprocessing.min_words."
+            f"No document is left: all {labelled.sum():,} have "
+            f"{too_short_reason(preprocessing.min_words)}. Lower preprocessing.min_words."
+            if has_words
+            else f"No document is left: all {labelled.sum():,} texts are digits or signs alone, "
+            "or empty, and a study learns from words. Check that text names the right column."
         )
 
     rows = np.flatnonzero(long_enough & ~copies)

@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from conceptbag.corpora.annif.subjects import json_document, uris_in
 from conceptbag.corpora.document import Document
-from conceptbag.corpora.files import open_text, suffix
+from conceptbag.corpora.files import open_lines, suffix
 from conceptbag.corpora.reader_input import ReaderInput
 from conceptbag.corpora.readers.table import data_rows
 from conceptbag.corpora.tables.cells import CellError, naming_the_row
@@ -21,7 +21,7 @@ _URI = r"<\w+:[^<>\s]+>"
 
 
 def read(reader_input: ReaderInput) -> Iterator[Document]:
-    with open_text(reader_input) as file:
+    with open_lines(reader_input) as file:
         head = list(islice(file, HEAD_ROWS))
         lines = chain(head, file)
         if is_json_lines(reader_input.path, next((each for each in head if each.strip()), "")):

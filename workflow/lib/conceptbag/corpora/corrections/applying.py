@@ -21,7 +21,9 @@ def corrected(
 ) -> Iterator[Document]:
     """`read` is called twice, so that the corpus need not be held in memory."""
     settings = reader_input.settings
-    sheets = [read_sheet(path, settings) for path in reader_input.corrections]
+    sheets = [
+        read_sheet(path, settings, reader_input.vocabulary) for path in reader_input.corrections
+    ]
     first = replace(reader_input, tally=Counter(), remarks=[])
     matcher = Matcher(read(first), first, sheets)
     for sheet in sheets:

@@ -1,6 +1,7 @@
 """The rows of a file of corrections: `predict`'s output, a list of suspects, or the like."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -8,7 +9,8 @@ from conceptbag.corpora.document import one_line
 from conceptbag.corpora.files import holds_files, too_long
 from conceptbag.corpora.reader_input import ReaderInput, listing
 from conceptbag.corpora.readers.table import data_rows
-from conceptbag.corpora.tables.cells import labels_in, naming_the_row
+from conceptbag.corpora.tables.cells import naming_the_row
+from conceptbag.corpora.tables.label_column import LabelColumn
 from conceptbag.corpora.tables.opening import open_table
 from conceptbag.corpora.tables.table import cell_text, column_key
 from conceptbag.errors import InputError
@@ -32,7 +34,7 @@ class Sheet(NamedTuple):
     is_prediction: bool  # so its ids are row numbers if its input had none
 
 
-def read_sheet(path: Path, corpus: CorpusSettings) -> Sheet:
+def read_sheet(path: Path, corpus: CorpusSettings, vocabulary: Path | None = None) -> Sheet:
     """The columns have the corpus's names, or else `id`, `labels`, `text` and `title`."""
     if holds_files(path):
         raise InputError(f"The corrections {path} are a folder or an archive. Give a table's file.")
@@ -43,9 +45,10 @@ def read_sheet(path: Path, corpus: CorpusSettings) -> Sheet:
     with open_table(reader_input) as table:
         columns = _Columns(table.columns, path.name, corpus)
         corrections, empty_rows = [], 0
-        for number, cells in data_rows(table, reader_input):
+        column = LabelColumn([columns.labels], None, replace(reader_input, vocabulary=vocabulary))
+        for number, cells in column.looking_ahead(data_rows(table, reader_input)):
             with naming_the_row(table.row_word, number, path.name):
-                labels = labels_in(cells[columns.labels], None)
+                labels = column.labels(cells)
                 where = f"{table.row_word} {number:,} of {path.name}"
                 if labels is None:
                     empty_rows += 1
@@ -57,9 +60,11 @@ def read_sheet(path: Path, corpus: CorpusSettings) -> Sheet:
 class _Columns:
     def __init__(self, columns: list[str], source: str, corpus: CorpusSettings) -> None:
         self._keys, self._source = list(map(column_key, columns)), source
-        labels, self._id = self._first("labels", corpus.labels), self._first(corpus.id, "id")
+        # A RIS file has keywords and an abstract.
+        labels = self._first("labels", corpus.labels, "keywords")
+        self._id = self._first(corpus.id, "id")
         text = [self._first(name) for name in corpus.text]
-        text = text if text and None not in text else [self._first("text")]
+        text = text if text and None not in text else [self._first("text", "abstract")]
         self._text = [at for at in text if at is not None]
         self._title = self._first(corpus.title, "title") if self._text else None
         if labels is None or (self._id is None and not self._text):

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 from conceptbag.corpora.corrections.spellings import as_number
+from conceptbag.corpora.label_spellings import look
 from conceptbag.corpora.reader_input import listing, shortened
 from conceptbag.corpora.tables.table import column_key
 from conceptbag.corpora.vocabularies.lookup import Lookup
@@ -81,7 +82,7 @@ class TypedLabels:
 
 def _key(label: str) -> str:
     """A spreadsheet changes letter case, as in TRUE, and the spelling of numbers."""
-    return as_number(column_key(label))
+    return as_number(column_key(look(label)))
 
 
 def _divided(cells: list[str], separator: str) -> list[str]:

@@ -7,13 +7,15 @@ from Bio import Medline
 from lxml import etree
 
 from conceptbag.corpora.document import Document, one_line
-from conceptbag.corpora.files import as_text, members, reporting_damage
+from conceptbag.corpora.files import as_lines, members, reporting_damage, suffix
 from conceptbag.corpora.reader_input import ReaderInput, shortened
 from conceptbag.corpora.readers.citations import Citation, Heading, label_citations, starred_heading
+from conceptbag.corpora.readers.revisions import Revision, current_citations
 from conceptbag.corpora.xml_records import xml_records
 from conceptbag.errors import InputError
 
 RECORD_TAGS = ("PubmedArticle", "PubmedBookArticle")
+_DELETION_TAGS = ("DeleteCitation", "DeleteDocument")
 UNDELIVERED_TAG = "Undelivered"  # Our mark, in a query's result, for a record that was withheld.
 
 
@@ -22,15 +24,24 @@ def read(reader_input: ReaderInput) -> Iterator[Document]:
 
 
 def read_citations(reader_input: ReaderInput) -> Iterator[Citation]:
+    revisions = _revisions(reader_input)
+    if reader_input.keep_all or reader_input.is_glance:
+        return (each.citation for each in revisions if each.citation)
+    return current_citations(revisions, reader_input)
+
+
+def _revisions(reader_input: ReaderInput) -> Iterator[Revision]:
     found = 0
     for name, stream in members(reader_input):
         before = found
         with reporting_damage(name):
             is_xml = stream.read(4096).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
             stream.seek(0)
-            for citation in (_xml if is_xml else _text)(stream, name.name, reader_input):
+            # NLM puts a page of statistics beside each update file.
+            read = _xml if is_xml and suffix(name) != ".html" else _text
+            for revision in read(stream, name.name, reader_input):
                 found += 1
-                yield citation
+                yield revision
         reader_input.count("Files with no PubMed record skipped", found == before)
     if not found:
         raise InputError(
@@ -39,15 +50,23 @@ def read_citations(reader_input: ReaderInput) -> Iterator[Citation]:
         )
 
 
-def _xml(stream: IO[bytes], name: str, reader_input: ReaderInput) -> Iterator[Citation]:
-    for record in xml_records(stream, name, *RECORD_TAGS, UNDELIVERED_TAG):
+def _xml(stream: IO[bytes], name: str, reader_input: ReaderInput) -> Iterator[Revision]:
+    for record in xml_records(stream, name, *RECORD_TAGS, *_DELETION_TAGS, UNDELIVERED_TAG):
         if record.tag == UNDELIVERED_TAG:
             reader_input.count("Records that PubMed found but did not deliver")
+        elif record.tag in _DELETION_TAGS:
+            for pmid in record.iterchildren("PMID"):
+                yield Revision(_content(pmid), _version(pmid), name, "", None)
         else:
-            yield _xml_citation(record, name, reader_input)
+            yield _xml_revision(record, name, reader_input)
 
 
-def _xml_citation(record: etree._Element, name: str, reader_input: ReaderInput) -> Citation:
+def _version(pmid: etree._Element | None) -> int:
+    version = "" if pmid is None else pmid.get("Version", "")
+    return int(version[:9]) if version.isdecimal() else 1
+
+
+def _xml_revision(record: etree._Element, name: str, reader_input: ReaderInput) -> Revision:
     citation = _child(record, "MedlineCitation", "BookDocument")
     if citation is None or not (pmid := _content(_child(citation, "PMID"))):
         raise InputError(f"The record at line {record.sourceline} of {name} has no PMID.")
@@ -60,7 +79,10 @@ def _xml_citation(record: etree._Element, name: str, reader_input: ReaderInput) 
         abstract or not reader_input.settings.require_abstract
     )
     headings = _headings(citation) if needs_headings else []
-    return Citation(pmid, title, abstract.strip(), languages, headings)
+    parts = _grandchildren(citation, "DateRevised", "*")
+    date = "".join((part.text or "").strip().zfill(2) for part in parts)
+    found = Citation(pmid, title, abstract.strip(), languages, headings)
+    return Revision(pmid, _version(_child(citation, "PMID")), name, date, found)
 
 
 def _headings(citation: etree._Element) -> list[Heading]:
@@ -88,28 +110,37 @@ def _content(element: etree._Element | None) -> str:
     return one_line("".join(element.itertext()) if len(element) else element.text or "")
 
 
-def _text(stream: IO[bytes], name: str, reader_input: ReaderInput) -> Iterator[Citation]:
-    with as_text(stream, name, reader_input) as lines:
+def _text(stream: IO[bytes], name: str, reader_input: ReaderInput) -> Iterator[Revision]:
+    with as_lines(stream, name, reader_input) as lines:
         for record in Medline.parse(_record_lines(lines)):
-            pmid = one_line(record["PMID"])
-            if not pmid.isdecimal():
+            # PubMed Central has articles that PubMed lacks.
+            pmid = one_line(record.get("PMID") or record.get("PMC", ""))
+            if not pmid.removeprefix("PMC").isdecimal():
                 raise InputError(f'{name} has a damaged record: its PMID is "{shortened(pmid)}".')
-            yield Citation(
+            citation = Citation(
                 pmid,
                 one_line(record.get("TI") or "".join(record.get("BTI", ""))),
                 one_line(record.get("AB", "")),
                 [language.strip().lower() for language in record.get("LA", ())],
                 [starred_heading(entry) for entry in record.get("MH", ())],
             )
+            yield Revision(pmid, 1, name, one_line(record.get("LR", ""))[:8], citation)
 
 
 def _record_lines(lines: Iterable[str]) -> Iterator[str]:
-    """Put a blank line before each PMID and nowhere else, as joined or edited files do not."""
-    started = False
+    """Put a blank line before each record and nowhere else, as joined or edited files do not.
+
+    PubMed's records begin with PMID, and PubMed Central's with PMC.
+    """
+    opening = previous = ""
     for line in lines:
         line = line.removeprefix("\ufeff")
-        if line.startswith("PMID-"):
-            started = True
+        tag = line[:5]
+        if (tag == "PMC -" and opening != "PMID-") or (
+            tag == "PMID-" and not opening == previous == "PMC -"
+        ):
+            opening = tag
             yield "\n"
-        if started and line.strip():
+        if opening and line.strip():
+            previous = tag
             yield line if line[4:5] == "-" and line[0].isupper() else f"      {line.lstrip()}"

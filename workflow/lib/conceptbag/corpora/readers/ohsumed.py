@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from conceptbag.corpora.document import Document, one_line
-from conceptbag.corpora.files import as_text, holds_files, members, reporting_damage
+from conceptbag.corpora.files import as_lines, holds_files, members, reporting_damage
 from conceptbag.corpora.reader_input import ReaderInput
 from conceptbag.corpora.readers import folders
 from conceptbag.corpora.readers.citations import Citation, label_citations, starred_heading
@@ -47,7 +47,7 @@ def read_citations(reader_input: ReaderInput) -> Iterator[Citation]:
         if holds_files(reader_input.file) and not _TAGGED_FILE.fullmatch(name.name):
             reader_input.count("Files other than ohsumed.87 and its like skipped")
             continue
-        with reporting_damage(name), as_text(stream, name, reader_input) as lines:
+        with reporting_damage(name), as_lines(stream, name, reader_input) as lines:
             for fields in _records(lines):
                 found = True
                 yield _citation(fields, folders.split_of(name.parent.name))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from conceptbag.corpora.document import Document
-from conceptbag.corpora.files import as_text, holds_files, members, reporting_damage, suffix
+from conceptbag.corpora.files import as_lines, holds_files, members, reporting_damage, suffix
 from conceptbag.corpora.reader_input import ReaderInput
 from conceptbag.errors import InputError
 
@@ -72,8 +72,8 @@ def _stories(reader_input: ReaderInput) -> Iterator[_Story]:
     files = {}
     for name, stream in members(reader_input):
         if suffix(name) == ".sgm" or not holds_files(reader_input.file):
-            with reporting_damage(name), as_text(stream, name, reader_input) as file:
-                files[name] = file.read()
+            with reporting_damage(name), as_lines(stream, name, reader_input) as lines:
+                files[name] = "".join(lines)
     for name, content in sorted(files.items()):
         pieces = _STORY_START.split(content)
         for tag, markup in zip(pieces[1::2], pieces[2::2], strict=True):

@@ -8,11 +8,12 @@ from conceptbag.corpora.files import open_lines
 from conceptbag.corpora.reader_input import ReaderInput, listing
 from conceptbag.corpora.tables.cells import (
     CellError,
-    labels_in,
     labels_marked,
     naming_the_row,
     split_in,
 )
+from conceptbag.corpora.tables.fasttext import LABEL_PREFIX, text_and_labels
+from conceptbag.corpora.tables.label_column import LabelColumn
 from conceptbag.corpora.tables.opening import has_columns, open_table
 from conceptbag.corpora.tables.table import Row, Table, cell_text, column_key, is_blank
 from conceptbag.errors import InputError
@@ -25,13 +26,16 @@ def read(reader_input: ReaderInput) -> Iterator[Document]:
     with open_table(reader_input) as table:
         if not table.columns:
             raise InputError(f"{reader_input.source} is empty.")
-        layout = _Layout(table.columns, reader_input)
-        for count, (number, cells) in enumerate(data_rows(table, reader_input), 1):
+        layout, rows = _Layout(table.columns, reader_input), data_rows(table, reader_input)
+        if layout.labels:
+            rows = layout.labels.looking_ahead(rows)
+        for count, (number, cells) in enumerate(rows, 1):
             try:
                 yield layout.document(cells, count)
             except CellError:  # entered only now, as a context for each row would slow reading
                 with naming_the_row(table.row_word, number, reader_input.source):
                     raise
+        reader_input.remarks += layout.remarks()
 
 
 def _lines(reader_input: ReaderInput) -> Iterator[Document]:
@@ -39,6 +43,8 @@ def _lines(reader_input: ReaderInput) -> Iterator[Document]:
         for number, line in enumerate(lines, 1):
             if line.isspace() and not reader_input.keep_all:
                 reader_input.count("Empty lines skipped")
+            elif LABEL_PREFIX in line:
+                yield Document(str(number), "", *text_and_labels(line))
             else:
                 yield Document(str(number), "", line)
 
@@ -56,7 +62,7 @@ def data_rows(table: Table, reader_input: ReaderInput) -> Iterator[Row]:
         if width > 1 and cells == table.columns:
             reader_input.count("Repeats of the header skipped")
             continue
-        if is_text_file and not all(map(is_blank, cells[width:])):
+        if len(cells) > width and is_text_file and not all(map(is_blank, cells[width:])):
             keys = f", or set {reader_input.key('delimiter')} and {reader_input.key('quote')}"
             raise InputError(
                 f"Line {number:,} of {reader_input.source} has {len(cells)} cells, but the table "
@@ -89,43 +95,84 @@ class _Layout:
         self._kept = [self._position(name, "keep") for name in reader_input.kept.names]
         # Prediction ignores labels and the split, so that they may be absent or malformed.
         labelled = not reader_input.keep_all
-        self._labels = self._optional(settings.labels, "labels") if labelled else None
+        self.labels, self._answer, self._empty_lists = None, None, 0
+        if labelled and settings.labels:
+            positions = self._positions(settings.labels, "labels")
+            self.labels = LabelColumn(positions, settings.label_separator, reader_input)
+            if len(positions) > 1:
+                reader_input.count("Columns of one name that hold the labels", len(positions))
+            if {"answer", "task hash"} <= set(keys) and keys[positions[0]] != "answer":
+                self._answer = keys.index("answer")
         self._split = self._optional(settings.split, "split") if labelled else None
         marked = settings.label_columns if labelled else ()
         self._marks = [self._position(name, "label_columns") for name in marked]
 
     def document(self, cells: Sequence[Any], count: int) -> Document:
-        labels = None
-        if self._labels is not None:
-            labels = labels_in(cells[self._labels], self._input.settings.label_separator)
-        elif self._marks:
-            labels = labels_marked({self._columns[at]: cells[at] for at in self._marks})
         if self._kept:
             self._input.kept.rows.append([cells[at] for at in self._kept])
         given_id = "" if self._id is None else cell_text(cells[self._id]).strip()
         return Document(
             given_id or str(count),
             "" if self._title is None else cell_text(cells[self._title]),
-            "\n".join(cell_text(cells[at]).strip() for at in self._text),
-            labels,
+            "\n".join([_text_in(cells[at]) for at in self._text]),
+            self._labels_of(cells),
             None if self._split is None else split_in(cells[self._split]),
         )
+
+    def remarks(self) -> list[str]:
+        if not self._empty_lists:
+            return []
+        key, count = self._input.key("empty_list"), self._empty_lists
+        if self._input.settings.empty_list == "unlabelled":
+            return [f"Rows in no class, read as unlabelled because of {key}: {count:,}."]
+        return [
+            f"Rows with an empty list or only 0s, read as negatives, in no class: {count:,}. If "
+            f"nobody has labelled them yet, set {key} to unlabelled."
+        ]
+
+    def _labels_of(self, cells: Sequence[Any]) -> list[str] | None:
+        if self._answer is not None and cells[self._answer] in ("reject", "ignore"):
+            self._input.count("Tasks rejected or ignored in Prodigy, read as unlabelled")
+            return None
+        if self.labels:
+            labels = self.labels.labels(cells)
+        elif self._marks:
+            labels = labels_marked({self._columns[at]: cells[at] for at in self._marks})
+        else:
+            return None
+        if labels == []:
+            self._empty_lists += 1
+            return None if self._input.settings.empty_list == "unlabelled" else labels
+        return labels
 
     def _optional(self, name: str | None, key: str) -> int | None:
         return self._position(name, key) if name else None
 
     def _position(self, name: str, key: str) -> int:
+        first, *others = self._positions(name, key)
+        if others:
+            raise self._refusal(f'has {len(others) + 1} columns called "{name}"', key)
+        return first
+
+    def _positions(self, name: str, key: str) -> list[int]:
         alike = [
             at for at, each in enumerate(self._columns) if column_key(each) == column_key(name)
         ]
-        found = [at for at in alike if self._columns[at] == name] or alike
-        if len(found) == 1:
-            return found[0]
-        fault = f'has {len(found)} columns called "{name}"' if found else f'has no column "{name}"'
-        raise self._refusal(fault, key)
+        if not alike:
+            raise self._refusal(f'has no column "{name}"', key)
+        return [at for at in alike if self._columns[at] == name] or alike
 
     def _refusal(self, fault: str, key: str) -> InputError:
         columns = listing(name for name in self._columns if name)
         return InputError(
             f"{self._input.source} {fault}. Its columns are: {columns}. Set {self._input.key(key)}."
         )
+
+
+def _text_in(cell: Any) -> str:
+    if isinstance(cell, dict):
+        raise CellError(
+            f"an object in place of its text, with the fields {listing(cell, most=5)}. In JSON, "
+            "name one as COLUMN.FIELD"
+        )
+    return cell_text(cell).strip()

@@ -1,17 +1,16 @@
 """What a cell says about labels and the split. A ValueError names what it should have been."""
 
-import ast
-import unicodedata
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 
+from conceptbag.corpora.label_spellings import ERROR_VALUES, visible
+from conceptbag.corpora.reader_input import shortened
+from conceptbag.corpora.tables.annotations import MARKS, NoLabelsError, names_in
+from conceptbag.corpora.tables.printed import BrokenCollectionError, printed_value
 from conceptbag.corpora.tables.table import cell_text
 from conceptbag.errors import InputError
 
-_MARKS = dict.fromkeys(("1", "1.0", "1,0", "true", "yes", "y", "x"), True) | dict.fromkeys(
-    ("0", "0.0", "0,0", "false", "no", "n", ""), False
-)
 _SPLITS = {"train": "train", "training": "train", "test": "test", "testing": "test", "": None}
 
 
@@ -28,38 +27,52 @@ def naming_the_row(row_word: str, number: int, source: str) -> Iterator[None]:
 
 
 def labels_in(cell: Any, separator: str | None) -> list[str] | None:
-    """None for an empty cell. Only an empty list says that a document is in no class."""
-    if isinstance(cell, str):
-        cell = _written_list(cell.strip())
-    if cell == []:
-        return []
-    items = cell if isinstance(cell, list) else [cell]
-    if any(isinstance(item, dict | list) for item in items):
-        raise CellError("labels that are neither text nor a list of texts")
-    names = [cell_text(item) for item in items]
-    if separator:
-        names = [part for name in names for part in name.split(separator)]
-    return [unicodedata.normalize("NFC", name.strip()) for name in names if name.strip()] or None
+    """One cell by itself. None if it is empty: only an empty list says "in no class"."""
+    names = list(map(visible, divided_names(cell_value(cell, False), separator)))
+    return [name for name in names if name and name not in ERROR_VALUES] or (None if names else [])
 
 
-def _written_list(text: str) -> Any:
-    """pandas and JSON write a list into a CSV cell as ['a', 'b']."""
-    if text == "[]" or (text.startswith(("['", '["')) and text.endswith("]")):
-        # NumPy's arrays are written with no commas, and Python would join their strings.
-        with suppress(ValueError, SyntaxError):
-            return ast.literal_eval(text.replace("' '", "', '").replace("'\n '", "', '"))
-    return text
+def cell_value(cell: Any, brackets_are_lists: bool) -> Any:
+    """With a printed collection as itself. Only its column tells whether [x] is one."""
+    if not isinstance(cell, str):
+        return cell
+    text = visible(cell)
+    try:
+        value = printed_value(text)
+    except BrokenCollectionError:
+        raise CellError(f"a list of labels that is damaged or cut: {shortened(text)}") from None
+    if isinstance(value, str):
+        return cell
+    is_name = text[0] == "[" and value == [text[1:-1].strip()] and not value[0].isdecimal()
+    return cell if is_name and not brackets_are_lists else value
+
+
+def divided_names(value: Any, separator: str | None) -> list[str]:
+    try:
+        names = [value] if isinstance(value, str) else list(names_in(value))
+    except NoLabelsError:
+        raise CellError(
+            "labels that are neither text nor a list of texts, nor marks of 0 and 1: "
+            + shortened(str(value))
+        ) from None
+    if not separator:
+        return [name.strip() for name in names]
+    return [
+        part.strip()
+        for name in names
+        for part in ([name] if name.strip() in ERROR_VALUES else name.split(separator))
+    ]
 
 
 def labels_marked(cells: Mapping[str, Any]) -> list[str] | None:
     """The 0/1 columns that are set; None if all are empty."""
     marks = {column: cell_text(cell).strip() for column, cell in cells.items()}
     for column, mark in marks.items():
-        if mark.lower() not in _MARKS:
+        if mark.lower() not in MARKS:
             raise CellError(f'"{mark[:60]}" in the column "{column}", which should be 0 or 1')
     if not any(marks.values()):
         return None
-    return [column for column, mark in marks.items() if _MARKS[mark.lower()]]
+    return [column for column, mark in marks.items() if MARKS[mark.lower()]]
 
 
 def split_in(cell: Any) -> str | None:

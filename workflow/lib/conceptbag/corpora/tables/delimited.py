@@ -10,6 +10,7 @@ from typing import Any
 
 from conceptbag.corpora.files import suffix, too_long
 from conceptbag.corpora.reader_input import ReaderInput
+from conceptbag.corpora.tables.stray_quotes import QuoteError, QuoteWatch
 from conceptbag.corpora.tables.table import (
     Row,
     Table,
@@ -18,14 +19,9 @@ from conceptbag.corpora.tables.table import (
     matches,
     with_header,
 )
-from conceptbag.errors import InputError
 from conceptbag.limits import MAX_DOCUMENT_CHARACTERS
 
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
-
-
-class QuoteError(InputError):
-    """A quoted cell does not end as one."""
 
 
 def delimited_table(lines: Iterator[str], reader_input: ReaderInput) -> Table:
@@ -38,7 +34,9 @@ def delimited_table(lines: Iterator[str], reader_input: ReaderInput) -> Table:
         usual.replace(reader_input.settings.quote, ""),
         key=lambda each: _fit(head, each, reader_input),
     )
-    return with_header(_rows(chain(head, lines), delimiter, reader_input), reader_input, "Line")
+    watch = QuoteWatch(_first_rows(head, delimiter, reader_input), delimiter, reader_input)
+    rows = _rows(chain(head, lines), delimiter, reader_input, watch)
+    return with_header(rows, reader_input, "Line")
 
 
 def tab_cells(line: str) -> list[str]:
@@ -61,11 +59,16 @@ def _reader(lines: Iterable[str], delimiter: str, reader_input: ReaderInput, str
     )
 
 
-def _fit(head: list[str], delimiter: str, reader_input: ReaderInput) -> tuple[int, float]:
-    """How many wanted columns a delimiter brings out, and how evenly it divides the rows."""
+def _first_rows(head: list[str], delimiter: str, reader_input: ReaderInput) -> list[list[str]]:
     rows: list[list[str]] = []
     with suppress(csv.Error):
         rows.extend(row for row in _reader(head, delimiter, reader_input, strict=False) if row)
+    return rows
+
+
+def _fit(head: list[str], delimiter: str, reader_input: ReaderInput) -> tuple[int, float]:
+    """How many wanted columns a delimiter brings out, and how evenly it divides the rows."""
+    rows = _first_rows(head, delimiter, reader_input)
     if not rows:
         return 0, 0
     widths = Counter(map(len, rows))
@@ -76,12 +79,16 @@ def _fit(head: list[str], delimiter: str, reader_input: ReaderInput) -> tuple[in
     return named, widths[width] / len(rows) * (1 if width > 1 else 0.01)
 
 
-def _rows(lines: Iterable[str], delimiter: str, reader_input: ReaderInput) -> Iterator[Row]:
+def _rows(
+    lines: Iterable[str], delimiter: str, reader_input: ReaderInput, watch: QuoteWatch
+) -> Iterator[Row]:
     # Strict, because a stray quote would otherwise swallow the rows after it.
     reader = _reader(lines, delimiter, reader_input, strict=True)
     line = 1
     try:
         for cells in reader:
+            if reader.line_num > line:
+                watch.check(cells, line, reader.line_num)
             yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:

@@ -1,5 +1,6 @@
 """Named columns over numbered rows, and finding the header among a file's first rows."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -7,8 +8,11 @@ from itertools import chain, islice
 from typing import Any, NamedTuple, TypeVar
 
 from conceptbag.corpora.reader_input import ReaderInput
+from conceptbag.limits import MAX_DOCUMENT_CHARACTERS
 
 HEAD_ROWS = 100
+# What Qualtrics and SurveyMonkey put into the one or two rows below the header.
+_FURTHER_HEADER = re.compile(r"""\{["']ImportId["']:.*|Response ID|Open-Ended Response""")
 
 Item = TypeVar("Item")
 Row = tuple[int, Sequence[Any]]
@@ -57,7 +61,7 @@ def head_of(
 ) -> list[Item]:
     """The first lines or rows. A pipe that has named the wanted columns is not waited for."""
     if reader_input.pipe is None:
-        return list(islice(items, HEAD_ROWS))
+        return _within_size(islice(items, HEAD_ROWS), text_of)
     head = []
     lacking = set(map(column_key, wanted_columns(reader_input) * reader_input.settings.header))
     for item in islice(items, HEAD_ROWS):
@@ -65,6 +69,25 @@ def head_of(
         text = column_key(text_of(item))
         lacking = {name for name in lacking if name not in text}
         if text and not lacking and reader_input.pipe.has_paused():
+            break
+    return head
+
+
+def head_of_rows(rows: Iterator[Row]) -> list[Row]:
+    return _within_size(rows, row_text)
+
+
+def row_text(row: Row) -> str:
+    return cell_text(list(row[1]))
+
+
+def _within_size(items: Iterator[Item], text_of: Callable[[Item], str]) -> list[Item]:
+    """Fewer if they are huge, so that one past a limit is refused before more are held."""
+    head, characters = [], 0
+    for item in items:
+        head.append(item)
+        characters += len(text_of(item))
+        if characters > MAX_DOCUMENT_CHARACTERS:
             break
     return head
 
@@ -89,7 +112,7 @@ def header_position(head: Sequence[Sequence[Any]], reader_input: ReaderInput) ->
 
 def with_header(rows: Iterator[Row], reader_input: ReaderInput, row_word: str) -> Table:
     """Make a table of a sheet's or a text file's rows."""
-    head = head_of(rows, reader_input, lambda row: cell_text(list(row[1])))
+    head = head_of(rows, reader_input, row_text)
     cells = [row for _, row in head]
     if all(is_blank(cell) for row in cells for cell in row):
         return Table([], iter(()))
@@ -101,4 +124,15 @@ def with_header(rows: Iterator[Row], reader_input: ReaderInput, row_word: str) -
     above = sum(not all(map(is_blank, row)) for row in cells[:position])
     reader_input.count("Rows above the header skipped", above)
     names = [cell_text(cell).strip() for cell in cells[position]]
-    return Table(names, chain(head[position + 1 :], rows), row_word)
+    further = _further_header_rows(cells[position + 1 : position + 3])
+    reader_input.count("Further header rows of a survey skipped", further)
+    return Table(names, chain(head[position + 1 + further :], rows), row_word)
+
+
+def _further_header_rows(rows: Sequence[Sequence[Any]]) -> int:
+    numbers = (
+        number
+        for number, cells in enumerate(rows, 1)
+        if any(isinstance(cell, str) and _FURTHER_HEADER.fullmatch(cell) for cell in cells)
+    )
+    return max(numbers, default=0)

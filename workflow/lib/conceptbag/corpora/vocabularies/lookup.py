@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from conceptbag.corpora.document import Document
+from conceptbag.corpora.label_spellings import spelling_key
 from conceptbag.corpora.reader_input import ReaderInput, listing
 from conceptbag.corpora.vocabularies.entry import Entry, bare_id, tidy
 from conceptbag.errors import InputError
@@ -24,7 +25,8 @@ class Lookup:
                 return {class_id}
         name = tidy(bare_id(label))
         alike = self._by_name.get(name.casefold(), [])
-        return {each for text, each in alike if text == name} or {each for _, each in alike}
+        found = {each for text, each in alike if text == name} or {each for _, each in alike}
+        return found or self.ids & {spelling_key(label)}
 
     @cached_property
     def _by_name(self) -> dict[str, list[tuple[str, str]]]:

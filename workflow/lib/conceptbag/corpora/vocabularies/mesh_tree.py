@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from conceptbag.corpora.files import open_text, side_input
+from conceptbag.corpora.files import open_lines, side_input
 from conceptbag.corpora.vocabularies.entry import Entry, Name, tidy
 from conceptbag.errors import InputError
 
@@ -21,7 +21,7 @@ def read(path: Path) -> list[Entry]:
 
 
 def _places(path: Path) -> Iterator[tuple[str, str]]:
-    with open_text(side_input(path)) as lines:
+    with open_lines(side_input(path)) as lines:
         for line_number, line in enumerate(lines, 1):
             if match := TREE_LINE.fullmatch(line):
                 yield tidy(match[1]), match[2]

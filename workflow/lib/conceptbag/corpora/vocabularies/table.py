@@ -6,7 +6,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from conceptbag.corpora.files import open_text, side_input
+from conceptbag.corpora.files import open_lines, side_input
 from conceptbag.corpora.language_codes import language_code
 from conceptbag.corpora.tables.delimited import delimited_table, tab_cells
 from conceptbag.corpora.tables.table import HEAD_ROWS, Row, column_key
@@ -52,7 +52,7 @@ def read(path: Path) -> list[Entry]:
 def _rows(path: Path) -> Iterator[Row]:
     """Those that are not empty."""
     reader_input = side_input(path)
-    with open_text(reader_input) as file:
+    with open_lines(reader_input) as file:
         head = list(islice(file, HEAD_ROWS))
         lines = chain(head, file)
         if 2 * sum("\t" in line for line in head) >= sum(not line.isspace() for line in head):

@@ -1,0 +1,141 @@
+"""A table's labels, read with what its other rows show: their spellings, and rows of marks."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice
+from typing import Any
+
+from conceptbag.corpora.label_spellings import ERROR_VALUES, look, spelling_key, visible
+from conceptbag.corpora.reader_input import ReaderInput
+from conceptbag.corpora.tables.annotations import mark_of
+from conceptbag.corpora.tables.cells import CellError, cell_value, divided_names
+from conceptbag.corpora.tables.table import Row, head_of_rows
+
+_ROWS_AHEAD = 1_000
+_MOST_REMEMBERED, _LONGEST_REMEMBERED = 10_000, 200
+_ERRORS = "Error values such as #N/A, read as no label"
+_INVISIBLE = "Labels read without an invisible character or an odd space"
+_RESPELT = "Labels merged with another spelling of their class, as 1.0 is with 1"
+_MARKED = "Rows of 0s and 1s, read as the classes 0, 1 and so on by position"
+
+_Reading = tuple[list[str] | None, list[str]]  # the labels, and what is to be counted
+
+
+class LabelColumn:
+    """`positions` are several where the column's name repeats, as in Jira's exports."""
+
+    def __init__(
+        self, positions: Sequence[int], separator: str | None, reader_input: ReaderInput
+    ) -> None:
+        self._positions, self._separator, self._tally = positions, separator, reader_input.tally
+        # A vocabulary may tell 250 from 250.0, as ICD-9 does.
+        self._key = look if reader_input.vocabulary else spelling_key
+        self._marks_a_row = 0
+        self._brackets_are_lists = False
+        self._class_by_key: dict[str, str] = {}
+        self._plain_names: dict[str, str] = {}  # that need no change; each is stored once
+        self._readings: dict[str, _Reading] = {}
+
+    def looking_ahead(self, rows: Iterator[Row]) -> Iterator[Row]:
+        """The same rows. The first that have labels are looked at before they are read."""
+
+        def parts() -> Iterator[Iterator[Row]]:
+            has_labels = False
+            while not has_labels and (head := head_of_rows(islice(rows, _ROWS_AHEAD))):
+                has_labels = self._learn([cells[at] for _, cells in head for at in self._positions])
+                yield iter(head)
+            yield rows
+
+        return chain.from_iterable(parts())
+
+    def labels(self, cells: Sequence[Any]) -> list[str] | None:
+        """None if they are unknown. Rows may share one list, so it must not be changed."""
+        found = None
+        for at in self._positions:
+            labels, changes = self._as_known(cells[at]) or self._read(cells[at])
+            for change in changes:
+                self._tally[change] += 1
+            if labels is not None:
+                found = labels if found is None else found + labels
+        return found
+
+    def _learn(self, cells: list[Any]) -> bool:
+        values = []
+        for cell in cells:
+            with suppress(CellError):  # to be raised again, with its row
+                value = cell_value(cell, brackets_are_lists=False)
+                is_bare = isinstance(cell, str) and cell.lstrip().startswith("[")
+                self._brackets_are_lists |= is_bare and isinstance(value, list)
+                if any(name not in ERROR_VALUES for name in divided_names(value, None) if name):
+                    values.append(value)
+        widths = {len(value) if _are_marks(value) else 0 for value in values}
+        if len(widths) == 1 and max(widths) > 1:
+            self._marks_a_row = max(widths)
+            return True
+        names: set[str] = set()
+        for cell in cells:
+            with suppress(CellError):
+                value = cell_value(cell, self._brackets_are_lists)
+                names.update(map(visible, divided_names(value, self._separator)))
+        for name in sorted(names, key=lambda name: (len(name), name)):  # the plainest first
+            self._class_by_key.setdefault(self._key(name), name)
+        return bool(values)
+
+    def _as_known(self, cell: Any) -> _Reading | None:
+        """Most cells have been read before, or hold only names that have."""
+        if isinstance(cell, str):
+            if reading := self._readings.get(cell):
+                return reading
+            cell = cell.split(self._separator) if self._separator else [cell]
+        if self._marks_a_row or not isinstance(cell, list):
+            return None
+        try:
+            return [self._plain_names[name.strip()] for name in cell], []
+        except (KeyError, AttributeError):
+            return None
+
+    def _read(self, cell: Any) -> _Reading:
+        value = cell_value(cell, self._brackets_are_lists)
+        if self._marks_a_row and value and isinstance(value, list):
+            reading = self._marked(value)
+        else:
+            names, plain = divided_names(value, self._separator), self._plain_names
+            changes: list[str] = []
+            labels = [plain.get(name) or self._class_of(name, changes) for name in names]
+            reading = list(filter(None, labels)) or (None if names else []), changes
+        is_short = isinstance(cell, str) and len(cell) <= _LONGEST_REMEMBERED
+        if is_short and len(self._readings) < _MOST_REMEMBERED:
+            self._readings[cell] = reading
+        return reading
+
+    def _marked(self, marks: list[Any]) -> _Reading:
+        if len(marks) != self._marks_a_row or not _are_marks(marks):
+            raise CellError(
+                f"labels that are not {self._marks_a_row:,} marks of 0 or 1, as those above it are"
+            )
+        return [str(place) for place, mark in enumerate(marks) if mark_of(mark)], [_MARKED]
+
+    def _class_of(self, name: str, changes: list[str]) -> str:
+        """Empty if the name is no label."""
+        seen = visible(name)
+        if seen in ERROR_VALUES:
+            changes.append(_ERRORS)
+            return ""
+        if not seen:
+            return ""
+        label = self._class_by_key.setdefault(self._key(seen), seen)
+        if label == name:
+            self._plain_names[label] = label
+        elif look(label) != look(name):
+            changes.append(_RESPELT)
+        elif label != unicodedata.normalize("NFC", name):
+            changes.append(_INVISIBLE)
+        return label
+
+
+def _are_marks(value: Any) -> bool:
+    """Letters such as x and y are likelier to be labels."""
+    return isinstance(value, list) and all(
+        str(item).lower() in ("0", "1", "0.0", "1.0", "true", "false", "t", "f") for item in value
+    )
