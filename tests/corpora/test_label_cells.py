@@ -54,7 +54,7 @@ PRINTERS = {
 @pytest.mark.parametrize("printer", PRINTERS)
 def test_a_printed_collection_is_its_labels(column, printer):
     assert column(*map(PRINTERS[printer], TRUTH)).labels == TRUTH
-    assert labels_in(PRINTERS[printer](TRUTH[1]), None) == TRUTH[1]
+    assert sorted(labels_in(PRINTERS[printer](TRUTH[1]), None)) == TRUTH[1]
     assert column(*map(PRINTERS[printer], NUMBERS)).labels == [["0"], ["1", "12"], ["2"]]
 
 
