@@ -129,7 +129,7 @@ def test_comments_and_file_times_change_nothing(project):
         assert project.would_make("summary.csv") == set()
 
 
-@pytest.mark.parametrize("library", ["nltk", "stopwordsiso"])
+@pytest.mark.parametrize("library", ["nltk", "python_rake"])
 def test_another_version_of_a_library(project, library, tmp_path, monkeypatch):
     (tmp_path / f"{library}-99.dist-info").mkdir()
     (tmp_path / f"{library}-99.dist-info/METADATA").write_text(f"Name: {library}\nVersion: 99\n")

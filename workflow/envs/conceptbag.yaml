@@ -19,6 +19,7 @@ dependencies:
       - pandas>=2.2.2
       - pooch>=1.8
       - psutil>=6
+      - py3langid>=0.4
       - pyarrow>=17
       - pydantic>=2.11
       - python-calamine>=0.3
@@ -31,7 +32,6 @@ dependencies:
       - scikit-learn>=1.6
       - scipy>=1.15
       - snakemake[reports]>=9.27,<10
-      - stopwordsiso>=0.7.0
       - threadpoolctl>=3.5
       - tqdm>=4.66
       - typer>=0.15.4

@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from conceptbag.auto.views import character_lengths, text_parts
+from conceptbag.auto.views import text_parts
 from conceptbag.matrices import Booleans, Floats, unit_rows
 from conceptbag.represent.weighting import scale_columns, smooth_idf
 from conceptbag.settings.representation import Terms
 from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.terms import count_terms
+from conceptbag.text.writing import Writing
 
 _SMALL_CLASS = 50  # examples; beside more, a name adds nothing
 _MOST_SYNONYMS = 5
@@ -76,7 +77,7 @@ def name_examples(
 
 def _spelling_likeness(texts: list[str], names: list[str], read_tokens: ChunkReader) -> Floats:
     words = text_parts([*texts, *names], read_tokens)["words"]
-    counts = count_terms(words, Terms(char_ngrams=character_lengths(words)))[1].sign()
+    counts = count_terms(words, Terms(char_ngrams=Writing.of(words).lengths.usual))[1].sign()
     rows = unit_rows(scale_columns(counts, smooth_idf(counts)))
     return (rows[: len(texts)] @ rows[len(texts) :].T).toarray()
 

@@ -55,7 +55,7 @@ class Ensemble(ReadsTexts):
     ) -> tuple[Floats, Integers]:
         parts = text_parts(texts, self._read_tokens)
         if any(view.part in TYPED_PARTS for view in self.views.values()):
-            parts |= typed_parts(texts)
+            parts |= typed_parts(texts, self.tokenizer)
         rows: dict[tuple[str, ...], Matrix] = {}
         for names in set(map(tuple, self.member_views.values())):
             if names:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
-from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -29,7 +28,7 @@ from conceptbag.auto.stacking import Stack, fit_stack
 from conceptbag.auto.views import (
     Parts,
     View,
-    character_lengths,
+    are_short,
     training_rows,
     typed_parts,
     words_to_learn,
@@ -43,11 +42,10 @@ from conceptbag.splits import NEVER_HELD_OUT, held_out_parts, stratified_folds, 
 from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.duplicates import text_groups
 from conceptbag.text.tokenizer import Tokenizer
+from conceptbag.text.writing import Writing
 
 _INNER_FOLDS = 5
 _ENOUGH_HELD_OUT = 15_000  # documents; a larger corpus scores fewer of its inner folds
-_SHORT_TEXT = 400  # characters
-_MOST_SHORT_TEXTS = 250_000  # past this, their members take too much time and memory
 _MOST_WEIGHTS_A_VIEW = 20_000_000  # terms times classes
 
 
@@ -125,7 +123,7 @@ def fit_ensemble(
             embeddings = np.vstack([embeddings, embed(named.texts)])
 
     has_typed = bool(set(names) & set(SHORT_TEXT_MEMBERS))
-    typed = typed_parts([*texts, *named.texts]) if has_typed else {}
+    typed = typed_parts([*texts, *named.texts], tokenizer) if has_typed else {}
     views = _fit_views(parts | typed, names, labels.shape[1])
     member_views = {name: list(MEMBERS[name].views) for name in names}
     # One BLAS thread, so that sums are made in one order whatever the number of cores.
@@ -198,8 +196,7 @@ def _with_pool(
 def _member_names(
     members: Sequence[str] | None, encoder: str | None, texts: Sequence[str]
 ) -> list[str]:
-    are_short = len(texts) <= _MOST_SHORT_TEXTS and median(map(len, texts)) <= _SHORT_TEXT
-    usual = [*DEFAULT_MEMBERS, *SHORT_TEXT_MEMBERS * are_short]
+    usual = [*DEFAULT_MEMBERS, *SHORT_TEXT_MEMBERS * are_short(texts)]
     chosen = usual if members is None else members
     names = list(dict.fromkeys([*chosen, *[ENCODER] * bool(encoder)]))
     if not names or not set(names) <= set(MEMBERS) or (ENCODER in names and not encoder):
@@ -209,12 +206,12 @@ def _member_names(
 
 
 def _fit_views(parts: Parts, members: list[str], classes: int) -> dict[str, View]:
-    lengths = character_lengths(parts["words"])
+    lengths = Writing.of(parts["words"]).lengths
     terms = {
         "words": Terms(),
         "pairs": Terms(word_ngrams=2),
-        "characters": Terms(char_ngrams=lengths),
-        "short characters": Terms(char_ngrams=lengths.replace("4-5", "2-5")),
+        "characters": Terms(char_ngrams=lengths.usual),
+        "short characters": Terms(char_ngrams=lengths.wide),
     }
     most_terms = _MOST_WEIGHTS_A_VIEW // max(classes, 50)
     wanted = dict.fromkeys(view for name in members for view in MEMBERS[name].views)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
+from statistics import median
 
 import numpy as np
 import regex
@@ -21,15 +22,16 @@ from conceptbag.text.terms import (
     count_terms,
     document_frequencies,
 )
-from conceptbag.text.tokenizer import normal_form
+from conceptbag.text.tokenizer import Tokenizer, normal_form
 
 _OPENING_WORDS = 30  # of the lead, and at most of the title
 _PAIR_EMPHASIS = 0.6
 _BATCH = 5000
 _VOCABULARY_SAMPLE = 30_000  # documents; n-grams that so many lack are too rare to learn from
-UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 _WORD_OR_MARK = regex.compile(r"[\p{L}\p{M}\p{N}]+|\S")
 _TYPED_CHARACTERS = 2000
+_SHORT_TEXT = 400  # characters
+_MOST_SHORT_TEXTS = 250_000  # past this, their members take too much time and memory
 TYPED_PARTS = ("chunks", "marks")
 
 Parts = dict[str, Sequences]
@@ -51,9 +53,9 @@ def text_parts(texts: Sequence[str], read_tokens: ChunkReader) -> Parts:
     }
 
 
-def typed_parts(texts: Sequence[str]) -> Parts:
+def typed_parts(texts: Sequence[str], tokenizer: Tokenizer) -> Parts:
     """With punctuation and emoji: cut at blanks, and cut into words and single marks."""
-    openings = [normal_form(text[:_TYPED_CHARACTERS]) for text in texts]
+    openings = [normal_form(tokenizer.respelt(text[:_TYPED_CHARACTERS])) for text in texts]
     return {
         "chunks": Sequences.of(map(str.split, openings)),
         "marks": Sequences.of(
@@ -74,10 +76,9 @@ def some_parts(parts: Parts, rows: Integers) -> Parts:
     return {name: part.take(rows).compacted() for name, part in parts.items()}
 
 
-def character_lengths(words: Sequences) -> str:
-    """In a script with no spaces, one character says as much as several letters."""
-    letters = "".join(words.words[:5000])
-    return "1-3" if len(UNSPACED.findall(letters)) > 0.3 * len(letters) else "4-5"
+def are_short(texts: Sequence[str]) -> bool:
+    """Whether the texts are short and few enough to be read as typed, too."""
+    return len(texts) <= _MOST_SHORT_TEXTS and median(map(len, texts)) <= _SHORT_TEXT
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 import typer
 from pydantic import ValidationError
 
+from conceptbag.cli.language import choose_language
 from conceptbag.corpora.recognition import file_start, format_by_content, is_ris
 from conceptbag.errors import ConfigError, InputError
 from conceptbag.settings.corpus import ARCHIVE_FORMATS, CorpusSettings, with_ris_columns
@@ -150,7 +151,8 @@ def read_labelled(
             f"{', '.join(survey.column_names(settings, file))}."
         )
     corpus.notes[:0] = choices
-    vocabulary = corpus_vocabulary(settings, vocabulary_file, mesh_tree, language.lower())
+    language = choose_language(corpus, language).language if vocabulary_file else language
+    vocabulary = corpus_vocabulary(settings, vocabulary_file, mesh_tree, language)
     forget_entries()
     return settings, corpus, vocabulary
 

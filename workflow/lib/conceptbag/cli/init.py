@@ -2,7 +2,7 @@
 
 import shlex
 from pathlib import Path
-from typing import Annotated, get_args
+from typing import Annotated
 
 import typer
 
@@ -12,6 +12,7 @@ from conceptbag.cli.corpus_options import (
     read_labelled,
     with_corpus_flags,
 )
+from conceptbag.cli.language import LanguageFlag, check_language, choose_language
 from conceptbag.cli.unlabelled import (
     UnlabelledFile,
     encoder_advice,
@@ -20,7 +21,7 @@ from conceptbag.cli.unlabelled import (
 )
 from conceptbag.errors import ConfigError, InputError, WriteError
 from conceptbag.layout import STUDY, fill
-from conceptbag.settings.study import Language
+from conceptbag.settings.study import RECOGNISED
 
 
 @with_corpus_flags()
@@ -33,7 +34,7 @@ def init(
         "conceptbag.yaml"
     ),
     unlabelled: UnlabelledFile = None,
-    language: Annotated[str, typer.Option(help="For stems and stop words, or none.")] = "english",
+    language: LanguageFlag = RECOGNISED,
     force: Annotated[bool, typer.Option("--force", help="Overwrite the config.")] = False,
 ) -> None:
     """Write a config with a study that suits the corpus. With no flags, list a table's columns."""
@@ -42,8 +43,7 @@ def init(
     from conceptbag.corpora.starter import starter_config
     from conceptbag.storage import write_text
 
-    if language.lower() not in get_args(Language):
-        raise ConfigError(f'--language is "{language}". Use: {", ".join(get_args(Language))}.')
+    check_language(language)
     settings = corpus_settings(file, flags)
     text, labels = settings.text, settings.labels or settings.label_columns
     if settings.format == "table" and not (text and labels):
@@ -58,6 +58,8 @@ def init(
     for each in (file, *map(Path, settings.corrections)):
         _check_output(output, each, force)
     settings, corpus, _ = read_labelled(file, flags, language)
+    language, char_ngrams, choices = choose_language(corpus, language)
+    corpus.notes += choices
     summary = survey.describe_classes(corpus, file)
     pool = None
     if unlabelled:
@@ -67,7 +69,7 @@ def init(
             (unlabelled_settings(unlabelled, flags), unlabelled),
         )
         corpus.notes.append(f"Unlabelled texts in {unlabelled}: {count:,}.")
-    written, study = starter_config(settings, corpus, file, output, language.lower(), pool)
+    written, study = starter_config(settings, corpus, file, output, language, pool, char_ngrams)
     advice = encoder_advice(corpus, language, "write auto: {{encoder: {}}} in the config")
     try:
         write_text(output, written)

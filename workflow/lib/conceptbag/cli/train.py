@@ -6,7 +6,9 @@ from typing import Annotated
 import typer
 
 from conceptbag.cli.corpus_options import CorpusFlags, read_labelled, with_corpus_flags
+from conceptbag.cli.language import LanguageFlag, check_language, choose_language
 from conceptbag.cli.unlabelled import UnlabelledFile, encoder_advice, read_unlabelled
+from conceptbag.settings.study import RECOGNISED
 
 
 @with_corpus_flags(without=["split"])
@@ -15,7 +17,7 @@ def train(
     output: Annotated[Path, typer.Option("--output", "-o", help="The model's folder.")],
     flags: CorpusFlags,
     unlabelled: UnlabelledFile = None,
-    language: Annotated[str, typer.Option(help="For stems and stop words, or none.")] = "english",
+    language: LanguageFlag = RECOGNISED,
     encoder: Annotated[
         str | None, typer.Option(help="A sentence model's name or folder, as one more member.")
     ] = None,
@@ -35,9 +37,11 @@ def train(
     from conceptbag.report.model_words import conflict_lines, estimate_lines
     from conceptbag.splits import classes_of, sparse_labels
 
+    check_language(language)
     check_replaceable(output)
     _, corpus, vocabulary = read_labelled(file, flags, language)
-    typer.echo("\n  ".join([survey.describe_classes(corpus, file), *corpus.notes]))
+    language, _, choices = choose_language(corpus, language)
+    typer.echo("\n  ".join([survey.describe_classes(corpus, file), *corpus.notes, *choices]))
     rows = zip(corpus.ids, corpus.full_texts(), corpus.labels, strict=True)
     ids, texts, names = zip(*(row for row in rows if row[2] is not None), strict=True)
     classes = classes_of(names)
@@ -45,7 +49,7 @@ def train(
     pool = [full for full, own in documents if own is None]
     pool += read_unlabelled(unlabelled, flags) if unlabelled else []
     model = fit_auto(
-        texts, sparse_labels(names, classes), classes, language=language.lower(), encoder=encoder,
+        texts, sparse_labels(names, classes), classes, language=language, encoder=encoder,
         threads=cores or usable_cores(), seed=seed, beta=beta, vocabulary=vocabulary,
         unlabelled=Unlabelled(pool), source=DataSource(file.absolute().name, corpus.sha256),
     )  # fmt: skip

@@ -53,16 +53,19 @@ def starter_config(
     config: Path,
     language: str,
     unlabelled: tuple[CorpusSettings, Path] | None = None,
+    char_ngrams: str | None = None,
 ) -> tuple[str, str]:
     """The text of the config, to be saved at `config`, and its study's name."""
     check_has_words(corpus, file)
     labelled = [row for row, labels in enumerate(corpus.labels) if labels is not None]
     lengths = [len(f"{corpus.titles[row]} {corpus.texts[row]}".split()) for row in labelled]
     min_words, min_documents = _minimums(sorted(filter(None, lengths)))
+    if char_ngrams and len(labelled) >= _TINY_CORPUS_DOCUMENTS:
+        min_documents = max(min_documents, 2)  # most n-grams are in one document only
     is_split = {corpus.splits[row] for row in labelled} >= {"train", "test"}
     name, study = free_names(_corpus_name(file), "first-look", config, file)
     has_many = len({label for row in labelled for label in corpus.labels[row] or ()}) > _FEW_CLASSES
-    representations = _representations(len(labelled), has_many)
+    representations = _representations(len(labelled), has_many, char_ngrams)
     pool, folder = f"{name}-unlabelled", config.resolve().parent
     text = _TEMPLATE.format(
         unlabelled=f"\n  {pool}:\n{_corpus_entry(*unlabelled, folder)}" if unlabelled else "",
@@ -101,15 +104,16 @@ def _minimums(lengths: list[int]) -> tuple[int, int]:
     return 0 if has_short else 5, 3
 
 
-def _representations(documents: int, has_many_classes: bool) -> list[str]:
+def _representations(documents: int, has_many_classes: bool, char_ngrams: str | None) -> list[str]:
+    terms = f", char_ngrams: {char_ngrams}" if char_ngrams else ""
     is_full = documents <= _FULL_STUDY_DOCUMENTS and not has_many_classes
     contexts, k = "[dor, tcor-doc]" if is_full else "dor", 500 if has_many_classes else 150
     lines = [
-        "{kind: bow}  # Bag of words.",
-        f"{{kind: boc, context: {contexts}, reduce: random, k: {k}}}  # Bag of concepts.",
+        f"{{kind: bow{terms}}}  # Bag of words.",
+        f"{{kind: boc, context: {contexts}, reduce: random, k: {k}{terms}}}  # Bag of concepts.",
     ]
     if is_full:
-        lines.append("{kind: ib, k: 100}  # Word clusters.")
+        lines.append(f"{{kind: ib, k: 100{terms}}}  # Word clusters.")
     return lines
 
 

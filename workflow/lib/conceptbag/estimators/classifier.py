@@ -21,8 +21,10 @@ from conceptbag.models.explanation import driving_words
 from conceptbag.models.fitting import fit_auto
 from conceptbag.models.model import Model
 from conceptbag.models.saved_form import load_model, save_model
+from conceptbag.settings.study import RECOGNISED
 from conceptbag.shortlists import best_in_rows
 from conceptbag.storage import PathLike
+from conceptbag.text.recognition import language_setting, recognise
 
 
 class AutoClassifier(ClassifierMixin, BaseEstimator):
@@ -31,7 +33,7 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
     `y` is a label for each text, a list of labels for each, or a 0/1 matrix, and `predict` returns
     the same kind. With many classes, it shortlists and ranks them.
 
-    language: picks the stemmer and stop list, or is "none".
+    language: picks the stemmer and stop list, or is "none". With "auto", it is recognised.
     members: names from `conceptbag.auto.members.MEMBERS`, in place of the default ones.
     encoder: a sentence model's name on Hugging Face, or its folder, as one more member.
     beta: above 1, thresholds favour recall; below 1, precision.
@@ -77,14 +79,16 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
             rows = np.flatnonzero(weights)
             texts, labels = [texts[row] for row in rows], labels[rows]
             weights = weights[rows] / weights[rows].mean()
-        vocabulary = None
+        language, vocabulary = self.language, None
+        if language == RECOGNISED:
+            language = language_setting(recognise(texts))
         if self.vocabulary is not None:
             labels, classes, vocabulary = with_vocabulary(
-                Path(self.vocabulary), self.language, labels, classes, kind
+                Path(self.vocabulary), language, labels, classes, kind
             )
         self.seed_ = as_seed(self.random_state)
         self.model_: Model = fit_auto(
-            texts, labels, classes.tolist(), language=self.language, members=self.members,
+            texts, labels, classes.tolist(), language=language, members=self.members,
             encoder=self.encoder and str(self.encoder), seed=self.seed_,
             threads=as_threads(self.n_jobs), beta=self.beta, vocabulary=vocabulary, unlabelled=pool,
             weights=weights,

@@ -42,6 +42,9 @@ def _from_version_3(contents: Record) -> Record:
     # Every encoder was read in this one way, whatever its files said, and no revision was kept.
     spec = EncoderSpec("onnx", max_tokens=256, pooling=["mean"], in_batches=False)
     scorer = scorer | {"encoder_spec": spec.record() if scorer["encoder"] else None}
+    reader = scorer.get("text_map") or scorer
+    if "tokenizer" in reader:  # a candidate on an encoder has none
+        reader["tokenizer"] = reader["tokenizer"] | {"old_stems": True}
     added: Record = {"scorer": scorer, "notes": [], "origin": None, "familiarity": None}
     return contents | {"model": contents["model"] | added}
 

@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from conceptbag.artifacts import Artifact
-from conceptbag.auto.views import UNSPACED
 from conceptbag.matrices import Floats, Integers, Matrix, inverse_lengths, unit_rows
 from conceptbag.text.chunks import ChunkReader
+from conceptbag.text.languages import with_commas
+from conceptbag.text.pieces import pieces
 from conceptbag.text.tokenizer import Tokenizer
 
 Hashes = NDArray[np.uint32]
@@ -24,9 +25,9 @@ _TOKENIZER = Tokenizer()
 
 
 def _word_hashes(chunk: str) -> list[int]:
-    """In a script with no spaces, each character is a word."""
-    words = (token.word for token in _TOKENIZER.tokens(chunk))
-    parts = (part for word in words for part in (word if UNSPACED.search(word) else [word]))
+    """In a script with no spaces, each ideograph or two letters are a word."""
+    words = (with_commas(token.word) for token in _TOKENIZER.tokens(chunk))
+    parts = (part for word in words for part in pieces(word, ideographs=1, letters=2))
     return [zlib.crc32(part.encode()) for part in parts]
 
 

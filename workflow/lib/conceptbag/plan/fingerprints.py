@@ -18,7 +18,7 @@ LIBRARIES = {
     "sentence_transformers": "sentence-transformers",
     **{name: name for name in (
         "jinja2", "lxml", "matplotlib", "nltk", "numba", "numpy", "onnxruntime", "openpyxl",
-        "pandas", "pyarrow", "rdflib", "regex", "scipy", "stopwordsiso", "tokenizers", "torch",
+        "pandas", "py3langid", "pyarrow", "rdflib", "regex", "scipy", "tokenizers", "torch",
         "transformers",
     )},
 }  # fmt: skip

@@ -15,6 +15,7 @@ Language = Literal[
 Threshold = Literal["zero", "tuned", "top", "tuned-or-top"]
 
 AUTO = "auto"
+RECOGNISED = "auto"  # in place of a language, on the command line and in AutoClassifier
 
 
 @dataclass(frozen=True)

@@ -7,30 +7,58 @@ from importlib import import_module
 from importlib.util import find_spec, module_from_spec
 from typing import Any
 
-from conceptbag.corpora.language_codes import ISO_CODES
+from conceptbag.text.function_words import FUNCTION_WORDS
+
+# Romanian is typed with a comma below these letters, or with a cedilla.
+_CEDILLAS, _COMMAS = "şţŞŢ", "șțȘȚ"
 
 
 def stop_words(language: str) -> list[str]:
-    """The SMART list for English (Täckström 2005, §6.3), and Stopwords ISO for the others."""
+    """The SMART list for English (Täckström 2005, §6.3), and function words for the others."""
     if language == "none":
         return []
     if language == "english":
         from RAKE import SmartStopList
 
         return sorted(set(SmartStopList()))
-    from stopwordsiso import stopwords
-
-    return sorted(stopwords(ISO_CODES[language]))
+    return sorted(set(FUNCTION_WORDS[language].split()))
 
 
-def stemmer(language: str) -> Callable[[str], str]:
-    """Porter's original algorithm for English, and Snowball for the others."""
+def with_commas(text: str) -> str:
+    """Romanian's letters in their standard form."""
+    return _replaced(text, _CEDILLAS, _COMMAS)
+
+
+def _replaced(text: str, letters: str, others: str) -> str:
+    for letter, other in zip(letters, others, strict=True):  # far quicker than translate
+        text = text.replace(letter, other)
+    return text
+
+
+def stemmer(language: str, old_stems: bool = False) -> Callable[[str], str]:
+    """Porter's original algorithm for English, and Snowball for the others.
+
+    `old_stems` gives those that models of format versions 1 to 3 were fitted on.
+    """
     if language == "none":
         return str
     if language == "english":
         kind = _nltk_stemmers("porter").PorterStemmer
         return partial(kind(kind.ORIGINAL_ALGORITHM).stem, to_lowercase=False)
-    return _nltk_stemmers("snowball").SnowballStemmer(language).stem
+    if language == "arabic":
+        return partial(_arabic_stem, old_stems=old_stems)
+    stem = _nltk_stemmers("snowball").SnowballStemmer(language).stem
+    if language == "romanian" and not old_stems:  # nltk's endings have cedillas
+        return lambda word: with_commas(stem(_replaced(word, _COMMAS, _CEDILLAS)))
+    return stem
+
+
+def _arabic_stem(word: str, old_stems: bool) -> str:
+    """nltk's stemmer keeps state from one word to the next, so each word gets a new one."""
+    fresh = _nltk_stemmers("snowball").ArabicStemmer()
+    # A shared stemmer sets this within a corpus's first few words, and never clears it.
+    fresh.suffixes_verb_step1_success = old_stems
+    return fresh.stem(word)
 
 
 @cache

@@ -48,6 +48,7 @@ class Tokenizer(Artifact):
     stem_language: str = "none"
     stop_words: list[str] = field(default_factory=list)
     lowercase: bool = True
+    old_stems: bool = False  # see `languages.stemmer`
 
     @classmethod
     def for_language(cls, language: str) -> "Tokenizer":
@@ -63,8 +64,13 @@ class Tokenizer(Artifact):
 
     @cached_property
     def stem(self) -> Callable[[str], str]:
-        stem = languages.stemmer(self.stem_language)
+        stem = languages.stemmer(self.stem_language, self.old_stems)
         return lambda word: (len(word) <= _LONGEST_WORD and stem(word)) or word
+
+    def respelt(self, text: str) -> str:
+        """With one form of each letter that the language's writers type in two."""
+        has_two_forms = self.stem_language == "romanian" and not self.old_stems
+        return languages.with_commas(_normalise(text)) if has_two_forms else text
 
     def tokens(self, chunk: str) -> Sequence[Token]:
         """Every word and number of a chunk, which is a run of characters between blanks."""
@@ -72,12 +78,12 @@ class Tokenizer(Artifact):
         bare = chunk.strip(string.punctuation)
         if bare.isascii() and bare.isalpha():  # as most are, which spares the pattern
             return self._tokens_of_word[bare]
-        words = _WORD_OR_NUMBER.findall(chunk)
+        words = _WORD_OR_NUMBER.findall(self.respelt(chunk))
         return list(chain.from_iterable(map(self._tokens_of_word.__getitem__, words)))
 
     @cached_property
     def _tokens_of_word(self) -> Memo:
-        stopped = {normal_form(word) for word in self.stop_words}
+        stopped = {normal_form(self.respelt(word)) for word in self.stop_words}
 
         def tokens(word: str) -> list[Token]:
             # Stop lists hold both "don't" and the "l" of "l'eau".

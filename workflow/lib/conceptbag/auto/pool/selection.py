@@ -9,6 +9,9 @@ from conceptbag.auto.views import Parts
 from conceptbag.limits import MAX_UNLABELLED_TEXTS
 from conceptbag.matrices import Booleans, Floats, Integers, unit_rows
 from conceptbag.represent.weighting import smooth_idf, term_frequency
+from conceptbag.settings.representation import Terms
+from conceptbag.text.terms import count_terms
+from conceptbag.text.writing import Writing
 
 _LEAST_TEXTS, _LEAST_SHARE_OF_LABELLED = 20, 0.1
 _ODD_SHARE = 0.05  # of the labelled texts, which would themselves be set aside
@@ -52,7 +55,9 @@ def are_alike(parts: Parts, labelled: int) -> Booleans:
 
     A text's mean cosine with the labelled texts is set against that with the unlabelled ones.
     """
-    counts = term_frequency(parts["words"].word_counts())
+    writing = Writing.of(parts["words"].take(np.arange(labelled)))
+    terms = Terms(char_ngrams=writing.lengths.single if writing.needs_characters else None)
+    counts = term_frequency(count_terms(parts["words"], terms)[1])
     rows = unit_rows((counts * smooth_idf(counts)).tocsr())
     is_labelled = np.arange(rows.shape[0]) < labelled
     own = np.diff(rows.indptr) > 0  # its cosine with itself

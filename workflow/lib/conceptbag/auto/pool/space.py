@@ -8,10 +8,11 @@ from typing import Self
 
 import numpy as np
 
-from conceptbag.auto.views import Parts, View, character_lengths, training_rows
+from conceptbag.auto.views import Parts, View, training_rows
 from conceptbag.matrices import Floats, Matrix, inverse_lengths, squared_lengths, unit_rows
 from conceptbag.represent.weighting import scale_columns, smooth_idf
 from conceptbag.settings.representation import Terms
+from conceptbag.text.writing import Writing
 
 _MOST_WEIGHTS_A_VIEW = 6_000_000  # terms times classes
 _MOST_TERMS = 50_000
@@ -28,17 +29,16 @@ class PoolSpace:
     @classmethod
     def fit(cls, parts: Parts, classes: int, seed: int) -> Self | None:
         """None if the texts share too few terms."""
-        lengths = character_lengths(parts["words"])
-        is_spaced = lengths == "4-5"
+        writing = Writing.of(parts["words"])
         # Stems tell a long text's topic. In a short one, stop words and parts of words count too.
         shortness = len(parts["title words"].ids) / max(1, len(parts["words"].ids))
-        shortness = shortness if is_spaced else 1
+        shortness = 1 if writing.needs_characters else shortness
         wanted = {
             "pool stems": ("stems", Terms(), 1),
             "pool words": ("words", Terms(), 0.5 + 0.5 * shortness),
             "pool characters": (
-                "title words" if is_spaced else "words",
-                Terms(char_ngrams=lengths),
+                "words" if writing.needs_characters else "title words",
+                Terms(char_ngrams=writing.lengths.usual),
                 0.25 + 0.9 * shortness,
             ),
         }

@@ -18,7 +18,7 @@ _COMPANIONS = 50  # of a class
 
 @dataclass(frozen=True)
 class TrainingTexts:
-    """All that can be worked out once, for every inner fold. Each has a row for each document."""
+    """All that can be worked out once, for every inner fold. Each matrix has a row a document."""
 
     labels: Matrix
     rows: list[Matrix]  # in each space
@@ -26,6 +26,7 @@ class TrainingTexts:
     named: Matrix  # the classes whose names the text holds whole
     spelt: Matrix  # for each of its labels, the share of the name's character n-grams
     embeddings: Floats | None
+    by_relevance: list[bool]  # whether each space's tree scales the terms by rf
 
     def take(self, chosen: Integers) -> "TrainingTexts":
         return TrainingTexts(
@@ -35,6 +36,7 @@ class TrainingTexts:
             self.named[chosen],
             self.spelt[chosen],
             None if self.embeddings is None else self.embeddings[chosen],
+            self.by_relevance,
         )
 
 
@@ -60,9 +62,10 @@ class Examples(Artifact):
     def fit(cls, texts: TrainingTexts, pool: Executor, seed: int) -> Self:
         labels = texts.labels.astype(np.float32)
         centroids = list(pool.map(lambda rows: class_centroids(rows, labels), texts.rows))
+        spaces = zip(texts.rows, centroids, texts.by_relevance, strict=True)
         trees = [
-            fit_label_tree(rows, texts.labels, own, pool, seed + number, by_relevance=True).record()
-            for number, (rows, own) in enumerate(zip(texts.rows, centroids, strict=True))
+            fit_label_tree(rows, texts.labels, own, pool, seed + number, by_relevance).record()
+            for number, (rows, own, by_relevance) in enumerate(spaces)
         ]
         together = largest_products(labels.T.tocsr(), labels, _COMPANIONS + 1)
         together = keeping(together, together.indices != row_numbers(together))

@@ -19,7 +19,7 @@ from conceptbag.auto.ranking.self_trained import SelfTrained
 from conceptbag.auto.ranking.spaces import Space
 from conceptbag.auto.ranking.texts import Texts
 from conceptbag.auto.reading import ReadsTexts
-from conceptbag.auto.views import text_parts
+from conceptbag.auto.views import text_parts, typed_parts
 from conceptbag.learn.network import Network
 from conceptbag.matrices import Floats, Integers, Matrix, scale_rows
 from conceptbag.shortlists import LISTED, best_in_rows, with_values
@@ -72,6 +72,8 @@ class Ranker(ReadsTexts):
         if self.encoder and embeddings is None:
             embeddings = self.embed(texts)
         parts = text_parts(texts, self._read_tokens)
+        if any(space.is_typed for space in self.spaces):
+            parts |= typed_parts(texts, self.tokenizer)
         rows = [space.rows(parts) for space in self.spaces]
         return Texts.of(parts, rows, self.classes.names, embeddings, self.self_trained)
 

@@ -1,5 +1,6 @@
 """The two spaces of terms in which the ranking model compares texts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -8,17 +9,19 @@ import numpy as np
 from scipy.sparse import hstack
 
 from conceptbag.artifacts import Artifact, Record
-from conceptbag.auto.views import Parts, View, character_lengths, training_rows
+from conceptbag.auto.views import TYPED_PARTS, Parts, View, are_short, training_rows, typed_parts
 from conceptbag.matrices import Floats, Matrix, unit_rows
 from conceptbag.represent.weighting import scale_columns, smooth_idf
 from conceptbag.settings.representation import Terms
+from conceptbag.text.tokenizer import Tokenizer
+from conceptbag.text.writing import Writing
 
 _MOST_TERMS = 300_000  # of a view
 
 
 def short_ngrams(parts: Parts) -> Terms:
-    """Character 4-grams, or pairs in a script with no spaces."""
-    return Terms(char_ngrams="4-4" if character_lengths(parts["words"]) == "4-5" else "2-2")
+    """Character 4-grams, or shorter ones where a letter tells more."""
+    return Terms(char_ngrams=Writing.of(parts["words"]).lengths.single)
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,10 @@ class Space(Artifact):
     def dimensions(self) -> int:
         return sum(map(len, self.scales))
 
+    @property
+    def is_typed(self) -> bool:
+        return any(view["part"] in TYPED_PARTS for view in self.views)
+
     def rows(self, parts: Parts) -> Matrix:
         return self._joined([training_rows([view], parts) for view in self._views])
 
@@ -65,11 +72,27 @@ class Space(Artifact):
         return self.record()
 
 
-def fit_spaces(parts: Parts) -> list[tuple[Space, Matrix]]:
-    """One of stems and their pairs, and one of the words as written. Both stress the title."""
+def fit_spaces(
+    texts: Sequence[str], parts: Parts, tokenizer: Tokenizer
+) -> list[tuple[Space, Matrix]]:
+    """One of stems and their pairs, and one of the words as written. Both stress the title.
+
+    That serves for English. Words that take many forms, or that no blanks part, need the character
+    n-grams of the whole text too.
+    """
+    writing, single = Writing.of(parts["words"]), short_ngrams(parts)
     stems = [("stems", Terms(word_ngrams=2), 1.0), ("title stems", Terms(), 0.5)]
-    surface = [("words", Terms(), 1.0), ("title words", short_ngrams(parts), 0.7)]
+    surface = [("words", Terms(), 1.0), ("title words", single, 0.7)]
     surface.append(("title words", Terms(word_ngrams=2), 0.5))
-    if short_ngrams(parts).char_ngrams == "2-2":  # where a "word" is a whole clause
-        stems.append(("words", short_ngrams(parts), 1.0))
+    if tokenizer.stem_language != "english" or writing.needs_characters:
+        beside_stems = 1.0 if writing.is_spaced else 3.0
+        if are_short(texts):
+            narrow = Terms(char_ngrams=writing.lengths.narrow)
+            parts = parts | typed_parts(texts, tokenizer)
+            stems.append(("words", narrow, beside_stems))
+            surface = [("chunks", narrow, 1.0), ("marks", Terms(word_ngrams=2), 0.5)]
+        else:
+            surface.append(("words", single, 1.5))
+            if writing.needs_characters:
+                stems.append(("words", single, beside_stems))
     return [Space.fit(parts, stems), Space.fit(parts, surface)]

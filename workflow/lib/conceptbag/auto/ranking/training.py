@@ -22,7 +22,7 @@ from conceptbag.auto.ranking.names import fit_names
 from conceptbag.auto.ranking.networks import Judged, fit_networks
 from conceptbag.auto.ranking.ranker import TEXTS_AT_ONCE, Ranker, as_probabilities
 from conceptbag.auto.ranking.self_trained import MOST_CLASSES, SelfTrained
-from conceptbag.auto.ranking.spaces import fit_spaces
+from conceptbag.auto.ranking.spaces import Space, fit_spaces
 from conceptbag.auto.ranking.texts import Texts
 from conceptbag.auto.views import Parts, some_parts, words_to_learn
 from conceptbag.matrices import Floats, Integers, Matrix, check_dense_size
@@ -75,7 +75,7 @@ def fit_ranker(
         name_embeddings = embed([own[0] for own in names])
         embeddings = embed(texts) if embeddings is None else embeddings
     classes = Classes(fit_names(names, parts, read_tokens), broader, name_embeddings)
-    spaces, rows = zip(*fit_spaces(parts), strict=True)
+    spaces, rows = zip(*fit_spaces(texts, parts, tokenizer), strict=True)
     folds = inner_folds(labels, text_groups(texts, tokenizer), seed)
     exclusive = bool((labels.sum(axis=1) == 1).all())
     # One BLAS thread, so that sums are made in one order whatever the number of cores.
@@ -91,7 +91,7 @@ def fit_ranker(
         lacking = {"hierarchy": not broader.nnz, "encoder": not encoder}
         lacking[SELF_TRAINED] = not (pool and pool.members)
         members = [m for m in MEMBERS if not lacking.get(m) and m not in without]
-        training = _training_texts(parts, list(rows), labels, classes, embeddings)
+        training = _training_texts(parts, spaces, list(rows), labels, classes, embeddings)
         counts = np.ones(len(texts), np.float32) if weights is None else weights.astype(np.float32)
         judged: list[Judged] = []
         for used, held_out in progress(folds, "Fitting members"):
@@ -134,8 +134,9 @@ def _in_batches(rows: Integers) -> Iterator[Integers]:
 
 
 def _training_texts(
-    parts: Parts, rows: list[Matrix], labels: Matrix, classes: Classes, embeddings: Floats | None
-) -> TrainingTexts:
+    parts: Parts, spaces: Sequence[Space], rows: list[Matrix], labels: Matrix, classes: Classes,
+    embeddings: Floats | None,
+) -> TrainingTexts:  # fmt: skip
     stems, characters = classes.names["stems"], classes.names["characters"]
 
     def of_batch(chosen: Integers) -> tuple[Matrix, ...]:
@@ -146,7 +147,8 @@ def _training_texts(
 
     batches = map(of_batch, _in_batches(np.arange(labels.shape[0])))
     *in_texts, named, spelt = map(partial(vstack, format="csr"), zip(*batches, strict=True))
-    return TrainingTexts(labels, rows, in_texts, named, spelt, embeddings)
+    by_relevance = [not space.is_typed for space in spaces]  # rf does short n-grams harm
+    return TrainingTexts(labels, rows, in_texts, named, spelt, embeddings, by_relevance)
 
 
 def _judge(

@@ -1,0 +1,66 @@
+"""`--language`, and what is chosen without it. For `init` and `train`."""
+
+from typing import TYPE_CHECKING, Annotated, NamedTuple, get_args
+
+import typer
+
+from conceptbag.errors import ConfigError
+from conceptbag.settings.study import RECOGNISED, Language
+
+if TYPE_CHECKING:
+    from conceptbag.corpora.corpus import Corpus
+
+LanguageFlag = Annotated[
+    str, typer.Option(help="For stems and stop words, or none. With auto, it is recognised.")
+]
+
+# The commonest of those with no stemmer. Another is called by its code.
+_NAMES = {
+    "am": "Amharic", "bg": "Bulgarian", "bn": "Bengali", "ca": "Catalan", "cs": "Czech",
+    "el": "Greek", "fa": "Persian", "he": "Hebrew", "hi": "Hindi", "id": "Indonesian",
+    "ja": "Japanese", "km": "Khmer", "ko": "Korean", "pl": "Polish", "ta": "Tamil", "th": "Thai",
+    "tr": "Turkish", "uk": "Ukrainian", "ur": "Urdu", "vi": "Vietnamese", "zh": "Chinese",
+}  # fmt: skip
+
+
+class LanguageChoice(NamedTuple):
+    language: str
+    char_ngrams: str | None  # the terms of a study's representations, where words will not do
+    notes: list[str]
+
+
+def check_language(flag: str) -> None:
+    if flag.lower() not in (known := (*get_args(Language), RECOGNISED)):
+        raise ConfigError(f'--language is "{flag}". Use: {", ".join(known)}.')
+
+
+def choose_language(corpus: "Corpus", flag: str) -> LanguageChoice:
+    """From the labelled documents that are not marked as test documents."""
+    from conceptbag.text.recognition import MIXED, language_setting, recognise
+    from conceptbag.text.writing import Writing, evenly_spread
+
+    labelled = [row for row, labels in enumerate(corpus.labels) if labels is not None]
+    rows = [row for row in labelled if corpus.splits[row] != "test"] or labelled
+    rows = [rows[place] for place in evenly_spread(len(rows), 10_000)]
+    texts = [f"{corpus.titles[row]}\n{corpus.texts[row][:10_000]}" for row in rows]
+    language, notes = flag.lower(), []
+    if language == RECOGNISED:
+        code = recognise(texts)
+        language = language_setting(code)
+        if code is None:
+            why = "since the texts show no other"
+        elif code == MIXED:
+            why = "since the texts are in several"
+        elif language == "none":
+            name = _NAMES.get(code, f'the language "{code}"')
+            why = f"since the texts are in {name}, which has no stemmer or stop list here"
+        else:
+            why = "recognised from the texts"
+        notes.append(f"Language: {language}, {why}. To choose another, add --language.")
+    writing = Writing.of_texts(texts)
+    if not writing.needs_characters:
+        return LanguageChoice(language, None, notes)
+    why = "one character tells much" if writing.is_spaced else "no blanks part the words"
+    lengths = writing.lengths.wide
+    notes.append(f"Terms: character {lengths.replace('-', '- to ')}-grams, since {why}.")
+    return LanguageChoice(language, lengths, notes)
