@@ -205,6 +205,10 @@ class Files:
                 patterns.add(fill(layout.FEATURES, representation=r.name))
         return sorted(fill(pattern, study=wildcards.study, fold=0) for pattern in patterns)
 
+    def next_steps(self, wildcards: Wildcards) -> list[str]:
+        """The tables of what to do next."""
+        return []
+
     def mesh_tree(self, wildcards: Wildcards) -> list[str]:
         """A change to it reaches the report through the corpus."""
         tree = self.plan.source_of(wildcards.study).mesh_tree

@@ -17,6 +17,8 @@ Threshold = Literal["zero", "tuned", "top", "tuned-or-top"]
 AUTO = "auto"
 RECOGNISED = "auto"  # in place of a language, on the command line and in AutoClassifier
 
+_CURVE_SHARES = (0.125, 0.25, 0.5)
+
 
 @dataclass(frozen=True)
 class Preprocessing:
@@ -77,6 +79,7 @@ class Study:
     fit_on: Literal["training", "corpus"] = "training"
     upper_bound: bool | tuple[str, ...] = False
     auto: bool | Auto = False
+    learning_curve: bool | tuple[Annotated[float, Interval(ge=0.001, le=1)], ...] = False
     seed: Annotated[int, Ge(0)] = 0
 
     @property
@@ -84,6 +87,12 @@ class Study:
         """The names of each representation and learner that are scored together."""
         swept = [(r.name, learner.name) for r in self.representations for learner in self.learners]
         return swept + ([(AUTO, AUTO)] if self.auto else [])
+
+    @property
+    def curve_shares(self) -> list[float]:
+        """Those to fit, in rising order. The whole training part is fitted anyway."""
+        shares = _CURVE_SHARES if self.learning_curve is True else self.learning_curve or ()
+        return sorted({float(share) for share in shares if share < 1})
 
     @property
     def upper_bound_candidates(self) -> list[tuple[str, str]]:
