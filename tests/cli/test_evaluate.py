@@ -93,7 +93,7 @@ def test_confusions_and_suspects(folder, given):
     matrix = metrics.confusion_matrix(TRUE, given[0], labels=names) * (1 - np.eye(4, dtype=int))
     pairs = read(folder / "out/confusions.csv")
     expected = {(names[a], names[b], matrix[a, b]) for a, b in zip(*matrix.nonzero(), strict=True)}
-    assert set(map(tuple, pairs.values)) == expected
+    assert set(map(tuple, pairs.values[:, :3])) == expected
     assert pairs["documents"].is_monotonic_decreasing
     suspects = pd.read_csv(folder / "out/suspect_labels.csv", keep_default_na=False)
     assert suspects.iloc[0, [0, 1, 2, 4]].tolist() == ["d0", "NA", "'=1+1", "'" + TEXTS[0]]

@@ -93,6 +93,7 @@ def test_the_study_suits_the_corpus(run, write, rows, words, representations, le
     run(write("a.csv", table(rows, words)), *COLUMNS)
     study, _ = written()
     assert study.auto
+    assert study.curve_shares == ([0.125, 0.25, 0.5] if rows < 12_000 else [])
     assert len(study.representations) == representations
     assert [learner.kind for learner in study.learners] == learners
     assert (study.learners[0].C == (1,)) == (rows > 12_000)

@@ -11,7 +11,9 @@ from invented import WORDS, make_corpus
 from projects import SIZES, Project
 
 # What each artifact holds about the test documents themselves. All the rest is fitted.
-ABOUT_TEST_DOCUMENTS = {"counts", "weights", "matrix", "scores", "tuned_decisions", "test_labels"}
+ABOUT_TEST_DOCUMENTS = {
+    "counts", "weights", "matrix", "scores", "tuned_decisions", "test_labels", "test_familiar",
+}  # fmt: skip
 
 
 def fitted_parts(project):

@@ -1,14 +1,23 @@
 """One run of the default target, with a candidate of every kind, and what it leaves."""
 
 import shutil
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from sklearn.metrics import f1_score
 
 from conceptbag import AutoClassifier
+from conceptbag.evaluate.next_steps import NextSteps
 from conceptbag.learn.fold_models import FoldModels
+from conceptbag.models.deciding import decide
+from conceptbag.models.fitting import fit_auto
+from conceptbag.models.refitting import Refitter
+from conceptbag.plan.params import Params
+from conceptbag.plan.plan import Plan
 from conceptbag.represent.features import Features
+from conceptbag.splits import Split, classes_of, sparse_labels
+from conceptbag.text.tokens import Tokens
 from invented import WORDS, class_words, make_corpus
 from projects import SIZES, Project, assert_refused, conceptbag
 
@@ -37,6 +46,7 @@ def project(tmp_path_factory):
         ],
         upper_bound=["ib-k6"],
         auto=True,
+        learning_curve=[0.5],
     )
     project.texts += make_corpus({"unlabelled": 10}, seed=5)[0]
     project.labels += [[]] * 10
@@ -203,3 +213,49 @@ def test_what_an_earlier_config_left_is_not_announced(project, tmp_path):
     said = copy.build("summary.csv").stdout.split("The best candidates")[1]
     assert "Model:" not in said and "Report:" not in said and "auto" not in said
     assert "Left from an earlier config, and no result of this one: results/s/model" in said
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_candidate_that_is_fitted_in_one_job_scores_as_by_its_stages(project, name, monkeypatch):
+    monkeypatch.chdir(project.folder)
+    plan = Plan(project.config | {"studies": {"s": project.study | {"auto": False}}})
+    sweep = Params(plan).fit_curve_point(SimpleNamespace(study="s"))["sweep"]
+    fold = project.results / "fold-1"
+    fitted = Refitter.named(name, "svm-linear", sweep).fit(
+        Tokens.load(project.results / "tokens.parquet"), Split.load(fold / "split.npz")
+    )
+    expected = FoldModels.load(fold / f"models/{name}/svm-linear.npz").scores
+    assert fitted["scores"] == pytest.approx(expected, abs=1e-4)
+
+
+def test_the_next_steps_describe_the_saved_model(project):
+    steps, auto = NextSteps.load(project.results), ("auto", "auto", "tuned")
+    assert steps.overview.candidate == auto
+    scored = project.table("summary.csv").set_index(KEY).loc[auto]
+    half, whole = steps.curve.to_dict("records")
+    assert whole["macro_f1"] == pytest.approx(scored["macro_f1"])
+    assert half["gain"] == pytest.approx(scored["micro_f1"] - half["micro_f1"], abs=1e-8)
+    assert half["micro_f1_low"] < half["micro_f1"] < half["micro_f1_high"]
+    classes = steps.curve_classes
+    assert classes["f1_before"].mean() == pytest.approx(half["macro_f1"])
+    assert classes["f1"].mean() == pytest.approx(whole["macro_f1"])
+    assert set(steps.label_next["id"]) == {f"d{row}" for row in range(61, 71)}
+
+
+def test_coverage_is_what_a_folds_model_accepts_of_its_test_part(project):
+    folds, decided = project.table("folds.parquet"), []
+    for _, tested in folds.groupby("fold"):
+        training = folds["row"].drop(tested.index)
+        classes = classes_of(project.labels[row] for row in training)
+        model = fit_auto(
+            ["\n" + project.texts[row] for row in training],
+            sparse_labels([project.labels[row] for row in training], classes),
+            classes,
+        )
+        decisions = decide(model, ["\n" + project.texts[row] for row in tested["row"]], 0.85)
+        decided += zip(decisions, tested["labels"], strict=True)
+    accepted = [(own.labels, truth) for own, truth in decided if own.decision == "accept"]
+    right = [label in truth for labels, truth in accepted for label in labels]
+    row = project.table("coverage.csv").set_index("precision").loc[0.85]
+    assert 0 < len(accepted) < len(decided)
+    assert row[:2].tolist() == pytest.approx([len(accepted) / len(decided), np.mean(right)])

@@ -12,6 +12,7 @@ if (library / "conceptbag").is_dir():
 from conceptbag import layout
 from conceptbag.layout import fill, log_of
 from conceptbag.plan.class_counts import check_class_counts
+from conceptbag.plan.edited_sheets import check_corrections_are_no_results, unedited
 from conceptbag.plan.files import Files
 from conceptbag.plan.params import Params
 from conceptbag.plan.plan import one_of
@@ -34,6 +35,7 @@ files, settings_for, memory = Files(plan), Params(plan), Memory(plan)
 changed = Staleness(settings_for, workflow.is_main_process, this_run.is_module)
 if workflow.is_main_process:
     with exit_on_error():
+        check_corrections_are_no_results(plan)
         check_class_counts(plan)
 
 

@@ -36,6 +36,24 @@ def follows_recipe(output: str, settings: str) -> bool:
         return False
 
 
+def note_content(output: str) -> None:
+    """For a result that a person may edit."""
+    write_text(_content_note(output), _content_digest(output))
+
+
+def was_edited(output: str) -> bool:
+    note = _content_note(output)
+    return note.exists() and Path(output).is_file() and note.read_text() != _content_digest(output)
+
+
+def _content_note(output: str) -> Path:
+    return Path(recipe_of(output)).with_suffix(".sha256")
+
+
+def _content_digest(path: str) -> str:
+    return hashlib.sha256(Path(path).read_bytes()).hexdigest()
+
+
 def _digest(path: str) -> str | None:
     """None for a file that the workflow has not made."""
     try:

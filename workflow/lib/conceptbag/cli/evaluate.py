@@ -62,9 +62,9 @@ def evaluate(
     corpus = _test_part(corpus, file) if "split" in flags else corpus
     check = check_models(
         models, corpus, file.absolute().name, vocabulary, beta=beta, seed=seed,
-        cores=cores or usable_cores(),
+        cores=cores or usable_cores(), separator=flags.get("label_separator", ";"),
     )  # fmt: skip
-    write_check(output, check, corpus, flags.get("label_separator", ";"))
+    write_check(output, check, corpus)
     for line in (*corpus.notes, *check_lines(check), f"Report: {output / PAGE}"):
         typer.echo(line)
 

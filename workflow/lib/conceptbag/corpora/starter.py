@@ -17,6 +17,7 @@ from conceptbag.settings.corpus import CorpusSettings
 # The most labelled documents for which each of these still finishes in minutes.
 _RBF_DOCUMENTS = 2_000
 _FULL_STUDY_DOCUMENTS = 5_000
+_CURVE_DOCUMENTS = 5_000
 _TUNING_DOCUMENTS = 12_000
 
 # Past this, a model for each class takes too long, and the classes share a label tree.
@@ -43,6 +44,7 @@ studies:
     learners: {learners}
     thresholds: {thresholds}
     auto: true  # Also score the automatic model, and save it for `conceptbag predict`.
+    learning_curve: {learning_curve}  # Would more labels help? Fits that model on fewer, too.
 """
 
 
@@ -80,6 +82,7 @@ def starter_config(
         min_documents=min_documents,
         evaluation="{split: given}" if is_split else "{folds: 3}",
         representations="\n".join(f"      - {line}" for line in representations),
+        learning_curve=str(len(labelled) <= _CURVE_DOCUMENTS and not has_many).lower(),
         learners="[label-tree]" if has_many else _learners(len(labelled)),
     )
     return text, study

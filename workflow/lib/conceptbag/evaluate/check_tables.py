@@ -75,20 +75,15 @@ def _with_differences(table: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def named_confusions(check: ModelCheck) -> pd.DataFrame:
-    table, keys = check.confusions, ("true", "predicted") if check.names else ()
-    names = {f"{key}_name": [check.names.get(label, "") for label in table[key]] for key in keys}
-    return table.assign(**names)
-
-
-def joined_suspects(check: ModelCheck, separator: str) -> pd.DataFrame:
-    table, cells = check.suspects, {}
-    for key in ("given", "suggested"):
-        cells[key] = list(map(separator.join, table[key]))
-        if check.names:
-            named = ((check.names.get(label, label) for label in own) for own in table[key])
-            cells[f"{key}_names"] = list(map("; ".join, named))
-    return table.assign(**cells, score=[float(f"{score:.4g}") for score in table["score"]])
+def next_step_tables(check: ModelCheck) -> dict[str, pd.DataFrame]:
+    """By their files' names."""
+    steps = check.next_steps
+    tables = {"confusions.csv": steps.confusions, "suspect_labels.csv": steps.suspects}
+    if len(steps.conflicts):
+        tables["conflicting_labels.csv"] = steps.conflicts
+    if steps.coverage is not None:
+        tables["coverage.csv"] = steps.coverage
+    return tables
 
 
 def trained_on_table(check: ModelCheck) -> pd.DataFrame:
@@ -99,16 +94,6 @@ def trained_on_table(check: ModelCheck) -> pd.DataFrame:
         for row in np.flatnonzero(each.trained_on).tolist()
     ]
     return pd.DataFrame(rows, columns=["id", "model"])
-
-
-def conflict_table(check: ModelCheck, separator: str) -> pd.DataFrame:
-    ids, texts = check.documents
-    rows = [
-        (number, ids[row], separator.join(check.labels[row]), texts[row].strip())
-        for number, copies in enumerate(check.conflicts, 1)
-        for row in copies
-    ]
-    return pd.DataFrame(rows, columns=["group", "id", "given", "text"])
 
 
 def bands_with_labels(check: ModelCheck) -> pd.DataFrame:

@@ -1,11 +1,13 @@
 """The candidate that a study's next steps describe: the model that it saves, or else its best."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
 import pandas as pd
 
 from conceptbag.evaluate.folds import Folds
 from conceptbag.evaluate.scoring import CANDIDATE
 from conceptbag.settings.study import AUTO
-from conceptbag.storage import PathLike
 
 
 def described_candidate(
@@ -28,5 +30,21 @@ def saved_threshold(listed: list[str], folds: Folds, beta: float) -> str:
     return next((name for name, is_same in alike.items() if is_same and name in listed), "tuned")
 
 
-def read_summary(path: PathLike) -> pd.DataFrame:
-    return pd.read_csv(path, usecols=CANDIDATE, dtype=str, keep_default_na=False)
+def best_candidate(summary_file: str) -> tuple[str, str, str]:
+    summary = pd.read_csv(summary_file, dtype=str, keep_default_na=False, nrows=1)
+    return tuple(summary.iloc[0][CANDIDATE])
+
+
+def described_files(
+    settings: Mapping[str, Any], summary: Sequence[str], models: Sequence[str], folds: Folds
+) -> tuple[tuple[str, str, str], Sequence[str]]:
+    """The candidate and its folds' models, from a job's inputs. `auto` comes with no summary."""
+    if not summary:
+        return (
+            AUTO,
+            AUTO,
+            saved_threshold(settings["thresholds"], folds, settings["beta"]),
+        ), models
+    candidate, count = best_candidate(summary[0]), len(models) // len(settings["candidates"])
+    first = count * settings["candidates"].index(list(candidate[:2]))
+    return candidate, models[first : first + count]

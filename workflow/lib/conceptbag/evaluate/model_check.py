@@ -15,12 +15,15 @@ from conceptbag.corpora.vocabulary import Vocabulary
 from conceptbag.errors import InputError
 from conceptbag.evaluate.assessment import Assessment
 from conceptbag.evaluate.class_matching import class_names, common_ids
-from conceptbag.evaluate.confusions import confusion_table
+from conceptbag.evaluate.coverage import Trial, coverage_table, own_classes_first
 from conceptbag.evaluate.documents import Documents
 from conceptbag.evaluate.held_out import HeldOut, Truth, placed
 from conceptbag.evaluate.hierarchy import Hierarchy
-from conceptbag.evaluate.suspects import conflicting_rows, suspect_table
-from conceptbag.matrices import Booleans
+from conceptbag.evaluate.next_steps import NextSteps
+from conceptbag.evaluate.review import Review
+from conceptbag.evaluate.sheets import LabelCells
+from conceptbag.matrices import Booleans, Integers
+from conceptbag.models.deciding import marked_answers
 from conceptbag.models.model import Model
 from conceptbag.models.scoring import score_labelled
 from conceptbag.splits import classes_of, sparse_labels
@@ -34,6 +37,8 @@ class CheckedModel(NamedTuple):
     result: HeldOut
     has_class: Booleans  # for each of the result's classes
     trained_on: Booleans | None  # for each document; None if the model cannot tell
+    columns: Integers  # of its own classes among the result's
+    familiar: Booleans  # for each document
 
     @property
     def has_examples(self) -> Booleans:
@@ -63,6 +68,7 @@ class ModelCheck:
     names: dict[str, str]  # of the classes that a vocabulary names
     models: list[CheckedModel]
     whole: Assessment
+    separator: str = ";"  # between the labels in a cell
 
     @cached_property
     def is_new(self) -> Booleans:
@@ -80,18 +86,49 @@ class ModelCheck:
         return replace(self.whole, results=results, groups=self.whole.groups[rows])
 
     @cached_property
+    def review(self) -> Review:
+        first, cells = self.models[0], LabelCells(self.separator, self.names)
+        return Review(
+            first.result, first.result, self.documents, self.labels, first.has_examples,
+            first.model.scorer.calibrated, cells,
+        )  # fmt: skip
+
+    @property
     def confusions(self) -> pd.DataFrame:
-        return confusion_table(self.models[0].result)
+        return self.review.confusions
 
-    @cached_property
+    @property
     def suspects(self) -> pd.DataFrame:
-        first = self.models[0]
-        calibrated = first.model.scorer.calibrated
-        return suspect_table(first.result, self.documents, first.has_examples, calibrated)
+        return self.review.doubts
+
+    @property
+    def conflicts(self) -> list[list[int]]:
+        return self.review.copies
 
     @cached_property
-    def conflicts(self) -> list[list[int]]:
-        return conflicting_rows(self.documents.texts, self.labels)
+    def next_steps(self) -> NextSteps:
+        review, name = self.review, self.models[0].name
+        overview = review.overview((name, "", "tuned"), True, "micro_f1")
+        tables = (review.confusions, review.suspects(), review.conflicts, self._coverage())
+        return NextSteps(overview, *tables)
+
+    def _coverage(self) -> pd.DataFrame | None:
+        """On the texts that the model was not trained on, since its cuts come from the others."""
+        first = self.models[0]
+        is_new = np.ones(len(self.labels), bool) if first.trained_on is None else ~first.trained_on
+        if first.model.held_out is None or not is_new.any():
+            return None
+        model, rows = first.model, np.flatnonzero(is_new)
+        trial = Trial.of(
+            marked_answers(model),
+            model.rule,
+            model.scorer.calibrated,
+            first.result.scores[rows][:, first.columns],
+            own_classes_first(first.result.truth.labels[rows], first.columns),
+            first.familiar[rows],
+            self.whole.groups[rows],
+        )
+        return coverage_table([trial])
 
 
 def check_models(
@@ -103,6 +140,7 @@ def check_models(
     beta: float = 1.0,
     seed: int = 0,
     cores: int = 1,
+    separator: str = ";",
 ) -> ModelCheck:
     """`models` has the name of each. Documents whose labels are unknown are left out."""
     rows = [row for row, labels in enumerate(corpus.labels) if labels is not None]
@@ -127,14 +165,14 @@ def check_models(
     groups = text_groups(documents.texts, Tokenizer.for_language(plain[0].scorer.language))
     results = [each.result for each in checked]
     whole = Assessment(results, groups, seed, beta, Hierarchy.of(vocabulary))
-    return ModelCheck(source, documents, labels, names, checked, whole)
+    return ModelCheck(source, documents, labels, names, checked, whole, separator)
 
 
 def _checked(
     name: str, model: Model, classes: list[str], truth: Truth, texts: Sequence[str], cores: int
 ) -> CheckedModel:
     columns, width = truth.columns_of(classes), len(truth.classes)
-    outputs = score_labelled(model, texts, truth.labels[:, columns], cores)
+    *outputs, familiar = score_labelled(model, texts, truth.labels[:, columns], cores)
     scores, decisions = (placed(matrix, columns, width) for matrix in outputs)
     has_class, examples = np.zeros(width, bool), np.zeros(width, int)
     has_class[columns] = True
@@ -142,7 +180,7 @@ def _checked(
     truth = replace(truth, examples=examples)
     result = HeldOut(name, "", 0, truth, scores, decisions, model.scorer.dimensions)
     trained_on = model.origin.was_trained_on(texts) if model.origin else None
-    return CheckedModel(name, model, result, has_class, trained_on)
+    return CheckedModel(name, model, result, has_class, trained_on, columns, familiar)
 
 
 def _check_some_are_known(name: str, classes: list[str], source: str, labels: list[str]) -> None:

@@ -12,13 +12,15 @@ from conceptbag.matrices import Booleans, Floats, Matrix
 from conceptbag.models.origin import text_hashes
 from conceptbag.shortlists import keeping, row_numbers
 
+_LEAST_HITS = 5  # to know how sure the model usually is of a class
+
 
 def suspect_table(
     result: HeldOut,
     documents: Documents,
     is_known: Booleans,
     calibrated: bool,
-    threshold: str = "tuned",
+    is_found: Booleans | None = None,
 ) -> pd.DataFrame:
     """A row for each document whose labels are not the model's, with the most doubted first.
 
@@ -27,12 +29,14 @@ def suspect_table(
     labels than the margin to the best class does. `given` and `suggested` hold lists.
 
     `is_known` marks the classes that the model has learnt; it cannot doubt any other.
+    `is_found` narrows that to the classes whose being missed says something.
     `calibrated` says that the scores are probabilities, and not margins or log odds.
     """
     truth, classes = result.truth.labels, result.truth.classes
-    decisions, (missed, wrong) = result.decisions(threshold), result.errors(threshold)
+    decisions, (missed, wrong) = result.tuned_decisions, result.errors("tuned")
     labels, known = truth.sum(axis=1), truth @ is_known.astype(np.int32)
-    missed = keeping(missed, is_known[missed.indices])
+    can_doubt = is_known if is_found is None else is_known & is_found
+    missed, is_strong = keeping(missed, can_doubt[missed.indices]), _are_strong(result, wrong)
     against = (1 if calibrated else 0) - result.scores_at(wrong)
     tie_break = _row_minima(wrong, against)
     # With one label a text, a wrong label and a lacking one are the same fault.
@@ -55,8 +59,22 @@ def suspect_table(
             "score": np.where(np.isinf(scores), np.nan, scores.astype(float))[order],
             "text": [documents.texts[row].strip() for row in rows],
             "doubted": [classes[column] for column in columns[order]],
+            "strong": is_strong[rows],
         }
     )
+
+
+def _are_strong(result: HeldOut, wrong: Matrix) -> Booleans:
+    """Whether a document lacks a class that scores as high as where it is rightly found.
+
+    This follows confident learning (Northcutt, Jiang and Chuang 2021), with a stricter mean.
+    """
+    hits, width = result.truth.labels * result.tuned_decisions, wrong.shape[1]
+    counts = np.bincount(hits.indices, minlength=width)
+    usual = np.bincount(hits.indices, result.scores_at(hits), width) / counts.clip(1)
+    usual[counts < _LEAST_HITS] = np.inf
+    is_as_sure = result.scores_at(wrong) >= usual[wrong.indices]
+    return np.bincount(row_numbers(wrong), is_as_sure, wrong.shape[0]) > 0
 
 
 def _row_minima(entries: Matrix, values: Floats) -> Floats:

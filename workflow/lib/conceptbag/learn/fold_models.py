@@ -1,15 +1,16 @@
 """The models of one representation and learner on one fold, with their held-out scores."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from conceptbag.artifacts import Artifact
+from conceptbag.artifacts import Artifact, Record
 from conceptbag.learn.class_model import ClassModel, decide
+from conceptbag.learn.held_out_scores import HeldOutScores
 from conceptbag.learn.search import Choice, Search
 from conceptbag.learn.trainer import learner_module, make_trainer
-from conceptbag.matrices import Floats, Matrix
+from conceptbag.matrices import Booleans, Floats, Matrix
 from conceptbag.progress import progress
 from conceptbag.represent.features import Features
 from conceptbag.settings.learner import Learner
@@ -29,6 +30,10 @@ class FoldModels(Artifact):
     # With no test part, as for a model to hand over: the scores from the inner folds.
     inner_scores: Matrix | None = None
     classes: list[str] | None = None  # of the columns, if a vocabulary adds to the split's
+    # With a test part: the training documents' `held_out` scores, by which to decide at a
+    # precision. The automatic model adds its `rule`, and which of those documents are `familiar`.
+    deciding: Record | None = None
+    test_familiar: Booleans | None = None
 
 
 def fit_fold(
@@ -56,10 +61,22 @@ def fit_fold(
     ordered = [models[label] for label in range(classes)]
     decisions = scores > thresholds
     inner_scores: Any = [choices[label].scores for label in range(classes)]
-    return FoldModels(
-        ordered, thresholds, _trace(choices), scores, decisions, features.dimensions,
-        None if len(split.test) else np.column_stack(inner_scores),
-    )  # fmt: skip
+    fitted = FoldModels(
+        ordered, thresholds, _trace(choices), scores, decisions, features.dimensions
+    )
+    is_held_out = split.inner_fold != NEVER_HELD_OUT
+    return with_inner_scores(fitted, np.column_stack(inner_scores), is_held_out, split)
+
+
+def with_inner_scores(
+    fitted: FoldModels, scores: Matrix, is_held_out: Booleans, split: Split
+) -> FoldModels:
+    """All of them for a model to hand over. A sweep has many folds, so those keep only a few."""
+    if not len(split.test):
+        return replace(fitted, inner_scores=scores)
+    rows = np.flatnonzero(is_held_out)
+    held_out = HeldOutScores.of(rows, scores, split.train_labels[rows])
+    return replace(fitted, deciding={"held_out": held_out.decisive(fitted.thresholds).record()})
 
 
 def scores_tuned_on_test(

@@ -1,13 +1,13 @@
 """Scores for training documents, from models that were fitted without them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from conceptbag.artifacts import Artifact
-from conceptbag.matrices import Integers, Matrix, is_sparse
+from conceptbag.matrices import Floats, Integers, Matrix, is_sparse
 from conceptbag.shortlists import best_in_rows, keeping, ranks, values_at, with_values
 
 LIKELIEST_KEPT = 20
@@ -35,6 +35,14 @@ class HeldOutScores(Artifact):
             places = labels + with_values(likeliest, np.ones(likeliest.nnz, bool))
             kept = with_values(places, values_at(scores, places))
         return cls(rows, with_values(kept, kept.data.astype(np.float32)), labels, groups)
+
+    def decisive(self, thresholds: Floats) -> Self:
+        """Only the scores of true classes, and those that any rule decides by or is unsure by."""
+        scores = self.scores
+        leads = with_values(scores, (scores.data - thresholds[scores.indices]).astype(np.float32))
+        is_near = (ranks(scores) < 2) | (ranks(leads) == 0)
+        kept = is_near | (scores.data > 0) | (leads.data > 0) | values_at(self.labels, scores)
+        return replace(self, scores=keeping(scores, kept))
 
     def fits(self, classes: int) -> bool:
         """Whether the parts fit each other and a model of so many classes."""

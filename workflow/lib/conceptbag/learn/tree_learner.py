@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from conceptbag.learn.class_model import ClassModel
 from conceptbag.learn.decisions import DecisionRule
-from conceptbag.learn.fold_models import TRACE_COLUMNS, FoldModels
+from conceptbag.learn.fold_models import TRACE_COLUMNS, FoldModels, with_inner_scores
 from conceptbag.learn.label_tree import LabelTree, class_centroids, fit_label_tree
 from conceptbag.learn.thresholds import tune_on_probabilities
 from conceptbag.matrices import Floats, Matrix, check_dense_size, is_sparse, unit_rows
@@ -45,12 +45,12 @@ def fit_tree_on_fold(
         with_values(inner_scores, expit(inner_scores.data)), labels[held_out], beta,
     )  # fmt: skip
     rule = DecisionRule(logit(rule.thresholds))
-    is_tested = bool(len(split.test))
-    return FoldModels(
-        [] if is_tested else [model],  # a tree is large, and only an export reads it
+    fitted = FoldModels(
+        [] if len(split.test) else [model],  # a tree is large, and only an export reads it
         rule.thresholds, np.empty((0, len(TRACE_COLUMNS))), scores, rule(scores),
-        features.dimensions, None if is_tested else inner_scores,
+        features.dimensions,
     )  # fmt: skip
+    return with_inner_scores(fitted, inner_scores, held_out, split)
 
 
 def tree_scores(model: ClassModel, rows: Matrix) -> Matrix:

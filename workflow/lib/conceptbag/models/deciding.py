@@ -43,9 +43,7 @@ class Decider:
         """From a batch's scores and its numbers of known terms, as the scorer gives them."""
         model = self.model
         answers = Answers.of(scores, model.rule, model.scorer.calibrated)
-        unfamiliar = (known == 0) & (not model.scorer.encoder)
-        if model.familiarity:
-            unfamiliar |= model.familiarity.is_unfamiliar(texts, scores, embeddings)
+        unfamiliar = model.is_unfamiliar(texts, scores, known, embeddings)
         reasons = [
             UNFAMILIAR if is_unfamiliar else None if is_sure else UNSURE
             for is_unfamiliar, is_sure in zip(unfamiliar, self.cuts.accepts(answers), strict=True)

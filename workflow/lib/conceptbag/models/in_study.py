@@ -18,6 +18,7 @@ from conceptbag.learn.fold_models import TRACE_COLUMNS, FoldModels
 from conceptbag.learn.held_out_scores import HeldOutScores
 from conceptbag.matrices import Floats, Integers, Matrix, is_sparse
 from conceptbag.models.candidate import CandidateScorer
+from conceptbag.models.deciding import marked_answers
 from conceptbag.models.fitting import fit_auto, identical_texts, label_bounds, with_familiarity
 from conceptbag.models.model import Model
 from conceptbag.models.naming import shown_names
@@ -41,6 +42,7 @@ class StudyTexts:
     encoder_spec: Record | None  # of the encoder that made them
     unlabelled: Integers
     source: DataSource
+    own_ids: Sequence[str]  # of the study's corpus, whose rows are the first
 
     @classmethod
     def load(
@@ -52,8 +54,9 @@ class StudyTexts:
         source = DataSource(Path(corpus_files[0]).stem, corpora[0].sha256)
         texts = [text for corpus in corpora for text in corpus.full_texts()]
         texts = [texts[row] for row in tokens.rows]
+        rest = (tokens.unlabelled, source, corpora[0].ids)
         if not embeddings_files:
-            return cls(texts, None, None, tokens.unlabelled, source)
+            return cls(texts, None, None, *rest)
         embedded = list(map(load_record, embeddings_files))
         if embedded[0]["encoder_spec"] != embedded[-1]["encoder_spec"]:
             raise InputError(
@@ -61,7 +64,7 @@ class StudyTexts:
                 "both, and run again."
             )
         vectors = np.vstack([each["vectors"] for each in embedded])[tokens.rows]
-        return cls(texts, vectors, embedded[0]["encoder_spec"], tokens.unlabelled, source)
+        return cls(texts, vectors, embedded[0]["encoder_spec"], *rest)
 
     def take(self, rows: Integers) -> tuple[list[str], Floats | None]:
         embeddings = None if self.embeddings is None else self.embeddings[rows]
@@ -85,7 +88,13 @@ def fit_auto_on_fold(documents: StudyTexts, split: Split, fit_on: str, **options
     if not len(split.test):
         return model.record()
     with threadpool_limits(1):
-        probabilities = model.score_all(*documents.take(split.test))
+        probabilities, familiar = model.score_and_recognise(*documents.take(split.test))
+    assert model.held_out
+    deciding = {
+        "held_out": model.held_out.record(),
+        "rule": model.rule.record(),
+        "familiar": marked_answers(model).familiar,
+    }
     return FoldModels(
         models=[],
         thresholds=_log_odds(model.rule.thresholds),
@@ -94,6 +103,8 @@ def fit_auto_on_fold(documents: StudyTexts, split: Split, fit_on: str, **options
         tuned_decisions=model.rule(probabilities),
         dimensions=model.scorer.dimensions,
         classes=model.classes if len(model.classes) > len(split.classes) else None,
+        deciding=deciding,
+        test_familiar=familiar,
     ).record()
 
 

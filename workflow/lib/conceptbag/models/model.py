@@ -1,6 +1,6 @@
 """A model: a scorer from texts to scores, a rule from scores to labels, and held-out scores."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any, ClassVar, Protocol, Self
@@ -11,7 +11,7 @@ from scipy.sparse import vstack
 from conceptbag.artifacts import Record
 from conceptbag.learn.decisions import DecisionRule
 from conceptbag.learn.held_out_scores import HeldOutScores
-from conceptbag.matrices import Floats, Integers, Matrix, is_sparse
+from conceptbag.matrices import Booleans, Floats, Integers, Matrix, is_sparse
 from conceptbag.models.batches import in_batches
 from conceptbag.models.familiarity import Familiarity
 from conceptbag.models.origin import Origin
@@ -94,11 +94,37 @@ class Model:
         self, texts: Sequence[str], embeddings: Floats | None = None, threads: int = 1
     ) -> Matrix:
         """Any number of texts' scores, worked out a batch at a time. `threads` run the encoder."""
-        scores = []
+        batches = self._batches(texts, embeddings, threads)
+        return self._stacked([self.scorer.score(*batch)[0] for batch in batches])
+
+    def score_and_recognise(
+        self, texts: Sequence[str], embeddings: Floats | None = None, threads: int = 1
+    ) -> tuple[Matrix, Booleans]:
+        """`score_all`, and whether each text is familiar."""
+        scores, unfamiliar = [], [np.zeros(0, bool)]
+        for batch, vectors in self._batches(texts, embeddings, threads):
+            own, known = self.scorer.score(batch, vectors)
+            scores.append(own)
+            unfamiliar.append(self.is_unfamiliar(batch, own, known, vectors))
+        return self._stacked(scores), ~np.concatenate(unfamiliar)
+
+    def is_unfamiliar(
+        self, texts: Sequence[str], scores: Matrix, known: Integers, embeddings: Floats | None
+    ) -> Booleans:
+        """From a batch's scores and its numbers of known terms, as the scorer gives them."""
+        unfamiliar = (known == 0) & (not self.scorer.encoder)
+        if self.familiarity:
+            unfamiliar |= self.familiarity.is_unfamiliar(texts, scores, embeddings)
+        return unfamiliar
+
+    def _batches(
+        self, texts: Sequence[str], embeddings: Floats | None, threads: int
+    ) -> Iterator[tuple[list[str], Floats | None]]:
         for rows in in_batches(range(len(texts)), lambda row: len(texts[row])):
             batch = [texts[row] for row in rows]
-            vectors = self.embed(batch, threads) if embeddings is None else embeddings[rows]
-            scores.append(self.scorer.score(batch, vectors)[0])
+            yield batch, self.embed(batch, threads) if embeddings is None else embeddings[rows]
+
+    def _stacked(self, scores: list[Matrix]) -> Matrix:
         if scores and is_sparse(scores[0]):
             return vstack(scores, format="csr")
         return np.vstack([np.empty((0, len(self.classes))), *scores])

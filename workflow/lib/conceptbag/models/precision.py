@@ -77,7 +77,7 @@ class MarkedAnswers:
         is_surest = ranks(labels) == 0
         own = weights[rows]
         label = _lowest_cut(labels.data, own * self.is_right, own, own * is_surest, precision)
-        right, given = self._counts()
+        right, given = self.counts()
         labelled, unlabelled = (
             _lowest_cut(self.answers.sureness, own * right, own * given, own, precision)
             for own in (weights * has_label, weights * ~has_label)
@@ -86,12 +86,15 @@ class MarkedAnswers:
 
     def coverage(self, precision: float, cuts: Cuts | None = None) -> Coverage:
         """What these texts come to under the cuts, which by default are their own."""
-        accepted = (cuts or self.cuts(precision)).accepts(self.answers) & self.familiar
-        right, given = (float(self.weights * accepted @ count) for count in self._counts())
+        accepted = self.accepted(cuts or self.cuts(precision))
+        right, given = (float(self.weights * accepted @ count) for count in self.counts())
         share = float(self.weights @ accepted / max(1, self.weights.sum()))
         return Coverage(precision, share, right / given if given else np.nan)
 
-    def _counts(self) -> tuple[Floats, Floats]:
+    def accepted(self, cuts: Cuts) -> Booleans:
+        return cuts.accepts(self.answers) & self.familiar
+
+    def counts(self) -> tuple[Floats, Floats]:
         """Each text's right answers, and all its answers. "No label" is one answer."""
         labels, has_label = self.answers.labels, self.answers.has_label
         right = np.bincount(row_numbers(labels), self.is_right, len(has_label))

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from functools import partial
 
+import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from conceptbag.matrices import Matrix, is_sparse
+from conceptbag.matrices import Booleans, Matrix, is_sparse
 from conceptbag.models.batches import in_batches
 from conceptbag.models.model import Model
 from conceptbag.models.parallel import map_in_order
@@ -18,24 +19,28 @@ _CHARACTERS_ADDED = 6000
 
 def score_labelled(
     model: Model, texts: Sequence[str], labels: Matrix, cores: int = 1
-) -> tuple[Matrix, Matrix]:
-    """A shortlist of scores, and sparse decisions. `labels` is texts by the model's classes."""
+) -> tuple[Matrix, Matrix, Booleans]:
+    """A shortlist of scores, sparse decisions, and whether each text is familiar.
+
+    `labels` is texts by the model's classes.
+    """
     parts = list(in_batches(range(len(texts)), lambda row: len(texts[row]) + _CHARACTERS_ADDED))
     batches = (([texts[row] for row in rows], labels[rows]) for rows in parts)
     # An encoder's threads share one copy of it, as processes would not.
     processes = 1 if model.scorer.encoder else cores
     scored = map_in_order(partial(_score_batch, model, cores), batches, processes)
-    scores, decisions = zip(*progress(scored, "Scoring", len(parts), after=2), strict=True)
-    return vstack(scores, format="csr"), vstack(decisions, format="csr")
+    outputs = progress(scored, "Scoring", len(parts), after=2)
+    scores, decisions, familiar = zip(*outputs, strict=True)
+    return vstack(scores, format="csr"), vstack(decisions, format="csr"), np.concatenate(familiar)
 
 
 def _score_batch(
     model: Model, threads: int, batch: tuple[list[str], Matrix]
-) -> tuple[Matrix, Matrix]:
+) -> tuple[Matrix, Matrix, Booleans]:
     texts, labels = batch
-    scores = model.score(texts, threads)[0]
+    scores, familiar = model.score_and_recognise(texts, threads=threads)
     decisions = csr_array(model.rule(scores), dtype=bool)
     if not is_sparse(scores):
         kept = union([best_in_rows(scores, LISTED), labels, decisions])
         scores = with_values(kept, values_at(scores, kept))
-    return scores, decisions
+    return scores, decisions, familiar

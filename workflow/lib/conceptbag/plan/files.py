@@ -64,6 +64,7 @@ class Files:
             *(pattern for pattern, wanted in optional.items() if wanted),
             *(fill(layout.CLUSTERS, representation=each) for each in clusters),
         ]
+        patterns += [tables[0] for tables in self._next_step_jobs(name)]
         return [fill(pattern, study=name) for pattern in patterns]
 
     def every_result(self) -> list[str]:
@@ -73,6 +74,7 @@ class Files:
             swept = [candidate for candidate in study.candidates if candidate[0] != AUTO]
             patterns = [layout.TOKENS, layout.FOLDS, layout.SPLIT, layout.FIGURES]
             patterns += [layout.SCORES, layout.FOLD_SCORES, layout.CLASSES, layout.BY_EXAMPLES]
+            patterns += self._next_steps(name)
             patterns += [layout.VOCABULARY] * self.has_vocabulary(name)
             patterns += of_candidates(layout.MODELS, study.candidates)
             patterns += of_candidates(layout.EXPORT, swept)
@@ -207,7 +209,60 @@ class Files:
 
     def next_steps(self, wildcards: Wildcards) -> list[str]:
         """The tables of what to do next."""
-        return []
+        return [fill(each, study=wildcards.study) for each in self._next_steps(wildcards.study)]
+
+    def _next_steps(self, study: str) -> list[str]:
+        return [table for tables in self._next_step_jobs(study) for table in tables]
+
+    def _next_step_jobs(self, study: str) -> list[tuple[str, ...]]:
+        """The tables of each."""
+        review = (layout.CONFUSIONS, layout.SUSPECTS, layout.CONFLICTS, layout.COVERAGE)
+        has_curve = bool(self.plan.studies[study].curve_shares)
+        curve = [(layout.CURVE, layout.CURVE_CLASSES)] * has_curve
+        return [(*review, layout.OVERVIEW), (layout.LABEL_NEXT,), *curve]
+
+    def describable_models(self, wildcards: Wildcards) -> list[str]:
+        """Those of the model that the study saves, or else of all that may be its best."""
+        candidates = self.plan.studies[wildcards.study].describable_candidates
+        return self._each_fold(wildcards.study, of_candidates(layout.MODELS, candidates))
+
+    def deciding_summary(self, wildcards: Wildcards) -> list[str]:
+        """It tells the best candidate, so a study that saves a model has no need of it."""
+        has_auto = self.plan.studies[wildcards.study].auto
+        return [] if has_auto else [fill(layout.SUMMARY, study=wildcards.study)]
+
+    def saved_fit(self, wildcards: Wildcards) -> list[str]:
+        place = {"study": wildcards.study, "fold": layout.ALL}
+        paths = of_candidates(fill(layout.MODELS, **place), [(AUTO, AUTO)])
+        return paths if self.plan.studies[wildcards.study].auto else []
+
+    def stored_vectors(self, name: str) -> dict[str, str]:
+        """The embeddings or word vectors of those of a study's representations that have any."""
+        study, found = self.plan.studies[name], {}
+        for r in study.representations:
+            if r.kind == "encoder":
+                found[r.name] = self._embeddings(study.corpus, r.model)
+            elif r.is_pretrained:
+                found[r.name] = fill(layout.WORD_VECTORS, study=name, vectors=r.vectors_name)
+        return found
+
+    def refitting_sources(self, wildcards: Wildcards) -> dict[str, Any]:
+        """What it takes to fit the described candidate on other documents."""
+        name, summary = wildcards.study, self.deciding_summary(wildcards)
+        return {
+            "corpus": self.corpus(wildcards),
+            "prebuild": self.prebuild_corpus(wildcards),
+            "tokens": fill(layout.TOKENS, study=name),
+            "folds": fill(layout.FOLDS, study=name),
+            "embeddings": self.auto_embeddings(wildcards),
+            "vocabulary": self.models_vocabulary(wildcards),
+            "summary": summary,
+            "vectors": sorted(set(self.stored_vectors(name).values())) if summary else [],
+        }
+
+    def curve_points(self, wildcards: Wildcards) -> list[str]:
+        shares = self.plan.studies[wildcards.study].curve_shares
+        return self._each_fold(wildcards.study, [fill(layout.CURVE_POINT, share=s) for s in shares])
 
     def mesh_tree(self, wildcards: Wildcards) -> list[str]:
         """A change to it reaches the report through the corpus."""

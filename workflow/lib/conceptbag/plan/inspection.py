@@ -161,6 +161,7 @@ def _needs(plan: Plan, name: str, size: FoldSize) -> tuple[int, float, float]:
     swept = list(representations.values()) if study.learners else []
     shared = {path: r for r in swept for path in source_patterns(r).values()}
     a_fold = 1 + len(shared) + len(swept) + len(models) + len(study.upper_bound_candidates)
+    a_fold += len(study.curve_shares)
     jobs = study.evaluation.fold_count * a_fold + len(Files(plan).study_targets(name))
     jobs += _JOBS_A_STUDY + len(plan.encoders(name)) + _JOBS_A_MODEL * bool(study.auto)
     jobs += Files(plan).has_vocabulary(name) + len(Files(plan).study_word_vectors(name))

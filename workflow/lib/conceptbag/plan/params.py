@@ -27,6 +27,9 @@ def _loaded_by_name(script: str, settings: Settings) -> tuple[str, ...]:
     if script == "read_corpus":
         file_format = settings["corpus"]["format"].replace("pubmed", "medline")
         return (f"conceptbag.corpora.readers.{file_format}",)
+    if "sweep" in settings:
+        kinds = (learner["kind"] for learner in settings["sweep"]["learners"].values())
+        return tuple(sorted({TRAINER_MODULES[kind] for kind in kinds}))
     return (TRAINER_MODULES[settings["learner"]["kind"]],) if "learner" in settings else ()
 
 
@@ -195,6 +198,47 @@ class Params:
                 r.name: r.family for r in self._study(wildcards).representations if r.family
             }
         }
+
+    def _described(self, wildcards: Wildcards) -> Settings:
+        study = self._study(wildcards)
+        return {
+            "candidates": study.describable_candidates,
+            "thresholds": study.thresholds,
+            "beta": study.evaluation.beta,
+        }
+
+    def _separator(self, wildcards: Wildcards) -> Settings:
+        corpus = self.plan.config.corpora[self._study(wildcards).corpus]
+        return {"separator": corpus.label_separator}
+
+    def review_mistakes(self, wildcards: Wildcards) -> Settings:
+        return self._described(wildcards) | self._separator(wildcards)
+
+    def fit_curve_point(self, wildcards: Wildcards) -> Settings:
+        study = self._study(wildcards)
+        if study.auto:
+            return self.split_fold(wildcards) | self.fit_auto(wildcards)
+        sweep = {
+            "representations": {r.name: asdict(r) for r in study.representations},
+            "learners": {learner.name: asdict(learner) for learner in study.learners},
+            "vectors": Files(self.plan).stored_vectors(wildcards.study),
+            "min_documents": study.preprocessing.min_documents,
+            "fit_on": study.fit_on,
+            "beta": study.evaluation.beta,
+            "seed": study.seed,
+        }
+        return self.split_fold(wildcards) | {"sweep": sweep}
+
+    def score_curve(self, wildcards: Wildcards) -> Settings:
+        study = self._study(wildcards)
+        return self._described(wildcards) | {
+            "shares": study.curve_shares,
+            "seed": study.seed,
+            "has_names": bool(self.plan.source_of(wildcards.study).vocabulary),
+        }
+
+    def choose_to_label(self, wildcards: Wildcards) -> Settings:
+        return self.fit_curve_point(wildcards) | self._separator(wildcards)
 
     def write_report(self, wildcards: Wildcards) -> Settings:
         study = self._study(wildcards)

@@ -14,6 +14,7 @@ from conceptbag.plan.sizes import BASE_BYTES, FoldSize
 
 _COMPRESSION = 4  # of an archive's text
 _VOCABULARY_GROWTH = 30  # from its file to memory
+_CHOOSING_MB = 300  # for the likeness of unlabelled texts to each other
 _MOST_CORES = 512  # of one machine
 _PACKED = (".gz", ".tgz", ".zip", ".xlsx", ".bz2", ".xz")
 
@@ -88,6 +89,23 @@ class Memory:
 
     def auto(self, wildcards: Wildcards, input: Any, attempt: int) -> int:
         return attempt * round(_fold_size(input).auto_memory / 1e6 + _named_mb(input))
+
+    def refitting(self, wildcards: Wildcards, input: Any, attempt: int) -> int:
+        """For the automatic model, or for whichever candidate is the best."""
+        study, size = self.plan.studies[wildcards.study], _fold_size(input)
+        if study.auto:
+            return self.auto(wildcards, input, attempt)
+        needs = (
+            max(size.representing_memory(r), size.learning_memory(r, learner))
+            for r in study.representations
+            for learner in study.learners
+        )
+        return attempt * round(max(needs) / 1e6)
+
+    def choosing(self, wildcards: Wildcards, input: Any, attempt: int) -> int:
+        if not _fold_size(input).unlabelled:
+            return self.tables(wildcards, input, attempt)
+        return self.refitting(wildcards, input, attempt) + attempt * _CHOOSING_MB
 
     def tables(self, wildcards: Wildcards, input: Any, attempt: int) -> int:
         return attempt * round(_fold_size(input).table_memory / 1e6 + _named_mb(input))

@@ -18,7 +18,7 @@ PAGE = "report.html"
 _CHECKSUMS = ".checksums.json"
 _FILES = (
     "summary.csv", "classes.csv", "confusions.csv", "suspect_labels.csv", "trained_on.csv",
-    "conflicting_labels.csv", PAGE,
+    "conflicting_labels.csv", "coverage.csv", PAGE,
 )  # fmt: skip
 
 
@@ -44,18 +44,14 @@ def check_folder_is_free(folder: Path, inputs: Iterable[Path] = ()) -> None:
             raise ConfigError(f"{folder / name} {how}. Move it, or give -o another name.")
 
 
-def write_check(folder: Path, check: ModelCheck, corpus: Corpus, separator: str) -> None:
-    """`separator` goes between the labels in a cell."""
+def write_check(folder: Path, check: ModelCheck, corpus: Corpus) -> None:
     tables = {
         "summary.csv": check_tables.summary_table(check),
         "classes.csv": check_tables.class_table(check),
-        "confusions.csv": check_tables.named_confusions(check),
-        "suspect_labels.csv": check_tables.joined_suspects(check, separator),
+        **check_tables.next_step_tables(check),
     }
     if not check.is_new.all():
         tables["trained_on.csv"] = check_tables.trained_on_table(check)
-    if check.conflicts:
-        tables["conflicting_labels.csv"] = check_tables.conflict_table(check, separator)
     with atomic_folder(folder, _FILES.__contains__) as scratch:
         for name, table in tables.items():
             write_csv(scratch / name, table)

@@ -15,7 +15,10 @@ _CLASSES_SHOWN = 20
 _WARNINGS_SHOWN = 6
 _MEASURES = {"micro_f1": "micro-F1", "macro_f1": "macro-F1"}
 _OF_MANY_CLASSES = {"micro_f1_all_classes": "micro-F1, all", "p_at_5": "P@5", "ndcg_at_5": "nDCG@5"}
-_OPTIONAL_RESULTS = (layout.MODEL, layout.UPPER_BOUNDS, layout.BREAKEVEN, layout.BEST_WORDS)
+_OPTIONAL_RESULTS = (
+    layout.MODEL, layout.UPPER_BOUNDS, layout.BREAKEVEN, layout.BEST_WORDS, layout.CURVE,
+    layout.CURVE_CLASSES,
+)  # fmt: skip
 
 
 def outcome(plan: Plan, current: Collection[str]) -> Iterator[str]:

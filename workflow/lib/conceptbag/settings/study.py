@@ -89,6 +89,11 @@ class Study:
         return swept + ([(AUTO, AUTO)] if self.auto else [])
 
     @property
+    def describable_candidates(self) -> list[tuple[str, str]]:
+        """The next steps describe the model that is saved, or else the best of these."""
+        return [(AUTO, AUTO)] if self.auto else self.candidates
+
+    @property
     def curve_shares(self) -> list[float]:
         """Those to fit, in rising order. The whole training part is fitted anyway."""
         shares = _CURVE_SHARES if self.learning_curve is True else self.learning_curve or ()

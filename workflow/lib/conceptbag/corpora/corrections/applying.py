@@ -55,7 +55,9 @@ def _apply(sheet: Sheet, matcher: Matcher, typed: TypedLabels) -> list[str]:
             old = matcher.documents[target]
             is_same = old.labels is not None and set(old.labels) == set(labels)
             counts["same" if is_same else "changed"] += 1
-            matcher.documents[target] = old._replace(labels=labels)
+            is_new = old.labels is None and matcher.has_splits and not old.split
+            split = "train" if is_new else old.split
+            matcher.documents[target] = old._replace(labels=labels, split=split)
             continue
         counts["added"] += 1
         own_id = row.id if matcher.is_free(row.id) else f"{sheet.name}:{row.id or counts['added']}"

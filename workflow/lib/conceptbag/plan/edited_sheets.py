@@ -1,0 +1,45 @@
+"""The results that a person fills in. A run makes them anew, so edits must be kept elsewhere."""
+
+import filecmp
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from conceptbag import layout
+from conceptbag.errors import ConfigError, InputError
+from conceptbag.layout import fill
+from conceptbag.plan.files import Wildcards
+from conceptbag.plan.plan import Plan
+from conceptbag.plan.refusals import exit_on_error
+from conceptbag.recipes import was_edited
+
+_SHEETS = (layout.SUSPECTS, layout.CONFLICTS, layout.LABEL_NEXT)
+
+
+def check_corrections_are_no_results(plan: Plan) -> None:
+    results = {Path(fill(sheet, study=s)).resolve() for s in plan.studies for sheet in _SHEETS}
+    for name, source in plan.sources.items():
+        for path in source.corrections:
+            if path.resolve() in results:
+                raise ConfigError(
+                    f"corpora.{name}.corrections names {path}, which a run makes anew. Move it out "
+                    f"of {layout.RESULTS}/, and name it there."
+                )
+
+
+def unedited(plan: Plan, *sheets: str) -> Callable[[Wildcards], list[Any]]:
+    """An input function that gives no file, or stops the run if edits would be lost."""
+
+    def check(wildcards: Wildcards) -> list[Any]:
+        corrections = plan.source_of(wildcards.study).corrections
+        for path in filter(was_edited, (fill(sheet, **wildcards) for sheet in sheets)):
+            if not any(filecmp.cmp(path, copy, shallow=False) for copy in corrections):
+                with exit_on_error():
+                    raise InputError(
+                        f"{path} has been edited, and a run would make it anew. Move it out of "
+                        f"{layout.RESULTS}/, and to use its labels name it in "
+                        f"corpora.{plan.studies[wildcards.study].corpus}.corrections."
+                    )
+        return []
+
+    return check

@@ -1,0 +1,32 @@
+import pandas as pd
+
+from conceptbag.artifacts import load_record
+from conceptbag.corpora.vocabulary import Vocabulary
+from conceptbag.evaluate.described import best_candidate
+from conceptbag.evaluate.folds import Folds
+from conceptbag.evaluate.label_next import COLUMNS, Pool
+from conceptbag.evaluate.sheets import LabelCells, write_sheet
+from conceptbag.jobs import job
+from conceptbag.layout import ALL
+from conceptbag.models.in_study import StudyTexts
+from conceptbag.models.model import Model
+from conceptbag.models.refitting import Refitter
+from conceptbag.settings.study import Evaluation
+from conceptbag.text.tokens import Tokens
+
+with job(snakemake) as settings:
+    files, seed = snakemake.input, settings["seed"]
+    tokens, table = Tokens.load(files.tokens), pd.DataFrame(columns=COLUMNS)
+    if len(tokens.unlabelled):
+        documents = StudyTexts.load([files.corpus, *files.prebuild], files.tokens, files.embeddings)
+        pool = Pool(tokens, documents, seed)
+        if files.summary:
+            *names, threshold = best_candidate(files.summary[0])
+            whole = Folds.load(files.folds).split(ALL, Evaluation(**settings["evaluation"]), seed)
+            refitter = Refitter.named(*names, settings["sweep"])
+            scored = pool.scored_by_candidate(refitter, threshold, whole)
+        else:
+            scored = pool.scored_by_model(Model.from_record(load_record(files.model[0])))
+        vocabulary = next(map(Vocabulary.load, files.vocabulary), None)
+        table = pool.table(scored, LabelCells.of(settings["separator"], vocabulary))
+    write_sheet(snakemake.output[0], table)

@@ -1,0 +1,31 @@
+from functools import partial
+
+from conceptbag.artifacts import save_record
+from conceptbag.corpora.vocabulary import Vocabulary
+from conceptbag.evaluate.curve_points import curve_point
+from conceptbag.evaluate.described import best_candidate
+from conceptbag.evaluate.folds import Folds
+from conceptbag.jobs import job
+from conceptbag.models.in_study import StudyTexts, fit_auto_on_fold
+from conceptbag.models.refitting import Refitter
+from conceptbag.settings.study import Evaluation
+from conceptbag.text.tokens import Tokens
+
+with job(snakemake) as settings:
+    files, place = snakemake.input, snakemake.wildcards
+    if files.summary:
+        refitter = Refitter.named(*best_candidate(files.summary[0])[:2], settings["sweep"])
+        fit = partial(refitter.fit, Tokens.load(files.tokens))
+    else:
+        documents = StudyTexts.load([files.corpus, *files.prebuild], files.tokens, files.embeddings)
+        vocabulary = next(map(Vocabulary.load, files.vocabulary), None)
+        fit = partial(fit_auto_on_fold, documents, vocabulary=vocabulary, **settings["classifier"])
+    point = curve_point(
+        partial(fit, threads=snakemake.threads),
+        Folds.load(files.folds),
+        int(place.fold),
+        float(place.share),
+        Evaluation(**settings["evaluation"]),
+        settings["seed"],
+    )
+    save_record(snakemake.output[0], point)

@@ -1,0 +1,24 @@
+from conceptbag.corpora.vocabulary import Vocabulary
+from conceptbag.evaluate.described import described_files
+from conceptbag.evaluate.folds import Folds
+from conceptbag.evaluate.held_out import HeldOutReader
+from conceptbag.evaluate.hierarchy import Hierarchy
+from conceptbag.evaluate.learning_curve import LearningCurve
+from conceptbag.jobs import job
+from conceptbag.spreadsheets import write_csv
+
+with job(snakemake) as settings:
+    files, shares = snakemake.input, settings["shares"]
+    folds, vocabulary = Folds.load(files.folds), next(map(Vocabulary.load, files.vocabulary), None)
+    count = len(files.splits)
+    curve = LearningCurve(
+        HeldOutReader(folds, files.splits),
+        *described_files(settings, files.summary, files.models, folds),
+        {share: files.points[at * count : (at + 1) * count] for at, share in enumerate(shares)},
+        settings["beta"],
+        settings["seed"],
+        Hierarchy.of(vocabulary),
+    )
+    names = settings["has_names"] and dict(zip(vocabulary.ids, vocabulary.names, strict=True))
+    write_csv(snakemake.output.curve, curve.table())
+    write_csv(snakemake.output.classes, curve.class_table(names))
