@@ -2,7 +2,7 @@
 
 Needs `pip install cleanlab`, and 20news-bydate.tar.gz and banking77.csv.gz in the corpora folder.
 Of 3,000 training texts, 90 get another class. A study of the automatic model lists its suspects,
-and cleanlab gets that study's held-out probabilities from predictions.parquet.
+and cleanlab gets that study's held-out probabilities.
 """
 
 from pathlib import Path
@@ -16,6 +16,9 @@ from scipy.special import expit
 
 import few
 import harness
+from conceptbag.evaluate.folds import Folds
+from conceptbag.evaluate.held_out import HeldOutReader
+from conceptbag.evaluate.study_review import CandidateFolds
 from indexing import Labelled
 
 CORPORA = ("20ng-bydate", "banking77")
@@ -34,18 +37,30 @@ def planted(training: Labelled, seed: int) -> pd.DataFrame:
     return pd.DataFrame(table, pd.Index([f"d{row}" for row in rows], name="id"))
 
 
-def cleanlab_orders(results: Path, given: pd.Series) -> dict[str, Any]:
+def held_out_probabilities(results: Path) -> dict[str, pd.DataFrame]:
+    """Documents by classes: those that the study lists by, and those of each one's own fold."""
+    folds, places = Folds.load(results / "folds.parquet"), sorted(results.glob("fold-[0-9]"))
+    reader = HeldOutReader(folds, [str(place / "split.npz") for place in places])
+    models = [str(place / "models/auto/auto.npz") for place in places]
+    truth = next(reader.read([("auto", "auto")], models)).truth
+    mean = CandidateFolds(reader, ("auto", "auto", "tuned"), models).mean_probabilities(truth)
     scores = pd.read_parquet(results / "predictions.parquet").pivot_table("score", "id", "class")
-    labels, chances = scores.columns.get_indexer(given[scores.index]), expit(scores.to_numpy())
-    is_scored = labels >= 0
-    ids, labels, chances = scores.index[is_scored], labels[is_scored], chances[is_scored]
-    orders = {}
+    return {
+        "the same scores": pd.DataFrame(mean.toarray(), folds.ids, truth.classes),
+        "predictions.parquet": expit(scores),
+    }
+
+
+def cleanlab_orders(scores: pd.DataFrame, given: pd.Series) -> dict[str, Any]:
+    labels = scores.columns.get_indexer(given[scores.index])
+    scores, labels = scores[labels >= 0], labels[labels >= 0]
+    ids, chances, orders = scores.index, scores.to_numpy(float), {}
     for method in ("self_confidence", "normalized_margin"):
         issues = find_label_issues(labels, chances, return_indices_ranked_by=method, n_jobs=1)
-        orders[f"cleanlab, issues by {method}"] = ids[issues]
+        orders[f"issues by {method}"] = ids[issues]
     for method in ("self_confidence", "normalized_margin", "confidence_weighted_entropy"):
         quality = get_label_quality_scores(labels, chances, method=method)
-        orders[f"cleanlab, all by {method}"] = ids[np.argsort(quality, kind="stable")]
+        orders[f"all by {method}"] = ids[np.argsort(quality, kind="stable")]
     return orders
 
 
@@ -57,19 +72,22 @@ def found_first(table: pd.DataFrame, folder: Path) -> dict[str, int]:
     harness.run_workflow(config, folder, "s/suspect_labels.csv", "s/predictions.parquet")
     results = folder / "results/s"
     orders = {"conceptbag": pd.read_csv(results / "suspect_labels.csv")["id"]}
-    orders |= cleanlab_orders(results, table["label"])
+    for source, scores in held_out_probabilities(results).items():
+        theirs = cleanlab_orders(scores, table["label"])
+        orders |= {f"cleanlab on {source}, {name}": ids for name, ids in theirs.items()}
     return {name: table["is_changed"][ids[:CHANGED]].sum() for name, ids in orders.items()}
 
 
 def main() -> None:
     parser = harness.parser(__doc__)
-    parser.add_argument("--draws", type=int, default=3)
+    parser.add_argument("--draws", type=int, nargs="+", default=[3, 4, 5], help="their seeds")
+    parser.add_argument("--corpus", nargs="+", choices=CORPORA, default=CORPORA)
     asked = parser.parse_args()
-    for name in CORPORA:
+    for name in asked.corpus:
         training = few.corpus(name, asked.corpora_dir)[0]
         draws = pd.DataFrame(
             found_first(planted(training, seed), asked.folder / f"{name}-{seed}")
-            for seed in range(asked.draws)
+            for seed in asked.draws
         ).T
         print(f"{name}: changed labels among the first {CHANGED}, in each draw")
         print(draws.assign(mean=draws.mean(axis=1).round(1)).to_string(), flush=True)

@@ -76,6 +76,7 @@ def test_the_steps_go_by_what_they_may_mend(six_classes):
     coverage = pd.DataFrame(
         {"precision": [0.8, 0.9, 0.95], "accepted": 0.5, "realised_precision": [0.9, 0.92, 0.94]}
     )
+    coverage["realised_low"] = 0.85
     curve = pd.DataFrame({"share": [0.5, 1], "documents": [160, 320], "gain": [0.5, np.nan]})
     curve = curve.assign(gain_low=0.4, gain_high=0.6)
     tables = (review.confusions, review.suspects(), review.conflicts, coverage, curve)
@@ -84,8 +85,25 @@ def test_the_steps_go_by_what_they_may_mend(six_classes):
     given = six_classes[1].scores.argmax(axis=1)
     assert steps.ranked[1].facts["documents"] == (given != six_classes[0])[:120].sum()
     assert steps.ranked[2].facts["precision"] == 0.9
-    flat = replace(steps, curve=curve.assign(gain_low=-0.1))
-    assert "label_more" not in {step.kind for step in flat.ranked}
+    unsure = {"curve": curve.assign(gain_low=-0.1), "coverage": coverage.assign(realised_low=0.3)}
+    assert not {"label_more", "automate"} & {step.kind for step in replace(steps, **unsure).ranked}
+
+
+def test_mistakes_that_only_coincide_are_no_pair_to_tell_apart():
+    labels, scores = np.random.default_rng(0).random((2, 400, 3)) - 0.5
+    review = review_of(held_out(labels > 0, scores, DecisionRule(np.zeros(3))))
+    pairs = review.confusions
+    assert pairs["by_chance"].tolist() == pytest.approx([400 / 16] * 6, rel=0.35)
+    steps = NextSteps(review.overview((), True, "micro_f1"), pairs, review.doubts, review.conflicts)
+    assert steps.ranked == []
+
+
+def test_a_suspect_is_strong_only_where_the_models_surest_answers_are_mostly_right(six_classes):
+    classes, result = six_classes
+    labels, surest = np.eye(6)[classes], result.scores[:, 5].argmax()
+    labels[surest] = np.eye(6)[4]
+    doubts = review_of(held_out(labels, result.scores)).doubts.query("strong")
+    assert doubts.query("doubted != 'd'")["id"].tolist() == [f"text {surest}"]
 
 
 def test_a_model_with_no_mistake_has_empty_tables():

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from scipy.special import expit
 from sklearn.metrics import f1_score
 
 from conceptbag import AutoClassifier
@@ -259,3 +260,19 @@ def test_coverage_is_what_a_folds_model_accepts_of_its_test_part(project):
     row = project.table("coverage.csv").set_index("precision").loc[0.85]
     assert 0 < len(accepted) < len(decided)
     assert row[:2].tolist() == pytest.approx([len(accepted) / len(decided), np.mean(right)])
+
+
+def test_a_suspects_score_is_its_mean_over_the_models_that_did_not_see_it(project):
+    suspect = NextSteps.load(project.results).suspects.iloc[-1]
+    row, chances = int(suspect["id"][1:]), []
+    for fold in project.results.glob("fold-[01]"):
+        split, fitted = (
+            Split.load(fold / "split.npz"),
+            FoldModels.load(fold / "models/auto/auto.npz"),
+        )
+        column, inner = split.classes.index(suspect["doubted"]), fitted.deciding["held_out"]
+        chances += expit(fitted.scores[split.test == row, column]).tolist()
+        chances += inner["scores"].toarray()[split.train[inner["rows"]] == row, column].tolist()
+    mean = np.mean(chances)
+    expected = mean if suspect["doubted"] in project.labels[row] else 1 - mean
+    assert len(chances) == 2 and suspect["score"] == pytest.approx(expected, rel=1e-3)

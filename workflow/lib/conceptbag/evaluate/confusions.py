@@ -52,8 +52,13 @@ def pair_table(result: HeldOut) -> pd.DataFrame:
     for row in np.flatnonzero(is_judged):
         pair = [true[row], predicted[row]]
         separation[row], alike[row] = _likeness(result, pair, labels[:, pair], given[:, pair])
+    missed, wrong = (marks.sum(axis=0) for marks in result.errors("tuned"))
     return table.assign(
-        share=documents / sizes[true], reverse=reverse, separation=separation, alike=alike
+        share=documents / sizes[true],
+        reverse=reverse,
+        by_chance=(missed[true] * wrong[predicted] / labels.shape[0]).round(2),
+        separation=separation,
+        alike=alike,
     )
 
 

@@ -16,11 +16,13 @@ from conceptbag.spreadsheets import as_written
 _NUMBERS = (
     "documents", "share", "reverse", "separation", "score", "group", "precision", "accepted",
     "realised_precision", "realised_low", "realised_high", "f1_before", "f1", "gain", "gain_low",
-    "gain_high",
+    "gain_high", "by_chance",
 )  # fmt: skip
 _MARKS = ("alike", "strong")
 _SHOWN_STEPS, _NAMED_CLASSES = 3, 3
 _USEFUL_PRECISIONS, _LEAST_ACCEPTED = (0.8, 0.95), 0.1
+_PRECISION_SLACK = 0.1  # how far below its target a precision's interval may reach
+_LIFT = 3
 
 
 class Overview(NamedTuple):
@@ -101,7 +103,8 @@ class NextSteps:
         return 2 * documents / max(1, self.overview.labels + self.overview.given)
 
     def _pair_steps(self) -> Iterator[Step]:
-        distinct = self.confusions[~self.confusions["alike"]]
+        # With many labels a text, the mistakes of two common classes often just coincide.
+        distinct = self.confusions.query(f"not alike and documents >= {_LIFT} * by_chance")
         # A merger removes every mistake of its pair. Sharper definitions hardly remove half.
         for kind, rows, mended in (("merge", self.alike, 1), ("tell_apart", distinct, 0.5)):
             both_ways = rows["documents"] + rows["reverse"]
@@ -143,6 +146,7 @@ class NextSteps:
             return
         is_useful = table["precision"].between(*_USEFUL_PRECISIONS)
         has_held = table["realised_precision"] >= table["precision"]
+        has_held &= table["realised_low"] >= table["precision"] - _PRECISION_SLACK
         rows = table[is_useful & has_held & (table["accepted"] >= _LEAST_ACCEPTED)]
         for row in rows[["precision", "accepted", "realised_precision"]][-1:].to_dict("records"):
             yield Step("automate", 0.0, row)

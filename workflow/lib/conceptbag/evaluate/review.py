@@ -13,7 +13,7 @@ from conceptbag.evaluate.held_out import HeldOut
 from conceptbag.evaluate.mistakes import opening
 from conceptbag.evaluate.next_steps import Overview
 from conceptbag.evaluate.sheets import LabelCells
-from conceptbag.evaluate.suspects import conflicting_rows, suspect_table
+from conceptbag.evaluate.suspects import LEAST_HITS, conflicting_rows, suspect_table
 from conceptbag.matrices import Booleans
 from conceptbag.measures import Confusion
 
@@ -54,8 +54,8 @@ class Review:
         result, is_found = self.scored, None
         if result.truth.labels.sum(axis=1).max() > 1:
             # Most labels of a long tail are missed, which says nothing against any one of them.
-            recall = Confusion.of(result.truth.labels, result.tuned_decisions).recall
-            is_found = recall >= _LEAST_RECALL
+            counts = Confusion.of(result.truth.labels, result.tuned_decisions)
+            is_found = (counts.recall >= _LEAST_RECALL) & (counts.tp >= LEAST_HITS)
         return suspect_table(result, self.documents, self.is_known, self.calibrated, is_found)
 
     def suspects(self, most: int | None = None) -> pd.DataFrame:

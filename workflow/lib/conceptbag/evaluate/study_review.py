@@ -21,7 +21,7 @@ from conceptbag.learn.held_out_scores import HeldOutScores
 from conceptbag.matrices import Booleans, Integers, Matrix, is_sparse
 from conceptbag.models.precision import MarkedAnswers
 from conceptbag.settings.study import AUTO
-from conceptbag.shortlists import with_values
+from conceptbag.shortlists import row_numbers, with_values
 
 
 class _Fold(NamedTuple):
@@ -96,8 +96,12 @@ class CandidateFolds:
             for truth in (result.truth for result in results)
             for column in np.flatnonzero(truth.is_scored & (truth.examples <= 0))
         }
+        on_test = scored.take(np.arange(sum(len(part.places) for part in tested)))
+        if self.calibrated and not untested:
+            mean = self.mean_probabilities(scored.truth)
+            scored = replace(scored, scores=mean[places])
         return Review(
-            scored.take(np.arange(sum(len(part.places) for part in tested))),
+            on_test,
             scored,
             documents,
             [folds.labels[at] for at in places],
@@ -105,6 +109,25 @@ class CandidateFolds:
             self.calibrated,
             cells,
         )
+
+    def mean_probabilities(self, truth: Truth) -> Matrix:
+        """For each of the study's documents, over all models that were fitted without it.
+
+        Those are its own fold's and the other folds' inner ones. The mean is steadier than any one.
+        """
+        shape = (len(self.reader.folds.ids), len(truth.classes))
+        sums, counts = csr_array(shape, dtype=np.float32), np.zeros(shape[0], np.float32)
+        for fold in self._folds():
+            columns = truth.columns_of(fold.result.truth.classes)
+            tested = np.flatnonzero(self.reader.folds.fold_of == fold.result.fold)
+            for rows, own, scores in (
+                (tested, columns, pooled([fold.result], "tuned").scores),
+                (fold.training, columns[fold.columns], fold.held_out.scores),
+            ):
+                cells = (rows[row_numbers(scores)], own[scores.indices])
+                sums += csr_array((scores.data, cells), shape)
+                counts[rows] += 1
+        return with_values(sums, sums.data / counts[row_numbers(sums)])
 
     @cached_property
     def _parts(self) -> tuple[list[_Part], list[_Part]]:

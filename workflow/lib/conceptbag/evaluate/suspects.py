@@ -12,7 +12,8 @@ from conceptbag.matrices import Booleans, Floats, Matrix
 from conceptbag.models.origin import text_hashes
 from conceptbag.shortlists import keeping, row_numbers
 
-_LEAST_HITS = 5  # to know how sure the model usually is of a class
+LEAST_HITS = 5  # to know how the model usually does with a class
+_RELIABLE = 0.8  # the precision of a class's surest answers, for a wrong one to blame the label
 
 
 def suspect_table(
@@ -72,9 +73,12 @@ def _are_strong(result: HeldOut, wrong: Matrix) -> Booleans:
     hits, width = result.truth.labels * result.tuned_decisions, wrong.shape[1]
     counts = np.bincount(hits.indices, minlength=width)
     usual = np.bincount(hits.indices, result.scores_at(hits), width) / counts.clip(1)
-    usual[counts < _LEAST_HITS] = np.inf
-    is_as_sure = result.scores_at(wrong) >= usual[wrong.indices]
-    return np.bincount(row_numbers(wrong), is_as_sure, wrong.shape[0]) > 0
+    sure_hits, sure_errors = (
+        keeping(marks, result.scores_at(marks) >= usual[marks.indices]) for marks in (hits, wrong)
+    )
+    right, errors = sure_hits.sum(axis=0), sure_errors.sum(axis=0)
+    is_reliable = (counts >= LEAST_HITS) & (right >= _RELIABLE * (right + errors))
+    return sure_errors @ is_reliable.astype(np.int32) > 0
 
 
 def _row_minima(entries: Matrix, values: Floats) -> Floats:
