@@ -14,6 +14,7 @@ from conceptbag.cli.main import app
 from conceptbag.errors import ConceptbagError
 from conceptbag.matrices import dense
 from conceptbag.models import batches
+from conceptbag.models.deciding import decide
 from conceptbag.models.saved_form import load_model
 from conceptbag.report import check_folder
 from invented import make_corpus, make_indexed, make_vocabulary, write_table
@@ -98,6 +99,25 @@ def test_confusions_and_suspects(folder, given):
     suspects = pd.read_csv(folder / "out/suspect_labels.csv", keep_default_na=False)
     assert suspects.iloc[0, [0, 1, 2, 4]].tolist() == ["d0", "NA", "'=1+1", "'" + TEXTS[0]]
     assert len(suspects) == ((given[0] != TRUE) & (TRUE != "new")).sum()
+
+
+def test_coverage_is_what_predict_accepts_of_the_new_texts(folder):
+    decided = decide(load_model(folder / "m")[0], [f"\n{text}" for text in TEXTS[:-3]], 0.8)
+    pairs = zip(decided, LABELS, strict=False)
+    right = [own.labels == truth for own, truth in pairs if own.decision == "accept"]
+    row = read(folder / "out/coverage.csv").set_index("precision").loc[0.8]
+    assert 0 < len(right) < len(decided)
+    assert row.iloc[:2].tolist() == pytest.approx([len(right) / len(decided), np.mean(right)])
+
+
+def test_the_suspects_go_back_in_as_corrections(folder, tmp_path):
+    suspects = pd.read_csv(folder / "out/suspect_labels.csv", dtype=str, keep_default_na=False)
+    suspects.loc[0, "labels"] = suspects["suggested"][0]
+    suspects.to_csv(tmp_path / "fixed.csv", index=False)
+    flags = ["--corrections", tmp_path / "fixed.csv", "-o", tmp_path / "out"]
+    said = call("evaluate", folder / "m", folder / "new.csv", *FLAGS, *flags)
+    assert "1 changed, 0 added, 0 the same" in said
+    assert read(tmp_path / "out/suspect_labels.csv")["id"].tolist() == suspects["id"][1:].tolist()
 
 
 def test_the_page_shows_users_text_as_text(folder, given):

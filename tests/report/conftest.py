@@ -2,6 +2,7 @@ import pytest
 
 from conceptbag.report.build import build_report
 from report.staged import documents, read_page, stage
+from report.staged_steps import write_next_steps
 
 MARKUP = '</table><script>document.title="broken"</script><img src=x onerror="alert(1)">'
 
@@ -14,20 +15,22 @@ def sizes():
 
 @pytest.fixture(scope="session")
 def study(tmp_path_factory, sizes):
-    """Concepts lead, through the one class in which words know nothing."""
+    """Concepts lead, through the one class in which words know nothing. The saved model trails."""
 
     def skill(representation, name):
         if representation.startswith("bow") and name == "hard for words":
             return 0.0
         return 1.0 if representation == "auto" else 2.0
 
+    first = next(documents(sizes, " <i>&amp;"))
     records = [
         {"id": "short", "text": "hi", "labels": ["plain"]},
+        {"id": "copy", "text": first["text"], "labels": ["NA"]},
         {"id": "unknown", "text": "nobody gave this one a label"},
     ]
     results = stage(
         tmp_path_factory.mktemp("study"),
-        [*records, *documents(sizes, " <i>&amp;")],
+        [*records, *documents(sizes | {"NA": sizes["NA"] - 1}, " <i>&amp;")],
         skill,
         representations=[
             {"kind": "bow", "reduce": "mutual-information", "k": [10, 100]},
@@ -45,8 +48,10 @@ def study(tmp_path_factory, sizes):
         upper_bound=["bow_mi-k10", "bow_mi-k100"],
         fit_on="corpus",
         auto=True,
+        learning_curve=[0.5],
         seed=7,
     )
+    write_next_steps(results, to_label=[(MARKUP, MARKUP, MARKUP)])
     build_report(results.folder, results.study, f"# {MARKUP}")
     return results
 

@@ -21,6 +21,7 @@ from conceptbag.evaluate.study_results import Results
 from conceptbag.evaluate.tuning import tuning_table
 from conceptbag.evaluate.warnings import warnings_table
 from conceptbag.learn.grids import Point, SvmGrid
+from conceptbag.matrices import dense
 from conceptbag.represent.bag import fit_fold_bag
 from conceptbag.represent.concepts import fit_concepts
 from conceptbag.represent.features import FeatureMap, Features
@@ -95,7 +96,9 @@ def _write_tables(results, folds, splits, skill):
 
     def plant(pattern, candidates, skill):
         for (name, learner), (fold, split) in itertools.product(candidates, enumerate(splits)):
-            margins = np.where(split.test_labels, 1, -1) * [skill(name, c) for c in split.classes]
+            margins = np.where(dense(split.test_labels), 1, -1) * [
+                skill(name, c) for c in split.classes
+            ]
             scores = (margins + rng.standard_normal(margins.shape)).astype(np.float32)
             r = results.representations.get(name)
             dimensions = (r and (r.k or round(1000 * (r.xi or 1)))) or 0

@@ -1,115 +1,212 @@
-"""The page in headless Chromium. A script that is added to a copy of it acts, and reports back."""
+"""The pages in Chromium: on a desk, on a phone, by keyboard alone and on paper."""
 
-import json
-import os
-import shutil
-import subprocess
+import io
+from pathlib import Path
 
+import numpy as np
 import pytest
-from lxml import html
+from playwright.sync_api import expect
+from pypdf import PdfReader
 
+from conceptbag.corpora.corpus import Corpus
+from conceptbag.evaluate.model_check import check_models
+from conceptbag.limits import MAX_DENSE_CLASSES
+from conceptbag.models.saved_form import load_model
 from conceptbag.report.build import build_report
+from conceptbag.report.check_page import check_page
+from invented import make_corpus
+from report.chromium import DESKTOP, PHONE
 from report.staged import documents, stage
+from report.staged_steps import write_next_steps
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-FLAGS = [
-    "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
-    "--disable-background-networking", "--disable-component-update", "--window-size=1280,900",
-    "--virtual-time-budget=20000",
-    *(["--no-sandbox"] if os.geteuid() == 0 else []),
-]  # fmt: skip
-PROBE = """<script>
-const one = (selector) => document.querySelector(selector);
-const all = (selector) => [...document.querySelectorAll(selector)];
-const shown = (which) => all(which).filter((e) => e.checkVisibility()).map((e) => e.textContent);
-addEventListener("load", async () => {
-  const seen = {};
-  STEPS
-  document.body.dataset.seen = JSON.stringify(seen);
-});
-</script>"""
+A4_POINTS = (595, 842)
+PRINTED_AREA = {"width": 695, "height": 1009}  # A4 less the margins, in CSS pixels
+NAMES = [f"Carcinoma of quite a long name, number {number}" for number in range(45)]
+NAMES += ["Adénome", "balance_not_updated_after_cheque_or_cash_deposit_" * 2, "Lymphoma"]
+# The elements in view whose contents are wider than they are.
+OVERFLOWING = """(frames) => frames
+  .filter((frame) => frame.checkVisibility() && frame.scrollWidth > frame.clientWidth + 1)
+  .map((frame) => frame.firstElementChild.id || frame.outerHTML.slice(0, 80))"""
+# After each key: whether the element in focus shows at the middle of its first line.
+WATCH_FOCUS = """() => {
+  window.stops = [];
+  addEventListener("keyup", ({ key, target }) => {
+    if (key !== "Tab" || target === document.body || target.matches(".wide")) return;
+    const box = target.getClientRects()[0];
+    const top = document.elementFromPoint(box.x + Math.min(box.width / 2, 20), box.y + box.height / 2);
+    stops.push([target.textContent, target.contains(top) && getComputedStyle(target).outlineStyle !== "none"]);
+  });
+}"""  # noqa: E501
 
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH")
 
-
-def browse(study_folder, folder, steps):
-    page = (study_folder / "report.html").read_text(encoding="utf-8")
-    copy = folder / "probed.html"
-    copy.write_text(page + PROBE.replace("STEPS", steps), encoding="utf-8")
-    command = [
-        CHROMIUM,
-        *FLAGS,
-        f"--user-data-dir={folder / 'profile'}",
-        "--dump-dom",
-        copy.as_uri(),
-    ]
-    dom = subprocess.run(
-        command, capture_output=True, check=True, timeout=120, encoding="utf-8"
-    ).stdout
-    return json.loads(html.fromstring(dom).body.get("data-seen"))
+def built(folder, records, **settings):
+    results = stage(folder, records, lambda *_: 2.0, thresholds="tuned", **settings)
+    write_next_steps(results, [("u1", records[0]["labels"][0], "an unlabelled text " * 30)])
+    build_report(results.folder, results.study)
+    return results.folder / "report.html"
 
 
 @pytest.fixture(scope="module")
-def seen(study, tmp_path_factory):
-    steps = """
-    seen.title = document.title;
-    seen.images = all("img").map((image) => image.naturalWidth);
-    for (const order of ["first", "second"]) {
-      one("#class-table th:nth-child(6) button").click();
-      seen[order] = shown("#class-table td:nth-child(6)");
+def two(tmp_path_factory):
+    records = list(documents({"spam": 60, "ham": 90}))
+    settings = {"representations": [], "auto": True, "learning_curve": [0.5]}
+    return built(tmp_path_factory.mktemp("two"), records, **settings)
+
+
+@pytest.fixture(scope="module")
+def forty_eight(tmp_path_factory):
+    """With 85 representations, and a long address in each text."""
+    records = list(documents(dict.fromkeys(NAMES, 10), " example.org/" + "0123456789" * 12))
+    concepts = {"kind": "boc", "context": "tcor-doc", "reduce": "random", "k": 150}
+    settings = {
+        "representations": [{"kind": "bow"}, concepts | {"seed": list(range(84))}],
+        "learners": ["stump"],
+        "evaluation": {"split": "holdout"},
     }
-    one("#candidate-table th:nth-child(10) button").click();
-    seen.features = shown("#candidate-table td:nth-child(10)");
-    one("#candidates input").value = "BOW rbf tuned";
-    one("#candidates input").dispatchEvent(new Event("input", { bubbles: true }));
-    seen.filtered = shown("#candidate-table tbody th");
-    seen.closed = shown("details .words tbody th");
-    one("#heat-map tbody tr:nth-child(2) a").click();
-    seen.opened = shown("details .words tbody th");
-    """
-    return browse(study.folder, tmp_path_factory.mktemp("browser"), steps)
+    return built(tmp_path_factory.mktemp("48"), records, **settings)
 
 
-def test_every_figure_loads_and_no_label_runs(seen):
-    assert seen["title"] == "staged · conceptbag report"
-    assert len(seen["images"]) == 11 and all(seen["images"])
+@pytest.fixture(scope="module")
+def thousands(tmp_path_factory):
+    records = list(documents({f"topic {number}": 35 for number in range(6)}))
+    for row, record in enumerate(records):
+        record["labels"] += [f"rare {10 * row + place}" for place in range(10)]
+    assert 10 * len(records) > MAX_DENSE_CLASSES
+    settings = {"representations": [], "auto": True, "evaluation": {"folds": 2}}
+    return built(tmp_path_factory.mktemp("thousands"), records, **settings)
 
 
-def test_a_column_sorts_both_ways_with_blanks_last(seen):
-    rising = sorted(seen["first"][:-1], key=float)
-    assert (seen["first"], seen["second"]) == ([*reversed(rising), "–"], [*rising, "–"])
-    assert list(dict.fromkeys(seen["features"])) == ["200", "100", "40", "20", "10", "5", "–"]
+@pytest.fixture(scope="module")
+def evaluated(tmp_path_factory):
+    saved = Path(__file__).parents[1] / "auto" / "version-3"
+    models = [(str(saved / name), load_model(saved / name)[0]) for name in ("auto", "candidate")]
+    texts, labels = make_corpus(dict.fromkeys(models[0][1].classes, 10))
+    ids, size = list(map(str, range(len(texts)))), len(texts)
+    corpus = Corpus(ids, [""] * size, texts, labels, [None] * size, [], "0" * 64)
+    page = tmp_path_factory.mktemp("evaluated") / "report.html"
+    page.write_text(check_page(check_models(models, corpus, "new.csv"), corpus), "utf-8")
+    return page
 
 
-def test_the_filter_keeps_rows_with_every_word(seen):
-    assert seen["filtered"] == ["bow_mi-k100", "bow_mi-k10"]
+@pytest.fixture(params=["two", "forty_eight", "thousands", "evaluated"])
+def any_page(request):
+    return request.getfixturevalue(request.param)
 
 
-def test_a_class_s_link_opens_its_section(seen):
-    assert (seen["closed"], seen["opened"][0]) == ([], "keyaab")
+def shown(tab, selector):
+    return tab.locator(selector).filter(visible=True).all_text_contents()
 
 
-def test_85_representations_and_90_classes_fit_the_window(tmp_path):
-    sizes = {f"A class with quite a long name, number {number}": 4 for number in range(90)}
-    concepts = {
-        "kind": "boc",
-        "context": "tcor-doc",
-        "reduce": "random",
-        "k": 150,
-        "seed": list(range(84)),
-    }
-    settings = {"learners": ["stump"], "thresholds": "zero", "evaluation": {"split": "holdout"}}
-    results = stage(
-        tmp_path, documents(sizes), representations=[{"kind": "bow"}, concepts], **settings
+def overflowing(tab, frames):
+    return tab.locator(frames).evaluate_all(OVERFLOWING)
+
+
+def test_a_page_fits_a_desk_and_a_phone(visit, any_page):
+    tab = visit(any_page, place="#class-1")
+    assert not overflowing(tab, "html, #classes .wide")
+    steps = tab.locator("#steps").evaluate("(list) => list.offsetTop + list.offsetHeight")
+    assert steps < DESKTOP["height"]
+    tab.set_viewport_size(PHONE)
+    assert not overflowing(tab, "html, section:has(~ #figures) .wide")
+    sizes = tab.locator("#answer *").evaluate_all(
+        "(all) => all.map((each) => parseFloat(getComputedStyle(each).fontSize))"
     )
-    build_report(results.folder, results.study)
-    steps = """
-    const cells = all("#heat-map td:not(.size)").map((cell) => cell.getBoundingClientRect());
-    seen.cells = cells.length;
-    seen.narrowest = Math.min(...cells.map((cell) => cell.width));
-    const frames = [document.documentElement, one("#heat-map").parentNode];
-    seen.hidden = frames.map((frame) => frame.scrollWidth - frame.clientWidth);
-    """
-    seen = browse(results.folder, tmp_path, steps)
-    assert (seen["cells"], seen["hidden"]) == (85 * 90, [0, 0])
-    assert seen["narrowest"] >= 10
+    assert min(sizes) >= 12
+
+
+def test_a_page_prints_on_a4_with_the_summary_on_the_first_sheet(visit, any_page):
+    tab = visit(any_page)
+    sheets = PdfReader(io.BytesIO(tab.pdf(prefer_css_page_size=True))).pages
+    assert len(sheets) <= 20 and np.allclose(sheets[0].mediabox[2:], A4_POINTS, atol=1)
+    first = " ".join(sheets[0].extract_text().split())
+    assert all(title in first for title in ["Where it fails", *shown(tab, "#steps a:only-child")])
+    rows = tab.locator("#class-table tbody tr").count()
+    if rows > 40:  # the table goes on, under its headings
+        assert "Precision" in sheets[2].extract_text()
+    tab.emulate_media(media="print")
+    tab.set_viewport_size(PRINTED_AREA)
+    assert not overflowing(tab, "html, .wide")
+    assert len(shown(tab, "#class-table tbody tr")) == min(rows, 60)
+    assert (f"Not printed: {rows - 60} more." in shown(tab, ".more span")) == (rows > 60)
+
+
+@pytest.mark.parametrize("size", [DESKTOP | {"height": 500}, PHONE], ids=["desk", "phone"])
+def test_the_keyboard_s_focus_is_never_hidden(visit, forty_eight, size):
+    tab = visit(forty_eight, size)
+    tab.evaluate(WATCH_FOCUS)
+    for _ in range(14):  # along the bar of sections, and into the summary
+        tab.keyboard.press("Tab")
+    for table in ("#class-table", "#heat-map"):
+        tab.locator(f".wide:has({table}) + .more button").press("Enter")
+        for _ in range(26):
+            tab.keyboard.press("Shift+Tab")
+    stops = tab.evaluate("stops")
+    assert sum(name in NAMES for name, _ in stops) >= 52
+    assert [name for name, is_seen in stops if not is_seen] == []
+
+
+def test_a_link_to_a_class_opens_its_panel_however_it_is_followed(visit, forty_eight):
+    tab = visit(forty_eight, place="#class-40")
+    expect(tab.locator("#class-40 .words")).to_be_in_viewport()
+    tab.evaluate("location.hash = '#class-30'")
+    expect(tab.locator("#class-30 .words")).to_be_in_viewport()
+    for _ in range(2):  # the second time, the address does not change
+        tab.locator("#class-table a").nth(1).press("Enter")
+        expect(tab.locator("#class-2 > summary")).to_be_focused()
+        expect(tab.locator("#class-2 .words")).to_be_in_viewport()
+        tab.keyboard.press("Enter")
+        expect(tab.locator("#class-2 .words")).to_be_hidden()
+
+
+def test_a_filter_says_what_it_found_and_mends_a_slip(visit, forty_eight):
+    tab = visit(forty_eight)
+    box, outcome = tab.get_by_label("Find a class"), tab.locator("#each-class [role=status]")
+    box.fill("ADENOME")
+    assert outcome.text_content() == "1 class matches."
+    assert shown(tab, "#class-table tbody th") == shown(tab, ".named") == ["Adénome"]
+    box.fill("<b>zebra")
+    assert outcome.text_content() == "No class matches “<b>zebra”."
+    box.fill("lymhpoma")
+    assert outcome.text_content() == "No class matches “lymhpoma”. Did you mean lymphoma?"
+    tab.keyboard.press("Tab")
+    tab.keyboard.press("Enter")
+    assert shown(tab, "#class-table tbody th") == ["Lymphoma"]
+
+
+def test_any_of_thousands_of_classes_is_looked_up(visit, thousands):
+    tab = visit(thousands, PHONE)
+    box, outcome = tab.locator("#lookup-box"), tab.locator("#lookup-outcome")
+    box.fill("raer 2099")
+    expect(outcome).to_have_text("No class matches “raer 2099”. Did you mean rare 2099?")
+    listed = tab.locator("#class-table tbody tr").first.locator("th, td").all_text_contents()
+    box.fill(listed[0])
+    expect(tab.locator("#lookup-table tbody tr").first.locator("th, td")).to_have_text(listed[:7])
+    tab.locator("#lookup-table a").first.press("Enter")
+    expect(tab.locator("#class-1 .counts")).to_be_in_viewport()
+    assert thousands.stat().st_size < 1_000_000
+
+
+def test_figures_load_labels_do_not_run_and_tables_sort_and_filter(visit, study):
+    tab = visit(study.folder / "report.html")
+    assert tab.title() == "staged · conceptbag report"
+    widths = tab.locator("img").evaluate_all("(all) => all.map((image) => image.naturalWidth)")
+    assert len(widths) == 12 and all(widths)
+    orders = []
+    for _ in range(2):
+        tab.locator("#class-table th:nth-child(7) button").press("Enter")
+        orders.append(shown(tab, "#class-table td:nth-child(7)"))
+    rising = sorted(orders[0][:-1], key=float)
+    assert orders == [[*reversed(rising), "–"], [*rising, "–"]]
+    tab.locator("#candidate-table th:nth-child(10) button").click()
+    assert len(shown(tab, "#candidate-table tbody tr")) == 12
+    tab.locator("#candidates .more button").first.click()
+    features = shown(tab, "#candidate-table td:nth-child(10)")
+    assert list(dict.fromkeys(features)) == ["200", "100", "40", "20", "10", "5", "–"]
+    tab.get_by_label("Find a candidate").fill("BOW rbf tuned")
+    assert shown(tab, "#candidate-table tbody th") == ["bow_mi-k100", "bow_mi-k10"]
+
+
+def test_85_representations_stay_apart_in_the_heat_map(visit, forty_eight):
+    cells = visit(forty_eight).locator("#heat-map tbody tr").first.locator("td:not(.size)")
+    widths = cells.evaluate_all("(all) => all.map((cell) => cell.offsetWidth)")
+    assert len(widths) == 85 and min(widths) >= 10

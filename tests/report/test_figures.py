@@ -1,3 +1,4 @@
+from itertools import combinations
 from types import SimpleNamespace
 
 import numpy as np
@@ -8,9 +9,11 @@ from matplotlib.figure import Figure
 
 from conceptbag.evaluate.gains import Gain, Verdict
 from conceptbag.reduce.random_mapping import RandomMatrix
+from conceptbag.report.figures.canvas import panels
 from conceptbag.report.figures.classes import gain_against_size
 from conceptbag.report.figures.distortion import distortions
 from conceptbag.report.figures.fonts import use_installed_fonts
+from conceptbag.report.figures.point_names import name_points
 from conceptbag.report.figures.prebuilding import prebuilding
 from conceptbag.report.figures.sweeps import size_sweeps
 from conceptbag.report.figures.tuning import tuning_charts
@@ -18,7 +21,7 @@ from conceptbag.report.figures.tuning import tuning_charts
 FIGURES = {
     "best-by-learner", "score-against-time", "heat-map", "gain-against-size", "f1-against-k",
     "f1-against-e", "f1-against-xi", "prebuilding", "breakeven-against-features", "svm-c",
-    "svm-c-gamma", "distortion",
+    "svm-c-gamma", "distortion", "learning-curve",
 }  # fmt: skip
 
 
@@ -104,3 +107,15 @@ def test_gains_stand_by_size_unless_the_sizes_are_alike(sizes, places):
     (chart,) = gain_against_size(classes)
     marks = {value: place for place, value in chart.figure.axes[0].lines[-1].get_xydata()}
     assert [marks[value] for value in (0.1, 0.3, 0.2)] == places
+
+
+def test_names_in_a_crowd_cover_no_mark_and_no_other_name():
+    figure, (panel,) = panels(3)
+    points = [*np.random.default_rng(0).normal(0.5, 0.08, (18, 2)), (0, 0), (1, 1)]
+    panel.plot(*zip(*points, strict=True), "o")
+    name_points(figure, panel, [(f"tcor-doc_rm-k{row}", *xy) for row, xy in enumerate(points)])
+    figure.draw_without_rendering()
+    boxes = [name.get_window_extent() for name in panel.texts]
+    assert 5 < len(boxes) < len(points)
+    assert not any(first.overlaps(second) for first, second in combinations(boxes, 2))
+    assert not any(box.count_contains(panel.transData.transform(points)) for box in boxes)

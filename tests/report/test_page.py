@@ -5,6 +5,7 @@ import pytest
 
 from conceptbag.corpora.corpus import read_corpus
 from conceptbag.report.build import build_report
+from report.conftest import MARKUP
 from report.staged import documents, read_page, stage, table_rows, text_of
 
 
@@ -12,11 +13,11 @@ def test_the_answer_sets_the_best_against_bag_of_words(study, page):
     summary = pd.read_csv(study.folder / "summary.csv")
     words = summary[summary["representation"].str.startswith("bow")]
     gain = summary["micro_f1"].max() - words["micro_f1"].max()
-    answer = text_of(page.get_element_by_id("answer"))
-    assert f"beats the best bag of words by {gain:.3f} in micro-F1, and that is more than" in answer
-    assert f"It was picked from {len(summary)} candidates" in answer
-    assert "hard for words" in text_of(page.get_element_by_id("classes-ahead"))
-    assert "fit_on: corpus is on" in answer
+    best = text_of(page.get_element_by_id("best"))
+    assert f"beats the best bag of words by {gain:.3f} in micro-F1, and that is more than" in best
+    assert f"picked from {len(summary)} candidates" in text_of(page.get_element_by_id("figures"))
+    assert table_rows(page, "words-table")[0][0] == "hard for words"
+    assert "fit_on: corpus is on" in text_of(page.get_element_by_id("answer"))
 
 
 def test_the_heat_map_has_each_class_s_best_mean_by_size(study, page, sizes):
@@ -32,7 +33,8 @@ def test_the_heat_map_has_each_class_s_best_mean_by_size(study, page, sizes):
 
 def test_a_class_too_small_is_named_and_never_a_zero(page):
     assert table_rows(page, "heat-map")[-1] == ["lonely", "1", "too few examples"]
-    assert table_rows(page, "class-table")[-1][:6] == ["lonely", "too few examples", "1", *"–––"]
+    name, size, found, _, *figures = table_rows(page, "class-table")[-1]
+    assert (name, size, found, figures) == ("lonely too few examples", "1", "0 of 1", [*"––––"])
     assert re.search("too few examples.*lonely", text_of(page.get_element_by_id("answer")))
 
 
@@ -47,9 +49,10 @@ def test_upper_bounds_are_marked_and_choose_nothing(page):
 
 def test_labels_and_texts_stay_text(page, sizes):
     # Some versions of the HTML parser drop the control character.
-    names = [row[0].replace("\a", "") for row in table_rows(page, "class-table")]
+    names = [row[0].replace("\a", "") for row in table_rows(page, "heat-map")]
     assert names == [name.replace("\a", "") for name in sizes]
-    assert len(page.findall(".//script")) == 1
+    assert len(page.findall(".//script")) == 1 and not page.xpath("//@onerror")
+    assert table_rows(page, "next-table") == [[f"{MARKUP} id {MARKUP}", MARKUP]]
     quotes = page.findall(".//blockquote/p")
     assert quotes and all(text_of(quote).endswith("<i>&amp;") for quote in quotes)
 
@@ -61,7 +64,8 @@ def test_the_page_refers_to_nothing_outside_itself(page):
 
 
 def test_every_class_shows_what_the_automatic_model_uses(page):
-    assert {row[-1] for row in table_rows(page, "class-table")} == {"titles 75%, words 25%"}
+    weights = [text_of(each).split(": ")[1] for each in page.find_class("members")]
+    assert weights == ["titles 75%, words 25%."] * 7
 
 
 def test_the_record_accounts_for_dropped_documents(study, page):
@@ -106,6 +110,9 @@ def test_a_small_study_leaves_out_what_it_lacks(tmp_path, settings, said, figure
     text = text_of(read_page(results).find(".//main"))
     assert said in text and "keyaaa" in text
     assert not re.search(r"\bnan\b|\bNone\b|fit_on|[Uu]nfair", text)
+    assert not any(
+        re.search(r"[a-z]\.[A-Z][a-z]", text_of(p)) for p in read_page(results).iter("p")
+    )
     assert {file.stem for file in (results.folder / "figures").iterdir()} == figures
 
 

@@ -6,12 +6,17 @@ from conceptbag import layout
 from conceptbag.corpora.corpus import read_corpus
 from conceptbag.corpora.mesh import MeshTree, read_tree, tree_distance
 from conceptbag.evaluate.mistakes import class_mistakes
-from conceptbag.evaluate.telling_words import cluster_mates, nearest_concepts, telling_words
+from conceptbag.evaluate.telling_words import (
+    cluster_mates,
+    commonest_spellings,
+    nearest_concepts,
+    telling_words,
+)
 from conceptbag.evaluate.tree_distances import NO_PATH, TreeDistances
 from conceptbag.evaluate.tree_mistakes import tree_mistakes
 from conceptbag.report.build import build_report
 from conceptbag.represent.bag import Bag
-from report.staged import documents, keywords, stage
+from report.staged import documents, keywords, read_page, stage, text_of
 
 TREE = "Heart;C14\nValve;C14.1\nMuscle;C14.2\nDilated;C14.2.5\nLung;C08\nMouse;B01\n"
 
@@ -21,6 +26,20 @@ def test_telling_words_are_the_planted_ones(study):
     assert (first.term, second.term) == keywords(1)
     assert (first.inside, first.outside, second.outside) == (1, 0, 0)
     assert all(word.inside > word.outside for word in rest)
+
+
+def test_telling_words_are_spelt_as_they_most_often_are(tmp_path, monkeypatch):
+    records = list(documents({"a": 30, "b": 30}))
+    for row, record in enumerate(records[30:]):
+        record["text"] += " chronic Therapy" if row % 3 == 0 else " chronic therapies"
+    settings = {"preprocessing": {"language": "english"}, "learners": ["stump"]}
+    bag = {"kind": "bow", "word_ngrams": 2}
+    results = stage(tmp_path, records, representations=[bag], thresholds="zero", **settings)
+    build_report(results.folder, results.study)
+    words = read_page(results).get_element_by_id("class-2").find_class("words")[0]
+    assert {"therapies", "chronic therapies"} <= set(map(text_of, words.iterfind("tbody/tr/th")))
+    monkeypatch.setattr("conceptbag.evaluate.telling_words._TEXTS_SPELT", 5)
+    assert commonest_spellings(results, ["therapi"]) == {"therapi": "therapies"}
 
 
 def test_cluster_mates_share_the_cluster(study):

@@ -18,7 +18,6 @@ from invented import WORDS
 from projects import Project, assert_refused, conceptbag
 from report.conftest import MARKUP
 from report.staged import table_rows, text_of
-from report.test_browser import CHROMIUM, browse
 
 TOPICS, TESTED = 6, 60
 NAMES = {f"t{topic}": f"Topic {WORDS[topic]}" for topic in range(TOPICS)}
@@ -95,31 +94,25 @@ def test_names_stand_beside_ids_and_stay_text(project, monkeypatch):
     assert len(lines) < 60 and "34 x:t0 (=Ångström)" in lines
 
 
-@pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH")
-def test_any_class_can_be_looked_up(project, tmp_path):
-    steps = """
-    for (const query of ["ANGSTROM", "x:r199", "nobody", "onerror", "rare", "no such"]) {
-      one("#lookup-box").value = query;
-      await lookUp();
-      const rows = all("#lookup-table tbody tr");
-      seen[query] = rows.map((row) => [...row.cells].map((cell) => cell.textContent));
-    }
-    seen.title = document.title;
-    """
-    seen = browse(project.results, tmp_path, steps)
-    f1 = project.table("classes.csv").set_index("class").loc["x:t0", "f1"]
-    best, predictions = project.table("summary.csv").iloc[0], project.table("predictions.parquet")
-    own = predictions.query("`class` == 'x:t0' and representation == @best.representation")
-    given = Counter(own.loc[own[f"predicted_{best['threshold']}"], "truth"])
+def test_any_class_can_be_looked_up(project, visit):
+    tab, seen = visit(project.results / "report.html"), {}
+    for query in ["ANGSTROM", "x:r199", "nobody", "onerror", "rare", "no such"]:
+        tab.locator("#lookup-box").fill(query)
+        tab.evaluate("lookUp()")
+        seen[query] = tab.locator("#lookup-table tbody tr").evaluate_all(
+            "(rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent))"
+        )
+    own = project.table("predictions.parquet").query("`class` == 'x:t0' and learner == 'auto'")
+    given = Counter(own.loc[own["predicted_tuned"], "truth"])
     (topic,) = seen["ANGSTROM"]
     assert topic[:4] == ["=Ångström x:t0", "34", f"{given[True]} of 10", str(given[False])]
-    assert topic[7] == f"{f1:.3f}"
+    assert topic[6] == f"{2 * given[True] / (10 + given.total()):.2f}"
     exact, *longer = seen["x:r199"]
-    assert (exact[0], exact[4], len(longer)) == ("Rare 199 x:r199", "too few examples", 10)
-    assert seen["nobody"][0][:5] == [
-        "Nobody's subject x:unused", "0", "–", "0", "only in the vocabulary"
+    assert (exact[0], len(longer)) == ("Rare 199 x:r199 too few examples", 10)
+    assert seen["nobody"][0][:4] == [
+        "Nobody's subject x:unused only in the vocabulary", "0", "–", "0"
     ]  # fmt: skip
-    assert (seen["onerror"][0][0], seen["title"]) == (f"{MARKUP} x:t1", "s · conceptbag report")
+    assert (seen["onerror"][0][0], tab.title()) == (f"{MARKUP} x:t1", "s · conceptbag report")
     assert (len(seen["rare"]), seen["no such"]) == (50, [])
 
 

@@ -5,6 +5,7 @@ rule write_report:
     """Write the page to decide from, and its figures as files."""
     input:
         files.report_sources,
+        files.next_steps,
         files.corpus,
         files.prebuild_corpus,
         models=files.models,

@@ -58,7 +58,7 @@ ALL = "all"  # the fold that trains on every labelled document, for a model to h
 FIGURE_NAMES = (
     "heat-map", "best-by-learner", "score-against-time", "gain-against-size", "f1-against-k",
     "f1-against-e", "f1-against-xi", "prebuilding", "svm-c", "svm-c-gamma", "distortion",
-    "breakeven-against-features", "tree-distance",
+    "breakeven-against-features", "tree-distance", "learning-curve",
 )  # fmt: skip
 MODEL_DESCRIPTION, MODEL_ARRAYS, MODEL_MEMBERS = "model.json", "arrays.npz", "members.csv"
 MODEL_NOTES = "learned-from.txt"

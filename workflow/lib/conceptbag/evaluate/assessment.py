@@ -40,6 +40,7 @@ class Assessment:
     seed: int = 0
     beta: float = 1.0
     hierarchy: Hierarchy | None = None
+    tries: tuple[int, int] = (1, 1)  # the candidates that each side of a class was picked from
 
     @cached_property
     def counts(self) -> list[Confusion]:
@@ -49,6 +50,13 @@ class Assessment:
     def examples(self) -> int:
         """How many different texts have a label."""
         return len(np.unique(self.groups[self.results[0].truth.labels.nonzero()[0]]))
+
+    @cached_property
+    def gives_one(self) -> bool:
+        """Whether every text has one label, and gets one from the model."""
+        first = self.results[0]
+        marked = (first.truth.labels, first.tuned_decisions)
+        return all((marks.sum(axis=1) == 1).all() for marks in marked)
 
     @cached_property
     def measures(self) -> list[dict[str, float]]:
@@ -148,7 +156,9 @@ class Assessment:
             both = zip(columns, drawn[0].classes.T, drawn[-1].classes.T, strict=True)
             for column, own, theirs in both:
                 spans[column] = _interval(own, examples[column])
-                gains[column] = Gain.judged(differences[column], own - theirs, 1, examples[column])
+                value = differences[column]
+                tries = self.tries[int(value < 0)]
+                gains[column] = Gain.judged(value, own - theirs, tries, examples[column])
         shown = self.class_counts.index
         table = self.class_counts.assign(f1_low=spans[shown, 0], f1_high=spans[shown, 1])
         if len(self.results) == 1:

@@ -1,4 +1,4 @@
-"""Each class's best candidate, comparison, telling words and mistakes."""
+"""Each class's best candidate, comparison and telling words."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from conceptbag import layout
 from conceptbag.evaluate.comparisons import ClassComparison, Row
 from conceptbag.evaluate.heat_map import shown_classes
-from conceptbag.evaluate.mistakes import Mistakes, class_mistakes
 from conceptbag.evaluate.study_results import Results
 from conceptbag.evaluate.telling_words import TellingWord, telling_words
 from conceptbag.spreadsheets import as_text
@@ -19,7 +18,6 @@ _FAMILIES_SHOWN = 8
 class ClassDetails:
     families: list[Row]  # the best candidate of each of the best families
     words: list[TellingWord]
-    mistakes: list[Mistakes]
 
 
 @dataclass(frozen=True)
@@ -58,13 +56,12 @@ def class_reports(
 
 
 def _details(results: Results, classes: list[str]) -> dict[str, ClassDetails]:
-    words, mistakes = telling_words(results, classes), class_mistakes(results, classes)
-    scores = results.class_scores
+    words, scores = telling_words(results, classes), results.class_scores
     best = scores[scores["class"].isin(classes)].drop_duplicates(["class", "family"])
     families = defaultdict(list)
     for row in best.groupby("class").head(_FAMILIES_SHOWN).to_dict("records"):
         families[row["class"]].append(row)
-    return {name: ClassDetails(families[name], words[name], mistakes[name]) for name in classes}
+    return {name: ClassDetails(families[name], words[name]) for name in classes}
 
 
 def _members(results: Results) -> dict[str, list[tuple[str, float]]]:

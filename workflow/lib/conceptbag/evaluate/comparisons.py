@@ -17,6 +17,7 @@ from conceptbag.evaluate.bootstrap import (
 from conceptbag.evaluate.gains import LEAST_EXAMPLES, Gain, control_false_discoveries, interval
 from conceptbag.evaluate.held_out import HeldOut
 from conceptbag.evaluate.ranking_measures import RANKING_MEASURES, document_measures
+from conceptbag.evaluate.scoring import CANDIDATE
 from conceptbag.evaluate.study_results import Candidate, Results
 from conceptbag.matrices import Booleans, Floats, Integers, batches
 
@@ -45,10 +46,13 @@ class ClassComparison:
     gain: Gain  # of the other over words
 
 
-def find_answer(results: Results) -> Answer:
+def find_answer(results: Results, rival: Candidate | None = None) -> Answer:
+    """Against the given candidate, if the summary has it; by default, against the other side."""
     summary = results.summary
     best = summary.iloc[0].to_dict()
     rivals, tries = _rivals(summary)
+    if rival:
+        rivals, tries = summary[(summary[CANDIDATE] == list(rival)).all(axis=1)], len(summary) - 1
     rows = [best, *rivals[:1].to_dict("records")]
     intervals, gains = {}, {}
     for name, (resampled, examples) in _resampled_measures(results, rows).items():

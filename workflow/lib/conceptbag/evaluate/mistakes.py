@@ -1,19 +1,22 @@
-"""The mistakes that each class's best candidate was surest of, with their text."""
+"""For each class, the mistakes that a model was surest of, with their text."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow.parquet as pq
 
-from conceptbag import layout
-from conceptbag.evaluate.study_results import Candidate, Results
-from conceptbag.matrices import Booleans, Floats, Integers
+from conceptbag.evaluate.documents import labels_in
+from conceptbag.evaluate.held_out import HeldOut
+from conceptbag.evaluate.study_results import Results
+from conceptbag.matrices import Floats, Integers
+from conceptbag.shortlists import with_values
 
 _SHOWN = 3
 _TITLE_CHARACTERS = 200
 _TEXT_CHARACTERS = 320
-_DOCUMENTS_A_BATCH = 2000
+
+# From some rows to each one's id and text. A text's first line is its title.
+Quoter = Callable[[Collection[int]], Mapping[int, tuple[str, str]]]
 
 
 @dataclass(frozen=True)
@@ -32,57 +35,48 @@ class Mistakes:
 
 
 def class_mistakes(results: Results, classes: Sequence[str]) -> dict[str, list[Mistakes]]:
+    """Those of the model that a study saves, or else of its best candidate."""
+    folds, tested = results.folds, results.tested
+
+    def quote(rows: Collection[int]) -> dict[int, tuple[str, str]]:
+        texts = results.texts(folds.rows[tested[list(rows)]].tolist())
+        return {row: (folds.ids[tested[row]], texts[folds.rows[tested[row]]]) for row in rows}
+
+    return surest_mistakes(results.model_result, classes, folds.groups[tested], quote)
+
+
+def surest_mistakes(
+    result: HeldOut, classes: Sequence[str], groups: Integers, quote: Quoter
+) -> dict[str, list[Mistakes]]:
     """For each class, the documents wrongly accepted and then those missed."""
-    best = results.best_by_class(results.class_scores)
-    columns = list(map(results.classes.index, classes))
-    outputs = results.outputs_by_class({column: Candidate.of(best[column]) for column in columns})
-    scores, decisions, labels = (matrix.tocsc() for matrix in (*outputs, results.truth))
-    folds, found = results.folds, []
-    for name, column in zip(classes, columns, strict=True):
-        entries = slice(*scores.indptr[column : column + 2])
-        rows, score = scores.indices[entries], scores.data[entries]
-        truth, accepted = (m[:, [column]].toarray()[rows, 0] for m in (labels, decisions))
-        places = results.tested[rows]
-        for wrong, confidence in ((accepted & ~truth, score), (truth & ~accepted, -score)):
-            surest_rows = _surest(wrong, confidence, folds.groups[places])
-            found.append((name, int(wrong.sum()), places[surest_rows], score[surest_rows]))
-    texts = _excerpts(results, {place for _, _, places, _ in found for place in places})
+    truth, found = result.truth, []
+    missed, wrong = (with_values(m, result.scores_at(m)).tocsc() for m in result.errors("tuned"))
+    for name, column in zip(classes, truth.columns_of(classes), strict=True):
+        for errors, sign in ((wrong, 1), (missed, -1)):
+            entries = slice(*errors.indptr[column : column + 2])
+            rows, scores = errors.indices[entries], errors.data[entries]
+            shown = _surest(sign * scores, groups[rows])
+            found.append((name, len(rows), rows[shown].tolist(), scores[shown].tolist()))
+    quotes = quote({row for _, _, rows, _ in found for row in rows})
+
+    def mistake(row: int, score: float) -> Mistake:
+        title, line_break, text = quotes[row][1].partition("\n")
+        title, text = (title, text) if line_break else ("", title)
+        excerpts = opening(title, _TITLE_CHARACTERS), opening(text, _TEXT_CHARACTERS)
+        return Mistake(
+            quotes[row][0], labels_in(truth.labels, row, truth.classes), score, *excerpts
+        )
+
     mistakes: dict[str, list[Mistakes]] = {name: [] for name in classes}
-    for name, count, places, own_scores in found:
-        surest = [
-            Mistake(folds.ids[place], _named(results, place), float(own_score), *texts[place])
-            for place, own_score in zip(places, own_scores, strict=True)
-        ]
-        mistakes[name].append(Mistakes(count, surest))
+    for name, count, own_rows, own_scores in found:
+        mistakes[name].append(Mistakes(count, list(map(mistake, own_rows, own_scores))))
     return mistakes
 
 
-def _named(results: Results, place: int) -> list[str]:
-    return [results.names.get(label, label) for label in results.folds.labels[place]]
-
-
-def _surest(wrong: Booleans, confidence: Floats, groups: Integers) -> Integers:
+def _surest(confidence: Floats, groups: Integers) -> Integers:
     """A text that the corpus repeats is shown once."""
-    rows = np.flatnonzero(wrong)
-    rows = rows[np.argsort(-confidence[rows], kind="stable")]
-    return rows[np.sort(np.unique(groups[rows], return_index=True)[1])[:_SHOWN]]
-
-
-def _excerpts(results: Results, places: Collection[int]) -> dict[int, tuple[str, str]]:
-    """The corpus goes by in batches, since it can be far larger than all the rest."""
-    corpus_rows = pq.read_table(results.path(layout.TOKENS), columns=["row"])["row"]
-    place_of = {corpus_rows[results.folds.rows[place]].as_py(): place for place in places}
-    excerpts, start = {}, 0
-    with pq.ParquetFile(results.corpus_file(results.study.corpus)) as corpus:
-        for batch in corpus.iter_batches(_DOCUMENTS_A_BATCH, columns=["title", "text"]):
-            for row in place_of.keys() & range(start, start + len(batch)):
-                title, text = (column[row - start].as_py() for column in batch.columns)
-                excerpts[place_of[row]] = (
-                    opening(title, _TITLE_CHARACTERS),
-                    opening(text, _TEXT_CHARACTERS),
-                )
-            start += len(batch)
-    return excerpts
+    order = np.argsort(-confidence, kind="stable")
+    return order[np.sort(np.unique(groups[order], return_index=True)[1])[:_SHOWN]]
 
 
 def opening(text: str, characters: int) -> str:

@@ -1,7 +1,7 @@
 """A finished study's folder, read as tables and held-out predictions."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,12 +9,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow.parquet as pq
 from scipy.sparse import csr_array, vstack
 
 from conceptbag import layout
 from conceptbag.artifacts import load_record
+from conceptbag.evaluate.described import described_candidate
 from conceptbag.evaluate.folds import SCORED, Folds
 from conceptbag.evaluate.held_out import HeldOut, HeldOutReader
+from conceptbag.evaluate.pooling import pooled
 from conceptbag.evaluate.scoring import CANDIDATE
 from conceptbag.evaluate.tuning import coarse_grid_means
 from conceptbag.matrices import Integers, Matrix
@@ -22,9 +25,10 @@ from conceptbag.settings.representation import Representation
 from conceptbag.settings.study import Study
 from conceptbag.shortlists import keeping, row_numbers, with_values
 from conceptbag.splits import NEVER_HELD_OUT, sparse_labels
-from conceptbag.text.tokens import read_description
+from conceptbag.text.tokens import read_corpus_rows, read_description
 
 _TEXT_COLUMNS = dict.fromkeys([*CANDIDATE, "class", "member"], str)
+_DOCUMENTS_A_BATCH = 2000
 
 
 class Candidate(NamedTuple):
@@ -156,7 +160,7 @@ class Results:
             return []
         rows = self.table(layout.BY_EXAMPLES).query("test_labels > 0").to_dict("records")
         own = ([row for row in rows if Candidate.of(row) == each] for each in candidates)
-        return list(zip(*own, strict=True))
+        return list(zip(*filter(None, own), strict=True))
 
     @cached_property
     def tested(self) -> Integers:
@@ -180,6 +184,29 @@ class Results:
         """Fold after fold, over all classes."""
         files = self._each_fold(layout.MODELS, **candidate._asdict())
         return self._reader.read([candidate[:2]], files)
+
+    @cached_property
+    def model(self) -> Candidate:
+        """The model that the study saves, or else its best candidate."""
+        auto, beta = bool(self.study.auto), self.study.evaluation.beta
+        return Candidate(*described_candidate(auto, self.summary, self.folds, beta))
+
+    @cached_property
+    def model_result(self) -> HeldOut:
+        """With a row for each of `tested`."""
+        return pooled(self.held_out(self.model), self.model.threshold)
+
+    def texts(self, rows: Collection[int]) -> dict[int, str]:
+        """Of some rows of the tokens table. The corpus goes by in batches, as it can be huge."""
+        in_corpus = read_corpus_rows(self.path(layout.TOKENS))
+        row_of, texts, start = {int(in_corpus[row]): row for row in rows}, {}, 0
+        with pq.ParquetFile(self.corpus_file(self.study.corpus)) as corpus:
+            for batch in corpus.iter_batches(_DOCUMENTS_A_BATCH, columns=["title", "text"]):
+                for place in filter(row_of.__contains__, range(start, start + len(batch))):
+                    parts = (column[place - start].as_py() for column in batch.columns)
+                    texts[row_of[place]] = "\n".join(parts)
+                start += len(batch)
+        return texts
 
     def outputs(self, candidate: Candidate) -> Outputs:
         scores, decisions = [], []

@@ -1,6 +1,6 @@
 """Each class's telling words, and the terms that the representations put beside them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,12 +12,15 @@ from conceptbag.matrices import Floats, Matrix, batches, dense
 from conceptbag.reduce.ranking import best_columns, rank_words
 from conceptbag.represent.concepts import Concepts
 from conceptbag.splits import Split
+from conceptbag.text.spellings import count_spellings
 from conceptbag.text.terms import index_of
+from conceptbag.text.tokenizer import Tokenizer
 from conceptbag.text.tokens import Tokens
 
 _WORDS_A_CLASS = 6
 _NEIGHBOURS = 5
 _RANKING_COPIES = 4  # of classes by terms, while they are ranked
+_TEXTS_SPELT, _TEXTS_A_STEM = 3000, 10
 
 
 @dataclass(frozen=True)
@@ -48,14 +51,30 @@ def telling_words(results: Results, classes: Sequence[str]) -> dict[str, list[Te
 
 
 def _training_counts(results: Results, split: Split) -> tuple[list[str], Matrix]:
-    """In the terms of the best representation that has any; else in single words."""
-    if representation := results.best_representation("bow", "boc", "ib"):
+    """In the terms of the best representation that has any, if they are words; else in words."""
+    representation = results.best_representation("bow", "boc", "ib")
+    if representation and not representation.char_ngrams:
         bag = load_record(
             results.path(layout.BAG, bag=representation.bag_name), ["vocabulary", "counts"]
         )
         return bag["vocabulary"], bag["counts"][: len(split.train)]
     documents = Tokens.load(results.path(layout.TOKENS)).sequences.take(split.train)
     return documents.words, documents.word_counts()
+
+
+def commonest_spellings(results: Results, terms: Collection[str]) -> dict[str, str]:
+    """Each term as it is most often written, and a phrase word by word.
+
+    Of a large corpus, the first texts are read, and a few more for each stem.
+    """
+    tokens = Tokens.load(results.path(layout.TOKENS))
+    stems = sorted({stem for term in terms for stem in term.split(" ")})
+    labelled = results.folds.rows
+    uses = tokens.sequences.restricted_to(stems).word_counts()[labelled].tocsc()
+    firsts = [rows[:_TEXTS_A_STEM] for rows in np.split(uses.indices, uses.indptr[1:-1])]
+    texts = results.texts({*labelled[:_TEXTS_SPELT], *labelled[np.concatenate(firsts)]})
+    spelt = count_spellings(list(texts.values()), Tokenizer(**tokens.tokenizer), 1).commonest()
+    return {term: " ".join(spelt.get(stem, stem) for stem in term.split(" ")) for term in terms}
 
 
 def nearest_concepts(results: Results, terms: Sequence[str]) -> dict[str, list[str]]:

@@ -8,6 +8,9 @@ from typing import Any
 
 import pandas as pd
 
+from conceptbag.evaluate.folds import SCORED
+from conceptbag.report.wording import figure, percent, signed
+
 # Where names must be cut to fit, these many characters of each are tried.
 _NAME_LENGTHS = (40, 28, 20, 16, 12, 8)
 _CUT_MARK = "…"
@@ -44,11 +47,13 @@ def _contents(rows: pd.DataFrame, length: int | None) -> dict[str, Any]:
         names = names.where(names.str.len() <= length, names.str[:length] + _CUT_MARK)
     # Neighbours that begin alike take less room, and so do figures that stand together.
     rows = rows.assign(name=names).sort_values(["name", "id"])
-    scored = rows[rows["f1"].notna()]
-    candidates = scored["candidate"].map(lambda parts: " · ".join(dict.fromkeys(parts)))
+    scored = rows[rows["status"] == SCORED]
+    gains = zip(scored["gain"], scored["verdict"], strict=True)
     figures = {
-        key: [None if pd.isna(value) else round(1000 * round(value, 3)) for value in scored[key]]
-        for key in ("precision", "recall", "f1", "gain")
+        "precision": map(percent, scored["precision"]),
+        "recall": map(percent, scored["recall"]),
+        "f1": (figure(value, ".2f") for value in scored["f1"]),
+        "gain": ("–" if pd.isna(gain) else f"{signed(gain)}, {verdict}" for gain, verdict in gains),
     }
     return {
         "cut": length if (names.str.len() > (length or 0)).any() else None,
@@ -56,7 +61,7 @@ def _contents(rows: pd.DataFrame, length: int | None) -> dict[str, Any]:
         "name": _front_coded(rows["name"].tolist()),
         "status": _coded(rows["status"]),
         **{key: rows[key].tolist() for key in ("documents", "tp", "fp", "fn")},
-        "scored": figures | {"candidate": _coded(candidates), "verdict": _coded(scored["verdict"])},
+        "scored": {key: _coded(pd.Series(list(texts))) for key, texts in figures.items()},
     }
 
 

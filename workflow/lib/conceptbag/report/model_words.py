@@ -15,7 +15,7 @@ from conceptbag.evaluate.estimate import (
 )
 from conceptbag.evaluate.gains import LEAST_EXAMPLES
 from conceptbag.models.model import Model
-from conceptbag.report.wording import counted, printable, some
+from conceptbag.report.wording import counted, of_100, printable, some
 
 _KINDS = {
     "auto": "the automatic model, which stacks its members",
@@ -31,23 +31,20 @@ _LABELS_GIVEN = {
 _WEAKEST, _CONFLICTS, _CLASSES = 3, 5, 30
 
 
-def plain_result(assessment: Assessment) -> str:
+def plain_result(assessment: Assessment, subject: str = "it") -> str:
     result, measures = assessment.results[0], assessment.measures[0]
-    right, found = (_of_100(measures[name]) for name in ("micro_precision", "micro_recall"))
+    right, found = (of_100(measures[name]) for name in ("micro_precision", "micro_recall"))
     if not result.tuned_decisions.nnz:
-        return "It gives no label to any of them."
+        return f"{subject.capitalize()} gives no label to any of them."
     if assessment.examples < LEAST_EXAMPLES:  # a share would claim too much
         tp, fp, fn, _ = assessment.counts[0].pooled()
-        return f"It finds {tp:,} of {counted(tp + fn, 'true label')}, and gives {fp:,} wrongly."
-    sizes = (marks.sum(axis=1) for marks in (result.truth.labels, result.tuned_decisions))
-    if all((each == 1).all() for each in sizes):
+        true = counted(tp + fn, "true label")
+        return f"{subject.capitalize()} finds {tp:,} of {true}, and gives {fp:,} wrongly."
+    if assessment.gives_one:
         return f"Of 100 texts, {right} get the right label."
-    return f"Of 100 labels that it gives, {right} are right; it finds {found} of 100 true ones."
-
-
-def _of_100(share: float) -> str:
-    """Rounding must not make it perfect."""
-    return "more than 99" if 0.995 <= share < 1 else f"{100 * share:.0f}"
+    return (
+        f"Of 100 labels that {subject} gives, {right} are right; it finds {found} of 100 true ones."
+    )
 
 
 def f1_figures(assessment: Assessment) -> str:

@@ -22,6 +22,19 @@ _THRESHOLDS = {
     "top": "the top class for each text",
     "tuned-or-top": "tuned thresholds, or else the top class",
 }
+_IDEAS = {
+    "bow": "counts the words in a text, and learns which speak for each class",
+    "boc": "sees a text as the contexts that its words come in, so related words count alike",
+    "ib": "groups the words that point to the same classes, and counts those groups in a text",
+    "encoder": "lets a pretrained language model read each text, and learns from its reading",
+    AUTO: "blends several models that read words and parts of words",
+}
+
+
+def explain_candidate(study: Study, representation: str) -> str:
+    """What it does, for someone who knows no method's name. It follows "It"."""
+    kind = next((r.kind for r in study.representations if r.name == representation), AUTO)
+    return _IDEAS.get(kind, "learns from numbers that describe each text")
 
 
 def describe_candidate(study: Study, representation: str, learner: str, threshold: str) -> str:

@@ -1,14 +1,24 @@
 """Fill the page's templates. Everything that goes into them is escaped."""
 
 import math
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from conceptbag.evaluate.bootstrap import RESAMPLES
+from conceptbag.evaluate.class_index import class_index, needs_index
+from conceptbag.evaluate.diagnosis import Diagnosis
+from conceptbag.evaluate.gains import LEAST_EXAMPLES, Verdict
+from conceptbag.evaluate.heat_map import MOST_CLASSES
+from conceptbag.evaluate.mistakes import opening
+from conceptbag.evaluate.next_steps import nearest_half
+from conceptbag.limits import MAX_DENSE_CLASSES
 from conceptbag.report.lookup import packed_index
-from conceptbag.report.wording import counted, figure, signed
+from conceptbag.report.model_words import plain_result
+from conceptbag.report.provenance import versions
+from conceptbag.report.wording import counted, figure, of_100, percent, signed
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _MOST_BYTES = 9_800_000
@@ -16,10 +26,26 @@ _LEAST_INDEX_BYTES = 1_000_000  # even if a very large sweep fills the page
 _INDEX_START = '<div id="lookup-data" hidden>'
 
 
-def render_page(
-    index: pd.DataFrame | None = None, template: str = "page.html", **contents: Any
-) -> str:
-    """`index` holds the classes to look up. It gets the room that the rest of the page leaves."""
+def render_page(diagnosis: Diagnosis, template: str = "page.html", **contents: Any) -> str:
+    """The classes to look up, if the page cannot list all, get the room that the rest leaves."""
+    index = class_index(diagnosis) if needs_index(diagnosis) else None
+    many = len(diagnosis.classes) > MAX_DENSE_CLASSES
+    contents |= {
+        "diagnosis": diagnosis,
+        "many": many,
+        "listed": list(diagnosis.classes.values())[: MOST_CLASSES if many else None],
+        "indexed": 0 if index is None else len(index),
+        "versions": versions(),
+    }
+    page = _environment().get_template(template).render(contents)
+    if index is None:
+        return page
+    room = max(_MOST_BYTES - len(page.encode(errors="replace")), _LEAST_INDEX_BYTES)
+    return page.replace(_INDEX_START, _INDEX_START + packed_index(index, room), 1)
+
+
+@cache
+def _environment() -> Environment:
     environment = Environment(
         loader=FileSystemLoader(_TEMPLATES),
         autoescape=True,
@@ -27,12 +53,9 @@ def render_page(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"figure": figure, "signed": signed, "counted": counted}
-    environment.filters["title_in"] = lambda key, titles: titles[key]
+    filters = (counted, figure, nearest_half, of_100, opening, percent, plain_result, signed)
+    environment.filters |= {each.__name__: each for each in filters}
+    environment.filters["records"] = lambda table: table.to_dict("records")
     environment.tests |= {"nan": math.isnan, "infinite": math.isinf}
-    indexed = 0 if index is None else len(index)
-    page = environment.get_template(template).render(contents, indexed=indexed)
-    if index is None:
-        return page
-    room = max(_MOST_BYTES - len(page.encode()), _LEAST_INDEX_BYTES)
-    return page.replace(_INDEX_START, _INDEX_START + packed_index(index, room), 1)
+    environment.globals.update(Verdict=Verdict, resamples=RESAMPLES, least_examples=LEAST_EXAMPLES)
+    return environment

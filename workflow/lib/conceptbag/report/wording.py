@@ -16,6 +16,19 @@ def signed(value: float) -> str:
     return figure(value, "+z.3f")
 
 
+def of_100(share: float) -> str:
+    """Rounding must not make it all, or none."""
+    if 0 < share <= 0.005:
+        return "fewer than 1"
+    return "more than 99" if 0.995 <= share < 1 else figure(100 * share, ".0f")
+
+
+def percent(share: float) -> str:
+    if math.isnan(share):
+        return "–"
+    return of_100(share).replace("fewer than ", "<").replace("more than ", ">") + "%"
+
+
 def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 

@@ -2,10 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-import pandas as pd
-from matplotlib.axes import Axes
-
 from conceptbag.evaluate.study_results import Results
 from conceptbag.report.figures.canvas import (
     GREY,
@@ -15,12 +11,12 @@ from conceptbag.report.figures.canvas import (
     panels,
     series_styles,
 )
+from conceptbag.report.figures.point_names import name_points
 from conceptbag.report.figures.scales import band_rows, row_offsets, spread_x
 
 _MOST_FAMILIES = 40
 _MOST_NAMED = 20
 _NAMED_IN_A_CROWD = 2
-_NAME_SIZE = (0.19, 0.06)  # as shares of the panel
 
 
 def best_of_each_family(results: Results) -> Iterator[Chart]:
@@ -71,24 +67,13 @@ def score_against_time(results: Results) -> Iterator[Chart]:
     panel.set(xlabel="seconds, over all folds", ylabel=label)
     panel.margins(0.14, 0.12)
     spread_x(panel, timed["seconds"])
-    _name_points(panel, timed if len(timed) <= _MOST_NAMED else front[::-1][:_NAMED_IN_A_CROWD])
     add_legend(figure, styles | {"best in that time": line})
+    named = timed if len(timed) <= _MOST_NAMED else front[::-1][:_NAMED_IN_A_CROWD]
+    name_points(figure, panel, named[["representation", "seconds", "score"]].values)
     yield Chart(
         "score-against-time",
         "What each score cost",
         "The time to build the representation, tune and fit, at each candidate's better threshold. "
-        "Work that candidates share counts in full for each.",
+        "Work that candidates share counts in full for each. A mark is named where there is room.",
         figure,
     )
-
-
-def _name_points(panel: Axes, rows: pd.DataFrame) -> None:
-    """A name that would cover an earlier one is left out."""
-    panel.autoscale_view()
-    to_shares = panel.transScale + panel.transLimits
-    taken = np.empty((0, 2))
-    for name, *point in rows[["representation", "seconds", "score"]].values:
-        place = to_shares.transform(point)
-        if not (abs(taken - place) < _NAME_SIZE).all(axis=1).any():
-            taken = np.vstack([taken, place])
-            panel.annotate(name, point, (0, 5), textcoords="offset points", ha="center", size=7.5)

@@ -1,6 +1,7 @@
 """What all figures share: their look, and their saving as SVG and PNG."""
 
 import base64
+import math
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -16,7 +17,7 @@ from conceptbag.layout import is_figure_file
 from conceptbag.report.figures.fonts import use_installed_fonts
 from conceptbag.storage import atomic_folder
 
-WIDTH = 10.0  # inches
+WIDTH = 8.5  # inches
 GREY = "#666666"
 MEASURES = {"micro_f1": "micro-F1", "macro_f1": "macro-F1"}
 _OF_MANY_CLASSES = {"micro_f1_all_classes": "micro-F1 over all classes", "ndcg_at_5": "nDCG@5"}
@@ -24,6 +25,7 @@ _OF_MANY_CLASSES = {"micro_f1_all_classes": "micro-F1 over all classes", "ndcg_a
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
 _MARKERS = "os^DvPX<>*h"
 _PNG_DPI = 200
+_LEGEND_COLUMNS, _LEGEND_ROW_INCHES = 3, 0.2
 _STYLE = {
     "font.size": 9,
     "axes.titlesize": 9.5,
@@ -79,9 +81,14 @@ def series_styles(names: Iterable[str]) -> dict[str, dict[str, Any]]:
 
 
 def add_legend(figure: Figure, styles: dict[str, dict[str, Any]]) -> None:
+    """Above the panels, where a narrow screen shows it."""
     no_line: dict[str, Any] = {"linestyle": "none"}
     handles = [Line2D([], [], **no_line | style) for style in styles.values()]
-    figure.legend(handles, list(styles), loc="outside right upper", handlelength=2.6)
+    rows = math.ceil(len(styles) / _LEGEND_COLUMNS)
+    figure.set_figheight(figure.get_figheight() + rows * _LEGEND_ROW_INCHES)
+    figure.legend(
+        handles, list(styles), loc="outside upper left", ncols=_LEGEND_COLUMNS, handlelength=2.6
+    )
 
 
 def save_charts(charts: Iterable[Chart], folder: Path) -> dict[str, SavedChart]:
@@ -92,11 +99,16 @@ def save_charts(charts: Iterable[Chart], folder: Path) -> dict[str, SavedChart]:
         return {chart.name: _save(chart, scratch) for chart in charts}
 
 
+def fix_layout(figure: Figure) -> None:
+    """Lay it out once, or each format would do so again."""
+    if layout := figure.get_layout_engine():
+        layout.execute(figure)
+        figure.set_layout_engine(None)
+
+
 def _save(chart: Chart, folder: Path) -> SavedChart:
     vector = folder / f"{chart.name}.svg"
-    if layout := chart.figure.get_layout_engine():
-        layout.execute(chart.figure)
-        chart.figure.set_layout_engine(None)  # or each format would lay it out again
+    fix_layout(chart.figure)
     chart.figure.savefig(vector, metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"]))
     use_installed_fonts(chart.figure)
     chart.figure.savefig(vector.with_suffix(".png"), dpi=_PNG_DPI, pil_kwargs={"compress_level": 3})

@@ -1,8 +1,6 @@
 // The look-up box. Its data, which report/lookup.py packs, is opened on first use.
 const MOST_SHOWN = 50;
 const box = document.getElementById("lookup-box");
-const folded = (text) => text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
-const counted = (number) => number.toLocaleString("en");
 const decoded = ({ codes, values }, place) => values[codes[place]];
 let opening;
 
@@ -20,7 +18,8 @@ async function openIndex() {
   const id = wholeTexts(index.id), name = wholeTexts(index.name);
   let scored = 0;
   const scoredPlace = id.map((_, row) => (decoded(index.status, row) === "scored" ? scored++ : -1));
-  return { ...index, id, name, scoredPlace, idKeys: id.map(folded), nameKeys: name.map(folded) };
+  const idKeys = id.map(folded), nameKeys = name.map(folded);
+  return { ...index, id, name, scoredPlace, idKeys, nameKeys, spelt: nameKeys.map((key, row) => key || idKeys[row]) };
 }
 
 // The rows with every word: an exact id or name first, then one that begins so, then by size.
@@ -36,35 +35,26 @@ function matchingRows(index, query) {
   return tiers.flatMap((rows) => rows.sort((a, b) => index.documents[b] - index.documents[a]));
 }
 
-function element(tag, className, ...contents) {
-  const made = Object.assign(document.createElement(tag), { className });
-  made.append(...contents);
-  return made;
-}
-
-function tableRow(index, row) {
-  const { scored } = index, place = index.scoredPlace[row];
-  const figure = (key) => (scored[key][place] == null ? "–" : (scored[key][place] / 1000).toFixed(3).replace("-", "−"));
-  const verdict = decoded(scored.verdict, place);
+function classCell(index, row) {
   const id = element("bdi", index.name[row] ? "class-id" : "", index.id[row]);
-  const tested = index.tp[row] + index.fn[row];
-  return element("tr", "",
-    element("th", "", ...(index.name[row] ? [element("bdi", "", index.name[row]), " "] : []), id),
-    element("td", "", counted(index.documents[row])),
-    element("td", "", tested ? `${counted(index.tp[row])} of ${counted(tested)}` : "–"),
-    element("td", "", counted(index.fp[row])),
-    element("td", "text", decoded(scored.candidate, place) ?? decoded(index.status, row)),
-    ...["precision", "recall", "f1"].map((key) => element("td", "", figure(key))),
-    element("td", "", verdict ? `${scored.gain[place] >= 0 ? "+" : ""}${figure("gain")}, ${verdict}` : "–"));
+  const names = [...(index.name[row] ? [element("bdi", "", index.name[row]), " "] : []), id];
+  const panel = [...document.querySelectorAll("details.class")].find((each) => each.dataset.label === index.id[row]);
+  const status = decoded(index.status, row);
+  return element("th", "",
+    ...(panel ? [Object.assign(element("a", "", ...names), { href: `#${panel.id}` })] : names),
+    ...(status === "scored" ? [] : [" ", element("small", "", element("i", "", status))]));
 }
 
-function outcome(index, found) {
-  return [
-    found ? `${counted(found)} ${found === 1 ? "class matches" : "classes match"}.` : "No class matches.",
-    found > MOST_SHOWN ? `These are the first ${MOST_SHOWN}.` : "",
-    index.cut ? `To keep the page small, names end after ${index.cut} characters: type a name from its start.` : "",
-    index.left_out ? `The ${counted(index.left_out)} smallest classes did not fit this page; see classes.csv.` : "",
-  ].filter(Boolean).join(" ");
+function tableRow(index, row, columns) {
+  const place = index.scoredPlace[row], tested = index.tp[row] + index.fn[row];
+  const figure = (key) => decoded(index.scored[key], place) ?? "–";
+  const cells = [
+    counted(index.documents[row]),
+    tested ? `${counted(index.tp[row])} of ${counted(tested)}` : "–",
+    counted(index.fp[row]),
+    ...["precision", "recall", "f1", "gain"].map(figure),
+  ];
+  return element("tr", "", classCell(index, row), ...cells.slice(0, columns - 1).map((cell) => element("td", "", cell)));
 }
 
 async function lookUp() {
@@ -73,9 +63,13 @@ async function lookUp() {
   if (!index) return void (said.textContent = "This browser cannot open the list of classes. See classes.csv.");
   const query = folded(box.value.trim());
   const rows = query ? matchingRows(index, query) : [];
-  table.tBodies[0].replaceChildren(...rows.slice(0, MOST_SHOWN).map((row) => tableRow(index, row)));
+  table.tBodies[0].replaceChildren(...rows.slice(0, MOST_SHOWN).map((row) => tableRow(index, row, table.rows[0].cells.length)));
   table.parentNode.hidden = !rows.length;
-  said.textContent = query ? outcome(index, rows.length) : "";
+  document.getElementById("listed-classes").hidden = Boolean(query);
+  sayOutcome(box, rows.length, index.spelt, "class", "classes",
+    rows.length > MOST_SHOWN && `These are the first ${MOST_SHOWN}.`,
+    index.cut && `To keep the page small, names end after ${index.cut} characters: type a name from its start.`,
+    index.left_out && `The ${counted(index.left_out)} smallest classes did not fit this page; see classes.csv.`);
 }
 
 box.addEventListener("focus", lookUp, { once: true });
