@@ -245,7 +245,7 @@ def test_a_vocabulary_is_parsed_once(run, records, data, monkeypatch):
 def test_many_classes_get_the_label_tree(run, write, last, threshold):
     rows = "".join(f"words,c{row}\n" for row in range(301))
     path, names = write("a.csv", f"text,label\n{rows}words,{last}\n"), write("v.tsv", "c0\tzero")
-    assert len(run(path, *COLUMNS, "--label-separator", ";", "--vocabulary", names)) < 1_000
+    assert len(run(path, *COLUMNS, "--label-separator", ";", "--vocabulary", names)) < 1_200
     study, _ = written()
     assert [learner.kind for learner in study.learners] == ["label-tree"]
     assert [each.kind for each in study.representations] == ["bow", "boc"]

@@ -48,7 +48,7 @@ def test_a_full_sweep_gives_every_figure_in_both_forms(study, page):
 
 def test_labels_in_figures_are_literal_text(study):
     text = svg_text(study, "heat-map")
-    for label in (r"$\frac{1}$ & co", "</table><script>", "=心臓 病", "too few examples"):
+    for label in (r"$\frac{1}$ & co", "</table><script>", "=心臓病", "too few examples"):
         assert label in text
     assert not any("mathdefault" in svg_text(study, name) for name in FIGURES)
 

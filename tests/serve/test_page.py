@@ -1,6 +1,7 @@
 """The page in headless Chromium. A script that is added to it acts, and reports back."""
 
 import json
+import os
 import subprocess
 
 import pytest
@@ -9,11 +10,16 @@ from fastapi import Response
 from lxml import html
 
 from invented import class_words
-from report.test_browser import CHROMIUM, FLAGS
+from report.chromium import CHROMIUM
 from serve.served import KEPT_MODELS, app_of, running, save_changed
 
 NAMES = ["<img src=x onerror=\"document.title='ran'\">", "<b>&amp;</b>", "c"]
 WORDS = class_words(0)[:3]
+FLAGS = [
+    "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
+    "--disable-background-networking", "--disable-component-update", "--virtual-time-budget=20000",
+    *(["--no-sandbox"] if os.geteuid() == 0 else []),
+]  # fmt: skip
 PROBE = """
 const one = (selector) => document.querySelector(selector);
 const all = (selector) => [...document.querySelectorAll(selector)];

@@ -93,7 +93,7 @@ def test_a_damaged_model_is_reported_once_and_the_next_sound_one_taken(message, 
 
 def test_a_model_that_cannot_decide_does_not_replace_one_that_must(stacked, tmp_path, caplog):
     project = Project("m", shutil.copytree(stacked, tmp_path / "m"), precision=0.9)
-    save_changed(stacked, project.folder, held_out=None)
+    save_changed(stacked, project.folder, held_out=None, familiarity=None)
     project.refresh()
     assert project.suggester.model.held_out and "held-out" in caplog.text
 

@@ -21,9 +21,9 @@ with job(snakemake) as settings:
         documents = StudyTexts.load([files.corpus, *files.prebuild], files.tokens, files.embeddings)
         pool = Pool(tokens, documents, seed)
         if files.summary:
-            *names, threshold = best_candidate(files.summary[0])
+            representation, learner, threshold = best_candidate(files.summary[0])
             whole = Folds.load(files.folds).split(ALL, Evaluation(**settings["evaluation"]), seed)
-            refitter = Refitter.named(*names, settings["sweep"])
+            refitter = Refitter.named(representation, learner, settings["sweep"])
             scored = pool.scored_by_candidate(refitter, threshold, whole)
         else:
             scored = pool.scored_by_model(Model.from_record(load_record(files.model[0])))

@@ -19,6 +19,7 @@ with job(snakemake) as settings:
         settings["seed"],
         Hierarchy.of(vocabulary),
     )
-    names = settings["has_names"] and dict(zip(vocabulary.ids, vocabulary.names, strict=True))
+    named = vocabulary if settings["has_names"] else None
+    names = dict(zip(named.ids, named.names, strict=True)) if named else None
     write_csv(snakemake.output.curve, curve.table())
     write_csv(snakemake.output.classes, curve.class_table(names))

@@ -66,10 +66,19 @@ class Ensemble(ReadsTexts):
             member(rows[tuple(self.member_views[name])]) for name, member in self.members.items()
         ]
         known = sum(
-            (np.diff(matrix.indptr) for names, matrix in rows.items() if names),
+            (self._known_terms(names, matrix) for names, matrix in rows.items() if names),
             np.zeros(len(texts), int),
         )
         return np.array(scores), known
+
+    def _known_terms(self, names: Sequence[str], rows: Matrix) -> Integers:
+        """Any text has some known pair of letters, so the typed n-grams do not count."""
+        views = [self.views[name] for name in names]
+        counted = [view.part != "chunks" for view in views]
+        if all(counted):
+            return np.diff(rows.indptr)
+        is_counted = np.repeat(counted, [len(view.vocabulary) for view in views])
+        return np.diff(np.append(0, np.cumsum(is_counted[rows.indices]))[rows.indptr])
 
     def score(
         self, texts: Sequence[str], embeddings: Floats | None = None
