@@ -15,12 +15,12 @@ def test_classes_that_only_a_model_has_count_as_hits_or_false_alarms(tmp_path):
     folds = Folds(rows, list("wxyz"), labels, rows, np.array([-1, 0, 0, 0]), statuses, {})
     scores = csr_array(([1.0, 0.0, 2.0], [0, 2, 1], [0, 2, 3, 3]), (3, 3), np.float32)
     model = {"scores": scores, "tuned_decisions": scores > 9, "dimensions": 1}
-    save_record(tmp_path / "split.npz", {"classes": ["seen"]})
+    save_record(tmp_path / "split.npz", {"classes": ["seen"], "train": rows[:1], "test": rows[1:]})
     save_record(tmp_path / "model.npz", model | {"classes": ["absent", "unseen", "seen"]})
     reader = HeldOutReader(folds, [tmp_path / "split.npz"])
     results = list(reader.read([("r", "l")], [tmp_path / "model.npz"]))
 
-    write_predictions(tmp_path / "predictions.parquet", results, folds)
+    write_predictions(tmp_path / "predictions.parquet", results, reader)
     predictions = pd.read_parquet(tmp_path / "predictions.parquet")
     assert predictions[["id", "class", "truth", "score", "predicted_top"]].values.tolist() == [
         ["x", "seen", True, 0, False],

@@ -113,7 +113,7 @@ def _write_tables(results, folds, splits, skill):
     scores = StudyScores(fair, folds.statuses, study.thresholds, 1.0)
     fold_scores = scores.by_fold()
     scores.save_by_class(folder / "scores.parquet")
-    write_csv(folder / "by_examples.csv", scores.by_examples())
+    write_csv(folder / "by_examples.csv", scores.by_examples(study.evaluation.repeats))
     write_csv(folder / "summary.csv", tables.summarise(fold_scores))
     tuning = tuning_table(study.candidates, files, reader)
     tuning.to_parquet(folder / "tuning.parquet")

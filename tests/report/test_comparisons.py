@@ -10,10 +10,11 @@ BOW, CONCEPTS = {"kind": "bow"}, {"kind": "boc", "reduce": "random", "k": 20}
 
 
 def test_the_luckiest_of_many_equals_is_not_called_better(tmp_path):
-    sizes = {f"class {number}": 30 for number in range(30)}
+    sizes = {f"class {number}": 100 for number in range(30)}
     representations = [BOW, CONCEPTS | {"seed": list(range(40))}]
+    settings = {"thresholds": "zero", "evaluation": {"split": "holdout"}}
     results = stage(
-        tmp_path, documents(sizes), lambda *_: 2, representations=representations, thresholds="zero"
+        tmp_path, documents(sizes), lambda *_: 1.5, representations=representations, **settings
     )
     gains = [comparison.gain for comparison in compare_classes(results).values()]
     verdicts = Counter(gain.verdict for gain in gains if gain.value > 0)
@@ -56,7 +57,7 @@ def test_many_small_classes_do_not_shift_the_interval_of_macro_f1(tmp_path):
 
 
 def test_equal_candidates_seldom_differ_clearly_in_any_class(tmp_path):
-    """Judged one at a time, about 15 of these 300 classes would."""
+    """Judged one at a time, several of these 300 classes would."""
     sizes, alarms = {f"class {number}": 30 for number in range(30)}, []
     for seed in range(10):
         settings = {"representations": [BOW, CONCEPTS], "thresholds": "zero", "seed": seed}
@@ -64,4 +65,4 @@ def test_equal_candidates_seldom_differ_clearly_in_any_class(tmp_path):
         verdicts = Counter(each.gain.verdict for each in compare_classes(results).values())
         alarms.append((verdicts[Verdict.CLEAR], verdicts[Verdict.DOUBTFUL]))
     clear, doubtful = map(sum, zip(*alarms, strict=True))
-    assert clear <= 2 < 8 <= doubtful
+    assert clear <= 1 < 3 <= doubtful

@@ -23,6 +23,7 @@ dependencies:
       - pyarrow>=17
       - pydantic>=2.11
       - python-calamine>=0.3
+      - python-dateutil>=2.9
       - python-rake>=1.5
       - pyyaml>=6
       - rdflib>=7

@@ -36,6 +36,7 @@ changed = Staleness(settings_for, workflow.is_main_process, this_run.is_module)
 if workflow.is_main_process:
     with exit_on_error():
         check_corrections_are_no_results(plan)
+        plan.check_own_learners()
         check_class_counts(plan)
 
 

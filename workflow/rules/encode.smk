@@ -21,6 +21,30 @@ rule encode_corpus:
         "../scripts/encode_corpus.py"
 
 
+rule read_own_vectors:
+    """Match document vectors that were made elsewhere to the corpus, by their ids."""
+    input:
+        files.own_vector_file,
+        corpus=files.corpus,
+        folds=layout.FOLDS,
+        changed=changed("read_own_vectors", layout.OWN_VECTORS),
+    output:
+        layout.OWN_VECTORS,
+    log:
+        log_of(layout.OWN_VECTORS),
+    wildcard_constraints:
+        representation=plan.names(lambda r: r.kind == "vectors"),
+    conda:
+        "../envs/conceptbag.yaml"
+    resources:
+        mem_mb=memory_by_input(5, 300),
+        runtime=minutes,
+    params:
+        settings=settings_for("read_own_vectors"),
+    script:
+        "../scripts/read_own_vectors.py"
+
+
 rule gather_embeddings:
     """Take one fold's embeddings as features."""
     input:
@@ -33,7 +57,7 @@ rule gather_embeddings:
     log:
         log_of(layout.FEATURES),
     wildcard_constraints:
-        representation=plan.names(lambda r: r.kind == "encoder"),
+        representation=plan.names(lambda r: r.is_embedded),
     conda:
         "../envs/conceptbag.yaml"
     resources:

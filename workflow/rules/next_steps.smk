@@ -5,7 +5,7 @@ rule review_mistakes:
         corpus=files.corpus,
         tokens=layout.TOKENS,
         folds=layout.FOLDS,
-        splits=files.splits,
+        splits=files.first_splits,
         models=files.describable_models,
         summary=files.deciding_summary,
         vocabulary=files.models_vocabulary,
@@ -59,7 +59,7 @@ rule score_curve:
     input:
         points=files.curve_points,
         folds=layout.FOLDS,
-        splits=files.splits,
+        splits=files.first_splits,
         models=files.describable_models,
         summary=files.deciding_summary,
         vocabulary=files.vocabulary,
@@ -86,7 +86,7 @@ rule choose_to_label:
         unedited(plan, layout.LABEL_NEXT),
         unpack(files.refitting_sources),
         model=files.saved_fit,
-        splits=files.splits,
+        splits=files.first_splits,
         changed=changed("choose_to_label", layout.LABEL_NEXT),
     output:
         layout.LABEL_NEXT,

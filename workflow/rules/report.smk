@@ -6,6 +6,7 @@ rule write_report:
     input:
         files.report_sources,
         files.next_steps,
+        files.comparisons,
         files.corpus,
         files.prebuild_corpus,
         models=files.models,

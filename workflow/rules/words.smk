@@ -22,7 +22,7 @@ rule list_best_words:
     """List each class's three best words, and the break-even that they reach alone."""
     input:
         unpack(files.best_words_sources),
-        splits=files.splits,
+        splits=files.first_splits,
         folds=layout.FOLDS,
         changed=changed("list_best_words", layout.BEST_WORDS),
     output:

@@ -6,4 +6,4 @@ from conceptbag.jobs import job
 with job(snakemake) as settings:
     reader = HeldOutReader(Folds.load(snakemake.input.folds), snakemake.input.splits)
     results = reader.read(settings["candidates"], snakemake.input.models)
-    write_predictions(snakemake.output[0], results, reader.folds)
+    write_predictions(snakemake.output[0], results, reader)

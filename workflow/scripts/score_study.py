@@ -23,7 +23,7 @@ with job(snakemake) as settings:
     scores.save_by_class(snakemake.output.scores)
     write_csv(snakemake.output.folds, scores.by_fold())
     write_csv(snakemake.output.summary, summarise(scores.by_fold(), folds.leading_measure))
-    write_csv(snakemake.output.by_examples, scores.by_examples())
+    write_csv(snakemake.output.by_examples, scores.by_examples(settings["repeats"]))
     scored = pd.concat(scores.by_class(only_scored=True))
     sizes = read_description(files.tokens)["class_sizes"]
     named = vocabulary if settings["has_names"] else None

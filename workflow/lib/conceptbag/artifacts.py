@@ -76,10 +76,13 @@ def save_arrays(path: PathLike, arrays: Mapping[str, Any], compressed: bool = Fa
                 np.save(file, array, allow_pickle=False)
 
 
-def load_record(path: PathLike, only: Iterable[str] | None = None) -> Record:
+def load_record(
+    path: PathLike, only: Iterable[str] | None = None, optional: Iterable[str] = ()
+) -> Record:
     with np.load(path, allow_pickle=False) as arrays:
         contents = json.loads(arrays[_CONTENTS].tobytes())
-        return {key: join_record(contents[key], arrays) for key in only or contents}
+        keys = [*(only or contents), *(key for key in optional if key in contents)]
+        return {key: join_record(contents[key], arrays) for key in keys}
 
 
 class Artifact:

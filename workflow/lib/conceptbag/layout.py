@@ -14,6 +14,7 @@ FOLDS = STUDY + "/folds.parquet"
 CHECKED = STUDY + "/checked.txt"
 VOCABULARY = STUDY + "/vocabulary.npz"
 WORD_VECTORS = STUDY + "/word-vectors/{vectors}.npz"
+OWN_VECTORS = STUDY + "/own-vectors/{representation}.npz"
 
 _FOLD = STUDY + "/fold-{fold}"
 SPLIT = _FOLD + "/split.npz"
@@ -39,6 +40,7 @@ UPPER_BOUNDS = STUDY + "/upper_bounds.csv"
 BREAKEVEN = STUDY + "/breakeven_by_features.csv"
 BEST_WORDS = STUDY + "/best_words.csv"
 CLUSTERS = STUDY + "/clusters/{representation}.csv"
+COMPARISONS = STUDY + "/comparisons.csv"
 
 OVERVIEW = STUDY + "/next_steps.json"
 CONFUSIONS = STUDY + "/confusions.csv"
@@ -53,6 +55,14 @@ REPORT = STUDY + "/report.html"
 FIGURES = STUDY + "/figures"
 MODEL = STUDY + "/model"
 EXPORT = STUDY + "/export/{representation}/{learner}"
+
+PAPER = STUDY + "/paper"
+LATEX_TABLES, MARKDOWN_TABLES = PAPER + "/tables.tex", PAPER + "/tables.md"
+LATEX_METHODS, MARKDOWN_METHODS = PAPER + "/methods.tex", PAPER + "/methods.md"
+REFERENCES = PAPER + "/references.bib"
+
+# No study's name begins with an underscore.
+RANKS, LATEX_RANKS, MARKDOWN_RANKS = (f"results/_across/ranks.{to}" for to in ("csv", "tex", "md"))
 
 ALL = "all"  # the fold that trains on every labelled document, for a model to hand over
 FIGURE_NAMES = (
@@ -81,7 +91,7 @@ def recipe_of(path: str) -> str:
 
 def is_figure_file(name: str) -> bool:
     stem, _, ending = name.rpartition(".")
-    return stem in FIGURE_NAMES and ending in ("svg", "png")
+    return stem in FIGURE_NAMES and ending in ("svg", "pdf", "png")
 
 
 def is_model_file(name: str) -> bool:

@@ -14,3 +14,5 @@ MAX_MODEL_JOBS = 20_000
 MAX_GRAM_DOCUMENTS = 12_000
 MAX_DENSE_BYTES = 3 * 10**9
 MAX_UNLABELLED_TEXTS = 20_000  # that the automatic model learns from; of more, it draws a sample
+MAX_PAIRS = 1_000  # of candidates, that a study names to compare
+MAX_GRID_POINTS = 1_000  # of a scikit-learn learner

@@ -161,6 +161,8 @@ def decision_measures(every_class: Confusion, is_scored: Booleans, beta: float) 
     if not is_scored.any():
         classes = Confusion(*np.full((4, 1), np.nan))
     micro = classes.pooled()
+    if (is_tested := classes.tp + classes.fn > 0).any():  # a later repeat's fold may lack a class
+        classes = Confusion(*(counts[is_tested] for counts in classes))
     macro_precision, macro_recall = classes.precision.mean(), classes.recall.mean()
     labels = every_class.tp + every_class.fn
     measures = {

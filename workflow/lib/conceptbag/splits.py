@@ -9,6 +9,7 @@ import numpy as np
 
 from conceptbag.artifacts import Artifact
 from conceptbag.matrices import Booleans, Integers, Matrix
+from conceptbag.ties import Ties
 
 NEVER_HELD_OUT = -1
 
@@ -24,6 +25,21 @@ class Split(Artifact):
     test_labels: Matrix
     inner_fold: Integers  # for each training row, the inner fold that holds it out
     counts: dict[str, int] = field(default_factory=dict)  # of all terms, to size the jobs by
+    groups: Integers | None = None  # of the training rows, if the corpus has `group`
+    dates: Integers | None = None  # their ranks, if the split is by time
+    inner_by_time: bool = False  # the dates allow inner folds by time too
+    withheld: Integers | None = None  # unlabelled rows of the test part's groups, or of its time
+
+    @property
+    def ties(self) -> Ties:
+        return Ties(self.groups, self.dates)
+
+    @property
+    def inner_dates(self) -> Integers | None:
+        return self.dates if self.inner_by_time else None
+
+    def may_see(self, unlabelled: Integers) -> Integers:
+        return unlabelled if self.withheld is None else np.setdiff1d(unlabelled, self.withheld)
 
 
 def held_out_parts(fold_of: Integers) -> Iterator[Booleans]:

@@ -38,11 +38,13 @@ from conceptbag.matrices import Booleans, Floats, Integers, Matrix
 from conceptbag.progress import progress
 from conceptbag.represent.encoder import Encoder, lasting_name
 from conceptbag.settings.representation import Terms
-from conceptbag.splits import NEVER_HELD_OUT, held_out_parts, stratified_folds, stratified_holdout
+from conceptbag.splits import NEVER_HELD_OUT, stratified_folds, stratified_holdout
 from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.duplicates import text_groups
 from conceptbag.text.tokenizer import Tokenizer
 from conceptbag.text.writing import Writing
+from conceptbag.ties import NO_TIES, Ties
+from conceptbag.time_splits import LATER_HALF, UsedAndHeldOut, latest_windows, used_and_held_out
 
 _INNER_FOLDS = 5
 _ENOUGH_HELD_OUT = 15_000  # documents; a larger corpus scores fewer of its inner folds
@@ -95,6 +97,7 @@ def fit_ensemble(
     embeddings: Floats | None = None,
     threads: int = 1,
     seed: int = 0,
+    ties: Ties = NO_TIES,
 ) -> FittedEnsemble:
     """`labels` is texts by classes. `class_names` has each class's own, and then its synonyms.
 
@@ -107,18 +110,20 @@ def fit_ensemble(
         encode = Encoder(encoder, encoder_spec)
         encoder_spec, embed = encode.spec, partial(encode, threads=threads)
         embeddings = embed(texts) if embeddings is None else embeddings
-    fold_of = _inner_folds(labels, text_groups(texts, tokenizer), seed)
+    fold_of, dates = _inner_folds(labels, text_groups(texts, tokenizer), ties, seed)
     scored = np.flatnonzero(fold_of != NEVER_HELD_OUT)
     known = np.zeros_like(labels)
-    for held_out in held_out_parts(fold_of):
-        known[held_out] = labels[~held_out].any(axis=0)
+    folds = list(used_and_held_out(fold_of, dates))
+    for used, held_out in folds:
+        known[held_out] = labels[used].any(axis=0)
 
     named = name_examples(class_names, texts, labels, read_tokens, embeddings, embed)
     parts, notes = words_to_learn([*texts, *named.texts], read_tokens), [named.note]
     weights = np.append(np.ones(len(texts)) if weights is None else weights, [1] * len(named.texts))
     if named.texts:
         labels = np.vstack([labels, named.labels])
-        fold_of = np.concatenate([fold_of, np.full(len(named.texts), NEVER_HELD_OUT)])
+        always = np.ones(len(named.texts), bool)
+        folds = [(np.append(used, always), np.append(own, ~always)) for used, own in folds]
         if embed and embeddings is not None:
             embeddings = np.vstack([embeddings, embed(named.texts)])
 
@@ -129,7 +134,7 @@ def fit_ensemble(
     # One BLAS thread, so that sums are made in one order whatever the number of cores.
     with threadpool_limits(1), ThreadPoolExecutor(threads) as workers:
         fitted, scores = _fit_members(
-            names, views, parts | typed, embeddings, labels, weights, fold_of, workers, seed
+            names, views, parts | typed, embeddings, labels, weights, folds, workers, seed
         )
         inner = MemberScores(
             names, scored, scores[:, scored], labels[scored], known[scored], weights[scored]
@@ -138,7 +143,7 @@ def fit_ensemble(
             pool = open_pool(
                 unlabelled, texts, parts, labels.shape[1], read_tokens, embeddings, embed, seed
             )
-            inner, taught, trial = _with_pool(pool, inner, labels, fold_of, exclusive, workers)
+            inner, taught, trial = _with_pool(pool, inner, labels, folds, exclusive, workers)
             if pool.members and taught:
                 fitted |= taught
                 views |= pool.members.space.views
@@ -152,7 +157,7 @@ def fit_ensemble(
 
 def _fit_members(
     names: list[str], views: dict[str, View], parts: Parts, embeddings: Floats | None,
-    labels: Booleans, weights: Floats, fold_of: Integers, workers: Executor, seed: int,
+    labels: Booleans, weights: Floats, folds: UsedAndHeldOut, workers: Executor, seed: int,
 ) -> tuple[dict[str, FittedMember], Floats]:  # fmt: skip
     """Each fitted on all texts, and their scores for the texts of each inner fold."""
     fitted, scores = {}, np.zeros((len(names), *labels.shape), np.float32)
@@ -169,21 +174,21 @@ def _fit_members(
         data = TrainingData(
             rows, labels, np.ones(len(labels), bool), emphasis, workers, seed, weights
         )
-        for held_out in held_out_parts(fold_of):
-            scores[number, held_out] = member.fit(replace(data, used=~held_out))(rows[held_out])
+        for used, held_out in folds:
+            scores[number, held_out] = member.fit(replace(data, used=used))(rows[held_out])
         fitted[name] = member.fit(data)
         del rows, data
     return fitted, scores
 
 
 def _with_pool(
-    pool: Pool, usual: MemberScores, labels: Booleans, fold_of: Integers, exclusive: bool,
+    pool: Pool, usual: MemberScores, labels: Booleans, folds: UsedAndHeldOut, exclusive: bool,
     workers: Executor,
 ) -> tuple[MemberScores, dict[str, FittedMember], Trial | None]:  # fmt: skip
     """The scores with those of the pool's members, and these, if they earn a share of the vote."""
     if not pool.members:
         return usual, {}, None
-    taught, scores = pool.members.fit_all(labels, fold_of, usual.mean(in_pool=False), workers)
+    taught, scores = pool.members.fit_all(labels, folds, usual.mean(in_pool=False), workers)
     members, scores = [*usual.members, *taught], np.concatenate([usual.scores, scores])
     both = replace(usual, members=members, scores=scores)
     means = both.mean(in_pool=False), both.mean(in_pool=True)
@@ -220,9 +225,15 @@ def _fit_views(parts: Parts, members: list[str], classes: int) -> dict[str, View
     }
 
 
-def _inner_folds(labels: Booleans, groups: Integers, seed: int) -> Integers:
-    if len(labels) > _INNER_FOLDS * _ENOUGH_HELD_OUT:
-        return stratified_holdout(labels, groups, _ENOUGH_HELD_OUT / len(labels), seed)
-    fold_of = stratified_folds(labels, groups, _INNER_FOLDS, seed)
-    needed = np.ceil(_INNER_FOLDS * _ENOUGH_HELD_OUT / len(labels))
-    return np.where(fold_of < needed, fold_of, NEVER_HELD_OUT)
+def _inner_folds(
+    labels: Booleans, copies: Integers, ties: Ties, seed: int
+) -> tuple[Integers, Integers | None]:
+    """Each text's fold, and the dates if the folds are by time."""
+    enough, units = _ENOUGH_HELD_OUT / len(labels), ties.units(copies)
+    needed = int(np.ceil(_INNER_FOLDS * min(1, enough)))
+    if (windows := latest_windows(ties, needed, min(LATER_HALF, enough))) is not None:
+        return windows, ties.dates
+    if _INNER_FOLDS * enough < 1:
+        return stratified_holdout(labels, units, enough, seed), None
+    fold_of = stratified_folds(labels, units, _INNER_FOLDS, seed)
+    return np.where(fold_of < needed, fold_of, NEVER_HELD_OUT), None

@@ -37,6 +37,9 @@ _FLAGS = {
     "empty_list": _Flag("WHAT", "A row with [] or only 0s: negative (the default) or unlabelled."),
     "split": _Flag("COL", "A column that says train or test."),
     "id": _Flag("COL", "The ids' column; by default one called id."),
+    "group": _Flag("COL", "An author, patient or thread, to be held out as a whole."),
+    "date": _Flag("COL", "The dates' column, to hold out the later documents."),
+    "date_order": _Flag("ORDER", "dmy, mdy or ymd, where the dates do not show it."),
     "encoding": _Flag("NAME", "Such as cp1252; by default UTF-8."),
     "delimiter": _Flag("CHAR", "If not a comma, a semicolon, a tab or a bar."),
     "quote": _Flag("CHAR", "The quote character, or none."),
@@ -64,7 +67,7 @@ _FLAGS |= _MESH_FLAGS
 _COLUMN_FLAGS = {"title", "id", "split", "label_columns", "label_separator", "header", "sheet"}
 # These concern only the documents that are learnt from.
 LABEL_FLAGS: tuple[str, ...] = ("labels", "label_separator", "label_columns", "split", "vocabulary")
-LABEL_FLAGS += ("empty_list", "corrections", *_MESH_FLAGS)
+LABEL_FLAGS += ("empty_list", "corrections", "group", "date", "date_order", *_MESH_FLAGS)
 
 
 def with_corpus_flags(without: Sequence[str] = ()) -> Callable[[Any], Any]:

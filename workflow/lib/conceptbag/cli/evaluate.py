@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _MOST_DEFAULT_HEADINGS = 20  # a model with more was trained with a flag that chose them
 
 
-@with_corpus_flags()
+@with_corpus_flags(without=["date", "date_order"])
 def evaluate(
     model: Annotated[Path, typer.Argument(help="A model's folder.")],
     file: Annotated[Path, typer.Argument(help="Labelled texts, in any corpus format.")],

@@ -49,6 +49,9 @@ def export(
             f"{name} has no candidate {representation} {learner}. Its representations are: "
             f"{names[0]}. Its learners are: {names[1]}."
         )
+    for own in studies[name].representations:
+        if own.name == representation:
+            own.check_exportable()
     pattern = layout.MODEL if representation == AUTO else layout.EXPORT
     target = layout.fill(pattern, study=name, representation=representation, learner=learner)
     if status := run_snakemake(snakemake_arguments(config, [target, *context.args])):

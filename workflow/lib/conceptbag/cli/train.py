@@ -26,6 +26,8 @@ def train(
     cores: Annotated[int | None, typer.Option(min=1, help="All by default.")] = None,
 ) -> None:
     """Train the automatic model on the labelled documents of a file, and its unlabelled ones."""
+    import numpy as np
+
     from conceptbag.auto.pool.selection import Unlabelled
     from conceptbag.corpora import survey
     from conceptbag.evaluate.documents import Documents
@@ -36,6 +38,7 @@ def train(
     from conceptbag.models.saved_form import check_replaceable, save_model
     from conceptbag.report.model_words import conflict_lines, estimate_lines
     from conceptbag.splits import classes_of, sparse_labels
+    from conceptbag.ties import Ties
 
     check_language(language)
     check_replaceable(output)
@@ -45,6 +48,12 @@ def train(
     rows = zip(corpus.ids, corpus.full_texts(), corpus.labels, strict=True)
     ids, texts, names = zip(*(row for row in rows if row[2] is not None), strict=True)
     classes = classes_of(names)
+    ties = Ties.of(corpus.groups, corpus.dates).take(
+        np.array([n is not None for n in corpus.labels])
+    )
+    ties.check_groups(2)
+    if corpus.dates:
+        ties.check_dated(ids, "--date")
     documents = zip(corpus.full_texts(), corpus.labels, strict=True)
     pool = [full for full, own in documents if own is None]
     pool += read_unlabelled(unlabelled, flags) if unlabelled else []
@@ -52,6 +61,7 @@ def train(
         texts, sparse_labels(names, classes), classes, language=language, encoder=encoder,
         threads=cores or usable_cores(), seed=seed, beta=beta, vocabulary=vocabulary,
         unlabelled=Unlabelled(pool), source=DataSource(file.absolute().name, corpus.sha256),
+        ties=ties,
     )  # fmt: skip
     save_model(output, model)
     typer.echo(f"Saved the model in {output}, trained on {len(texts):,} documents.")

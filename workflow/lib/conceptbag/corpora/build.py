@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -12,6 +13,7 @@ from conceptbag.corpora.checks import checked
 from conceptbag.corpora.corpus import METADATA_KEY, SCHEMA, Corpus
 from conceptbag.corpora.corrections.applying import corrected
 from conceptbag.corpora.document import Document
+from conceptbag.corpora.groups_and_dates import with_dates, with_groups
 from conceptbag.corpora.reader_input import ReaderInput
 from conceptbag.corpora.selection import selected
 from conceptbag.corpora.stream import read_documents
@@ -38,14 +40,14 @@ def build_corpus(
     reader_input = ReaderInput(
         settings, Path(path), name, mesh_tree, vocabulary=vocabulary, corrections=corrections
     )
-    digest = hashlib.sha256()
+    digest, schema = hashlib.sha256(), pa.schema(map(SCHEMA.field, _column_names(settings)))
     # A stored Arrow schema would hide the metadata, which is known only after the last row.
     with (
         atomic_path(target) as scratch,
-        pq.ParquetWriter(scratch, SCHEMA, store_schema=False) as writer,
+        pq.ParquetWriter(scratch, schema, store_schema=False) as writer,
     ):
         for batch in _batches(_documents(reader_input, digest)):
-            writer.write_table(pa.table(list(zip(*batch, strict=True)), schema=SCHEMA))
+            writer.write_table(pa.table(_columns(batch, settings), schema=schema))
         metadata = {"notes": reader_input.notes(), "sha256": digest.hexdigest()}
         writer.add_key_value_metadata({METADATA_KEY: json.dumps(metadata)})
 
@@ -63,10 +65,18 @@ def load_corpus(
         settings, Path(path), name, mesh_tree, vocabulary=vocabulary, corrections=corrections
     )
     digest = hashlib.sha256()
-    ids, titles, texts, labels, splits = map(
-        list, zip(*_documents(reader_input, digest), strict=True)
-    )
-    return Corpus(ids, titles, texts, labels, splits, reader_input.notes(), digest.hexdigest())
+    columns = _columns(_documents(reader_input, digest), settings)
+    return Corpus.of(columns, reader_input.notes(), digest.hexdigest())
+
+
+def _column_names(settings: CorpusSettings) -> list[str]:
+    unused = [key for key in ("group", "date") if not getattr(settings, key)]
+    return [name for name in SCHEMA.names if name not in unused]
+
+
+def _columns(documents: Iterable[Document], settings: CorpusSettings) -> dict[str, list[Any]]:
+    columns = dict(zip(SCHEMA.names, zip(*documents, strict=True), strict=True))
+    return {name: list(columns[name]) for name in _column_names(settings)}
 
 
 def _documents(reader_input: ReaderInput, digest: "hashlib._Hash") -> Iterator[Document]:
@@ -80,8 +90,12 @@ def _documents(reader_input: ReaderInput, digest: "hashlib._Hash") -> Iterator[D
     documents = (
         corrected(read, reader_input, lookup) if reader_input.corrections else read(reader_input)
     )
-    for document in checked(selected(documents, reader_input), reader_input, known):
-        digest.update(json.dumps(document).encode())
+    settings, documents = reader_input.settings, selected(documents, reader_input)
+    documents = with_groups(documents, reader_input) if settings.group else documents
+    documents = with_dates(documents, reader_input) if settings.date else documents
+    hashed = slice(None if settings.group or settings.date else SCHEMA.names.index("group"))
+    for document in checked(documents, reader_input, known):
+        digest.update(json.dumps(document[hashed]).encode())
         yield document
 
 

@@ -2,7 +2,9 @@
 
 import json
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any, Self
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -15,6 +17,8 @@ SCHEMA = pa.schema(
         ("text", pa.string()),
         ("labels", pa.list_(pa.string())),
         ("split", pa.string()),
+        ("group", pa.string()),
+        ("date", pa.string()),
     ]
 )
 
@@ -30,6 +34,14 @@ class Corpus:
     splits: list[str | None]
     notes: list[str]
     sha256: str
+    groups: list[str | None] | None = None  # None unless the corpus has that key
+    dates: list[str | None] | None = None  # likewise; in ISO 8601
+
+    @classmethod
+    def of(cls, columns: Mapping[str, Any], notes: list[str], sha256: str) -> Self:
+        ids, titles, texts, labels, splits = (columns[name] for name in SCHEMA.names[:5])
+        groups, dates = columns.get("group"), columns.get("date")
+        return cls(ids, titles, texts, labels, splits, notes, sha256, groups, dates)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -42,5 +54,4 @@ class Corpus:
 def read_corpus(target: str | os.PathLike[str]) -> Corpus:
     with pq.ParquetFile(target) as file:
         metadata = json.loads(file.metadata.metadata[METADATA_KEY])
-        ids, titles, texts, labels, splits = (column.to_pylist() for column in file.read().columns)
-    return Corpus(ids, titles, texts, labels, splits, metadata["notes"], metadata["sha256"])
+        return Corpus.of(file.read().to_pydict(), metadata["notes"], metadata["sha256"])

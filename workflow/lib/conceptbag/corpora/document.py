@@ -11,6 +11,8 @@ class Document(NamedTuple):
     text: str
     labels: list[str] | None = None
     split: str | None = None
+    group: str | None = None
+    date: str | None = None
 
     def full_text(self) -> str:
         """The title as the first line, empty if there is none, and then the text."""

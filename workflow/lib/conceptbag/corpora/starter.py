@@ -26,6 +26,7 @@ _FEW_CLASSES = 300
 _TINY_CORPUS_DOCUMENTS = 300
 _SHORT_TEXT_WORDS = 20
 
+_BY_TIME = "{split: time, folds: 3}  # Trains on the past, and tests on what follows."
 _TEMPLATE = """\
 # `conceptbag inspect` on this file shows what is read, and `conceptbag run` runs the study.
 corpora:
@@ -80,7 +81,7 @@ def starter_config(
         language=language,
         min_words=min_words,
         min_documents=min_documents,
-        evaluation="{split: given}" if is_split else "{folds: 3}",
+        evaluation="{split: given}" if is_split else _BY_TIME if settings.date else "{folds: 3}",
         representations="\n".join(f"      - {line}" for line in representations),
         learning_curve=str(len(labelled) <= _CURVE_DOCUMENTS and not has_many).lower(),
         learners="[label-tree]" if has_many else _learners(len(labelled)),

@@ -56,7 +56,7 @@ def read_documents(reader_input: ReaderInput) -> Iterator[Document]:
     # Imported by name, so that a table's job does not load the XML parser.
     module = "medline" if file_format == "pubmed" else file_format
     for document in import_module(f"conceptbag.corpora.readers.{module}").read(reader_input):
-        document_id, title, text, labels, split = document
+        document_id, title, text, *rest = document
         if len(title) + len(text) > MAX_DOCUMENT_CHARACTERS:
             raise too_long(f"Document {shortened(document_id)} of {reader_input.source}")
-        yield Document(document_id, title and one_line(title), text.strip(), labels, split)
+        yield Document(document_id, title and one_line(title), text.strip(), *rest)

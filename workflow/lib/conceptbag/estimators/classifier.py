@@ -12,7 +12,14 @@ from sklearn.utils.validation import check_is_fitted
 
 from conceptbag.auto.pool.selection import Unlabelled
 from conceptbag.errors import InputError, ModelError
-from conceptbag.estimators.inputs import as_label_matrix, as_seed, as_texts, as_threads, as_weights
+from conceptbag.estimators.inputs import (
+    as_label_matrix,
+    as_seed,
+    as_texts,
+    as_threads,
+    as_ties,
+    as_weights,
+)
 from conceptbag.estimators.vocabulary import with_vocabulary
 from conceptbag.matrices import Floats, Matrix, check_dense_size, dense, is_sparse
 from conceptbag.measures import best_classes
@@ -66,19 +73,22 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
         y: Any,
         unlabelled: Iterable[str] | None = None,
         sample_weight: Any = None,
+        groups: Any = None,
+        dates: Any = None,
     ) -> Self:
         """`unlabelled` is more texts to learn from. `notes_` then says what became of them.
 
         Only the ratios of `sample_weight` count, and a text whose weight is zero is left out.
+        With `groups` or `dates`, it holds out whole groups or later texts, to calibrate on.
         """
         texts, pool = as_texts(X), Unlabelled([] if unlabelled is None else as_texts(unlabelled))
         labels, classes, kind = as_label_matrix(y, len(texts))
-        weights = None
+        weights, ties = None, as_ties(groups, dates, len(texts))
         if sample_weight is not None:
             weights = as_weights(sample_weight, len(texts))
             rows = np.flatnonzero(weights)
             texts, labels = [texts[row] for row in rows], labels[rows]
-            weights = weights[rows] / weights[rows].mean()
+            weights, ties = weights[rows] / weights[rows].mean(), ties.take(rows)
         language, vocabulary = self.language, None
         if language == RECOGNISED:
             language = language_setting(recognise(texts))
@@ -91,7 +101,7 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
             texts, labels, classes.tolist(), language=language, members=self.members,
             encoder=self.encoder and str(self.encoder), seed=self.seed_,
             threads=as_threads(self.n_jobs), beta=self.beta, vocabulary=vocabulary, unlabelled=pool,
-            weights=weights,
+            weights=weights, ties=ties,
         )  # fmt: skip
         is_longer = len(self.model_.classes) > len(classes)
         self.classes_ = np.array(self.model_.classes, object) if is_longer else classes

@@ -5,12 +5,16 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy.sparse import csr_array, issparse
 
+from conceptbag.corpora.dates import read_dates
+from conceptbag.corpora.tables.table import cell_text
 from conceptbag.errors import ConfigError, InputError, LimitError
 from conceptbag.limits import MAX_DOCUMENT_CHARACTERS
 from conceptbag.matrices import Floats, Integers, Matrix, dense
 from conceptbag.models.parallel import usable_cores
+from conceptbag.ties import Ties
 
 _WANTED = "y must have one label for each text, a list of labels for each, or a 0/1 row for each"
 
@@ -127,3 +131,26 @@ def _numbered(labels: Any, offsets: Integers) -> tuple[Matrix, Any]:
     matrix = csr_array((np.ones(len(numbers), bool), numbers, offsets), shape)
     matrix.sum_duplicates()
     return matrix, classes
+
+
+def as_ties(groups: Any, dates: Any, count: int) -> Ties:
+    """A text whose group is None or NaN has one of its own."""
+
+    def column(values: Any, name: str) -> list[str | None]:
+        cells = (
+            np.ravel(np.array(list(values), object)) if np.ndim(values) < 2 else np.ravel(values)
+        )
+        if len(cells) != count:
+            raise InputError(f"There are {count:,} texts, but {len(cells):,} {name}.")
+        return [None if pd.isna(cell) else cell_text(cell) for cell in cells]
+
+    groups = None if groups is None else column(groups, "groups")
+    if dates is not None:
+        written = column(dates, "dates")
+        read = read_dates(written, None, "the argument dates", None)
+        dates = [date and date.isoformat() for date in map(read.get, written)]
+    ties = Ties.of(groups, dates)
+    ties.check_groups(2)
+    if dates is not None:
+        ties.check_dated(list(map(str, range(count))), "dates")
+    return ties

@@ -14,11 +14,11 @@ from conceptbag.evaluate.bootstrap import (
     resample_f1,
     resample_ratios,
 )
-from conceptbag.evaluate.comparisons import document_terms
 from conceptbag.evaluate.gains import LEAST_EXAMPLES, Gain, control_false_discoveries, interval
 from conceptbag.evaluate.held_out import HeldOut
 from conceptbag.evaluate.hierarchy import Hierarchy, hierarchical_f1
 from conceptbag.evaluate.ranking_measures import RANKING_MEASURES, mean_measures
+from conceptbag.evaluate.sampling import document_terms
 from conceptbag.matrices import Floats, Integers, batches
 from conceptbag.measures import Confusion, decision_measures, score_measures
 

@@ -16,6 +16,15 @@ from conceptbag.measures import Confusion
 RESAMPLES = 1000
 
 
+class Drawing(NamedTuple):
+    """How a study's tested documents are resampled. They come fold after fold."""
+
+    groups: Integers
+    fold_of: Integers
+    seed: int
+    overlap: float  # the share of a fold's documents that are tested
+
+
 class Resampled(NamedTuple):
     """One system's F1 in each resample. NaN where a resample drew no example to find."""
 
@@ -32,7 +41,7 @@ def resample_f1(
     seed: int,
     by_class: bool = True,
 ) -> list[Resampled]:
-    """Every system's decisions meet the same resamples, drawn within each fold."""
+    """Every system's decisions meet the same resamples."""
     truth, width = csr_array(truth), truth.shape[1]
     events = [e for s in map(csr_array, systems) for e in (truth * s, s > truth, truth > s)]
     micro, macro, classes = [], [], []
@@ -66,6 +75,26 @@ def resample_ratios(
     return np.hstack(means)
 
 
+def f1_by_fold(truth: Matrix, decisions: Matrix, fold_of: Integers) -> Resampled:
+    """The observed figures, with a fold in the place of each resample."""
+    events = (truth * decisions, decisions > truth, truth > decisions)
+    tp, fp, fn = ((_members(fold_of) @ own).toarray().astype(float) for own in events)
+    classes = _f1(tp, fp, fn)
+    macro = _ratio(np.nansum(classes, axis=1), (~np.isnan(classes)).sum(axis=1))
+    return Resampled(_f1(tp.sum(axis=1), fp.sum(axis=1), fn.sum(axis=1)), macro, classes)
+
+
+def ratios_by_fold(parts: Floats, wholes: Floats, fold_of: Integers) -> Floats:
+    """As `resample_ratios`: measures by folds."""
+    return _ratio(_members(fold_of) @ parts, _members(fold_of) @ wholes).T
+
+
+def _members(numbers: Integers, count: int | None = None) -> Matrix:
+    """Sums the rows that have each number."""
+    shape = (count or numbers.max() + 1, len(numbers))
+    return csr_array((np.ones(len(numbers), np.float32), (numbers, np.arange(len(numbers)))), shape)
+
+
 def centred(macro: Floats, observed: float) -> Floats:
     """Resampling biases a small class's F1, and a mean over classes keeps that bias whole."""
     return np.clip(macro - (np.nanmean(macro) - observed), 0, 1)
@@ -81,16 +110,26 @@ def examples_by_class(truth: Matrix, groups: Integers) -> Integers:
 def _resampled_sums(
     values: Matrix, groups: Integers, fold_of: Integers, seed: int
 ) -> Iterator[Iterator[Floats]]:
-    """For each batch of resamples and each fold in turn, the columns' sums by the resamples."""
+    """For each batch of resamples and each fold in turn, the columns' sums by the resamples.
+
+    Groups are drawn within each fold. If several folds test one group, as repeats do, there is
+    one draw for all folds, so that no document counts as two.
+    """
     rng, folds = np.random.default_rng(seed), []
-    for fold in np.unique(fold_of):
-        rows = np.flatnonzero(fold_of == fold)
-        _, group_of = np.unique(groups[rows], return_inverse=True)
-        members = csr_array((np.ones(len(rows), np.float32), (group_of, np.arange(len(rows)))))
-        folds.append(((members @ values[rows]).T, deepcopy(rng)))
+    parts = [np.flatnonzero(fold_of == fold) for fold in np.unique(fold_of)]
+    numbers = [np.unique(groups[rows], return_inverse=True)[1] for rows in parts]
+    distinct, group_of = np.unique(groups, return_inverse=True)
+    if sum(own.max() + 1 for own in numbers) > len(distinct):
+        sums = [(_members(group_of[rows], len(distinct)) @ values[rows]).T for rows in parts]
+        for batch in batches(RESAMPLES, max(sums[0].shape)):
+            draws = np.ascontiguousarray(_draws(len(distinct), batch.stop - batch.start, rng))
+            yield (by_group @ draws for by_group in sums)
+        return
+    for rows, own in zip(parts, numbers, strict=True):
+        folds.append(((_members(own) @ values[rows]).T, deepcopy(rng)))
         # A fold's draws follow the last of the fold before, however the resamples are batched.
-        for _ in range(RESAMPLES if fold < fold_of.max() else 0):
-            rng.integers(members.shape[0], size=members.shape[0])
+        for _ in range(RESAMPLES if rows is not parts[-1] else 0):
+            rng.integers(own.max() + 1, size=own.max() + 1)
     for batch in batches(RESAMPLES, max(max(by_group.shape) for by_group, _ in folds)):
         count = batch.stop - batch.start
         yield (by_group @ _draws(by_group.shape[1], count, own) for by_group, own in folds)
@@ -117,7 +156,7 @@ class _Mean:
 
     def __init__(self) -> None:
         self._total: Matrix = 0
-        self._count: Matrix = np.int8(0)  # a study has at most 100 folds
+        self._count: Matrix = np.int16(0)
 
     def add(self, values: Floats) -> None:
         self._total = self._total + np.nan_to_num(values)

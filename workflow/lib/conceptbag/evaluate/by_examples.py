@@ -22,15 +22,17 @@ def band_sums(examples: Integers, counts: Confusion, in_top: Integers) -> Floats
     return np.array([np.bincount(bands, part, len(BANDS)) for part in parts])
 
 
-def band_table(sums: Mapping[tuple[str, ...], Sequence[Floats]], key: list[str]) -> pd.DataFrame:
+def band_table(
+    sums: Mapping[tuple[str, ...], Sequence[Floats]], key: list[str], repeats: int = 1
+) -> pd.DataFrame:
     """From each candidate's `band_sums`. Folds are pooled, since a band can be empty in one."""
     classes, tp, fp, fn, f1, in_top = np.hstack([np.sum(own, axis=0) for own in sums.values()])
     folds, counts = len(next(iter(sums.values()))), Confusion(tp, fp, fn, 0)
     table = pd.DataFrame([(*name, band) for name in sums for band in BANDS], columns=[*key, "band"])
     return table.assign(
         classes=classes / folds,
-        test_labels=(tp + fn).astype(int),
-        given_labels=(tp + fp).astype(int),
+        test_labels=np.ceil((tp + fn) / repeats).astype(int),
+        given_labels=np.ceil((tp + fp) / repeats).astype(int),
         precision=_share(tp, tp + fp),
         recall=_share(tp, tp + fn),
         micro_f1=np.where(tp + fn > 0, counts.f(), np.nan),

@@ -27,19 +27,19 @@ class Trial(NamedTuple):
     @classmethod
     def of(
         cls, choosing: MarkedAnswers, rule: DecisionRule, calibrated: bool, scores: Matrix,
-        labels: Matrix, familiar: Booleans | None, groups: Integers,
+        labels: Matrix, familiar: Booleans | None, groups: Integers, units: Integers | None = None,
     ) -> Self:  # fmt: skip
         """`scores` has the model's classes, and `labels` those and then any that it lacks."""
         rows = np.arange(len(groups))
         kept = HeldOutScores.of(rows, scores, labels[:, : scores.shape[1]]).scores
-        tested = HeldOutScores(rows, kept, labels, rows)
+        tested = HeldOutScores(rows, kept, labels, groups if units is not None else rows, units)
         return cls(choosing, MarkedAnswers.of(tested, rule, calibrated, familiar), groups)
 
     def sums(self, precision: float) -> Floats:
         """The documents, those accepted, the distinct ones of those, right answers and all."""
         accepted = self.tested.accepted(self.choosing.cuts(precision))
         answers = (count[accepted].sum() for count in self.tested.counts())
-        distinct = len(np.unique(self.groups[accepted]))
+        distinct = len(np.unique(self.groups[accepted])) * self.tested.worth
         return np.array([len(accepted), accepted.sum(), distinct, *answers], float)
 
 

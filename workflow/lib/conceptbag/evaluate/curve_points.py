@@ -1,7 +1,6 @@
 """A point of the learning curve: a model fitted on a share of one fold's training part."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from itertools import compress
 
 import numpy as np
@@ -20,17 +19,15 @@ _LEAST_TEXTS = 6  # distinct ones, to fit on and to tune by
 def with_share(folds: Folds, fold: int, share: float, seed: int) -> Folds:
     """The fold's test documents, and so much of its training part.
 
-    Each share holds the smaller ones, has the classes in their proportions, and keeps identical
-    texts together.
+    Each share holds the smaller ones, has the classes in their proportions, and keeps groups and
+    identical texts together.
     """
-    training = folds.fold_of != fold
+    training = folds.training(fold)
     names = list(compress(folds.labels, training))
-    turns = _turns(sparse_labels(names, classes_of(names)), folds.groups[training], seed)
-    kept = ~training
+    turns = _turns(sparse_labels(names, classes_of(names)), folds.units[training], seed)
+    kept = folds.fold_of == fold
     kept[training] = turns < share
-    ids, labels = list(compress(folds.ids, kept)), list(compress(folds.labels, kept))
-    arrays = {key: getattr(folds, key)[kept] for key in ("rows", "groups", "fold_of")}
-    return replace(folds, ids=ids, labels=labels, **arrays)
+    return folds.take(kept)
 
 
 def _turns(labels: Matrix, groups: Integers, seed: int) -> Floats:

@@ -88,8 +88,8 @@ class Diagnosis:
 
 def diagnose_study(results: Results) -> Diagnosis:
     """A class's rival is its own best bag of words; for a bag of words, its best other."""
-    groups = results.folds.groups[results.tested]
-    whole = Assessment([results.model_result], groups, results.study.seed)
+    results = results.first_repeat
+    whole = Assessment([results.model_result], results.drawing.groups, results.study.seed)
     sizes = results.class_sizes
     statuses = [results.folds.statuses[name] for name in sizes]
     listed = pd.DataFrame({"class": list(sizes), "size": list(sizes.values()), "status": statuses})

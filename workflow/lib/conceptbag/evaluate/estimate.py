@@ -1,5 +1,6 @@
 """How good a model should be on new texts, from the held-out scores that it was saved with."""
 
+import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
@@ -22,7 +23,14 @@ def held_out_estimate(model: Model) -> Assessment | None:
     sizes = origin.class_sizes if origin else labels.sum(axis=0)
     truth = Truth.of(list(map(str, model.classes)), labels, sizes)
     result = HeldOut("", "", 0, truth, held_out.scores, model.rule(held_out.scores), 0)
-    return Assessment([result], held_out.rows if held_out.groups is None else held_out.groups)
+    return Assessment([result], held_out.independent)
+
+
+def held_out_texts(model: Model) -> int:
+    """How many different texts with a label the estimate rests on."""
+    assert model.held_out
+    copies = model.held_out.rows if model.held_out.groups is None else model.held_out.groups
+    return len(np.unique(copies[model.held_out.labels.nonzero()[0]]))
 
 
 def weakest_classes(assessment: Assessment, count: int) -> pd.DataFrame:

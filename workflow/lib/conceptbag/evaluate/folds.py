@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import compress
 
 import numpy as np
@@ -12,7 +13,7 @@ import pyarrow.parquet as pq
 from conceptbag.errors import InputError
 from conceptbag.layout import ALL
 from conceptbag.limits import MAX_DENSE_CLASSES
-from conceptbag.matrices import Integers, Matrix
+from conceptbag.matrices import Booleans, Integers, Matrix
 from conceptbag.settings.study import Evaluation
 from conceptbag.splits import (
     NEVER_HELD_OUT,
@@ -25,6 +26,15 @@ from conceptbag.splits import (
 )
 from conceptbag.storage import PathLike, atomic_path
 from conceptbag.text.tokens import Tokens
+from conceptbag.ties import NO_TIES, Ties
+from conceptbag.time_splits import (
+    LATER_HALF,
+    UsedAndHeldOut,
+    growing_windows,
+    latest_windows,
+    used_and_held_out,
+    used_for,
+)
 
 SCORED = "scored"
 TOO_FEW = "too few examples"
@@ -32,6 +42,7 @@ TOO_FEW_NEGATIVES = "too few counter-examples"
 
 _HOLDOUT_TEST_SHARE = 0.2
 _METADATA_KEY, _COUNTS_KEY = b"conceptbag", b"conceptbag.counts"
+_POOL_KEY = b"conceptbag.unlabelled"
 
 
 @dataclass(frozen=True)
@@ -41,10 +52,26 @@ class Folds:
     rows: Integers  # in the tokens table
     ids: list[str]
     labels: list[list[str]]
-    groups: Integers
-    fold_of: Integers  # the fold that tests the document, or -1
+    groups: Integers  # shared by texts with the same terms
+    fold_of: Integers  # the fold of the first repeat that tests the document, or -1
     statuses: dict[str, str]  # of each class
     counts: dict[str, int]  # of the tokens table
+    ties: Ties = NO_TIES  # with dates only if the split is by time
+    unlabelled: Integers | None = None  # with ties: their rows in the tokens table
+    unlabelled_ties: Ties = NO_TIES
+
+    @cached_property
+    def units(self) -> Integers:
+        """What is dealt into folds, and resampled, as a whole."""
+        return self.ties.units(self.groups)
+
+    def places(self, rows: Integers) -> Integers:
+        """Of rows of the tokens table."""
+        return np.searchsorted(self.rows, rows)
+
+    def training(self, fold: int) -> Booleans:
+        """Of a fold of the first repeat."""
+        return used_for(self.fold_of == fold, self.ties.dates)
 
     @property
     def scored_classes(self) -> list[str]:
@@ -63,27 +90,43 @@ class Folds:
     def one_label_each(self) -> bool:
         return all(len(names) == 1 for names in self.labels)
 
+    def take(self, kept: Booleans) -> "Folds":
+        ids, labels = list(compress(self.ids, kept)), list(compress(self.labels, kept))
+        arrays = {key: getattr(self, key)[kept] for key in ("rows", "groups", "fold_of")}
+        return replace(self, ids=ids, labels=labels, ties=self.ties.take(kept), **arrays)
+
     def split(self, fold: str, evaluation: Evaluation, seed: int) -> Split:
-        tested = self.fold_of == int(fold) if fold != ALL else np.zeros(len(self.rows), bool)
+        """A later repeat is drawn here, so that no stored file depends on how many there are."""
+        repeat, place = (0, 0) if fold == ALL else divmod(int(fold), evaluation.folds_a_repeat)
+        fold_of = self.fold_of
+        if repeat and evaluation.split in ("folds", "holdout"):
+            seed = int(np.random.SeedSequence([seed, repeat]).generate_state(1)[0])
+            labels = sparse_labels(self.labels, list(self.statuses))
+            fold_of = _drawn(labels, self.units, evaluation, seed)
+        tested = (fold_of == place) & (fold != ALL) & (not repeat or fold_of is not self.fold_of)
         if fold != ALL and not tested.any():
             raise InputError(f"There is no fold {fold}: they count from 0 to {self.fold_of.max()}.")
-        classes = classes_of(compress(self.labels, ~tested))
+        used = ~tested if fold == ALL else used_for(tested, self.ties.dates)
+        classes = classes_of(compress(self.labels, used))
         labels = sparse_labels(self.labels, classes)
         labels = labels if self.has_many_classes else labels.toarray()
-        training = (labels[~tested], self.groups[~tested])
-        if share := evaluation.validation_share:
-            inner = stratified_holdout(*training, share, seed + 1)
-        else:
-            inner = stratified_folds(*training, evaluation.inner_folds, seed + 1)
+        ties = self.ties.take(used)
+        inner, by_time = _inner_folds(labels[used], self.groups[used], ties, evaluation, seed + 1)
         return Split(
-            classes,
-            self.rows[~tested],
-            self.rows[tested],
-            training[0],
-            labels[tested],
-            inner,
-            self.counts,
-        )
+            classes, self.rows[used], self.rows[tested], labels[used], labels[tested], inner,
+            self.counts, *ties, by_time, self._withheld(tested),
+        )  # fmt: skip
+
+    def _withheld(self, tested: Booleans) -> Integers | None:
+        """The unlabelled rows of the tested groups, and those that are not of the past."""
+        if self.unlabelled is None or not tested.any():
+            return None
+        own, is_withheld = self.unlabelled_ties, np.zeros(len(self.unlabelled), bool)
+        if own.groups is not None and self.ties.groups is not None:
+            is_withheld |= np.isin(own.groups, self.ties.groups[tested])
+        if own.dates is not None and self.ties.dates is not None:
+            is_withheld |= own.dates >= self.ties.dates[tested].min()
+        return self.unlabelled[is_withheld]
 
     def save(self, path: PathLike) -> None:
         columns = {
@@ -93,19 +136,25 @@ class Folds:
             "group": self.groups,
             "fold": self.fold_of,
         }
-        metadata = {_METADATA_KEY: json.dumps(self.statuses), _COUNTS_KEY: json.dumps(self.counts)}
-        table = pa.table(columns, metadata=metadata)
+        arrays = (self.unlabelled, *self.unlabelled_ties)
+        pool = [None if own is None else own.tolist() for own in arrays]
+        described = {_METADATA_KEY: self.statuses, _COUNTS_KEY: self.counts, _POOL_KEY: pool}
+        metadata = {key: json.dumps(value) for key, value in described.items()}
         with atomic_path(path) as scratch:
-            pq.write_table(table, scratch)
+            pq.write_table(pa.table(columns | self.ties.columns(), metadata=metadata), scratch)
 
     @classmethod
     def load(cls, path: PathLike) -> "Folds":
         table = pq.ParquetFile(path).read()
-        columns = table.to_pydict()
+        columns, metadata = table.to_pydict(), table.schema.metadata
         rows, groups, fold_of = (np.array(columns[name]) for name in ("row", "group", "fold"))
-        statuses = json.loads(table.schema.metadata[_METADATA_KEY])
-        counts = json.loads(table.schema.metadata.get(_COUNTS_KEY, "{}"))
-        return cls(rows, columns["id"], columns["labels"], groups, fold_of, statuses, counts)
+        pool = json.loads(metadata.get(_POOL_KEY, "[null]"))
+        unlabelled, *ties = (None if own is None else np.array(own, int) for own in pool)
+        return cls(
+            rows, columns["id"], columns["labels"], groups, fold_of,
+            json.loads(metadata[_METADATA_KEY]), json.loads(metadata.get(_COUNTS_KEY, "{}")),
+            Ties.in_table(table), unlabelled, Ties(*ties),
+        )  # fmt: skip
 
 
 def make_folds(tokens: Tokens, evaluation: Evaluation, seed: int) -> Folds:
@@ -118,23 +167,66 @@ def make_folds(tokens: Tokens, evaluation: Evaluation, seed: int) -> Folds:
             f"There is only one class: every document has {', '.join(names[0]) or 'no class'}. "
             "A classifier needs at least two. Check the corpus's labels setting."
         )
+    all_ties = tokens.ties if evaluation.split == "time" else tokens.ties._replace(dates=None)
+    ties, ids = all_ties.take(rows), [tokens.ids[row] for row in rows]
     if evaluation.split == "given":
         fold_of = _given_split([tokens.splits[row] for row in rows])
-    elif evaluation.split == "holdout":
-        fold_of = stratified_holdout(labels, groups, _HOLDOUT_TEST_SHARE, seed)
+    elif evaluation.split == "time":
+        fold_of = _by_time(ties, ids, evaluation.folds)
     else:
-        fold_of = stratified_folds(labels, groups, evaluation.folds, seed)
-    statuses = dict(zip(classes, _statuses(labels, fold_of, evaluation.fold_count), strict=True))
-    if SCORED not in statuses.values() and not _has_figures_over_all(labels, fold_of, evaluation):
+        ties.check_groups(max(2, evaluation.folds_a_repeat))
+        fold_of = _drawn(labels, ties.units(groups), evaluation, seed)
+    parts, count = list(used_and_held_out(fold_of, ties.dates)), evaluation.folds_a_repeat
+    statuses = dict(zip(classes, _statuses(labels, parts, count), strict=True))
+    if SCORED not in statuses.values() and not _has_figures_over_all(labels, parts, count):
+        keys = [key for key, own in zip(("group", "date"), ties, strict=True) if own is not None]
         raise InputError(
-            f"No class can be scored: none has examples in all {evaluation.fold_count} test "
+            f"No class can be scored: none has examples in all {count} test "
             "parts and their training parts. "
             f"The largest has {labels.sum(axis=0).max()} of "
             f"{len(rows)} documents, and {len(set(groups))} of those differ in their terms. "
-            "Check the labels setting, or use fewer folds."
+            f"Check the {' and the '.join(['labels', *keys])} setting, or use fewer folds."
         )
-    ids = [tokens.ids[row] for row in rows]
-    return Folds(rows, ids, names, groups, fold_of, statuses, tokens.counts)
+    folds = Folds(rows, ids, names, groups, fold_of, statuses, tokens.counts, ties)
+    if not ties.columns():
+        return folds
+    unlabelled = tokens.unlabelled
+    return replace(folds, unlabelled=unlabelled, unlabelled_ties=all_ties.take(unlabelled))
+
+
+def _drawn(labels: Matrix, units: Integers, evaluation: Evaluation, seed: int) -> Integers:
+    if evaluation.split == "holdout":
+        return stratified_holdout(labels, units, _HOLDOUT_TEST_SHARE, seed)
+    return stratified_folds(labels, units, evaluation.folds, seed)
+
+
+def _inner_folds(
+    labels: Matrix, groups: Integers, ties: Ties, evaluation: Evaluation, seed: int
+) -> tuple[Integers, bool]:
+    """And whether they are by time."""
+    share, count = evaluation.validation_share, evaluation.inner_folds
+    windows = latest_windows(ties, 1 if share else count, share or LATER_HALF)
+    if windows is not None:
+        return windows, True
+    if share:
+        return stratified_holdout(labels, ties.units(groups), share, seed), False
+    return stratified_folds(labels, ties.units(groups), count, seed), False
+
+
+def _by_time(ties: Ties, ids: list[str], count: int) -> Integers:
+    ties.check_dated(ids, "split: time")
+    if (dates := len(np.unique(np.asarray(ties.dates)))) <= count:
+        raise InputError(
+            f"split: time with {count} folds needs {count + 1} different dates, and the labelled "
+            f"documents have {dates}. Use fewer folds, or finer dates."
+        )
+    fold_of = growing_windows(ties, count)
+    if len(list(held_out_parts(fold_of))) < count:
+        raise InputError(
+            "With group, split: time tests only the groups that are new in a window, and some "
+            "window has none. Use fewer folds, or leave out group to test known groups too."
+        )
+    return fold_of
 
 
 def _given_split(splits: list[str | None]) -> Integers:
@@ -147,25 +239,18 @@ def _given_split(splits: list[str | None]) -> Integers:
     return np.where(np.array(splits) == "test", 0, NEVER_HELD_OUT)
 
 
-def _has_figures_over_all(labels: Matrix, fold_of: Integers, evaluation: Evaluation) -> bool:
+def _has_figures_over_all(labels: Matrix, parts: UsedAndHeldOut, folds: int) -> bool:
     """Many classes are judged together, so it is enough that some test label can be learned."""
-    tests = list(held_out_parts(fold_of))
-    return (
-        labels.shape[1] > MAX_DENSE_CLASSES
-        and len(tests) == evaluation.fold_count
-        and any(
-            (labels[tested].sum(axis=0) * labels[~tested].sum(axis=0)).any() for tested in tests
-        )
-    )
+    learnt = (labels[tested].sum(axis=0) * labels[used].sum(axis=0) for used, tested in parts)
+    return labels.shape[1] > MAX_DENSE_CLASSES and len(parts) == folds and any(map(np.any, learnt))
 
 
-def _statuses(labels: Matrix, fold_of: Integers, folds: int) -> Iterator[str]:
-    tests, sizes = list(held_out_parts(fold_of)), labels.sum(axis=0)
-    in_every_part = np.full(labels.shape[1], len(tests) == folds)
+def _statuses(labels: Matrix, parts: UsedAndHeldOut, folds: int) -> Iterator[str]:
+    in_every_part = np.full(labels.shape[1], len(parts) == folds)
     has_negatives = np.ones(labels.shape[1], bool)
-    for tested in tests:
-        trained = sizes - labels[tested].sum(axis=0)
-        in_every_part &= (trained > 0) & (trained < sizes)
-        has_negatives &= trained < (~tested).sum()
+    for used, tested in parts:
+        trained = labels[used].sum(axis=0)
+        in_every_part &= (trained > 0) & (labels[tested].sum(axis=0) > 0)
+        has_negatives &= trained < used.sum()
     for present, contrasted in zip(in_every_part, has_negatives, strict=True):
         yield TOO_FEW if not present else SCORED if contrasted else TOO_FEW_NEGATIVES

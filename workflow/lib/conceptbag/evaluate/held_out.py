@@ -9,6 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from conceptbag.artifacts import Record, load_record
+from conceptbag.evaluate.bootstrap import Drawing
 from conceptbag.evaluate.folds import SCORED, Folds
 from conceptbag.evaluate.ranking_measures import TOP
 from conceptbag.learn.decisions import DecisionRule
@@ -116,17 +117,38 @@ class HeldOutReader:
     split_files: Sequence[str]
 
     @cached_property
+    def _splits(self) -> list[Record]:
+        return [load_record(path, ["classes", "train", "test"]) for path in self.split_files]
+
+    @property
     def trained_classes(self) -> list[list[str]]:
         """For each fold, the classes of its training part."""
-        return [load_record(path, ["classes"])["classes"] for path in self.split_files]
+        return [split["classes"] for split in self._splits]
+
+    @cached_property
+    def training(self) -> list[Integers]:
+        """For each fold, the places of its training documents in `folds`."""
+        return [self.folds.places(split["train"]) for split in self._splits]
+
+    @cached_property
+    def tested(self) -> list[Integers]:
+        """Likewise, those of its test documents."""
+        return [self.folds.places(split["test"]) for split in self._splits]
+
+    def drawing(self, seed: int) -> Drawing:
+        """For the test documents, fold after fold."""
+        tested, trained = (np.array(list(map(len, own))) for own in (self.tested, self.training))
+        units = self.folds.units[np.concatenate(self.tested)]
+        fold_of = np.repeat(np.arange(len(tested)), tested)
+        return Drawing(units, fold_of, seed, float(np.mean(tested / (tested + trained))))
 
     @cached_property
     def _truths(self) -> list[Truth]:
         classes = list(self.folds.statuses)
         labels = sparse_labels(self.folds.labels, classes)
         is_scored = np.array([status == SCORED for status in self.folds.statuses.values()])
-        tests = (self.folds.fold_of == fold for fold in range(len(self.split_files)))
-        return [Truth(classes, labels[t], is_scored, labels[~t].sum(axis=0)) for t in tests]
+        parts = zip(self.tested, self.training, strict=True)
+        return [Truth(classes, labels[t], is_scored, labels[u].sum(axis=0)) for t, u in parts]
 
     @cached_property
     def _trained_columns(self) -> list[Integers]:
@@ -142,7 +164,10 @@ class HeldOutReader:
                 yield self._read(representation, learner, fold, next(files))
 
     def _read(self, representation: str, learner: str, fold: int, file: str) -> HeldOut:
-        stored = _load_outputs(file)
+        # Upper bounds and an earlier release's models name no classes.
+        stored = load_record(
+            file, ["scores", "tuned_decisions", "dimensions"], optional=["classes"]
+        )
         truth, columns = self._truths[fold], self._trained_columns[fold]
         if own := stored.get("classes"):
             truth = truth.including(own)
@@ -151,14 +176,6 @@ class HeldOutReader:
         tuned.eliminate_zeros()
         scores, tuned = placed(stored["scores"], columns, width), placed(tuned, columns, width)
         return HeldOut(representation, learner, fold, truth, scores, tuned, stored["dimensions"])
-
-
-def _load_outputs(model_file: str) -> Record:
-    parts = ("scores", "tuned_decisions", "dimensions")
-    try:
-        return load_record(model_file, ("classes", *parts))
-    except KeyError:  # upper bounds and an earlier release's models name no classes
-        return load_record(model_file, parts)
 
 
 def placed(matrix: Matrix, columns: Integers, width: int) -> Matrix:

@@ -50,16 +50,23 @@ class Pool:
         scores = model.score_all(*self.documents.take(rows))
         return Scored(rows, model.classes, scores, model.rule, model.scorer.calibrated)
 
-    def scored_by_candidate(self, refitter: Refitter, threshold: str, whole: Split) -> Scored:
+    def scored_by_candidate(
+        self, refitter: Refitter, threshold: str, whole: Split
+    ) -> Scored | None:
         """`whole` trains on every labelled document. The pool takes the place of a test part."""
         # Its features may be dense, so it is not made much larger than a fold's.
-        rows = sample(self._distinct, self.seed, max(_LEAST_SCORED, len(whole.train)))
+        rows = refitter.representable(self.tokens, self._distinct)
+        if not len(rows):
+            return None
+        rows = sample(rows, self.seed, max(_LEAST_SCORED, len(whole.train)))
         fitted = replace(refitter, fit_on="training").fit(self.tokens, replace(whole, test=rows))
         rule = DecisionRule.named(threshold, fitted["thresholds"])
         return Scored(rows, whole.classes, fitted["scores"], rule, False)
 
-    def table(self, scored: Scored, cells: LabelCells) -> pd.DataFrame:
+    def table(self, scored: Scored | None, cells: LabelCells) -> pd.DataFrame:
         """With an empty column `labels`, which makes the table a file of corrections."""
+        if scored is None:
+            return pd.DataFrame(columns=COLUMNS)
         rows, classes, scores, rule, calibrated = scored
         examples = np.array([self.tokens.class_sizes.get(name, 0) for name in classes])
         terms = self.tokens.sequences.take(rows)

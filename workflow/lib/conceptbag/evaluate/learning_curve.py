@@ -94,12 +94,12 @@ class LearningCurve:
 
     @cached_property
     def _points(self) -> list[_Point]:
-        points, fold_of = [], self.reader.folds.fold_of
+        points = []
         for share, files in sorted(self.point_files.items()):
             sizes = [load_record(file, ["documents"])["documents"] for file in files]
             if all(sizes):
                 points.append(self._point(share, files, sizes))
-        sizes = [(fold_of != fold).sum() for fold in range(len(self.model_files))]
+        sizes = list(map(len, self.reader.training))
         return [*points, self._point(1.0, self.model_files, sizes)]
 
     def _point(self, share: float, files: Sequence[str], sizes: Sequence[int]) -> _Point:
@@ -133,19 +133,13 @@ class LearningCurve:
         }
 
     @cached_property
-    def _tested(self) -> Integers:
-        fold_of = self.reader.folds.fold_of
-        return np.concatenate([np.flatnonzero(fold_of == n) for n in range(len(self.model_files))])
-
-    @cached_property
     def _truth(self) -> Matrix:
         folds = self.reader.folds
-        return sparse_labels(folds.labels, folds.scored_classes)[self._tested]
+        return sparse_labels(folds.labels, folds.scored_classes)[np.concatenate(self.reader.tested)]
 
     @property
     def _drawing(self) -> tuple[Integers, Integers, int]:
-        folds = self.reader.folds
-        return folds.groups[self._tested], folds.fold_of[self._tested], self.seed
+        return self.reader.drawing(self.seed)[:3]
 
 
 def _gain_table(gains: Sequence[Gain]) -> pd.DataFrame:

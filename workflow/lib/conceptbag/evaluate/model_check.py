@@ -29,6 +29,7 @@ from conceptbag.models.scoring import score_labelled
 from conceptbag.splits import classes_of, sparse_labels
 from conceptbag.text.duplicates import text_groups
 from conceptbag.text.tokenizer import Tokenizer
+from conceptbag.ties import Ties
 
 
 class CheckedModel(NamedTuple):
@@ -69,6 +70,7 @@ class ModelCheck:
     models: list[CheckedModel]
     whole: Assessment
     separator: str = ";"  # between the labels in a cell
+    copies: Integers | None = None  # shared by identical texts, if the corpus has groups too
 
     @cached_property
     def is_new(self) -> Booleans:
@@ -126,7 +128,7 @@ class ModelCheck:
             first.result.scores[rows][:, first.columns],
             own_classes_first(first.result.truth.labels[rows], first.columns),
             first.familiar[rows],
-            self.whole.groups[rows],
+            *(own[rows] for own in (self.copies, self.whole.groups) if own is not None),
         )
         return coverage_table([trial])
 
@@ -163,9 +165,11 @@ def check_models(
         for (name, model), own in zip(models, own_classes, strict=True)
     ]
     groups = text_groups(documents.texts, Tokenizer.for_language(plain[0].scorer.language))
+    units = Ties.of(corpus.groups, None).take(np.array(rows)).units(groups)
     results = [each.result for each in checked]
-    whole = Assessment(results, groups, seed, beta, Hierarchy.of(vocabulary))
-    return ModelCheck(source, documents, labels, names, checked, whole, separator)
+    whole = Assessment(results, units, seed, beta, Hierarchy.of(vocabulary))
+    copies = None if corpus.groups is None else groups
+    return ModelCheck(source, documents, labels, names, checked, whole, separator, copies)
 
 
 def _checked(

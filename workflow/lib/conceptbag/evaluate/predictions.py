@@ -7,8 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from scipy.sparse import csr_array
 
-from conceptbag.evaluate.folds import Folds
-from conceptbag.evaluate.held_out import HeldOut
+from conceptbag.evaluate.held_out import HeldOut, HeldOutReader
 from conceptbag.matrices import Integers, Matrix, batches, is_sparse
 from conceptbag.shortlists import row_numbers, values_at, with_values
 from conceptbag.storage import PathLike, atomic_path
@@ -30,14 +29,14 @@ _SCHEMA = pa.schema(
 _CELLS_A_ROW = 32  # what a row takes in memory
 
 
-def write_predictions(path: PathLike, results: Iterable[HeldOut], folds: Folds) -> None:
+def write_predictions(path: PathLike, results: Iterable[HeldOut], reader: HeldOutReader) -> None:
     """A row group holds one candidate and fold, so a filter on those reads little."""
     with (
         atomic_path(path) as scratch,
         pq.ParquetWriter(scratch, _SCHEMA, compression="zstd") as writer,
     ):
         for result in results:
-            ids = [folds.ids[row] for row in np.flatnonzero(folds.fold_of == result.fold)]
+            ids = [reader.folds.ids[row] for row in reader.tested[result.fold]]
             for table in _tables(result, ids):
                 writer.write_table(table)
 

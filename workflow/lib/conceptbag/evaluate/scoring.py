@@ -76,8 +76,8 @@ class StudyScores:
     def by_fold(self) -> pd.DataFrame:
         return pd.DataFrame(self._fold_rows)
 
-    def by_examples(self) -> pd.DataFrame:
-        return band_table(self._bands, CANDIDATE)
+    def by_examples(self, repeats: int = 1) -> pd.DataFrame:
+        return band_table(self._bands, CANDIDATE, repeats)
 
     def by_class(self, only_scored: bool = False) -> Iterator[pd.DataFrame]:
         """A row for each candidate, fold and class, in parts of a size that is easy to hold."""
@@ -92,6 +92,7 @@ class StudyScores:
             measures = {"precision": counts.precision, "recall": counts.recall, "f1": counts.f()}
             rows = keys[part][[*CANDIDATE, "fold"]].merge(classes, "cross")
             rows = rows.assign(**counts._asdict(), **measures, f_beta=counts.f(self._beta))
+            rows.loc[counts.tp + counts.fn == 0, [*measures, "f_beta"]] = np.nan
             rows["status"] = rows.pop("status")
             yield rows.astype(dict.fromkeys(Confusion._fields, "Int64"))
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,8 +14,10 @@ from scipy.sparse import csr_array, vstack
 
 from conceptbag import layout
 from conceptbag.artifacts import load_record
+from conceptbag.evaluate.bootstrap import Drawing
 from conceptbag.evaluate.described import described_candidate
 from conceptbag.evaluate.folds import SCORED, Folds
+from conceptbag.evaluate.gains import Verdict
 from conceptbag.evaluate.held_out import HeldOut, HeldOutReader
 from conceptbag.evaluate.pooling import pooled
 from conceptbag.evaluate.scoring import CANDIDATE
@@ -24,8 +26,11 @@ from conceptbag.matrices import Integers, Matrix
 from conceptbag.settings.representation import Representation
 from conceptbag.settings.study import Study
 from conceptbag.shortlists import keeping, row_numbers, with_values
-from conceptbag.splits import NEVER_HELD_OUT, sparse_labels
+from conceptbag.splits import sparse_labels
+from conceptbag.spreadsheets import as_written
 from conceptbag.text.tokens import read_corpus_rows, read_description
+
+Row = dict[str, Any]
 
 _TEXT_COLUMNS = dict.fromkeys([*CANDIDATE, "class", "member"], str)
 _DOCUMENTS_A_BATCH = 2000
@@ -71,6 +76,19 @@ class Results:
         """Empty if the folder has no such table."""
         has_table = self.path(layout.WARNINGS).exists()
         return self.table(layout.WARNINGS)["message"].tolist() if has_table else []
+
+    @cached_property
+    def comparisons(self) -> tuple[list[Row], dict[tuple[str, str], list[Row]]]:
+        """The overall rows of the pairs that the study names, and each pair's classes."""
+        overall, by_pair = [], defaultdict(list)
+        for row in self.table(layout.COMPARISONS).to_dict("records"):
+            row["verdict"] = Verdict(row["verdict"])
+            if row["measure"] != "f1":
+                overall.append(row)
+                continue
+            row["class"] = as_written(row["class"])
+            by_pair[row["first"], row["second"]].append(row)
+        return overall, dict(by_pair)
 
     def coarse_grid(self, representation: str, learner: str) -> pd.DataFrame:
         wanted = {"representation": representation, "learner": learner, "stage": "coarse"}
@@ -165,8 +183,17 @@ class Results:
     @cached_property
     def tested(self) -> Integers:
         """The places in `folds` of the tested documents, fold after fold."""
-        order = np.argsort(self.folds.fold_of, kind="stable")
-        return order[self.folds.fold_of[order] != NEVER_HELD_OUT]
+        return np.concatenate(self._reader.tested)
+
+    @cached_property
+    def drawing(self) -> Drawing:
+        return self._reader.drawing(self.study.seed)
+
+    @cached_property
+    def first_repeat(self) -> "Results":
+        """In which no document is tested twice, so that counts are of documents."""
+        once = replace(self.study, evaluation=replace(self.study.evaluation, repeats=1))
+        return self if once == self.study else Results(self.folder, once)
 
     @cached_property
     def truth(self) -> Matrix:
@@ -207,6 +234,14 @@ class Results:
                     texts[row_of[place]] = "\n".join(parts)
                 start += len(batch)
         return texts
+
+    def decisions(self, candidate: Candidate) -> Matrix:
+        """Those of `outputs`."""
+        given = (fold.decisions(candidate.threshold) for fold in self.held_out(candidate))
+        scored = np.flatnonzero([status == SCORED for status in self.folds.statuses.values()])
+        width = len(self.folds.statuses)
+        same = (own if own.shape[1] == width else own[:, :width] for own in given)
+        return vstack(list(same), format="csr")[:, scored]
 
     def outputs(self, candidate: Candidate) -> Outputs:
         scores, decisions = [], []

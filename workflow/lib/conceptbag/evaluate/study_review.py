@@ -62,7 +62,7 @@ class CandidateFolds:
                 result = replace(result, tuned_decisions=result.decisions(self.candidate[2]))
             classes = stored["classes"] or self.reader.trained_classes[result.fold]
             held_out = HeldOutScores(**own["held_out"])
-            training = np.flatnonzero(self.reader.folds.fold_of != result.fold)[held_out.rows]
+            training = self.reader.training[result.fold][held_out.rows]
             yield _Fold(
                 result, result.truth.columns_of(classes), training, held_out, rule,
                 own.get("familiar"), stored["test_familiar"],
@@ -70,9 +70,14 @@ class CandidateFolds:
 
     def trials(self) -> Iterator[Trial]:
         folds = self.reader.folds
+
+        def units(places: Integers) -> Integers | None:
+            return None if folds.ties.groups is None else folds.units[places]
+
         for result, columns, training, held_out, rule, familiar, test_familiar in self._folds():
             if held_out.groups is None:
-                held_out = replace(held_out, groups=folds.groups[training])
+                held_out = replace(held_out, groups=folds.groups[training], units=units(training))
+            tested = self.reader.tested[result.fold]
             yield Trial.of(
                 MarkedAnswers.of(held_out, rule, self.calibrated, familiar),
                 rule,
@@ -80,7 +85,8 @@ class CandidateFolds:
                 result.scores[:, columns],
                 own_classes_first(result.truth.labels, columns),
                 test_familiar,
-                folds.groups[folds.fold_of == result.fold],
+                folds.groups[tested],
+                units(tested),
             )
 
     def review(self, texts: Sequence[str], cells: LabelCells) -> Review:
@@ -119,7 +125,7 @@ class CandidateFolds:
         sums, counts = csr_array(shape, dtype=np.float32), np.zeros(shape[0], np.float32)
         for fold in self._folds():
             columns = truth.columns_of(fold.result.truth.classes)
-            tested = np.flatnonzero(self.reader.folds.fold_of == fold.result.fold)
+            tested = self.reader.tested[fold.result.fold]
             for rows, own, scores in (
                 (tested, columns, pooled([fold.result], "tuned").scores),
                 (fold.training, columns[fold.columns], fold.held_out.scores),
@@ -131,12 +137,12 @@ class CandidateFolds:
 
     @cached_property
     def _parts(self) -> tuple[list[_Part], list[_Part]]:
-        """The tested documents, and with a single split the training ones, which no fold tests."""
+        """The tested documents, and the first fold's training ones if no fold tests those."""
         tested, untested = [], []
         for fold in self._folds():
-            places = np.flatnonzero(self.reader.folds.fold_of == fold.result.fold)
+            places = self.reader.tested[fold.result.fold]
             tested.append(_Part(places, pooled([fold.result], "tuned")))
-            if len(self.model_files) == 1:
+            if not fold.result.fold and (self.reader.folds.fold_of[fold.training] < 0).all():
                 untested.append(_Part(fold.training, _on_training(fold)))
         return tested, untested
 

@@ -17,12 +17,13 @@ def tuning_table(
     files, parts = iter(model_files), []
     for representation, learner in candidates:
         for fold, classes in enumerate(reader.trained_classes):
-            trace = pd.DataFrame(
-                load_record(next(files), ["trace"])["trace"], columns=TRACE_COLUMNS
-            )
+            stored = load_record(next(files), ["trace"], optional=["grid"])
+            trace, params = pd.DataFrame(stored["trace"], columns=TRACE_COLUMNS), {}
+            if grid := stored.get("grid"):
+                params = {"params": [grid[int(place) - 1] for place in trace["C"]], "C": 0.0}
             trace["class"] = np.array(classes, object)[trace["class"].astype(int)]
             key = {"representation": representation, "learner": learner, "fold": fold}
-            parts.append(trace.assign(**key)[[*key, *TRACE_COLUMNS]])
+            parts.append(trace.assign(**key)[[*key, *TRACE_COLUMNS]].assign(**params))
     table = pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
     table["stage"] = np.where(table["stage"] > 0, "fine", "coarse")
     table[["gamma", "J", "C"]] = table[["gamma", "J", "C"]].replace(0, np.nan)

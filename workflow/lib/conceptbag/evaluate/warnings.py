@@ -7,10 +7,14 @@ import numpy as np
 import pandas as pd
 
 from conceptbag.evaluate.folds import Folds
+from conceptbag.evaluate.gains import LEAST_EXAMPLES
+from conceptbag.matrices import Integers
 from conceptbag.settings.study import AUTO
 from conceptbag.splits import NEVER_HELD_OUT
+from conceptbag.time_splits import used_and_held_out
 
 _MOST_NAMED = 3
+_ENOUGH_GROUPS = 30
 _LEAST_GRID_VALUES = 3  # of two values, one is always at an edge
 
 
@@ -24,6 +28,7 @@ def warnings_table(
     found = {
         "unscored classes": _unscored_classes(folds, summary),
         "repeated test texts": repeated_test_texts(folds),
+        "groups": group_warnings(folds),
         "unlike thresholds": _unlike_thresholds(folds, summary, beta),
         "edge of the grid": _grid_edges(tuning),
         "terms without a vector": missing_vectors,
@@ -47,13 +52,42 @@ def _unscored_classes(folds: Folds, summary: pd.DataFrame) -> Iterator[str]:
 
 
 def repeated_test_texts(folds: Folds) -> Iterator[str]:
-    """Only a given split can have any, since our own folds keep such texts together."""
-    tested = folds.fold_of != NEVER_HELD_OUT
-    if repeats := int(np.isin(folds.groups[tested], folds.groups[~tested]).sum()):
+    """Drawn folds keep such texts together, unless that would chain many groups."""
+    repeats, tested = _seen_in_training(folds, folds.groups)
+    if repeats:
         yield (
-            f"{repeats:,} of the {tested.sum():,} test texts repeat a training text, as the models "
+            f"{repeats:,} of the {tested:,} test texts repeat a training text, as the models "
             "see it. They are scored, so the figures may be higher than on new texts."
         )
+
+
+def group_warnings(folds: Folds) -> Iterator[str]:
+    if (groups := folds.ties.groups) is None:
+        return
+    known, tested = _seen_in_training(folds, groups)
+    if known:
+        yield (
+            f"{known:,} of the {tested:,} test texts are of a group that the training part has "
+            "too. The given split is kept, so the figures may be higher than on new groups."
+        )
+    is_tested = folds.fold_of != NEVER_HELD_OUT
+    if folds.ties.dates is not None:
+        yield (
+            "A later document is tested only if its group is new in its window, which holds for "
+            f"{tested:,} of all {len(groups):,}. To test known groups too, leave out group."
+        )
+    if (count := len(np.unique(folds.units[is_tested]))) < _ENOUGH_GROUPS:
+        yield (
+            f"Only {count} groups are tested. Intervals resample groups, so they are rough, and "
+            f"with under {LEAST_EXAMPLES} nothing is called more than noise."
+        )
+
+
+def _seen_in_training(folds: Folds, numbers: Integers) -> tuple[int, int]:
+    """How many test documents share their number with a training one, and of how many."""
+    parts = used_and_held_out(folds.fold_of, folds.ties.dates)
+    seen = np.concatenate([np.isin(numbers[tested], numbers[used]) for used, tested in parts])
+    return int(seen.sum()), len(seen)
 
 
 def _unlike_thresholds(folds: Folds, summary: pd.DataFrame, beta: float) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """The forms of a fitted class, as records of arrays, and the scores that they give."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -58,6 +59,11 @@ def stumps_model(features: Integers, cuts: Floats, above: Floats, below: Floats)
     return {"form": "stumps", "features": features, "cuts": cuts, "above": above, "below": below}
 
 
+def foreign_model(estimator: str, score: Callable[[Matrix], Floats]) -> ClassModel:
+    """Another library's fitted object. Only its name outlasts the job."""
+    return {"form": "foreign", "estimator": estimator, "score": score}
+
+
 def kernel_values(inputs: Floats, gamma: float, degree: int = 0) -> Floats:
     """Eq. 4.14: polynomial of inner products if there is a degree, else RBF of squared distances.
 
@@ -83,6 +89,8 @@ def decide(model: ClassModel, rows: Matrix, training_rows: Matrix = None) -> Flo
     if model["form"] == "rescaling":
         lengths = inverse_lengths(squared(rows) @ model["squared_scales"])
         return ((rows @ model["weights"]) * lengths + model["biases"]).astype(np.float32)
+    if model["form"] == "foreign":
+        return model["score"](rows)
     if model["form"] == "constant":
         return np.full(rows.shape[0], model["bias"])
     if model["form"] == "linear":

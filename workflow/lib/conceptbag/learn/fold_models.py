@@ -1,5 +1,6 @@
 """The models of one representation and learner on one fold, with their held-out scores."""
 
+import json
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from conceptbag.artifacts import Artifact, Record
 from conceptbag.learn.class_model import ClassModel, decide
+from conceptbag.learn.estimator_classes import parameter_grid
 from conceptbag.learn.held_out_scores import HeldOutScores
 from conceptbag.learn.search import Choice, Search
 from conceptbag.learn.trainer import learner_module, make_trainer
@@ -34,6 +36,7 @@ class FoldModels(Artifact):
     # precision. The automatic model adds its `rule`, and which of those documents are `familiar`.
     deciding: Record | None = None
     test_familiar: Booleans | None = None
+    grid: list[str] | None = None  # of a scikit-learn learner; the trace's C counts its points
 
 
 def fit_fold(
@@ -51,11 +54,15 @@ def fit_fold(
         training_rows, test_rows = rows[:training], rows[training:]
         trainer = make_trainer(training_rows, learner, seed)
         inner = [make_trainer(matrix, learner, seed) for matrix in features.inner_matrices or ()]
-        search = Search(trainer, learner, split.train_labels, split.inner_fold, beta, seed, inner)
+        search = Search(
+            trainer, learner, split.train_labels, split.inner_fold, beta, seed, inner,
+            split.inner_dates,
+        )  # fmt: skip
         choices |= search.choose(labels)
         for label in sorted(labels, key=lambda label: choices[label].point):
             models[label] = search.fit(label, choices[label].point)
             scores[:, label] = decide(models[label], test_rows, training_rows)
+            models[label].pop("score", None)
         del trainer, inner, search  # the next class's Gram matrix needs the room
     thresholds = np.array([choices[label].threshold for label in range(classes)])
     ordered = [models[label] for label in range(classes)]
@@ -64,6 +71,8 @@ def fit_fold(
     fitted = FoldModels(
         ordered, thresholds, _trace(choices), scores, decisions, features.dimensions
     )
+    if learner.kind == "sklearn":
+        fitted = replace(fitted, grid=list(map(json.dumps, parameter_grid(learner.params))))
     is_held_out = split.inner_fold != NEVER_HELD_OUT
     return with_inner_scores(fitted, np.column_stack(inner_scores), is_held_out, split)
 

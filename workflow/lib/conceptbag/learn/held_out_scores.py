@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from conceptbag.artifacts import Artifact
 from conceptbag.matrices import Floats, Integers, Matrix, is_sparse
 from conceptbag.shortlists import best_in_rows, keeping, ranks, values_at, with_values
+from conceptbag.ties import Ties
 
 LIKELIEST_KEPT = 20
 
@@ -21,6 +22,7 @@ class HeldOutScores(Artifact):
     scores: Matrix
     labels: Matrix
     groups: Integers | None = None  # shared by identical texts; None before format version 4
+    units: Integers | None = None  # shared within an author or the like, if there are groups
 
     @classmethod
     def of(
@@ -36,6 +38,17 @@ class HeldOutScores(Artifact):
             kept = with_values(places, values_at(scores, places))
         return cls(rows, with_values(kept, kept.data.astype(np.float32)), labels, groups)
 
+    def with_ties(self, ties: Ties) -> Self:
+        """Those of all the training documents."""
+        if ties.groups is None or self.groups is None:
+            return self
+        return replace(self, units=ties.take(self.rows).units(self.groups))
+
+    @property
+    def independent(self) -> Integers:
+        """A number for each document, shared by those that are alike by no mere chance."""
+        return next(own for own in (self.units, self.groups, self.rows) if own is not None)
+
     def decisive(self, thresholds: Floats) -> Self:
         """Only the scores of true classes, and those that any rule decides by or is unsure by."""
         scores = self.scores
@@ -46,5 +59,5 @@ class HeldOutScores(Artifact):
 
     def fits(self, classes: int) -> bool:
         """Whether the parts fit each other and a model of so many classes."""
-        has_groups = self.groups is None or self.groups.shape == self.rows.shape
+        has_groups = all(a is None or a.shape == self.rows.shape for a in (self.groups, self.units))
         return has_groups and self.scores.shape == self.labels.shape == (len(self.rows), classes)

@@ -15,7 +15,8 @@ from conceptbag.matrices import Booleans, Floats, Integers
 from conceptbag.measures import Confusion, best_cut
 from conceptbag.progress import progress
 from conceptbag.settings.learner import Learner
-from conceptbag.splits import NEVER_HELD_OUT, held_out_parts
+from conceptbag.splits import NEVER_HELD_OUT
+from conceptbag.time_splits import used_and_held_out
 
 # A cut this poor accepts a great many documents for a few hits, so zero is kept (Yang 2001).
 _LEAST_USEFUL_F = 0.1
@@ -41,6 +42,7 @@ class Search:
     beta: float
     seed: int
     inner_trainers: Sequence[Trainer] = ()  # for each inner fold, if it has features of its own
+    dates: Integers | None = None  # if the inner folds are by time
 
     def choose(self, classes: list[int]) -> dict[int, Choice]:
         choices = {label: Choice() for label in classes}
@@ -77,14 +79,13 @@ class Search:
                     choice.threshold = cut if f_at_cut > max(f, _LEAST_USEFUL_F) else 0.0
 
     @cached_property
-    def _held_out_parts(self) -> list[Booleans]:
-        return list(held_out_parts(self.fold_of))
+    def _parts(self) -> list[tuple[Booleans, Booleans]]:
+        return list(used_and_held_out(self.fold_of, self.dates))
 
     def _held_out_scores(self, label: int, path: list[Point]) -> Floats:
         positive = np.ascontiguousarray(self.labels[:, label])
         scores = np.zeros((len(path), len(positive)), np.float32)
-        for fold, held_out in enumerate(self._held_out_parts, 1):
-            seen = ~held_out
+        for fold, (seen, held_out) in enumerate(self._parts, 1):
             positives = np.count_nonzero(positive & seen)
             if positives in (0, np.count_nonzero(seen)):
                 scores[:, held_out] = 1 if positives else -1

@@ -17,6 +17,7 @@ TRAINER_MODULES = {
     "adaboost": "conceptbag.learn.boosting",
     "stump": "conceptbag.learn.boosting",
     "label-tree": "conceptbag.learn.tree_learner",
+    "sklearn": "conceptbag.learn.own_learner",
 }
 
 # From every row's score at each point of a path, to the place of the best point.

@@ -17,6 +17,7 @@ from conceptbag.matrices import Floats, Matrix, check_dense_size, is_sparse, uni
 from conceptbag.represent.features import Features
 from conceptbag.shortlists import LISTED, values_at, with_values
 from conceptbag.splits import Split
+from conceptbag.time_splits import used_for
 
 _USUAL_LINE = np.array([4.0, 4.0])  # a margin of zero is a probability of one half
 _FROM_USUAL = 0.05
@@ -32,9 +33,10 @@ def fit_tree_on_fold(
         check_dense_size(rows.shape[1], labels.shape[1], "Give the label tree a lower k.")
     training = rows[: len(split.train)]
     held_out = split.inner_fold == 0
+    used = used_for(held_out, split.inner_dates)
     inner_rows = unit_rows(features.inner_matrices[0]) if features.inner_matrices else training
     with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
-        inner = _fit(inner_rows[~held_out], labels[~held_out], pool, seed)
+        inner = _fit(inner_rows[used], labels[used], pool, seed)
         inner_scores = tree_scores(inner, inner_rows[held_out])
         slope, bias = _calibration(inner_scores, labels[held_out])
         model = _fit(training, labels, pool, seed) | {"slope": slope, "bias": bias}

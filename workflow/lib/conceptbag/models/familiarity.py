@@ -50,7 +50,7 @@ class Familiarity(Artifact):
         read = np.union1d(np.flatnonzero(np.diff(labels.indptr)), held_out.rows)
         terms, labels = TextTerms.of([texts[row] for row in read]), labels[read]
         scored, fold_of = np.searchsorted(read, held_out.rows), np.full(len(read), -1)
-        fold_of[scored] = (scored if held_out.groups is None else held_out.groups) % _FOLDS
+        fold_of[scored] = (scored if held_out.groups is None else held_out.independent) % _FOLDS
         embeddings = None if embeddings is None else embeddings[read]
         signs = np.zeros((len(scored), len(_WEIGHTS) - (embeddings is None)))
         for fold in np.unique(fold_of[scored]):

@@ -1,6 +1,6 @@
 """The one call that fits the automatic model: for a fold, for `train` and for the estimator."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, get_args
 
@@ -27,6 +27,8 @@ from conceptbag.settings.study import Evaluation, Language
 from conceptbag.settings.validation import validate
 from conceptbag.text.duplicates import text_groups
 from conceptbag.text.tokenizer import Tokenizer
+from conceptbag.ties import NO_TIES, Ties
+from conceptbag.time_splits import LATER_HALF, latest_windows
 
 # In classes. benchmarks/crossover.py measures where ranking overtakes stacking.
 _MOST_STACKED, _MOST_STACKED_WITH_ONE_LABEL = 100, 200
@@ -42,6 +44,7 @@ def fit_auto(
     members: Sequence[str] | None = None,
     ranks: bool | None = None,
     source: DataSource | None = None,
+    ties: Ties = NO_TIES,
     **options: Any,
 ) -> Model:
     """`labels` is texts by classes, dense or sparse. `options` are those of `fit_ensemble`.
@@ -59,6 +62,7 @@ def fit_auto(
         encode = Encoder(options["encoder"], options.get("encoder_spec"))
         embeddings = encode(texts, options.get("threads", 1))
         options |= {"embeddings": embeddings, "encoder_spec": encode.spec}
+    options["ties"] = ties
     if ranks:
         classes = [*classes, *offered]
         labels = csr_array((labels.data, labels.indices, labels.indptr), (len(texts), len(classes)))
@@ -68,7 +72,21 @@ def fit_auto(
         model = _fit_stacked(texts, labels, classes, beta, options)
     model = with_familiarity(model, texts, labels, options.get("embeddings"))
     origin = Origin.of(texts, labels, source)
-    return replace(model, names=shown_names(classes, vocabulary), origin=origin)
+    notes = [*model.notes, *_held_out_notes(ties)]
+    return replace(model, names=shown_names(classes, vocabulary), notes=notes, origin=origin)
+
+
+def _held_out_notes(ties: Ties) -> Iterator[str]:
+    purpose = "for its estimate and its precision targets"
+    if latest_windows(ties, 1, LATER_HALF) is not None:
+        later = "Later documents" if ties.groups is None else "Later documents of new groups"
+        yield f"{later} were held out from earlier ones, {purpose}."
+        return
+    if ties.dates is not None:
+        why = "the dates are too alike" if ties.groups is None else "too few later groups are new"
+        yield f"Nothing was held out by time, since {why}."
+    if ties.groups is not None:
+        yield f"The {len(np.unique(ties.groups)):,} groups were held out whole, {purpose}."
 
 
 def with_familiarity(
@@ -96,6 +114,7 @@ def _fit_ranking(
     rule = tune_on_probabilities(label_bounds(labels, beta), inner.probabilities, truth, beta)
     groups = identical_texts(texts, inner.rows, ranker.language)
     held_out = HeldOutScores.of(inner.rows, inner.fair_probabilities, truth, groups)
+    held_out = held_out.with_ties(options["ties"])
     return Model(classes, ranker, rule, held_out, notes=inner.notes)
 
 
@@ -106,9 +125,10 @@ def _fit_stacked(
     groups = identical_texts(texts, inner.rows, ensemble.language)
     with threadpool_limits(1):
         probabilities = ensemble.stack.probabilities(inner.scores)
-        fair = fair_probabilities(inner, probabilities, groups, ensemble.exclusive)
+        units = options["ties"].take(inner.rows).units(groups)
+        fair = fair_probabilities(inner, probabilities, units, ensemble.exclusive)
     rule = tune_on_probabilities(label_bounds(labels, beta), probabilities, inner.labels, beta)
-    held_out = HeldOutScores.of(inner.rows, fair, inner.labels, groups)
+    held_out = HeldOutScores.of(inner.rows, fair, inner.labels, groups).with_ties(options["ties"])
     return Model(classes, ensemble, rule, held_out, notes=notes)
 
 

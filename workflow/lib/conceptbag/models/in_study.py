@@ -12,7 +12,7 @@ from conceptbag.artifacts import Record, load_record
 from conceptbag.auto.pool.selection import Unlabelled
 from conceptbag.corpora.corpus import read_corpus
 from conceptbag.corpora.vocabulary import Vocabulary
-from conceptbag.errors import InputError
+from conceptbag.errors import InputError, ModelError
 from conceptbag.learn.decisions import DecisionRule
 from conceptbag.learn.fold_models import TRACE_COLUMNS, FoldModels
 from conceptbag.learn.held_out_scores import HeldOutScores
@@ -81,8 +81,9 @@ def fit_auto_on_fold(documents: StudyTexts, split: Split, fit_on: str, **options
     """
     texts, embeddings = documents.take(split.train)
     options |= {"embeddings": embeddings, "encoder_spec": documents.encoder_spec}
-    options["source"] = documents.source
-    pool = np.append(documents.unlabelled, split.test if fit_on == "corpus" else split.test[:0])
+    options |= {"source": documents.source, "ties": split.ties}
+    pool = split.may_see(documents.unlabelled)
+    pool = np.append(pool, split.test) if fit_on == "corpus" else pool
     unlabelled = Unlabelled(*documents.take(pool))
     model = fit_auto(texts, split.train_labels, split.classes, unlabelled=unlabelled, **options)
     if not len(split.test):
@@ -122,6 +123,12 @@ def candidate_model(
 
     Of the study's `thresholds`, the model takes the one that best suits its training labels.
     """
+    if foreign := next((model for model in fitted.models if model["form"] == "foreign"), None):
+        raise ModelError(
+            f"{foreign['estimator']} cannot be exported. Its scores are no weighted sum of these "
+            "features, so it could be saved only with pickle, which runs code when it is opened. "
+            "Its figures in the study stand. Export a linear learner, or the automatic model."
+        )
     has_kernel = any(model["form"] == "kernel" for model in fitted.models)
     scorer = CandidateScorer(
         None if isinstance(source, str) else source.record(),
@@ -140,6 +147,7 @@ def candidate_model(
     texts = documents.take(split.train)[0]
     groups = identical_texts(texts, rows, scorer.language)
     held_out = HeldOutScores.of(rows, fitted.inner_scores, split.train_labels[rows], groups)
+    held_out = held_out.with_ties(split.ties)
     rule = DecisionRule.named(threshold, fitted.thresholds)
     names = shown_names(split.classes, vocabulary)
     model = Model(split.classes, scorer, rule, held_out, names, origin=documents.origin(split))

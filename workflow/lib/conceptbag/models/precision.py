@@ -1,6 +1,7 @@
 """How sure an answer must be to hold a precision, by held-out answers."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -43,6 +44,7 @@ class MarkedAnswers:
     lacks_labels: Booleans  # for each text, in truth
     weights: Floats  # of the texts: identical ones share a weight of one
     familiar: Booleans  # no other text is ever accepted
+    units: Integers | None = None  # shared within a group, if there are groups
 
     @classmethod
     def of(
@@ -63,7 +65,21 @@ class MarkedAnswers:
             held_out.labels.sum(axis=1) == 0,
             1 / np.bincount(groups)[groups],
             np.ones(len(groups), bool) if familiar is None else familiar,
+            held_out.units,
         )
+
+    @cached_property
+    def worth(self) -> float:
+        """What a text counts for, since a group's answers go wrong together.
+
+        It is one over Kish's (1965) design effect.
+        """
+        if self.units is None:
+            return 1.0
+        right, given = self.counts()
+        off = right - given * (self.weights @ right) / (self.weights @ given)
+        by_group = np.sum(np.bincount(self.units, self.weights * off) ** 2)
+        return min(1.0, float(self.weights @ off**2 / by_group)) if by_group else 1.0
 
     @property
     def distinct_texts(self) -> int:
@@ -72,7 +88,7 @@ class MarkedAnswers:
     def cuts(self, precision: float) -> Cuts:
         check_precision(precision)
         labels, has_label = self.answers.labels, self.answers.has_label
-        rows, weights = row_numbers(labels), self.weights * self.familiar
+        rows, weights = row_numbers(labels), self.weights * self.familiar * self.worth
         # A text's labels are not independent, so it counts once, when its surest is given.
         is_surest = ranks(labels) == 0
         own = weights[rows]

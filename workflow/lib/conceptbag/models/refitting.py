@@ -7,8 +7,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from conceptbag.artifacts import Record, load_record
 from conceptbag.learn.fold_models import fit_fold
+from conceptbag.matrices import Integers
 from conceptbag.reduce.projection import fit_projection
 from conceptbag.reduce.ranking import rank_features
 from conceptbag.reduce.selection import select_features
@@ -49,9 +52,16 @@ class Refitter:
         features = self._features(tokens, split)
         return fit_fold(features, split, self.learner, self.beta, self.seed, threads).record()
 
+    def representable(self, tokens: Tokens, rows: Integers) -> Integers:
+        """Stored vectors are of the study's own corpus, and a user's may lack some."""
+        if not self.representation.is_embedded:
+            return rows
+        has_vector = ~np.isnan(load_record(str(self.vectors_file))["vectors"][:, 0])
+        return rows[np.isin(tokens.rows[rows], np.flatnonzero(has_vector))]
+
     def _features(self, tokens: Tokens, split: Split) -> Features:
         r, file = self.representation, str(self.vectors_file)
-        if r.kind == "encoder":
+        if r.is_embedded:
             return Features.embedded(load_record(file)["vectors"], tokens.rows, split)
         extra = tokens.unlabelled if r.prebuild else None
         bag = fit_fold_bag(tokens.sequences, split, extra, r.terms, self.min_documents, self.fit_on)

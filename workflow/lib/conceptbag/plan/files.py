@@ -16,7 +16,7 @@ Wildcards = Any
 
 def source_patterns(representation: Representation) -> dict[str, str]:
     """The artifacts of a fold that a representation's features are made from."""
-    if representation.kind == "encoder":
+    if representation.is_embedded:
         return {}
     patterns = {"bow": fill(layout.BAG, bag=representation.bag_name)}
     if representation.kind == "boc":
@@ -47,12 +47,17 @@ class Files:
     plan: Plan
 
     def targets(self) -> list[str]:
-        return [path for study in self.plan.studies for path in self.study_targets(study)]
+        own = [path for study in self.plan.studies for path in self.study_targets(study)]
+        return own + [layout.RANKS] * self.plan.has_shared_candidates
+
+    def of_every_study(self, pattern: str) -> list[str]:
+        return [fill(pattern, study=name) for name in self.plan.studies]
 
     def study_targets(self, name: str) -> list[str]:
         study = self.plan.studies[name]
         optional = {
             layout.MODEL: study.auto,
+            layout.COMPARISONS: study.compare,
             layout.UPPER_BOUNDS: study.upper_bound_candidates,
             layout.BREAKEVEN: any(r.family for r in study.representations),
             layout.BEST_WORDS: self.plan.best_words_representation(name),
@@ -60,7 +65,7 @@ class Files:
         clusters = (r.name for r in study.representations if r.kind == "ib")
         patterns = [
             *(layout.SUMMARY, layout.PREDICTIONS, layout.TUNING, layout.WARNINGS),
-            *(layout.COSTS, layout.PREPROCESSING, layout.REPORT),
+            *(layout.COSTS, layout.PREPROCESSING, layout.REPORT, layout.LATEX_TABLES),
             *(pattern for pattern, wanted in optional.items() if wanted),
             *(fill(layout.CLUSTERS, representation=each) for each in clusters),
         ]
@@ -74,7 +79,8 @@ class Files:
             swept = [candidate for candidate in study.candidates if candidate[0] != AUTO]
             patterns = [layout.TOKENS, layout.FOLDS, layout.SPLIT, layout.FIGURES]
             patterns += [layout.SCORES, layout.FOLD_SCORES, layout.CLASSES, layout.BY_EXAMPLES]
-            patterns += self._next_steps(name)
+            patterns += [layout.MARKDOWN_TABLES, layout.LATEX_METHODS, layout.MARKDOWN_METHODS]
+            patterns += [layout.REFERENCES, *self._next_steps(name)]
             patterns += [layout.VOCABULARY] * self.has_vocabulary(name)
             patterns += of_candidates(layout.MODELS, study.candidates)
             patterns += of_candidates(layout.EXPORT, swept)
@@ -85,7 +91,8 @@ class Files:
                 ]
             paths += self.study_word_vectors(name)
             paths += self.study_targets(name) + self._each_fold(name, patterns)
-        return list(dict.fromkeys(paths))
+        across = [layout.RANKS, layout.LATEX_RANKS, layout.MARKDOWN_RANKS]
+        return list(dict.fromkeys(paths + across * self.plan.has_shared_candidates))
 
     def raw_files(self, wildcards: Wildcards) -> list[Any]:
         source = self.plan.sources[wildcards.corpus]
@@ -154,8 +161,10 @@ class Files:
         return fill(layout.EMBEDDINGS, corpus=corpus, encoder=self.plan.embeddings_name(model))
 
     def embeddings(self, wildcards: Wildcards) -> str:
-        corpus = self.plan.studies[wildcards.study].corpus
-        return self._embeddings(corpus, self.plan.representation_in(wildcards).model)
+        return self.stored_vectors(wildcards.study)[wildcards.representation]
+
+    def own_vector_file(self, wildcards: Wildcards) -> list[Any]:
+        return own_files(self.plan.own_vectors[str(self.plan.representation_in(wildcards).path)])
 
     def auto_embeddings(self, wildcards: Wildcards) -> list[str]:
         study, encoder = self.plan.studies[wildcards.study], self.plan.auto_encoder(wildcards.study)
@@ -175,12 +184,29 @@ class Files:
         folds = range(self.plan.studies[study].evaluation.fold_count)
         return [fill(pattern, study=study, fold=fold) for pattern in patterns for fold in folds]
 
+    def _first_repeat(self, study: str, patterns: Iterable[str]) -> list[str]:
+        """The next steps count documents, so they see each once."""
+        folds = range(self.plan.studies[study].evaluation.folds_a_repeat)
+        return [fill(pattern, study=study, fold=fold) for pattern in patterns for fold in folds]
+
     def splits(self, wildcards: Wildcards) -> list[str]:
         return self._each_fold(wildcards.study, [layout.SPLIT])
+
+    def first_splits(self, wildcards: Wildcards) -> list[str]:
+        return self._first_repeat(wildcards.study, [layout.SPLIT])
 
     def models(self, wildcards: Wildcards) -> list[str]:
         candidates = self.plan.studies[wildcards.study].candidates
         return self._each_fold(wildcards.study, of_candidates(layout.MODELS, candidates))
+
+    def compared_models(self, wildcards: Wildcards) -> list[str]:
+        pairs = self.plan.studies[wildcards.study].pairs
+        candidates = dict.fromkeys(each[:2] for pair in pairs for each in pair)
+        return self._each_fold(wildcards.study, of_candidates(layout.MODELS, candidates))
+
+    def comparisons(self, wildcards: Wildcards) -> list[str]:
+        path = fill(layout.COMPARISONS, study=wildcards.study)
+        return [path] if self.plan.studies[wildcards.study].compare else []
 
     def upper_bounds(self, wildcards: Wildcards) -> list[str]:
         candidates = self.plan.studies[wildcards.study].upper_bound_candidates
@@ -194,7 +220,7 @@ class Files:
         learner = self.plan.studies[study].learners[0]
         models = fill(layout.MODELS, representation=representation.name, learner=learner.name)
         patterns = source_patterns(representation) | {"models": models}
-        return {key: self._each_fold(study, [pattern]) for key, pattern in patterns.items()}
+        return {key: self._first_repeat(study, [pattern]) for key, pattern in patterns.items()}
 
     def report_sources(self, wildcards: Wildcards) -> list[str]:
         """Those that depend on the study: its optional results, and the first fold's terms."""
@@ -224,7 +250,7 @@ class Files:
     def describable_models(self, wildcards: Wildcards) -> list[str]:
         """Those of the model that the study saves, or else of all that may be its best."""
         candidates = self.plan.studies[wildcards.study].describable_candidates
-        return self._each_fold(wildcards.study, of_candidates(layout.MODELS, candidates))
+        return self._first_repeat(wildcards.study, of_candidates(layout.MODELS, candidates))
 
     def deciding_summary(self, wildcards: Wildcards) -> list[str]:
         """It tells the best candidate, so a study that saves a model has no need of it."""
@@ -242,6 +268,8 @@ class Files:
         for r in study.representations:
             if r.kind == "encoder":
                 found[r.name] = self._embeddings(study.corpus, r.model)
+            elif r.kind == "vectors":
+                found[r.name] = fill(layout.OWN_VECTORS, study=name, representation=r.name)
             elif r.is_pretrained:
                 found[r.name] = fill(layout.WORD_VECTORS, study=name, vectors=r.vectors_name)
         return found
@@ -262,7 +290,9 @@ class Files:
 
     def curve_points(self, wildcards: Wildcards) -> list[str]:
         shares = self.plan.studies[wildcards.study].curve_shares
-        return self._each_fold(wildcards.study, [fill(layout.CURVE_POINT, share=s) for s in shares])
+        return self._first_repeat(
+            wildcards.study, (fill(layout.CURVE_POINT, share=s) for s in shares)
+        )
 
     def mesh_tree(self, wildcards: Wildcards) -> list[str]:
         """A change to it reaches the report through the corpus."""

@@ -14,7 +14,7 @@ _PLUMBING = ("compiling", "errors", "jobs", "layout", "progress", "recipes", "st
 # The libraries that can, each by the name that it is imported as.
 LIBRARIES = {
     "Bio": "biopython", "RAKE": "python-rake", "sklearn": "scikit-learn",
-    "python_calamine": "python-calamine", "rispy": "rispy",
+    "python_calamine": "python-calamine", "rispy": "rispy", "dateutil": "python-dateutil",
     "sentence_transformers": "sentence-transformers",
     **{name: name for name in (
         "jinja2", "lxml", "matplotlib", "nltk", "numba", "numpy", "onnxruntime", "openpyxl",

@@ -11,10 +11,11 @@ from conceptbag.corpora.vocabularies.reading import read_vocabulary
 from conceptbag.corpora.wordless import wordless_remarks
 from conceptbag.evaluate.folds import TOO_FEW, TOO_FEW_NEGATIVES, make_folds
 from conceptbag.evaluate.tables import thresholds_to_score
-from conceptbag.evaluate.warnings import repeated_test_texts
+from conceptbag.evaluate.warnings import group_warnings, repeated_test_texts
 from conceptbag.plan.files import Files, source_patterns
 from conceptbag.plan.plan import Plan
 from conceptbag.plan.sizes import FoldSize
+from conceptbag.represent.own_vectors import read_own_vectors
 from conceptbag.represent.word_vectors import find_word_vectors
 from conceptbag.splits import classes_of
 from conceptbag.text.spellings import study_spellings
@@ -30,6 +31,7 @@ _MOST_LISTED, _MOST_UNSCORED = 20, 5  # of more
 
 def describe_plan(plan: Plan) -> Iterator[str]:
     corpora, names = {}, {}
+    plan.check_own_learners()
     for name, source in plan.sources.items():
         settings = plan.config.corpora[name]
         if not source.path.exists():
@@ -77,6 +79,10 @@ def _describe_corpus(corpus: Corpus, names: Mapping[str, str]) -> Iterator[str]:
     yield f"Unlabelled:         {len(corpus) - len(labelled):,}"
     yield f"Empty texts:        {len(texts) - len(keys):,}"
     yield f"Duplicate texts:    {len(keys) - len(set(keys)):,}"
+    if corpus.groups:
+        yield f"Groups:             {len(set(corpus.groups) - {None}):,}"
+    if dates := list(filter(None, corpus.dates or ())):
+        yield f"Dates:              {min(dates)[:10]} to {max(dates)[:10]}"
     if labelled:
         shares = ", ".join(f"{documents:,} with {labels}" for labels, documents in spread)
         yield f"Labels a document:  {sizes.total() / len(labelled):.2f} ({shares})"
@@ -114,18 +120,26 @@ def _describe_study(
     yield f"Terms:              {counts['terms_after_threshold']:,}"
     yield from _describe_word_vectors(plan, name, corpora, tokens)
     folds = make_folds(tokens, study.evaluation, study.seed)
+    for path in (plan.own_vectors[r.path] for r in study.representations if r.path):
+        vectors, unused = read_own_vectors(path, corpora[study.corpus].ids, folds.ids)
+        others = f"; {unused:,} are of no document here" * bool(unused)
+        yield f"Own vectors:        {vectors.shape[1]:,} dimensions, from {path}{others}"
     yield f"Classes scored:     {len(folds.scored_classes):,}"
     most = _MOST_UNSCORED if len(folds.statuses) > _ALL_LISTED else None
     for status in (TOO_FEW, TOO_FEW_NEGATIVES):
         sizes = {c: tokens.class_sizes[c] for c, own in folds.statuses.items() if own == status}
         yield from _class_lines(sizes, names, most, f": {status}")
-    yield from (f"Warning: {warning}" for warning in repeated_test_texts(folds))
+    yield from (
+        f"Warning: {warning}" for warning in (*repeated_test_texts(folds), *group_warnings(folds))
+    )
     size = FoldSize.largest(folds, study.evaluation.inner_folds)
     size.check_limits(study.representations, study.learners)
     thresholds = thresholds_to_score(study.thresholds, study.candidates, folds.one_label_each)
     candidates = len(study.candidates) * len(thresholds)
     jobs, memory, disk = _needs(plan, name, size)
     yield f"Candidates:         {candidates:,}, on {study.evaluation.fold_count} folds"
+    if study.compare:
+        yield f"Pairs to compare:   {len(study.pairs):,}"
     yield f"Jobs:               {jobs:,}"
     yield f"Memory:             about {memory / 1e9:.1f} GB for the largest job"
     yield f"Disk:               about {disk / 1e6:,.0f} MB"
@@ -161,8 +175,9 @@ def _needs(plan: Plan, name: str, size: FoldSize) -> tuple[int, float, float]:
     swept = list(representations.values()) if study.learners else []
     shared = {path: r for r in swept for path in source_patterns(r).values()}
     a_fold = 1 + len(shared) + len(swept) + len(models) + len(study.upper_bound_candidates)
-    a_fold += len(study.curve_shares)
     jobs = study.evaluation.fold_count * a_fold + len(Files(plan).study_targets(name))
+    jobs += sum(r.kind == "vectors" for r in swept)
+    jobs += study.evaluation.folds_a_repeat * len(study.curve_shares)
     jobs += _JOBS_A_STUDY + len(plan.encoders(name)) + _JOBS_A_MODEL * bool(study.auto)
     jobs += Files(plan).has_vocabulary(name) + len(Files(plan).study_word_vectors(name))
 

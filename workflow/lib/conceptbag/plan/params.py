@@ -10,13 +10,16 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from conceptbag.errors import ConfigError
 from conceptbag.learn.trainer import TRAINER_MODULES
 from conceptbag.plan.content_hashes import content_hash
 from conceptbag.plan.files import Files, Wildcards
 from conceptbag.plan.fingerprints import fingerprint
 from conceptbag.plan.locations import TEMPLATES, WORKFLOW
+from conceptbag.plan.own_learners import estimator_version
 from conceptbag.plan.plan import Plan
 from conceptbag.plan.refusals import exit_on_error
+from conceptbag.settings.learner import Learner
 from conceptbag.settings.study import Study
 
 Settings = dict[str, Any]
@@ -91,7 +94,10 @@ class Params:
 
     def split_fold(self, wildcards: Wildcards) -> Settings:
         study = self._study(wildcards)
-        return {"evaluation": asdict(replace(study.evaluation, beta=1.0)), "seed": study.seed}
+        return {
+            "evaluation": asdict(replace(study.evaluation, beta=1.0, repeats=1)),
+            "seed": study.seed,
+        }
 
     def check_study(self, wildcards: Wildcards) -> Settings:
         study = asdict(self._study(wildcards))
@@ -135,10 +141,21 @@ class Params:
         model = self.plan.encoders()[wildcards.encoder]
         return {"model": model, "hash": self._hash(Path(model))}
 
+    def read_own_vectors(self, wildcards: Wildcards) -> Settings:
+        path = self.plan.own_vectors[str(self.plan.representation_in(wildcards).path)]
+        return {"path": str(path), "hash": self._hash(path)}
+
     def fit_models(self, wildcards: Wildcards) -> Settings:
         study = self._study(wildcards)
         learner = self.plan.learner(wildcards.study, wildcards.learner)
-        return {"learner": asdict(learner), "beta": study.evaluation.beta, "seed": study.seed}
+        settings = {"learner": asdict(learner), "beta": study.evaluation.beta, "seed": study.seed}
+        return settings | self._estimators([learner])
+
+    @staticmethod
+    def _estimators(learners: list[Learner]) -> Settings:
+        with exit_on_error():
+            own = [estimator_version(each.estimator) for each in learners if each.estimator]
+        return {"estimators": {name: found for each in own for name, found in each.items()}}
 
     tune_on_test = fit_models
 
@@ -155,6 +172,8 @@ class Params:
 
     def export_candidate(self, wildcards: Wildcards) -> Settings:
         representation = self.plan.representation_in(wildcards)
+        with exit_on_error():
+            representation.check_exportable()
         if representation.kind == "encoder":
             representation = replace(
                 representation, model=self.plan.encoder_model(representation.model)
@@ -165,7 +184,8 @@ class Params:
         }
 
     def _candidates(self, wildcards: Wildcards) -> Settings:
-        return {"candidates": self._study(wildcards).candidates}
+        study = self._study(wildcards)
+        return {"candidates": study.candidates, "repeats": study.evaluation.repeats}
 
     collect_predictions = collect_tuning = _candidates
 
@@ -190,7 +210,8 @@ class Params:
 
     def score_upper_bounds(self, wildcards: Wildcards) -> Settings:
         study = self._study(wildcards)
-        return {"candidates": study.upper_bound_candidates, "beta": study.evaluation.beta}
+        bounds = {"candidates": study.upper_bound_candidates, "beta": study.evaluation.beta}
+        return self._candidates(wildcards) | bounds
 
     def tabulate_breakeven(self, wildcards: Wildcards) -> Settings:
         return {
@@ -220,7 +241,10 @@ class Params:
             return self.split_fold(wildcards) | self.fit_auto(wildcards)
         sweep = {
             "representations": {r.name: asdict(r) for r in study.representations},
-            "learners": {learner.name: asdict(learner) for learner in study.learners},
+            "learners": {
+                each.name: asdict(self.plan.learner(wildcards.study, each.name))
+                for each in study.learners
+            },
             "vectors": Files(self.plan).stored_vectors(wildcards.study),
             "min_documents": study.preprocessing.min_documents,
             "fit_on": study.fit_on,
@@ -239,6 +263,20 @@ class Params:
 
     def choose_to_label(self, wildcards: Wildcards) -> Settings:
         return self.fit_curve_point(wildcards) | self._separator(wildcards)
+
+    def compare_pairs(self, wildcards: Wildcards) -> Settings:
+        return {"study": asdict(self._study(wildcards))}
+
+    def write_paper(self, wildcards: Wildcards) -> Settings:
+        group = self.plan.config.corpora[self._study(wildcards).corpus].group
+        own = self._estimators(self.plan.own_learners(wildcards.study))
+        return self.compare_pairs(wildcards) | own | {"group": group}
+
+    def rank_across_studies(self, wildcards: Wildcards) -> Settings:
+        if not self.plan.has_shared_candidates:
+            with exit_on_error():
+                raise ConfigError("Mean ranks need several studies that share a candidate.")
+        return {"studies": list(self.plan.studies)}
 
     def write_report(self, wildcards: Wildcards) -> Settings:
         study = self._study(wildcards)

@@ -15,6 +15,7 @@ from conceptbag.corpora.sources import Source, find_file, locate
 from conceptbag.errors import ConfigError, InputError
 from conceptbag.plan.class_limit import ClassLimit
 from conceptbag.plan.locations import EXAMPLE_CONFIG
+from conceptbag.plan.own_learners import check_own_learner, locate_estimator
 from conceptbag.plan.pretrained_models import find_model
 from conceptbag.settings.config import Config, parse_config, read_config_file
 from conceptbag.settings.learner import Learner
@@ -70,6 +71,18 @@ class Plan:
             for r in study.representations
             if r.is_pretrained
         }
+        self.own_vectors = {
+            r.path: find_file(r.path, self._bases, f"path in studies.{name}.representations")
+            for name, study in self.studies.items()
+            for r in study.representations
+            if r.path
+        }
+
+    @property
+    def has_shared_candidates(self) -> bool:
+        """Whether there are several studies, and something that all of them score."""
+        own = [set(study.candidates) for study in self.studies.values()]
+        return len(own) > 1 and bool(set.intersection(*own))
 
     @property
     def download_folder(self) -> Path:
@@ -117,7 +130,20 @@ class Plan:
         return _named(fitting, wildcards.get(key), _NAME_OF_WILDCARD[key], wildcards.study)
 
     def learner(self, study: str, name: str) -> Learner:
-        return _named(self.studies[study].learners, name, "name", study)
+        """A scikit-learn learner of the user's own comes with its folder."""
+        found = _named(self.studies[study].learners, name, "name", study)
+        if not found.estimator:
+            return found
+        return replace(found, estimator=locate_estimator(found.estimator, self._bases))
+
+    def own_learners(self, study: str) -> list[Learner]:
+        own = (each for each in self.studies[study].learners if each.estimator)
+        return [self.learner(study, each.name) for each in own]
+
+    def check_own_learners(self) -> None:
+        for study in self.studies:
+            for learner in self.own_learners(study):
+                check_own_learner(learner, f"studies.{study}.learners")
 
     def auto_encoder(self, study: str) -> str | None:
         auto = self.studies[study].auto

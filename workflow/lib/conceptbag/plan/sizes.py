@@ -8,7 +8,6 @@ from conceptbag.matrices import is_sparse
 from conceptbag.plan.class_limit import ClassLimit
 from conceptbag.settings.learner import Learner
 from conceptbag.settings.representation import Representation
-from conceptbag.splits import held_out_parts
 
 BASE_BYTES = 400e6  # Python and the libraries
 _BATCH_BYTES = 400e6  # of the dense blocks that a job works through
@@ -43,7 +42,7 @@ class FoldSize(NamedTuple):
     @classmethod
     def largest(cls, folds: Any, inner_folds: int = 1) -> Self:
         """From a study's `Folds`, before any is split."""
-        training = max(int((~tested).sum()) for tested in held_out_parts(folds.fold_of))
+        training = max(int(folds.training(fold).sum()) for fold in range(folds.fold_of.max() + 1))
         counts, labels = _counted(folds.counts), sum(map(len, folds.labels))
         return cls(len(folds.rows), training, *counts, len(folds.statuses), inner_folds, labels)
 
@@ -64,7 +63,7 @@ class FoldSize(NamedTuple):
         """Those before any reduction, those that are stored, and those that one class sees."""
         contexts = self.training + r.prebuild * self.unlabelled
         by_kind = {
-            "encoder": _EMBEDDING_SIZE,
+            **dict.fromkeys(("encoder", "vectors"), _EMBEDDING_SIZE),
             "boc": {"dor": contexts, "pretrained": _EMBEDDING_SIZE}.get(r.context, self.terms),
         }
         whole = max(1, by_kind.get(r.kind, self.terms))

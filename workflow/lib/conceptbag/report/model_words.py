@@ -11,6 +11,7 @@ from conceptbag.evaluate.estimate import (
     LEAST_HELD_OUT,
     LEAST_TO_BE_WEAK,
     held_out_estimate,
+    held_out_texts,
     weakest_classes,
 )
 from conceptbag.evaluate.gains import LEAST_EXAMPLES
@@ -36,7 +37,9 @@ def plain_result(assessment: Assessment, subject: str = "it") -> str:
     right, found = (of_100(measures[name]) for name in ("micro_precision", "micro_recall"))
     if not result.tuned_decisions.nnz:
         return f"{subject.capitalize()} gives no label to any of them."
-    if assessment.examples < LEAST_EXAMPLES:  # a share would claim too much
+    if (
+        assessment.examples < LEAST_EXAMPLES and len(assessment.groups) < LEAST_HELD_OUT
+    ):  # a share would claim too much
         tp, fp, fn, _ = assessment.counts[0].pooled()
         true = counted(tp + fn, "true label")
         return f"{subject.capitalize()} finds {tp:,} of {true}, and gives {fp:,} wrongly."
@@ -51,7 +54,7 @@ def f1_figures(assessment: Assessment) -> str:
     measures, spans = assessment.measures[0], assessment.intervals[0]
     micro, macro = (f"{measures[name]:.3f}" for name in ("micro_f1", "macro_f1"))
     if not spans:
-        return f"Micro-F1 {micro}, macro-F1 {macro}; too few texts for an interval."
+        return f"Micro-F1 {micro}, macro-F1 {macro}; too few texts or groups for an interval."
     first, second = ("{:.3f} to {:.3f}".format(*spans[name]) for name in ("micro_f1", "macro_f1"))
     return f"Micro-F1 {micro} (95% interval {first}), macro-F1 {macro} ({second})."
 
@@ -72,9 +75,10 @@ def estimate_lines(model: Model) -> Iterator[str]:
     if estimate is None:
         yield "No estimate: it was saved without held-out scores. Train it again to get one."
         return
-    if estimate.examples < LEAST_HELD_OUT:
+    texts = held_out_texts(model)
+    if texts < LEAST_HELD_OUT:
         yield (
-            f"No estimate: only {counted(estimate.examples, 'different labelled text')} could be "
+            f"No estimate: only {counted(texts, 'different labelled text')} could be "
             f"held out in training, and it takes {LEAST_HELD_OUT}. Label more texts."
         )
         return

@@ -1,5 +1,6 @@
 """Representations and learners in plain words."""
 
+from conceptbag.settings.learner import Learner
 from conceptbag.settings.representation import Representation
 from conceptbag.settings.study import AUTO, Study
 
@@ -16,7 +17,7 @@ _LEARNERS = {
     "stump": "a decision stump",
     "label-tree": "a label tree",
 }
-_THRESHOLDS = {
+THRESHOLDS = {
     "zero": "the threshold at zero",
     "tuned": "tuned thresholds",
     "top": "the top class for each text",
@@ -39,14 +40,20 @@ def explain_candidate(study: Study, representation: str) -> str:
 
 def describe_candidate(study: Study, representation: str, learner: str, threshold: str) -> str:
     if representation == AUTO:
-        return f"the automatic model, with {_THRESHOLDS[threshold]}"
+        return f"the automatic model, with {THRESHOLDS[threshold]}"
     features = next(r for r in study.representations if r.name == representation)
-    kind = next(each.kind for each in study.learners if each.name == learner)
-    deciding = f"{_LEARNERS[kind]} and {_THRESHOLDS[threshold]}"
-    return f"{_source(features)}{_reduction(features)}, with {deciding}"
+    learning = next(each for each in study.learners if each.name == learner)
+    deciding = f"{describe_learner(learning)} and {THRESHOLDS[threshold]}"
+    return f"{describe_source(features)}{_reduction(features)}, with {deciding}"
 
 
-def _source(r: Representation) -> str:
+def describe_learner(learner: Learner) -> str:
+    return learner.estimator or _LEARNERS[learner.kind]
+
+
+def describe_source(r: Representation) -> str:
+    if r.kind == "vectors":
+        return f"the given document vectors {r.encoder_name}"
     if r.kind == "encoder":
         return f"embeddings from {r.encoder_name}"
     if r.kind == "ib":

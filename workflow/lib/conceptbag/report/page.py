@@ -18,7 +18,15 @@ from conceptbag.limits import MAX_DENSE_CLASSES
 from conceptbag.report.lookup import packed_index
 from conceptbag.report.model_words import plain_result
 from conceptbag.report.provenance import versions
-from conceptbag.report.wording import counted, figure, of_100, percent, signed
+from conceptbag.report.wording import (
+    MEASURE_TITLES,
+    counted,
+    figure,
+    of_100,
+    p_value,
+    percent,
+    signed,
+)
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _MOST_BYTES = 9_800_000
@@ -55,6 +63,8 @@ def _environment() -> Environment:
     )
     filters = (counted, figure, nearest_half, of_100, opening, percent, plain_result, signed)
     environment.filters |= {each.__name__: each for each in filters}
+    environment.filters["p_value"] = p_value
+    environment.globals["measure_titles"] = MEASURE_TITLES
     environment.filters["records"] = lambda table: table.to_dict("records")
     environment.tests |= {"nan": math.isnan, "infinite": math.isinf}
     environment.globals.update(Verdict=Verdict, resamples=RESAMPLES, least_examples=LEAST_EXAMPLES)

@@ -7,6 +7,12 @@ from collections.abc import Iterable
 from conceptbag.corpora.document import one_line
 from conceptbag.corpora.reader_input import listing
 
+MEASURE_TITLES = {
+    "micro_f1": "Micro-F1", "macro_f1": "Macro-F1", "micro_precision": "Precision",
+    "micro_recall": "Recall", "accuracy": "Accuracy", "micro_f1_all_classes": "Micro-F1",
+    "p_at_1": "P@1", "p_at_5": "P@5", "ndcg_at_5": "nDCG@5", "f1_at_5": "F1@5",
+}  # fmt: skip
+
 
 def figure(value: float, form: str = ".3f") -> str:
     return "–" if math.isnan(value) else format(value, form).replace("-", "−")
@@ -14,6 +20,10 @@ def figure(value: float, form: str = ".3f") -> str:
 
 def signed(value: float) -> str:
     return figure(value, "+z.3f")
+
+
+def p_value(p: float) -> str:
+    return "<0.001" if p < 0.001 else figure(p)
 
 
 def of_100(share: float) -> str:

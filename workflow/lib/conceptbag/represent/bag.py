@@ -70,7 +70,7 @@ def fit_bag(
 
 def fold_rows(split: Split, prebuild_rows: Integers | None) -> Integers:
     """Which of the study's documents the rows of a fold's bag are."""
-    extra = split.test[:0] if prebuild_rows is None else prebuild_rows
+    extra = split.test[:0] if prebuild_rows is None else split.may_see(prebuild_rows)
     return np.concatenate([split.train, split.test, extra])
 
 

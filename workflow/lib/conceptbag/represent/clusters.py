@@ -9,8 +9,9 @@ from conceptbag.represent.bottleneck import cluster_words
 from conceptbag.represent.features import FeatureMap, Features
 from conceptbag.represent.weighting import inverse_document_frequency
 from conceptbag.settings.representation import Representation
-from conceptbag.splits import Split, held_out_parts
+from conceptbag.splits import Split
 from conceptbag.text.terms import document_frequencies
+from conceptbag.time_splits import used_and_held_out
 
 
 def word_class_counts(counts: Matrix, labels: Booleans) -> Floats:
@@ -46,8 +47,8 @@ def cluster_features(
     """A rare word's cluster gives away its document's label, so tuning gets clusters of its own."""
     training, labels = counts[: len(split.train)], split.train_labels
     inner = [
-        fit_clusters(training[~held_out], labels[~held_out], representation, seed)(training)
-        for held_out in held_out_parts(split.inner_fold)
+        fit_clusters(training[used], labels[used], representation, seed)(training)
+        for used, _ in used_and_held_out(split.inner_fold, split.inner_dates)
     ]
     feature_map = fit_clusters(training, labels, representation, seed)
     return Features.mapped(counts, feature_map, inner_matrices=inner)

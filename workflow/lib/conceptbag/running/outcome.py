@@ -17,7 +17,7 @@ _MEASURES = {"micro_f1": "micro-F1", "macro_f1": "macro-F1"}
 _OF_MANY_CLASSES = {"micro_f1_all_classes": "micro-F1, all", "p_at_5": "P@5", "ndcg_at_5": "nDCG@5"}
 _OPTIONAL_RESULTS = (
     layout.MODEL, layout.UPPER_BOUNDS, layout.BREAKEVEN, layout.BEST_WORDS, layout.CURVE,
-    layout.CURVE_CLASSES,
+    layout.CURVE_CLASSES, layout.COMPARISONS,
 )  # fmt: skip
 
 
@@ -26,6 +26,8 @@ def outcome(plan: Plan, current: Collection[str]) -> Iterator[str]:
     scored = [study for study in plan.studies if fill(layout.SUMMARY, study=study) in current]
     for study in scored:
         yield from _study_outcome(plan, study, current, _BEST_SHOWN if len(scored) == 1 else 1)
+    if layout.RANKS in current:
+        yield f"The studies' shared candidates, with mean ranks: {layout.RANKS}"
 
 
 def _rows(path: str) -> list[dict[str, str]]:
@@ -56,6 +58,8 @@ def _study_outcome(plan: Plan, study: str, current: Collection[str], shown: int)
     if old := [p for p in optional if p not in wanted and p not in current and Path(p).exists()]:
         yield f"Left from an earlier config, and no result of this one: {', '.join(old)}"
     yield f"Tables: {fill(layout.STUDY, study=study)}"
+    if fill(layout.LATEX_TABLES, study=study) in current:
+        yield f"Paper:  {fill(layout.PAPER, study=study)}"
     if (report := fill(layout.REPORT, study=study)) in current:
         yield f"Report: {report}"
     if (model := fill(layout.MODEL, study=study)) in current:

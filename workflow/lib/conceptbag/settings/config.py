@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 
 from conceptbag.errors import ConfigError, LimitError
-from conceptbag.limits import MAX_MODEL_JOBS, MAX_NAME_CHARACTERS
+from conceptbag.limits import MAX_MODEL_JOBS, MAX_NAME_CHARACTERS, MAX_PAIRS
 from conceptbag.settings.corpus import CorpusSettings
 from conceptbag.settings.learner import TUNED_KEYS, Learner
 from conceptbag.settings.representation import Representation
@@ -88,6 +88,8 @@ def _parse_study(raw: Any, place: str, corpora: Mapping[str, CorpusSettings]) ->
     plain = {key: value for key, value in raw.items() if key not in ("representations", "learners")}
     if "thresholds" in plain:
         plain["thresholds"] = as_list(plain["thresholds"])
+    if "compare" in plain:
+        plain["compare"] = _as_pairs(plain["compare"], f"{place}.compare")
     study = validate(Study, plain, place)
     study = replace(study, thresholds=tuple(dict.fromkeys(study.thresholds)))
     if "representations" in raw:
@@ -97,9 +99,32 @@ def _parse_study(raw: Any, place: str, corpora: Mapping[str, CorpusSettings]) ->
         learners = sweep(Learner, raw["learners"], f"{place}.learners", TUNED_KEYS)
         study = replace(study, learners=learners)
     _check_references(study, place, corpora)
+    _check_evaluation(study, f"{place}.evaluation", corpora[study.corpus])
     _check_label_tree(study, place)
     _check_size(study, place)
+    _check_pairs(study, f"{place}.compare")
     return study
+
+
+def _as_pairs(given: Any, place: str) -> list[Any]:
+    """One pair needs no list around it."""
+    pairs = as_list(given)
+    pairs = [pairs] if pairs and all(isinstance(name, str) for name in pairs) else pairs
+    if not all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in pairs):
+        raise ConfigError(f"{place} is {given!r}, but should be pairs, such as [[bow, auto]].")
+    return pairs
+
+
+def _check_pairs(study: Study, place: str) -> None:
+    try:
+        count = len(study.pairs)
+    except ConfigError as error:
+        raise ConfigError(f"{place}: {error}") from None
+    if count > MAX_PAIRS:
+        raise LimitError(
+            f"{place} makes {count:,} pairs of candidates, and the limit is {MAX_PAIRS:,}. Name "
+            "each side more closely, as representation/learner/threshold."
+        )
 
 
 def _check_references(study: Study, place: str, corpora: Mapping[str, CorpusSettings]) -> None:
@@ -119,6 +144,17 @@ def _check_references(study: Study, place: str, corpora: Mapping[str, CorpusSett
                 f'{place}.upper_bound names "{name}", but the representations are: '
                 f"{', '.join(names)}."
             )
+
+
+def _check_evaluation(study: Study, place: str, corpus: CorpusSettings) -> None:
+    split = study.evaluation.split
+    if split == "time" and not corpus.date:
+        raise ConfigError(f"{place}.split is time, which needs corpora.{study.corpus}.date.")
+    if split in ("given", "time") and study.evaluation.repeats > 1:
+        raise ConfigError(
+            f"{place}.repeats draws the folds again, but split: {split} has nothing to draw. "
+            "Leave repeats out."
+        )
 
 
 def _check_label_tree(study: Study, place: str) -> None:

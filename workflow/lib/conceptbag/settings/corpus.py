@@ -30,16 +30,25 @@ _COLUMN_KEYS = {"text", "title", "labels", "label_separator", "label_columns", "
 _MESH_KEYS = {"headings", "mesh_tree", "subtree", "depth", "major_only", "others"}
 _RECORD_KEYS = _MESH_KEYS | {"require_abstract"}
 _COMMON_KEYS = {"format", "single_label", "sample", "vocabulary", "corrections"}
+_TABLE_KEYS = {"empty_list", "delimiter", "quote", "header", "sheet", "date_order"}
+_TIE_KEYS = {"group", "date"}
+# What `group` and `date` can name in a format that has no columns.
+_FIELDS = {
+    "newsgroups": {"group": ("thread", "author"), "date": ("date",)},
+    **dict.fromkeys(
+        ("medline", "pubmed"), {"group": ("author", "journal"), "date": ("published",)}
+    ),
+}
 _KEYS_OF_FORMAT: dict[Format, set[str]] = {
-    "table": _FILE_KEYS | _COLUMN_KEYS | {"empty_list", "delimiter", "quote", "header", "sheet"},
+    "table": _FILE_KEYS | _COLUMN_KEYS | _TABLE_KEYS | _TIE_KEYS,
     "folders": _FILE_KEYS,
     "annif": _FILE_KEYS | {"delimiter", "quote"},
     "fasttext": _FILE_KEYS,
-    "newsgroups": _FILE_KEYS | {"archive", "drop_binary_lines"},
+    "newsgroups": _FILE_KEYS | _TIE_KEYS | {"archive", "drop_binary_lines"},
     "reuters": _FILE_KEYS | {"archive", "subset"},
     "ohsumed": _FILE_KEYS | _RECORD_KEYS | {"archive"},
-    "medline": _FILE_KEYS | _RECORD_KEYS | {"languages"},
-    "pubmed": _RECORD_KEYS | {"languages", "query", "email"},
+    "medline": _FILE_KEYS | _RECORD_KEYS | _TIE_KEYS | {"languages"},
+    "pubmed": _RECORD_KEYS | _TIE_KEYS | {"languages", "query", "email"},
 }
 
 
@@ -93,6 +102,11 @@ class CorpusSettings(BaseModel):
     )
     split: Name | None = Field(None, description="A column that says train or test.")
     id: Name | None = Field(None, description="The column of ids; by default one called id.")
+    group: Name | None = Field(None, description="A column whose equal values stay in one fold.")
+    date: Name | None = Field(None, description="The column of dates, for a split by time.")
+    date_order: Literal["dmy", "mdy", "ymd"] | None = Field(
+        None, description="How to read 03/04/24, where the column does not show it."
+    )
     delimiter: str | None = Field(
         None, description="What separates columns; a comma, semicolon, tab or bar is recognised."
     )
@@ -198,6 +212,9 @@ class CorpusSettings(BaseModel):
             if key not in allowed and getattr(self, key) != field.default:
                 formats = ", ".join(name for name, keys in _KEYS_OF_FORMAT.items() if key in keys)
                 raise ValueError(f"{key} does not apply to format {self.format}, only {formats}.")
+        for key, names in _FIELDS.get(self.format, {}).items():
+            if getattr(self, key) not in (None, *names):
+                raise ValueError(f"In format {self.format}, {key} can be {' or '.join(names)}.")
         if self.archive and ARCHIVE_FORMATS[self.archive] != self.format:
             raise ValueError(f"{self.archive} has format {ARCHIVE_FORMATS[self.archive]}.")
         if self.format == "pubmed" and not (self.query or "").strip():
@@ -210,7 +227,7 @@ class CorpusSettings(BaseModel):
         for one, other in rivals:
             if getattr(self, one) and getattr(self, other):
                 raise ValueError(f"Give {one} or {other}, not both.")
-        needs = {"package": "path", "label_separator": "labels"}
+        needs = {"package": "path", "label_separator": "labels", "date_order": "date"}
         for key, needed in needs.items():
             if getattr(self, key) and not getattr(self, needed):
                 raise ValueError(f"{key} needs {needed}.")
@@ -224,6 +241,8 @@ class CorpusSettings(BaseModel):
         for column in (*self.text, self.title):
             if column and column.casefold() in label_sources:
                 raise ValueError(f'The column "{column}" cannot be both text and labels.')
+        if self.group and self.group.casefold() in label_sources:
+            raise ValueError(f'The column "{self.group}" cannot be both group and labels.')
         return self
 
 

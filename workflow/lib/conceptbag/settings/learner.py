@@ -1,9 +1,13 @@
 """One learning algorithm with its search grid, and the name of its files."""
 
-from dataclasses import dataclass, replace
-from typing import Annotated, Literal
+import math
+import re
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, Literal
 
 from annotated_types import Interval, Len
+
+from conceptbag.limits import MAX_GRID_POINTS
 
 Grid = Annotated[tuple[Annotated[float, Interval(ge=1e-9, le=1e6)], ...], Len(1, 30)]
 
@@ -17,7 +21,7 @@ class Learner:
 
     __pydantic_config__ = {"extra": "forbid"}
 
-    kind: Literal["svm-linear", "svm-rbf", "svm-poly", "adaboost", "stump", "label-tree"]
+    kind: Literal["svm-linear", "svm-rbf", "svm-poly", "adaboost", "stump", "label-tree", "sklearn"]
     name: str = ""
     C: Grid | None = None
     J: Grid = (1.0,)
@@ -27,6 +31,8 @@ class Learner:
     rounds: Annotated[int, Interval(ge=1, le=5000)] = 10
     sampling: Literal["none", "under", "over"] = "none"
     ratio: Annotated[float, Interval(ge=0.1, le=1000)] = 1.0
+    estimator: str = ""
+    params: dict[str, Any] | None = field(default=None, hash=False)
 
     @property
     def needs_gram_matrix(self) -> bool:
@@ -46,6 +52,7 @@ class Learner:
             "svm-poly": {"C", "J", "degree"},
             "adaboost": {"rounds"},
             "stump": set(),
+            "sklearn": {"estimator", "params"},
         }[self.kind]
         return (
             own | {"kind", "name", "sampling"} | ({"ratio"} if self.sampling != "none" else set())
@@ -53,12 +60,27 @@ class Learner:
 
     def resolved(self) -> "Learner":
         """Drop the settings without effect, and give the learner its name."""
+        if self.kind == "sklearn":
+            self._check_estimator()
         kept = Learner(**{key: getattr(self, key) for key in self.keys_in_use()})
         return replace(kept, name=kept.name or kept._usual_name())
 
+    def _check_estimator(self) -> None:
+        if not re.fullmatch(r"\w+(\.\w+)+", self.estimator, re.ASCII):
+            raise ValueError(
+                "sklearn needs estimator: a class with its module, such as "
+                "sklearn.naive_bayes.ComplementNB"
+            )
+        lists = [own for own in (self.params or {}).values() if isinstance(own, list)]
+        if not 0 < (points := math.prod(map(len, lists))) <= MAX_GRID_POINTS:
+            raise ValueError(
+                f"the lists in params make a grid of {points:,} points, but it must have 1 to "
+                f"{MAX_GRID_POINTS:,}"
+            )
+
     def _usual_name(self) -> str:
         parts = [
-            self.kind,
+            self.estimator.rpartition(".")[2].strip("_") or self.kind,
             f"d{self.degree}" if self.degree != Learner.degree else "",
             f"r{self.rounds}" if self.rounds != Learner.rounds else "",
             f"{self.sampling}{self.ratio:g}" if self.sampling != "none" else "",

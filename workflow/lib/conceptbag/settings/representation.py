@@ -3,9 +3,12 @@
 import math
 import re
 from dataclasses import dataclass, replace
+from pathlib import PurePath
 from typing import Annotated, Literal
 
 from annotated_types import Ge, Interval
+
+from conceptbag.errors import ConfigError
 
 Context = Literal["dor", "tcor-doc", "tcor-sw", "pretrained"]
 Criterion = Literal[
@@ -42,7 +45,7 @@ class Representation:
 
     __pydantic_config__ = {"extra": "forbid"}
 
-    kind: Literal["bow", "boc", "ib", "encoder"]
+    kind: Literal["bow", "boc", "ib", "encoder", "vectors"]
     word_ngrams: Annotated[int, Interval(ge=1, le=4)] = 1
     char_ngrams: int | str | None = None
     weighting: Literal["tf-idf", "counts"] | None = None
@@ -60,10 +63,16 @@ class Representation:
     seed: Annotated[int, Ge(0)] = 0
     model: str = "Xenova/all-MiniLM-L6-v2"
     alias: str | None = None
+    path: str | None = None
 
     @property
     def selects(self) -> bool:
         return self.reduce in CRITERIA
+
+    @property
+    def is_embedded(self) -> bool:
+        """Whether a document's vector is the same in every fold, and owes nothing to our terms."""
+        return self.kind in ("encoder", "vectors")
 
     @property
     def is_pretrained(self) -> bool:
@@ -75,8 +84,8 @@ class Representation:
 
     def keys_in_use(self) -> set[str]:
         """The settings that have an effect on this representation."""
-        if self.kind == "encoder":
-            return {"kind", "model", "alias"}
+        if self.is_embedded:
+            return {"kind", "model" if self.kind == "encoder" else "path", "alias"}
         keys = {"kind", "weighting", "char_ngrams"}
         if self.char_ngrams is None:
             keys.add("word_ngrams")
@@ -104,6 +113,8 @@ class Representation:
     def resolved(self) -> "Representation":
         """Check the settings together, drop those without effect, and work out `e`."""
         in_use = self.keys_in_use()
+        if "path" in in_use and not self.path:
+            raise ValueError("vectors needs path: a table with each document's id and vector")
         if "k" in in_use and self.k is None:
             needs = "xi (the share kept) or k" if self.selects else "k"
             raise ValueError(f"{'ib' if self.kind == 'ib' else self.reduce} needs {needs}")
@@ -117,6 +128,13 @@ class Representation:
         if "e" in in_use:
             kept = replace(kept, e=_even_density(self.e, self.k or 0))
         return replace(kept, weighting=kept.weighting or kept._usual_weighting)
+
+    def check_exportable(self) -> None:
+        if self.kind == "vectors":
+            raise ConfigError(
+                f"{self.name} cannot be exported: its vectors were made elsewhere, so a model "
+                "could make none for a new text. Its figures in the study stand."
+            )
 
     def _check_char_ngrams(self) -> None:
         if re.fullmatch(r"[1-9](-[1-9])?", str(self.char_ngrams)):
@@ -154,14 +172,17 @@ class Representation:
 
     @property
     def encoder_name(self) -> str:
-        ending = self.alias or self.model.rstrip("/").rsplit("/", 1)[-1]
+        ending = self.model.rstrip("/").rsplit("/", 1)[-1]
+        ending = self.alias or (
+            PurePath(self.path.removesuffix(".gz")).stem if self.path else ending
+        )
         return re.sub(r"[^A-Za-z0-9.]+", "-", ending)[:200]
 
     @property
     def source_name(self) -> str:
         """The name before any reduction."""
-        if self.kind == "encoder":
-            return f"encoder-{self.encoder_name}"
+        if self.is_embedded:
+            return f"{self.kind}-{self.encoder_name}"
         name = {
             "bow": self.bag_name,
             "ib": f"ib-k{self.k}{self._bag_suffix}",

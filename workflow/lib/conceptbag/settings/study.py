@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from annotated_types import Ge, Interval
 
 from conceptbag.settings.learner import Learner
+from conceptbag.settings.pairs import Triple, expand_pair
 from conceptbag.settings.representation import Representation
 
 Language = Literal[
@@ -36,15 +37,21 @@ class Preprocessing:
 class Evaluation:
     __pydantic_config__ = {"extra": "forbid"}
 
-    split: Literal["folds", "given", "holdout"] = "folds"
+    split: Literal["folds", "given", "holdout", "time"] = "folds"
     folds: Annotated[int, Interval(ge=2, le=100)] = 3
     inner_folds: Annotated[int, Interval(ge=2, le=20)] = 3
     validation: Annotated[float, Interval(ge=0.05, le=0.5)] | None = None
     beta: Annotated[float, Interval(gt=0, le=100)] = 1.0
+    repeats: Annotated[int, Interval(ge=1, le=100)] = 1
+
+    @property
+    def folds_a_repeat(self) -> int:
+        return self.folds if self.split in ("folds", "time") else 1
 
     @property
     def fold_count(self) -> int:
-        return self.folds if self.split == "folds" else 1
+        """Repeats go on numbering the folds."""
+        return self.repeats * self.folds_a_repeat
 
     @property
     def validation_share(self) -> float | None:
@@ -81,12 +88,22 @@ class Study:
     auto: bool | Auto = False
     learning_curve: bool | tuple[Annotated[float, Interval(ge=0.001, le=1)], ...] = False
     seed: Annotated[int, Ge(0)] = 0
+    compare: tuple[tuple[str, str], ...] = ()
 
     @property
     def candidates(self) -> list[tuple[str, str]]:
         """The names of each representation and learner that are scored together."""
         swept = [(r.name, learner.name) for r in self.representations for learner in self.learners]
         return swept + ([(AUTO, AUTO)] if self.auto else [])
+
+    @property
+    def pairs(self) -> list[tuple[Triple, Triple]]:
+        """The candidates, with their thresholds, that `compare` sets against each other."""
+        triples = [(*own, str(name)) for own in self.candidates for name in self.thresholds]
+        found: dict[frozenset[Triple], tuple[Triple, Triple]] = {}
+        for pair in (pair for named in self.compare for pair in expand_pair(named, triples)):
+            found.setdefault(frozenset(pair), pair)
+        return list(found.values())
 
     @property
     def describable_candidates(self) -> list[tuple[str, str]]:

@@ -32,7 +32,7 @@ def sweep(
                 _check_model_names(item, models, entry_place)
             if by_name.setdefault(item.name, item) != item:
                 advice = " Give one of them a name." if kind is Learner else ""
-                advice += " Give one of them an alias." * (item.kind == "encoder")
+                advice += " Give one of them an alias." * getattr(item, "is_embedded", False)
                 raise ConfigError(f'{entry_place} is a second, different "{item.name}".' + advice)
     return tuple(by_name.values())
 

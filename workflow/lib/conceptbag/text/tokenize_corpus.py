@@ -15,6 +15,7 @@ from conceptbag.text.duplicates import text_groups
 from conceptbag.text.terms import Sequences, document_frequencies
 from conceptbag.text.tokenizer import Tokenizer
 from conceptbag.text.tokens import Tokens
+from conceptbag.ties import Ties
 
 
 def tokenizer_for(preprocessing: Preprocessing, own_stop_words: list[str] | None) -> Tokenizer:
@@ -87,6 +88,7 @@ def tokenize_corpus(
         counts=counts,
         class_sizes={label: kept_sizes[label] for label in classes_of(labels)},
         tokenizer=tokenizer.record(),
+        ties=Ties.of(corpus.groups, corpus.dates, len(texts) - len(corpus)).take(rows),
     )
 
 

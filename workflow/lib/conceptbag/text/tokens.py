@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 from conceptbag.matrices import Integers
 from conceptbag.storage import PathLike, atomic_path
 from conceptbag.text.terms import Sequences
+from conceptbag.ties import NO_TIES, Ties
 
 _METADATA_KEY = b"conceptbag"
 _METADATA_FIELDS = ("counts", "class_sizes", "tokenizer")
@@ -27,6 +28,7 @@ class Tokens:
     counts: dict[str, int]
     class_sizes: dict[str, int]
     tokenizer: dict[str, Any]
+    ties: Ties = NO_TIES
 
     @property
     def unlabelled(self) -> Integers:
@@ -44,6 +46,7 @@ class Tokens:
             "group": self.groups,
             "tokens": pa.LargeListArray.from_arrays(self.sequences.offsets, words),
         }
+        columns |= self.ties.columns()
         metadata = json.dumps({name: getattr(self, name) for name in _METADATA_FIELDS})
         with atomic_path(path) as scratch:
             pq.write_table(pa.table(columns, metadata={_METADATA_KEY: metadata}), scratch)
@@ -63,6 +66,7 @@ class Tokens:
             splits=table["split"].to_pylist(),
             groups=np.array(table["group"].to_pylist()),
             sequences=Sequences(words.dictionary.to_pylist(), ids, offsets),
+            ties=Ties.in_table(table),
             **read_description(path),
         )
 

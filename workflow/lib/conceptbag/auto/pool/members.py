@@ -16,8 +16,8 @@ from conceptbag.auto.pool.teaching import (
     self_trained,
 )
 from conceptbag.learn.class_model import rescaling_model
-from conceptbag.matrices import Booleans, Floats, Integers, Matrix
-from conceptbag.splits import NEVER_HELD_OUT, held_out_parts
+from conceptbag.matrices import Booleans, Floats, Matrix
+from conceptbag.time_splits import UsedAndHeldOut
 
 CONCEPTS, WORDS, ENCODER = "pool concepts", "self-trained words", "self-trained encoder"
 POOL_SHARES = {CONCEPTS: 1, WORDS: 3, ENCODER: 8}  # of what the pool's members earn together
@@ -37,7 +37,7 @@ class PoolMembers:
         return views | ({ENCODER: []} if self.embeddings else {})
 
     def fit_all(
-        self, labels: Booleans, fold_of: Integers, usual: Floats, workers: Executor
+        self, labels: Booleans, folds: UsedAndHeldOut, usual: Floats, workers: Executor
     ) -> tuple[dict[str, FittedMember], Floats]:
         """Each fitted on all texts, and their scores for the texts that the inner folds hold out.
 
@@ -45,8 +45,8 @@ class PoolMembers:
         """
         scores = np.zeros((len(self.views), *labels.shape), np.float32)
 
-        def fit(held_out: Booleans) -> dict[str, FittedMember]:
-            fitted = self.fit(labels, ~held_out)
+        def fit(used: Booleans, held_out: Booleans) -> dict[str, FittedMember]:
+            fitted = self.fit(labels, used)
             for own, (name, member) in zip(scores, fitted.items(), strict=True):
                 vectors = self.embeddings if name == ENCODER else None
                 own[held_out] = member(
@@ -54,8 +54,9 @@ class PoolMembers:
                 )
             return {} if held_out.any() else fitted
 
-        *_, fitted = workers.map(fit, [*held_out_parts(fold_of), np.zeros(len(labels), bool)])
-        scores = scores[:, fold_of != NEVER_HELD_OUT]
+        every = np.ones(len(labels), bool)
+        *_, fitted = workers.map(fit, *zip(*folds, (every, ~every), strict=True))
+        scores = scores[:, np.any([held_out for _, held_out in folds], axis=0)]
         for own, name in zip(scores, fitted, strict=True):
             factor = max(float(usual.std()), _LEAST_SPREAD) / max(float(own.std()), 0.3)
             shift = float(usual.mean() - factor * own.mean())

@@ -1,10 +1,13 @@
 """The inner folds on which the ranking model learns how far to trust its members."""
 
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from conceptbag.matrices import Booleans, Integers, Matrix
+from conceptbag.ties import NO_TIES, Ties
+from conceptbag.time_splits import LATER_HALF, latest_windows, used_and_held_out
 
 _FOLDS = 5
 # A larger corpus scores fewer of its folds.
@@ -18,29 +21,34 @@ class InnerFold(NamedTuple):
     held_out: Integers
 
 
-def inner_folds(labels: Matrix, groups: Integers, seed: int) -> list[InnerFold]:
+def inner_folds(
+    labels: Matrix, copies: Integers, seed: int, ties: Ties = NO_TIES
+) -> list[InnerFold]:
     """Drawn at random and not stratified, so that a class is as often new as it will be in use."""
-    rng = np.random.default_rng(seed)
-    count = max(_FOLDS, -(-len(groups) // _ENOUGH_DOCUMENTS))
-    fold_of = rng.permutation(groups.max() + 1)[groups] % count
-    enough = min(_ENOUGH_DOCUMENTS / len(groups), _ENOUGH_LABELS / labels.nnz)
+    rng, units = np.random.default_rng(seed), ties.units(copies)
+    count = max(_FOLDS, -(-len(units) // _ENOUGH_DOCUMENTS))
+    enough = min(_ENOUGH_DOCUMENTS / len(units), _ENOUGH_LABELS / labels.nnz)
     wanted = max(1, round(count * enough))
+    fold_of, dates = latest_windows(ties, min(count, wanted), min(LATER_HALF, enough)), ties.dates
+    if fold_of is None:
+        fold_of, dates = rng.permutation(units.max() + 1)[units] % count, None
     has_unseen_classes = not labels.sum(axis=0).all()
     folds = []
-    for fold in np.unique(fold_of)[:wanted]:
-        used = fold_of != fold
+    for used, held_out in islice(used_and_held_out(fold_of, dates), wanted):
         if has_unseen_classes:
-            used &= ~_hidden(labels, used, rng)
-        folds.append(InnerFold(np.flatnonzero(used), np.flatnonzero(fold_of == fold)))
+            used &= ~_hidden(labels, used, held_out, rng)
+        folds.append(InnerFold(np.flatnonzero(used), np.flatnonzero(held_out)))
     return folds
 
 
-def _hidden(labels: Matrix, used: Booleans, rng: np.random.Generator) -> Booleans:
+def _hidden(
+    labels: Matrix, used: Booleans, held_out: Booleans, rng: np.random.Generator
+) -> Booleans:
     """The documents of a few small classes, where too few classes are new by chance.
 
     Without them the ranker would never see that a name alone can tell a class.
     """
-    inside, outside = labels[used].sum(axis=0), labels[~used].sum(axis=0)
+    inside, outside = labels[used].sum(axis=0), labels[held_out].sum(axis=0)
     lacking = _ENOUGH_UNSEEN - outside[inside == 0].sum()
     both = rng.permutation(np.flatnonzero((inside > 0) & (outside > 0)))
     smallest = both[np.argsort(inside[both], kind="stable")]

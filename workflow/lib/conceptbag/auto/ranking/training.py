@@ -32,6 +32,7 @@ from conceptbag.shortlists import values_at, with_values
 from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.duplicates import text_groups
 from conceptbag.text.tokenizer import Tokenizer
+from conceptbag.ties import NO_TIES, Ties
 
 _NAMES_A_TEXT = 60
 
@@ -59,6 +60,7 @@ def fit_ranker(
     threads: int = 1,
     seed: int = 0,
     without: Collection[str] = (),
+    ties: Ties = NO_TIES,
 ) -> tuple[Ranker, HeldOutShortlists]:
     """`labels` is sparse, texts by classes. `names` has each class's own, and then its synonyms.
 
@@ -76,7 +78,7 @@ def fit_ranker(
         embeddings = embed(texts) if embeddings is None else embeddings
     classes = Classes(fit_names(names, parts, read_tokens), broader, name_embeddings)
     spaces, rows = zip(*fit_spaces(texts, parts, tokenizer), strict=True)
-    folds = inner_folds(labels, text_groups(texts, tokenizer), seed)
+    folds = inner_folds(labels, text_groups(texts, tokenizer), seed, ties)
     exclusive = bool((labels.sum(axis=1) == 1).all())
     # One BLAS thread, so that sums are made in one order whatever the number of cores.
     with threadpool_limits(1), ThreadPoolExecutor(threads) as workers:

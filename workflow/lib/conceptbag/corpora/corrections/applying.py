@@ -63,7 +63,7 @@ def _apply(sheet: Sheet, matcher: Matcher, typed: TypedLabels) -> list[str]:
         own_id = row.id if matcher.is_free(row.id) else f"{sheet.name}:{row.id or counts['added']}"
         counts["renamed"] += bool(row.id) and own_id != row.id
         split = "train" if matcher.has_splits else None
-        matcher.add(Document(own_id, row.title, row.text, labels, split))
+        matcher.add(Document(own_id, row.title, row.text, labels, split, row.group, row.date))
     return _remarks(sheet, counts)
 
 

@@ -25,6 +25,8 @@ class Correction(NamedTuple):
     title: str
     text: str
     cells: list[str]  # of labels, each perhaps several joined
+    group: str  # of a new document, if the sheet has the corpus's column
+    date: str
 
 
 class Sheet(NamedTuple):
@@ -39,7 +41,7 @@ def read_sheet(path: Path, corpus: CorpusSettings, vocabulary: Path | None = Non
     if holds_files(path):
         raise InputError(f"The corrections {path} are a folder or an archive. Give a table's file.")
     names = ["id", "labels", "text", "title", "known_terms", "scores", *corpus.text]
-    names += filter(None, (corpus.id, corpus.labels, corpus.title))
+    names += filter(None, (corpus.id, corpus.labels, corpus.title, corpus.group, corpus.date))
     # As wanted columns, they tell the header and the worksheet.
     reader_input = ReaderInput(CorpusSettings.model_validate({"text": names}), path, has_keys=False)
     with open_table(reader_input) as table:
@@ -67,6 +69,7 @@ class _Columns:
         text = text if text and None not in text else [self._first("text", "abstract")]
         self._text = [at for at in text if at is not None]
         self._title = self._first(corpus.title, "title") if self._text else None
+        self._group, self._date = self._first(corpus.group), self._first(corpus.date)
         if labels is None or (self._id is None and not self._text):
             found = (
                 f"Its columns are: {listing(filter(None, columns))}" if columns else "It is empty"
@@ -92,4 +95,5 @@ class _Columns:
         title, text = one_line(text_at(self._title)), "\n".join(map(text_at, self._text)).strip()
         if len(title) + len(text) > MAX_DOCUMENT_CHARACTERS:
             raise too_long(where)
-        return Correction(where, text_at(self._id), title, text, labels)
+        group, date = text_at(self._group), text_at(self._date)
+        return Correction(where, text_at(self._id), title, text, labels, group, date)

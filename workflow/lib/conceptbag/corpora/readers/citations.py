@@ -20,6 +20,8 @@ class Citation(NamedTuple):
     languages: list[str]
     headings: list[Heading]
     split: str | None = None
+    group: str | None = None
+    date: str | None = None
 
 
 def starred_heading(entry: str) -> Heading:
@@ -50,7 +52,8 @@ def label_citations(citations: Iterable[Citation], reader_input: ReaderInput) ->
         # A record that NLM has not indexed is not known to be outside the classes.
         is_negative = has_classes and citation.headings and settings.others == "negative"
         known = sorted(labels) if labels or is_negative else None
-        yield Document(citation.id, citation.title, citation.abstract, known, citation.split)
+        rest = citation.split, citation.group, citation.date
+        yield Document(citation.id, citation.title, citation.abstract, known, *rest)
     absent = [name for name in settings.headings if name.strip() not in found]
     if absent and not takes_all:
         reader_input.remarks.append(f"Headings that no record has: {listing(absent, '; ')}.")

@@ -1,5 +1,6 @@
 """PubMed's exports: XML, or the tagged text of .nbib files. One file, or a folder of them."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import IO
 
@@ -17,6 +18,8 @@ from conceptbag.errors import InputError
 RECORD_TAGS = ("PubmedArticle", "PubmedBookArticle")
 _DELETION_TAGS = ("DeleteCitation", "DeleteDocument")
 UNDELIVERED_TAG = "Undelivered"  # Our mark, in a query's result, for a record that was withheld.
+_MONTHS = "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|0[1-9]|1[0-2]"
+_PUBLISHED = re.compile(rf"\d{{4}}( ({_MONTHS})\b( \d\d?\b)?)?")
 
 
 def read(reader_input: ReaderInput) -> Iterator[Document]:
@@ -82,7 +85,25 @@ def _xml_revision(record: etree._Element, name: str, reader_input: ReaderInput) 
     parts = _grandchildren(citation, "DateRevised", "*")
     date = "".join((part.text or "").strip().zfill(2) for part in parts)
     found = Citation(pmid, title, abstract.strip(), languages, headings)
+    if reader_input.settings.group or reader_input.settings.date:
+        author = [article.find(f"AuthorList/Author/{tag}") for tag in ("LastName", "Initials")]
+        published = next(article.iter("PubDate"), ())
+        found = _with_group_and_date(
+            found, reader_input, " ".join(map(_content, author)),
+            _content(citation.find("MedlineJournalInfo/MedlineTA")),
+            " ".join(map(_content, published)),
+        )  # fmt: skip
     return Revision(pmid, _version(_child(citation, "PMID")), name, date, found)
+
+
+def _with_group_and_date(
+    citation: Citation, reader_input: ReaderInput, first_author: str, journal: str, published: str
+) -> Citation:
+    """Of a span such as 1979 Jul-Aug or 1979 Winter, the start that it states."""
+    group, date = reader_input.settings.group, _PUBLISHED.search(published)
+    return citation._replace(
+        group=first_author if group == "author" else journal, date=date[0] if date else None
+    )
 
 
 def _headings(citation: etree._Element) -> list[Heading]:
@@ -124,6 +145,10 @@ def _text(stream: IO[bytes], name: str, reader_input: ReaderInput) -> Iterator[R
                 [language.strip().lower() for language in record.get("LA", ())],
                 [starred_heading(entry) for entry in record.get("MH", ())],
             )
+            if reader_input.settings.group or reader_input.settings.date:
+                author, journal = next(iter(record.get("AU", ())), ""), record.get("TA", "")
+                published = record.get("DP", "")
+                citation = _with_group_and_date(citation, reader_input, author, journal, published)
             yield Revision(pmid, 1, name, one_line(record.get("LR", ""))[:8], citation)
 
 

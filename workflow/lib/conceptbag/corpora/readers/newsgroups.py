@@ -8,6 +8,8 @@ from conceptbag.corpora.reader_input import ReaderInput
 from conceptbag.corpora.readers.folders import class_files
 
 _HEADER = re.compile(r"^([\w-]+):(.*(?:\n[ \t].*)*)", re.MULTILINE)
+_ADDRESS = re.compile(r"(?<![^\s<(])[^\s<>()@]+@[^\s<>()]+")
+_REPLY = re.compile(r"^(re(\^?\d+)?:\s*)+", re.IGNORECASE)
 _BINARY_LINE = re.compile(r"^[^ \t\n]{51,}$\n?", re.MULTILINE)
 
 
@@ -23,7 +25,9 @@ def read(reader_input: ReaderInput) -> Iterator[Document]:
         if reader_input.settings.drop_binary_lines:
             body, dropped = _BINARY_LINE.subn("", body)
             reader_input.count("Lines of over 50 characters with no blank dropped", dropped)
-        post = _as_post(file, headers, body)
+        post = _as_post(file, headers, body)._replace(
+            group=_group(headers, reader_input.settings.group), date=headers.get("date")
+        )
         # A published split counts files, so its posts stay as they are filed.
         if post.split or post.labels is None:
             posts[post.id] = post
@@ -40,6 +44,14 @@ def read(reader_input: ReaderInput) -> Iterator[Document]:
 
 def _as_post(file: Document, headers: dict[str, str], body: str) -> Document:
     return file._replace(title=headers.get("subject", ""), text=body)
+
+
+def _group(headers: dict[str, str], kind: str | None) -> str:
+    """A thread is the posts with one subject."""
+    if kind == "author":
+        sender = headers.get("from", "")
+        return next(iter(_ADDRESS.findall(sender)), sender)
+    return _REPLY.sub("", headers.get("subject", ""))
 
 
 def _parse(post: str) -> tuple[dict[str, str], str]:

@@ -45,8 +45,8 @@ def current_citations(
         winners = {_winner(own, reader_input) for own in rivals.values()}
         for place, (pmid, *_, fields) in _unspooled(spool):
             if pmid not in contested or place in winners:
-                *texts, headings, split = fields
-                yield Citation._make([*texts, list(map(Heading._make, headings)), split])
+                citation = Citation._make(fields)
+                yield citation._replace(headings=list(map(Heading._make, citation.headings)))
 
 
 def _spooled(revisions: Iterable[Revision], spool: IO[str]) -> set[str]:

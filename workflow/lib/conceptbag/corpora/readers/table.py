@@ -104,6 +104,8 @@ class _Layout:
             if {"answer", "task hash"} <= set(keys) and keys[positions[0]] != "answer":
                 self._answer = keys.index("answer")
         self._split = self._optional(settings.split, "split") if labelled else None
+        self._group = self._optional(settings.group, "group") if labelled else None
+        self._date = self._optional(settings.date, "date") if labelled else None
         marked = settings.label_columns if labelled else ()
         self._marks = [self._position(name, "label_columns") for name in marked]
 
@@ -117,6 +119,8 @@ class _Layout:
             "\n".join([_text_in(cells[at]) for at in self._text]),
             self._labels_of(cells),
             None if self._split is None else split_in(cells[self._split]),
+            None if self._group is None else cell_text(cells[self._group]),
+            None if self._date is None else cell_text(cells[self._date]),
         )
 
     def remarks(self) -> list[str]:

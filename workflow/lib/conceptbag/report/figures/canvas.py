@@ -1,4 +1,4 @@
-"""What all figures share: their look, and their saving as SVG and PNG."""
+"""What all figures share: their look, and their saving as SVG, PDF and PNG."""
 
 import base64
 import math
@@ -40,6 +40,7 @@ _STYLE = {
     "lines.linewidth": 1.3,
     "text.parse_math": False,  # a label may hold dollar signs
     "svg.fonttype": "none",  # text stays text, so the reader's own fonts show any script
+    "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
     "svg.hashsalt": "conceptbag",  # the same ids every time
 }
 
@@ -111,6 +112,7 @@ def _save(chart: Chart, folder: Path) -> SavedChart:
     fix_layout(chart.figure)
     chart.figure.savefig(vector, metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"]))
     use_installed_fonts(chart.figure)
+    chart.figure.savefig(vector.with_suffix(".pdf"), metadata={"CreationDate": None})
     chart.figure.savefig(vector.with_suffix(".png"), dpi=_PNG_DPI, pil_kwargs={"compress_level": 3})
     data_url = "data:image/svg+xml;base64," + base64.b64encode(vector.read_bytes()).decode()
     return SavedChart(chart.name, chart.title, chart.caption, data_url)

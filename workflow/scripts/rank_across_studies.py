@@ -1,0 +1,24 @@
+import pandas as pd
+
+from conceptbag.evaluate.across_studies import rank_table
+from conceptbag.evaluate.folds import Folds
+from conceptbag.evaluate.scoring import CANDIDATE
+from conceptbag.jobs import job
+from conceptbag.report.paper.markup import latex_tables, markdown_tables
+from conceptbag.report.paper.tables import rank_tables
+from conceptbag.spreadsheets import write_csv
+from conceptbag.storage import write_text
+
+with job(snakemake) as settings:
+    files, studies = snakemake.input, settings["studies"]
+    names = dict.fromkeys(CANDIDATE, str)
+    summaries = [
+        pd.read_csv(file, dtype=names, keep_default_na=False, na_values=[""])
+        for file in files.summaries
+    ]
+    leading = [Folds.load(file).leading_measure for file in files.folds]
+    by_study = dict(zip(studies, summaries, strict=True))
+    table = rank_table(by_study, dict(zip(studies, leading, strict=True)))
+    write_csv(snakemake.output.table, table)
+    write_text(snakemake.output.latex, latex_tables(rank_tables(table, studies)))
+    write_text(snakemake.output.markdown, markdown_tables(rank_tables(table, studies)))

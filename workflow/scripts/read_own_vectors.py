@@ -1,0 +1,13 @@
+from pathlib import Path
+
+import pyarrow.parquet as pq
+
+from conceptbag.artifacts import save_record
+from conceptbag.evaluate.folds import Folds
+from conceptbag.jobs import job
+from conceptbag.represent.own_vectors import read_own_vectors
+
+with job(snakemake) as settings:
+    ids = pq.ParquetFile(snakemake.input.corpus).read(["id"])["id"].to_pylist()
+    found = read_own_vectors(Path(settings["path"]), ids, Folds.load(snakemake.input.folds).ids)
+    save_record(snakemake.output[0], {"vectors": found.vectors})
