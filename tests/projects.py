@@ -73,10 +73,9 @@ def run(command, folder, check=True, **options):
         "stdout": subprocess.PIPE,
         "stderr": subprocess.STDOUT,
         "env": os.environ | {"PATH": path},
+        "timeout": 300,
     }
-    done = subprocess.run(
-        list(map(str, command)), cwd=folder, text=True, timeout=300, **defaults | options
-    )
+    done = subprocess.run(list(map(str, command)), cwd=folder, text=True, **defaults | options)
     assert not check or done.returncode == 0, done.stdout + (done.stderr or "")
     return done
 

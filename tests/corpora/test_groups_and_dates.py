@@ -24,11 +24,16 @@ def days(*texts, order=None):
         "31/3/2024 22:10", "3/31/2024 10:10:05 PM", "31. 3. 2024", "31 March 2024", "31-Mar-24",
         "March 31st, 2024", "31/Mar/24 10:10 PM", "Mon, 1 Apr 2024 01:10:05 +0300", "2024 Mar 31",
         "2024年3月31日", " 2024-03-31 ", "45382", "45382.9", "1711923005", "1711923005000",
-        "31 Mar 2024 12:00:00 EST",
+        "30 Mar 24 22:00:00 EDT (Sat)", "31 March 2024 10:10 pm",
     ],
 )  # fmt: skip
 def test_one_day_as_people_and_programs_write_it(written):
     assert days(written) == ["2024-03-31"]
+
+
+def test_the_afternoon_is_after_the_morning():
+    times = read_dates(["1 May 2024 11:00 AM", "1 May 2024 1:00 PM"], None, "", None).values()
+    assert [time.hour for time in times] == [11, 13]
 
 
 def test_years_months_and_missing_values():

@@ -63,16 +63,21 @@ def relevance_frequency(positives_with: Floats, negatives_with: Floats) -> Float
     return np.log2(2 + positives_with / np.maximum(1, negatives_with))
 
 
-def _fit_svms(data: TrainingData, scales: Floats) -> FittedMember:
-    """`scales` has a column for each class, or one for all."""
+def _fit_svms(
+    data: TrainingData, scales: Floats, cost: float = 1, balance: float = 0.5
+) -> FittedMember:
+    """`scales` has a column for each class, or one for all.
+
+    `balance` is how far, on a log scale, to go towards giving both sides the same total cost.
+    """
 
     def fit(label: int) -> tuple[Floats, float]:
         positive = data.labels[:, label]
         positives = (positive & data.used).sum()
         if not positives:
             return np.zeros(len(scales), np.float32), _NO_EXAMPLE
-        # Halfway, on a log scale, to giving both sides the same total cost.
-        costs = np.where(positive, np.sqrt(max(1, data.used.sum() - positives) / positives), 1)
+        odds = max(1, data.used.sum() - positives) / positives
+        costs = cost * np.where(positive, odds**balance, 1)
         scale = np.ascontiguousarray(scales[:, label % scales.shape[1]])
         return fit_linear_svm(data.rows, scale, positive, costs * data.used * data.weights)
 
@@ -90,6 +95,11 @@ def _relevance_weighted(data: TrainingData, idf_power: float) -> FittedMember:
 
 def _tf_idf(data: TrainingData, idf_power: float = 1) -> FittedMember:
     return _fit_svms(data, data.idf_scale(idf_power)[:, None])
+
+
+def _smooth(data: TrainingData) -> FittedMember:
+    """For labels that people disagree on, which the other SVMs fit too closely."""
+    return _fit_svms(data, data.idf_scale(0.5)[:, None], cost=0.1, balance=0.25)
 
 
 def _complement_bayes(data: TrainingData) -> FittedMember:
@@ -155,7 +165,7 @@ VIEWS = {
     "typed characters": ("chunks", "short characters"),
     "typed pairs": ("marks", "pairs"),
 }
-ENCODER = "encoder"
+ENCODER, SMOOTH = "encoder", "typed smooth"
 _TYPED: dict[str, float] = {"typed characters": 1, "typed pairs": 2}
 
 MEMBERS = {
@@ -171,6 +181,7 @@ MEMBERS = {
     "bayes": Member({"stem pairs": 1, "title stems": 1.2, "lead stems": 0.8}, _complement_bayes, 1),
     "typed": Member(_TYPED, partial(_tf_idf, idf_power=0.5), 6),
     "typed bayes": Member(_TYPED, _complement_bayes, 1),
+    SMOOTH: Member(_TYPED, _smooth, 3),
     "clusters": Member({"stems": 1}, _clusters, 0.3),
     "concepts": Member({"stems": 1}, _concepts, 0.3),
     ENCODER: Member({}, _plain, 12),

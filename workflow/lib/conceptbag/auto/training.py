@@ -17,6 +17,7 @@ from conceptbag.auto.members import (
     ENCODER,
     MEMBERS,
     SHORT_TEXT_MEMBERS,
+    SMOOTH,
     VIEWS,
     TrainingData,
 )
@@ -48,6 +49,7 @@ from conceptbag.time_splits import LATER_HALF, UsedAndHeldOut, latest_windows, u
 
 _INNER_FOLDS = 5
 _ENOUGH_HELD_OUT = 15_000  # documents; a larger corpus scores fewer of its inner folds
+_ENOUGH_TO_SMOOTH = 2000  # documents; with fewer, so low a cost learns next to nothing
 _MOST_WEIGHTS_A_VIEW = 20_000_000  # terms times classes
 
 
@@ -127,7 +129,7 @@ def fit_ensemble(
         if embed and embeddings is not None:
             embeddings = np.vstack([embeddings, embed(named.texts)])
 
-    has_typed = bool(set(names) & set(SHORT_TEXT_MEMBERS))
+    has_typed = bool(set(names) & {*SHORT_TEXT_MEMBERS, SMOOTH})
     typed = typed_parts([*texts, *named.texts], tokenizer) if has_typed else {}
     views = _fit_views(parts | typed, names, labels.shape[1])
     member_views = {name: list(MEMBERS[name].views) for name in names}
@@ -201,7 +203,8 @@ def _with_pool(
 def _member_names(
     members: Sequence[str] | None, encoder: str | None, texts: Sequence[str]
 ) -> list[str]:
-    usual = [*DEFAULT_MEMBERS, *SHORT_TEXT_MEMBERS * are_short(texts)]
+    typed = [*SHORT_TEXT_MEMBERS, *[SMOOTH] * (len(texts) >= _ENOUGH_TO_SMOOTH)]
+    usual = [*DEFAULT_MEMBERS, *typed * are_short(texts)]
     chosen = usual if members is None else members
     names = list(dict.fromkeys([*chosen, *[ENCODER] * bool(encoder)]))
     if not names or not set(names) <= set(MEMBERS) or (ENCODER in names and not encoder):

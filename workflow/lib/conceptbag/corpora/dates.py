@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_tz
 
 from dateutil import parser
 
@@ -15,6 +16,7 @@ from conceptbag.errors import InputError
 _MISSING = {"", "-", "?", "na", "n/a", "nan", "nat", "none", "null", "unknown", "0000-00-00"}
 _MISSING |= {value.lower() for value in ERROR_VALUES}
 _THREE_NUMBERS = re.compile(r"(\d\d?)[./-] ?(\d\d?)[./-] ?(\d{4}|\d\d?)(?!\d)(.*)", re.DOTALL)
+_IN_A_HEADER = re.compile(r"(\w+, *)?\d\d? +[A-Z]\w+ +\d+ +[\d:]++(?!.*[AP]\.?M\b)", re.IGNORECASE)
 _TWO_DIGIT_YEAR_FROM = 1969  # as in POSIX
 _NO_YEAR = datetime(4, 1, 1)
 _UNIX, _EXCEL = datetime(1970, 1, 1), datetime(1899, 12, 30)
@@ -32,7 +34,7 @@ def read_dates(
     given = [text for text in dates if text and text.strip().lower() not in _MISSING]
     numbered = {text: found for text in given if (found := _THREE_NUMBERS.match(text.strip()))}
     order = order or _order(list(numbered.values()), source, order_key)
-    with warnings.catch_warnings(action="ignore"):  # of zones such as EST, which count as UTC
+    with warnings.catch_warnings(action="ignore"):  # of unknown zones, which count as UTC
         for text in given:
             try:
                 found = numbered.get(text)
@@ -97,6 +99,8 @@ def _parsed(text: str) -> datetime:
         return _from_number(number[1], float(text.replace(",", ".")))
     with suppress(ValueError):  # far quicker
         return datetime.fromisoformat(text)
+    if _IN_A_HEADER.match(text) and (parts := parsedate_tz(text)):
+        return datetime(*parts[:6]) - timedelta(seconds=parts[9] or 0)
     text = re.sub(r"(\d+)[年년] ?(\d+)[月월] ?(\d+)[日일]", r"\1-\2-\3 ", text)
     date = parser.parse(text, default=_NO_YEAR)
     if date.year == _NO_YEAR.year:

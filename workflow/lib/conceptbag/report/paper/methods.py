@@ -178,7 +178,7 @@ def _representations(representations: Sequence[Representation]) -> Iterator[list
         r, sizes = own[0], _either(each.k or f"{100 * (each.xi or 0):g}%" for each in own)
         pieces: list[Piece] = [f"{sizes} word clusters" if r.kind == "ib" else describe_source(r)]
         pieces += [_SOURCES[r.kind]] if r.kind in _SOURCES else []
-        if r.weighting:
+        if not r.is_embedded:
             raw = " and concept vectors as they are" * (r.kind == "boc" and not r.unit_concepts)
             pieces.append(f", with {r.weighting} as weights{raw}")
         if r.selects:
