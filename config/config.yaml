@@ -69,3 +69,4 @@ studies:
     learners: [svm-linear, adaboost]
     thresholds: [zero, tuned, tuned-or-top]
     auto: true
+    learning_curve: true
