@@ -7,7 +7,7 @@ from conceptbag.represent.own_vectors import read_own_vectors
 
 IDS, VECTORS = [7, 99, 5], np.array([[0.5, -1.0], [9.0, 9.0], [0.25, 2.0]])
 LISTS = pd.DataFrame({"ID": IDS, "text": "x", "mine": list(VECTORS)})
-WIDE = pd.DataFrame(VECTORS).assign(id=IDS)
+WIDE = pd.DataFrame(VECTORS).assign(id=IDS, label=1)
 SAVERS = {
     "lists.parquet": LISTS.to_parquet,
     "indexed.parquet": LISTS.set_index("ID").to_parquet,

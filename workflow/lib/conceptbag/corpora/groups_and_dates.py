@@ -1,5 +1,6 @@
 """The documents' groups and dates, from what their file says to values that can be compared."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator
 
 from conceptbag.corpora.dates import read_dates
@@ -12,7 +13,7 @@ def with_groups(documents: Iterable[Document], reader_input: ReaderInput) -> Ite
     """Letter case, spacing and a spreadsheet's 7.0 for 7 make no other group."""
     for document in documents:
         name = one_line(visible(document.group or ""))
-        name = "" if name in ERROR_VALUES else name.casefold()
+        name = "" if name in ERROR_VALUES else unicodedata.normalize("NFKC", name).casefold()
         name = name[:-2] if name.endswith(".0") and name[:-2].isdecimal() else name
         if not name and document.labels is not None:
             reader_input.count("Labelled documents with no group, each taken as a group of its own")

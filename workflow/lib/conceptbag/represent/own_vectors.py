@@ -18,7 +18,9 @@ from conceptbag.matrices import Floats, check_dense_size
 from conceptbag.settings.corpus import CorpusSettings
 from conceptbag.spreadsheets import as_written
 
-_INDEX_COLUMNS = {"", "unnamed: 0", "index level 0"}  # as pandas leaves them
+# An index that pandas has left, and columns that would give the class away.
+_NO_DIMENSIONS = {"", "id", "index", "unnamed: 0", "index level 0", "text", "title", "split"}
+_NO_DIMENSIONS |= {"label", "labels", "class", "target"}
 _LIST = re.compile(r"\s*[\[({]?([^\[\](){}]*)[\])}]?\s*")
 
 
@@ -86,7 +88,7 @@ def _table_rows(path: Path) -> Iterator[tuple[str, Any]]:
                 f'{path.name} needs a column "id", and the vectors in one column or in a column '
                 f"for each number. Its columns are: {listing(table.columns, most=10)}."
             )
-        own = [at for at, key in enumerate(keys) if key != "id" and key not in _INDEX_COLUMNS]
+        own = [at for at, key in enumerate(keys) if key not in _NO_DIMENSIONS]
         named = [at for at in own if keys[at] in ("vector", "vectors", "embedding", "embeddings")]
         for _, cells in data_rows(table, reader_input):
             named = named or [at for at in own if isinstance(cells[at], list)]
