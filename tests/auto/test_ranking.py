@@ -137,6 +137,15 @@ def test_the_share_of_a_name_is_that_of_its_best_synonym():
     assert held["phrases"][::3] == pytest.approx([1, 0, 0], abs=0.01)
 
 
+@pytest.mark.parametrize("ranks", [False, True])
+def test_a_short_text_of_strange_words_has_no_known_term(ranks):
+    texts, labels = make_corpus({"a": 15, "b": 15})
+    classes = classes_of(labels)
+    model = fit_auto(texts, sparse_labels(labels, classes), classes, ranks=ranks, language="none")
+    strange, familiar = model.scorer.score(["xyzzy", texts[0]])[1]
+    assert strange == 0 and familiar > 10
+
+
 def test_a_label_is_read_as_words():
     names = known_classes(["card_arrival", "lostCard", "mRNA", 7], None).names
     assert names == [["card arrival"], ["lost Card"], ["mRNA"], ["7"]]

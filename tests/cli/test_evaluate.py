@@ -212,7 +212,7 @@ def test_mesh_records_are_labelled_with_the_models_headings(tmp_path):
     AutoClassifier(members=["words"], n_jobs=1).fit(texts, np.ravel(labels)).save(tmp_path / "m")
     said = call("evaluate", tmp_path / "m", TESTS / "corpora/data/hearts.xml", "-o", tmp_path / "o")
     assert set(read(tmp_path / "o/classes.csv")["class"]) <= {"Myocarditis", "Neoplasms"}
-    assert "too few texts for an interval" in said
+    assert "too few texts or groups for an interval" in said
     assert "No estimate: only 10 different labelled texts" in call("inspect", tmp_path / "m")
 
 

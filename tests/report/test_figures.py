@@ -39,9 +39,9 @@ def micro_f1(study):
     return rows.set_index("representation")["micro_f1"]
 
 
-def test_a_full_sweep_gives_every_figure_in_both_forms(study, page):
+def test_a_full_sweep_gives_every_figure_in_each_form(study, page):
     files = {file.name for file in (study.folder / "figures").iterdir()}
-    assert files == {f"{name}.{form}" for name in FIGURES for form in ("svg", "png")}
+    assert files == {f"{name}.{form}" for name in FIGURES for form in ("svg", "png", "pdf")}
     shown = {figure.get("id").removeprefix("figure-") for figure in page.iter("figure")}
     assert shown == FIGURES - {"heat-map"}  # which the page has as a table
 

@@ -10,7 +10,14 @@ from scipy.sparse import csr_array
 from conceptbag.artifacts import Artifact, Record
 from conceptbag.auto.reading import ReadsTexts
 from conceptbag.auto.stacking import Stack
-from conceptbag.auto.views import TYPED_PARTS, View, term_frequencies, text_parts, typed_parts
+from conceptbag.auto.views import (
+    TYPED_PARTS,
+    View,
+    known_terms,
+    term_frequencies,
+    text_parts,
+    typed_parts,
+)
 from conceptbag.learn.class_model import ClassModel, decide
 from conceptbag.matrices import Floats, Integers, Matrix
 from conceptbag.represent.features import FeatureMap
@@ -65,20 +72,12 @@ class Ensemble(ReadsTexts):
         scores = [
             member(rows[tuple(self.member_views[name])]) for name, member in self.members.items()
         ]
-        known = sum(
-            (self._known_terms(names, matrix) for names, matrix in rows.items() if names),
-            np.zeros(len(texts), int),
+        seen = (
+            known_terms([self.views[name] for name in names], matrix)
+            for names, matrix in rows.items()
+            if names
         )
-        return np.array(scores), known
-
-    def _known_terms(self, names: Sequence[str], rows: Matrix) -> Integers:
-        """Any text has some known pair of letters, so the typed n-grams do not count."""
-        views = [self.views[name] for name in names]
-        counted = [view.part != "chunks" for view in views]
-        if all(counted):
-            return np.diff(rows.indptr)
-        is_counted = np.repeat(counted, [len(view.vocabulary) for view in views])
-        return np.diff(np.append(0, np.cumsum(is_counted[rows.indices]))[rows.indptr])
+        return np.array(scores), sum(seen, np.zeros(len(texts), int))
 
     def score(
         self, texts: Sequence[str], embeddings: Floats | None = None

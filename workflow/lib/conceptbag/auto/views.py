@@ -132,6 +132,15 @@ def term_frequencies(views: Sequence[View], parts: Parts) -> Matrix:
     return term_frequency(hstack([view.counts(parts) for view in views], format="csr"))
 
 
+def known_terms(views: Sequence[View], rows: Matrix) -> Integers:
+    """How many terms each row has. Typed ones do not count, since any text has some of them."""
+    counted = [view.part not in TYPED_PARTS for view in views]
+    if all(counted):
+        return np.diff(rows.indptr)
+    is_counted = np.repeat(counted, [len(view.vocabulary) for view in views])
+    return np.diff(np.append(0, np.cumsum(is_counted[rows.indices]))[rows.indptr])
+
+
 def training_rows(views: Sequence[View], parts: Parts) -> Matrix:
     """The same, a batch at a time to bound the memory in between, and with sorted columns."""
     read = {view.part: parts[view.part] for view in views}

@@ -93,8 +93,8 @@ class Ranker(ReadsTexts):
             part = slice(start, start + TEXTS_AT_ONCE)
             read = self._read(texts[part], None if embeddings is None else embeddings[part])
             scores.append(as_probabilities(self._log_odds(read), self.exclusive))
-            matrices = [*read.rows, read.name_terms["stems", ""]]
-            known.append(sum(np.diff(matrix.indptr) for matrix in matrices))
+            in_spaces = sum(map(Space.known_terms, self.spaces, read.rows))
+            known.append(in_spaces + np.diff(read.name_terms["stems", ""].indptr))
         return vstack(scores, format="csr"), np.concatenate(known)
 
     def evidence(

@@ -9,8 +9,16 @@ import numpy as np
 from scipy.sparse import hstack
 
 from conceptbag.artifacts import Artifact, Record
-from conceptbag.auto.views import TYPED_PARTS, Parts, View, are_short, training_rows, typed_parts
-from conceptbag.matrices import Floats, Matrix, unit_rows
+from conceptbag.auto.views import (
+    TYPED_PARTS,
+    Parts,
+    View,
+    are_short,
+    known_terms,
+    training_rows,
+    typed_parts,
+)
+from conceptbag.matrices import Floats, Integers, Matrix, unit_rows
 from conceptbag.represent.weighting import scale_columns, smooth_idf
 from conceptbag.settings.representation import Terms
 from conceptbag.text.tokenizer import Tokenizer
@@ -62,6 +70,9 @@ class Space(Artifact):
 
     def rows(self, parts: Parts) -> Matrix:
         return self._joined([training_rows([view], parts) for view in self._views])
+
+    def known_terms(self, rows: Matrix) -> Integers:
+        return known_terms(self._views, rows)
 
     def _joined(self, blocks: list[Matrix]) -> Matrix:
         for place, (scale, length) in enumerate(zip(self.scales, self.lengths, strict=True)):
