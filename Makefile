@@ -1,6 +1,8 @@
 PYTHON ?= python3
 CORES ?= all
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
+# Modules are compiled when first imported. Compiling all would take longer than installing them.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test lint schema
 
@@ -8,7 +10,7 @@ run: .venv/installed-example
 	@conceptbag run config/config.yaml --cores $(CORES)
 
 test: .venv/installed-dev
-	pytest --numprocesses auto --dist loadfile --no-loadscope-reorder
+	OMP_NUM_THREADS=1 pytest --numprocesses auto --dist loadfile --no-loadscope-reorder
 
 lint: .venv/installed-dev
 	ruff check
@@ -26,5 +28,5 @@ schema: .venv/installed-dev
 .venv/installed-dev: EXTRAS = example,encoder,dev
 .venv/installed-%: pyproject.toml constraints.txt
 	test -x .venv/bin/pip || $(PYTHON) -m venv .venv
-	.venv/bin/pip install --quiet --constraint constraints.txt --editable ".[$(EXTRAS)]"
+	.venv/bin/pip install --quiet --no-compile --constraint constraints.txt --editable ".[$(EXTRAS)]"
 	touch $@

@@ -38,13 +38,14 @@ class Project:
     def write_config(self):
         (self.folder / "study.yaml").write_text(yaml.safe_dump(self.config))
 
-    def command(self, *arguments, cores=2):
+    def command(self, *arguments, cores=1):
+        """One core by default: the tests run side by side, and each core imports anew."""
         self.write_config()
         snakefile = self.checkout / "Snakefile"
         options = ["--configfile", "study.yaml", "-s", str(snakefile), "--cores", str(cores)]
         return [sys.executable, "-m", "snakemake", *options, *map(str, arguments)]
 
-    def run(self, *arguments, cores=2, check=True, **options):
+    def run(self, *arguments, cores=1, check=True, **options):
         return run(self.command(*arguments, cores=cores), self.folder, check, **options)
 
     def build(self, *names, **options):

@@ -78,7 +78,7 @@ def test_a_write_that_fails_as_on_a_full_disk(tmp_path, clean):
         failed, "Cannot write results/s/fold-0/features/dor_rm-k60-e6.npz: File too large"
     )
     assert not list(project.results.glob("fold-0/features/*"))
-    project.run(*TARGETS)
+    project.run(*TARGETS, cores=2)
     assert project.table_bytes() == clean
 
 
@@ -97,7 +97,7 @@ def test_on_a_cluster_with_the_slurm_profiles_groups(tmp_path, clean):
     }
     (tmp_path / "profile").mkdir()
     (tmp_path / "profile/config.yaml").write_text(yaml.safe_dump(profile))
-    said = project.run(*TARGETS, "--workflow-profile", "profile").stdout
+    said = project.run(*TARGETS, "--workflow-profile", "profile", cores=2).stdout
     assert "mem_mb=<TBD>" not in said
     assert project.table_bytes() == clean
     jobs = len(list((project.folder / "results").rglob("*.log")))
