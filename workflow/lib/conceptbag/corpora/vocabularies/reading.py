@@ -38,10 +38,6 @@ def read_vocabulary(path: Path, language: str = "english") -> Vocabulary:
     )
 
 
-def read_hierarchy(mesh_tree: Path) -> Vocabulary:
-    return read_vocabulary(mesh_tree)
-
-
 def corpus_vocabulary(
     settings: CorpusSettings, vocabulary: Path | None, mesh_tree: Path | None, language: str
 ) -> Vocabulary | None:
