@@ -220,7 +220,11 @@ def test_init_pre_builds_from_the_file(labelled, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "content", "message"),
-    [("a.txt", "\n \n", "has no texts"), ("b.csv", "x,y\n1,2\n", 'no column "body".*x, y')],
+    [
+        ("a.txt", "\n \n", "has no texts"),
+        ("b.csv", "x,y\n1,2\n", 'no column "body".*x, y'),
+        ("c.csv", "", "has no texts"),
+    ],
 )
 def test_a_bad_file_of_unlabelled_texts(labelled, tmp_path, name, content, message):
     (tmp_path / name).write_text(content)

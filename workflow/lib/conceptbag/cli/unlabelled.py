@@ -31,6 +31,8 @@ def unlabelled_settings(file: Path, flags: CorpusFlags) -> CorpusSettings:
         return settings
     own |= {key: flags[key] for key in ("quote", "header") if key in flags}
     columns = column_names(corpus_settings(file, own), file)
+    if not columns:
+        raise _no_texts(file)
     keys = set(map(column_key, columns))
     wanted = flags.get("text", ["text"])
     text = [name for name in wanted if column_key(name) in keys] or columns * (len(columns) == 1)
@@ -49,8 +51,12 @@ def read_unlabelled(file: Path, flags: CorpusFlags) -> list[str]:
     documents = stream_documents(unlabelled_settings(file, flags), file)
     texts = [text for document in documents if not (text := document.full_text()).isspace()]
     if not texts:
-        raise InputError(f"{file} has no texts. Give --unlabelled another file, or leave it out.")
+        raise _no_texts(file)
     return texts
+
+
+def _no_texts(file: Path) -> InputError:
+    return InputError(f"{file} has no texts. Give --unlabelled another file, or leave it out.")
 
 
 def encoder_advice(corpus: "Corpus", language: str, how: str) -> list[str]:
