@@ -110,6 +110,20 @@ def test_a_planted_difference_is_found_overall_and_in_its_class_alone(tmp_path):
     assert results.table(layout.BY_EXAMPLES)["test_labels"].sum() == pytest.approx(2 * 366, abs=4)
 
 
+def test_each_threshold_of_one_model_has_its_own_figures(tmp_path):
+    results = stage(
+        tmp_path, documents({"a": 60, "b": 45}), lambda *_: 0.6, representations=[BOW, DOR],
+        thresholds=["zero", "top"], compare=[["dor", "bow"], ["dor/top", "dor/zero"]],
+    )  # fmt: skip
+    table = comparison_table(results).query("measure == 'micro_f1'")
+    summary = results.table(layout.SUMMARY)
+    names = summary[["representation", "learner", "threshold"]].agg("/".join, axis=1)
+    expected = summary.set_index(names)["micro_f1"]
+    assert len(table) == 3 and expected.nunique() == 4
+    for side in ("first", "second"):
+        assert table[f"{side}_value"].tolist() == pytest.approx(expected[table[side]].tolist())
+
+
 def summaries(scores, thresholds):
     return {
         study: pd.DataFrame(

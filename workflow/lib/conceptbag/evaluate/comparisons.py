@@ -62,7 +62,7 @@ def _sampled(results: Results, rows: list[Row]) -> list[dict[str, Sampled]]:
     candidates = list(map(Candidate.of, rows))
     found: list[dict[str, Sampled]] = [{} for _ in rows]
     if results.classes:
-        scored = over_scored_classes(results, list(map(results.decisions, candidates)))
+        scored = over_scored_classes(results, results.decisions_of(candidates))
         found = [{name: own[column] for name, column in MEASURES.items()} for own in scored]
     has_tail = results.folds.has_many_classes or rows[0]["unscored_label_share"] >= _LONG_TAIL_SHARE
     if has_tail and rows[0].keys() >= set(OVER_ALL_CLASSES):  # an earlier release's tables do not

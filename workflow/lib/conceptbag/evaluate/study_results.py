@@ -237,7 +237,22 @@ class Results:
 
     def decisions(self, candidate: Candidate) -> Matrix:
         """Those of `outputs`."""
-        given = (fold.decisions(candidate.threshold) for fold in self.held_out(candidate))
+        return self.decisions_of([candidate])[0]
+
+    def decisions_of(self, candidates: Sequence[Candidate]) -> list[Matrix]:
+        """Candidates that differ only in their threshold share one reading of their files."""
+        sharing = defaultdict(list)
+        found: dict[Candidate, Matrix] = {}
+        for candidate in candidates:
+            sharing[candidate.representation, candidate.learner].append(candidate)
+        for same in sharing.values():
+            folds = self.held_out(same[0])
+            given = [[fold.decisions(each.threshold) for each in same] for fold in folds]
+            found.update(zip(same, map(self._stacked, zip(*given, strict=True)), strict=True))
+        return [found[candidate] for candidate in candidates]
+
+    def _stacked(self, given: Sequence[Matrix]) -> Matrix:
+        """The scored classes' columns, fold after fold."""
         scored = np.flatnonzero([status == SCORED for status in self.folds.statuses.values()])
         width = len(self.folds.statuses)
         same = (own if own.shape[1] == width else own[:, :width] for own in given)
