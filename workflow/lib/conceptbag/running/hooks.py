@@ -13,7 +13,7 @@ from conceptbag.plan.plan import Plan
 from conceptbag.plan.refusals import REFUSALS, exit_on_error
 from conceptbag.running.locks import RunLock
 from conceptbag.running.outcome import outcome
-from conceptbag.running.scheduler import lift_default_rate_limit
+from conceptbag.running.scheduler import lift_default_rate_limit, sample_by_priority
 from conceptbag.running.warm_jobs import WarmJobs
 
 _MEMORY_SHARE = 0.85
@@ -49,6 +49,7 @@ class Run:
         if self._lock:
             self._lock.started()
         lift_default_rate_limit(self.workflow)
+        sample_by_priority(self.workflow.scheduler)
         self._jobs.take_over()
 
     def succeed(self) -> None:
