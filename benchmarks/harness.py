@@ -20,6 +20,9 @@ from conceptbag.splits import label_matrix
 CONFIGS = Path(__file__).parents[1] / "config"
 CORES = 2
 
+# `make` installs without compiling, so this would have each timed process compile all its imports.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 
 def parser(description: str | None) -> argparse.ArgumentParser:
     arguments = argparse.ArgumentParser(description=description)
