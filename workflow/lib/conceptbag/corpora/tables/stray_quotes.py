@@ -26,6 +26,8 @@ class QuoteWatch:
 
     def check(self, cells: Sequence[str], first: int, last: int) -> None:
         """Look at a row that runs from one line to a later one."""
+        if len(cells) == 1 and self._delimiter != "\t":  # any line would pass for a row
+            return
         delimiter, text = self._delimiter, self._delimiter.join(cells)
         if text.count(delimiter) < 2 * (len(cells) - 1):
             return
