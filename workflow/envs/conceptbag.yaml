@@ -35,4 +35,4 @@ dependencies:
       - snakemake[reports]>=9.27,<10
       - threadpoolctl>=3.5
       - tqdm>=4.66
-      - typer>=0.15.4
+      - typer>=0.16
