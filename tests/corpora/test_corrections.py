@@ -132,3 +132,11 @@ def test_names_from_a_vocabulary_become_its_ids(correct, tmp_path):
 def test_what_cannot_be_told_is_refused(correct, sheet, ids, message):
     with pytest.raises(InputError, match=message):
         correct(sheet, ids=ids and list(ids))
+
+
+def test_a_document_is_reviewed_if_a_sheet_gave_its_first_label(correct):
+    first = ["id labels body", ("a", "refund", ""), ("b", "card", ""), ("e", "card", "a new text")]
+    second = ["id labels", ("b", "refund"), ("e", "refund")]
+    corpus = correct(first, second, tags=["card", "", "", "refund"])
+    assert corpus.reviewed == [False, True, False, False, True]
+    assert correct().reviewed is None

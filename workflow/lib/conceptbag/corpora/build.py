@@ -40,14 +40,14 @@ def build_corpus(
     reader_input = ReaderInput(
         settings, Path(path), name, mesh_tree, vocabulary=vocabulary, corrections=corrections
     )
-    digest, schema = hashlib.sha256(), pa.schema(map(SCHEMA.field, _column_names(settings)))
+    digest, schema = hashlib.sha256(), pa.schema(map(SCHEMA.field, _column_names(reader_input)))
     # A stored Arrow schema would hide the metadata, which is known only after the last row.
     with (
         atomic_path(target) as scratch,
         pq.ParquetWriter(scratch, schema, store_schema=False) as writer,
     ):
         for batch in _batches(_documents(reader_input, digest)):
-            writer.write_table(pa.table(_columns(batch, settings), schema=schema))
+            writer.write_table(pa.table(_columns(batch, reader_input), schema=schema))
         metadata = {"notes": reader_input.notes(), "sha256": digest.hexdigest()}
         writer.add_key_value_metadata({METADATA_KEY: json.dumps(metadata)})
 
@@ -65,18 +65,19 @@ def load_corpus(
         settings, Path(path), name, mesh_tree, vocabulary=vocabulary, corrections=corrections
     )
     digest = hashlib.sha256()
-    columns = _columns(_documents(reader_input, digest), settings)
+    columns = _columns(_documents(reader_input, digest), reader_input)
     return Corpus.of(columns, reader_input.notes(), digest.hexdigest())
 
 
-def _column_names(settings: CorpusSettings) -> list[str]:
-    unused = [key for key in ("group", "date") if not getattr(settings, key)]
-    return [name for name in SCHEMA.names if name not in unused]
+def _column_names(reader_input: ReaderInput) -> list[str]:
+    settings = reader_input.settings
+    used = {"group": settings.group, "date": settings.date, "reviewed": reader_input.corrections}
+    return [name for name in SCHEMA.names if used.get(name, True)]
 
 
-def _columns(documents: Iterable[Document], settings: CorpusSettings) -> dict[str, list[Any]]:
+def _columns(documents: Iterable[Document], reader_input: ReaderInput) -> dict[str, list[Any]]:
     columns = dict(zip(SCHEMA.names, zip(*documents, strict=True), strict=True))
-    return {name: list(columns[name]) for name in _column_names(settings)}
+    return {name: list(columns[name]) for name in _column_names(reader_input)}
 
 
 def _documents(reader_input: ReaderInput, digest: "hashlib._Hash") -> Iterator[Document]:
@@ -93,9 +94,10 @@ def _documents(reader_input: ReaderInput, digest: "hashlib._Hash") -> Iterator[D
     settings, documents = reader_input.settings, selected(documents, reader_input)
     documents = with_groups(documents, reader_input) if settings.group else documents
     documents = with_dates(documents, reader_input) if settings.date else documents
-    hashed = slice(None if settings.group or settings.date else SCHEMA.names.index("group"))
+    # A field that is not in use stays out of the hash.
+    hashed = slice(SCHEMA.names.index("reviewed" if settings.group or settings.date else "group"))
     for document in checked(documents, reader_input, known):
-        digest.update(json.dumps(document[hashed]).encode())
+        digest.update(json.dumps(document if document.reviewed else document[hashed]).encode())
         yield document
 
 

@@ -19,6 +19,7 @@ SCHEMA = pa.schema(
         ("split", pa.string()),
         ("group", pa.string()),
         ("date", pa.string()),
+        ("reviewed", pa.bool_()),
     ]
 )
 
@@ -36,12 +37,13 @@ class Corpus:
     sha256: str
     groups: list[str | None] | None = None  # None unless the corpus has that key
     dates: list[str | None] | None = None  # likewise; in ISO 8601
+    reviewed: list[bool] | None = None  # None unless it has corrections; see `Document`
 
     @classmethod
     def of(cls, columns: Mapping[str, Any], notes: list[str], sha256: str) -> Self:
         ids, titles, texts, labels, splits = (columns[name] for name in SCHEMA.names[:5])
-        groups, dates = columns.get("group"), columns.get("date")
-        return cls(ids, titles, texts, labels, splits, notes, sha256, groups, dates)
+        groups, dates, reviewed = map(columns.get, SCHEMA.names[5:])
+        return cls(ids, titles, texts, labels, splits, notes, sha256, groups, dates, reviewed)
 
     def __len__(self) -> int:
         return len(self.ids)

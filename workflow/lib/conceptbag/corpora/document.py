@@ -13,6 +13,7 @@ class Document(NamedTuple):
     split: str | None = None
     group: str | None = None
     date: str | None = None
+    reviewed: bool = False  # its first label came through review, so it is of no random sample
 
     def full_text(self) -> str:
         """The title as the first line, empty if there is none, and then the text."""

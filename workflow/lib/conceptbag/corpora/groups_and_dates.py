@@ -27,6 +27,6 @@ def with_dates(documents: Iterable[Document], reader_input: ReaderInput) -> Iter
     dates = read_dates(written, order, reader_input.source, reader_input.key("date_order"))
     for document in documents:
         date = dates[document.date]
-        if not date and document.labels is not None:
+        if not date and document.labels is not None and not document.reviewed:
             reader_input.count("Labelled documents with no date")
         yield document._replace(date=date.isoformat() if date else None)

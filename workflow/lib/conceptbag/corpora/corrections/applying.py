@@ -57,13 +57,14 @@ def _apply(sheet: Sheet, matcher: Matcher, typed: TypedLabels) -> list[str]:
             counts["same" if is_same else "changed"] += 1
             is_new = old.labels is None and matcher.has_splits and not old.split
             split = "train" if is_new else old.split
-            matcher.documents[target] = old._replace(labels=labels, split=split)
+            reviewed = old.reviewed or old.labels is None
+            matcher.documents[target] = old._replace(labels=labels, split=split, reviewed=reviewed)
             continue
         counts["added"] += 1
         own_id = row.id if matcher.is_free(row.id) else f"{sheet.name}:{row.id or counts['added']}"
         counts["renamed"] += bool(row.id) and own_id != row.id
         split = "train" if matcher.has_splits else None
-        matcher.add(Document(own_id, row.title, row.text, labels, split, row.group, row.date))
+        matcher.add(Document(own_id, row.title, row.text, labels, split, row.group, row.date, True))
     return _remarks(sheet, counts)
 
 
