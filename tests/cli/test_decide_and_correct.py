@@ -6,6 +6,7 @@ import json
 import os
 import sys
 import threading
+from functools import partial
 from pathlib import Path
 from queue import Queue
 
@@ -27,6 +28,7 @@ SIZES = dict.fromkeys(["card", "=fee", "007"], 50)
 COLUMNS = ["--text", "body", "--labels", "tags", "--label-separator", ";"]
 USUAL = [" ".join(text.split()) for text in make_corpus(SIZES, seed=1)[0]]
 STRAYS = [" ".join([*class_words(0)[:3], *WORDS[500 + n : 530 + n]]) for n in range(60)]
+read_xlsx = partial(pd.read_excel, engine="openpyxl")
 
 
 def run(*arguments, **options):
@@ -54,7 +56,7 @@ def test_decisions_come_only_with_the_flag_and_the_warning_without_it_too(model)
     usual, mixed = "\n".join(USUAL), "\n".join([*USUAL, *STRAYS])
     plain = run("predict", model, input=usual)
     assert (list(rows_of(plain)[0]), plain.stderr) == (
-        ["id", "labels", "scores", "known_terms"],
+        ["id", "labels", "scores", "known_terms", "unfamiliar"],
         "",
     )
     assert "are unfamiliar" in run("predict", model, input=mixed).stderr
@@ -67,6 +69,16 @@ def test_decisions_come_only_with_the_flag_and_the_warning_without_it_too(model)
     done = run("predict", model, "--precision", 0.999, input=usual)
     assert "cannot be had" in done.stderr
     assert {(row["decision"], row["labels"]) for row in rows_of(done)} == {("review", "")}
+
+
+@pytest.mark.parametrize("ending", ["csv", "jsonl", "parquet", "xlsx"])
+def test_every_row_says_whether_it_is_unfamiliar_with_no_flag(model, ending):
+    run("predict", model, "-o", f"out.{ending}", input="\n".join([*USUAL * 2, *STRAYS]))
+    read = {"csv": pd.read_csv, "parquet": pd.read_parquet, "xlsx": read_xlsx}
+    found = read.get(ending, lambda path: pd.read_json(path, lines=True))(f"out.{ending}")
+    assert found["unfamiliar"].dtype == bool
+    assert found["unfamiliar"][-len(STRAYS) :].all()
+    assert found["unfamiliar"][: -len(STRAYS)].mean() < 0.15
 
 
 @pytest.mark.parametrize("ending", ["csv", "jsonl", "parquet"])
@@ -82,7 +94,7 @@ def test_kept_columns_follow_their_rows(model, ending):
         found = (
             pd.read_csv("out.csv", dtype=str) if ending == "csv" else pd.read_parquet("out.parquet")
         )
-    assert found.iloc[:, 4:].fillna("").to_dict("list") == {
+    assert found.drop(columns="unfamiliar").iloc[:, 4:6].fillna("").to_dict("list") == {
         "kept_Labels": ["'=1" if ending == "csv" else "=1", ""],
         "sum": ["-5", "3"],
     }

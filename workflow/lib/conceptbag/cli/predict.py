@@ -89,6 +89,7 @@ def predict(
     batches = labeller.label(documents, pipe.has_paused) if pipe else labeller.label(documents)
     batches = with_kept_cells(batches, kept, list(names.values()))
     columns = labeller.columns | dict.fromkeys(names.values(), Any)
+    columns["unfamiliar"] = columns.pop("unfamiliar")  # last, for programs that count columns
     if str(output) == "-":
         with standard_output() as target:
             write_rows(target, output_format, columns, batches, label_separator)

@@ -11,8 +11,7 @@ from conceptbag.models.familiarity import USUAL_SHARE, Familiarity
 class LabelCounts:
     texts: int = 0
     reasons: Counter[str | None] = field(default_factory=Counter)  # empty with no precision
-    measured: int = 0  # texts whose familiarity was worked out
-    unfamiliar: float = 0  # of all texts, going by those
+    unfamiliar: int = 0
 
     def notes(self, familiarity: Familiarity | None) -> list[str]:
         notes, share = [], self.unfamiliar / max(1, self.texts)
@@ -21,14 +20,14 @@ class LabelCounts:
                 f"Accepted: {self.reasons[None]:,} of {self.texts:,}. For review: "
                 f"{self.reasons[UNSURE]:,} unsure and {self.reasons[UNFAMILIAR]:,} unfamiliar."
             )
-        if familiarity and familiarity.is_far_more(share, self.measured):
+        if familiarity and familiarity.is_far_more(share, self.texts):
             advice = (
                 "Some such texts are accepted too, so the precision may not hold. Check a sample."
                 if self.reasons
-                else "Their labels may be wrong whatever their scores. --precision marks them."
+                else "Their labels may be wrong whatever their scores. See the column unfamiliar."
             )
             notes.append(
-                f"Warning: about {share:.0%} of the texts are unfamiliar, unlike those that the "
+                f"Warning: {share:.0%} of the texts are unfamiliar, unlike those that the "
                 f"model was trained on, where {USUAL_SHARE:.0%} is usual. {advice}"
             )
         return notes

@@ -21,6 +21,7 @@ FORMAT_OF_ENDING = {
     ".xlsx": "xlsx",
 }
 _NUMBER = re.compile(r"[+-][0-9.,]+")
+_TRUTHS = {True: "true", False: "false"}
 _as_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
@@ -47,7 +48,8 @@ def write_rows(
     else:
         delimiter = "\t" if file_format == "tsv" else ","
         file.write(_csv_lines([map(as_text, columns)], delimiter))
-        guards = [_number_or_text if kind is Any else as_text for kind in columns.values()]
+        spellings: dict[Any, Any] = {Any: _number_or_text, bool: _TRUTHS.get}
+        guards = [spellings.get(kind, as_text) for kind in columns.values()]
         for rows in batches:
             lines = (map(call, guards, _cells(row, columns, separator)) for row in rows)
             file.write(_csv_lines(lines, delimiter))
@@ -105,6 +107,7 @@ def _write_parquet(
         str: pa.string(),
         float: pa.float64(),
         int: pa.int64(),
+        bool: pa.bool_(),
     }
     types |= {list[str]: pa.list_(pa.string()), list[float]: pa.list_(pa.float64())}
     schema = pa.schema({name: types[kind] for name, kind in columns.items()})

@@ -22,7 +22,6 @@ Row = dict[str, Any]
 
 _EXPLAINING_WORDS = 5
 _EXPLAINING_COST = 100  # times that of labelling, so its batches are smaller
-_WATCHED = 200  # texts of a batch
 
 
 class _Scored(NamedTuple):
@@ -62,7 +61,7 @@ class Labeller:
         for rank in range(1, self._shown + 1):
             columns |= {f"label_{rank}": str} | ({f"name_{rank}": str} if has_names else {})
             columns[f"score_{rank}"] = float
-        return columns | ({"words": list[str]} if self.explain else {})
+        return columns | ({"words": list[str]} if self.explain else {}) | {"unfamiliar": bool}
 
     def label(
         self, documents: Iterable[Document], has_paused: Callable[[], bool] = bool
@@ -72,11 +71,10 @@ class Labeller:
         batches = in_batches(documents, lambda document: cost * len(document.text), has_paused)
         # An encoder is most of the work. Its threads share one copy of it, as processes would not.
         processes = 1 if self.model.scorer.encoder else self.cores
-        for rows, unfamiliar in map_in_order(self._label_and_watch, batches, processes):
+        for rows in map_in_order(self.label_batch, batches, processes):
             self.counts.texts += len(rows)
             self.counts.reasons.update(row["reason"] for row in rows if self.decider)
-            self.counts.measured += len(unfamiliar)
-            self.counts.unfamiliar += len(rows) * sum(unfamiliar) / max(1, len(unfamiliar))
+            self.counts.unfamiliar += sum(row["unfamiliar"] for row in rows)
             self.unknown_texts += sum(not row["known_terms"] for row in rows)
             yield rows
 
@@ -93,23 +91,14 @@ class Labeller:
         embeddings = self.model.embed(texts, self.cores)
         return _Scored(texts, *self.model.scorer.score(texts, embeddings), embeddings)
 
-    def _label_and_watch(self, documents: list[Document]) -> tuple[list[Row], list[bool]]:
-        """The rows, and whether each text is unfamiliar; with no precision, each of a sample."""
-        texts, scores, _, embeddings = scored = self._score(documents)
-        rows = self._rows(documents, scored)
-        if self.decider:
-            return rows, [row["reason"] == UNFAMILIAR for row in rows]
-        if not self.model.familiarity:
-            return rows, []
-        drawn = np.random.default_rng(0).permutation(len(texts))[:_WATCHED]
-        vectors = None if embeddings is None else embeddings[drawn]
-        sample = [texts[row] for row in drawn]
-        return rows, self.model.familiarity.is_unfamiliar(sample, scores[drawn], vectors).tolist()
-
     def _rows(self, documents: list[Document], scored: _Scored) -> list[Row]:
         texts, scores, known, names = scored.texts, scored.scores, scored.known, self.model.names
         decided = self.decider.decide(*scored) if self.decider else None
         given = decided.labels if decided else self.model.rule(scores)
+        if decided:
+            unfamiliar = [reason == UNFAMILIAR for reason in decided.reasons]
+        else:
+            unfamiliar = self.model.is_unfamiliar(*scored).tolist()
         rows = []
         for number, ranked in enumerate(_ranked(scores, given, self._shown)):
             chosen = [(label, score) for label, score, is_given in ranked if is_given]
@@ -118,6 +107,7 @@ class Labeller:
                 "labels": [self._labels[label] for label, _ in chosen],
                 "scores": [score for _, score in chosen],
                 "known_terms": int(known[number]),
+                "unfamiliar": unfamiliar[number],
             }
             if decided:
                 reason = decided.reasons[number]
