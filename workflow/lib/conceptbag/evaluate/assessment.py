@@ -1,7 +1,7 @@
 """One or two models on one test set: a study's measures, with intervals and paired differences."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -14,7 +14,14 @@ from conceptbag.evaluate.bootstrap import (
     resample_f1,
     resample_ratios,
 )
-from conceptbag.evaluate.gains import LEAST_EXAMPLES, Gain, control_false_discoveries, interval
+from conceptbag.evaluate.failed_classes import FailedClass, failed_classes
+from conceptbag.evaluate.gains import (
+    LEAST_EXAMPLES,
+    Gain,
+    Verdict,
+    control_false_discoveries,
+    interval,
+)
 from conceptbag.evaluate.held_out import HeldOut
 from conceptbag.evaluate.hierarchy import Hierarchy, hierarchical_f1
 from conceptbag.evaluate.ranking_measures import RANKING_MEASURES, mean_measures
@@ -41,10 +48,27 @@ class Assessment:
     beta: float = 1.0
     hierarchy: Hierarchy | None = None
     tries: tuple[int, int] = (1, 1)  # the candidates that each side of a class was picked from
+    # Where it is open whether some classes are one: those, and the same test with them as one.
+    unsettled: Collection[str] = ()
+    if_joined: "Assessment | None" = None
+
+    def take(self, rows: Integers) -> "Assessment":
+        """On some of the documents."""
+        results = [result.take(rows) for result in self.results]
+        if_joined = self.if_joined and self.if_joined.take(rows)
+        return replace(self, results=results, groups=self.groups[rows], if_joined=if_joined)
 
     @cached_property
     def counts(self) -> list[Confusion]:
         return [Confusion.of(each.truth.labels, each.tuned_decisions) for each in self.results]
+
+    @cached_property
+    def failed(self) -> list[FailedClass]:
+        """A class that may only have another name is not said to be lost."""
+        return [
+            each._replace(found_by_rival=None) if each.label in self.unsettled else each
+            for each in failed_classes(self.results[0].truth.classes, *self.counts)
+        ]
 
     @cached_property
     def examples(self) -> int:
@@ -98,6 +122,8 @@ class Assessment:
             gains[name] = Gain.untested(value)
             if name in own and name in theirs:
                 gains[name] = Gain.judged(value, own[name] - theirs[name], 1, self.examples)
+            if self.if_joined and gains[name].finding != self.if_joined.gains[name].finding:
+                gains[name] = replace(gains[name], verdict=Verdict.UNSETTLED)
         return gains
 
     @cached_property
@@ -164,6 +190,8 @@ class Assessment:
         if len(self.results) == 1:
             return table
         judged = control_false_discoveries(list(gains.values()))
+        for place in np.flatnonzero(table["class"].isin(self.unsettled)):
+            judged[place] = replace(judged[place], verdict=Verdict.UNSETTLED)
         return table.assign(against_f1=f1[1][shown], gain=judged)
 
 

@@ -13,6 +13,7 @@ from conceptbag.evaluate.model_check import ModelCheck
 from conceptbag.measures import is_hit
 
 UNKNOWN, BY_NAME, ABSENT = "unknown to the model", "known by name alone", "not in the file"
+HARDLY, LOST = "hardly ever found", "lost"
 _ON_NEW = ["documents", "f1", "against_f1", "difference", "difference_low", "difference_high"]
 
 
@@ -37,7 +38,8 @@ def _summary_rows(check: ModelCheck, part: Assessment, texts: str) -> Iterator[d
         spans = {name: (gain.low, gain.high) for name, gain in part.gains.items()}
         head = {"model": " less ".join(names), "role": "difference"} | scope_and_size
         verdict = {"verdict": str(part.gains["micro_f1"].verdict)}
-        yield head | _with_bounds(differences, spans) | verdict
+        lost = {"lost_classes": sum(each.found_by_rival is not None for each in part.failed)}
+        yield head | _with_bounds(differences, spans) | verdict | lost
 
 
 def _with_bounds(values: Mapping[str, float], spans: Mapping[str, Interval]) -> dict[str, float]:
@@ -55,6 +57,8 @@ def class_table(check: ModelCheck) -> pd.DataFrame:
     cases = [~truth.is_scored, ~first.has_class, ~first.has_examples]
     table.insert(2, "status", np.select(cases, [ABSENT, UNKNOWN, BY_NAME], SCORED)[columns])
     table.insert(3, "trained_on", truth.examples[columns] if first.model.origin else np.nan)
+    failures = {c.label: HARDLY if c.found_by_rival is None else LOST for c in check.whole.failed}
+    table["failure"] = [failures.get(label, "") for label in table["class"]]
     if check.on_new:
         new = _with_differences(check.on_new.classes).filter([*_ON_NEW, "verdict"])
         table = table.join(new.add_suffix("_on_new")).fillna({"documents_on_new": 0})

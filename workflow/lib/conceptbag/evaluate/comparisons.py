@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from conceptbag.evaluate.bootstrap import examples_by_class
+from conceptbag.evaluate.failed_classes import FailedClass
 from conceptbag.evaluate.gains import LEAST_EXAMPLES, Gain, Spread, control_false_discoveries
 from conceptbag.evaluate.sampling import (
     OVER_ALL_CLASSES,
@@ -30,7 +31,7 @@ class Answer:
     intervals: dict[str, tuple[float, float]]  # of the best's measures
     rival: Row | None
     gains: dict[str, Gain]  # over the rival
-    tries: int  # the candidates on the best's side of the comparison
+    failed: list[FailedClass]  # by the best
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,8 @@ def find_answer(results: Results, rival: Candidate | None = None) -> Answer:
         intervals[name] = (max(0.0, spread.low), spread.high)
         if theirs:
             gains[name] = figure.over(theirs[0][name], overlap, tries)
-    return Answer(best, intervals, rows[1] if theirs else None, gains, tries)
+    failed = results.failed_classes(*map(Candidate.of, rows))
+    return Answer(best, intervals, rows[1] if theirs else None, gains, failed)
 
 
 def _sampled(results: Results, rows: list[Row]) -> list[dict[str, Sampled]]:

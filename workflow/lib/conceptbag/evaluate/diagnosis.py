@@ -14,7 +14,7 @@ from scipy.special import expit
 
 from conceptbag.evaluate.assessment import Assessment
 from conceptbag.evaluate.check_tables import class_table
-from conceptbag.evaluate.estimate import LEAST_TO_BE_WEAK, weakest_classes
+from conceptbag.evaluate.estimate import weakest_classes
 from conceptbag.evaluate.folds import SCORED
 from conceptbag.evaluate.gains import Gain, Verdict
 from conceptbag.evaluate.heat_map import MOST_CLASSES, shown_classes
@@ -62,12 +62,6 @@ class Diagnosis:
     @property
     def labels_a_text(self) -> float:
         return float(self.whole.class_counts["documents"].sum() / len(self.whole.groups))
-
-    @property
-    def never_found(self) -> tuple[int, int]:
-        """How many classes, and of how many that are large enough to judge."""
-        counts = self.whole.class_counts.query(f"documents >= {LEAST_TO_BE_WEAK}")
-        return int((counts["tp"] == 0).sum()), len(counts)
 
     @cached_property
     def compared(self) -> list[ClassFigures]:

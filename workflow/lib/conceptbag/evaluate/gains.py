@@ -21,6 +21,7 @@ class Verdict(StrEnum):
     DOUBTFUL = "may be luck"
     NOISE = "within noise"
     UNTESTED = "too few to tell"
+    UNSETTLED = "depends on which classes are one"
 
 
 def interval(resampled: Floats) -> tuple[float, float]:
@@ -63,6 +64,11 @@ class Gain:
     high: float
     p: float  # two-sided, and corrected for the pick; NaN if there are too few examples
     verdict: Verdict
+
+    @property
+    def finding(self) -> tuple[Verdict, bool]:
+        """The verdict, and whether it is one of a lead."""
+        return self.verdict, self.low > 0
 
     @classmethod
     def untested(cls, value: float) -> "Gain":

@@ -14,7 +14,9 @@ from conceptbag.corpora.reader_input import listing
 from conceptbag.corpora.vocabulary import Vocabulary
 from conceptbag.errors import InputError
 from conceptbag.evaluate.assessment import Assessment
+from conceptbag.evaluate.class_links import Evidence, Side, find_links
 from conceptbag.evaluate.class_matching import class_names, common_ids
+from conceptbag.evaluate.common_classes import Change, CommonClasses
 from conceptbag.evaluate.coverage import Trial, coverage_table, own_classes_first
 from conceptbag.evaluate.documents import Documents
 from conceptbag.evaluate.held_out import HeldOut, Truth, placed
@@ -22,7 +24,7 @@ from conceptbag.evaluate.hierarchy import Hierarchy
 from conceptbag.evaluate.next_steps import NextSteps
 from conceptbag.evaluate.review import Review
 from conceptbag.evaluate.sheets import LabelCells
-from conceptbag.matrices import Booleans, Integers
+from conceptbag.matrices import Booleans, Integers, Matrix
 from conceptbag.models.deciding import marked_answers
 from conceptbag.models.model import Model
 from conceptbag.models.scoring import score_labelled
@@ -36,10 +38,20 @@ class CheckedModel(NamedTuple):
     name: str
     model: Model
     result: HeldOut
-    has_class: Booleans  # for each of the result's classes
     trained_on: Booleans | None  # for each document; None if the model cannot tell
-    columns: Integers  # of its own classes among the result's
+    columns: Integers  # of its own classes among the result's; merged ones share a column
     familiar: Booleans  # for each document
+    own_scores: Matrix  # documents by its own classes
+
+    def on(self, common: CommonClasses) -> "CheckedModel":
+        return self._replace(
+            result=common.result(self.result), columns=common.columns[self.columns]
+        )
+
+    @property
+    def has_class(self) -> Booleans:
+        """For each of the result's classes."""
+        return np.isin(np.arange(len(self.result.truth.classes)), self.columns)
 
     @property
     def has_examples(self) -> Booleans:
@@ -71,6 +83,8 @@ class ModelCheck:
     whole: Assessment
     separator: str = ";"  # between the labels in a cell
     copies: Integers | None = None  # shared by identical texts, if the corpus has groups too
+    changes: Sequence[Change] = ()  # the classes that were merged, split or renamed
+    possible_changes: Sequence[Change] = ()  # those that may have been, and are kept apart
 
     @cached_property
     def is_new(self) -> Booleans:
@@ -84,8 +98,7 @@ class ModelCheck:
         rows = np.flatnonzero(self.is_new)
         if self.is_new.all() or not any(self.labels[row] for row in rows):
             return None
-        results = [result.take(rows) for result in self.whole.results]
-        return replace(self.whole, results=results, groups=self.whole.groups[rows])
+        return self.whole.take(rows)
 
     @cached_property
     def review(self) -> Review:
@@ -125,7 +138,7 @@ class ModelCheck:
             marked_answers(model),
             model.rule,
             model.scorer.calibrated,
-            first.result.scores[rows][:, first.columns],
+            first.own_scores[rows],
             own_classes_first(first.result.truth.labels[rows], first.columns),
             first.familiar[rows],
             *(own[rows] for own in (self.copies, self.whole.groups) if own is not None),
@@ -156,20 +169,46 @@ def check_models(
     labels = [sorted({ids[label] for label in own}) for own in given]
     own_classes = [[ids[str(label)] for label in model.classes] for model in plain]
     in_file = classes_of(labels)
-    for (name, _), own in zip(models, own_classes, strict=True):
-        _check_some_are_known(name, own, source, in_file)
     classes = list(dict.fromkeys(chain(in_file, *own_classes)))
     truth = Truth.of(classes, sparse_labels(labels, classes), np.zeros(len(classes), int))
     checked = [
         _checked(name, model, own, truth, documents.texts, cores)
         for (name, model), own in zip(models, own_classes, strict=True)
     ]
+    sides = [Side.of_model(each.model, each.result, each.columns) for each in checked]
+    file = Side.of_file(truth, documents.texts)
+    links = find_links(file, sides)
+    sure = [link for link in links if link.evidence != Evidence.UNSURE]
+    common = CommonClasses(classes, [side.has for side in (file, *sides)], sure)
+    ends = [common.columns[list(link[:2])] for link in links]
+    doubts = [link for link, (first, second) in zip(links, ends, strict=True) if first != second]
+    widest = replace(common, links=[*sure, *doubts])
+    joined = [each.on(common) for each in checked]
+    for each, own in zip(joined, own_classes, strict=True):
+        _check_some_are_known(each, own, source, in_file)
     groups = text_groups(documents.texts, Tokenizer.for_language(plain[0].scorer.language))
     units = Ties.of(corpus.groups, None).take(np.array(rows)).units(groups)
-    results = [each.result for each in checked]
-    whole = Assessment(results, units, seed, beta, Hierarchy.of(vocabulary))
+    whole = Assessment(
+        [each.result for each in joined], units, seed, beta, Hierarchy.of(vocabulary)
+    )
+    in_doubt = np.unique(widest.columns[[link.lacked for link in doubts]])
+    if doubts:
+        if_joined = replace(whole, results=[widest.result(each.result) for each in checked])
+        unsettled = {common.classes[at] for at in common.columns[np.isin(widest.columns, in_doubt)]}
+        whole = replace(whole, unsettled=unsettled, if_joined=if_joined)
     copies = None if corpus.groups is None else groups
-    return ModelCheck(source, documents, labels, names, checked, whole, separator, copies)
+    return ModelCheck(
+        source,
+        documents,
+        labels,
+        common.names(names),
+        joined,
+        whole,
+        separator,
+        copies,
+        list(common.changes.values()),
+        [widest.changes[column] for column in in_doubt],
+    )
 
 
 def _checked(
@@ -178,17 +217,19 @@ def _checked(
     columns, width = truth.columns_of(classes), len(truth.classes)
     *outputs, familiar = score_labelled(model, texts, truth.labels[:, columns], cores)
     scores, decisions = (placed(matrix, columns, width) for matrix in outputs)
-    has_class, examples = np.zeros(width, bool), np.zeros(width, int)
-    has_class[columns] = True
+    examples = np.zeros(width, int)
     examples[columns] = model.origin.class_sizes if model.origin else 0
     truth = replace(truth, examples=examples)
     result = HeldOut(name, "", 0, truth, scores, decisions, model.scorer.dimensions)
     trained_on = model.origin.was_trained_on(texts) if model.origin else None
-    return CheckedModel(name, model, result, has_class, trained_on, columns, familiar)
+    return CheckedModel(name, model, result, trained_on, columns, familiar, outputs[0])
 
 
-def _check_some_are_known(name: str, classes: list[str], source: str, labels: list[str]) -> None:
-    if set(classes).isdisjoint(labels):
+def _check_some_are_known(
+    checked: CheckedModel, classes: list[str], source: str, labels: list[str]
+) -> None:
+    name = checked.name
+    if not checked.result.truth.is_scored[checked.columns].any():
         raise InputError(
             f"The model {name} has none of the labels of {source}: {listing(labels, '; ', 3)}. Its "
             f"classes are: {listing(classes, '; ', 3)}. Check --labels, --label-separator and "

@@ -16,6 +16,7 @@ from conceptbag import layout
 from conceptbag.artifacts import load_record
 from conceptbag.evaluate.bootstrap import Drawing
 from conceptbag.evaluate.described import described_candidate
+from conceptbag.evaluate.failed_classes import FailedClass, failed_classes
 from conceptbag.evaluate.folds import SCORED, Folds
 from conceptbag.evaluate.gains import Verdict
 from conceptbag.evaluate.held_out import HeldOut, HeldOutReader
@@ -23,6 +24,7 @@ from conceptbag.evaluate.pooling import pooled
 from conceptbag.evaluate.scoring import CANDIDATE
 from conceptbag.evaluate.tuning import coarse_grid_means
 from conceptbag.matrices import Integers, Matrix
+from conceptbag.measures import Confusion
 from conceptbag.settings.representation import Representation
 from conceptbag.settings.study import Study
 from conceptbag.shortlists import keeping, row_numbers, with_values
@@ -222,6 +224,15 @@ class Results:
     def model_result(self) -> HeldOut:
         """With a row for each of `tested`."""
         return pooled(self.held_out(self.model), self.model.threshold)
+
+    def failed_classes(self, *candidates: Candidate) -> list[FailedClass]:
+        """Of a candidate, and perhaps against a second, by the counts of the first repeat."""
+        classes, counts = list(self.folds.statuses), []
+        for each in candidates:
+            folds = self.first_repeat.held_out(each)
+            own = (Confusion.of(f.truth.labels, f.decisions(each.threshold)) for f in folds)
+            counts.append(Confusion(*np.sum([np.array(c)[:, : len(classes)] for c in own], axis=0)))
+        return failed_classes(classes, *counts)
 
     def texts(self, rows: Collection[int]) -> dict[int, str]:
         """Of some rows of the tokens table. The corpus goes by in batches, as it can be huge."""

@@ -43,6 +43,7 @@ def build_report(
         diagnose_study(results),
         name=results.folder.name,
         steps=steps,
+        failed=answer.failed if is_best else results.failed_classes(results.model, compared[1]),
         bands=results.by_examples(list(dict.fromkeys(compared))),
         figures=save_charts(charts, results.path(layout.FIGURES)),
         shades=heat_shades(),

@@ -17,6 +17,7 @@ def check_page(check: ModelCheck, corpus: Corpus) -> str:
         steps=check.next_steps,
         bands=[[row] for row in bands_with_labels(check).to_dict("records")],
         shades=[],
+        failed=check.whole.failed,
         check=check,
         corpus=corpus,
         warnings=list(warnings(check)),

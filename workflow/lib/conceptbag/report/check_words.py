@@ -6,10 +6,20 @@ from itertools import compress
 import numpy as np
 
 from conceptbag.evaluate.assessment import Assessment
+from conceptbag.evaluate.class_links import Evidence
+from conceptbag.evaluate.common_classes import Change
 from conceptbag.evaluate.gains import Verdict
 from conceptbag.evaluate.model_check import CheckedModel, ModelCheck
+from conceptbag.report.failure_words import failure_lines
 from conceptbag.report.model_words import f1_figures, plain_result, weakest_lines
-from conceptbag.report.wording import counted, some
+from conceptbag.report.wording import counted, first_few, some
+
+_MOST_CHANGES = 10
+_GROUNDS = {
+    Evidence.SAME_TEXTS: "the same texts were given these labels",
+    Evidence.SIZES: "they go to the same texts, and their training sizes add up",
+    Evidence.ANSWERS: "they go to the same texts",
+}
 
 
 def check_lines(check: ModelCheck) -> Iterator[str]:
@@ -25,7 +35,8 @@ def check_lines(check: ModelCheck) -> Iterator[str]:
 
 
 def _result_lines(check: ModelCheck, part: Assessment) -> list[str]:
-    return [plain_result(part), f1_figures(part), *comparison_sentences(check, part)]
+    failures = failure_lines(part.failed, check.names)
+    return [plain_result(part), *failures, f1_figures(part), *comparison_sentences(check, part)]
 
 
 def comparison_sentences(check: ModelCheck, part: Assessment) -> Iterator[str]:
@@ -33,12 +44,17 @@ def comparison_sentences(check: ModelCheck, part: Assessment) -> Iterator[str]:
         return
     gain, theirs = part.gains["micro_f1"], part.measures[1]["micro_f1"]
     span = "" if np.isnan(gain.low) else f" ({gain.low:+z.3f} to {gain.high:+z.3f})"
-    side = (
-        f"{'better' if gain.value > 0 else 'worse'}, by " if gain.verdict == Verdict.CLEAR else ""
-    )
+    verdict = str(gain.verdict)
+    if gain.verdict == Verdict.UNSETTLED:
+        verdict = f"no verdict, since that {verdict}"
+    elif gain.verdict == Verdict.CLEAR and gain.value > 0 and part.failed:
+        failed = some(check.names.get(each.label, each.label) for each in part.failed)
+        verdict = f"higher in total by {verdict}, but it fails in {failed}"
+    elif gain.verdict == Verdict.CLEAR:
+        verdict = f"{'better' if gain.value > 0 else 'worse'}, by {verdict}"
     yield (
         f"Against {check.models[1].name}, which has {theirs:.3f}, micro-F1 differs by "
-        f"{gain.value:+z.3f}{span}: {side}{gain.verdict}."
+        f"{gain.value:+z.3f}{span}: {verdict}."
     )
     pairs = zip(part.classes["class"], part.classes["gain"], strict=True)
     clear = [(check.names.get(c, c), g.value) for c, g in pairs if g.verdict == Verdict.CLEAR]
@@ -46,11 +62,12 @@ def comparison_sentences(check: ModelCheck, part: Assessment) -> Iterator[str]:
     for word, sign in (("Better", 1), ("Worse", -1)):
         if found := [f"{some([name])} ({value:+.2f})" for name, value in clear if sign * value > 0]:
             where = counted(len(found), "class", "classes")
-            yield f"{word} by more than noise in {where}: {_first(found)}."
+            yield f"{word} by more than noise in {where}: {first_few(found)}."
 
 
 def warnings(check: ModelCheck) -> Iterator[str]:
     """What makes the figures better or worse than they would be in use."""
+    yield from _change_sentences(check)
     for each in check.models:
         if unknown := each.unknown_classes():
             yield (
@@ -67,6 +84,33 @@ def warnings(check: ModelCheck) -> Iterator[str]:
         yield "No labelled text is new, so these figures say little about new texts."
 
 
+def _change_sentences(check: ModelCheck) -> Iterator[str]:
+    for change in check.changes[:_MOST_CHANGES]:
+        yield f"Scored as one class, since {_GROUNDS[change.evidence]}: {_sides(check, change)}."
+    if more := [change.label for change in check.changes[_MOST_CHANGES:]]:
+        yield f"Likewise: {some(check.names.get(label, label) for label in more)}."
+    if not (joined := check.whole.if_joined):
+        return
+    for change in check.possible_changes[:_MOST_CHANGES]:
+        yield f"These may be one class, or a class may be new or dropped: {_sides(check, change)}."
+    if more_count := len(check.possible_changes[_MOST_CHANGES:]):
+        yield f"The same holds for {more_count:,} more."
+    pairs = zip(check.models, joined.measures, strict=True)
+    figures = " and ".join(f"{own['micro_f1']:.3f} for {each.name}" for each, own in pairs)
+    yield f"They are scored apart. As one, micro-F1 would be {figures}."
+
+
+def _sides(check: ModelCheck, change: Change) -> str:
+    """Who has which labels for the class."""
+    owners: dict[str, list[str]] = {}
+    sides = [check.source, *(each.name for each in check.models)]
+    for side, labels in zip(sides, change.by_side, strict=True):
+        if labels:
+            own = some((check.names.get(label, label) for label in labels), separator=" + ")
+            owners.setdefault(own, []).append(side)
+    return "; ".join(f"{own} in {' and '.join(sides)}" for own, sides in owners.items())
+
+
 def _on_training_texts(check: ModelCheck, checked: CheckedModel) -> Iterator[str]:
     if checked.trained_on is None:
         yield (
@@ -81,9 +125,4 @@ def _on_training_texts(check: ModelCheck, checked: CheckedModel) -> Iterator[str
 
 
 def _sized(sizes: Mapping[str, int], names: Mapping[str, str]) -> str:
-    return _first([f"{some([names.get(c, c)])} ({size:,})" for c, size in sizes.items()])
-
-
-def _first(items: list[str], most: int = 5) -> str:
-    rest = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return "; ".join(items[:most]) + rest
+    return first_few([f"{some([names.get(c, c)])} ({size:,})" for c, size in sizes.items()])

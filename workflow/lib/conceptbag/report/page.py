@@ -15,6 +15,7 @@ from conceptbag.evaluate.heat_map import MOST_CLASSES
 from conceptbag.evaluate.mistakes import opening
 from conceptbag.evaluate.next_steps import nearest_half
 from conceptbag.limits import MAX_DENSE_CLASSES
+from conceptbag.report.failure_words import failure_lines
 from conceptbag.report.lookup import packed_index
 from conceptbag.report.model_words import plain_result
 from conceptbag.report.provenance import versions
@@ -63,7 +64,7 @@ def _environment() -> Environment:
     )
     filters = (counted, figure, nearest_half, of_100, opening, percent, plain_result, signed)
     environment.filters |= {each.__name__: each for each in filters}
-    environment.filters["p_value"] = p_value
+    environment.filters |= {"p_value": p_value, "failure_lines": failure_lines}
     environment.globals["measure_titles"] = MEASURE_TITLES
     environment.filters["records"] = lambda table: table.to_dict("records")
     environment.tests |= {"nan": math.isnan, "infinite": math.isinf}

@@ -2,7 +2,7 @@
 
 import math
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from conceptbag.corpora.document import one_line
 from conceptbag.corpora.reader_input import listing
@@ -50,3 +50,9 @@ def printable(text: str) -> str:
 
 def some(names: Iterable[str], most: int = 5, separator: str = "; ") -> str:
     return listing(map(printable, names), separator, most)
+
+
+def first_few(items: Sequence[str], most: int = 5) -> str:
+    """Unlike `some`, it cuts no item short."""
+    rest = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return "; ".join(items[:most]) + rest
