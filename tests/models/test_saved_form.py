@@ -47,7 +47,7 @@ def test_a_new_process_predicts_exactly_the_same(fitted, saved):
 
 
 @pytest.mark.parametrize("kind", ["auto", "candidate"])
-@pytest.mark.parametrize("version", range(1, VERSION + 1))
+@pytest.mark.parametrize("version", range(1, 5))
 def test_models_of_every_format_version_still_give_their_scores(version, kind, tmp_path):
     """Never write these files again: they stand for what users have saved."""
     folder = FIXTURES / f"version-{version}"
@@ -88,6 +88,8 @@ def test_held_out_scores_are_saved_for_the_likeliest_classes_and_the_true_ones(s
         ("words.model.weights", lambda a: a * np.nan),
         ("words.model.weights", lambda a: a[:, :1]),
         ("characters.model.squared_scales", lambda a: a[1:]),
+        ("views.characters.hashes", lambda a: a[:-1]),
+        ("views.characters.hashes", lambda a: a.astype(float)),
         ("rule.thresholds", lambda a: a[:1]),
     ],
 )

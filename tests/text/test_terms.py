@@ -1,9 +1,11 @@
+import numpy as np
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 
 from conceptbag.settings.representation import Terms
 from conceptbag.text.chunks import ChunkReader
-from conceptbag.text.term_index import TermIndex
+from conceptbag.text.term_hashes import term_hashes
+from conceptbag.text.term_index import TermIndex, hashes_in
 from conceptbag.text.terms import Sequences, count_terms
 
 TEXTS = [
@@ -35,14 +37,43 @@ def test_counts_equal_scikit_learns(terms, options):
     assert sorted(names) == vocabulary
     order = [names.index(term) for term in vocabulary]
     assert (counts[:, order].toarray() == oracle.transform(TEXTS).toarray()).all()
+    assert hashes_in(sequences(TEXTS), terms).tolist() == sorted(term_hashes(vocabulary, terms))
     for new in (
         ["muscle disease of unseen heart muscle", ""],
         [""],
         ["heart"],
         ["heart", "muscle", ""],
     ):
-        known = TermIndex(vocabulary, terms).counts(sequences(new))
+        known = TermIndex(term_hashes(vocabulary, terms), terms).counts(sequences(new))
         assert (known.toarray() == oracle.transform(new).toarray()).all()
+
+
+def test_hashes_are_those_of_the_documented_formula():
+    """Saved models hold them."""
+
+    def mix(seed):
+        z = (seed + 0x9E3779B97F4A7C15) % 2**64
+        z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+        z = (z ^ z >> 27) * 0x94D049BB133111EB % 2**64
+        return z ^ z >> 31
+
+    def literal(term):
+        before, _, word = term.rpartition(" ")
+        own = sum(mix(place * 2**32 + ord(c)) for place, c in enumerate(word)) % 2**64 & ~1
+        return (mix(literal(before)) + own) % 2**64 | 1 if before else own
+
+    assert mix(0) == 0xE220A8397B1DCDAF  # SplitMix64's first output
+    names = ["a", "ab", "ba", "a b", "b a", "a b ab", "心筋", "😀", "\ud800"]
+    assert term_hashes(names, Terms(word_ngrams=3)).tolist() == list(map(literal, names))
+
+
+def test_an_index_finds_what_a_dict_finds_even_among_crowded_hashes():
+    drawn = np.random.default_rng(0).integers(2**64, size=2000, dtype=np.uint64)
+    asked = np.concatenate([drawn, drawn >> 40, np.array([0, 2**64 - 1], np.uint64)])
+    for hashes in (asked[::2], asked[1::2], asked[:0]):
+        column_of = {own: column for column, own in enumerate(hashes.tolist())}
+        found = TermIndex(hashes, Terms()).columns(asked)
+        assert found.tolist() == [column_of.get(own, -1) for own in asked.tolist()]
 
 
 def test_a_reader_that_has_met_many_words_gives_only_those_of_its_texts():

@@ -55,7 +55,7 @@ class Ensemble(ReadsTexts):
 
     @property
     def dimensions(self) -> int:
-        return sum(len(view.vocabulary) for view in self.views.values())
+        return sum(len(view.hashes) for view in self.views.values())
 
     def member_scores(
         self, texts: Sequence[str], embeddings: Floats | None = None
@@ -99,7 +99,7 @@ class Ensemble(ReadsTexts):
     def score_empty_row(self) -> Floats:
         scores = []
         for name, member in self.members.items():
-            sizes = [len(self.views[view].vocabulary) for view in self.member_views[name]]
+            sizes = [len(self.views[view].hashes) for view in self.member_views[name]]
             columns = sum(sizes) if sizes else len(member.model["weights"])
             if member.model["weights"].shape[1:] != self.stack.biases.shape:
                 raise ValueError("a member lacks a class, which numpy would fill in")

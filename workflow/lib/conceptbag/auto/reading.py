@@ -19,7 +19,7 @@ class ReadsTexts(UsesEncoder):
 
     @cached_property
     def _read_tokens(self) -> ChunkReader:
-        return ChunkReader(self.tokenizer.tokens)
+        return ChunkReader(self.tokenizer.tokens, self.tokenizer.mask)
 
     def __getstate__(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if not key.startswith("_")}

@@ -1,4 +1,4 @@
-"""Views: a part of a text, such as its title, with the vocabulary of terms counted there."""
+"""Views: a part of a text, such as its title, with the hashes of the terms counted there."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,12 +16,10 @@ from conceptbag.matrices import Floats, Integers, Matrix, stack_sparse_rows
 from conceptbag.represent.weighting import term_frequency
 from conceptbag.settings.representation import Terms
 from conceptbag.text.chunks import ChunkReader
-from conceptbag.text.term_index import TermIndex
-from conceptbag.text.terms import (
-    Sequences,
-    count_terms,
-    document_frequencies,
-)
+from conceptbag.text.masking import masked
+from conceptbag.text.term_hashes import Hashes, check_hashes, has_several_words
+from conceptbag.text.term_index import TermIndex, hashes_in
+from conceptbag.text.terms import Sequences, document_frequencies
 from conceptbag.text.tokenizer import Tokenizer, normal_form
 
 _OPENING_WORDS = 30  # of the lead, and at most of the title
@@ -55,7 +53,8 @@ def text_parts(texts: Sequence[str], read_tokens: ChunkReader) -> Parts:
 
 def typed_parts(texts: Sequence[str], tokenizer: Tokenizer) -> Parts:
     """With punctuation and emoji: cut at blanks, and cut into words and single marks."""
-    openings = [normal_form(tokenizer.respelt(text[:_TYPED_CHARACTERS])) for text in texts]
+    read = map(masked, texts) if tokenizer.mask else texts
+    openings = [normal_form(tokenizer.respelt(text[:_TYPED_CHARACTERS])) for text in read]
     return {
         "chunks": Sequences.of(map(str.split, openings)),
         "marks": Sequences.of(
@@ -88,7 +87,10 @@ class View(Artifact):
     part: str
     word_ngrams: int
     char_ngrams: str | None
-    vocabulary: list[str]
+    hashes: Hashes  # of each column's term
+
+    def __post_init__(self) -> None:
+        check_hashes(self.hashes)
 
     @classmethod
     def fit(
@@ -101,27 +103,25 @@ class View(Artifact):
                 len(documents), _VOCABULARY_SAMPLE, replace=False
             )
             documents = documents.take(sample).compacted()
-        names, counts = count_terms(documents, terms, least)
-        frequencies = document_frequencies(counts)
-        if terms.word_ngrams > 1:
-            least_each = np.where(np.arange(len(names)) < len(documents.words), 1, least)
-        else:
-            least_each = np.full(len(names), least)
-        ranked = np.argsort(-frequencies, kind="stable")
+        hashes = hashes_in(documents, terms, least)
+        frequencies = document_frequencies(TermIndex(hashes, terms).counts(documents))
+        is_pair = has_several_words(hashes)
+        least_each = np.where(is_pair, least, 1) if terms.word_ngrams > 1 else least
+        # Ties stay in the order of their hashes, which tells nothing of the texts.
+        ranked = np.lexsort((is_pair, -frequencies))
         kept = ranked[(frequencies >= least_each)[ranked]][:most_terms]
-        return cls(part, terms.word_ngrams, terms.char_ngrams, [names[term] for term in kept])
+        return cls(part, terms.word_ngrams, terms.char_ngrams, hashes[kept])
 
     @cached_property
     def _index(self) -> TermIndex:
-        return TermIndex(self.vocabulary, Terms(self.word_ngrams, self.char_ngrams))
+        return TermIndex(self.hashes, Terms(self.word_ngrams, self.char_ngrams))
 
     def counts(self, parts: Parts) -> Matrix:
         return self._index.counts(parts[self.part])
 
     def emphasis(self) -> Floats:
         """For each term: a pair of words counts for less than a word."""
-        has_pairs = self.word_ngrams > 1
-        return np.array([_PAIR_EMPHASIS if has_pairs and " " in t else 1 for t in self.vocabulary])
+        return np.where(has_several_words(self.hashes), _PAIR_EMPHASIS, 1)
 
     def __getstate__(self) -> Record:
         return self.record()
@@ -137,7 +137,7 @@ def known_terms(views: Sequence[View], rows: Matrix) -> Integers:
     counted = [view.part not in TYPED_PARTS for view in views]
     if all(counted):
         return np.diff(rows.indptr)
-    is_counted = np.repeat(counted, [len(view.vocabulary) for view in views])
+    is_counted = np.repeat(counted, [len(view.hashes) for view in views])
     return np.diff(np.append(0, np.cumsum(is_counted[rows.indices]))[rows.indptr])
 
 

@@ -40,7 +40,7 @@ class CandidateScorer(Artifact, UsesEncoder):
 
     @property
     def dimensions(self) -> int:
-        return len(self.text_map["vocabulary"]) if self.text_map else 0
+        return len(self.text_map["hashes"]) if self.text_map else 0
 
     def score(
         self, texts: Sequence[str], embeddings: Floats | None = None

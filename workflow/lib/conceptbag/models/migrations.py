@@ -1,11 +1,14 @@
 """Bring the contents of a saved model of an earlier format version up to the present one."""
 
 from collections.abc import Callable
+from typing import Any
 
 from conceptbag.artifacts import Record
 from conceptbag.learn.class_model import rescaling_model
 from conceptbag.learn.decisions import DecisionRule
 from conceptbag.represent.encoding.spec import EncoderSpec
+from conceptbag.settings.representation import Terms
+from conceptbag.text.term_hashes import term_hashes
 from conceptbag.text.tokenizer import normal_form
 
 
@@ -49,9 +52,34 @@ def _from_version_3(contents: Record) -> Record:
     return contents | {"model": contents["model"] | added}
 
 
+def _from_version_4(contents: Record) -> Record:
+    model = contents["model"]
+    familiarity = model["familiarity"]
+    if familiarity:
+        familiarity = familiarity | {"profiles": familiarity["profiles"] | {"mask": False}}
+    changed = {"scorer": _hashed_and_unmasked(model["scorer"]), "familiarity": familiarity}
+    return contents | {"model": model | changed}
+
+
+def _hashed_and_unmasked(part: Any) -> Any:
+    """Hash every vocabulary in a part of a scorer, and keep its tokenizer from masking."""
+    if isinstance(part, list):
+        return list(map(_hashed_and_unmasked, part))
+    if not isinstance(part, dict):
+        return part
+    changed = {key: _hashed_and_unmasked(own) for key, own in part.items() if key != "vocabulary"}
+    if "vocabulary" in part:
+        terms = Terms(part["word_ngrams"], part["char_ngrams"])
+        changed["hashes"] = term_hashes(part["vocabulary"], terms)
+    if "tokenizer" in part:
+        changed["tokenizer"] |= {"mask": False}
+    return changed
+
+
 # Each takes one version to the next.
 MIGRATIONS: dict[int, Callable[[Record], Record]] = {
     1: _from_version_1,
     2: _from_version_2,
     3: _from_version_3,
+    4: _from_version_4,
 }

@@ -13,6 +13,7 @@ from conceptbag.artifacts import Artifact
 from conceptbag.matrices import Floats, Integers, Matrix, inverse_lengths, unit_rows
 from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.languages import with_commas
+from conceptbag.text.masking import masked
 from conceptbag.text.pieces import pieces
 from conceptbag.text.tokenizer import Tokenizer
 
@@ -31,7 +32,7 @@ def _word_hashes(chunk: str) -> list[int]:
     return [zlib.crc32(part.encode()) for part in parts]
 
 
-_read_hashes = ChunkReader(_word_hashes)
+_read_hashes = ChunkReader(_word_hashes, mask=False)  # a text is masked before it is cut
 
 
 class TextTerms(NamedTuple):
@@ -44,8 +45,8 @@ class TextTerms(NamedTuple):
     present: Matrix  # 0/1, texts by hashes
 
     @classmethod
-    def of(cls, texts: Sequence[str]) -> Self:
-        read = _read_hashes(text[:OPENING] for text in texts)
+    def of(cls, texts: Sequence[str], mask: bool = True) -> Self:
+        read = _read_hashes(text[:OPENING] for text in (map(masked, texts) if mask else texts))
         words, owners = np.array(read.words, np.uint32)[read.ids], read.document_of_each_token()
         is_pair = owners[1:] == owners[:-1]
         pairs = (words[:-1] * _SPREAD + words[1:])[is_pair]
@@ -67,6 +68,7 @@ class Profiles(Artifact):
     counts: Matrix  # terms by classes: how many of the class's texts have the term
     scales: Floats  # what takes each class's weighted terms to unit length
     directions: Floats | None  # with an encoder: each class's mean vector, of unit length
+    mask: bool = True  # whether the texts were masked, as new ones then must be
 
     @classmethod
     def fit(cls, terms: TextTerms, labels: Matrix, embeddings: Floats | None) -> Self:

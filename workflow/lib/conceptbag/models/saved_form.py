@@ -26,7 +26,7 @@ from conceptbag.spreadsheets import as_text
 from conceptbag.storage import PathLike, atomic_folder, folder_lock, foreign_files
 
 FORMAT = "conceptbag-model"
-VERSION = 4
+VERSION = 5
 
 _UNFITTING = (ValueError, LookupError, TypeError, AttributeError, zipfile.BadZipFile, zlib.error)
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from conceptbag.text.masking import masked
 from conceptbag.text.terms import Sequences
 from conceptbag.text.tokenizer import Memo
 
@@ -17,10 +18,13 @@ _Numbering = tuple[list[Any], dict[Any, int], Memo]  # the words, their numbers,
 
 
 class ChunkReader:
-    """`words_of` takes a chunk to its words. What it gives is kept from one call to the next."""
+    """`words_of` takes a chunk to its words. What it gives is kept from one call to the next.
 
-    def __init__(self, words_of: Callable[[str], Iterable[Any]]) -> None:
-        self._words_of = words_of
+    Texts are masked before they are cut into chunks, unless `mask` is false.
+    """
+
+    def __init__(self, words_of: Callable[[str], Iterable[Any]], mask: bool = True) -> None:
+        self._words_of, self._mask = words_of, mask
         self._idle: list[_Numbering] = []  # so that threads never share one
 
     def __call__(self, texts: Iterable[str]) -> Sequences:
@@ -28,6 +32,7 @@ class ChunkReader:
             words, numbers, memo = self._idle.pop()
         except IndexError:
             words, numbers, memo = self._new_numbering()
+        texts = map(masked, texts) if self._mask else texts
         runs = [b"".join(map(memo.__getitem__, text.split())) for text in texts]
         ids = np.frombuffer(b"".join(runs), np.int32)
         # Only the new words are copied, or a server would slow down with every word that it met.

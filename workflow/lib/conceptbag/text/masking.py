@@ -38,9 +38,10 @@ _PATH = rf"[^\s<>\"，。、{_UNSPACED}]"
 # Endings that make a host's name on their own. "it" or "in" may be a word after a full stop.
 _ENDINGS = "com|org|(?-i:net)|edu|gov|mil|info|biz|io|eu|uk|de|fr|nl|ch|ru|cn|jp|br|au|ca|fi|pl"
 _ADDRESS = regex.compile(
-    rf"""(?P<email>(?<!{_MAILBOX}){_MAILBOX}++[@＠]{_LABEL}++(?:[.．]{_LABEL}++)*+)
-    | (?:
-        (?<![a-z])(?:[a-z]++://|www\.(?=\w))[^\s<>"]{_PATH}*+
+    rf"""(?<![a-z0-9])(?:
+      (?P<email>(?<!{_MAILBOX}){_MAILBOX}++[@＠]{_LABEL}++(?:[.．]{_LABEL}++)*+)
+      | (?:
+        (?:[a-z]++://|www\.(?=\w))[^\s<>"]{_PATH}*+
         # A host alone, or with a path.
         | (?<!{_LABEL}\.?)(?:{_LABEL}++\.(?={_LABEL}))++
           (?:(?:{_ENDINGS})(?!{_LETTER})|[a-z]{{2,6}}+(?=/\w))
@@ -48,7 +49,8 @@ _ADDRESS = regex.compile(
         | (?<!\d\.?)\d{{1,3}}+(?:\.\d{{1,3}}+){{3}}(?!\.?\d)
         | (?<!{_LETTER}|:)(?=[a-f:]{{0,20}}\d)(?=[\da-f:]{{0,35}}::|(?:[\da-f]{{1,4}}:){{5}})
           [\da-f]{{0,4}}+(?::[\da-f]{{0,4}}+){{2,8}}+(?:\.\d++)*+(?!{_LETTER})
-      ) (?::\d++)?+ (?:[/?\#](?=\w){_PATH}*+)?+""",
+      ) (?::\d++)?+ (?:[/?\#](?=\w){_PATH}*+)?+
+    )""",
     regex.VERBOSE | regex.IGNORECASE | regex.V1,
 )
 # The pattern above is slow, so it reads only the runs between blanks that have one of these.

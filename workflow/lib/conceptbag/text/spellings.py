@@ -27,7 +27,8 @@ class Spellings:
 
 def count_spellings(texts: Sequence[str], tokenizer: Tokenizer, min_documents: int) -> Spellings:
     """Those of the terms that enough of the texts have, since no vocabulary holds another."""
-    written = ChunkReader(Tokenizer("none", tokenizer.stop_words, lowercase=False))(texts)
+    as_written = Tokenizer("none", tokenizer.stop_words, lowercase=False)
+    written = ChunkReader(as_written, tokenizer.mask)(texts)
     term_of = {word: next(iter(tokenizer(word)), None) for word in written.words}
     stems = written.mapped(term_of.get)
     is_frequent = document_frequencies(stems.word_counts()) >= min_documents

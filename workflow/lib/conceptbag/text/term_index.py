@@ -1,86 +1,114 @@
-"""Count the terms of a fixed vocabulary in new documents."""
+"""Find terms in documents by their hashes, and count those of a fixed vocabulary."""
 
-from array import array
-from collections.abc import Sequence
-from functools import cached_property, partial
+from collections.abc import Iterator
 
 import numpy as np
-from scipy.sparse import csr_array, eye_array
+from scipy.sparse import csr_array
 
 from conceptbag.matrices import Integers
 from conceptbag.settings.representation import Terms
-from conceptbag.text.terms import Sequences, character_ngrams, count_terms, index_of, places_in
-from conceptbag.text.tokenizer import Memo
+from conceptbag.text.term_hashes import Hashes, character_ngram_hashes, extended, word_hashes
+from conceptbag.text.terms import Sequences
+
+_WORDS_AT_ONCE = 4000  # so that the arrays of their n-grams stay in the processor's cache
+_LAST_HASH = np.uint64(2**64 - 1)
 
 
 class TermIndex:
-    """Sparse products do the counting, since they add up repeats without sorting.
+    """Takes hashes to columns, for words, n-grams of words and character n-grams alike.
 
-    A row's entries come in an order that depends on its document alone, and so do its sums.
+    A row's entries come in an order that depends on its document alone, and so do its sums. Words
+    come in the order of their columns, so a saved row does not tell their order in the text.
     """
 
-    def __init__(self, vocabulary: Sequence[str], terms: Terms) -> None:
-        self._vocabulary, self._terms = vocabulary, terms
-        self._column_of = index_of(vocabulary)
-        self._identity = eye_array(len(vocabulary), dtype=np.float32, format="csr")
+    def __init__(self, hashes: Hashes, terms: Terms) -> None:
+        """`hashes` has each column's."""
+        self._terms, self._size = terms, len(hashes)
+        order = np.argsort(hashes)
+        # One more entry, with no column, ends every search.
+        self._sorted = np.append(hashes[order], _LAST_HASH)
+        self._columns = np.append(order, -1).astype(np.int32)
+        # Hashes are evenly spread, so their first bits nearly give their place in that order.
+        bits = self._size.bit_length() + 1
+        self._shift = 64 - bits
+        sizes = np.bincount(self._buckets(hashes), minlength=2**bits)
+        self._starts = (np.cumsum(sizes) - sizes).astype(np.int32)
+
+    def columns(self, hashes: Hashes) -> Integers:
+        """Each hash's column, or -1."""
+        places = self._starts.take(self._buckets(hashes))
+        places += self._sorted.take(places) < hashes
+        found = self._sorted.take(places)
+        further = np.flatnonzero(found < hashes)
+        places[further] = np.searchsorted(self._sorted, hashes[further])
+        found[further] = self._sorted.take(places[further])
+        return np.where(found == hashes, self._columns.take(places), -1)
 
     def counts(self, documents: Sequences) -> csr_array:
         """Documents by terms."""
         if self._terms.char_ngrams:
-            return self._character_counts(documents)
-        if self._terms.word_ngrams > 2:
-            names, counts = count_terms(documents, self._terms)
-            columns = places_in(self._column_of, names)[counts.indices]
-            return self._summed(columns, counts.indptr, counts.data).sorted_indices()
-        columns = places_in(self._column_of, documents.words)[documents.ids]
-        if self._terms.word_ngrams == 1:
-            return self._summed(columns, documents.offsets)
-        words_and_pairs = np.column_stack([columns, self._pair_columns(columns, documents.offsets)])
-        return self._summed(words_and_pairs.ravel(), 2 * documents.offsets)
+            return documents.word_counts(in_order=False) @ self._by_word(documents.words)
+        words = word_hashes(documents.words)
+        found = [(self.columns(words)[documents.ids], documents.document_of_each_token())]
+        for hashes, owners in _word_ngrams(documents, words, self._terms.word_ngrams):
+            found.append((self.columns(hashes), owners))
+        return self._counted(*map(np.concatenate, zip(*found, strict=True)), len(documents))
 
-    def _summed(self, columns: Integers, offsets: Integers, counts: object = 1) -> csr_array:
-        """A column of -1 stands for an unknown term. The product leaves out its count of zero."""
-        if not self._vocabulary:
-            return csr_array((len(offsets) - 1, 0), dtype=np.float32)
-        entries = np.where(columns >= 0, np.asarray(counts, np.float32), np.float32(0))
-        parts = (entries, np.maximum(columns, 0), offsets.astype(np.int32))
-        return csr_array(parts, shape=(len(offsets) - 1, len(self._vocabulary))) @ self._identity
+    def _buckets(self, hashes: Hashes) -> Integers:
+        return (hashes >> self._shift).view(np.int64)
 
-    def _pair_columns(self, columns: Integers, offsets: Integers) -> Integers:
-        """The column of the pair that ends at each word. Both words of a pair are terms too."""
-        is_pair = np.zeros(len(columns) + 1, bool)
-        is_pair[1:-1] = (columns[:-1] >= 0) & (columns[1:] >= 0)
-        is_pair[offsets] = False
-        ends, pairs = np.flatnonzero(is_pair), np.full(len(columns), -1, np.int32)
-        if len(ends):
-            pairs[ends] = self._pair_table[columns[ends - 1], columns[ends]] - 1
-        return pairs
+    def _counted(self, columns: Integers, owners: Integers, documents: int) -> csr_array:
+        cells = (owners.astype(np.int64) << 32 | columns)[columns >= 0]
+        cells, counts = np.unique(cells, return_counts=True)
+        offsets = np.searchsorted(cells, np.arange(documents + 1) << 32).astype(np.int32)
+        parts = (counts.astype(np.float32), cells.astype(np.int32), offsets)
+        return csr_array(parts, shape=(documents, self._size))
 
-    @cached_property
-    def _pair_table(self) -> csr_array:
-        """First words by second words, holding one more than their pair's column."""
-        pairs = [column for column, term in enumerate(self._vocabulary) if " " in term]
-        words = " ".join(map(self._vocabulary.__getitem__, pairs)).split(" ")[: 2 * len(pairs)]
-        ends = places_in(self._column_of, words).reshape(-1, 2)
-        known = (ends >= 0).all(axis=1)
-        entries = (np.array(pairs, np.int32)[known] + 1, tuple(ends[known].T))
-        return csr_array(entries, shape=self._identity.shape)
+    def _by_word(self, words: list[str]) -> csr_array:
+        """Words by character n-grams. One that a word has twice gets two entries."""
+        known, sizes = [np.zeros(0, np.int32)], np.zeros(len(words) + 1, np.int32)
+        for start, hashes, owners in _character_ngrams(words, self._terms):
+            columns = self.columns(hashes)
+            known.append(columns[columns >= 0])
+            own = np.bincount(owners[columns >= 0])
+            sizes[start + 1 : start + 1 + len(own)] = own
+        columns = np.concatenate(known)
+        parts = (np.ones(len(columns), np.float32), columns, np.cumsum(sizes, dtype=np.int32))
+        return csr_array(parts, shape=(len(words), self._size))
 
-    def _character_counts(self, documents: Sequences) -> csr_array:
-        runs = list(map(self._ngram_columns.__getitem__, documents.words))
-        columns = np.frombuffer(b"".join(runs), np.int32)
-        offsets = np.cumsum([0, *map(len, runs)], dtype=np.int32) // columns.itemsize
-        shape = (len(runs), len(self._vocabulary))
-        by_word = csr_array((np.ones(len(columns), np.float32), columns, offsets), shape=shape)
-        return documents.word_counts(in_order=False) @ by_word
 
-    @cached_property
-    def _ngram_columns(self) -> Memo:
-        """Each word's known character n-grams, as the bytes of their columns."""
-        ngrams = partial(character_ngrams, lengths=self._terms.character_lengths)
+def hashes_in(documents: Sequences, terms: Terms, least_uses: int = 1) -> Hashes:
+    """Those of the documents' terms, sorted. `least_uses` only spares hopeless n-grams of words."""
+    if terms.char_ngrams:
+        found = [_recurring(own, 1) for _, own, _ in _character_ngrams(documents.words, terms)]
+    else:
+        words = word_hashes(documents.words)
+        ngrams = _word_ngrams(documents, words, terms.word_ngrams)
+        found = [words, *(_recurring(own, least_uses) for own, _ in ngrams)]
+    return _recurring(np.concatenate([np.zeros(0, np.uint64), *found]), 1)
 
-        def columns(word: str) -> bytes:
-            found = map(self._column_of.get, ngrams(word))
-            return array("i", [column for column in found if column is not None]).tobytes()
 
-        return Memo(columns)
+def _recurring(hashes: Hashes, least: int) -> Hashes:
+    distinct, counts = np.unique(hashes, return_counts=True)
+    return distinct[counts >= least]
+
+
+def _word_ngrams(
+    documents: Sequences, words: Hashes, longest: int
+) -> Iterator[tuple[Hashes, Integers]]:
+    """For each length from two up: every n-gram's hash, and its document."""
+    if longest == 1:
+        return
+    ngrams = tokens = words[documents.ids]
+    owners = documents.document_of_each_token()
+    for last in range(1, longest):
+        ngrams = extended(ngrams[:-1], tokens[last:])
+        is_whole = owners[:-last] == owners[last:]
+        yield ngrams[is_whole], owners[last:][is_whole]
+
+
+def _character_ngrams(words: list[str], terms: Terms) -> Iterator[tuple[int, Hashes, Integers]]:
+    """For some words at a time: the first's number, and `character_ngram_hashes`."""
+    for start in range(0, len(words), _WORDS_AT_ONCE):
+        some = words[start : start + _WORDS_AT_ONCE]
+        yield start, *character_ngram_hashes(some, terms.character_lengths)

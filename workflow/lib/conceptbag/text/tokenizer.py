@@ -49,6 +49,7 @@ class Tokenizer(Artifact):
     stop_words: list[str] = field(default_factory=list)
     lowercase: bool = True
     old_stems: bool = False  # see `languages.stemmer`
+    mask: bool = True  # for whatever reads whole texts with it, since a number may span chunks
 
     @classmethod
     def for_language(cls, language: str) -> "Tokenizer":

@@ -10,6 +10,7 @@ from conceptbag.limits import MAX_UNLABELLED_TEXTS
 from conceptbag.matrices import Booleans, Floats, Integers, unit_rows
 from conceptbag.represent.weighting import smooth_idf, term_frequency
 from conceptbag.settings.representation import Terms
+from conceptbag.text.masking import masked
 from conceptbag.text.terms import count_terms
 from conceptbag.text.writing import Writing
 
@@ -33,10 +34,10 @@ def are_enough(unlabelled: int, labelled: int) -> bool:
 
 
 def distinct(texts: Sequence[str], labelled: Sequence[str]) -> Integers:
-    """Those that are not empty and repeat no other text, whatever their blanks and letter case."""
+    """Those that are not empty and repeat no other text, but in blanks, case or what is masked."""
 
     def key(text: str) -> str:
-        return "".join(text.casefold().split())
+        return "".join(masked(text).casefold().split())
 
     seen, rows = {"", *map(key, labelled)}, []
     for row, text in enumerate(texts):

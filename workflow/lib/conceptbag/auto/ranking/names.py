@@ -18,7 +18,8 @@ from conceptbag.represent.weighting import scale_columns, smooth_idf
 from conceptbag.settings.representation import Terms
 from conceptbag.shortlists import with_values
 from conceptbag.text.chunks import ChunkReader
-from conceptbag.text.terms import count_terms
+from conceptbag.text.term_hashes import has_several_words
+from conceptbag.text.term_index import hashes_in
 
 _MOST_NAMES = 30  # of one class
 _WORD_IN_PHRASE = 1e-3  # so that a name of one word is a phrase too
@@ -36,21 +37,22 @@ class Names(Artifact):
     starts: Integers  # each class's first name, and then the number of names
 
     def __post_init__(self) -> None:
-        ends = (self.starts[0], self.starts[-1], len(self.view["vocabulary"]))
+        ends = (self.starts[0], self.starts[-1], len(self.view["hashes"]))
         if ends != (0, *self.weights.shape) or (np.diff(self.starts) < 1).any():
             raise ValueError("the names do not fit the classes")
 
     @classmethod
     def fit(cls, names: Parts, starts: Integers, texts: Parts, part: str, terms: Terms) -> Self:
         """A term weighs by its idf in the texts. With pairs of words, only the pairs count."""
-        vocabulary, counts = count_terms(names[part], terms)
-        view = View(part, terms.word_ngrams, terms.char_ngrams, vocabulary)
+        view = View(part, terms.word_ngrams, terms.char_ngrams, hashes_in(names[part], terms))
         if terms.word_ngrams > 1:
-            scales = np.where([" " in term for term in vocabulary], 1, _WORD_IN_PHRASE)
+            scales = np.where(has_several_words(view.hashes), 1, _WORD_IN_PHRASE)
         else:
             every = np.arange(0, len(texts[part]), 1 + len(texts[part]) // _IDF_SAMPLE)
             scales = smooth_idf(view.counts(some_parts({part: texts[part]}, every)))
-        weights = scale_columns(csr_array(counts).sign(), scales.astype(np.float32))
+        weights = scale_columns(
+            view.counts(names).sorted_indices().sign(), scales.astype(np.float32)
+        )
         return cls(view.record(), weights, starts)
 
     @cached_property

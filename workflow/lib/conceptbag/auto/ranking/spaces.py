@@ -41,7 +41,7 @@ class Space(Artifact):
     lengths: list[float]
 
     def __post_init__(self) -> None:
-        if [len(view["vocabulary"]) for view in self.views] != list(map(len, self.scales)):
+        if [len(view["hashes"]) for view in self.views] != list(map(len, self.scales)):
             raise ValueError("the idf does not fit the terms")
 
     @classmethod
