@@ -4,7 +4,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 from conceptbag.settings.representation import Terms
 from conceptbag.text.chunks import ChunkReader
-from conceptbag.text.term_hashes import term_hashes
+from conceptbag.text.hashing import term_hashes
 from conceptbag.text.term_index import TermIndex, hashes_in
 from conceptbag.text.terms import Sequences, count_terms
 

@@ -16,8 +16,8 @@ from conceptbag.matrices import Floats, Integers, Matrix, stack_sparse_rows
 from conceptbag.represent.weighting import term_frequency
 from conceptbag.settings.representation import Terms
 from conceptbag.text.chunks import ChunkReader
+from conceptbag.text.hashing import Hashes, check_hashes, has_several_words
 from conceptbag.text.masking import masked
-from conceptbag.text.term_hashes import Hashes, check_hashes, has_several_words
 from conceptbag.text.term_index import TermIndex, hashes_in
 from conceptbag.text.terms import Sequences, document_frequencies
 from conceptbag.text.tokenizer import Tokenizer, normal_form

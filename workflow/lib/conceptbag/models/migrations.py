@@ -8,7 +8,7 @@ from conceptbag.learn.class_model import rescaling_model
 from conceptbag.learn.decisions import DecisionRule
 from conceptbag.represent.encoding.spec import EncoderSpec
 from conceptbag.settings.representation import Terms
-from conceptbag.text.term_hashes import term_hashes
+from conceptbag.text.hashing import term_hashes
 from conceptbag.text.tokenizer import normal_form
 
 

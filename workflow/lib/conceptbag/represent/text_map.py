@@ -11,7 +11,7 @@ from conceptbag.represent.features import FeatureMap
 from conceptbag.represent.weighting import tf_idf
 from conceptbag.settings.representation import Representation, Terms
 from conceptbag.text.chunks import ChunkReader
-from conceptbag.text.term_hashes import Hashes, check_hashes, term_hashes
+from conceptbag.text.hashing import Hashes, check_hashes, term_hashes
 from conceptbag.text.term_index import TermIndex
 from conceptbag.text.tokenizer import Tokenizer
 

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from conceptbag.matrices import Integers
 from conceptbag.settings.representation import Terms
-from conceptbag.text.term_hashes import Hashes, character_ngram_hashes, extended, word_hashes
+from conceptbag.text.hashing import Hashes, character_ngram_hashes, extended, word_hashes
 from conceptbag.text.terms import Sequences
 
 _WORDS_AT_ONCE = 4000  # so that the arrays of their n-grams stay in the processor's cache

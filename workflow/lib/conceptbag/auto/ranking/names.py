@@ -18,7 +18,7 @@ from conceptbag.represent.weighting import scale_columns, smooth_idf
 from conceptbag.settings.representation import Terms
 from conceptbag.shortlists import with_values
 from conceptbag.text.chunks import ChunkReader
-from conceptbag.text.term_hashes import has_several_words
+from conceptbag.text.hashing import has_several_words
 from conceptbag.text.term_index import hashes_in
 
 _MOST_NAMES = 30  # of one class
