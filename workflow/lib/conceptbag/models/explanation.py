@@ -1,11 +1,12 @@
 """Which words drove a prediction: how far the class's score falls without each of them."""
 
-from collections import Counter
-from itertools import chain
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import regex
 
+from conceptbag.matrices import Floats
 from conceptbag.models.model import Model
 from conceptbag.text.pieces import UNSPACED, pieces
 
@@ -13,32 +14,67 @@ _WORD = regex.compile(r"([\p{L}\p{N}][\p{L}\p{N}\p{M}]*)")
 # Each word tried costs one more prediction, so a long text is explained by its opening.
 _MOST_CHARACTERS = 10_000
 _MOST_WORDS = 400
+_VARIANTS_A_STEP = 101
 
 
 def driving_words(
     model: Model, text: str, label: int, count: int, threads: int = 1
 ) -> list[tuple[str, float]]:
     """The words that speak most for a class, each with the score that is lost without it."""
-    parts = _WORD.split(text[:_MOST_CHARACTERS])
-    keys = [part.casefold() if place % 2 else "" for place, part in enumerate(parts)]
-    found = [pieces(key, ideographs=2, letters=3) if key else [] for key in keys]
-    words = [word for word, _ in Counter(chain.from_iterable(found)).most_common(_MOST_WORDS)]
+    return driving_words_by_class(model, text, [label], count, threads)[0]
 
-    def without(word: str) -> str:
-        # A blank takes a piece's place, so that its neighbours make no new n-gram.
-        return "".join(
-            "" if key == word else key.replace(word, " ") if word in own else part
-            for part, key, own in zip(parts, keys, found, strict=True)
-        )
 
-    variants = ["".join(parts), *map(without, words)]
-    evidence = model.scorer.evidence(variants, label, model.embed(variants, threads))
-    losses = evidence[0] - evidence[1:]
+def driving_words_by_class(
+    model: Model,
+    text: str,
+    labels: Sequence[int],
+    count: int,
+    threads: int = 1,
+    between_steps: Callable[[], None] = lambda: None,
+) -> list[list[tuple[str, float]]]:
+    """`driving_words` of several classes, which share the work. `between_steps` may raise."""
+    if not labels:
+        return []
+    opening = _Opening(text[:_MOST_CHARACTERS])
+    words = opening.commonest_words(_MOST_WORDS)
+    variants = ["".join(opening.parts), *map(opening.without, words)]
+    steps = []
+    for start in range(0, len(variants), _VARIANTS_A_STEP):
+        between_steps()
+        some = variants[start : start + _VARIANTS_A_STEP]
+        embeddings = model.embed(some, threads)
+        steps.append([model.scorer.evidence(some, label, embeddings) for label in labels])
+    return [_best(words, own[0] - own[1:], count, opening.keys) for own in np.hstack(steps)]
+
+
+class _Opening:
+    """A text's start, cut into runs of letters and what lies between them."""
+
+    def __init__(self, text: str) -> None:
+        self.parts = _WORD.split(text)
+        self.keys = [part.casefold() if place % 2 else "" for place, part in enumerate(self.parts)]
+        self._places: dict[str, list[int]] = defaultdict(list)  # one for each use of a word
+        for place, key in enumerate(self.keys):
+            for word in pieces(key, ideographs=2, letters=3) if key else []:
+                self._places[word].append(place)
+
+    def commonest_words(self, count: int) -> list[str]:
+        return sorted(self._places, key=lambda word: -len(self._places[word]))[:count]
+
+    def without(self, word: str) -> str:
+        parts = self.parts.copy()
+        for place in set(self._places[word]):
+            # A blank takes a piece's place, so that its neighbours make no new n-gram.
+            parts[place] = "" if self.keys[place] == word else self.keys[place].replace(word, " ")
+        return "".join(parts)
+
+
+def _best(words: list[str], losses: Floats, count: int, runs: list[str]) -> list[tuple[str, float]]:
     best: list[tuple[str, float]] = []
     for place in np.argsort(-losses, kind="stable"):
         if len(best) >= count or not losses[place] > 0:
             break
-        if not any(_overlap(words[place], word, keys) for word, _ in best):
+        if not any(_overlap(words[place], word, runs) for word, _ in best):
             best.append((words[place], float(losses[place])))
     return best
 
