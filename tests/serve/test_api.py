@@ -19,7 +19,7 @@ from conceptbag.models.labelling import Labeller
 from conceptbag.models.saved_form import load_model
 from conceptbag.serve.suggester import Suggester
 from invented import class_words, make_corpus
-from serve.served import KEPT_MODELS, MOST_BYTES, app_of, running, save_changed
+from serve.served import KEPT_MODELS, MOST_BYTES, app_of, problem_of, running, save_changed
 
 FORM, JSON = "application/x-www-form-urlencoded", "application/json"
 TEXTS = make_corpus({"a": 2, "b": 2, "c": 2}, seed=1)[0]
@@ -34,12 +34,6 @@ def suggest(api, project="stacked", **fields):
 def post(api, method, body, media_type):
     url = f"{api}projects/stacked/{method}"
     return requests.post(url, data=body, headers={"Content-Type": media_type})
-
-
-def problem_of(response, status):
-    assert response.headers["Content-Type"] == "application/problem+json"
-    assert response.status_code == response.json()["status"] == status
-    return response.json()["detail"]
 
 
 def test_annifs_client_finds_the_projects(api, folders):
@@ -67,7 +61,8 @@ def test_annifs_client_gets_the_estimators_suggestions(api, folders, project):
     batch = client.suggest_batch(project, documents, limit=2)
     assert [answer["document_id"] for answer in batch] == [f"d{n}" for n in range(len(texts))]
     best = AutoClassifier.load(folders[project]).suggest(texts, 2)
-    for text, answer, pairs in zip(texts, batch, best, strict=True):
+    familiar = load_model(folders[project])[0].score_and_recognise(texts)[1]
+    for text, answer, pairs, is_familiar in zip(texts, batch, best, familiar, strict=True):
         expected = [
             {
                 "uri": label,
@@ -77,7 +72,7 @@ def test_annifs_client_gets_the_estimators_suggestions(api, folders, project):
             }
             for label, score in pairs
         ]
-        assert set(answer) == {"results", "document_id"}  # a strict client knows no other key
+        assert set(answer) == {"results", "document_id", *([] if is_familiar else ["unfamiliar"])}
         assert answer["results"] == expected == client.suggest(project, text, limit=2)
 
 
@@ -111,7 +106,7 @@ def test_a_title_in_the_metadata_is_the_first_line(api):
     expected = suggest(api, text=f"{title}\n{text}")
     assert suggest(api, text=text, metadata_title=title, metadata_other="x") == expected
     assert suggest(api, text=f"{text}\n{title}") != expected
-    body = json.dumps({"documents": [{"text": text, "metadata": {"title": title}}]})
+    body = json.dumps({"documents": [{"text": text, "metadata": {"title": title, "year": 1}}]})
     assert post(api, "suggest-batch", body, JSON).json() == [expected | {"document_id": None}]
 
 
@@ -135,6 +130,22 @@ def test_a_precision_brings_the_labellers_decision(api, stacked):
     assert "decision" not in suggest(api, text="a", precision="")
     old = requests.post(f"{api}projects/version-1-auto/suggest", {"text": "a", "precision": 0.9})
     assert "held-out" in problem_of(old, 400)
+
+
+def test_an_off_topic_text_is_called_unfamiliar_with_no_parameter(api, stacked):
+    texts = [*TEXTS, f"the weather was fine at the seaside, said {class_words(0)[0]}", "qqq"]
+    model = load_model(stacked)[0]
+    familiar = model.score_and_recognise(texts)[1].tolist()
+    assert familiar[-2:] == [False, False] and any(familiar)
+    expected = [{} if own else {"unfamiliar": True} for own in familiar]
+    batch = AnnifClient(api).suggest_batch("stacked", [{"text": text} for text in texts])
+    for answers in (batch, [suggest(api, text=text) for text in texts]):
+        assert [
+            {key: a[key] for key in a.keys() - {"results", "document_id"}} for a in answers
+        ] == expected
+    detailed = [suggest(api, text=text, details=True) for text in texts]
+    assert [not answer["unfamiliar"] for answer in detailed] == familiar
+    assert detailed[-2]["known_terms"] and detailed[-2]["results"][0]["score"] > 0.5
 
 
 def test_a_form_is_utf_8_whether_escaped_or_not(api):
@@ -218,7 +229,7 @@ def test_a_large_body_is_refused_before_its_end(api, chunked):
 def test_a_body_at_the_limit_is_read_to_its_end(api):
     body = ("text=" + class_words(1)[0].rjust(MOST_BYTES - 5, "+")).encode()
     answer = post(api, "suggest", iter([body[:9], body[9:]]), FORM).json()
-    assert answer == suggest(api, text=class_words(1)[0])
+    assert answer["results"] == suggest(api, text=class_words(1)[0])["results"]
 
 
 def test_a_failure_is_logged_without_the_text(api, monkeypatch, caplog):

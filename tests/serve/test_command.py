@@ -26,6 +26,7 @@ def refusal(*arguments):
 def test_the_command_serves_reloads_and_stops_and_logs_no_text(stacked, tmp_path):
     folder = shutil.copytree(stacked, tmp_path / "tickets")
     command = [sys.executable, "-m", "conceptbag", "serve", folder, "--port=0", "--precision=0.9"]
+    command += ["--allow-host=a.example", "--allow-host=b.example"]
     environment = os.environ | {"CONCEPTBAG_TOKEN": "s3cret"}
     with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as server:
         try:
@@ -34,6 +35,8 @@ def test_the_command_serves_reloads_and_stops_and_logs_no_text(stacked, tmp_path
             request = {"url": url, "data": {"text": "confidential"}, "params": "confidential"}
             assert requests.post(**request).status_code == 401
             assert requests.post(**request, auth=("", "s3cret")).json()["decision"] == "review"
+            for name, status in {"a.example": 401, "b.example": 401, "c.example": 403}.items():
+                assert requests.post(**request, headers={"Host": name}).status_code == status
             save_changed(stacked, folder, classes=["x", "y", "z"])
             assert re.search("tickets: loaded .* precision of 0.9", server.stderr.readline())
             assert requests.post(**request, auth=("", "s3cret")).json()["results"][0]["uri"] > "c"
@@ -66,6 +69,8 @@ def test_an_empty_token_does_not_open_the_server(stacked, monkeypatch):
         ([KEPT_MODELS / "version-1/auto", "--precision=0.9"], "version-1/auto cannot be served"),
         (["absent", "--precision=95"], "between 0 and 1"),
         (["absent", "--host="], "--host is empty"),
+        (["absent", "--allow-host=https://a.example/"], "with no scheme, path or wildcard"),
+        (["absent", "--allow-host=*"], "with no scheme, path or wildcard"),
     ],
 )
 def test_what_cannot_be_served_is_refused_at_the_start(arguments, message):

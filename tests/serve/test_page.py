@@ -9,7 +9,7 @@ import requests
 from fastapi import Response
 from lxml import html
 
-from invented import class_words
+from invented import class_words, make_corpus
 from report.chromium import CHROMIUM
 from serve.served import KEPT_MODELS, app_of, running, save_changed
 
@@ -51,6 +51,7 @@ addEventListener("load", async () => {
   seen.projects = [...one("#project").options].map((option) => option.text);
   seen.known = await label(TEXT);
   seen.markup = all("main img, main i, #results b").length;
+  seen.familiar = await label(FAMILIAR);
   seen.unknown = await label("<i>qqq</i>");
   seen.large = await label("é".repeat(340000));
   one("#project").selectedIndex = 1;
@@ -58,6 +59,7 @@ addEventListener("load", async () => {
   document.body.dataset.seen = JSON.stringify(seen);
 });
 """.replace("TEXT", json.dumps("<i>" + " ".join(WORDS)))
+PROBE = PROBE.replace("FAMILIAR", json.dumps(make_corpus({"a": 2, "b": 2, "c": 2}, seed=1)[0][0]))
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH")
 
@@ -99,10 +101,11 @@ def test_names_stay_text(seen):
 
 
 def test_the_page_says_when_not_to_trust_it(seen):
-    verdict, warning = seen["unknown"]["notes"]
+    verdict, unfamiliar, warning = seen["unknown"]["notes"]
     assert "Review: " in verdict and "a guess" in warning
+    assert unfamiliar.startswith("This text is unfamiliar.")
     assert "not probabilities" in seen["candidate"]["notes"][-1]
-    assert len(seen["known"]["notes"]) == 1
+    assert len(seen["familiar"]["notes"]) == 1
 
 
 def test_a_refusal_takes_the_answers_place(seen):

@@ -21,6 +21,13 @@ def serve(
     host: Annotated[
         str, typer.Option(help="The address to listen on. 0.0.0.0 lets other machines in.")
     ] = "127.0.0.1",
+    allow_host: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME[:PORT]",
+            help="Another name that the server goes by, such as its proxy's. May be repeated.",
+        ),
+    ] = None,
     precision: Annotated[
         float | None,
         typer.Option(help="Also say of each text: accept, at this precision, or review."),
@@ -39,4 +46,4 @@ def serve(
         raise ConfigError(f"--precision is {precision:g}. Give one between 0 and 1, such as 0.95.")
     from conceptbag.serve.server import serve_models
 
-    serve_models(models, host, port, precision, max_megabytes * 10**6)
+    serve_models(models, host, port, precision, max_megabytes * 10**6, allow_host or [])

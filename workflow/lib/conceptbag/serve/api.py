@@ -1,6 +1,6 @@
 """The routes of Annif's REST API (https://github.com/NatLibFi/Annif)."""
 
-import threading
+from functools import partial
 from importlib.metadata import version
 from typing import Annotated, Any
 
@@ -10,22 +10,26 @@ from fastapi import APIRouter, Depends, HTTPException, Query, Request
 from conceptbag.corpora.document import Document, one_line
 from conceptbag.serve import schemas
 from conceptbag.serve.bodies import FORM, JSON, Body, read_body
+from conceptbag.serve.lanes import Lanes
 from conceptbag.serve.openapi import FAILURES, takes
 from conceptbag.serve.projects import Project
 from conceptbag.serve.responses import Json
+from conceptbag.serve.suggester import Answer
 
-# Scoring holds Python's lock, so more are no faster. With one, a long text would hold up the rest.
-_SCORED_AT_ONCE = 4
+# The bounds of the lanes: a message or an abstract, an article, and anything longer.
+_SCORED_BYTES = (16_000, 500_000)
+_EXPLAINED_CHARACTERS = (1_000,)
 # Normalising a run of combining marks takes quadratic time, under Python's lock, so a small body
 # could stop the server for minutes. No writing needs more than 30 in a row (Unicode's annex 15).
 _SURPLUS_MARKS = regex.compile(r"([\p{M}\p{Cf}\uff9e\uff9f]{30})[\p{M}\p{Cf}\uff9e\uff9f]+")
 
 
 def annif_routes(projects: dict[str, Project], most_bytes: int) -> APIRouter:
-    """FastAPI runs the routes that are not `async` in threads, so scoring stalls no connection."""
+    """All that takes time is done in a lane, even parsing, so that it stalls no connection."""
     routes = APIRouter(prefix="/v1", responses=FAILURES)
     info = {"title": "conceptbag", "version": version("conceptbag")}
-    turn = threading.Semaphore(_SCORED_AT_ONCE)
+    texts, batches = Lanes(*_SCORED_BYTES), Lanes(*_SCORED_BYTES)
+    explanations = Lanes(*_EXPLAINED_CHARACTERS)
 
     async def find_project(project_id: str) -> Project:
         if project_id not in projects:
@@ -58,34 +62,50 @@ def annif_routes(projects: dict[str, Project], most_bytes: int) -> APIRouter:
         response_model=schemas.Suggestions,
         openapi_extra=takes(schemas.OneText, FORM, JSON),
     )
-    def suggest(
+    async def suggest(
+        request: Request,
         project: Annotated[Project, Depends(find_project)],
         body: Annotated[Body, Depends(limited_body)],
     ) -> Any:
         """The likeliest classes of one text."""
-        asked = body.parsed(schemas.OneText, FORM, JSON)
-        document = _document(asked.metadata_title, asked.text)
-        with turn:
-            return Json(project.suggester.suggest([document], asked, asked.explain)[0])
+        suggester, size = project.suggester, len(body.content)
+
+        def score(_: object) -> tuple[Answer, str | None]:
+            """The answer, and the text if it is to be explained."""
+            asked = body.parsed(schemas.OneText, FORM, JSON)
+            document = _document(asked.metadata_title, asked.text)
+            answer = suggester.suggest([document], asked)[0]
+            return answer, document.full_text() if asked.explain else None
+
+        answer, text = await texts.for_size(size).run(request, size, score)
+        if text is not None:
+            explain = partial(suggester.explained, answer, text)
+            answer = await explanations.for_size(len(text)).run(request, size, explain)
+        return Json(answer)
 
     @routes.post(
         "/projects/{project_id}/suggest-batch",
         response_model=list[schemas.DocumentSuggestions],
         openapi_extra=takes(schemas.Batch, JSON),
     )
-    def suggest_batch(
+    async def suggest_batch(
+        request: Request,
         project: Annotated[Project, Depends(find_project)],
         body: Annotated[Body, Depends(limited_body)],
         options: Annotated[schemas.Options, Query()],
     ) -> Any:
         """The likeliest classes of several texts, in their order."""
-        batch = body.parsed(schemas.Batch, JSON).documents
-        documents = [_document(each.metadata.get("title", ""), each.text) for each in batch]
-        with turn:
-            answers = project.suggester.suggest(documents, options)
-        for answer, document in zip(answers, batch, strict=True):
-            answer["document_id"] = document.document_id
-        return Json(answers)
+        suggester, size = project.suggester, len(body.content)
+
+        def score(_: object) -> Json:
+            batch = body.parsed(schemas.Batch, JSON).documents
+            documents = [_document(each.metadata.title, each.text) for each in batch]
+            answers = suggester.suggest(documents, options)
+            for answer, document in zip(answers, batch, strict=True):
+                answer["document_id"] = document.document_id
+            return Json(answers)
+
+        return await batches.for_size(size).run(request, size, score)
 
     @routes.post("/projects/{project_id}/learn", include_in_schema=False)
     async def learn(_: Annotated[Project, Depends(find_project)]) -> None:

@@ -8,6 +8,7 @@ from fastapi_offline import FastAPIOffline
 
 from conceptbag.serve.access import token_check
 from conceptbag.serve.api import annif_routes
+from conceptbag.serve.own_site import OwnSite, refusing_other_sites
 from conceptbag.serve.projects import Project
 from conceptbag.serve.responses import answer_failures
 
@@ -22,7 +23,12 @@ _PAGE_HEADERS = {
 }
 
 
-def make_app(projects: dict[str, Project], most_bytes: int, token: str | None = None) -> FastAPI:
+def make_app(
+    projects: dict[str, Project],
+    most_bytes: int,
+    token: str | None = None,
+    own_site: OwnSite | None = None,
+) -> FastAPI:
     """Both pages need no token. They hold nothing of a model, and ask their reader for it."""
     app = FastAPIOffline(
         title="conceptbag",
@@ -35,6 +41,7 @@ def make_app(projects: dict[str, Project], most_bytes: int, token: str | None = 
         swagger_ui_parameters={"validatorUrl": None},
         telemetry={"logs": False},  # its records of failures could quote a text
     )
+    app.add_middleware(refusing_other_sites, own_site or OwnSite())
     answer_failures(app)
     checks = [Depends(token_check(token))] if token else []
     app.include_router(annif_routes(projects, most_bytes), dependencies=checks)

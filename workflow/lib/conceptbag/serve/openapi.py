@@ -14,7 +14,7 @@ FAILURES: dict[int | str, dict[str, Any]] = {
         "content": {"text/plain": {"schema": {"type": "string"}}},
     },
     "4XX": {"description": "The request is refused, and `detail` says why.", "content": _PROBLEM},
-    503: {"description": "The model cannot answer.", "content": _PROBLEM},
+    503: {"description": "The model cannot answer, or too much is waiting.", "content": _PROBLEM},
 }
 
 

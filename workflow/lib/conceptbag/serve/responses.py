@@ -35,7 +35,7 @@ def answer_failures(app: FastAPI) -> None:
     app.add_middleware(_catching_the_rest)
 
 
-def _problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
+def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
     if status == 413:  # the one failure that Annif's specification has as plain text
         return PlainTextResponse(detail, status)
     title = HTTPStatus(status).phrase
@@ -44,7 +44,7 @@ def _problem(status: int, detail: str, headers: Mapping[str, str] | None = None)
 
 
 async def _refused(_: Request, error: HTTPException) -> Response:
-    return _problem(error.status_code, error.detail, error.headers)
+    return problem(error.status_code, error.detail, error.headers)
 
 
 async def _invalid(_: Request, error: RequestValidationError | ValidationError) -> Response:
@@ -52,11 +52,11 @@ async def _invalid(_: Request, error: RequestValidationError | ValidationError) 
         f"{'.'.join(map(str, fault['loc']))[:100] or 'The body'}: {fault['msg']}."
         for fault in error.errors()[:_FAULTS_SHOWN]
     ]
-    return _problem(400, " ".join(faults))
+    return problem(400, " ".join(faults))
 
 
 async def _not_possible(_: Request, error: ConceptbagError) -> Response:
-    return _problem(400 if isinstance(error, ConfigError) else 503, str(error))
+    return problem(400 if isinstance(error, ConfigError) else 503, str(error))
 
 
 def _catching_the_rest(app: ASGIApp) -> ASGIApp:
@@ -71,6 +71,6 @@ def _catching_the_rest(app: ASGIApp) -> ASGIApp:
             frames = "".join(traceback.format_tb(error.__traceback__)).rstrip()
             _log.error("A request failed with %s at:\n%s", type(error).__name__, frames)
             detail = "The server failed. Its log says where."
-            await _problem(500, detail)(scope, receive, send)
+            await problem(500, detail)(scope, receive, send)
 
     return guarded

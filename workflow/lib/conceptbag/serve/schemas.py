@@ -26,7 +26,8 @@ class Options(BaseModel):
         description="Also decide whether to accept the labels, aiming at this precision.",
     )
     details: bool = Field(
-        default=False, description="Also give `labels`, `known_terms` and `calibrated`."
+        default=False,
+        description="Also give `labels`, `known_terms`, `calibrated`, and `unfamiliar` if false.",
     )
 
     @field_validator("precision", mode="before")
@@ -46,14 +47,17 @@ class OneText(Options):
     )
 
 
+# Not a dict of strings: listing the faults of a million keys would stop the server for seconds.
+class Metadata(BaseModel):
+    title: str = Field(default="", examples=["Still waiting"])
+
+
 class BatchDocument(BaseModel):
     text: str = Field(examples=["My new card has not arrived."])
     document_id: str | None = Field(
         default=None, description="Comes back with the document's results."
     )
-    metadata: dict[str, str] = Field(
-        default={}, description="Only `title` is read.", examples=[{"title": "Still waiting"}]
-    )
+    metadata: Metadata = Field(default=Metadata(), description="Only `title` is read.")
 
 
 class Batch(BaseModel):
@@ -72,6 +76,11 @@ class Suggestion(BaseModel):
 
 class Suggestions(BaseModel):
     results: list[Suggestion] = Field(description="The likeliest classes, the best first.")
+    unfamiliar: bool = Field(
+        default=False,
+        description="The text is unlike those that the model learned from, so even a high score "
+        "is not to be trusted.",
+    )
     labels: list[str] = Field(
         default=[], description="The `uri` of each label that the model gives, whatever the limit."
     )

@@ -4,6 +4,7 @@ import errno
 import logging
 import os
 import socket
+import sys
 from collections.abc import Sequence
 from ipaddress import ip_address
 
@@ -14,28 +15,41 @@ from threadpoolctl import threadpool_limits
 from conceptbag.errors import ConfigError
 from conceptbag.serve.access import TOKEN_VARIABLE, token_from_environment
 from conceptbag.serve.app import make_app
+from conceptbag.serve.own_site import OwnSite
 from conceptbag.serve.project_ids import folders_by_id
 from conceptbag.serve.projects import Project, kept_fresh
+from conceptbag.serve.time_limits import SECONDS_TO_SEND, timed_app, timed_protocol
 
 _SECONDS_TO_FINISH = 30  # for the requests under way at a stop
+# A short text gives up Python's lock dozens of times, and waits this long for it while a long one
+# is being scored. Python's own default is 5 ms.
+_SECONDS_A_THREAD_RUNS = 0.0005
 _log = logging.getLogger(__name__)
 
 
 def serve_models(
-    models: Sequence[str], host: str, port: int, precision: float | None, most_bytes: int
+    models: Sequence[str],
+    host: str,
+    port: int,
+    precision: float | None,
+    most_bytes: int,
+    allowed_hosts: Sequence[str],
 ) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
     logging.getLogger(__package__).setLevel(logging.INFO)
     token, folders = token_from_environment(), folders_by_id(models)
     with listen(host, port) as listener:  # first, since models may take long to load
+        is_loopback = ip_address(listener.getsockname()[0]).is_loopback
+        own_site = OwnSite(allowed_hosts, host, is_loopback)
         projects = {name: Project(name, folder, precision) for name, folder in folders.items()}
-        server = quiet_server(make_app(projects, most_bytes, token))
-        if not (token or ip_address(listener.getsockname()[0]).is_loopback):
+        server = quiet_server(make_app(projects, most_bytes, token, own_site))
+        if not (token or is_loopback):
             _log.warning(
                 "Anyone who can reach this port can use the models. Set %s to need a token.",
                 TOKEN_VARIABLE,
             )
         _log.info("Serving at %s until Ctrl-C.", url_of(listener))
+        sys.setswitchinterval(_SECONDS_A_THREAD_RUNS)
         # The matrices of one request are too small for BLAS's threads to pay.
         with threadpool_limits(1), kept_fresh(projects.values()):
             server.run([listener])
@@ -59,11 +73,12 @@ def url_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
-def quiet_server(app: ASGIApp) -> uvicorn.Server:
+def quiet_server(app: ASGIApp, seconds_to_send: float = SECONDS_TO_SEND) -> uvicorn.Server:
     """With no log of requests, since a client may put a text or a token into the URL."""
     return uvicorn.Server(
         uvicorn.Config(
-            app,
+            timed_app(app),
+            http=timed_protocol(seconds_to_send),
             log_config=None,
             log_level="warning",
             access_log=False,

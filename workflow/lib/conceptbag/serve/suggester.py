@@ -1,5 +1,6 @@
 """One loaded model's answers, in the form of Annif's suggestions."""
 
+from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import Any
 
@@ -8,7 +9,7 @@ from scipy.special import expit
 from conceptbag.corpora.document import Document
 from conceptbag.corpora.language_codes import ISO_CODES
 from conceptbag.errors import ConceptbagError, ConfigError
-from conceptbag.models.explanation import driving_words
+from conceptbag.models.explanation import driving_words_by_class
 from conceptbag.models.labelling import Labeller, Row
 from conceptbag.models.model import Model
 from conceptbag.serve.schemas import EXPLAINED_RESULTS, Options
@@ -33,9 +34,7 @@ class Suggester:
         # A model's first text builds its indexes and opens its encoder. That is slow, and may fail.
         self.suggest([Document("", "", self._sample_text())], Options())
 
-    def suggest(
-        self, documents: list[Document], options: Options, explain: bool = False
-    ) -> list[Answer]:
+    def suggest(self, documents: list[Document], options: Options) -> list[Answer]:
         """Raises a ConfigError if the options ask for what this model cannot give."""
         if options.language and self.language not in (options.language, UNDETERMINED):
             raise ConfigError(
@@ -48,11 +47,11 @@ class Suggester:
         except ConceptbagError as error:
             raise ConfigError(str(error)) from error
         answers = []
-        for document, row in zip(documents, labeller.label_batch(documents), strict=True):
+        for row in labeller.label_batch(documents):
             answer: Answer = {"results": self._results(row, options)}
-            if explain:
-                for result in answer["results"][:EXPLAINED_RESULTS]:
-                    result["words"] = self._words(document, result["uri"])
+            # Annif's specification allows more keys, but an ordinary answer has none.
+            if row["unfamiliar"] or options.details or precision:
+                answer["unfamiliar"] = row["unfamiliar"]
             if options.details or precision:
                 answer |= {"labels": row["labels"], "known_terms": row["known_terms"]}
                 answer["calibrated"] = self.model.scorer.calibrated
@@ -60,6 +59,19 @@ class Suggester:
                 answer |= {"decision": row["decision"], "reason": row["reason"]}
             answers.append(answer)
         return answers
+
+    def explained(self, answer: Answer, text: str, between_steps: Callable[[], None]) -> Answer:
+        """The text's answer, with the words behind its first results."""
+        first, rest = answer["results"][:EXPLAINED_RESULTS], answer["results"][EXPLAINED_RESULTS:]
+        columns = [self._column_of[result["uri"]] for result in first]
+        found = driving_words_by_class(
+            self.model, text, columns, _EXPLAINING_WORDS, between_steps=between_steps
+        )
+        first = [
+            result | {"words": [word for word, _ in words]}
+            for result, words in zip(first, found, strict=True)
+        ]
+        return answer | {"results": first + rest}
 
     def notes(self) -> list[str]:
         """What share of texts the server's precision will accept, in sentences."""
@@ -78,11 +90,6 @@ class Suggester:
                 name = row.get(f"name_{rank}") or label
                 results.append({"uri": label, "label": name, "notation": None, "score": score})
         return results
-
-    def _words(self, document: Document, label: str) -> list[str]:
-        column = self._column_of[label]
-        found = driving_words(self.model, document.full_text(), column, _EXPLAINING_WORDS)
-        return [word for word, _ in found]
 
     def _sample_text(self) -> str:
         """The classes' names are likely to hold words, and pairs of them, that the model knows."""

@@ -5,10 +5,10 @@ const LEAST_ROWS = 5;
 const MOST_ROWS = 100;
 const REVIEWS = {
   unsure: "Review: the model is unsure.",
-  unfamiliar: "Review: the text is unlike those that the model learned from.",
+  unfamiliar: "Review: the text is unfamiliar.",
 };
 const byId = (id) => document.getElementById(id);
-let latestQuestion = 0;
+let latestQuestion;
 
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -16,10 +16,11 @@ function element(tag, properties, ...children) {
   return made;
 }
 
-async function call(path, body) {
+async function call(path, body, signal) {
   const token = byId("token").value.trim();
   const headers = token ? { Authorization: `Bearer ${token}` } : {};
-  const response = await fetch(`v1/${path}`, { method: body ? "POST" : "GET", headers, body })
+  const method = body ? "POST" : "GET";
+  const response = await fetch(`v1/${path}`, { method, headers, body, signal })
     .catch(() => { throw new Error("The server does not answer. Is it still running?"); });
   byId("unlock").hidden = response.status !== 401;
   if (response.ok) return response.json();
@@ -50,12 +51,13 @@ async function listProjects() {
 }
 
 async function ask() {
-  const question = ++latestQuestion;
+  latestQuestion?.abort(); // so that the server drops it
+  const { signal } = (latestQuestion = new AbortController());
   const path = `projects/${encodeURIComponent(byId("project").value)}/suggest`;
   const fields = { text: byId("text").value, limit: MOST_ROWS, details: true, explain: true };
   byId("ask").ariaBusy = "true";
-  const answer = await call(path, new URLSearchParams(fields)).catch((error) => error);
-  if (question !== latestQuestion) return; // a later one has overtaken it
+  const answer = await call(path, new URLSearchParams(fields), signal).catch((error) => error);
+  if (signal.aborted) return; // a later one has overtaken it
   byId("ask").ariaBusy = "false";
   const failed = answer instanceof Error;
   showProblem(failed ? answer.message : "");
@@ -63,7 +65,7 @@ async function ask() {
   byId("answer").hidden = failed;
 }
 
-function showAnswer({ results, labels, known_terms, calibrated, decision, reason }) {
+function showAnswer({ results, labels, known_terms, unfamiliar, calibrated, decision, reason }) {
   const isGiven = (result) => labels.includes(result.uri);
   const names = labels.map((uri) => results.find((result) => result.uri === uri)?.label ?? uri);
   const given = names.length
@@ -71,6 +73,7 @@ function showAnswer({ results, labels, known_terms, calibrated, decision, reason
     : ["The model gives no label."];
   const advice = decision === "accept" ? "Accept: no review is needed." : REVIEWS[reason];
   byId("verdict").replaceChildren(...given, ...(decision ? [" ", advice] : []));
+  byId("unfamiliar").hidden = !unfamiliar;
   byId("guess").hidden = known_terms > 0;
   byId("uncalibrated").hidden = calibrated;
   byId("scale").textContent = calibrated ? "Probability" : "Score";
