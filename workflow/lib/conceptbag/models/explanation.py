@@ -14,7 +14,7 @@ _WORD = regex.compile(r"([\p{L}\p{N}][\p{L}\p{N}\p{M}]*)")
 # Each word tried costs one more prediction, so a long text is explained by its opening.
 _MOST_CHARACTERS = 10_000
 _MOST_WORDS = 400
-_VARIANTS_A_STEP = 101
+_WORDS_A_STEP = 100
 
 
 def driving_words(
@@ -33,18 +33,18 @@ def driving_words_by_class(
     between_steps: Callable[[], None] = lambda: None,
 ) -> list[list[tuple[str, float]]]:
     """`driving_words` of several classes, which share the work. `between_steps` may raise."""
-    if not labels:
-        return []
     opening = _Opening(text[:_MOST_CHARACTERS])
     words = opening.commonest_words(_MOST_WORDS)
-    variants = ["".join(opening.parts), *map(opening.without, words)]
-    steps = []
-    for start in range(0, len(variants), _VARIANTS_A_STEP):
+    losses = np.zeros((len(labels), len(words)))
+    for start in range(0, len(words) if labels else 0, _WORDS_A_STEP):
         between_steps()
-        some = variants[start : start + _VARIANTS_A_STEP]
-        embeddings = model.embed(some, threads)
-        steps.append([model.scorer.evidence(some, label, embeddings) for label in labels])
-    return [_best(words, own[0] - own[1:], count, opening.keys) for own in np.hstack(steps)]
+        step = slice(start, start + _WORDS_A_STEP)
+        # The whole text is in each step, since evidence is comparable only within one call.
+        variants = ["".join(opening.parts), *map(opening.without, words[step])]
+        embeddings = model.embed(variants, threads)
+        evidence = np.array([model.scorer.evidence(variants, own, embeddings) for own in labels])
+        losses[:, step] = evidence[:, :1] - evidence[:, 1:]
+    return [_best(words, own, count, opening.keys) for own in losses]
 
 
 class _Opening:
