@@ -21,8 +21,8 @@ from conceptbag.serve.projects import Project, kept_fresh
 from conceptbag.serve.time_limits import SECONDS_TO_SEND, timed_app, timed_protocol
 
 _SECONDS_TO_FINISH = 30  # for the requests under way at a stop
-# A short text gives up Python's lock dozens of times, and waits this long for it while a long one
-# is being scored. Python's own default is 5 ms.
+# Each time that a short request needs Python's lock, it may wait this long for a long one that is
+# being scored. Python's own default is 5 ms.
 _SECONDS_A_THREAD_RUNS = 0.0005
 _log = logging.getLogger(__name__)
 
