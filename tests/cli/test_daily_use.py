@@ -28,19 +28,22 @@ def run(command, stdin=None):
 
 
 def review(path, truth):
-    """As the page says: mend the rows that were sent to review, and delete the others."""
+    """As the page says: mend or check the rows that were sent to review, and leave the others."""
     book = openpyxl.load_workbook(path)
     sheet = book.active
     column = {cell.value: cell.column for cell in sheet[1]}
-    for row in range(sheet.max_row, 1, -1):
+    reviewed = 0
+    for row in range(2, sheet.max_row + 1):
         given, (right,) = sheet.cell(row, column["labels"]), truth[row - 2]
-        if sheet.cell(row, column["decision"]).value == "review":
-            given.value = right
-        else:
+        if sheet.cell(row, column["decision"]).value != "review":
             assert given.value == right
-            sheet.delete_rows(row)
+            continue
+        reviewed += 1
+        if given.value == right:
+            sheet.cell(row, column["checked"]).value = "x"
+        given.value = right
     book.save(path)
-    return sheet.max_row - 1
+    return reviewed
 
 
 def ask(serve, curl):

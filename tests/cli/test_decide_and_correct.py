@@ -15,6 +15,7 @@ import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
+from conceptbag.cli.corpus_options import read_labelled
 from conceptbag.cli.main import app
 from conceptbag.cli.predict import predict
 from conceptbag.corpora.pipe import Pipe
@@ -28,6 +29,7 @@ SIZES = dict.fromkeys(["card", "=fee", "007"], 50)
 COLUMNS = ["--text", "body", "--labels", "tags", "--label-separator", ";"]
 USUAL = [" ".join(text.split()) for text in make_corpus(SIZES, seed=1)[0]]
 STRAYS = [" ".join([*class_words(0)[:3], *WORDS[500 + n : 530 + n]]) for n in range(60)]
+REVIEW_COLUMNS = ["predicted", "checked"]
 read_xlsx = partial(pd.read_excel, engine="openpyxl")
 
 
@@ -56,7 +58,7 @@ def test_decisions_come_only_with_the_flag_and_the_warning_without_it_too(model)
     usual, mixed = "\n".join(USUAL), "\n".join([*USUAL, *STRAYS])
     plain = run("predict", model, input=usual)
     assert (list(rows_of(plain)[0]), plain.stderr) == (
-        ["id", "labels", "scores", "known_terms", "unfamiliar"],
+        ["id", "labels", "scores", "known_terms", "unfamiliar", *REVIEW_COLUMNS],
         "",
     )
     assert "are unfamiliar" in run("predict", model, input=mixed).stderr
@@ -131,7 +133,9 @@ def test_the_mended_sheet_is_taken_back_and_no_file_changes(model):
     pd.DataFrame(new).to_csv("new.csv", index=False)
     run("predict", model, "new.csv", "--text", "body", "--keep", "body", "-o", "fixed.xlsx")
     book = openpyxl.load_workbook("fixed.xlsx")
-    book.active["B2"], book.active["B4"] = 7, "card;=fee"
+    assert [cell.value for cell in book.active[1]][4:] == ["body", "unfamiliar", *REVIEW_COLUMNS]
+    book.active["B3"], book.active["B4"] = 7, "card;=fee"
+    book.active["H2"] = "x"
     book.save("fixed.xlsx")
     before = old.read_bytes(), Path("fixed.xlsx").read_bytes()
     said = "Corrections from fixed.xlsx: 1 changed, 1 added, 1 the same."
@@ -142,6 +146,28 @@ def test_the_mended_sheet_is_taken_back_and_no_file_changes(model):
     assert said in inspected
     assert "Classes:            3\n" in inspected
     assert before == (old.read_bytes(), Path("fixed.xlsx").read_bytes())
+
+
+@pytest.mark.parametrize("ending", ["csv", "tsv", "xlsx"])
+def test_an_untouched_sheet_adds_nothing_to_the_corpus(model, ending):
+    def corpus(*sheets):
+        flags = {"text": ["body"], "labels": "tags", "label_separator": ";", "corrections": sheets}
+        return read_labelled(model.parent / "old.csv", flags, "english")[1]
+
+    run("predict", model, "--keep", "text", "-o", f"out.{ending}", input="\n".join(USUAL))
+    found, plain = corpus(f"out.{ending}"), corpus()
+    assert (found.texts, found.labels, found.sha256) == (plain.texts, plain.labels, plain.sha256)
+    assert f"Rows of out.{ending}: 0 taken (0 mended and 0 checked), and 150 left." in found.notes
+
+
+def test_texts_that_came_through_review_are_not_scored(model):
+    write_table(Path("test.csv"), *make_corpus(SIZES, seed=2))
+    sheet = {"id": range(60), "body": STRAYS, "labels": "card", "predicted": "007"}
+    pd.DataFrame(sheet).to_csv("fixed.csv", index=False)
+    evaluate = ["evaluate", model, "test.csv", *COLUMNS, "--cores", 1, "-o"]
+    run(*evaluate, "plain")
+    assert "corrections: 60." in run(*evaluate, "more", "--corrections", "fixed.csv").stdout
+    assert Path("more/summary.csv").read_text() == Path("plain/summary.csv").read_text()
 
 
 @pytest.mark.parametrize(

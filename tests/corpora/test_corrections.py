@@ -11,6 +11,7 @@ from conceptbag.settings.corpus import CorpusSettings
 
 TEXTS = ["my card is lost", "- where is the parcel", "please pay me back", "the app is down"]
 LABELS = ["card", "delivery", "refund;card", "=bug"]
+SHEET = "id labels predicted checked"
 BEFORE = [["card"], ["delivery"], ["card", "refund"], ["=bug"]]
 
 
@@ -33,7 +34,8 @@ def correct(tmp_path):
                     dialect = "excel-tab" if ending == "tsv" else "excel"
                     csv.writer(file, dialect).writerows([header.split(), *rows])
         split = "split" if "split" in columns else None
-        settings = CorpusSettings(text="body", labels="tags", label_separator=";", split=split)
+        keys = {"split": split, "title": "title" if "title" in columns else None}
+        settings = CorpusSettings(text="body", labels="tags", label_separator=";", **keys)
         return load_corpus(None, settings, tmp_path / "old.csv", None, vocabulary, paths)
 
     return correct
@@ -59,8 +61,9 @@ def test_the_first_row_of_another_file_is_not_the_first_of_the_corpus(correct, i
 
 def test_numbers_that_are_real_ids_need_no_text(correct):
     assert correct(["id labels", (2, "card")], ids=[1, 2, 3, 4]).labels[1] == ["card"]
-    predicted = ["id labels known_terms", (902, "card", 3)]
-    assert correct(predicted, ids=[901, 902, 903, 904]).labels[1] == ["card"]
+    pmids = [31_000_001, 31_000_002, 31_000_003, 31_000_004]
+    predicted = ["id labels predicted", (pmids[1], "card", "refund")]
+    assert correct(predicted, ids=pmids).labels[1] == ["card"]
 
 
 def test_what_a_spreadsheet_does_to_ids_and_labels_is_undone(correct):
@@ -118,7 +121,13 @@ def test_names_from_a_vocabulary_become_its_ids(correct, tmp_path):
     ("sheet", "ids", "message"),
     [
         (["id labels", (1, "refund")], None, "Line 2 of fixed.csv .* row number.* --keep body"),
-        (["id labels known_terms", (1, "refund", 5)], [1, 2, 3, 4], "row number"),
+        (["id labels predicted", (1, "refund", "card")], [1, 2, 3, 4], "row number"),
+        (["id labels predicted", (902, "refund", "card")], [901, 902, 950, 999], "row number"),
+        (["id labels checked", ("2.0", "refund", "x")], [2, 5, 9, 30], "row number"),
+        (["id labels", ("2.0", "refund")], None, "row number"),
+        (["id labels scores known_terms", ("a", "card", 1, 5)], "abcd", 'no column "predicted"'),
+        (["id labels scores checked", ("a", "card", 1, "")], "abcd", 'no column "predicted"'),
+        ([SHEET, ("a", "card", "card", "later")], "abcd", 'Line 2 .* "later" .* "checked"'),
         (["id labels", ("z", "refund")], "abcd", "a new document needs its text"),
         (["id labels", ("1.23457E+18", "card")], "abcd", "rounded"),
         (["id labels", ("a", "refund")], "aacd", "2 documents of old.csv"),
@@ -140,3 +149,81 @@ def test_a_document_is_reviewed_if_a_sheet_gave_its_first_label(correct):
     corpus = correct(first, second, tags=["card", "", "", "refund"])
     assert corpus.reviewed == [False, True, False, False, True]
     assert correct().reviewed is None
+
+
+@pytest.mark.parametrize(
+    ("labels", "predicted", "checked", "taken"),
+    [
+        ("refund", "refund", "", None),
+        ("7", "007", "", None),
+        ("TRUE", "true", "no", None),
+        ("Refund, card", "card;refund", "0", None),
+        ("refund ; card;", "card;refund", "FALSE", None),
+        ("=bug", "'=bug", "FALSCH", None),
+        ("", "refund", "", None),
+        ("", "", "", None),
+        ("#N/A", "refund", "x", None),
+        ("refund", "card", "", ["refund"]),
+        ("refund", "card;refund", "no", ["refund"]),
+        ("refund", "", "", ["refund"]),
+        ("a, b", "a;a, b", "", ["a, b"]),
+        ("[]", "refund", "", []),
+        ("[]", "", "", []),
+        ("", "", "x", []),
+        ("", "refund", "x", []),
+        *[("refund", "refund", mark, ["refund"]) for mark in ("X", "yes", 1, True, "✔️", "WAHR")],
+    ],
+)
+def test_a_guess_counts_only_if_it_was_changed_or_checked(
+    correct, labels, predicted, checked, taken
+):
+    corpus = correct([SHEET, ("b", labels, predicted, checked)])
+    assert corpus.labels[1] == (BEFORE[1] if taken is None else taken)
+
+
+def test_two_classes_that_are_spelt_alike_are_still_two(correct):
+    corpus = correct([SHEET, ("c", "1.10", "1.1", "")], tags=["1.1", "1.10", "a", "b"])
+    assert corpus.labels[2] == ["1.10"]
+
+
+@pytest.mark.parametrize("ending", ["csv", "jsonl", "parquet", "xlsx"])
+def test_a_later_guess_leaves_a_persons_label_and_the_rows_are_counted(correct, ending):
+    first = [SHEET, ("a", "refund", "card", ""), ("b", "card", "card", "x"), ("c", "", "card", "")]
+    later = [SHEET, *[(name, "bug", "bug", "") for name in "abcz"]]
+    corpus = correct(first, later, ending=ending)
+    assert corpus.labels == [["refund"], ["card"], *BEFORE[2:]]
+    assert f"Rows of fixed.{ending}: 2 taken (1 mended and 1 checked), and 1 left." in corpus.notes
+    assert f"Rows of fixed1.{ending}: 0 taken (0 mended and 0 checked), and 4 left." in corpus.notes
+    assert correct(later, ending=ending).sha256 == correct().sha256
+
+
+def test_without_its_guesses_a_sheet_gives_its_checked_rows(correct):
+    corpus = correct(["id labels scores checked", ("a", "refund", 1, "x"), ("b", "card", 1, "")])
+    assert corpus.labels == [["refund"], *BEFORE[1:]]
+
+
+def test_a_body_alone_does_not_relabel_texts_of_other_titles(correct):
+    columns = {"title": ["Card", "Parcel", "c", "d"], "body": ["see above"] * 2 + TEXTS[2:]}
+    with pytest.raises(InputError, match="several titles.* --keep title"):
+        correct(["id labels body", (9, "refund", "see above")], ids=None, **columns)
+    sheet = ["id labels title body", (9, "refund", "Parcel", "see above")]
+    assert correct(sheet, ids=None, **columns).labels[:2] == [["card"], ["refund"]]
+
+
+@pytest.mark.parametrize("ending", ["csv", "parquet"])
+@pytest.mark.parametrize("column", ["labels", "tags"])
+def test_guesses_are_no_labels_in_a_corpus_either(load, tmp_path, ending, column):
+    def labels_with(**columns):
+        path = tmp_path / f"sheet.{ending}"
+        frame = pd.DataFrame({"body": TEXTS[:3], column: ["a", "'=b", "c"]} | columns)
+        getattr(frame, f"to_{ending}")(path, index=False)
+        return load(path, text="body", labels=column).labels
+
+    guesses = ["a", "a", "c"]
+    assert labels_with(predicted=guesses, checked=["", "", "x"]) == [None, ["=b"], ["c"]]
+    assert None not in labels_with(predicted=guesses, scores=[1, 1, 1])  # another model's
+    with pytest.raises(InputError, match="all guesses"):
+        labels_with(predicted=["a", "'=b", "c"], checked=[""] * 3)
+    if column == "labels":
+        with pytest.raises(InputError, match='no column "predicted"'):
+            labels_with(known_terms=[1, 2, 3])

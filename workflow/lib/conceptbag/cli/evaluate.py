@@ -60,6 +60,7 @@ def evaluate(
     if None in corpus.labels:
         corpus.notes.append("Unlabelled documents are not scored.")
     corpus = _test_part(corpus, file) if "split" in flags else corpus
+    corpus = _without_reviewed(corpus)
     check = check_models(
         models, corpus, file.absolute().name, vocabulary, beta=beta, seed=seed,
         cores=cores or usable_cores(), separator=flags.get("label_separator", ";"),
@@ -97,3 +98,16 @@ def _test_part(corpus: "Corpus", file: Path) -> "Corpus":
     left_out = len(corpus) - corpus.splits.count("test")
     note = f"Documents left out for not being marked test: {left_out:,}."
     return replace(corpus, labels=labels, notes=[*corpus.notes, *[note] * bool(left_out)])
+
+
+def _without_reviewed(corpus: "Corpus") -> "Corpus":
+    """Texts that were picked for review are no random sample, and count only if alone."""
+    if not (corpus.reviewed and any(corpus.reviewed)):
+        return corpus
+    pairs = zip(corpus.labels, corpus.reviewed, strict=True)
+    labels = [None if is_reviewed else own for own, is_reviewed in pairs]
+    left_out = labels.count(None) - corpus.labels.count(None)
+    if not (left_out and any(labels)):
+        return corpus
+    note = f"Documents not scored, since their first label came from corrections: {left_out:,}."
+    return replace(corpus, labels=labels, notes=[*corpus.notes, note])

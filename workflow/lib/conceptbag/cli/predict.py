@@ -60,7 +60,7 @@ def predict(
     from conceptbag.corpora.pipe import Pipe
     from conceptbag.corpora.stream import stream_documents
     from conceptbag.models.keeping import kept_columns, with_kept_cells
-    from conceptbag.models.label_files import write_rows
+    from conceptbag.models.label_files import REVIEW_COLUMNS, SHEET_FORMATS, write_rows
     from conceptbag.models.labelling import Labeller
     from conceptbag.models.parallel import usable_cores
     from conceptbag.models.saved_form import load_model
@@ -73,11 +73,11 @@ def predict(
     labeller = Labeller(
         load_model(model)[0], top_k, explain, cores or usable_cores(), precision=precision
     )
-    if output_format in ("csv", "tsv", "xlsx") and not labeller.model.rule.at_most_one:
+    if output_format in SHEET_FORMATS and not labeller.model.rule.at_most_one:
         _check_separator(label_separator, labeller.model.classes)
     if labeller.decider:
         typer.echo("\n".join(labeller.decider.notes()), err=True)
-    names = kept_columns(keep or (), labeller.columns, settings.id)
+    names = kept_columns(keep or (), labeller.columns | REVIEW_COLUMNS, settings.id)
     for name, written in names.items():
         if written != name:
             typer.echo(f'The output has its own "{name}", so yours is "{written}".', err=True)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from decimal import Decimal
 
 _UNSEEN = "\x00-\x08\x0e-\x1f\x7f\xad\u034f\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f"
 _UNSEEN += "\u3164\ufeff"
@@ -9,6 +10,7 @@ _UNSEEN += "\u3164\ufeff"
 _SHAPING = "\u200c\u200d\ufe0e\ufe0f"
 _WITHOUT_EFFECT = re.compile(f"[{_UNSEEN}]|^[\u200c\u200d]+|[\u200c\u200d]+$")
 _INVISIBLE = re.compile(f"[{_UNSEEN}{_SHAPING}]")
+_NUMBER = re.compile(r"[+-]?\d{1,40}([.,]\d{1,40})?([eE][+-]?\d{1,3})?")
 _WHOLE_NUMBER = re.compile(r"(-?(?:0|[1-9][0-9]*))\.0+")
 
 # Excel's in its commonest languages, Google Sheets', LibreOffice's, and Postgres's null.
@@ -38,3 +40,16 @@ def spelling_key(label: str) -> str:
     if key.startswith("[") and key.endswith("]"):
         key = key[1:-1]
     return match[1] if (match := _WHOLE_NUMBER.fullmatch(key)) else key
+
+
+def typed_key(label: str) -> str:
+    """Looser still. A spreadsheet changes letter case, as in TRUE, and the spelling of numbers."""
+    return as_number(" ".join(look(label).replace("_", " ").split()).casefold())
+
+
+def as_number(text: str) -> str:
+    """One spelling for 007, 7 and 7.0. Any other text stays."""
+    if not _NUMBER.fullmatch(text):
+        return text
+    digits = f"{Decimal(text.replace(',', '.')):f}"
+    return digits.rstrip("0").removesuffix(".") if "." in digits else digits

@@ -20,6 +20,8 @@ FORMAT_OF_ENDING = {
     ".parquet": "parquet",
     ".xlsx": "xlsx",
 }
+SHEET_FORMATS = ("csv", "tsv", "xlsx")
+REVIEW_COLUMNS = {"predicted": list[str], "checked": str}  # with which a sheet ends
 _NUMBER = re.compile(r"[+-][0-9.,]+")
 _TRUTHS = {True: "true", False: "false"}
 _as_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
@@ -33,6 +35,8 @@ def write_rows(
     separator: str,
 ) -> None:
     """`separator` stands between the items of a list in a cell. A kept column has the type Any."""
+    if file_format in SHEET_FORMATS:
+        columns, batches = columns | REVIEW_COLUMNS, map(_for_review, batches)
     if file_format == "parquet":
         _write_parquet(file, columns, batches, separator)
     elif file_format == "xlsx":
@@ -54,6 +58,12 @@ def write_rows(
             lines = (map(call, guards, _cells(row, columns, separator)) for row in rows)
             file.write(_csv_lines(lines, delimiter))
             file.flush()
+
+
+def _for_review(rows: list[Row]) -> list[Row]:
+    for row in rows:
+        row.update(predicted=row["labels"], checked=None)
+    return rows
 
 
 def _cells(row: Row, columns: dict[str, Any], separator: str) -> list[Any]:

@@ -18,8 +18,9 @@ _MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 1_048_576, 16_384, 32_767
 _EXACT_NUMBERS = 10**15  # Excel keeps 15 digits
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
-_TYPED_INTO = ("id", "labels")  # formatted as text, or Excel would make 7 of a typed 007
-_WIDTHS = {"labels": 30, "names": 30, "text": 80}
+# Formatted as text, or Excel would make 7 of a typed 007.
+_TYPED_INTO = ("id", "labels", "predicted")
+_WIDTHS = {"labels": 30, "names": 30, "predicted": 30, "text": 80}
 _WAY_OUT = "Write .csv, .jsonl or .parquet"
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 
 from conceptbag.corpora.corrections.matching import Matcher
 from conceptbag.corpora.corrections.sheet import Correction, Sheet, read_sheet
@@ -19,12 +20,20 @@ def corrected(
     reader_input: ReaderInput,
     lookup: Lookup | None,
 ) -> Iterator[Document]:
-    """`read` is called twice, so that the corpus need not be held in memory."""
-    settings = reader_input.settings
+    """`read` is called more than once, so that the corpus need not be held in memory."""
+
+    def unnoted() -> ReaderInput:
+        return replace(reader_input, tally=Counter(), remarks=[])
+
+    @cache
+    def classes() -> set[str]:
+        return {label for document in read(unnoted()) for label in document.labels or ()}
+
+    settings, first = reader_input.settings, unnoted()
     sheets = [
-        read_sheet(path, settings, reader_input.vocabulary) for path in reader_input.corrections
+        read_sheet(path, settings, classes, reader_input.vocabulary)
+        for path in reader_input.corrections
     ]
-    first = replace(reader_input, tally=Counter(), remarks=[])
     matcher = Matcher(read(first), first, sheets)
     for sheet in sheets:
         typed = TypedLabels(set(matcher.classes), settings.label_separator, lookup)
@@ -78,9 +87,4 @@ def _remarks(sheet: Sheet, counts: Counter[str]) -> list[str]:
             f"New texts whose id is a row number or is taken, added as {sheet.name}:ID: "
             f"{counts['renamed']:,}."
         )
-    if sheet.empty_rows:
-        remarks.append(
-            f"Rows of {sheet.name} with no labels, passed over: {sheet.empty_rows:,}. For a "
-            "document in no class, write []."
-        )
-    return remarks
+    return [*sheet.remarks, *remarks]

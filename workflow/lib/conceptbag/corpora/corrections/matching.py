@@ -13,9 +13,16 @@ from conceptbag.corpora.corrections.spellings import (
     text_keys,
 )
 from conceptbag.corpora.document import Document
+from conceptbag.corpora.label_spellings import as_number
 from conceptbag.corpora.reader_input import ReaderInput, shortened
 from conceptbag.errors import InputError
 from conceptbag.spreadsheets import as_written
+
+_MOST_ROWS = 10_000_000
+_IF_IDS_ARE_TRUE = (
+    " If the ids are the corpus's own, you may instead delete the rows that nobody has checked, "
+    "and all columns but id and labels."
+)
 
 
 class Matcher:
@@ -39,8 +46,10 @@ class Matcher:
             if id_key(each.id) in ids or (texts and texts & text_keys(each.title, each.text)):
                 self._hold(place, each)
         self._new_places = count(self.size)
-        self.is_numbered = counts_up and not reader_input.has_id_column
+        counts_rows = counts_up or reader_input.settings.format in ("table", "fasttext")
+        self.is_numbered = counts_rows and not reader_input.has_id_column
         self._source, self._columns = reader_input.source, reader_input.settings.text or ["text"]
+        self._title = reader_input.settings.title or "title"
 
     def add(self, document: Document) -> None:
         """After the corpus's own, where a later sheet finds it too."""
@@ -68,9 +77,9 @@ class Matcher:
             if found := [at for at in places if at in same_text]:
                 return found
         if not row.id or may_be_mangled(row.id):
-            return same_text
+            return self._by_text_alone(row, same_text)
         if may_be_row_number(row.id):
-            return same_text if alike or self.is_numbered else []
+            return self._by_text_alone(row, same_text) if alike or self.is_numbered else []
         text = f"{row.title} {row.text}"
         found = [at for at in exact if is_edited_from(text, self.documents[at].full_text())]
         if exact and len(found) != 1:
@@ -91,14 +100,26 @@ class Matcher:
             if not title or text_keys("", self.documents[at].title) in (title, set())
         ]
 
+    def _by_text_alone(self, row: Correction, places: list[int]) -> list[int]:
+        wholes = {frozenset(text_keys("", self.documents[at].full_text())) for at in places}
+        if len(wholes) > 1 and not row.title:
+            raise InputError(
+                f"{row.where} has a text that {self._source} has under several titles. Add the "
+                f'title under "{self._title}", as predict does with --keep {self._title}.'
+            )
+        return places
+
     def _by_id_alone(self, row: Correction, places: list[int], sheet: Sheet) -> list[int]:
-        may_count_rows = self.is_numbered or sheet.is_prediction
+        # The file that was labelled may have been far longer than the corpus.
+        is_number = may_be_row_number(row.id) and int(as_number(row.id)) <= _MOST_ROWS
+        way_out = ""
         if not places:
             fault = f"is not in {self._source}, and a new document needs its text"
             if may_be_mangled(row.id):
                 fault = "a spreadsheet may have rounded, so only the text can tell the document"
-        elif may_count_rows and may_be_row_number(row.id) and int(row.id) <= self.size:
+        elif is_number and (self.is_numbered or sheet.is_prediction):
             fault = "may be a mere row number, so only the text can tell the document"
+            way_out = _IF_IDS_ARE_TRUE * (not self.is_numbered)
         elif len(places) > 1:
             fault = f"{len(places):,} documents of {self._source} have, so only the text can tell"
         else:
@@ -107,5 +128,5 @@ class Matcher:
         names = " and ".join(f'"{name}"' for name in self._columns)
         raise InputError(
             f'{row.where} has no text, and the id "{shortened(row.id)}", which {fault}. Add the '
-            f"text under {names}, as predict does with {keep}."
+            f"text under {names}, as predict does with {keep}.{way_out}"
         )

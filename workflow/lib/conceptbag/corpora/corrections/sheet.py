@@ -1,6 +1,6 @@
 """The rows of a file of corrections: `predict`'s output, a list of suspects, or the like."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,6 +10,7 @@ from conceptbag.corpora.files import holds_files, too_long
 from conceptbag.corpora.reader_input import ReaderInput, listing
 from conceptbag.corpora.readers.table import data_rows
 from conceptbag.corpora.tables.cells import naming_the_row
+from conceptbag.corpora.tables.guesses import SIGNS, Guesses
 from conceptbag.corpora.tables.label_column import LabelColumn
 from conceptbag.corpora.tables.opening import open_table
 from conceptbag.corpora.tables.table import cell_text, column_key
@@ -32,31 +33,43 @@ class Correction(NamedTuple):
 class Sheet(NamedTuple):
     name: str
     corrections: list[Correction]
-    empty_rows: int  # whose labels nobody filled in
+    remarks: list[str]  # on the rows that were left
     is_prediction: bool  # so its ids are row numbers if its input had none
 
 
-def read_sheet(path: Path, corpus: CorpusSettings, vocabulary: Path | None = None) -> Sheet:
+def read_sheet(
+    path: Path, corpus: CorpusSettings, classes: Callable[[], set[str]], vocabulary: Path | None
+) -> Sheet:
     """The columns have the corpus's names, or else `id`, `labels`, `text` and `title`."""
     if holds_files(path):
         raise InputError(f"The corrections {path} are a folder or an archive. Give a table's file.")
-    names = ["id", "labels", "text", "title", "known_terms", "scores", *corpus.text]
+    names = ["id", "labels", "text", "title", *sorted(SIGNS), *corpus.text]
     names += filter(None, (corpus.id, corpus.labels, corpus.title, corpus.group, corpus.date))
     # As wanted columns, they tell the header and the worksheet.
     reader_input = ReaderInput(CorpusSettings.model_validate({"text": names}), path, has_keys=False)
     with open_table(reader_input) as table:
         columns = _Columns(table.columns, path.name, corpus)
-        corrections, empty_rows = [], 0
+        corrections, empty_rows, guesses = [], 0, None
+        if columns.is_prediction:
+            guesses = Guesses(
+                table.columns, columns.labels, path.name, corpus.label_separator, classes
+            )
         column = LabelColumn([columns.labels], None, replace(reader_input, vocabulary=vocabulary))
         for number, cells in column.looking_ahead(data_rows(table, reader_input)):
             with naming_the_row(table.row_word, number, path.name):
                 labels = column.labels(cells)
+                labels = guesses.vouched(cells, labels) if guesses else labels
                 where = f"{table.row_word} {number:,} of {path.name}"
                 if labels is None:
                     empty_rows += 1
                 else:
                     corrections.append(columns.correction(where, cells, labels))
-    return Sheet(path.name, corrections, empty_rows, columns.is_prediction)
+    passed_over = (
+        f"Rows of {path.name} with no labels, passed over: {empty_rows:,}. For a document in no "
+        "class, write []."
+    )
+    remarks = guesses.remarks() if guesses else [passed_over] * bool(empty_rows)
+    return Sheet(path.name, corrections, remarks, columns.is_prediction)
 
 
 class _Columns:
@@ -78,7 +91,13 @@ class _Columns:
                 f'{source} has no column "{"labels" if labels is None else "id"}". {found}. A file '
                 "of corrections needs the columns id and labels, and the text of any new document."
             )
-        self.labels, self.is_prediction = labels, bool({"known terms", "scores"} & set(self._keys))
+        self.labels = labels
+        signs = SIGNS.intersection(self._keys)
+        # The labels of a study's sheet are all typed in, whether or not a person also ticks them.
+        is_filled_in = signs == {"checked"} and bool({"given", "suggested"} & set(self._keys))
+        self.is_prediction = bool(signs) and not is_filled_in
+        for name in ("predicted", "checked"):
+            self._first(name)  # refuses a repeat
 
     def _first(self, *names: str | None) -> int | None:
         for key in map(column_key, filter(None, names)):

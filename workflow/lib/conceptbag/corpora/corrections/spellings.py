@@ -3,26 +3,17 @@
 import hashlib
 import re
 import unicodedata
-from decimal import Decimal
 from difflib import SequenceMatcher
 
+from conceptbag.corpora.label_spellings import as_number
 from conceptbag.spreadsheets import as_written
 
-_NUMBER = re.compile(r"[+-]?\d{1,40}([.,]\d{1,40})?([eE][+-]?\d{1,3})?")
-_ROW_NUMBER = re.compile(r"0|[1-9][0-9]{0,8}")
+_ROW_NUMBER = re.compile(r"(0|[1-9][0-9]{0,8})([.,]0+)?")
 # A number cut to 15 digits or fewer, or a date made of something like 1-2.
 _MANGLED = re.compile(r"\d([.,]\d+)?[eE]\+\d+|\d{15,}|\d{4}-\d\d-\d\d 00:00:00")
 _REPEAT_MARK = re.compile(r"(?<=.)#\d+$")
 _UNSEEN = re.compile(r"[\s\x00-\x1f\ufffe\uffff']+")
 _COMPARED_WORDS, _LEAST_LIKENESS = 500, 0.6
-
-
-def as_number(text: str) -> str:
-    """One spelling for 007, 7 and 7.0. Any other text stays."""
-    if not _NUMBER.fullmatch(text):
-        return text
-    digits = f"{Decimal(text.replace(',', '.')):f}"
-    return digits.rstrip("0").removesuffix(".") if "." in digits else digits
 
 
 def id_key(document_id: str) -> str:

@@ -4,10 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-from conceptbag.corpora.corrections.spellings import as_number
-from conceptbag.corpora.label_spellings import look
+from conceptbag.corpora.label_spellings import typed_key
 from conceptbag.corpora.reader_input import listing, shortened
-from conceptbag.corpora.tables.table import column_key
 from conceptbag.corpora.vocabularies.lookup import Lookup
 from conceptbag.errors import InputError
 from conceptbag.spreadsheets import as_written
@@ -22,7 +20,7 @@ class TypedLabels:
         self._separators = [*filter(None, [separator]), _USUAL_SEPARATOR]
         self._by_key = defaultdict(set)
         for name in classes:
-            self._by_key[_key(name)].add(name)
+            self._by_key[typed_key(name)].add(name)
         self._new: Counter[str] = Counter()
         self._respelt: dict[str, str] = {}
 
@@ -47,7 +45,9 @@ class TypedLabels:
     def _find(self, typed: str) -> set[str]:
         if typed in self._classes:
             return {typed}
-        return (self._lookup and self._lookup.find(typed)) or self._by_key.get(_key(typed), set())
+        return (self._lookup and self._lookup.find(typed)) or self._by_key.get(
+            typed_key(typed), set()
+        )
 
     def _parts(self, cell: str) -> list[str]:
         """Any likely separator divides a cell into known classes; only the stated ones into new."""
@@ -78,11 +78,6 @@ class TypedLabels:
         near = get_close_matches(label, sorted(self._classes), 1, 0.75)
         hint = f'; did you mean "{shortened(near[0])}"?' if near else ""
         return f'"{shortened(label)}" (rows: {self._new[label]:,}{hint})'
-
-
-def _key(label: str) -> str:
-    """A spreadsheet changes letter case, as in TRUE, and the spelling of numbers."""
-    return as_number(column_key(look(label)))
 
 
 def _divided(cells: list[str], separator: str) -> list[str]:

@@ -13,10 +13,12 @@ from conceptbag.corpora.tables.cells import (
     split_in,
 )
 from conceptbag.corpora.tables.fasttext import LABEL_PREFIX, text_and_labels
+from conceptbag.corpora.tables.guesses import Guesses, holds_guesses
 from conceptbag.corpora.tables.label_column import LabelColumn
 from conceptbag.corpora.tables.opening import has_columns, open_table
 from conceptbag.corpora.tables.table import Row, Table, cell_text, column_key, is_blank
 from conceptbag.errors import InputError
+from conceptbag.spreadsheets import as_written
 
 
 def read(reader_input: ReaderInput) -> Iterator[Document]:
@@ -96,6 +98,7 @@ class _Layout:
         # Prediction ignores labels and the split, so that they may be absent or malformed.
         labelled = not reader_input.keep_all
         self.labels, self._answer, self._empty_lists = None, None, 0
+        self._guesses = None
         if labelled and settings.labels:
             positions = self._positions(settings.labels, "labels")
             self.labels = LabelColumn(positions, settings.label_separator, reader_input)
@@ -103,6 +106,9 @@ class _Layout:
                 reader_input.count("Columns of one name that hold the labels", len(positions))
             if {"answer", "task hash"} <= set(keys) and keys[positions[0]] != "answer":
                 self._answer = keys.index("answer")
+            if holds_guesses(columns, settings.labels):
+                source, separator = reader_input.source, settings.label_separator
+                self._guesses = Guesses(columns, positions[0], source, separator)
         self._split = self._optional(settings.split, "split") if labelled else None
         self._group = self._optional(settings.group, "group") if labelled else None
         self._date = self._optional(settings.date, "date") if labelled else None
@@ -124,6 +130,20 @@ class _Layout:
         )
 
     def remarks(self) -> list[str]:
+        return [*self._remarks_on_guesses(), *self._remarks_on_empty_lists()]
+
+    def _remarks_on_guesses(self) -> list[str]:
+        if not self._guesses:
+            return []
+        remarks = self._guesses.remarks()
+        if not (self._guesses.taken or self._input.corrections):
+            raise InputError(
+                f"The labels of {self._input.source} are all guesses of predict. Mend the wrong "
+                'ones, and write x in the column "checked" beside the right ones.'
+            )
+        return [*remarks, "Those left are unlabelled, since their labels are a model's guesses."]
+
+    def _remarks_on_empty_lists(self) -> list[str]:
         if not self._empty_lists:
             return []
         key, count = self._input.key("empty_list"), self._empty_lists
@@ -140,6 +160,8 @@ class _Layout:
             return None
         if self.labels:
             labels = self.labels.labels(cells)
+            if self._guesses:
+                labels = self._guesses.vouched(cells, labels and list(map(as_written, labels)))
         elif self._marks:
             labels = labels_marked({self._columns[at]: cells[at] for at in self._marks})
         else:

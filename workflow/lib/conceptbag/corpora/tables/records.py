@@ -11,6 +11,7 @@ from typing import Any
 from conceptbag.corpora.files import open_bytes, suffix
 from conceptbag.corpora.reader_input import ReaderInput
 from conceptbag.corpora.tables.class_names import class_names, with_names
+from conceptbag.corpora.tables.guesses import SIGNS
 from conceptbag.corpora.tables.table import HEAD_ROWS, Row, Table, column_key, wanted_columns
 from conceptbag.errors import InputError, LimitError
 from conceptbag.limits import MAX_DOCUMENT_CHARACTERS, MAX_JSON_DEPTH
@@ -138,7 +139,8 @@ def parquet_table(reader_input: ReaderInput) -> Iterator[Table]:
             # Columns that nobody asked for may be large, such as images or embeddings.
             wanted = set(map(column_key, wanted_columns(reader_input)))
             if wanted and wanted <= set(map(column_key, columns)):
-                columns = [name for name in columns if column_key(name) in wanted | {"id"}]
+                wanted |= {"id", "labels", *SIGNS}
+                columns = [name for name in columns if column_key(name) in wanted]
             yield Table(columns, rows(file, columns), has_records=True)
         except (pa.ArrowException, UnicodeError) as error:
             raise InputError(
