@@ -166,7 +166,8 @@ def test_a_failure_writes_nothing(folder, tmp_path, monkeypatch):
     with pytest.raises(ConceptbagError, match="Cannot write"):
         evaluate(folder, tmp_path / "out")
     with pytest.raises(ConceptbagError, match="has none of the labels of new.csv: d0; d1"):
-        evaluate(folder, tmp_path / "out", "--labels", "id")
+        columns = ["--text", "body", "--labels", "id"]
+        call("evaluate", folder / "m", folder / "new.csv", *columns, "-o", tmp_path / "out")
     assert not list(tmp_path.iterdir())
 
 

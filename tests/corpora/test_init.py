@@ -127,8 +127,10 @@ def test_nothing_is_overwritten_unasked(run, write):
     with pytest.raises(ConceptbagError, match="the corpus itself"):
         run(path, *COLUMNS, "-o", path, "--force")
     assert (config.read_text(), path.read_text()) == ("mine", table(4))
-    run(path, *COLUMNS, "--force")
+    assert "kept as conceptbag.old.yaml" in run(path, *COLUMNS, "--force")
     assert len(written()[1]) == 4
+    run(path, *COLUMNS, "--force")  # its own, so there is nothing to keep
+    assert [old.read_text() for old in Path().glob("conceptbag.old*")] == ["mine"]
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,13 @@
 Recipes are kept inside results/, so they go wherever the results are copied.
 """
 
+import csv
 import hashlib
 import json
 from collections.abc import Iterable
 from pathlib import Path
 
+from conceptbag.edits import checksum
 from conceptbag.layout import recipe_of
 from conceptbag.storage import write_text
 
@@ -38,20 +40,25 @@ def follows_recipe(output: str, settings: str) -> bool:
 
 def note_content(output: str) -> None:
     """For a result that a person may edit."""
-    write_text(_content_note(output), _content_digest(output))
+    write_text(_content_note(output), checksum(Path(output)))
 
 
 def was_edited(output: str) -> bool:
-    note = _content_note(output)
-    return note.exists() and Path(output).is_file() and note.read_text() != _content_digest(output)
+    """Of a sheet to fill in. If its note is lost, as by `cp -r study/*`, its labels must tell."""
+    note, sheet = _content_note(output), Path(output)
+    if not sheet.is_file():
+        return False
+    if note.exists():
+        return note.read_text() != checksum(sheet)
+    with sheet.open(newline="", encoding="utf-8", errors="replace") as file:
+        try:
+            return any(row.get("labels") != "" for row in csv.DictReader(file))
+        except csv.Error:
+            return True
 
 
 def _content_note(output: str) -> Path:
     return Path(recipe_of(output)).with_suffix(".sha256")
-
-
-def _content_digest(path: str) -> str:
-    return hashlib.sha256(Path(path).read_bytes()).hexdigest()
 
 
 def _digest(path: str) -> str | None:

@@ -11,13 +11,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from conceptbag.edits import CHECKSUMS, edited_files, note_folder
 from conceptbag.errors import WriteError
 
 PathLike = str | os.PathLike[str]
 
 _PARTIAL = ".partial-"
 _OWN_PREFIX = f"{_PARTIAL}{socket.gethostname()}@"
-_FOLDER_MARKS = (".snakemake_timestamp", ".DS_Store")
+_FOLDER_MARKS = (".snakemake_timestamp", ".DS_Store", CHECKSUMS)
 
 
 @contextmanager
@@ -33,13 +34,15 @@ def atomic_path(target: PathLike) -> Iterator[Path]:
 def atomic_folder(target: PathLike, is_own: Callable[[str], bool]) -> Iterator[Path]:
     """Yield a scratch folder, whose files take the place of the target's own on success.
 
-    A reader that holds `folder_lock` sees all the old files or all the new ones.
+    A reader that holds `folder_lock` sees all the old files or all the new ones. Their checksums
+    go with them, so that an edit can be told later.
     """
     target = Path(target).resolve()
     with _scratch_folder(target if target.is_dir() else target.parent, target) as scratch:
         new = scratch / "new"
         new.mkdir()
         yield new
+        note_folder(new)
         if not target.exists():
             with suppress(OSError):  # another writer came first
                 new.rename(target)
@@ -49,14 +52,18 @@ def atomic_folder(target: PathLike, is_own: Callable[[str], bool]) -> Iterator[P
             for name in names:
                 (new / name).replace(target / name)
             for file in target.iterdir():
-                if is_own(file.name) and file.name not in names:
+                if (is_own(file.name) or file.name == CHECKSUMS) and file.name not in names:
                     file.unlink()
 
 
 def foreign_files(folder: PathLike, is_own: Callable[[str], bool]) -> list[str]:
-    """The names in a folder that a person has put there."""
-    names = (entry.name for entry in Path(folder).iterdir()) if Path(folder).is_dir() else ()
-    return sorted(
+    """The names in a folder that a person has put there, or has edited."""
+    folder = Path(folder)
+    if not folder.is_dir():
+        return []
+    with folder_lock(folder):
+        names, edited = [entry.name for entry in folder.iterdir()], edited_files(folder, is_own)
+    return edited + sorted(
         name
         for name in names
         if not (is_own(name) or name in _FOLDER_MARKS or name.startswith(_PARTIAL))
@@ -100,11 +107,14 @@ def _scratch_folder(parent: Path, target: Path) -> Iterator[Path]:
         prefix = f"{_OWN_PREFIX}{os.getpid()}@"
         with tempfile.TemporaryDirectory(prefix=prefix, dir=parent) as scratch:
             yield Path(scratch)
-    except WriteError:
-        raise
     except OSError as error:
-        reason = os.strerror(error.errno) if error.errno else error
-        raise WriteError(f"Cannot write {target}: {reason}.") from error
+        if isinstance(error, WriteError) and _PARTIAL not in str(error):
+            raise
+        # A file inside a scratch folder has a name that would mean nothing to the user.
+        cause = error.__cause__ if isinstance(error, WriteError) else error
+        number = getattr(cause, "errno", None)
+        reason = os.strerror(number) if number else cause
+        raise WriteError(f"Cannot write {target}: {reason}.") from cause
 
 
 def _remove_leftovers(parent: Path) -> None:

@@ -19,9 +19,11 @@ from conceptbag.cli.unlabelled import (
     read_unlabelled,
     unlabelled_settings,
 )
+from conceptbag.edits import free_name, holds_work, note_file
 from conceptbag.errors import ConfigError, InputError, WriteError
 from conceptbag.layout import STUDY, fill
 from conceptbag.settings.study import RECOGNISED
+from conceptbag.storage import atomic_path
 
 
 @with_corpus_flags()
@@ -35,13 +37,14 @@ def init(
     ),
     unlabelled: UnlabelledFile = None,
     language: LanguageFlag = RECOGNISED,
-    force: Annotated[bool, typer.Option("--force", help="Overwrite the config.")] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace the config. An edited one is kept beside it.")
+    ] = False,
 ) -> None:
     """Write a config with a study that suits the corpus. With no flags, list a table's columns."""
     # Imported here, so that the other commands start without pyarrow.
     from conceptbag.corpora import survey
     from conceptbag.corpora.starter import starter_config
-    from conceptbag.storage import write_text
 
     check_language(language)
     settings = corpus_settings(file, flags)
@@ -72,7 +75,7 @@ def init(
     written, study = starter_config(settings, corpus, file, output, language, pool, char_ngrams)
     advice = encoder_advice(corpus, language, "write auto: {{encoder: {}}} in the config")
     try:
-        write_text(output, written)
+        _write_config(output, written)
     except WriteError as error:
         raise ConfigError(f"{error} Choose another -o.") from error
     config = shlex.quote(str(output))
@@ -80,6 +83,15 @@ def init(
     typer.echo(f"Wrote {output}; with other flags, add --force to write it again. Next:")
     typer.echo(f"  conceptbag inspect {config}  # what was read, and what the study needs")
     typer.echo(f"  conceptbag run {config}      # run it, into {fill(STUDY, study=study)}")
+
+
+def _write_config(output: Path, text: str) -> None:
+    with atomic_path(output) as scratch:
+        scratch.write_text(text, encoding="utf-8")
+        note_file(scratch)
+        if holds_work(output):
+            spare = output.replace(free_name(output, "old"))
+            typer.echo(f"{output} had been edited, and is kept as {spare}.")
 
 
 def _check_output(output: Path, file: Path, force: bool) -> None:

@@ -1,8 +1,10 @@
 """The commands, and the one place where an error becomes a message."""
 
+import errno
 import os
 import signal
 import sys
+from functools import partial
 from importlib.metadata import version
 from typing import Annotated
 
@@ -12,6 +14,7 @@ from conceptbag.cli.evaluate import evaluate
 from conceptbag.cli.init import init
 from conceptbag.cli.inspect import inspect
 from conceptbag.cli.predict import predict
+from conceptbag.cli.repeated_flags import OneValueCommand
 from conceptbag.cli.run import export, run
 from conceptbag.cli.serve import serve
 from conceptbag.cli.train import train
@@ -24,15 +27,16 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
+_command = partial(app.command, cls=OneValueCommand)
 _PASSES_ARGUMENTS_ON = {"allow_extra_args": True, "ignore_unknown_options": True}
-app.command()(init)
-app.command()(inspect)
-app.command(context_settings=_PASSES_ARGUMENTS_ON | {"allow_interspersed_args": False})(run)
-app.command(context_settings=_PASSES_ARGUMENTS_ON)(export)
-app.command()(train)
-app.command()(predict)
-app.command()(evaluate)
-app.command()(serve)
+_command()(init)
+_command()(inspect)
+_command(context_settings=_PASSES_ARGUMENTS_ON | {"allow_interspersed_args": False})(run)
+_command(context_settings=_PASSES_ARGUMENTS_ON)(export)
+_command()(train)
+_command()(predict)
+_command()(evaluate)
+_command()(serve)
 
 
 def _show_version(wanted: bool) -> None:
@@ -61,4 +65,7 @@ def main() -> None:
     except BrokenPipeError:  # a reader such as `head` has had enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (ConceptbagError, OSError) as error:
-        sys.exit(f"{ERROR_PREFIX}{error}")
+        # An output's failure has a message of its own, so this is most likely a temporary file's.
+        is_full = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        advice = ". Free some space, or set TMPDIR to a folder that has room." * is_full
+        sys.exit(f"{ERROR_PREFIX}{error}{advice}")

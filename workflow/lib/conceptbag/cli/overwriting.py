@@ -1,13 +1,17 @@
-"""Refuse an output that would take the place of what a command reads."""
+"""Refuse an output that would take the place of what a command reads, or of a person's work."""
 
 import os
 import stat
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
+from conceptbag.edits import free_name, holds_work, note_file
 from conceptbag.errors import ConfigError
 from conceptbag.layout import is_model_file
+from conceptbag.storage import atomic_path
 
 
 def check_inputs_are_kept(output: Path | None, source: Path | None, model: Path) -> None:
@@ -22,6 +26,21 @@ def check_inputs_are_kept(output: Path | None, source: Path | None, model: Path)
         raise ConfigError(f"{output} is one of the texts in {source}. Give -o another name.")
     if output and output.resolve().parent == model.resolve() and is_model_file(output.name):
         raise ConfigError(f"{output} is a part of the model. Give -o another name.")
+
+
+@contextmanager
+def replacing_untouched(output: Path) -> Iterator[BinaryIO]:
+    """Yield a file to write. If `output` is edited meanwhile, both are kept."""
+    with atomic_path(output) as scratch:
+        with scratch.open("wb") as file:
+            yield file
+        note_file(scratch)
+        if holds_work(output):
+            spare = scratch.replace(free_name(output, "new"))
+            raise ConfigError(
+                f"{output} was edited while this ran, and is left as it is. The new output is in "
+                f"{spare}."
+            )
 
 
 def _file_status(path: Path | None, stream: object) -> os.stat_result | None:

@@ -13,8 +13,9 @@ from conceptbag.cli.corpus_options import (
     corpus_settings,
     with_corpus_flags,
 )
-from conceptbag.cli.overwriting import check_inputs_are_kept
+from conceptbag.cli.overwriting import check_inputs_are_kept, replacing_untouched
 from conceptbag.corpora.document import Document
+from conceptbag.edits import holds_work
 from conceptbag.errors import ConfigError
 
 
@@ -65,11 +66,18 @@ def predict(
     from conceptbag.models.parallel import usable_cores
     from conceptbag.models.saved_form import load_model
     from conceptbag.progress import progress
-    from conceptbag.storage import atomic_path, standard_output
+    from conceptbag.storage import standard_output
 
     source = None if str(file) == "-" else file
     check_inputs_are_kept(None if str(output) == "-" else output, source, model)
     output_format, settings = _output_format(output, output_format), corpus_settings(source, flags)
+    if str(output) != "-" and holds_work(output):
+        if source:  # a mistyped column is told first, so that nobody moves a file in vain
+            next(stream_documents(settings, source), None)
+        raise ConfigError(
+            f"{output} has been edited, or is not known as conceptbag's own output, and would be "
+            "lost. Give -o another name, or move or delete that file."
+        )
     labeller = Labeller(
         load_model(model)[0], top_k, explain, cores or usable_cores(), precision=precision
     )
@@ -90,12 +98,8 @@ def predict(
     batches = with_kept_cells(batches, kept, list(names.values()))
     columns = labeller.columns | dict.fromkeys(names.values(), Any)
     columns["unfamiliar"] = columns.pop("unfamiliar")  # last, for programs that count columns
-    if str(output) == "-":
-        with standard_output() as target:
-            write_rows(target, output_format, columns, batches, label_separator)
-    else:
-        with atomic_path(output) as scratch, scratch.open("wb") as target:
-            write_rows(target, output_format, columns, batches, label_separator)
+    with standard_output() if str(output) == "-" else replacing_untouched(output) as target:
+        write_rows(target, output_format, columns, batches, label_separator)
     for note in labeller.counts.notes(labeller.model.familiarity):
         typer.echo(note, err=True)
     if labeller.unknown_texts:

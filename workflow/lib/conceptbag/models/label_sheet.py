@@ -2,16 +2,22 @@
 
 import datetime
 import math
+import os
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, BinaryIO
+from zipfile import ZIP_DEFLATED, ZipFile
 
+from lxml.etree import SerialisationError
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.utils import get_column_letter
+from openpyxl.writer.excel import ExcelWriter
 
 from conceptbag.corpora.reader_input import shortened
-from conceptbag.errors import LimitError
+from conceptbag.errors import LimitError, WriteError
 from conceptbag.spreadsheets import as_text
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 1_048_576, 16_384, 32_767
@@ -21,6 +27,7 @@ _LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 # Formatted as text, or Excel would make 7 of a typed 007.
 _TYPED_INTO = ("id", "labels", "predicted")
 _WIDTHS = {"labels": 30, "names": 30, "predicted": 30, "text": 80}
+_END = b"</worksheet>"
 _WAY_OUT = "Write .csv, .jsonl or .parquet"
 
 
@@ -37,7 +44,23 @@ def write_sheet(file: BinaryIO, columns: Sequence[str], rows: Iterable[Sequence[
     for number, name in enumerate(columns, 1):
         sheet.column_dimensions[get_column_letter(number)].width = _WIDTHS.get(name, 14)
     try:
-        sheet.append([_cell(sheet, name, name, "the header") for name in columns])
+        _fill(sheet, columns, rows)
+    except BaseException:
+        with suppress(Exception):  # closed now, or its open XML would complain at exit
+            sheet.close()
+        raise
+    # `book.save` would leave its archive open after a failed write.
+    with ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        ExcelWriter(book, archive).write_data()
+
+
+def _fill(sheet: Any, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """openpyxl keeps the rows in a temporary file, which lxml writes."""
+    try:
+        try:
+            sheet.append([_cell(sheet, name, name, "the header") for name in columns])
+        except OSError:  # not even an empty file could be made
+            raise _no_room() from None
         for number, row in enumerate(rows, 2):
             if number > _MOST_ROWS:
                 raise LimitError(
@@ -46,10 +69,21 @@ def write_sheet(file: BinaryIO, columns: Sequence[str], rows: Iterable[Sequence[
                 )
             cells = zip(row, columns, strict=True)
             sheet.append([_cell(sheet, value, name, row[0]) for value, name in cells])
-    except BaseException:
-        sheet.close()  # or its open XML would complain at exit
-        raise
-    book.save(file)
+        sheet.close()
+    except SerialisationError:
+        raise _no_room() from None
+    # lxml says nothing if it is the last write that fails.
+    with Path(sheet._writer.out).open("rb") as written:
+        written.seek(max(0, written.seek(0, os.SEEK_END) - len(_END)))
+        if written.read() != _END:
+            raise _no_room()
+
+
+def _no_room() -> WriteError:
+    return WriteError(
+        "Cannot write the workbook: its rows wait in the temporary folder, which is full. Free "
+        "some space there, set TMPDIR to another folder, or write .csv."
+    )
 
 
 def _cell(sheet: Any, value: Any, column: str, row_id: str) -> Any:

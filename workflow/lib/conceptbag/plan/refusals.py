@@ -36,7 +36,7 @@ def replaceable(workflow: Any, folder: str, is_own: Callable[[str], bool]) -> Ca
             if names and any(path in job.output for job in workflow.dag.needrun_jobs()):
                 raise InputError(
                     f'{path} is about to be made anew, but holds "{names[0]}", which would be '
-                    "lost. Move your own files out of it, and run again."
+                    "lost. Move your own and edited files out of it, and run again."
                 )
         return 0
 

@@ -1,11 +1,10 @@
 """The folder of `conceptbag evaluate`, which replaces no file but its own, as it wrote them."""
 
-import hashlib
-import json
 from collections.abc import Iterable
 from pathlib import Path
 
 from conceptbag.corpora.corpus import Corpus
+from conceptbag.edits import CHECKSUMS, edited_files, noted_in
 from conceptbag.errors import ConfigError
 from conceptbag.evaluate import check_tables
 from conceptbag.evaluate.model_check import ModelCheck
@@ -15,7 +14,6 @@ from conceptbag.spreadsheets import write_csv
 from conceptbag.storage import atomic_folder
 
 PAGE = "report.html"
-_CHECKSUMS = ".checksums.json"
 _FILES = (
     "summary.csv", "classes.csv", "confusions.csv", "suspect_labels.csv", "trained_on.csv",
     "conflicting_labels.csv", "coverage.csv", PAGE,
@@ -36,12 +34,13 @@ def check_folder_is_free(folder: Path, inputs: Iterable[Path] = ()) -> None:
             raise ConfigError(f"{folder} is among the texts in {source}. Give -o another name.")
         if source.resolve().parent == place and source.resolve().name in _FILES:
             raise ConfigError(f"{source} is an input, which would be lost. Give -o another name.")
-    written = _written_checksums(place)
-    for name in (*_FILES, *([] if written else [_CHECKSUMS])):
-        file = place / name
-        if file.exists() and not (file.is_file() and written.get(name) == _checksum(file)):
-            how = "has been changed since evaluate wrote it" if name in written else "is in the way"
-            raise ConfigError(f"{folder / name} {how}. Move it, or give -o another name.")
+    written = noted_in(place)
+    names = edited_files(place, _FILES.__contains__) if place.is_dir() else []
+    if (place / CHECKSUMS).exists() and PAGE not in written:
+        names.append(CHECKSUMS)
+    for name in names:
+        how = "has been changed since evaluate wrote it" if name in written else "is in the way"
+        raise ConfigError(f"{folder / name} {how}. Move it, or give -o another name.")
 
 
 def write_check(folder: Path, check: ModelCheck, corpus: Corpus) -> None:
@@ -56,19 +55,4 @@ def write_check(folder: Path, check: ModelCheck, corpus: Corpus) -> None:
         for name, table in tables.items():
             write_csv(scratch / name, table)
         (scratch / PAGE).write_text(check_page(check, corpus), "utf-8", errors="replace")
-        checksums = {name: _checksum(scratch / name) for name in (*tables, PAGE)}
-        (scratch / _CHECKSUMS).write_text(json.dumps(checksums))
         check_folder_is_free(folder)  # once more, since scoring can take long
-
-
-def _written_checksums(folder: Path) -> dict[str, str]:
-    try:
-        written = dict(json.loads((folder / _CHECKSUMS).read_bytes()))
-    except (OSError, ValueError, TypeError):
-        return {}
-    return written if PAGE in written else {}
-
-
-def _checksum(file: Path) -> str:
-    with file.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
