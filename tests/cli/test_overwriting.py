@@ -101,7 +101,7 @@ def test_a_model_is_not_saved_over_edits_to_its_tables():
     Path("mine").mkdir()
     for table in (Path("m/members.csv"), Path("mine/members.csv")):
         table.write_text("mine")
-        with pytest.raises(ConceptbagError):
+        with pytest.raises(ConceptbagError, match="members.csv has been edited"):
             save_model(table.parent, model)
         assert table.read_text() == "mine"
 

@@ -33,7 +33,13 @@ _UNFITTING = (ValueError, LookupError, TypeError, AttributeError, zipfile.BadZip
 
 def check_replaceable(folder: PathLike) -> None:
     """A model gets a folder of its own, so that a mistyped name overwrites nothing."""
-    if Path(folder).is_file() or foreign_files(folder, is_model_file):
+    names = foreign_files(folder, is_model_file)
+    if names and is_model_file(names[0]):
+        raise ModelError(
+            f"{Path(folder, names[0])} has been edited, and would be lost. Move it, or choose a "
+            "new folder's name."
+        )
+    if names or Path(folder).is_file():
         raise ModelError(
             f"{folder} holds something other than a model. Choose a new folder's name."
         )

@@ -139,7 +139,7 @@ def parquet_table(reader_input: ReaderInput) -> Iterator[Table]:
             # Columns that nobody asked for may be large, such as images or embeddings.
             wanted = set(map(column_key, wanted_columns(reader_input)))
             if wanted and wanted <= set(map(column_key, columns)):
-                wanted |= {"id", "labels", *SIGNS}
+                wanted |= {"id", "labels", *SIGNS} if reader_input.settings.labels else {"id"}
                 columns = [name for name in columns if column_key(name) in wanted]
             yield Table(columns, rows(file, columns), has_records=True)
         except (pa.ArrowException, UnicodeError) as error:
