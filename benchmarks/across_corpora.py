@@ -10,7 +10,7 @@ import few
 import harness
 
 STUDY = {
-    "preprocessing": {"min_words": 0, "min_documents": 2},
+    "preprocessing": {"min_documents": 2},
     "evaluation": {"split": "given", "validation": 0.2},
     "representations": [
         {"kind": "bow", "word_ngrams": [1, 2]},

@@ -40,7 +40,7 @@ def main() -> None:
     table.to_csv(folder / "texts.csv", index=False)
     study = {
         "corpus": "texts",
-        "preprocessing": {"min_words": 0},
+        "preprocessing": {"min_documents": 3},
         "evaluation": {"split": "holdout"},
         "representations": [{"kind": "bow"}, RANDOM],
         "thresholds": "top",

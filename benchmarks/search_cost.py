@@ -19,7 +19,7 @@ def main() -> None:
     config, rows = harness.shipped_config("benchmarks.yaml", arguments.corpora_dir), []
     for name, learner in RUNS.items():
         study = {"corpus": CORPUS, "representations": "bow", "learners": [learner]}
-        config["studies"] = {"s": study | {"preprocessing": {"min_words": 0}}}
+        config["studies"] = {"s": study | {"preprocessing": {"min_documents": 3}}}
         seconds = harness.run_workflow(config, arguments.folder / name, "s/summary.csv")
         best = pd.read_csv(arguments.folder / name / "results/s/summary.csv")["micro_f1"].max()
         rows.append({"run": name, "seconds": seconds, "micro_f1": best})

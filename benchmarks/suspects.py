@@ -23,7 +23,7 @@ from indexing import Labelled
 
 CORPORA = ("20ng-bydate", "banking77")
 DOCUMENTS, CHANGED = 3000, 90
-STUDY = {"corpus": "c", "auto": True, "representations": [], "preprocessing": {"min_words": 0}}
+STUDY = {"corpus": "c", "auto": True, "representations": []}
 
 
 def planted(training: Labelled, seed: int) -> pd.DataFrame:

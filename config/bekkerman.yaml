@@ -10,8 +10,8 @@ corpora:
 studies:
   bekkerman-20ng:
     corpus: newsgroups
-    preprocessing: {language: none, min_words: 0, min_documents: 1}
-    evaluation: {folds: 4, validation: 0.25}
+    preprocessing: {language: none, min_documents: 1}
+    evaluation: {folds: 4, validation: 0.25, keep_related: false}
     representations: &representations
       - {kind: ib, k: [10, 30, 100, 300]}
       - {kind: bow, reduce: mutual-information, k: [3, 30, 300, 15000]}
@@ -26,8 +26,8 @@ studies:
   bekkerman-reuters:
     corpus: reuters-top10
     # On the training stories, clusters do five points better without the rarest words.
-    preprocessing: {language: none, min_words: 0, min_documents: 5}
-    evaluation: {split: given, validation: 0.25}
+    preprocessing: {language: none, min_documents: 5}
+    evaluation: {split: given, validation: 0.25, keep_related: false}
     representations: *representations
     learners: *learners
     thresholds: [zero]

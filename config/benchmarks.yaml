@@ -8,7 +8,6 @@ corpora:
 studies:
   ohsumed-single: &benchmark
     corpus: ohsumed-single
-    preprocessing: {min_words: 0}  # every test document counts
     evaluation: {split: given}
     representations: []
     auto: true

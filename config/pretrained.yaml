@@ -8,6 +8,9 @@ corpora:
 studies:
   pretrained:
     corpus: newsgroups-3000
+    # The thesis's protocol.
+    preprocessing: {language: english, min_words: 5, min_documents: 3}
+    evaluation: {keep_related: false}
     representations:
       - {kind: bow}
       - {kind: boc, context: [dor, pretrained], model: Xenova/all-MiniLM-L6-v2}

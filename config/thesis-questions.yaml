@@ -8,12 +8,17 @@ studies:
   # Does e matter, beyond the variation between random matrices?
   density:
     corpus: newsgroups-3000
+    # The thesis's protocol.
+    preprocessing: &preprocessing {language: english, min_words: 5, min_documents: 3}
+    evaluation: &evaluation {keep_related: false}
     representations:
       - {kind: boc, unit_concepts: false, reduce: random, k: [30, 150], e: [k/10, k/3], seed: [0, 1, 2, 3, 4]}
 
   # Do concepts gain over words when nothing is lost to a reduction?
   unreduced:
     corpus: newsgroups-3000
+    preprocessing: *preprocessing
+    evaluation: *evaluation
     representations:
       - {kind: bow}
       - {kind: boc, context: [dor, tcor-doc, tcor-sw], unit_concepts: [false, true]}
@@ -21,6 +26,8 @@ studies:
   # Would the thesis's figures differ if its concept vectors had seen the test texts?
   whole-corpus:
     corpus: newsgroups-3000
+    preprocessing: *preprocessing
+    evaluation: *evaluation
     fit_on: corpus
     representations:
       - {kind: bow}

@@ -35,6 +35,9 @@ corpora:
 studies:
   thesis-20ng:
     corpus: newsgroups-3000
+    # The thesis's protocol.
+    preprocessing: &preprocessing {language: english, min_words: 5, min_documents: 3}
+    evaluation: &evaluation {keep_related: false}
     representations: &representations
       - {kind: bow}
       - kind: boc
@@ -50,5 +53,7 @@ studies:
   thesis-cardiomyopathies:
     corpus: cardiomyopathies
     prebuild_from: cardiomyopathies-earlier
+    preprocessing: *preprocessing
+    evaluation: *evaluation
     representations: *representations
     learners: *learners

@@ -8,7 +8,7 @@ from conceptbag.evaluate.folds import make_folds
 from conceptbag.models import in_study
 from conceptbag.settings.corpus import CorpusSettings
 from conceptbag.settings.study import Evaluation, Preprocessing
-from conceptbag.text.tokenize_corpus import tokenize_corpus, tokenizer_for
+from conceptbag.text.tokenize_corpus import tokenize_corpus
 from invented import make_corpus, write_table
 
 TEXTS, LABELS = make_corpus({"a": 9, "b": 9})
@@ -29,7 +29,7 @@ def test_test_texts_are_in_the_pool_only_if_asked_for(tmp_path, monkeypatch, fit
         build_corpus(file.stem, settings, table, None, file)
     usual, given = Preprocessing(), Evaluation("given")
     own, other = map(read_corpus, files)
-    tokens = tokenize_corpus(own, tokenizer_for(usual, None), usual, other)
+    tokens, _ = tokenize_corpus(own, usual, None, other)
     tokens.save(tmp_path / "tokens.parquet")
     pools, fit_auto = [], in_study.fit_auto
 

@@ -27,7 +27,7 @@ from conceptbag.represent.concepts import fit_concepts
 from conceptbag.represent.features import FeatureMap, Features
 from conceptbag.settings.config import parse_config
 from conceptbag.spreadsheets import write_csv
-from conceptbag.text.tokenize_corpus import tokenize_corpus, tokenizer_for
+from conceptbag.text.tokenize_corpus import tokenize_corpus
 
 FILLERS = ["".join(letters) for letters in itertools.product(string.ascii_lowercase, repeat=3)]
 
@@ -55,10 +55,7 @@ def stage(root, records, skill=lambda representation, name: 1.5, **settings):
     results = Results(root / "results" / "staged", config.studies["staged"])
     study, folder = results.study, results.folder
     build_corpus("texts", config.corpora["texts"], source, None, results.corpus_file("texts"))
-    tokenizer = tokenizer_for(study.preprocessing, None)
-    tokens = tokenize_corpus(
-        read_corpus(results.corpus_file("texts")), tokenizer, study.preprocessing
-    )
+    tokens, _ = tokenize_corpus(read_corpus(results.corpus_file("texts")), study.preprocessing)
     tokens.save(folder / "tokens.parquet")
     write_csv(folder / "preprocessing.csv", tables.preprocessing_table(tokens.counts))
     folds = make_folds(tokens, study.evaluation, study.seed)

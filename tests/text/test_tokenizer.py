@@ -51,7 +51,7 @@ def test_every_snowball_language_is_offered():
 
 def test_german_and_an_own_stop_list():
     assert Tokenizer.for_language("german")("Die Häuser und das Haus") == ["haus", "haus"]
-    tokenizer = tokenizer_for(Preprocessing(stemming=False), ["Cats"])
+    tokenizer = tokenizer_for(Preprocessing("english", stemming=False), ["Cats"])
     assert tokenizer("the cats chase dogs") == ["the", "chase", "dogs"]
 
 
@@ -70,8 +70,8 @@ def test_table_6_1_counts_as_worked_on_paper(tmp_path):
         "a cat chased dogs",
     ]
     corpus = corpus_of(texts, [["a"], ["b"], ["a"], ["c"], None, None])
-    settings = Preprocessing(min_words=2, min_documents=2)
-    tokenize_corpus(corpus, tokenizer_for(settings, None), settings).save(tmp_path / "t.parquet")
+    settings = Preprocessing("english", min_words=2, min_documents=2)
+    tokenize_corpus(corpus, settings)[0].save(tmp_path / "t.parquet")
     tokens = Tokens.load(tmp_path / "t.parquet")
     assert tokens.counts == {
         "documents": 3, "too_short": 1, "duplicates": 1, "unlabelled": 1, "unlabelled_dropped": 1,
@@ -85,7 +85,7 @@ def test_table_6_1_counts_as_worked_on_paper(tmp_path):
 
 def test_no_document_left():
     with pytest.raises(InputError, match="No document is left.*min_words"):
-        tokenize_corpus(corpus_of(["one"], [["a"]]), Tokenizer(), Preprocessing())
+        tokenize_corpus(corpus_of(["one"], [["a"]]), Preprocessing(min_words=5))
 
 
 def test_the_stemmers_load_without_the_rest_of_nltk_and_leave_it_usable(tmp_path):

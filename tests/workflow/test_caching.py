@@ -66,7 +66,7 @@ def appended(path, text, seconds_older=0):
 
 
 FROM_TOKENS = (
-    {"tokens.parquet", "folds.parquet", "checked.txt"}
+    {"tokens.parquet", "preprocessing.json", "folds.parquet", "checked.txt"}
     | in_fold("split", "bow", "concepts/dor", "features/bow", f"features/{MAPPED}")
     | models("bow", MAPPED)
     | TABLES

@@ -18,6 +18,7 @@ from conceptbag.plan.params import Params
 from conceptbag.plan.plan import Plan
 from conceptbag.represent.features import Features
 from conceptbag.splits import Split, classes_of, sparse_labels
+from conceptbag.text.chosen_preprocessing import load_chosen
 from conceptbag.text.tokens import Tokens
 from invented import WORDS, class_words, make_corpus
 from projects import SIZES, Project, assert_refused, conceptbag
@@ -222,7 +223,8 @@ def test_a_candidate_that_is_fitted_in_one_job_scores_as_by_its_stages(project, 
     plan = Plan(project.config | {"studies": {"s": project.study | {"auto": False}}})
     sweep = Params(plan).fit_curve_point(SimpleNamespace(study="s"))["sweep"]
     fold = project.results / "fold-1"
-    fitted = Refitter.named(name, "svm-linear", sweep).fit(
+    min_documents = load_chosen(project.results / "preprocessing.json").min_documents
+    fitted = Refitter.named(name, "svm-linear", sweep, min_documents).fit(
         Tokens.load(project.results / "tokens.parquet"), Split.load(fold / "split.npz")
     )
     expected = FoldModels.load(fold / f"models/{name}/svm-linear.npz").scores

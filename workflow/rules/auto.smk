@@ -11,6 +11,7 @@ rule evaluate_auto:
         embeddings=files.auto_embeddings,
         vocabulary=files.models_vocabulary,
         split=layout.SPLIT,
+        chosen=layout.CHOSEN_PREPROCESSING,
         changed=changed("fit_auto", AUTO_MODELS),
     output:
         AUTO_MODELS,
@@ -39,6 +40,7 @@ rule train_auto:
         embeddings=files.auto_embeddings,
         vocabulary=files.models_vocabulary,
         split=fill(layout.SPLIT, fold=layout.ALL),
+        chosen=layout.CHOSEN_PREPROCESSING,
         changed=changed("fit_auto", AUTO_FIT),
     output:
         AUTO_FIT,

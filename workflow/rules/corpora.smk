@@ -43,6 +43,7 @@ rule read_vocabulary:
     """Read the classes' names, synonyms and broader classes, in the study's language."""
     input:
         files.side_files,
+        chosen=layout.CHOSEN_PREPROCESSING,
         changed=changed("read_vocabulary", layout.VOCABULARY),
     output:
         layout.VOCABULARY,

@@ -33,6 +33,7 @@ rule write_paper:
         folds=layout.FOLDS,
         tokens=layout.TOKENS,
         vocabulary=files.vocabulary,
+        chosen=layout.CHOSEN_PREPROCESSING,
         changed=changed("write_paper", layout.LATEX_TABLES),
     output:
         latex_tables=layout.LATEX_TABLES,

@@ -1,11 +1,12 @@
 rule tokenize_documents:
-    """Split into words, drop stop words and short documents, and stem."""
+    """Recognise the language, split into words, drop stop words, and stem."""
     input:
         corpus=files.corpus,
         prebuild=files.prebuild_corpus,
         changed=changed("tokenize_documents", layout.TOKENS),
     output:
-        layout.TOKENS,
+        tokens=layout.TOKENS,
+        chosen=layout.CHOSEN_PREPROCESSING,
     log:
         log_of(layout.TOKENS),
     conda:
@@ -22,7 +23,8 @@ rule tokenize_documents:
 rule count_terms:
     """Tabulate what preprocessing removed, as in Table 6.1 of the thesis."""
     input:
-        layout.TOKENS,
+        tokens=layout.TOKENS,
+        chosen=layout.CHOSEN_PREPROCESSING,
         changed=changed("count_terms", layout.PREPROCESSING),
     output:
         layout.PREPROCESSING,

@@ -5,6 +5,7 @@ rule find_word_vectors:
         prebuild=files.prebuild_corpus,
         tokens=layout.TOKENS,
         model=files.vector_file,
+        chosen=layout.CHOSEN_PREPROCESSING,
         changed=changed("find_word_vectors", layout.WORD_VECTORS),
     output:
         layout.WORD_VECTORS,

@@ -3,6 +3,7 @@ rule weight_words:
     input:
         tokens=layout.TOKENS,
         split=layout.SPLIT,
+        chosen=layout.CHOSEN_PREPROCESSING,
         changed=changed("weight_words", layout.BAG),
     output:
         layout.BAG,

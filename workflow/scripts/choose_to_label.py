@@ -12,6 +12,7 @@ from conceptbag.models.in_study import StudyTexts
 from conceptbag.models.model import Model
 from conceptbag.models.refitting import Refitter
 from conceptbag.settings.study import Evaluation
+from conceptbag.text.chosen_preprocessing import load_chosen
 from conceptbag.text.tokens import Tokens
 
 with job(snakemake) as settings:
@@ -23,7 +24,8 @@ with job(snakemake) as settings:
         if files.summary:
             representation, learner, threshold = best_candidate(files.summary[0])
             whole = Folds.load(files.folds).split(ALL, Evaluation(**settings["evaluation"]), seed)
-            refitter = Refitter.named(representation, learner, settings["sweep"])
+            min_documents = load_chosen(files.chosen).min_documents
+            refitter = Refitter.named(representation, learner, settings["sweep"], min_documents)
             scored = pool.scored_by_candidate(refitter, threshold, whole)
         else:
             scored = pool.scored_by_model(Model.from_record(load_record(files.model[0])))

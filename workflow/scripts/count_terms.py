@@ -1,9 +1,13 @@
+import pandas as pd
+
 from conceptbag.evaluate.tables import preprocessing_table
 from conceptbag.jobs import job
 from conceptbag.spreadsheets import write_csv
+from conceptbag.text.chosen_preprocessing import chosen_rows, load_chosen
 from conceptbag.text.tokens import read_description
 
 with job(snakemake) as settings:
-    write_csv(
-        snakemake.output[0], preprocessing_table(read_description(snakemake.input[0])["counts"])
-    )
+    counts = read_description(snakemake.input.tokens)["counts"]
+    table = preprocessing_table(counts)
+    chosen = chosen_rows(load_chosen(snakemake.input.chosen), counts["documents"])
+    write_csv(snakemake.output[0], pd.concat([table, pd.DataFrame(chosen, columns=table.columns)]))

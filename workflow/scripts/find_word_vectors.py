@@ -1,13 +1,15 @@
 from conceptbag.corpora.corpus import read_corpus
 from conceptbag.jobs import job
 from conceptbag.represent.word_vectors import find_word_vectors
+from conceptbag.text.chosen_preprocessing import load_chosen
 from conceptbag.text.spellings import study_spellings
 from conceptbag.text.tokens import Tokens
 
 with job(snakemake) as settings:
     files = snakemake.input
     corpora = map(read_corpus, [files.corpus, *files.prebuild])
+    min_documents = load_chosen(files.chosen).min_documents
     spellings = study_spellings(
-        corpora, Tokens.load(files.tokens), settings["min_documents"], settings["prebuild"]
+        corpora, Tokens.load(files.tokens), min_documents, settings["prebuild"]
     )
     find_word_vectors(spellings, settings["model"], snakemake.threads).save(snakemake.output[0])

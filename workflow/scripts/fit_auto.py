@@ -3,9 +3,11 @@ from conceptbag.corpora.vocabulary import Vocabulary
 from conceptbag.jobs import job
 from conceptbag.models.in_study import StudyTexts, fit_auto_on_fold
 from conceptbag.splits import Split
+from conceptbag.text.chosen_preprocessing import load_chosen
 
 with job(snakemake) as settings:
     files, options = snakemake.input, settings["classifier"]
+    options["language"] = load_chosen(files.chosen).language
     documents = StudyTexts.load([files.corpus, *files.prebuild], files.tokens, files.embeddings)
     vocabulary = Vocabulary.load(files.vocabulary[0]) if files.vocabulary else None
     split, threads = Split.load(files.split), snakemake.threads

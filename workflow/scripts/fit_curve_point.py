@@ -9,17 +9,21 @@ from conceptbag.jobs import job
 from conceptbag.models.in_study import StudyTexts, fit_auto_on_fold
 from conceptbag.models.refitting import Refitter
 from conceptbag.settings.study import Evaluation
+from conceptbag.text.chosen_preprocessing import load_chosen
 from conceptbag.text.tokens import Tokens
 
 with job(snakemake) as settings:
     files, place = snakemake.input, snakemake.wildcards
+    chosen = load_chosen(files.chosen)
     if files.summary:
-        refitter = Refitter.named(*best_candidate(files.summary[0])[:2], settings["sweep"])
+        names = best_candidate(files.summary[0])[:2]
+        refitter = Refitter.named(*names, settings["sweep"], chosen.min_documents)
         fit = partial(refitter.fit, Tokens.load(files.tokens))
     else:
         documents = StudyTexts.load([files.corpus, *files.prebuild], files.tokens, files.embeddings)
         vocabulary = next(map(Vocabulary.load, files.vocabulary), None)
-        fit = partial(fit_auto_on_fold, documents, vocabulary=vocabulary, **settings["classifier"])
+        options = settings["classifier"] | {"language": chosen.language, "vocabulary": vocabulary}
+        fit = partial(fit_auto_on_fold, documents, **options)
     point = curve_point(
         partial(fit, threads=snakemake.threads),
         Folds.load(files.folds),

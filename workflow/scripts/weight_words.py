@@ -2,6 +2,7 @@ from conceptbag.jobs import job
 from conceptbag.represent.bag import fit_fold_bag
 from conceptbag.settings.representation import Terms
 from conceptbag.splits import Split
+from conceptbag.text.chosen_preprocessing import load_chosen
 from conceptbag.text.tokens import Tokens
 
 with job(snakemake) as settings:
@@ -11,6 +12,6 @@ with job(snakemake) as settings:
         Split.load(snakemake.input.split),
         tokens.unlabelled if settings["prebuild"] else None,
         Terms(**settings["terms"]),
-        settings["min_documents"],
+        load_chosen(snakemake.input.chosen).min_documents,
         settings["fit_on"],
     ).save(snakemake.output[0])

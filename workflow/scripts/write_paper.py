@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 from conceptbag.evaluate.study_results import Results
@@ -8,9 +9,11 @@ from conceptbag.report.paper.tables import study_tables
 from conceptbag.settings.study import Study
 from conceptbag.settings.validation import validate
 from conceptbag.storage import write_text
+from conceptbag.text.chosen_preprocessing import load_chosen
 
 with job(snakemake) as settings:
     output, study = snakemake.output, validate(Study, settings["study"], "study")
+    study = replace(study, preprocessing=load_chosen(snakemake.input.chosen))
     results = Results(Path(snakemake.input.summary).parent, study)
     tables = list(study_tables(results))
     write_text(output.latex_tables, latex_tables(tables))

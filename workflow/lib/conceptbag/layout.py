@@ -10,6 +10,7 @@ FETCH_LOG = "results/corpora/logs/fetch/{file}.log"
 
 STUDY = "results/{study}"
 TOKENS = STUDY + "/tokens.parquet"
+CHOSEN_PREPROCESSING = STUDY + "/preprocessing.json"
 FOLDS = STUDY + "/folds.parquet"
 CHECKED = STUDY + "/checked.txt"
 VOCABULARY = STUDY + "/vocabulary.npz"

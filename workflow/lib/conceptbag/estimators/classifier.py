@@ -31,7 +31,7 @@ from conceptbag.models.saved_form import load_model, save_model
 from conceptbag.settings.study import RECOGNISED
 from conceptbag.shortlists import best_in_rows
 from conceptbag.storage import PathLike
-from conceptbag.text.recognition import language_setting, recognise
+from conceptbag.text.chosen_preprocessing import chosen_language
 
 
 class AutoClassifier(ClassifierMixin, BaseEstimator):
@@ -40,7 +40,7 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
     `y` is a label for each text, a list of labels for each, or a 0/1 matrix, and `predict` returns
     the same kind. With many classes, it shortlists and ranks them.
 
-    language: picks the stemmer and stop list, or is "none". With "auto", it is recognised.
+    language: picks the stemmer and stop list, or is "none". By default it is recognised.
     members: names from `conceptbag.auto.members.MEMBERS`, in place of the default ones.
     encoder: a sentence model's name on Hugging Face, or its folder, as one more member.
     beta: above 1, thresholds favour recall; below 1, precision.
@@ -51,7 +51,7 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
 
     def __init__(
         self,
-        language: str = "english",
+        language: str = RECOGNISED,
         members: Sequence[str] | None = None,
         encoder: str | None = None,
         n_jobs: int | None = None,
@@ -89,9 +89,7 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
             rows = np.flatnonzero(weights)
             texts, labels = [texts[row] for row in rows], labels[rows]
             weights, ties = weights[rows] / weights[rows].mean(), ties.take(rows)
-        language, vocabulary = self.language, None
-        if language == RECOGNISED:
-            language = language_setting(recognise(texts))
+        language, vocabulary = chosen_language(self.language, texts), None
         if self.vocabulary is not None:
             labels, classes, vocabulary = with_vocabulary(
                 Path(self.vocabulary), language, labels, classes, kind

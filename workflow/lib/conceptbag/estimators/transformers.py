@@ -30,9 +30,10 @@ from conceptbag.represent.pretrained import pretrained_concepts
 from conceptbag.represent.text_map import TextMap
 from conceptbag.represent.word_vectors import find_word_vectors
 from conceptbag.settings.representation import NEEDS_MODEL, Representation
-from conceptbag.settings.study import Preprocessing
+from conceptbag.settings.study import RECOGNISED, Preprocessing
 from conceptbag.settings.validation import validate
 from conceptbag.storage import PathLike
+from conceptbag.text.chosen_preprocessing import chosen_language, chosen_min_documents
 from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.spellings import Spellings, count_spellings
 from conceptbag.text.tokenizer import Tokenizer
@@ -40,7 +41,7 @@ from conceptbag.text.tokenizer import Tokenizer
 
 class _TextTransformer(TransformerMixin, BaseEstimator):
     language: str
-    min_documents: int
+    min_documents: int | str
     random_state: Any
     word_ngrams: int
     char_ngrams: int | str | None
@@ -55,14 +56,15 @@ class _TextTransformer(TransformerMixin, BaseEstimator):
 
     def _fit(self, labelled: list[str], y: Any, unlabelled: Sequence[str] = ()) -> Self:
         place = type(self).__name__
-        validate(
-            Preprocessing, {"language": self.language, "min_documents": self.min_documents}, place
-        )
+        asked = validate(Preprocessing, self._given("language", "min_documents"), place)
         settings = self._settings() | self._given("word_ngrams", "char_ngrams")
         representation = validate(Representation, settings, place).resolved()
-        tokenizer, texts = Tokenizer.for_language(self.language), [*labelled, *unlabelled]
+        texts = [*labelled, *unlabelled]
+        self.language_ = chosen_language(asked.language, texts)
+        tokenizer = Tokenizer.for_language(self.language_)
         documents = ChunkReader(tokenizer)(texts)
-        bag = fit_bag(documents, representation.terms, self.min_documents, None, len(labelled))
+        self.min_documents_ = chosen_min_documents(asked.min_documents, documents)
+        bag = fit_bag(documents, representation.terms, self.min_documents_, None, len(labelled))
         feature_map = self._fit_map(texts, bag, representation, y)
         self.text_map_ = TextMap.of(tokenizer.record(), bag, representation, feature_map.record())
         return self
@@ -114,8 +116,8 @@ class BagOfConcepts(_TextTransformer):
         e: int | str = "k/10",
         unit_concepts: bool = True,
         window: int = 8,
-        language: str = "english",
-        min_documents: int = 3,
+        language: str = RECOGNISED,
+        min_documents: int | str = "auto",
         random_state: Any = 0,
         model: PathLike | None = None,
         n_jobs: int | None = None,
@@ -156,7 +158,7 @@ class BagOfConcepts(_TextTransformer):
         if not own.nnz:
             raise InputError(
                 f"{word!r} has no concept vector: it is a stop word, or fewer than "
-                f"{self.min_documents} texts have it."
+                f"{self.min_documents_} texts have it."
             )
         cosines = term_cosines(own, self.text_map_.feature_map["factors"])
         nearest = np.argsort(-cosines, kind="stable")
@@ -188,8 +190,8 @@ class BagOfConcepts(_TextTransformer):
     def _fit_map(
         self, texts: Sequence[str], bag: Bag, representation: Representation, y: Any
     ) -> FeatureMap:
-        tokenizer = Tokenizer.for_language(self.language)
-        spellings = count_spellings(texts, tokenizer, self.min_documents)
+        tokenizer = Tokenizer.for_language(self.language_)
+        spellings = count_spellings(texts, tokenizer, self.min_documents_)
         self.spellings_ = {} if self.char_ngrams else spellings.commonest()
         if representation.is_pretrained:
             concepts = self._pretrained(spellings, bag, representation)
@@ -216,8 +218,8 @@ class WordClusters(_TextTransformer):
         self,
         k: int = 300,
         weighting: str = "counts",
-        language: str = "english",
-        min_documents: int = 1,
+        language: str = RECOGNISED,
+        min_documents: int | str = 1,
         random_state: Any = 0,
         word_ngrams: int = 1,
         char_ngrams: int | str | None = None,

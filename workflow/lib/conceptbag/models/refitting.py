@@ -38,12 +38,15 @@ class Refitter:
     vectors_file: str | None = None  # its embeddings or word vectors, if it has any
 
     @classmethod
-    def named(cls, representation: str, learner: str, sweep: Mapping[str, Any]) -> "Refitter":
+    def named(
+        cls, representation: str, learner: str, sweep: Mapping[str, Any], min_documents: int
+    ) -> "Refitter":
         """`sweep` has a study's settings, as `Params` gives them."""
         return cls(
             Representation(**sweep["representations"][representation]),
             Learner(**sweep["learners"][learner]),
-            **{key: sweep[key] for key in ("min_documents", "fit_on", "beta", "seed")},
+            min_documents,
+            **{key: sweep[key] for key in ("fit_on", "beta", "seed")},
             vectors_file=sweep["vectors"].get(representation),
         )
 

@@ -80,7 +80,7 @@ class Files:
             patterns = [layout.TOKENS, layout.FOLDS, layout.SPLIT, layout.FIGURES]
             patterns += [layout.SCORES, layout.FOLD_SCORES, layout.CLASSES, layout.BY_EXAMPLES]
             patterns += [layout.MARKDOWN_TABLES, layout.LATEX_METHODS, layout.MARKDOWN_METHODS]
-            patterns += [layout.REFERENCES, *self._next_steps(name)]
+            patterns += [layout.CHOSEN_PREPROCESSING, layout.REFERENCES, *self._next_steps(name)]
             patterns += [layout.VOCABULARY] * self.has_vocabulary(name)
             patterns += of_candidates(layout.MODELS, study.candidates)
             patterns += of_candidates(layout.EXPORT, swept)
@@ -281,6 +281,7 @@ class Files:
             "corpus": self.corpus(wildcards),
             "prebuild": self.prebuild_corpus(wildcards),
             "tokens": fill(layout.TOKENS, study=name),
+            "chosen": fill(layout.CHOSEN_PREPROCESSING, study=name),
             "folds": fill(layout.FOLDS, study=name),
             "embeddings": self.auto_embeddings(wildcards),
             "vocabulary": self.models_vocabulary(wildcards),

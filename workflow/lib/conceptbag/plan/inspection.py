@@ -18,8 +18,9 @@ from conceptbag.plan.sizes import FoldSize
 from conceptbag.represent.own_vectors import read_own_vectors
 from conceptbag.represent.word_vectors import find_word_vectors
 from conceptbag.splits import classes_of
+from conceptbag.text.chosen_preprocessing import choosing_texts, chosen_language
 from conceptbag.text.spellings import study_spellings
-from conceptbag.text.tokenize_corpus import tokenize_corpus, tokenizer_for, too_short_reason
+from conceptbag.text.tokenize_corpus import tokenize_corpus, too_short_reason
 from conceptbag.text.tokens import Tokens
 
 # The jobs that lead to no target of their own: corpus, tokens, folds, the check, and `all`.
@@ -39,7 +40,7 @@ def describe_plan(plan: Plan) -> Iterator[str]:
         corpus = load_corpus(
             name, settings, source.path, source.mesh_tree, source.vocabulary, source.corrections
         )
-        corpora[name], names[name] = corpus, _class_names(plan, name)
+        corpora[name], names[name] = corpus, _class_names(plan, name, corpus)
         yield f"Corpus {name}, from {source.path}"
         yield from (f"  {line}" for line in _describe_corpus(corpus, names[name]))
     for name, study in plan.studies.items():
@@ -48,13 +49,14 @@ def describe_plan(plan: Plan) -> Iterator[str]:
         yield from (f"  {line}" for line in lines)
 
 
-def _class_names(plan: Plan, corpus: str) -> dict[str, str]:
+def _class_names(plan: Plan, name: str, corpus: Corpus) -> dict[str, str]:
     """In the language of the first study of the corpus."""
-    path = plan.sources[corpus].vocabulary
-    studies = (study for study in plan.studies.values() if study.corpus == corpus)
+    path = plan.sources[name].vocabulary
+    studies = (study for study in plan.studies.values() if study.corpus == name)
     if path is None or (study := next(studies, None)) is None:
         return {}
-    vocabulary = read_vocabulary(path, study.preprocessing.language)
+    language = chosen_language(study.preprocessing.language, choosing_texts(corpus))
+    vocabulary = read_vocabulary(path, language)
     return dict(zip(vocabulary.ids, vocabulary.names, strict=True))
 
 
@@ -100,11 +102,13 @@ def _describe_study(
 ) -> Iterator[str]:
     study = plan.studies[name]
     plan.class_limit(name).check(len(classes_of(corpora[study.corpus].labels)))
-    tokenizer = tokenizer_for(study.preprocessing, plan.own_stop_words[name])
     extra = corpora[study.prebuild_from] if study.prebuild_from else None
-    tokens = tokenize_corpus(corpora[study.corpus], tokenizer, study.preprocessing, extra)
+    tokens, chosen = tokenize_corpus(
+        corpora[study.corpus], study.preprocessing, plan.own_stop_words[name], extra
+    )
     counts = tokens.counts
     yield f"Documents:          {counts['documents']:,}"
+    yield f"Language:           {chosen.language}"
     if counts["too_short"]:
         yield (
             f"Left out:           {counts['too_short']:,} with "
@@ -118,7 +122,7 @@ def _describe_study(
             "short, are marked test or repeat a labelled one"
         )
     yield f"Terms:              {counts['terms_after_threshold']:,}"
-    yield from _describe_word_vectors(plan, name, corpora, tokens)
+    yield from _describe_word_vectors(plan, name, corpora, tokens, int(chosen.min_documents))
     folds = make_folds(tokens, study.evaluation, study.seed)
     for path in (plan.own_vectors[r.path] for r in study.representations if r.path):
         vectors, unused = read_own_vectors(path, corpora[study.corpus].ids, folds.ids)
@@ -146,7 +150,7 @@ def _describe_study(
 
 
 def _describe_word_vectors(
-    plan: Plan, name: str, corpora: dict[str, Corpus], tokens: Tokens
+    plan: Plan, name: str, corpora: dict[str, Corpus], tokens: Tokens, min_documents: int
 ) -> Iterator[str]:
     """An encoder has a vector for any word, so it need not be fetched."""
     study = plan.studies[name]
@@ -155,7 +159,7 @@ def _describe_word_vectors(
         if not source.file:
             yield f"Word vectors:       from the encoder {source.model}"
             continue
-        spellings = study_spellings(own, tokens, study.preprocessing.min_documents, source.prebuild)
+        spellings = study_spellings(own, tokens, min_documents, source.prebuild)
         found = find_word_vectors(spellings, source.model)
         yield (
             f"Word vectors:       {found.vectors.shape[1]:,} dimensions, for "

@@ -76,7 +76,6 @@ class Params:
     def read_vocabulary(self, wildcards: Wildcards) -> Settings:
         study, source = self._study(wildcards), self.plan.source_of(wildcards.study)
         return self._corpus(study.corpus) | {
-            "language": study.preprocessing.language,
             "hashes": list(map(self._hash, (source.mesh_tree, source.vocabulary))),
         }
 
@@ -109,7 +108,6 @@ class Params:
         return {
             "terms": asdict(representation.terms),
             "prebuild": representation.prebuild,
-            "min_documents": study.preprocessing.min_documents,
             "fit_on": study.fit_on,
         }
 
@@ -119,10 +117,7 @@ class Params:
 
     def find_word_vectors(self, wildcards: Wildcards) -> Settings:
         source = self.plan.word_vectors(wildcards.study)[wildcards.vectors]
-        return source._asdict() | {
-            "hash": self._hash(Path(source.model)),
-            "min_documents": self._study(wildcards).preprocessing.min_documents,
-        }
+        return source._asdict() | {"hash": self._hash(Path(source.model))}
 
     def average_spellings(self, wildcards: Wildcards) -> Settings:
         return {"prebuild": self.plan.representation_in(wildcards).prebuild}
@@ -162,7 +157,6 @@ class Params:
     def fit_auto(self, wildcards: Wildcards) -> Settings:
         study, encoder = self._study(wildcards), self.plan.auto_encoder(wildcards.study)
         classifier = {
-            "language": study.preprocessing.language,
             "encoder": self.plan.encoder_model(encoder) if encoder else None,
             "seed": study.seed,
             "beta": study.evaluation.beta,
@@ -246,7 +240,6 @@ class Params:
                 for each in study.learners
             },
             "vectors": Files(self.plan).stored_vectors(wildcards.study),
-            "min_documents": study.preprocessing.min_documents,
             "fit_on": study.fit_on,
             "beta": study.evaluation.beta,
             "seed": study.seed,

@@ -16,7 +16,7 @@ Language = Literal[
 Threshold = Literal["zero", "tuned", "top", "tuned-or-top"]
 
 AUTO = "auto"
-RECOGNISED = "auto"  # in place of a language, on the command line and in AutoClassifier
+RECOGNISED = "auto"  # in place of a language
 
 _CURVE_SHARES = (0.125, 0.25, 0.5)
 
@@ -25,12 +25,12 @@ _CURVE_SHARES = (0.125, 0.25, 0.5)
 class Preprocessing:
     __pydantic_config__ = {"extra": "forbid"}
 
-    language: Language = "english"
+    language: Language | Literal["auto"] = "auto"
     stemming: bool = True
     stop_list: bool | str = True
     lowercase: bool = True
-    min_words: Annotated[int, Ge(0)] = 5
-    min_documents: Annotated[int, Ge(1)] = 3
+    min_words: Annotated[int, Ge(0)] = 0
+    min_documents: Annotated[int, Ge(1)] | Literal["auto"] = "auto"
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,7 @@ class Evaluation:
     validation: Annotated[float, Interval(ge=0.05, le=0.5)] | None = None
     beta: Annotated[float, Interval(gt=0, le=100)] = 1.0
     repeats: Annotated[int, Interval(ge=1, le=100)] = 1
+    keep_related: bool = True  # related texts, such as a thread or near-copies, stay in one fold
 
     @property
     def folds_a_repeat(self) -> int:

@@ -1,6 +1,7 @@
 """Tokenise a study's documents (Täckström 2005, §6.3) and count what each step removes."""
 
 from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,12 @@ from conceptbag.errors import InputError
 from conceptbag.settings.study import Preprocessing
 from conceptbag.splits import classes_of
 from conceptbag.text import languages
+from conceptbag.text.chosen_preprocessing import (
+    choosing_rows,
+    choosing_texts,
+    chosen_language,
+    chosen_min_documents,
+)
 from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.duplicates import text_groups
 from conceptbag.text.terms import Sequences, document_frequencies
@@ -38,11 +45,17 @@ def too_short_reason(min_words: int) -> str:
 
 def tokenize_corpus(
     corpus: Corpus,
-    tokenizer: Tokenizer,
     preprocessing: Preprocessing,
+    own_stop_words: list[str] | None = None,
     extra_unlabelled: Corpus | None = None,
-) -> Tokens:
-    """Keep the documents that are long enough. Unlabelled ones serve for pre-building."""
+) -> tuple[Tokens, Preprocessing]:
+    """The documents that are long enough, and the settings with a value for each "auto".
+
+    Unlabelled documents serve for pre-building.
+    """
+    language = chosen_language(preprocessing.language, choosing_texts(corpus))
+    preprocessing = replace(preprocessing, language=language)
+    tokenizer = tokenizer_for(preprocessing, own_stop_words)
     texts, ids, labels, splits = corpus.full_texts(), corpus.ids, corpus.labels, corpus.splits
     if extra_unlabelled:
         texts, ids = texts + extra_unlabelled.full_texts(), ids + extra_unlabelled.ids
@@ -58,16 +71,19 @@ def tokenize_corpus(
     scored = np.flatnonzero(labelled & long_enough)
     if not labelled.any():
         raise InputError("No document of the corpus has a label. Check its labels setting.")
+    if not any(token.word[0].isalpha() for token in tokens.words):
+        raise InputError(
+            f"No document is left: all {labelled.sum():,} texts are digits or signs alone, "
+            "or empty, and a study learns from words. Check that text names the right column."
+        )
     if not len(scored):
-        has_words = any(token.word[0].isalpha() for token in tokens.words)
         raise InputError(
             f"No document is left: all {labelled.sum():,} have "
             f"{too_short_reason(preprocessing.min_words)}. Lower preprocessing.min_words."
-            if has_words
-            else f"No document is left: all {labelled.sum():,} texts are digits or signs alone, "
-            "or empty, and a study learns from words. Check that text names the right column."
         )
 
+    choosing = stems.take(np.intersect1d(scored, choosing_rows(corpus)))
+    min_documents = chosen_min_documents(preprocessing.min_documents, choosing)
     rows = np.flatnonzero(long_enough & ~copies)
     counts = {
         "documents": len(scored),
@@ -75,10 +91,10 @@ def tokenize_corpus(
         "unlabelled": len(rows) - len(scored),
         "unlabelled_dropped": int((~labelled).sum()) - len(rows) + len(scored),
         "duplicates": len(scored) - len(np.unique(groups[scored])),
-        **_term_counts(tokens.take(scored), stems.take(scored), preprocessing.min_documents),
+        **_term_counts(tokens.take(scored), stems.take(scored), min_documents),
     }
     kept_sizes = Counter(label for row in scored for label in labels[row] or ())
-    return Tokens(
+    kept = Tokens(
         rows=rows,
         ids=[ids[row] for row in rows],
         labels=[labels[row] for row in rows],
@@ -90,6 +106,7 @@ def tokenize_corpus(
         tokenizer=tokenizer.record(),
         ties=Ties.of(corpus.groups, corpus.dates, len(texts) - len(corpus)).take(rows),
     )
+    return kept, replace(preprocessing, min_documents=min_documents)
 
 
 def _term_counts(tokens: Sequences, stems: Sequences, min_documents: int) -> dict[str, Any]:

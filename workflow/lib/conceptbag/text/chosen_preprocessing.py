@@ -1,0 +1,70 @@
+"""The preprocessing that is left to the texts: their language, and how rare a term may be."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+import numpy as np
+
+from conceptbag.settings.study import RECOGNISED, Language, Preprocessing
+from conceptbag.storage import PathLike, write_text
+from conceptbag.text.recognition import language_setting, recognise
+from conceptbag.text.terms import Sequences, document_frequencies
+from conceptbag.text.writing import evenly_spread
+
+if TYPE_CHECKING:
+    from conceptbag.corpora.corpus import Corpus
+
+_MOST_MIN_DOCUMENTS = 3  # the thesis's
+_HARMED_SHARE = 1 / 500  # of the texts may lose most of their terms
+
+
+def choosing_rows(corpus: "Corpus") -> list[int]:
+    """The labelled documents that are not marked as test documents."""
+    labelled = [row for row, labels in enumerate(corpus.labels) if labels is not None]
+    return [row for row in labelled if corpus.splits[row] != "test"] or labelled
+
+
+def choosing_texts(corpus: "Corpus") -> list[str]:
+    """Enough of those documents to tell their language and script."""
+    rows = choosing_rows(corpus)
+    rows = [rows[place] for place in evenly_spread(len(rows), 10_000)]
+    return [f"{corpus.titles[row]}\n{corpus.texts[row][:10_000]}" for row in rows]
+
+
+def chosen_language(setting: str, texts: list[str]) -> Language:
+    return cast(Language, language_setting(recognise(texts)) if setting == RECOGNISED else setting)
+
+
+def chosen_min_documents(setting: int | str, documents: Sequences) -> int:
+    """Rare terms are dropped only where texts can spare them, which short or few texts cannot."""
+    if not isinstance(setting, str):
+        return setting
+    has_term = documents.word_counts().sign()
+    frequencies, terms = document_frequencies(has_term), has_term.sum(axis=1)
+    for least in range(_MOST_MIN_DOCUMENTS, 1, -1):
+        is_harmed = 2 * (has_term @ (frequencies >= least)) < terms
+        if is_harmed.sum() <= _HARMED_SHARE * np.count_nonzero(terms):
+            return least
+    return 1
+
+
+def save_chosen(path: PathLike, preprocessing: Preprocessing) -> None:
+    write_text(path, json.dumps(asdict(preprocessing), indent=2) + "\n")
+
+
+def load_chosen(path: PathLike) -> Preprocessing:
+    """A study's preprocessing, with a value in place of each "auto"."""
+    return Preprocessing(**json.loads(Path(path).read_text(encoding="utf-8")))
+
+
+def chosen_rows(preprocessing: Preprocessing, documents: int) -> list[tuple[str, str, int]]:
+    """For preprocessing.csv: a key, a description and a count."""
+    language = preprocessing.language
+    read = "in no particular language" if language == "none" else f"as {language.capitalize()}"
+    least = int(preprocessing.min_documents)
+    return [
+        ("language", f"Labelled documents read {read}", documents),
+        ("min_documents", "Training documents that a term must occur in", least),
+    ]
