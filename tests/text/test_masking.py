@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from conceptbag.text.masking import masked
+from conceptbag.text.masking import masked, masked_opening
 
 NUMBERS = [
     "4111111111111111",
@@ -55,6 +55,12 @@ def test_a_number_or_address_becomes_its_kind(secret, kind):
 
 def test_letters_that_are_glued_to_a_number_stay():
     assert masked("card4111111111111111was").split() == ["card", "longnumber", "was"]
+
+
+def test_an_opening_is_cut_after_it_is_masked():
+    text = " words ".join([WEB_ADDRESSES[0] * 3, *NUMBERS, *EMAILS, *WEB_ADDRESSES])
+    whole = masked(text)
+    assert all(masked_opening(text, length) == whole[:length] for length in range(len(whole) + 9))
 
 
 def test_a_currency_sign_does_not_save_a_card_or_the_number_beside_a_price():

@@ -17,7 +17,7 @@ from conceptbag.represent.weighting import term_frequency
 from conceptbag.settings.representation import Terms
 from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.hashing import Hashes, check_hashes, has_several_words
-from conceptbag.text.masking import masked
+from conceptbag.text.masking import masked_opening
 from conceptbag.text.term_index import TermIndex, hashes_in
 from conceptbag.text.terms import Sequences, document_frequencies
 from conceptbag.text.tokenizer import Tokenizer, normal_form
@@ -53,8 +53,9 @@ def text_parts(texts: Sequence[str], read_tokens: ChunkReader) -> Parts:
 
 def typed_parts(texts: Sequence[str], tokenizer: Tokenizer) -> Parts:
     """With punctuation and emoji: cut at blanks, and cut into words and single marks."""
-    read = map(masked, texts) if tokenizer.mask else texts
-    openings = [normal_form(tokenizer.respelt(text[:_TYPED_CHARACTERS])) for text in read]
+    most = _TYPED_CHARACTERS
+    cut = (masked_opening(text, most) if tokenizer.mask else text[:most] for text in texts)
+    openings = [normal_form(tokenizer.respelt(text)) for text in cut]
     return {
         "chunks": Sequences.of(map(str.split, openings)),
         "marks": Sequences.of(

@@ -13,7 +13,7 @@ from conceptbag.artifacts import Artifact
 from conceptbag.matrices import Floats, Integers, Matrix, inverse_lengths, unit_rows
 from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.languages import with_commas
-from conceptbag.text.masking import masked
+from conceptbag.text.masking import masked_opening
 from conceptbag.text.pieces import pieces
 from conceptbag.text.tokenizer import Tokenizer
 
@@ -46,7 +46,7 @@ class TextTerms(NamedTuple):
 
     @classmethod
     def of(cls, texts: Sequence[str], mask: bool = True) -> Self:
-        read = _read_hashes(text[:OPENING] for text in (map(masked, texts) if mask else texts))
+        read = _read_hashes(masked_opening(t, OPENING) if mask else t[:OPENING] for t in texts)
         words, owners = np.array(read.words, np.uint32)[read.ids], read.document_of_each_token()
         is_pair = owners[1:] == owners[:-1]
         pairs = (words[:-1] * _SPREAD + words[1:])[is_pair]

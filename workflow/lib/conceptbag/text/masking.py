@@ -8,6 +8,8 @@ beginning of a run and never gives back what it has read.
 """
 
 import re
+from collections.abc import Callable
+from functools import partial
 
 import regex
 
@@ -22,7 +24,7 @@ _DASH = r"[-\u2010-\u2015\u2212\uff0d\u30fc]"
 _GAP = rf"(?:[./\uff0e]|\)?+{_BLANK}{{0,2}}+{_DASH}?+{_BLANK}{{0,2}}+\(?+)"
 _DIGITS = rf"\d(?:{_GAP}\d){{{_LEAST_DIGITS - 1},}}+"
 _IBAN = r"(?<![a-z\d])[a-z]{2}\d\d ?[a-z\d]{4}(?: ?(?=[a-z]{0,3}\d)[a-z\d]{1,4}+){2,7}+"
-_HAS_LONG_NUMBER = re.compile(_DIGITS)
+_SIGN_OF_NUMBER = re.compile(f"{_DIGITS}.*+")
 _LONG_NUMBER = re.compile(rf"{_IBAN}(?:{_GAP}\d)*+|\(?\+?\(?{_DIGITS}", re.IGNORECASE)
 _YEAR_OR_DECIMAL = r"(?:\d{1,6}\.\d\d?|(?:1[5-9]|20)\d\d)(?![\d.])"
 _YEARS_OR_DECIMALS = re.compile(rf"\(?\+?(?:{_YEAR_OR_DECIMAL}{_GAP})++")
@@ -30,31 +32,30 @@ _AMOUNT = re.compile(r"(?:[1-9]\d*+|[1-9]\d{0,2}(?:[. \xa0\u202f]\d{3})++)(?:\.\
 _CURRENCY_BEFORE = regex.compile(r"(?<=(?<!\d\s?)\p{Sc}\s?)")
 _CURRENCY_AFTER = regex.compile(r"(?:,\d\d)?\s?\p{Sc}(?!\s?\d)")
 
-# In a script with no blanks, the sentence goes on right after an address.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Line_Break=Complex_Context}"
-_LETTER = rf"[\w--[{_UNSPACED}]]"
-_LABEL, _MAILBOX = rf"[{_LETTER}\-]", rf"[{_LETTER}\-.+%'=!]"
-_PATH = rf"[^\s<>\"，。、{_UNSPACED}]"
+# Of the scripts with blanks. In Chinese or Thai, the sentence goes on right after an address.
+_LETTERS = r"\dA-Za-z_\xc0-\u0dff\u10a0-\u10ff\u1e00-\u1fff\uff21-\uff3a\uff41-\uff5a"
+_LABEL, _MAILBOX = rf"[{_LETTERS}-]", rf"[{_LETTERS}.+%'’=!-]"
+_PATH = rf"[{_LETTERS}!#-;=?-~]"
 # Endings that make a host's name on their own. "it" or "in" may be a word after a full stop.
-_ENDINGS = "com|org|(?-i:net)|edu|gov|mil|info|biz|io|eu|uk|de|fr|nl|ch|ru|cn|jp|br|au|ca|fi|pl"
-_ADDRESS = regex.compile(
-    rf"""(?<![a-z0-9])(?:
-      (?P<email>(?<!{_MAILBOX}){_MAILBOX}++[@＠]{_LABEL}++(?:[.．]{_LABEL}++)*+)
-      | (?:
-        (?:[a-z]++://|www\.(?=\w))[^\s<>"]{_PATH}*+
-        # A host alone, or with a path.
-        | (?<!{_LABEL}\.?)(?:{_LABEL}++\.(?={_LABEL}))++
-          (?:(?:{_ENDINGS})(?!{_LETTER})|[a-z]{{2,6}}+(?=/\w))
-        # IP version 4, and then version 6 or a network card's address.
-        | (?<!\d\.?)\d{{1,3}}+(?:\.\d{{1,3}}+){{3}}(?!\.?\d)
-        | (?<!{_LETTER}|:)(?=[a-f:]{{0,20}}\d)(?=[\da-f:]{{0,35}}::|(?:[\da-f]{{1,4}}:){{5}})
-          [\da-f]{{0,4}}+(?::[\da-f]{{0,4}}+){{2,8}}+(?:\.\d++)*+(?!{_LETTER})
-      ) (?::\d++)?+ (?:[/?\#](?=\w){_PATH}*+)?+
-    )""",
-    regex.VERBOSE | regex.IGNORECASE | regex.V1,
+_ENDINGS = "net|(?i:com|org|edu|gov|mil|info|biz|io|eu|uk|de|fr|nl|ch|ru|cn|jp|br|au|ca|fi|pl)"
+_HOST_END = rf"(?:(?:{_ENDINGS})(?![{_LETTERS}])|[a-z]{{2,6}}+(?=/\w))"
+_EMAIL = rf"(?<!{_MAILBOX}){_MAILBOX}++[@＠]{_LABEL}++(?:[.．]{_LABEL}++)*+"
+_HOSTS = (
+    rf"(?:[A-Za-z]++://|(?i:www)\.(?=\w))[^\s<>\"]{_PATH}*+",
+    rf"(?<!{_LABEL})(?<!{_LABEL}\.)(?:{_LABEL}++\.(?={_LABEL}))++{_HOST_END}",
+    r"(?<!\d)(?<!\d\.)\d{1,3}+(?:\.\d{1,3}+){3}(?!\.?\d)",  # IP version 4
+    # IP version 6, or a network card's address.
+    r"(?<!:)(?i:(?=[a-f:]{0,20}\d)(?=[\da-f:]{0,35}::|(?:[\da-f]{1,4}:){5})"
+    r"[\da-f]{0,4}+(?::[\da-f]{0,4}+){2,8}+(?:\.\d++)*+(?![\da-z]))",
 )
-# The pattern above is slow, so it reads only the runs between blanks that have one of these.
-_SIGN_OF_ADDRESS = re.compile(r"(?:@|＠|\.[^\W\d]{2}|\.\d{1,3}\.\d|:[/:]|:\w{1,4}:)\S*+")
+_PORT_AND_PATH = rf"(?::\d++)?+(?:[/?#](?=\w){_PATH}*+)?+"
+_ADDRESS = re.compile(
+    rf"(?<![A-Za-z0-9])(?:(?P<email>{_EMAIL})|(?:{'|'.join(_HOSTS)}){_PORT_AND_PATH})"
+)
+_SIGN_OF_ADDRESS = re.compile(
+    rf"(?:@\w|＠|\.(?:{_HOST_END}|(?<=[wW]{{3}}\.)|\d{{1,3}}\.\d)|:(?://|:|\w{{1,4}}:))\S*+"
+)
+_PLACE_TO_CUT = re.compile(r"\n|[a-z]{5} ")  # no number or address goes on after these
 _CLOSING_MARKS = ".,;:!?)]}'"
 
 
@@ -64,20 +65,30 @@ def masked(text: str) -> str:
     Years, prices and numbers of under seven digits stay. A web address loses its host too, which
     may name a person.
     """
-    text = _without_addresses(text)
-    return _LONG_NUMBER.sub(_for_number, text) if _HAS_LONG_NUMBER.search(text) else text
+    text = _replaced(text, _SIGN_OF_ADDRESS, "\n ", _without_addresses)
+    return _replaced(text, _SIGN_OF_NUMBER, "\n", _without_numbers)
 
 
-def _without_addresses(text: str) -> str:
+def masked_opening(text: str, characters: int) -> str:
+    """The first so many characters of the masked text, without reading all of a long one."""
+    cut = _PLACE_TO_CUT.search(text, characters + characters // 4)
+    opening = masked(text[: cut.end()] if cut else text)
+    return (masked(text) if cut and len(opening) < characters else opening)[:characters]
+
+
+def _replaced(text: str, signs: re.Pattern[str], breaks: str, replace: Callable[[str], str]) -> str:
+    """The full patterns are slow, so they read only from the break before a sign to its end."""
     parts, done = [], 0
-    for sign in _SIGN_OF_ADDRESS.finditer(text):
-        start = max(done, *(text.rfind(blank, done, sign.start()) for blank in " \n"))
-        parts += [text[done:start], _ADDRESS.sub(_for_address, text[start : sign.end()])]
+    while sign := signs.search(text, done):
+        start = done
+        for mark in breaks:
+            start = max(start, text.rfind(mark, start, sign.start()))
+        parts += [text[done:start], replace(text[start : sign.end()])]
         done = sign.end()
-    return "".join(parts) + text[done:]
+    return "".join(parts) + text[done:] if parts else text
 
 
-def _for_address(found: regex.Match[str]) -> str:
+def _for_address(found: re.Match[str]) -> str:
     closing = found[0][len(found[0].rstrip(_CLOSING_MARKS)) :]
     return f" {EMAIL if found['email'] else WEB_ADDRESS} {closing}"
 
@@ -94,3 +105,7 @@ def _for_number(found: re.Match[str]) -> str:
     )
     stays = digits < _LEAST_DIGITS or is_price or _YEARS_OR_DECIMALS.fullmatch(number)
     return number if stays else f" {NUMBER} "
+
+
+_without_addresses = partial(_ADDRESS.sub, _for_address)
+_without_numbers = partial(_LONG_NUMBER.sub, _for_number)
