@@ -130,14 +130,15 @@ class View(Artifact):
 
 def term_frequencies(views: Sequence[View], parts: Parts) -> Matrix:
     """The views side by side."""
-    return term_frequency(hstack([view.counts(parts) for view in views], format="csr"))
+    counts = [view.counts(parts) for view in views]
+    return term_frequency(hstack(counts, format="csr") if len(counts) > 1 else counts[0])
 
 
 def known_terms(views: Sequence[View], rows: Matrix) -> Integers:
     """How many terms each row has. Typed ones do not count, since any text has some of them."""
     counted = [view.part not in TYPED_PARTS for view in views]
-    if all(counted):
-        return np.diff(rows.indptr)
+    if all(counted) or not any(counted):
+        return np.diff(rows.indptr) * counted[0]
     is_counted = np.repeat(counted, [len(view.hashes) for view in views])
     return np.diff(np.append(0, np.cumsum(is_counted[rows.indices]))[rows.indptr])
 

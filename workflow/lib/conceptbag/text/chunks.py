@@ -12,7 +12,8 @@ from conceptbag.text.masking import masked
 from conceptbag.text.terms import Sequences
 from conceptbag.text.tokenizer import Memo
 
-_MOST_WORDS_KEPT = 500_000
+# A file's large batches gain from many words. A server's memory must not grow with what it is sent.
+_LEAST_KEPT, _MOST_KEPT = 50_000, 500_000
 
 _Numbering = tuple[list[Any], dict[Any, int], Memo]  # the words, their numbers, and each chunk's
 
@@ -25,6 +26,7 @@ class ChunkReader:
 
     def __init__(self, words_of: Callable[[str], Iterable[Any]], mask: bool = True) -> None:
         self._words_of, self._mask = words_of, mask
+        self._room = _LEAST_KEPT  # words to keep: as many as the largest batch had
         self._idle: list[_Numbering] = []  # so that threads never share one
 
     def __call__(self, texts: Iterable[str]) -> Sequences:
@@ -38,12 +40,13 @@ class ChunkReader:
         # Only the new words are copied, or a server would slow down with every word that it met.
         words += list(islice(reversed(numbers), len(numbers) - len(words)))[::-1]
         found = Sequences(words, ids, np.cumsum([0, *map(len, runs)]) // ids.itemsize).compacted()
-        if len(numbers) <= _MOST_WORDS_KEPT:
+        self._room = max(self._room, min(len(ids), _MOST_KEPT))
+        if max(len(numbers), len(memo) // 2) <= self._room:
             self._idle.append((words, numbers, memo))
         return found
 
     def _new_numbering(self) -> _Numbering:
         numbers: dict[Any, int] = defaultdict(count().__next__)
         number_of, words_of = numbers.__getitem__, self._words_of
-        memo = Memo(lambda chunk: array("i", map(number_of, words_of(chunk))).tobytes())
+        memo = Memo(lambda chunk: array("i", map(number_of, words_of(chunk))).tobytes(), _MOST_KEPT)
         return [], numbers, memo

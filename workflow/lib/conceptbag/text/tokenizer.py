@@ -17,7 +17,7 @@ _LETTERS = r"\p{L}[\p{L}\p{M}]*"
 _WORD_OR_NUMBER = regex.compile(rf"{_LETTERS}(?:'{_LETTERS})*|\p{{N}}+")
 # Soft hyphens and joiners sit inside words. The zero-width space stands between them.
 _INVISIBLE = regex.compile(r"(?!\u200b)\p{Cf}")
-_MEMO_SIZE = 500_000
+_WORDS_REMEMBERED = 100_000
 _LONGEST_WORD = 100
 
 
@@ -29,12 +29,12 @@ class Token(NamedTuple):
 class Memo(dict[str, Any]):
     """Remembers a function of a word, in bounded memory."""
 
-    def __init__(self, function: Callable[[str], Any]) -> None:
-        self._function = function
+    def __init__(self, function: Callable[[str], Any], size: int) -> None:
+        self._function, self._size = function, size
 
     def __missing__(self, word: str) -> Any:
         result = self._function(word)
-        if len(self) >= _MEMO_SIZE:
+        if len(self) >= self._size:
             self.clear()
         if len(word) <= _LONGEST_WORD:
             self[word] = result
@@ -96,7 +96,7 @@ class Tokenizer(Artifact):
                 for part in word.split("'")
             ]
 
-        return Memo(tokens)
+        return Memo(tokens, _WORDS_REMEMBERED)
 
 
 def normal_form(text: str) -> str:
