@@ -16,6 +16,7 @@ from conceptbag.auto.pool.selection import Unlabelled
 from conceptbag.auto.views import View
 from conceptbag.matrices import dense
 from conceptbag.models.fitting import fit_auto
+from conceptbag.models.profiles import Profiles, TextTerms
 from conceptbag.models.saved_form import load_model, save_model
 from conceptbag.settings.representation import Terms
 from conceptbag.text.terms import Sequences
@@ -96,6 +97,14 @@ def test_nor_does_the_order_of_a_rows_entries():
     parts = {"words": Sequences.of([list("abcdef"), list("fedcba")])}
     rows = View.fit(parts, "words", Terms(), 50).counts(parts)
     assert rows.indices.tolist() == [*range(6), *range(6)]
+
+
+def test_profiles_keep_no_pair_of_words_that_only_one_text_has():
+    texts = ["my card broke", "my card froze everything"]
+    held = Profiles.fit(TextTerms.of(texts), csr_array(np.eye(2)), None).hashes
+    apart = TextTerms.of(["my card", "broke", "froze", "everything"]).hashes
+    assert len(held) == 6
+    assert held.tolist() == apart.tolist()
 
 
 @pytest.mark.parametrize("kind", ["auto", "candidate"])

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from conceptbag.artifacts import Artifact
-from conceptbag.matrices import Floats, Integers, Matrix, inverse_lengths, unit_rows
+from conceptbag.matrices import Booleans, Floats, Integers, Matrix, inverse_lengths, unit_rows
 from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.languages import with_commas
 from conceptbag.text.masking import masked_opening
@@ -22,6 +22,8 @@ Hashes = NDArray[np.uint32]
 OPENING = 1000  # characters of a text that are read
 _SPREAD = np.uint32(0x9E3779B1)  # odd, so that a pair's hash depends on all of its first word's
 _LEAST_COSINE, _LEAST_COVER = 0.02, 0.02  # so that the logarithms are finite
+# With a dictionary, the pairs of a single text could be chained into its sentences.
+_LEAST_TEXTS_A_PAIR = 2
 _TOKENIZER = Tokenizer()
 
 
@@ -43,6 +45,7 @@ class TextTerms(NamedTuple):
 
     hashes: Hashes  # sorted
     present: Matrix  # 0/1, texts by hashes
+    is_word: Booleans  # or else a pair
 
     @classmethod
     def of(cls, texts: Sequence[str], mask: bool = True) -> Self:
@@ -52,12 +55,11 @@ class TextTerms(NamedTuple):
         pairs = (words[:-1] * _SPREAD + words[1:])[is_pair]
         hashes, columns = np.unique(np.append(words, pairs), return_inverse=True)
         places = np.append(owners, owners[1:][is_pair]), columns.astype(np.int32)
-        return cls(
-            hashes, csr_array((np.ones(len(columns), bool), places), (len(texts), len(hashes)))
-        )
+        present = csr_array((np.ones(len(columns), bool), places), (len(texts), len(hashes)))
+        return cls(hashes, present, np.bincount(columns[: len(words)], minlength=len(hashes)) > 0)
 
     def take(self, rows: Integers) -> "TextTerms":
-        return TextTerms(self.hashes, self.present[rows])
+        return self._replace(present=self.present[rows])
 
 
 @dataclass(frozen=True)
@@ -76,14 +78,15 @@ class Profiles(Artifact):
         used = np.flatnonzero(np.diff(labels.indptr))
         present, by_class = terms.present[used], csr_array(labels[used].T, dtype=np.int32)
         frequencies = np.bincount(present.indices, minlength=len(terms.hashes)).astype(np.int32)
-        kept = np.flatnonzero(frequencies)
-        counts, frequencies = csr_array((by_class @ present).T)[kept], frequencies[kept]
+        counts = csr_array((by_class @ present).T)
         idf = np.repeat(_idf(frequencies, len(used)), np.diff(counts.indptr))
         squares = np.bincount(counts.indices, (np.log1p(counts.data) * idf) ** 2, counts.shape[1])
         directions = None
         if embeddings is not None:
             directions = unit_rows(by_class @ embeddings[used]).astype(np.float32)
         scales = inverse_lengths(squares.astype(float))
+        kept = np.flatnonzero(frequencies >= np.where(terms.is_word, 1, _LEAST_TEXTS_A_PAIR))
+        frequencies, counts = frequencies[kept], counts[kept]
         return cls(terms.hashes[kept], len(used), frequencies, counts, scales, directions)
 
     def likeness(self, terms: TextTerms, classes: Integers, embeddings: Floats | None) -> Floats:
