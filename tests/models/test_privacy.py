@@ -15,6 +15,7 @@ from conceptbag.artifacts import split_record
 from conceptbag.auto.pool.selection import Unlabelled
 from conceptbag.auto.views import View
 from conceptbag.matrices import dense
+from conceptbag.models.explanation import driving_words
 from conceptbag.models.fitting import fit_auto
 from conceptbag.models.profiles import Profiles, TextTerms
 from conceptbag.models.saved_form import load_model, save_model
@@ -74,6 +75,11 @@ def test_no_file_of_a_model_holds_a_word_and_nor_does_its_pickle(models, tmp_pat
     files = [file.read_bytes() for file in (tmp_path / "model").iterdir()]
     for content in (*arrays, *files, pickle.dumps(models[0])):
         assert_holds_no_word(content)
+
+
+def test_an_explanation_shows_the_texts_own_words_but_no_part_of_what_is_masked(models):
+    found = driving_words(models[0], f"Quillfeather {SECRETS[0]}", 0, 10)
+    assert [word for word, _ in found] == ["quillfeather"]
 
 
 def test_a_representations_record_is_masked_and_holds_no_word():

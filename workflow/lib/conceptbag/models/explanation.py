@@ -8,6 +8,7 @@ import regex
 
 from conceptbag.matrices import Floats
 from conceptbag.models.model import Model
+from conceptbag.text.masking import masked
 from conceptbag.text.pieces import UNSPACED, pieces
 
 _WORD = regex.compile(r"([\p{L}\p{N}][\p{L}\p{N}\p{M}]*)")
@@ -34,7 +35,9 @@ def driving_words_by_class(
 ) -> list[list[tuple[str, float]]]:
     """`driving_words` of several classes, which share the work. `between_steps` may raise."""
     opening = _Opening(text[:_MOST_CHARACTERS])
-    words = opening.commonest_words(_MOST_WORDS)
+    # A word inside an address is no term, though the address may fall apart without it.
+    read = set(_Opening(masked(text[:_MOST_CHARACTERS])).words())
+    words = [word for word in opening.words() if word in read][:_MOST_WORDS]
     losses = np.zeros((len(labels), len(words)))
     for start in range(0, len(words) if labels else 0, _WORDS_A_STEP):
         between_steps()
@@ -58,8 +61,9 @@ class _Opening:
             for word in pieces(key, ideographs=2, letters=3) if key else []:
                 self._places[word].append(place)
 
-    def commonest_words(self, count: int) -> list[str]:
-        return sorted(self._places, key=lambda word: -len(self._places[word]))[:count]
+    def words(self) -> list[str]:
+        """The commonest first."""
+        return sorted(self._places, key=lambda word: -len(self._places[word]))
 
     def without(self, word: str) -> str:
         parts = self.parts.copy()
