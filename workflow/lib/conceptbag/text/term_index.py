@@ -52,7 +52,8 @@ class TermIndex:
         found = [(self.columns(words)[documents.ids], documents.document_of_each_token())]
         for hashes, owners in _word_ngrams(documents, words, self._terms.word_ngrams):
             found.append((self.columns(hashes), owners))
-        return self._counted(*map(np.concatenate, zip(*found, strict=True)), len(documents))
+        columns, owners = map(np.concatenate, zip(*found, strict=True))
+        return self._counted(columns, owners, len(documents))
 
     def _buckets(self, hashes: Hashes) -> Integers:
         return (hashes >> self._shift).view(np.int64)
@@ -66,7 +67,8 @@ class TermIndex:
 
     def _by_word(self, words: list[str]) -> csr_array:
         """Words by character n-grams. One that a word has twice gets two entries."""
-        known, sizes = [np.zeros(0, np.int32)], np.zeros(len(words) + 1, np.int32)
+        known: list[Integers] = [np.zeros(0, np.int32)]
+        sizes = np.zeros(len(words) + 1, np.int32)
         for start, hashes, owners in _character_ngrams(words, self._terms):
             columns = self.columns(hashes)
             known.append(columns[columns >= 0])
