@@ -26,6 +26,7 @@ from conceptbag.settings.learner import Learner
 from conceptbag.splits import Split
 
 STUDY = "thesis-20ng"
+LEARNERS = ("svm-linear", "svm-rbf", "adaboost", "stump")
 
 
 def plain_model(kind: Any, rows: Any, positive: Any, inner: PredefinedSplit) -> Any:
@@ -83,9 +84,7 @@ def main() -> None:
         cells[int((i + 0.5) * len(cells) / arguments.cells + i % 3 - 1) % len(cells)]
         for i in range(arguments.cells)
     ]
-    jobs = (
-        delayed(plain_cell)(results, *cell, kind) for kind in study["learners"] for cell in sample
-    )
+    jobs = (delayed(plain_cell)(results, *cell, kind) for kind in LEARNERS for cell in sample)
     plain = pd.DataFrame(Parallel(harness.CORES)(jobs))
     both = plain.merge(pd.read_csv(results / "fold_scores.csv").query("threshold == 'zero'"))
     theirs = plain["plain_seconds"].sum() * len(cells) / len(sample) / harness.CORES

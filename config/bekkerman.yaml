@@ -10,17 +10,30 @@ corpora:
 studies:
   bekkerman-20ng:
     corpus: newsgroups
-    preprocessing: {language: none, min_documents: 1}
-    evaluation: {folds: 4, validation: 0.25, keep_related: false}
+    preprocessing: &preprocessing {language: none, min_documents: 1}
+    evaluation: &evaluation {folds: 4, validation: 0.25, keep_related: false}
     representations: &representations
       - {kind: ib, k: [10, 30, 100, 300]}
       - {kind: bow, reduce: mutual-information, k: [3, 30, 300, 15000]}
     learners: &learners
       - kind: svm-linear
-        C: [0.00003, 0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3]
-        J: [0.5, 1, 3, 10, 30]
+        C: &C [0.00003, 0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3]
+        J: &J [0.5, 1, 3, 10, 30]
+        tuning: per-class
     thresholds: [zero]
     # The slides tuned these on the test set. That goes to upper_bounds.csv alone.
+    upper_bound: [bow_mi-k300, bow_mi-k15000]
+
+  # The slides' uni-labelled setting, on the same folds: a post gets the class that scores highest.
+  bekkerman-20ng-top:
+    corpus: newsgroups
+    preprocessing: *preprocessing
+    evaluation: *evaluation
+    representations:
+      - {kind: ib, k: 300}
+      - {kind: bow, reduce: mutual-information, k: [300, 15000]}
+    learners: [{kind: svm-linear, C: *C, J: *J}]
+    thresholds: [top]
     upper_bound: [bow_mi-k300, bow_mi-k15000]
 
   bekkerman-reuters:

@@ -11,6 +11,7 @@ studies:
     # The thesis's protocol.
     preprocessing: {language: english, min_words: 5, min_documents: 3}
     evaluation: {keep_related: false}
+    learners: [{kind: svm-linear, tuning: per-class}]
     representations:
       - {kind: bow}
       - {kind: boc, context: [dor, pretrained], model: Xenova/all-MiniLM-L6-v2}

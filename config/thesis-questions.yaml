@@ -11,6 +11,7 @@ studies:
     # The thesis's protocol.
     preprocessing: &preprocessing {language: english, min_words: 5, min_documents: 3}
     evaluation: &evaluation {keep_related: false}
+    learners: &learners [{kind: svm-linear, tuning: per-class}]
     representations:
       - {kind: boc, unit_concepts: false, reduce: random, k: [30, 150], e: [k/10, k/3], seed: [0, 1, 2, 3, 4]}
 
@@ -19,6 +20,7 @@ studies:
     corpus: newsgroups-3000
     preprocessing: *preprocessing
     evaluation: *evaluation
+    learners: *learners
     representations:
       - {kind: bow}
       - {kind: boc, context: [dor, tcor-doc, tcor-sw], unit_concepts: [false, true]}
@@ -28,6 +30,7 @@ studies:
     corpus: newsgroups-3000
     preprocessing: *preprocessing
     evaluation: *evaluation
+    learners: *learners
     fit_on: corpus
     representations:
       - {kind: bow}

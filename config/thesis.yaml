@@ -48,7 +48,10 @@ studies:
         k: [30, 60, 90, 120, 150]
         e: [k/10, k/3]
         xi: [0.01, 0.05, 0.1, 0.15]
-    learners: &learners [svm-linear, svm-rbf, adaboost, stump]
+    learners: &learners
+      - {kind: [svm-linear, svm-rbf], tuning: per-class}
+      - adaboost
+      - stump
 
   thesis-cardiomyopathies:
     corpus: cardiomyopathies

@@ -4,6 +4,8 @@ import pytest
 
 from conceptbag.evaluate.folds import Folds
 from conceptbag.evaluate.warnings import warnings_table
+from invented import make_corpus
+from projects import Project
 
 
 def warnings(chosen=(1, 1, 1), labels=(["a"], ["b"]), thresholds=("zero",)):
@@ -38,3 +40,17 @@ def test_rivals_that_may_give_no_label_are_pointed_out():
     assert "Add tuned-or-top" in warnings(labels=labels, thresholds=["tuned"])[0]
     assert not warnings(labels=labels, thresholds=["tuned", "tuned-or-top"])
     assert not warnings(labels=(["a"], []), thresholds=["tuned"])
+
+
+def test_a_study_names_the_tag_that_it_cannot_predict_and_does_not_give_it(tmp_path):
+    project = Project(
+        tmp_path, evaluation={"split": "holdout", "validation": 0.5}, learners=["stump"]
+    )
+    project.texts, labels = make_corpus({"a": 80, "b": 80})
+    project.labels = [own + ["odd"] * (row % 2) for row, own in enumerate(labels)]
+    project.write_corpus()
+    project.build("warnings.csv")
+    (message,) = project.table("warnings.csv").query("kind == 'no skill'")["message"]
+    assert message.startswith("No skill was found for odd with bow/stump:")
+    own = project.table("scores.parquet").query("threshold == 'tuned' and `class` == 'odd'")
+    assert (own["tp"] + own["fp"]).tolist() == [0]

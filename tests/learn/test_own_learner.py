@@ -24,7 +24,7 @@ SPLIT = Split(
 
 
 def learner(estimator, **params):
-    entry = {"kind": "sklearn", "estimator": estimator, "params": params}
+    entry = {"kind": "sklearn", "estimator": estimator, "params": params, "tuning": "per-class"}
     return sweep(Learner, [entry], "learners", TUNED_KEYS)[0]
 
 

@@ -14,7 +14,7 @@ from conceptbag.represent.features import Features
 from conceptbag.settings.learner import Learner
 from conceptbag.splits import Split
 
-LINEAR = Learner("svm-linear", C=(0.1, 1, 10))
+LINEAR = Learner("svm-linear", C=(0.1, 1, 10), tuning="per-class")
 
 
 @pytest.fixture(scope="module")
@@ -81,7 +81,7 @@ def test_the_search_agrees_with_cross_validation_in_scikit_learn(fold, beta, exa
 
 @pytest.mark.parametrize(("kind", "points"), [("svm-linear", 20), ("svm-rbf", 30), ("stump", 1)])
 def test_the_search_is_as_large_as_the_thesis_says(fold, kind, points):
-    assert len(fit_fold(*fold, Learner(kind), 1, 0).trace) == 2 * points
+    assert len(fit_fold(*fold, Learner(kind, tuning="per-class"), 1, 0).trace) == 2 * points
 
 
 def test_unfair_tuning_bounds_every_setting_from_above(fold, exact_search):

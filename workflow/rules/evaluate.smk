@@ -78,6 +78,8 @@ rule list_warnings:
         summary=layout.SUMMARY,
         tuning=layout.TUNING,
         words=files.all_word_vectors,
+        models=files.models,
+        splits=files.splits,
         changed=changed("list_warnings", layout.WARNINGS),
     output:
         layout.WARNINGS,

@@ -7,7 +7,6 @@ from conceptbag.splits import Split
 with job(snakemake) as settings:
     features = Features.load_for_learning(snakemake.input.features)
     split, learner = Split.load(snakemake.input.split), Learner(**settings["learner"])
-    fitted = fit_fold(
-        features, split, learner, settings["beta"], settings["seed"], snakemake.threads
-    )
+    beta, seed, rules = settings["beta"], settings["seed"], settings["rules"]
+    fitted = fit_fold(features, split, learner, beta, seed, snakemake.threads, rules)
     fitted.save(snakemake.output[0])

@@ -8,6 +8,7 @@ from conceptbag.splits import Split
 with job(snakemake) as settings:
     features = Features.load_for_learning(snakemake.input.features)
     split, learner = Split.load(snakemake.input.split), Learner(**settings["learner"])
-    scores = scores_tuned_on_test(features, split, learner, settings["beta"], settings["seed"])
+    beta, seed, rules = settings["beta"], settings["seed"], settings["rules"]
+    scores = scores_tuned_on_test(features, split, learner, beta, seed, rules)
     record = {"scores": scores, "tuned_decisions": scores > 0, "dimensions": features.dimensions}
     save_record(snakemake.output[0], record)

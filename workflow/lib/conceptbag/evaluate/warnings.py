@@ -1,13 +1,15 @@
 """What a reader must know before trusting a study's figures, as sentences."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
+from conceptbag.artifacts import load_record
 from conceptbag.evaluate.folds import Folds
 from conceptbag.evaluate.gains import LEAST_EXAMPLES
+from conceptbag.evaluate.held_out import HeldOutReader
 from conceptbag.matrices import Integers
 from conceptbag.settings.study import AUTO
 from conceptbag.splits import NEVER_HELD_OUT
@@ -16,6 +18,10 @@ from conceptbag.time_splits import used_and_held_out
 _MOST_NAMED = 3
 _ENOUGH_GROUPS = 30
 _LEAST_GRID_VALUES = 3  # of two values, one is always at an edge
+_MOST_CLASSES_NAMED = 30
+
+# For a representation and learner, the classes that lack skill in some fold.
+Withheld = Mapping[tuple[str, str], set[str]]
 
 
 def warnings_table(
@@ -24,9 +30,11 @@ def warnings_table(
     tuning: pd.DataFrame,
     beta: float,
     missing_vectors: Sequence[str] = (),
+    withheld: Withheld | None = None,
 ) -> pd.DataFrame:
     found = {
         "unscored classes": _unscored_classes(folds, summary),
+        "no skill": _no_skill(summary, withheld or {}),
         "repeated test texts": repeated_test_texts(folds),
         "groups": group_warnings(folds),
         "unlike thresholds": _unlike_thresholds(folds, summary, beta),
@@ -49,6 +57,37 @@ def _unscored_classes(folds: Folds, summary: pd.DataFrame) -> Iterator[str]:
             f"{share:.1%} of the labels. Over all classes, the best candidate's micro-F1 is "
             f"{best['micro_f1_all_classes']:.3f}{over_scored}."
         )
+
+
+def withheld_classes(
+    candidates: Sequence[Sequence[str]], model_files: Sequence[str], reader: HeldOutReader
+) -> Withheld:
+    files, found = iter(model_files), defaultdict(set)
+    for representation, learner in candidates:
+        for classes in reader.trained_classes:
+            stored = load_record(next(files), ["classes", "thresholds"])
+            names = np.array(stored["classes"] or classes, object)
+            found[representation, learner].update(names[np.isinf(stored["thresholds"])])
+    return found
+
+
+def _no_skill(summary: pd.DataFrame, withheld: Withheld) -> Iterator[str]:
+    """The classes of the best candidate with tuned thresholds, and then any of the others."""
+    if not withheld:
+        return
+    tuned = summary[summary["threshold"].str.startswith("tuned")]
+    candidates = list(dict.fromkeys(zip(tuned["representation"], tuned["learner"], strict=True)))
+    named: set[str] = set()
+    for group in (candidates[:1], candidates[1:]):
+        lacking = [own for own in group if withheld[own] - named]
+        if classes := set().union(*(withheld[own] for own in lacking)) - named:
+            yield (
+                f"No skill was found for {_listing(sorted(classes), _MOST_CLASSES_NAMED)} with "
+                f"{_listing(list(map('/'.join, lacking)))}: in one fold or more, the held-out "
+                "examples rank no better than by chance. Tuned thresholds then give the class to "
+                "no text."
+            )
+            named |= classes
 
 
 def repeated_test_texts(folds: Folds) -> Iterator[str]:
@@ -127,6 +166,6 @@ def _grid_edges(tuning: pd.DataFrame) -> Iterator[str]:
                 )
 
 
-def _listing(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(names[:_MOST_NAMED]) + more
+def _listing(names: Sequence[str], most: int = _MOST_NAMED) -> str:
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more

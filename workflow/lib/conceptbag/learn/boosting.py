@@ -21,6 +21,9 @@ class StumpTrainer:
     def coarse_grid(self) -> list[Point]:
         return [Point()]
 
+    def default_point(self) -> Point:
+        return Point()
+
     def fine_grid(self, best: Point) -> list[Point]:
         return []
 

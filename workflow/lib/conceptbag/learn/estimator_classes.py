@@ -39,6 +39,19 @@ def parameter_grid(params: Mapping[str, Any] | None) -> list[dict[str, Any]]:
     return [dict(zip(choices, map(_as_meant, own), strict=True)) for own in combinations]
 
 
+def default_place(params: Mapping[str, Any] | None, located: str) -> int:
+    """In the grid: from each list the estimator's own default, or else the middle value."""
+    made, place = make_estimator(located, parameter_grid(params)[0], 0), 0
+    for key, own in (params or {}).items():
+        if isinstance(own, list):
+            inner, _, name = key.rpartition("__")
+            owner = made.get_params()[inner] if inner else made
+            usual = getattr(inspect.signature(type(owner)).parameters.get(name), "default", ...)
+            values = list(map(_as_meant, own))
+            place = place * len(own) + (values.index(usual) if usual in values else len(own) // 2)
+    return place
+
+
 def _as_meant(value: Any) -> Any:
     """YAML reads 1e-3 as text, and JSON so reads the 1 of class_weight: {1: 5}."""
     if isinstance(value, dict):

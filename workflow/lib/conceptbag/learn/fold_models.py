@@ -1,24 +1,29 @@
 """The models of one representation and learner on one fold, with their held-out scores."""
 
 import json
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from conceptbag.artifacts import Artifact, Record
 from conceptbag.learn.class_model import ClassModel, decide
+from conceptbag.learn.cuts import carried_over, tuned_cut
 from conceptbag.learn.estimator_classes import parameter_grid
 from conceptbag.learn.held_out_scores import HeldOutScores
 from conceptbag.learn.search import Choice, Search
+from conceptbag.learn.shared_search import SharedSearch
+from conceptbag.learn.skill import lacks_skill, withholding
 from conceptbag.learn.trainer import learner_module, make_trainer
 from conceptbag.matrices import Booleans, Floats, Matrix
 from conceptbag.progress import progress
 from conceptbag.represent.features import Features
 from conceptbag.settings.learner import Learner
+from conceptbag.settings.study import Study
 from conceptbag.splits import NEVER_HELD_OUT, Split
 
 TRACE_COLUMNS = ("class", "stage", "gamma", "J", "C", "f", "chosen")
+_MOST_CHECKED = 1_000  # training documents, to see how many a cut accepts
 
 
 @dataclass(frozen=True)
@@ -40,41 +45,74 @@ class FoldModels(Artifact):
 
 
 def fit_fold(
-    features: Features, split: Split, learner: Learner, beta: float, seed: int, threads: int = 1
+    features: Features,
+    split: Split,
+    learner: Learner,
+    beta: float,
+    seed: int,
+    threads: int = 1,
+    rules: Sequence[str] = Study.thresholds,
 ) -> FoldModels:
-    """One binary problem a class, or one tree for all. The test rows are only scored."""
+    """One binary problem a class, or one tree for all. The test rows are only scored.
+
+    `rules` are the study's `thresholds`, which the parameters are tuned for.
+    """
     if learner.takes_many_classes:
         return learner_module(learner).fit_tree_on_fold(features, split, beta, seed, threads)
     classes, training = len(split.classes), len(split.train)
+
+    def search_on(rows: Matrix) -> Search:
+        inner = [make_trainer(matrix, learner, seed) for matrix in features.inner_matrices or ()]
+        trainer = make_trainer(rows[:training], learner, seed)
+        labels, folds = split.train_labels, split.inner_fold
+        return Search(trainer, learner, labels, folds, beta, seed, inner, split.inner_dates)
+
     models: dict[int, ClassModel] = {}
     choices: dict[int, Choice] = {}
-    scores = np.zeros((len(split.test), classes), np.float32)
-    blocks = 1 if features.columns is None else classes
-    for labels, rows in progress(features.by_class(classes), learner.name, blocks):
-        training_rows, test_rows = rows[:training], rows[training:]
-        trainer = make_trainer(training_rows, learner, seed)
-        inner = [make_trainer(matrix, learner, seed) for matrix in features.inner_matrices or ()]
-        search = Search(
-            trainer, learner, split.train_labels, split.inner_fold, beta, seed, inner,
-            split.inner_dates,
-        )  # fmt: skip
-        choices |= search.choose(labels)
-        for label in sorted(labels, key=lambda label: choices[label].point):
-            models[label] = search.fit(label, choices[label].point)
-            scores[:, label] = decide(models[label], test_rows, training_rows)
+    scores, thresholds = np.zeros((len(split.test), classes), np.float32), np.zeros(classes)
+    for own, search, rows in _chosen(features, classes, learner, search_on, SharedSearch(rules)):
+        choices |= own
+        training_rows = rows[:training]
+        for label in sorted(own, key=lambda label: choices[label].point):
+            models[label] = search.fit(label, own[label].point)
+            scores[:, label] = decide(models[label], rows[training:], training_rows)
+            truth, held_out = search.truth[:, label], own[label].scores
+            if cut := tuned_cut(truth, held_out, beta):
+                negatives = np.flatnonzero(~split.train_labels[:, label])
+                negatives = negatives[:: 1 + len(negatives) // _MOST_CHECKED]
+                seen = decide(models[label], training_rows[negatives], training_rows)
+                thresholds[label] = carried_over(cut, held_out[~truth], seen)
             models[label].pop("score", None)
-        del trainer, inner, search  # the next class's Gram matrix needs the room
-    thresholds = np.array([choices[label].threshold for label in range(classes)])
+        del search  # the next class's Gram matrix needs the room
+    is_held_out = split.inner_fold != NEVER_HELD_OUT
+    inner_scores = np.column_stack([choices[label].scores for label in range(classes)])
+    thresholds = withholding(thresholds, lacks_skill(inner_scores, split.train_labels[is_held_out]))
     ordered = [models[label] for label in range(classes)]
-    decisions = scores > thresholds
-    inner_scores: Any = [choices[label].scores for label in range(classes)]
     fitted = FoldModels(
-        ordered, thresholds, _trace(choices), scores, decisions, features.dimensions
+        ordered, thresholds, _trace(choices), scores, scores > thresholds, features.dimensions
     )
     if learner.kind == "sklearn":
         fitted = replace(fitted, grid=list(map(json.dumps, parameter_grid(learner.params))))
-    is_held_out = split.inner_fold != NEVER_HELD_OUT
-    return with_inner_scores(fitted, np.column_stack(inner_scores), is_held_out, split)
+    return with_inner_scores(fitted, inner_scores, is_held_out, split)
+
+
+def _chosen(
+    features: Features,
+    classes: int,
+    learner: Learner,
+    search_on: Callable[[Matrix], Search],
+    shared: SharedSearch,
+) -> Iterator[tuple[dict[int, Choice], Search, Matrix]]:
+    """For each matrix of features: the choices of its classes, its search and its rows."""
+    blocks = 1 if features.columns is None else classes
+    only = search_on(features.matrix) if features.columns is None else None
+    if learner.tuning == "shared":
+        shared.run((own, only or search_on(rows)) for own, rows in features.by_class(classes))
+    for own, rows in progress(features.by_class(classes), learner.name, blocks):
+        search = only or search_on(rows)
+        choices = shared.choices(own, search) if learner.tuning == "shared" else search.choose(own)
+        yield choices, search, rows
+        del search
 
 
 def with_inner_scores(
@@ -89,19 +127,30 @@ def with_inner_scores(
 
 
 def scores_tuned_on_test(
-    features: Features, split: Split, learner: Learner, beta: float, seed: int
+    features: Features,
+    split: Split,
+    learner: Learner,
+    beta: float,
+    seed: int,
+    rules: Sequence[str] = Study.thresholds,
 ) -> Floats:
-    """The slides' "unfair" tuning: each class's best parameters for the test documents.
+    """The slides' "unfair" tuning: the best parameters for the test documents.
 
     This is an upper bound. It returns no model, so that nothing can be chosen by it.
     """
     labels = np.vstack([split.train_labels, split.test_labels])
     fold_of = np.repeat([NEVER_HELD_OUT, 0], [len(split.train), len(split.test)])
+
+    def search_on(rows: Matrix) -> Search:
+        return Search(make_trainer(rows, learner, seed), learner, labels, fold_of, beta, seed)
+
     scores = np.zeros(split.test_labels.shape, np.float32)
-    for classes, rows in features.by_class(len(split.classes)):
-        search = Search(make_trainer(rows, learner, seed), learner, labels, fold_of, beta, seed)
-        for label, choice in search.choose(classes).items():
+    # Its table has no tuned thresholds.
+    shared = SharedSearch(["top" if "top" in rules else "zero"], standard_errors=0)
+    for choices, search, _ in _chosen(features, len(split.classes), learner, search_on, shared):
+        for label, choice in choices.items():
             scores[:, label] = choice.scores
+        del search
     return scores
 
 

@@ -1,6 +1,7 @@
 """The SVM's search grids: coarse, then fine around the best (Täckström 2005, §6.4)."""
 
 import itertools
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -56,6 +57,19 @@ class SvmGrid:
     def coarse(self) -> list[Point]:
         values = {name: sorted(set(getattr(self.learner, name) or [0.0])) for name in Point._fields}
         return _points(values | {name: axis.coarse() for name, axis in self._axes().items()})
+
+    def default(self) -> Point:
+        """The coarse point nearest to C = 2, J = 1 and γ = 1, for rows of unit length.
+
+        At C = 1 the hinge loss cannot lift a lone positive to its margin, so rare classes trail.
+        """
+        scale = self.mean_squared_length
+        usual = Point(1 / scale, 1.0, 2 / scale if self.learner.kind == "svm-linear" else 2.0)
+
+        def distance(point: Point) -> float:
+            return sum(abs(math.log(a / b)) for a, b in zip(point, usual, strict=True) if a)
+
+        return min(self.coarse(), key=distance)
 
     def fine(self, best: Point) -> list[Point]:
         refined = {name: axis.fine(getattr(best, name)) for name, axis in self._axes().items()}

@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from conceptbag.errors import InputError
 from conceptbag.learn.class_model import ClassModel, decide, foreign_model, linear_model
-from conceptbag.learn.estimator_classes import make_estimator, parameter_grid
+from conceptbag.learn.estimator_classes import default_place, make_estimator, parameter_grid
 from conceptbag.learn.grids import Point
 from conceptbag.learn.trainer import BestOf
 from conceptbag.matrices import Booleans, Floats, Matrix, check_dense_size, dense, is_sparse
@@ -26,6 +26,7 @@ class EstimatorTrainer:
         self._rows, self._grid = rows, parameter_grid(learner.params)
         self._make = partial(make_estimator, learner.estimator, seed=seed)
         first = self._make(self._grid[0])
+        self._default = default_place(learner.params, learner.estimator)
         self._name, self._takes_sparse, self._splits_signs = type(first).__name__, True, False
         if hasattr(first, "__sklearn_tags__"):
             tags = get_tags(first).input_tags
@@ -35,6 +36,9 @@ class EstimatorTrainer:
 
     def coarse_grid(self) -> list[Point]:
         return [Point(C=place) for place in range(1, len(self._grid) + 1)]
+
+    def default_point(self) -> Point:
+        return Point(C=1 + self._default)
 
     def fine_grid(self, best: Point) -> list[Point]:
         return []

@@ -1,7 +1,7 @@
-"""Choose each class's parameters and threshold on held-out parts of the training rows."""
+"""Score settings on held-out parts of the training rows, and choose each class's own."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
@@ -18,19 +18,17 @@ from conceptbag.settings.learner import Learner
 from conceptbag.splits import NEVER_HELD_OUT
 from conceptbag.time_splits import used_and_held_out
 
-# A cut this poor accepts a great many documents for a few hits, so zero is kept (Yang 2001).
-_LEAST_USEFUL_F = 0.1
+Trace = list[tuple[int, Point, float]]  # each stage and point, with the F-measure at zero
 
 
 @dataclass
 class Choice:
-    """The best point that one class has met, and all that it has tried."""
+    """One class's point, its held-out scores there, and all that it has tried."""
 
     point: Point = Point()
-    threshold: float = 0.0
+    scores: Floats = field(default_factory=lambda: np.zeros(0, np.float32))
+    trace: Trace = field(default_factory=list)
     merit: tuple[float, float] = (-1.0, -1.0)
-    scores: Floats | None = None
-    trace: list[tuple[int, Point, float]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -45,6 +43,7 @@ class Search:
     dates: Integers | None = None  # if the inner folds are by time
 
     def choose(self, classes: list[int]) -> dict[int, Choice]:
+        """For each class, the point with its best F-measure at zero (Täckström 2005, §6.4)."""
         choices = {label: Choice() for label in classes}
         self._try(0, {label: self.trainer.coarse_grid() for label in classes}, choices)
         self._try(1, {c: self.trainer.fine_grid(choices[c].point) for c in classes}, choices)
@@ -57,26 +56,38 @@ class Search:
         weights = row_weights(positive, np.ones_like(positive), self.learner, [self.seed, label])
         return self.trainer.fit(positive, weights, point)
 
-    def _try(self, stage: int, grids: dict[int, list[Point]], choices: dict[int, Choice]) -> None:
-        """Go by γ first, so that each kernel matrix is made once for all classes."""
+    def held_out(
+        self, grids: Mapping[int, list[Point]]
+    ) -> Iterator[tuple[int, list[Point], Floats, list[float]]]:
+        """Each class and path along C, with each point's held-out scores and F-measure at zero.
+
+        It goes by γ first, so that each kernel matrix is made once for all classes.
+        """
         paths = defaultdict(list)
         for label, points in grids.items():
             for point in points:
                 paths[point.gamma, point.J, label].append(point)
         validated = np.flatnonzero(self.fold_of != NEVER_HELD_OUT)
         for (_, _, label), path in progress(sorted(paths.items()), self.learner.name):
-            truth, choice = self.labels[validated, label], choices[label]
-            path_scores = self._held_out_scores(label, path).take(validated, axis=1)
-            path_f = Confusion.of(truth[:, None], path_scores.T > 0).f(self.beta).tolist()
+            scores = self._held_out_scores(label, path).take(validated, axis=1)
+            f = Confusion.of(self.truth[:, [label]], scores.T > 0).f(self.beta)
+            yield label, path, scores, f.tolist()
+
+    def _try(self, stage: int, grids: dict[int, list[Point]], choices: dict[int, Choice]) -> None:
+        for label, path, path_scores, path_f in self.held_out(grids):
+            truth, choice = self.truth[:, label], choices[label]
             for point, scores, f in zip(path, path_scores, path_f, strict=True):
                 choice.trace.append((stage, point, f))
                 if f < max(choice.merit[0], *path_f):
                     continue
                 # Rare classes often tie, even at zero. The better ranking then wins.
-                cut, f_at_cut = best_cut(truth, scores, self.beta)
-                if (f, f_at_cut) > choice.merit:
-                    choice.point, choice.merit, choice.scores = point, (f, f_at_cut), scores.copy()
-                    choice.threshold = cut if f_at_cut > max(f, _LEAST_USEFUL_F) else 0.0
+                if (merit := (f, best_cut(truth, scores, self.beta)[1])) > choice.merit:
+                    choice.point, choice.merit, choice.scores = point, merit, scores.copy()
+
+    @cached_property
+    def truth(self) -> Booleans:
+        """The labels of the held-out documents."""
+        return np.asfortranarray(self.labels[self.fold_of != NEVER_HELD_OUT])
 
     @cached_property
     def _parts(self) -> list[tuple[Booleans, Booleans]]:

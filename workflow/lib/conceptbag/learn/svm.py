@@ -52,7 +52,7 @@ class _Svm:
         # Rounded, so that unit rows get exactly the thesis's grid.
         self._mean_square = float(f"{squares[squares > 0].mean():.3g}") if squares.any() else 1.0
         grid = SvmGrid(learner, self._mean_square)
-        self.coarse_grid, self.fine_grid = grid.coarse, grid.fine
+        self.coarse_grid, self.fine_grid, self.default_point = grid.coarse, grid.fine, grid.default
 
 
 class GramSvm(_Svm):

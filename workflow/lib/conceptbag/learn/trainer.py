@@ -32,6 +32,10 @@ class Trainer(Protocol):
 
     def coarse_grid(self) -> list[Point]: ...
 
+    def default_point(self) -> Point:
+        """The point of the coarse grid that stays unless another is clearly better."""
+        ...
+
     def fine_grid(self, best: Point) -> list[Point]: ...
 
     def scores(

@@ -12,6 +12,7 @@ from conceptbag.learn.class_model import ClassModel
 from conceptbag.learn.decisions import DecisionRule
 from conceptbag.learn.fold_models import TRACE_COLUMNS, FoldModels, with_inner_scores
 from conceptbag.learn.label_tree import LabelTree, class_centroids, fit_label_tree
+from conceptbag.learn.skill import lacks_skill, withholding
 from conceptbag.learn.thresholds import tune_on_probabilities
 from conceptbag.matrices import Floats, Matrix, check_dense_size, is_sparse, unit_rows
 from conceptbag.represent.features import Features
@@ -46,7 +47,8 @@ def fit_tree_on_fold(
         DecisionRule(np.zeros(labels.shape[1])),
         with_values(inner_scores, expit(inner_scores.data)), labels[held_out], beta,
     )  # fmt: skip
-    rule = DecisionRule(logit(rule.thresholds))
+    lacks = lacks_skill(inner_scores, labels[held_out])
+    rule = DecisionRule(withholding(logit(rule.thresholds), lacks))
     fitted = FoldModels(
         [] if len(split.test) else [model],  # a tree is large, and only an export reads it
         rule.thresholds, np.empty((0, len(TRACE_COLUMNS))), scores, rule(scores),

@@ -3,7 +3,7 @@
 Which candidate is a study's best is known only once it has run, so no rule can name its stages.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -35,6 +35,7 @@ class Refitter:
     fit_on: str
     beta: float
     seed: int
+    rules: Sequence[str]
     vectors_file: str | None = None  # its embeddings or word vectors, if it has any
 
     @classmethod
@@ -46,14 +47,15 @@ class Refitter:
             Representation(**sweep["representations"][representation]),
             Learner(**sweep["learners"][learner]),
             min_documents,
-            **{key: sweep[key] for key in ("fit_on", "beta", "seed")},
+            **{key: sweep[key] for key in ("fit_on", "beta", "seed", "rules")},
             vectors_file=sweep["vectors"].get(representation),
         )
 
     def fit(self, tokens: Tokens, split: Split, threads: int = 1) -> Record:
         """The record of its `FoldModels`."""
         features = self._features(tokens, split)
-        return fit_fold(features, split, self.learner, self.beta, self.seed, threads).record()
+        fitted = fit_fold(features, split, self.learner, self.beta, self.seed, threads, self.rules)
+        return fitted.record()
 
     def representable(self, tokens: Tokens, rows: Integers) -> Integers:
         """Stored vectors are of the study's own corpus, and a user's may lack some."""

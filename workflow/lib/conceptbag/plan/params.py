@@ -144,7 +144,7 @@ class Params:
         study = self._study(wildcards)
         learner = self.plan.learner(wildcards.study, wildcards.learner)
         settings = {"learner": asdict(learner), "beta": study.evaluation.beta, "seed": study.seed}
-        return settings | self._estimators([learner])
+        return settings | self._estimators([learner]) | {"rules": sorted(study.thresholds)}
 
     @staticmethod
     def _estimators(learners: list[Learner]) -> Settings:
@@ -192,7 +192,7 @@ class Params:
         }
 
     def list_warnings(self, wildcards: Wildcards) -> Settings:
-        return {
+        return self._candidates(wildcards) | {
             "beta": self._study(wildcards).evaluation.beta,
             "word_vectors": Files(self.plan).all_word_vectors(wildcards),
         }
@@ -241,6 +241,7 @@ class Params:
             },
             "vectors": Files(self.plan).stored_vectors(wildcards.study),
             "fit_on": study.fit_on,
+            "rules": sorted(study.thresholds),
             "beta": study.evaluation.beta,
             "seed": study.seed,
         }

@@ -26,6 +26,7 @@ class Learner:
     C: Grid | None = None
     J: Grid = (1.0,)
     gamma: Grid | None = None
+    tuning: Literal["shared", "per-class"] = "shared"
     degree: Annotated[int, Interval(ge=2, le=10)] = 2
     solver: Literal["auto", "liblinear"] = "auto"
     rounds: Annotated[int, Interval(ge=1, le=5000)] = 10
@@ -47,12 +48,12 @@ class Learner:
         if self.takes_many_classes:
             return {"kind", "name"}
         own = {
-            "svm-linear": {"C", "J", "solver"},
-            "svm-rbf": {"C", "J", "gamma"},
-            "svm-poly": {"C", "J", "degree"},
+            "svm-linear": {"C", "J", "tuning", "solver"},
+            "svm-rbf": {"C", "J", "gamma", "tuning"},
+            "svm-poly": {"C", "J", "tuning", "degree"},
             "adaboost": {"rounds"},
             "stump": set(),
-            "sklearn": {"estimator", "params"},
+            "sklearn": {"estimator", "params", "tuning"},
         }[self.kind]
         return (
             own | {"kind", "name", "sampling"} | ({"ratio"} if self.sampling != "none" else set())
