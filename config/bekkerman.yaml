@@ -10,7 +10,7 @@ corpora:
 studies:
   bekkerman-20ng:
     corpus: newsgroups
-    preprocessing: &preprocessing {language: none, min_documents: 1}
+    preprocessing: &preprocessing {language: none, mask: false, min_documents: 1}
     evaluation: &evaluation {folds: 4, validation: 0.25, keep_related: false}
     representations: &representations
       - {kind: ib, k: [10, 30, 100, 300]}
@@ -39,7 +39,7 @@ studies:
   bekkerman-reuters:
     corpus: reuters-top10
     # On the training stories, clusters do five points better without the rarest words.
-    preprocessing: {language: none, min_documents: 5}
+    preprocessing: {language: none, mask: false, min_documents: 5}
     evaluation: {split: given, validation: 0.25, keep_related: false}
     representations: *representations
     learners: *learners

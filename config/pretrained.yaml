@@ -9,7 +9,7 @@ studies:
   pretrained:
     corpus: newsgroups-3000
     # The thesis's protocol.
-    preprocessing: {language: english, min_words: 5, min_documents: 3}
+    preprocessing: {language: english, mask: false, min_words: 5, min_documents: 3}
     evaluation: {keep_related: false}
     learners: [{kind: svm-linear, tuning: per-class}]
     representations:

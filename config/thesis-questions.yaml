@@ -9,7 +9,7 @@ studies:
   density:
     corpus: newsgroups-3000
     # The thesis's protocol.
-    preprocessing: &preprocessing {language: english, min_words: 5, min_documents: 3}
+    preprocessing: &preprocessing {language: english, mask: false, min_words: 5, min_documents: 3}
     evaluation: &evaluation {keep_related: false}
     learners: &learners [{kind: svm-linear, tuning: per-class}]
     representations:

@@ -36,7 +36,7 @@ studies:
   thesis-20ng:
     corpus: newsgroups-3000
     # The thesis's protocol.
-    preprocessing: &preprocessing {language: english, min_words: 5, min_documents: 3}
+    preprocessing: &preprocessing {language: english, mask: false, min_words: 5, min_documents: 3}
     evaluation: &evaluation {keep_related: false}
     representations: &representations
       - {kind: bow}

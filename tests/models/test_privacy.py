@@ -14,13 +14,19 @@ from conceptbag import BagOfConcepts
 from conceptbag.artifacts import split_record
 from conceptbag.auto.pool.selection import Unlabelled
 from conceptbag.auto.views import View
+from conceptbag.corpora.corpus import Corpus
+from conceptbag.errors import InputError
 from conceptbag.matrices import dense
 from conceptbag.models.explanation import driving_words
 from conceptbag.models.fitting import fit_auto
 from conceptbag.models.profiles import Profiles, TextTerms
 from conceptbag.models.saved_form import load_model, save_model
-from conceptbag.settings.representation import Terms
+from conceptbag.represent.bag import fit_bag
+from conceptbag.represent.text_map import TextMap
+from conceptbag.settings.representation import Representation, Terms
+from conceptbag.settings.study import Preprocessing
 from conceptbag.text.terms import Sequences
+from conceptbag.text.tokenize_corpus import tokenize_corpus
 from invented import make_corpus
 
 SECRETS = [
@@ -88,6 +94,31 @@ def test_a_representations_record_is_masked_and_holds_no_word():
     assert_holds_no_word(pickle.dumps(first.text_map_.record()))
     nearest = pickle.loads(pickle.dumps(first)).nearest_concepts("Quillfeather", 3)
     assert {word for word, _ in nearest} == {"longnumber", "emailaddress", "webaddress"}
+
+
+def corpus_of(texts):
+    count = len(texts)
+    return Corpus(
+        list(map(str, range(count))), [""] * count, texts, [["a"]] * count, [None] * count, [], ""
+    )
+
+
+@pytest.mark.parametrize(
+    ("keys", "terms"),
+    [({}, ["emailaddress", "to"]), ({"mask": False}, ["example", "org", "to", "zorvik"])],
+)
+def test_a_study_masks_unless_told_not_to_and_its_candidate_reads_as_it_did(keys, terms):
+    texts = ["to zorvik@example.org"]
+    tokens = tokenize_corpus(corpus_of(texts), Preprocessing("none", **keys))[0]
+    bag = fit_bag(tokens.sequences, Terms(), 1)
+    assert bag.vocabulary == terms
+    saved = TextMap.of(tokens.tokenizer, bag, Representation("bow"), {}).record()
+    assert TextMap(**saved).counts(texts).toarray().tolist() == [[1] * len(terms)]
+
+
+def test_a_column_of_long_numbers_is_still_no_text():
+    with pytest.raises(InputError, match="digits or signs alone"):
+        tokenize_corpus(corpus_of(["12345678", "87654321"]), Preprocessing())
 
 
 @pytest.mark.parametrize("terms", [Terms(), Terms(char_ngrams="2-3")])

@@ -29,6 +29,7 @@ class Preprocessing:
     stemming: bool = True
     stop_list: bool | str = True
     lowercase: bool = True
+    mask: bool = True
     min_words: Annotated[int, Ge(0)] = 0
     min_documents: Annotated[int, Ge(1)] | Literal["auto"] = "auto"
 

@@ -19,6 +19,7 @@ from conceptbag.text.chosen_preprocessing import (
 )
 from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.duplicates import text_groups
+from conceptbag.text.masking import NUMBER
 from conceptbag.text.terms import Sequences, document_frequencies
 from conceptbag.text.tokenizer import Tokenizer
 from conceptbag.text.tokens import Tokens
@@ -33,7 +34,7 @@ def tokenizer_for(preprocessing: Preprocessing, own_stop_words: list[str] | None
     else:
         stop_words = languages.stop_words(preprocessing.language)
     stem_language = preprocessing.language if preprocessing.stemming else "none"
-    return Tokenizer(stem_language, stop_words, preprocessing.lowercase)
+    return Tokenizer(stem_language, stop_words, preprocessing.lowercase, mask=preprocessing.mask)
 
 
 def too_short_reason(min_words: int) -> str:
@@ -61,7 +62,7 @@ def tokenize_corpus(
         texts, ids = texts + extra_unlabelled.full_texts(), ids + extra_unlabelled.ids
         labels = labels + [None] * len(extra_unlabelled.ids)
         splits = splits + extra_unlabelled.splits
-    tokens = ChunkReader(tokenizer.tokens)(texts)
+    tokens = ChunkReader(tokenizer.tokens, tokenizer.mask)(texts)
     stems = tokens.mapped(lambda token: token.term)
     groups = text_groups(texts, tokenizer, np.array([split != "test" for split in splits]))
     labelled = np.array([document_labels is not None for document_labels in labels], bool)
@@ -71,7 +72,7 @@ def tokenize_corpus(
     scored = np.flatnonzero(labelled & long_enough)
     if not labelled.any():
         raise InputError("No document of the corpus has a label. Check its labels setting.")
-    if not any(token.word[0].isalpha() for token in tokens.words):
+    if not any(token.word[0].isalpha() and token.word != NUMBER for token in tokens.words):
         raise InputError(
             f"No document is left: all {labelled.sum():,} texts are digits or signs alone, "
             "or empty, and a study learns from words. Check that text names the right column."
