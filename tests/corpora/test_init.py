@@ -82,14 +82,14 @@ def test_any_file_name_gives_a_valid_config(run, write, name):
 
 
 @pytest.mark.parametrize(
-    ("rows", "words", "representations", "learners", "minimums"),
+    ("rows", "words", "representations", "learners"),
     [
-        (20, 30, 4, ["svm-linear", "svm-rbf"], (1, 1)),
-        (2_001, 30, 4, ["svm-linear"], (5, 3)),
-        (12_001, 3, 2, ["svm-linear"], (0, 2)),
+        (20, 30, 4, ["svm-linear", "svm-rbf"]),
+        (2_001, 30, 4, ["svm-linear"]),
+        (12_001, 3, 2, ["svm-linear"]),
     ],
 )
-def test_the_study_suits_the_corpus(run, write, rows, words, representations, learners, minimums):
+def test_the_study_suits_the_corpus(run, write, rows, words, representations, learners):
     run(write("a.csv", table(rows, words)), *COLUMNS)
     study, _ = written()
     assert study.auto
@@ -97,7 +97,7 @@ def test_the_study_suits_the_corpus(run, write, rows, words, representations, le
     assert len(study.representations) == representations
     assert [learner.kind for learner in study.learners] == learners
     assert (study.learners[0].C == (1,)) == (rows > 12_000)
-    assert (study.preprocessing.min_words, study.preprocessing.min_documents) == minimums
+    assert (study.preprocessing.min_words, study.preprocessing.min_documents) == (0, "auto")
 
 
 def test_a_pubmed_export_gets_its_frequent_headings(run, write):

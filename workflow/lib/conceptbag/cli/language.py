@@ -36,13 +36,11 @@ def check_language(flag: str) -> None:
 
 def choose_language(corpus: "Corpus", flag: str) -> LanguageChoice:
     """From the labelled documents that are not marked as test documents."""
+    from conceptbag.text.chosen_preprocessing import choosing_texts
     from conceptbag.text.recognition import MIXED, language_setting, recognise
-    from conceptbag.text.writing import Writing, evenly_spread
+    from conceptbag.text.writing import Writing
 
-    labelled = [row for row, labels in enumerate(corpus.labels) if labels is not None]
-    rows = [row for row in labelled if corpus.splits[row] != "test"] or labelled
-    rows = [rows[place] for place in evenly_spread(len(rows), 10_000)]
-    texts = [f"{corpus.titles[row]}\n{corpus.texts[row][:10_000]}" for row in rows]
+    texts = choosing_texts(corpus)
     language, notes = flag.lower(), []
     if language == RECOGNISED:
         code = recognise(texts)

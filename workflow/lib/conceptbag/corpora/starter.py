@@ -24,7 +24,6 @@ _TUNING_DOCUMENTS = 12_000
 _FEW_CLASSES = 300
 
 _TINY_CORPUS_DOCUMENTS = 300
-_SHORT_TEXT_WORDS = 20
 
 _BY_TIME = "{split: time, folds: 3}  # Trains on the past, and tests on what follows."
 _TEMPLATE = """\
@@ -37,7 +36,6 @@ studies:
     corpus: {name}{prebuild_from}
     preprocessing:
       language: {language}  # Picks the stemmer and the stop list; none turns both off.
-      min_words: {min_words}  # Texts with fewer, besides numbers and stop words, are left out.
       min_documents: {min_documents}  # Terms in fewer documents are left out.
     evaluation: {evaluation}
     representations:  # A list anywhere is swept, as in k: [90, 150].
@@ -61,10 +59,8 @@ def starter_config(
     """The text of the config, to be saved at `config`, and its study's name."""
     check_has_words(corpus, file)
     labelled = [row for row, labels in enumerate(corpus.labels) if labels is not None]
-    lengths = [len(f"{corpus.titles[row]} {corpus.texts[row]}".split()) for row in labelled]
-    min_words, min_documents = _minimums(sorted(filter(None, lengths)))
-    if char_ngrams and len(labelled) >= _TINY_CORPUS_DOCUMENTS:
-        min_documents = max(min_documents, 2)  # most n-grams are in one document only
+    # Most n-grams are in one document only.
+    min_documents = 2 if char_ngrams and len(labelled) >= _TINY_CORPUS_DOCUMENTS else "auto"
     is_split = {corpus.splits[row] for row in labelled} >= {"train", "test"}
     name, study = free_names(_corpus_name(file), "first-look", config, file)
     has_many = len({label for row in labelled for label in corpus.labels[row] or ()}) > _FEW_CLASSES
@@ -79,7 +75,6 @@ def starter_config(
         thresholds=_thresholds({len(corpus.labels[row] or ()) for row in labelled}, has_many),
         corpus=_corpus_entry(settings, file, folder),
         language=language,
-        min_words=min_words,
         min_documents=min_documents,
         evaluation="{split: given}" if is_split else _BY_TIME if settings.date else "{folds: 3}",
         representations="\n".join(f"      - {line}" for line in representations),
@@ -96,16 +91,6 @@ def _thresholds(label_counts: set[int], has_many_classes: bool) -> str:
     if has_many_classes:
         return "[tuned]" if 0 in label_counts else "[tuned-or-top]"
     return "[zero, tuned]" if 0 in label_counts else "[zero, tuned, tuned-or-top]"
-
-
-def _minimums(lengths: list[int]) -> tuple[int, int]:
-    """The thesis's 5 words and 3 documents, lowered where they would lose documents."""
-    has_short = lengths[0] < _SHORT_TEXT_WORDS  # which may be all stop words, as "not me" is
-    if len(lengths) < _TINY_CORPUS_DOCUMENTS:
-        return 0 if has_short else 1, 1
-    if lengths[len(lengths) // 2] < _SHORT_TEXT_WORDS:
-        return 0, 1 if len(lengths) <= _FULL_STUDY_DOCUMENTS else 2
-    return 0 if has_short else 5, 3
 
 
 def _representations(documents: int, has_many_classes: bool, char_ngrams: str | None) -> list[str]:
