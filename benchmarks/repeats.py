@@ -22,6 +22,7 @@ from conceptbag.evaluate.named_pairs import comparison_table
 from conceptbag.evaluate.scoring import StudyScores
 from conceptbag.evaluate.study_results import Candidate, Results
 from conceptbag.evaluate.tables import summarise
+from conceptbag.evaluate.verdicts import Verdicts
 from conceptbag.settings.config import parse_config
 from conceptbag.spreadsheets import write_csv
 
@@ -53,11 +54,12 @@ def statistics(results: Results, files: list[str]) -> dict[str, float]:
     scores.save_by_class(results.path(layout.SCORES))
     write_csv(results.path(layout.SUMMARY), summarise(scores.by_fold()))
     marks.append(time.process_time())
-    find_answer(results), compare_classes(results)
+    write_csv(results.path(layout.COMPARISONS), comparison_table(results))
     marks.append(time.process_time())
-    comparison_table(results)
+    verdicts = Verdicts(results)
+    find_answer(results, verdicts), compare_classes(results, verdicts)
     seconds = np.diff([*marks, time.process_time()])
-    return dict(zip(("scores", "verdicts", "pairs"), seconds, strict=True))
+    return dict(zip(("scores", "pairs", "verdicts"), seconds, strict=True))
 
 
 def peer_seconds(results: Results) -> float:

@@ -7,7 +7,8 @@ from sklearn.metrics import f1_score
 
 from conceptbag import matrices
 from conceptbag.evaluate.bootstrap import resample_f1, resample_ratios
-from conceptbag.evaluate.gains import Gain, Verdict, control_false_discoveries, interval
+from conceptbag.evaluate.gains import Gain, Verdict, control_false_discoveries
+from conceptbag.evaluate.sampling import Sampled
 
 
 def noisy(rng, truth, errors):
@@ -44,7 +45,7 @@ def test_interval_of_a_difference_agrees_with_scipy(case, average):
         [np.arange(400)], difference, n_resamples=2000, method="percentile", rng=1
     )
     a, b = resample(truth, [first, second])
-    found = interval(getattr(a, average) - getattr(b, average))
+    found = np.quantile(getattr(a, average) - getattr(b, average), [0.025, 0.975])
     assert found == pytest.approx(tuple(expected.confidence_interval), abs=0.004)
 
 
@@ -107,13 +108,12 @@ def test_a_class_that_a_resample_misses_is_not_a_zero():
 )
 def test_verdict_follows_the_t_table(errors, tries, examples, verdict):
     resampled = np.array(NormalDist(errors / 100, 0.01).quantiles(1000))
-    assert Gain.judged(errors / 100, resampled, tries, examples).verdict == verdict
+    own = Sampled(np.array([errors / 100]), resampled, examples, 0)
+    assert own.over(Sampled(np.zeros(1), 0 * resampled, examples, 0), tries).verdict == verdict
 
 
-def test_the_clear_classes_are_those_that_scipys_false_discovery_control_keeps():
-    p = np.random.default_rng(0).random(60) ** 4
-    gains = [Gain(1, 1, 1, each, Verdict.CLEAR if each < 0.05 else Verdict.DOUBTFUL) for each in p]
-    untested = [Gain(1, 1, 1, np.nan, Verdict.UNTESTED)] * 100
-    clear = [gain.verdict == Verdict.CLEAR for gain in control_false_discoveries(gains + untested)]
-    assert clear[:60] == (stats.false_discovery_control(p) <= 0.05).tolist()
-    assert 0 < sum(clear) < (p < 0.05).sum()
+def test_benjamini_and_hochbergs_procedure_on_paper():
+    """Of four tests, the sorted p-values are held against 0.0125, 0.025, 0.0375 and 0.05."""
+    gains = [Gain(1, 1, 1, p, Verdict.CLEAR) for p in (0.045, 0.02, 0.015)]
+    gains += [Gain(1, -1, 1, 0.5, Verdict.NOISE), *[Gain.untested(1)] * 9]
+    assert [gain.verdict.name[0] for gain in control_false_discoveries(gains)[:5]] == list("DCCNU")

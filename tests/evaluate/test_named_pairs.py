@@ -7,8 +7,13 @@ from conceptbag import layout
 from conceptbag.errors import ConfigError
 from conceptbag.evaluate.across_studies import rank_table
 from conceptbag.evaluate.bootstrap import resample_f1
-from conceptbag.evaluate.gains import Gain, Spread, Verdict, control_family
+from conceptbag.evaluate.comparisons import find_answer
+from conceptbag.evaluate.diagnosis import diagnose_study
+from conceptbag.evaluate.gains import Gain, Verdict, control_family
+from conceptbag.evaluate.learning_curve import LearningCurve
 from conceptbag.evaluate.named_pairs import comparison_table
+from conceptbag.evaluate.sampling import Sampled
+from conceptbag.evaluate.verdicts import Verdicts
 from conceptbag.settings.config import parse_config
 from report.staged import documents, stage
 
@@ -72,9 +77,53 @@ def test_holms_correction_on_paper():
 
 def test_the_overlap_on_paper():
     """The variances are 0.0001 and 0.0003 / 3, so Satterthwaite gives 4 / (1 / 100 + 1 / 2)."""
-    spread = Spread.of(0.02, np.tile([0.01, 0.03], 500), 101, np.array([0.01, 0.01, 0.04]), 1 / 3)
+    own = Sampled(np.array([0.01, 0.01, 0.04]), np.tile([0.01, 0.03], 500), 101, 1 / 3)
+    gain = own.over(Sampled(np.zeros(3), np.zeros(1000), 101, 1 / 3))
     reach = stats.t.ppf(0.975, 4 / 0.51) * 0.0002**0.5
-    assert spread == pytest.approx((0.02 - reach, 0.02 + reach, 0.0002**0.5, 4 / 0.51))
+    assert (gain.low, gain.high) == pytest.approx((0.02 - reach, 0.02 + reach))
+
+
+def test_a_share_with_a_binomials_variance_has_wilsons_interval():
+    error = (0.9 * 0.1 / 50) ** 0.5
+    share = Sampled(np.full(3, 0.9), np.tile([0.9 - error, 0.9 + error], 500), 10**9, 0.5)
+    expected = stats.binomtest(45, 50).proportion_ci(method="wilson")
+    assert share.interval() == pytest.approx(tuple(expected))
+
+
+@pytest.mark.parametrize(
+    ("evaluation", "ratio"),
+    [
+        ({"folds": 3}, 1 / 2),
+        ({"folds": 5, "repeats": 2}, 1 / 4),
+        ({"split": "holdout", "repeats": 3}, None),
+    ],
+)
+def test_the_ratio_is_that_of_test_to_training_documents(tmp_path, evaluation, ratio):
+    results = stage(tmp_path, documents({"a": 60, "b": 60}), evaluation=evaluation)
+    tested = len(results.first_repeat.tested)
+    assert results.drawing.test_to_training == pytest.approx(ratio or tested / (120 - tested))
+
+
+def test_folds_that_disagree_widen_every_interval(tmp_path):
+    """One fold's model is useless, which no resampling of the documents shows."""
+    skills = iter([0.0] * 2 + [5.0] * 4)
+    results = stage(
+        tmp_path,
+        documents({"a": 300, "b": 300}),
+        lambda *_: next(skills),
+        representations=[BOW],
+        thresholds="zero",
+    )
+    scores = pd.read_parquet(results.folder / "scores.parquet").query("`class` == 'a'")["f1"]
+    least = 2 * (scores.var() / 2) ** 0.5  # two of the paper's standard errors, less its 1/J
+    diagnosis = diagnose_study(results, Verdicts(results))
+    reader, files = results._reader, results._each_fold(layout.MODELS, **results.model._asdict())
+    curve = LearningCurve(reader, results.model, files, {}, seed=results.study.seed).table()
+    overall = find_answer(results, Verdicts(results)).intervals["micro"]
+    assert curve.loc[0, ["micro_f1_low", "micro_f1_high"]].tolist() == pytest.approx(overall)
+    own = diagnosis.classes["a"]
+    for low, high in (overall, diagnosis.intervals["micro_recall"], (own.f1_low, own.f1_high)):
+        assert high - low > least > 0.3
 
 
 def test_the_same_answers_in_five_repeats_are_no_surer_than_in_one():

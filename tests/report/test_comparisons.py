@@ -2,15 +2,55 @@ from collections import Counter
 
 import pytest
 
-from conceptbag.evaluate.comparisons import compare_classes, find_answer
+from conceptbag import layout
+from conceptbag.evaluate import comparisons
 from conceptbag.evaluate.gains import Verdict
-from report.staged import documents, stage
+from conceptbag.evaluate.named_pairs import comparison_table
+from conceptbag.evaluate.verdicts import Verdicts
+from conceptbag.report.build import build_report
+from conceptbag.spreadsheets import write_csv
+from report.staged import documents, read_page, stage, table_rows, text_of
 
 BOW, CONCEPTS = {"kind": "bow"}, {"kind": "boc", "reduce": "random", "k": 20}
 
 
+def find_answer(results):
+    return comparisons.find_answer(results, Verdicts(results))
+
+
+def compare_classes(results):
+    return comparisons.compare_classes(results, Verdicts(results))
+
+
+def test_a_difference_has_one_interval_and_one_verdict_on_the_whole_page(tmp_path):
+    """Holm's correction of the named pairs doubts leads that the other tables would not."""
+    results = stage(
+        tmp_path,
+        documents({f"class {number}": 60 for number in range(8)}),
+        lambda representation, name: 1.0 if representation == "bow" else 1 + int(name[-1]) / 12,
+        representations=[BOW, CONCEPTS],
+        learners=["stump"],
+        thresholds="zero",
+        compare=["bow", "dor_rm-k20-e2"],
+        evaluation={"folds": 5},
+    )
+    write_csv(results.path(layout.COMPARISONS), comparison_table(results))
+    build_report(results.folder, results.study)
+    page = read_page(results)
+
+    def unsigned(difference, interval, verdict):
+        return difference[1:], {end[1:] for end in interval.split(" to ")}, verdict
+
+    named = {row[0]: unsigned(*row[4:6], row[-1]) for row in table_rows(page, "pair-1")}
+    assert {verdict for *_, verdict in named.values()} == set(list(Verdict)[:3])
+    for table in ("gain-table", "words-table"):
+        shown = {row[0]: unsigned(*row[-3:]) for row in table_rows(page, table)}
+        assert len(shown) > 5 and shown == {name: named[name] for name in shown}
+    assert table_rows(page, "pair-table")[0][-1] in text_of(page.get_element_by_id("standing"))
+
+
 def test_the_luckiest_of_many_equals_is_not_called_better(tmp_path):
-    sizes = {f"class {number}": 100 for number in range(30)}
+    sizes = {f"class {number}": 100 for number in range(40)}
     representations = [BOW, CONCEPTS | {"seed": list(range(40))}]
     settings = {"thresholds": "zero", "evaluation": {"split": "holdout"}}
     results = stage(
@@ -23,9 +63,9 @@ def test_the_luckiest_of_many_equals_is_not_called_better(tmp_path):
 
 
 def test_a_planted_gain_is_found_in_its_class(study):
-    comparisons = compare_classes(study)
-    gain = comparisons["hard for words"].gain
-    assert (gain.verdict, comparisons["007"].gain.verdict) == (Verdict.CLEAR, Verdict.UNTESTED)
+    compared = compare_classes(study)
+    gain = compared["hard for words"].gain
+    assert (gain.verdict, compared["007"].gain.verdict) == (Verdict.CLEAR, Verdict.UNTESTED)
     assert 0.3 < gain.low < gain.value < gain.high
 
 

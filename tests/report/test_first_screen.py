@@ -84,17 +84,41 @@ def test_the_winner_s_losses_are_shown_beside_its_gains(tmp_path):
         learners=["stump"],
         thresholds="tuned",
         auto=True,
+        evaluation={"folds": 5},
     )
     build_report(results.folder, results.study)
     page = read_page(results)
     counts = pd.read_parquet(results.folder / "scores.parquet").query("`class` == 'lost'")
-    sums = counts.groupby("representation")[["tp", "fp", "fn"]].sum()
-    f1 = 2 * sums["tp"] / (sums["tp"] + sums.sum(axis=1))
+    f1 = (
+        (2 * counts["tp"] / counts.eval("2 * tp + fp + fn"))
+        .groupby(counts["representation"])
+        .mean()
+    )
     assert "candidates that were tried is the automatic model" in said(page, "winner")
     assert "In 2 of 3 classes it does better" in said(page, "classes-better")
     loss = f"lost (F1 {f1['bow'] - f1['auto']:.3f} lower: more than noise)"
     assert loss in said(page, "classes-worse")
     assert table_rows(page, "gain-table")[0][0] == "lost"
+
+
+def test_a_lost_rare_class_is_named_beside_a_better_total(tmp_path):
+    skills = {("auto", "rare"): -0.5, ("bow", "large"): 0.0}
+    results = stage(
+        tmp_path,
+        documents({"large": 150, "other": 90, "rare": 6}),
+        lambda *key: skills.get(key, 5.0),
+        representations=[{"kind": "bow"}],
+        learners=["stump"],
+        thresholds="tuned",
+        auto=True,
+    )
+    build_report(results.folder, results.study)
+    page = read_page(results)
+    counts = pd.read_parquet(results.folder / "scores.parquet").query("`class` == 'rare'")
+    found = counts.groupby("representation")["tp"].sum()
+    assert said(page, "failed").endswith(f"rare (found {found['auto']} of 6, against 6).")
+    assert "beats" not in said(page, "standing")
+    assert said(page, "standing").endswith("But it fails in rare.")
 
 
 @pytest.mark.parametrize(

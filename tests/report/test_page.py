@@ -116,7 +116,7 @@ def test_a_small_study_leaves_out_what_it_lacks(tmp_path, settings, said, figure
     assert {file.stem for file in (results.folder / "figures").iterdir()} == figures
 
 
-def test_a_long_tail_brings_all_classes_to_the_first_screen_if_the_tables_have_them(tmp_path):
+def test_a_long_tail_brings_all_classes_to_the_first_screen(tmp_path):
     sizes = {"yes": 40, "no": 30} | dict.fromkeys("abcdefgh", 2)
     results = stage(
         tmp_path, documents(sizes), representations=[{"kind": "bow"}], learners=["stump"]
@@ -125,11 +125,6 @@ def test_a_long_tail_brings_all_classes_to_the_first_screen_if_the_tables_have_t
     summary = pd.read_csv(results.folder / "summary.csv")
     (row,) = table_rows(read_page(results), "verdict-all")
     assert row[4].startswith(f"{summary['ndcg_at_5'][0]:.3f}")
-    # As the release before these measures left them.
-    summary.loc[:, :"unscored_label_share_sd"].to_csv(results.folder / "summary.csv", index=False)
-    (results.folder / "by_examples.csv").unlink()
-    build_report(results.folder, results.study)
-    assert "nDCG" not in text_of(read_page(results).find(".//main"))
 
 
 def test_a_second_build_gives_the_same_bytes(tmp_path):

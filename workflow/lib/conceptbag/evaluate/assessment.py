@@ -7,32 +7,31 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from conceptbag.evaluate.bootstrap import (
-    RESAMPLES,
-    centred,
-    examples_by_class,
-    resample_f1,
-    resample_ratios,
-)
+from conceptbag.evaluate.bootstrap import Drawing
 from conceptbag.evaluate.failed_classes import FailedClass, failed_classes
-from conceptbag.evaluate.gains import (
-    LEAST_EXAMPLES,
-    Gain,
-    Verdict,
-    control_false_discoveries,
-    interval,
-)
+from conceptbag.evaluate.gains import LEAST_EXAMPLES, Gain, Verdict, control_false_discoveries
 from conceptbag.evaluate.held_out import HeldOut
 from conceptbag.evaluate.hierarchy import Hierarchy, hierarchical_f1
 from conceptbag.evaluate.ranking_measures import RANKING_MEASURES, mean_measures
-from conceptbag.evaluate.sampling import document_terms
-from conceptbag.matrices import Floats, Integers, batches
+from conceptbag.evaluate.sampling import (
+    Interval,
+    Sampled,
+    class_f1,
+    document_ratios,
+    f1_averages,
+    intervals,
+)
+from conceptbag.matrices import Integers
 from conceptbag.measures import Confusion, decision_measures, score_measures
 
-Interval = tuple[float, float]
-_RATIOS = ("micro_f1", *RANKING_MEASURES, "micro_precision", "micro_recall")
-WITH_INTERVALS = ("macro_f1", "accuracy", *_RATIOS)
-_TAIL = 0.025
+WITH_INTERVALS = (
+    "macro_f1",
+    "accuracy",
+    "micro_f1",
+    *RANKING_MEASURES,
+    "micro_precision",
+    "micro_recall",
+)
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,6 @@ class Assessment:
     seed: int = 0
     beta: float = 1.0
     hierarchy: Hierarchy | None = None
-    tries: tuple[int, int] = (1, 1)  # the candidates that each side of a class was picked from
     # Where it is open whether some classes are one: those, and the same test with them as one.
     unsettled: Collection[str] = ()
     if_joined: "Assessment | None" = None
@@ -106,46 +104,39 @@ class Assessment:
     @cached_property
     def intervals(self) -> list[dict[str, Interval]]:
         """Empty if too few texts were tested."""
-        return [
-            {name: _interval(values, self.examples) for name, values in own.items()}
-            for own in self._resampled
-        ]
+        return list(map(intervals, self._sampled))
 
     @cached_property
     def gains(self) -> dict[str, Gain]:
         """The model less its rival. Empty if it has none."""
         if len(self.results) == 1:
             return {}
-        gains, (own, theirs) = {}, self._resampled
+        gains, (own, theirs) = {}, self._sampled
         for name in WITH_INTERVALS:
             value = self.measures[0][name] - self.measures[1][name]
             gains[name] = Gain.untested(value)
-            if name in own and name in theirs:
-                gains[name] = Gain.judged(value, own[name] - theirs[name], 1, self.examples)
+            if own and own[name].is_testable and theirs[name].is_testable:
+                gains[name] = own[name].over(theirs[name])
             if self.if_joined and gains[name].finding != self.if_joined.gains[name].finding:
                 gains[name] = replace(gains[name], verdict=Verdict.UNSETTLED)
         return gains
 
     @cached_property
-    def _resampled(self) -> list[dict[str, Floats]]:
+    def _sampled(self) -> list[dict[str, Sampled]]:
         if self.examples < LEAST_EXAMPLES:
             return [{} for _ in self.results]
         first, found = self.results[0], []
         systems = [each.scored(each.tuned_decisions) for each in self.results]
-        f1 = resample_f1(first.scored(first.truth.labels), systems, *self._drawing, by_class=False)
-        for result, own, measures in zip(self.results, f1, self.measures, strict=True):
-            parts, wholes = _ratio_terms(result)
-            ratios = resample_ratios(parts, wholes, *self._drawing)
-            values = dict(zip(_RATIOS, ratios, strict=True))
-            values["accuracy"] = values["p_at_1"]
-            values["macro_f1"] = centred(own.macro, measures["macro_f1"])
-            # A model that gives no label has no precision to resample.
-            found.append({name: v for name, v in values.items() if not np.isnan(v).all()})
+        averages = f1_averages(first.scored(first.truth.labels), systems, self._drawing)
+        for result, own in zip(self.results, averages, strict=True):
+            own |= document_ratios([result], "tuned", self._drawing)
+            own |= {"micro_f1": own.pop("micro_f1_all_classes"), "accuracy": own["p_at_1"]}
+            found.append(own)
         return found
 
     @property
-    def _drawing(self) -> tuple[Integers, Integers, int]:
-        return self.groups, np.zeros(len(self.groups), int), self.seed
+    def _drawing(self) -> Drawing:
+        return Drawing(self.groups, np.zeros(len(self.groups), int), self.seed, 0.0)
 
     @cached_property
     def class_counts(self) -> pd.DataFrame:
@@ -169,42 +160,20 @@ class Assessment:
     @cached_property
     def classes(self) -> pd.DataFrame:
         """`class_counts` with each F1's interval, and with a rival `against_f1` and `gain`."""
-        truth = self.results[0].truth
-        examples = examples_by_class(truth.labels, self.groups)
-        f1 = [np.where(truth.is_scored, counts.f(), np.nan) for counts in self.counts]
-        differences, spans = f1[0] - f1[-1], np.full((len(examples), 2), np.nan)
-        gains = {column: Gain.untested(differences[column]) for column in self.class_counts.index}
-        tested = np.flatnonzero(examples >= LEAST_EXAMPLES)
-        for batch in batches(len(tested), 4 * RESAMPLES):
-            columns = tested[batch]
-            systems = [each.tuned_decisions[:, columns] for each in self.results]
-            drawn = resample_f1(truth.labels[:, columns], systems, *self._drawing)
-            both = zip(columns, drawn[0].classes.T, drawn[-1].classes.T, strict=True)
-            for column, own, theirs in both:
-                spans[column] = _interval(own, examples[column])
-                value = differences[column]
-                tries = self.tries[int(value < 0)]
-                gains[column] = Gain.judged(value, own - theirs, tries, examples[column])
-        shown = self.class_counts.index
-        table = self.class_counts.assign(f1_low=spans[shown, 0], f1_high=spans[shown, 1])
+        shown = self.class_counts.index.to_numpy()
+        systems = [each.tuned_decisions[:, shown] for each in self.results]
+        spans, against, gains = [], [], []
+        for own, *theirs in class_f1(
+            self.results[0].truth.labels[:, shown], systems, self._drawing
+        ):
+            spans.append(own.interval())
+            against += [rival.value for rival in theirs]
+            gains += [own.over(rival) for rival in theirs]
+        low, high = np.reshape(spans, (-1, 2)).T
+        table = self.class_counts.assign(f1_low=low, f1_high=high)
         if len(self.results) == 1:
             return table
-        judged = control_false_discoveries(list(gains.values()))
+        gains = control_false_discoveries(gains)
         for place in np.flatnonzero(table["class"].isin(self.unsettled)):
-            judged[place] = replace(judged[place], verdict=Verdict.UNSETTLED)
-        return table.assign(against_f1=f1[1][shown], gain=judged)
-
-
-def _ratio_terms(result: HeldOut) -> tuple[Floats, Floats]:
-    """What each document adds above and below the line, in each of _RATIOS."""
-    parts, wholes = document_terms(result, "tuned")
-    sizes = (marks.sum(axis=1) for marks in (result.tuned_decisions, result.truth.labels))
-    hits = parts[:, 0] / 2
-    return np.column_stack([parts, hits, hits]), np.column_stack([wholes, *sizes])
-
-
-def _interval(resampled: Floats, examples: int) -> Interval:
-    """With no mistake, or no hit, all resamples agree. Clopper and Pearson's bound stands in."""
-    low, high = interval(resampled)
-    reach = _TAIL ** (1 / examples)
-    return (reach if low == 1 else low), (1 - reach if high == 0 else high)
+            gains[place] = replace(gains[place], verdict=Verdict.UNSETTLED)
+        return table.assign(against_f1=against, gain=gains)

@@ -17,12 +17,12 @@ RESAMPLES = 1000
 
 
 class Drawing(NamedTuple):
-    """How a study's tested documents are resampled. They come fold after fold."""
+    """How tested documents are resampled. They come fold after fold."""
 
     groups: Integers
     fold_of: Integers
     seed: int
-    overlap: float  # the share of a fold's documents that are tested
+    test_to_training: float  # a mean fold's test documents for each of its training documents
 
 
 class Resampled(NamedTuple):

@@ -1,6 +1,7 @@
 """How good one model is and where it fails, from a study or from `conceptbag evaluate`.
 
 Every figure comes from counts over all tested documents, so each agrees with the counts beside it.
+A study's intervals and differences are those of its means over folds, as on the rest of its page.
 """
 
 from collections.abc import Collection, Mapping
@@ -14,18 +15,20 @@ from scipy.special import expit
 
 from conceptbag.evaluate.assessment import Assessment
 from conceptbag.evaluate.check_tables import class_table
+from conceptbag.evaluate.comparisons import ClassResult, model_by_class
 from conceptbag.evaluate.estimate import weakest_classes
 from conceptbag.evaluate.folds import SCORED
 from conceptbag.evaluate.gains import Gain, Verdict
 from conceptbag.evaluate.heat_map import MOST_CLASSES, shown_classes
-from conceptbag.evaluate.held_out import placed
 from conceptbag.evaluate.mistakes import Mistakes, class_mistakes, surest_mistakes
 from conceptbag.evaluate.model_check import ModelCheck
-from conceptbag.evaluate.study_results import Candidate, Results
+from conceptbag.evaluate.sampling import Interval, document_ratios, intervals
+from conceptbag.evaluate.study_results import Results
+from conceptbag.evaluate.verdicts import Verdicts
 from conceptbag.settings.study import AUTO
 
 _WEAKEST = 3
-_COUNTS, _SHARES = ["tp", "fp", "fn"], ["precision", "recall", "f1", "f1_low", "f1_high"]
+_COUNTS, _SHARES = ["tp", "fp", "fn"], ["precision", "recall", "f1"]
 
 
 class ClassFigures(NamedTuple):
@@ -41,6 +44,7 @@ class ClassFigures(NamedTuple):
     f1: float
     f1_low: float
     f1_high: float
+    mean_f1: float  # over folds
     against_f1: float  # the rival's
     gain: Gain | None  # over the rival
 
@@ -48,6 +52,7 @@ class ClassFigures(NamedTuple):
 @dataclass(frozen=True)
 class Diagnosis:
     whole: Assessment
+    intervals: dict[str, Interval]  # of its precision and recall, if enough texts were tested
     classes: dict[str, ClassFigures]  # the largest first
     names: Mapping[str, str]  # from a vocabulary
     weakest: dict[str, str | None]  # each with the class that it is most often taken for
@@ -80,17 +85,19 @@ class Diagnosis:
         ]
 
 
-def diagnose_study(results: Results) -> Diagnosis:
-    """A class's rival is its own best bag of words; for a bag of words, its best other."""
+def diagnose_study(results: Results, verdicts: Verdicts) -> Diagnosis:
+    model, by_class = results.model, model_by_class(results, verdicts)
+    spans = intervals(document_ratios(results.held_out(model), model.threshold, results.drawing))
     results = results.first_repeat
     whole = Assessment([results.model_result], results.drawing.groups, results.study.seed)
     sizes = results.class_sizes
     statuses = [results.folds.statuses[name] for name in sizes]
     listed = pd.DataFrame({"class": list(sizes), "size": list(sizes.values()), "status": statuses})
-    table = listed.merge(_with_rivals(results, whole).classes, "left", "class")
+    table = listed.merge(whole.class_counts, "left", "class")
+    judged = pd.DataFrame(by_class.values(), list(by_class), ClassResult._fields)
+    table = table.join(judged, "class")
     # As in the study's tables, a class that is not scored has no figures, rather than zeros.
-    unjudged = table.columns.intersection([*_SHARES, "against_f1", "gain"])
-    table.loc[table["status"] != SCORED, unjudged] = np.nan
+    table.loc[table["status"] != SCORED, _SHARES] = np.nan
     weakest = _weakest(whole)
     mistakes = class_mistakes(results, list(dict.fromkeys([*shown_classes(results), *weakest])))
     kinds = {learner.name: learner.kind for learner in results.study.learners}
@@ -98,7 +105,7 @@ def diagnose_study(results: Results) -> Diagnosis:
     if has_log_odds:
         mistakes = {name: list(map(_as_probabilities, own)) for name, own in mistakes.items()}
     figures = _figures(table.assign(documents=table["size"]))
-    return Diagnosis(whole, figures, results.names, weakest, mistakes, has_log_odds)
+    return Diagnosis(whole, spans, figures, results.names, weakest, mistakes, has_log_odds)
 
 
 def diagnose_check(check: ModelCheck) -> Diagnosis:
@@ -113,33 +120,12 @@ def diagnose_check(check: ModelCheck) -> Diagnosis:
     shown = list(dict.fromkeys([*table["class"][:MOST_CLASSES], *weakest]))
     mistakes = surest_mistakes(first.result, shown, check.whole.groups, quote)
     calibrated = first.model.scorer.calibrated
-    return Diagnosis(check.whole, _figures(table), check.names, weakest, mistakes, calibrated)
+    figures, spans = _figures(table.assign(mean_f1=table["f1"])), check.whole.intervals[0]
+    return Diagnosis(check.whole, spans, figures, check.names, weakest, mistakes, calibrated)
 
 
 def _weakest(whole: Assessment) -> dict[str, str | None]:
     return dict(weakest_classes(whole, _WEAKEST)[["class", "taken_for"]].values)
-
-
-def _class_rivals(results: Results) -> dict[str, Candidate]:
-    """Empty unless the study has both a bag of words and something else."""
-    scores = results.class_scores
-    is_words = results.model.representation in results.word_representations
-    others = scores[scores["is_words"] != is_words].drop_duplicates("class")
-    return {row["class"]: Candidate.of(row) for row in others.to_dict("records")}
-
-
-def _with_rivals(results: Results, whole: Assessment) -> Assessment:
-    if not (rivals := _class_rivals(results)):
-        return whole
-    own = whole.results[0]
-    given = results.outputs_by_class(dict(enumerate(map(rivals.__getitem__, results.classes))))
-    columns, width = own.truth.columns_of(results.classes), len(own.truth.classes)
-    theirs = replace(own, tuned_decisions=placed(given.decisions, columns, width))
-    is_words = results.model.representation in results.word_representations
-    own_side = int((results.summary["is_words"] == is_words).sum())
-    # The automatic model was named before any score was seen.
-    tries = (1 if results.study.auto else own_side, len(results.summary) - own_side)
-    return replace(whole, results=[own, theirs], tries=tries)
 
 
 def _as_probabilities(mistakes: Mistakes) -> Mistakes:

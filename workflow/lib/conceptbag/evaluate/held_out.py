@@ -140,7 +140,7 @@ class HeldOutReader:
         tested, trained = (np.array(list(map(len, own))) for own in (self.tested, self.training))
         units = self.folds.units[np.concatenate(self.tested)]
         fold_of = np.repeat(np.arange(len(tested)), tested)
-        return Drawing(units, fold_of, seed, float(np.mean(tested / (tested + trained))))
+        return Drawing(units, fold_of, seed, float(tested.sum() / trained.sum()))
 
     @cached_property
     def _truths(self) -> list[Truth]:
@@ -164,7 +164,7 @@ class HeldOutReader:
                 yield self._read(representation, learner, fold, next(files))
 
     def _read(self, representation: str, learner: str, fold: int, file: str) -> HeldOut:
-        # Upper bounds and an earlier release's models name no classes.
+        # Upper bounds name no classes.
         stored = load_record(
             file, ["scores", "tuned_decisions", "dimensions"], optional=["classes"]
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,21 +10,15 @@ import pandas as pd
 from scipy.sparse import vstack
 
 from conceptbag.artifacts import load_record
-from conceptbag.evaluate.bootstrap import (
-    RESAMPLES,
-    centred,
-    examples_by_class,
-    resample_f1,
-    resample_ratios,
-)
-from conceptbag.evaluate.gains import LEAST_EXAMPLES, Gain, control_false_discoveries, interval
+from conceptbag.evaluate.bootstrap import Drawing
+from conceptbag.evaluate.gains import Gain, control_false_discoveries
 from conceptbag.evaluate.held_out import HeldOutReader
 from conceptbag.evaluate.hierarchy import Hierarchy
 from conceptbag.evaluate.next_steps import nearest_half
+from conceptbag.evaluate.sampling import Sampled, class_f1, document_ratios, f1_averages
 from conceptbag.evaluate.scoring import StudyScores
 from conceptbag.evaluate.tables import summarise
-from conceptbag.matrices import Floats, Integers, Matrix, batches
-from conceptbag.measures import Confusion
+from conceptbag.matrices import Matrix
 from conceptbag.splits import sparse_labels
 
 _GAIN_COLUMNS = ["gain", "gain_low", "gain_high", "verdict"]
@@ -34,8 +28,7 @@ _CLASS_COLUMNS = ["class", "documents", "share", "f1_before", "f1", *_GAIN_COLUM
 class _Point(NamedTuple):
     row: pd.DataFrame  # of the table
     decisions: Matrix  # tested documents by scored classes
-    class_f1: Floats  # of the scored classes, as means over folds
-    terms: Floats  # each document's part above and below the line, in micro-F1 over all classes
+    over_all_classes: Sampled  # its micro-F1
 
 
 @dataclass(frozen=True)
@@ -52,17 +45,11 @@ class LearningCurve:
 
     def table(self) -> pd.DataFrame:
         table = pd.concat([point.row for point in self._points], ignore_index=True)
-        resampled = self._resampled(table)
-        for name, own in resampled.items():
-            table[[f"{name}_low", f"{name}_high"]] = list(map(interval, own))
-        measure = self.reader.folds.leading_measure
-        values, own = table[measure].to_numpy(), resampled[measure]
-        examples = len(np.unique(self._drawing[0]))
-        gains = [
-            Gain.judged(values[-1] - value, own[-1] - drawn, 1, examples)
-            for value, drawn in zip(values[:-1], own, strict=False)
-        ]
-        return table.join(_gain_table(gains))
+        figures = self._figures()
+        for name, own in figures.items():
+            table[[f"{name}_low", f"{name}_high"]] = [each.interval() for each in own]
+        *smaller, whole = figures[self.reader.folds.leading_measure]
+        return table.join(_gain_table([whole.over(each) for each in smaller]))
 
     def class_table(self, names: Mapping[str, str] | None = None) -> pd.DataFrame:
         """What each scored class gained from about half of the documents to all of them.
@@ -73,19 +60,12 @@ class LearningCurve:
         if not (smaller and folds.scored_classes):
             return pd.DataFrame(columns=_CLASS_COLUMNS)
         half = nearest_half(pd.concat([point.row for point in smaller], ignore_index=True))
-        before = smaller[half.name]
-        values = whole.class_f1 - before.class_f1
-        gains = list(map(Gain.untested, values))
-        examples = examples_by_class(self._truth, self._drawing[0])
-        tested = np.flatnonzero(examples >= LEAST_EXAMPLES)
-        for batch in batches(len(tested), 4 * RESAMPLES):
-            columns = tested[batch]
-            systems = [point.decisions[:, columns] for point in (before, whole)]
-            first, second = resample_f1(self._truth[:, columns], systems, *self._drawing)
-            for column, drawn in zip(columns, (second.classes - first.classes).T, strict=True):
-                gains[column] = Gain.judged(values[column], drawn, 1, examples[column])
+        systems, rows = [smaller[half.name].decisions, whole.decisions], []
+        for before, after in class_f1(self._truth, systems, self._drawing):
+            rows.append((before.value, after.value, after.over(before)))
+        *values, gains = zip(*rows, strict=True)
         sizes = sparse_labels(folds.labels, folds.scored_classes).sum(axis=0)
-        cells = (folds.scored_classes, sizes, half["share"], before.class_f1, whole.class_f1)
+        cells = (folds.scored_classes, sizes, half["share"], *values)
         table = pd.DataFrame(dict(zip(_CLASS_COLUMNS, cells, strict=False)))
         table = table.join(_gain_table(control_false_discoveries(gains)))
         if names:
@@ -109,37 +89,30 @@ class LearningCurve:
         row = summarise(scores.by_fold())
         row.insert(3, "share", share)
         row.insert(4, "documents", round(np.mean(sizes)))
-        decisions, class_f1, terms = [], [], []
-        for result in self.reader.read([self.candidate[:2]], files):
-            truth, given = result.truth.labels, result.decisions(threshold)
-            decisions.append(result.scored(given))
-            class_f1.append(Confusion.of(truth, given).f()[result.truth.is_scored])
-            terms.append([2 * (truth * given).sum(axis=1), truth.sum(axis=1) + given.sum(axis=1)])
-        return _Point(
-            row, vstack(decisions, format="csr"), np.mean(class_f1, axis=0), np.hstack(terms)
+        folds = partial(self.reader.read, [self.candidate[:2]], files)
+        decisions = vstack(
+            [fold.scored(fold.decisions(threshold)) for fold in folds()], format="csr"
         )
+        ratios = document_ratios(folds(), threshold, self._drawing)
+        return _Point(row, decisions, ratios["micro_f1_all_classes"])
 
-    def _resampled(self, table: pd.DataFrame) -> dict[str, Sequence[Floats]]:
-        """For each measure with an interval, each point's resamples."""
-        found: dict[str, Sequence[Floats]] = {}
+    def _figures(self) -> dict[str, list[Sampled]]:
+        """For each measure with an interval, each point's."""
+        found = {}
         if self.reader.folds.scored_classes:
             systems = [point.decisions for point in self._points]
-            drawn = resample_f1(self._truth, systems, *self._drawing, by_class=False)
-            found["micro_f1"] = [each.micro for each in drawn]
-            found["macro_f1"] = list(map(centred, (d.macro for d in drawn), table["macro_f1"]))
-        parts, wholes = np.stack([point.terms for point in self._points], axis=2)
-        return found | {
-            "micro_f1_all_classes": list(resample_ratios(parts, wholes, *self._drawing))
-        }
+            averages = f1_averages(self._truth, systems, self._drawing)
+            found = {name: [own[name] for own in averages] for name in averages[0]}
+        return found | {"micro_f1_all_classes": [point.over_all_classes for point in self._points]}
 
     @cached_property
     def _truth(self) -> Matrix:
         folds = self.reader.folds
         return sparse_labels(folds.labels, folds.scored_classes)[np.concatenate(self.reader.tested)]
 
-    @property
-    def _drawing(self) -> tuple[Integers, Integers, int]:
-        return self.reader.drawing(self.seed)[:3]
+    @cached_property
+    def _drawing(self) -> Drawing:
+        return self.reader.drawing(self.seed)
 
 
 def _gain_table(gains: Sequence[Gain]) -> pd.DataFrame:

@@ -1,15 +1,14 @@
 """The comparisons that a study names beforehand, overall and for each class."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from conceptbag.evaluate.bootstrap import RESAMPLES, examples_by_class, f1_by_fold
-from conceptbag.evaluate.gains import LEAST_EXAMPLES, Gain, control_family
-from conceptbag.evaluate.sampling import Sampled, of_classes, over_all_classes, over_scored_classes
+from conceptbag.evaluate.bootstrap import RESAMPLES, examples_by_class
+from conceptbag.evaluate.gains import Gain, control_family
+from conceptbag.evaluate.sampling import Sampled, class_f1, document_ratios, f1_averages
 from conceptbag.evaluate.study_results import Candidate, Results
 from conceptbag.matrices import batches
 
@@ -58,19 +57,18 @@ class _Pairs:
         return [figures[self._candidates.index(each)] for each in pair]
 
     def _row(self, pair: _Pair, about: list[Any], first: Sampled, second: Sampled) -> _Row:
-        if first.examples < LEAST_EXAMPLES:
-            gain = Gain.untested(round(first.value - second.value, 9))
-        else:
-            gain = first.over(second, self._results.drawing.overlap)
-        return [*map("/".join, pair), *about, first.value, second.value], gain
+        return [*map("/".join, pair), *about, first.value, second.value], first.over(second)
 
     def overall(self) -> Iterator[_Row]:
         results, documents = self._results, len(np.unique(self._results.tested))
         if results.folds.has_many_classes:
-            whole = (over_all_classes(results, each) for each in self._candidates)
+            whole = (
+                document_ratios(results.held_out(each), each.threshold, results.drawing)
+                for each in self._candidates
+            )
             figures = [{name: own[name] for name in _OF_MANY_CLASSES} for own in whole]
         else:
-            figures = over_scored_classes(results, self._systems)
+            figures = f1_averages(results.truth, self._systems, results.drawing)
         for pair in self._pairs:
             first, second = self._of(pair, figures)
             for name in first:
@@ -78,23 +76,10 @@ class _Pairs:
 
     def by_class(self) -> list[_Row]:
         results = self._results
-        examples = examples_by_class(results.truth, results.drawing.groups)
         sizes = examples_by_class(results.truth, results.tested).tolist()
-        drawn = of_classes(
-            results, self._systems, np.flatnonzero(examples >= LEAST_EXAMPLES), examples
-        )
+        classes = class_f1(results.truth, self._systems, results.drawing)
         rows: dict[_Pair, list[_Row]] = {pair: [] for pair in self._pairs}
-
-        @cache
-        def by_fold() -> list[Any]:
-            fold_of = results.drawing.fold_of
-            return [f1_by_fold(results.truth, own, fold_of).classes for own in self._systems]
-
-        for column, name in enumerate(results.classes):
-            if examples[column] >= LEAST_EXAMPLES:
-                figures = next(drawn)
-            else:
-                figures = [Sampled(own[:, column], own[:0, column], 0) for own in by_fold()]
+        for name, size, figures in zip(results.classes, sizes, classes, strict=True):
             for pair, own in rows.items():
-                own.append(self._row(pair, [name, sizes[column], "f1"], *self._of(pair, figures)))
+                own.append(self._row(pair, [name, size, "f1"], *self._of(pair, figures)))
         return [row for own in rows.values() for row in sorted(own, key=lambda row: -row[0][3])]

@@ -75,9 +75,7 @@ class Results:
 
     @property
     def warnings(self) -> list[str]:
-        """Empty if the folder has no such table."""
-        has_table = self.path(layout.WARNINGS).exists()
-        return self.table(layout.WARNINGS)["message"].tolist() if has_table else []
+        return self.table(layout.WARNINGS)["message"].tolist()
 
     @cached_property
     def comparisons(self) -> tuple[list[Row], dict[tuple[str, str], list[Row]]]:
@@ -175,9 +173,7 @@ class Results:
         return dict(zip(stored["ids"], stored["names"], strict=True))
 
     def by_examples(self, candidates: Sequence[Candidate]) -> list[tuple[dict[str, Any], ...]]:
-        """For each band with test labels, each candidate's row. An earlier release wrote none."""
-        if not self.path(layout.BY_EXAMPLES).exists():
-            return []
+        """For each band with test labels, each candidate's row."""
         rows = self.table(layout.BY_EXAMPLES).query("test_labels > 0").to_dict("records")
         own = ([row for row in rows if Candidate.of(row) == each] for each in candidates)
         return list(zip(*filter(None, own), strict=True))

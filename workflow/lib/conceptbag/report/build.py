@@ -15,6 +15,7 @@ from conceptbag.evaluate.next_steps import NextSteps
 from conceptbag.evaluate.study_results import Candidate, Results
 from conceptbag.evaluate.telling_words import cluster_mates, commonest_spellings, nearest_concepts
 from conceptbag.evaluate.tree_mistakes import best_candidates_mistakes
+from conceptbag.evaluate.verdicts import Verdicts
 from conceptbag.report.figures.canvas import save_charts
 from conceptbag.report.figures.catalogue import study_charts
 from conceptbag.report.figures.classes import heat_shades
@@ -31,7 +32,10 @@ def build_report(
 ) -> None:
     """`folder` is results/{study}, and `config` the text to show as the study's settings."""
     results = Results(Path(folder), study)
-    answer, comparisons = find_answer(results), compare_classes(results)
+    # What the first screen shows is judged first.
+    verdicts = Verdicts(results)
+    answer, diagnosis = find_answer(results, verdicts), diagnose_study(results, verdicts)
+    comparisons = compare_classes(results, verdicts)
     classes, heat = class_reports(results, comparisons), heat_map(results)
     steps = NextSteps.load(results.folder, bool(study.curve_shares))
     in_tree = best_candidates_mistakes(results, read_tree(Path(mesh_tree))) if mesh_tree else None
@@ -40,7 +44,7 @@ def build_report(
     compared = [results.model, *(Candidate.of(row) for row in (answer.best, answer.rival) if row)]
     is_best = results.model == Candidate.of(answer.best)
     page = render_page(
-        diagnose_study(results),
+        diagnosis,
         name=results.folder.name,
         steps=steps,
         failed=answer.failed if is_best else results.failed_classes(results.model, compared[1]),
@@ -50,7 +54,7 @@ def build_report(
         study=study,
         results=results,
         answer=answer,
-        over_model=None if is_best else find_answer(results, results.model),
+        over_model=None if is_best else find_answer(results, verdicts, results.model),
         columns=MEASURES,
         describe=partial(describe_candidate, study),
         explain=partial(explain_candidate, study),

@@ -140,7 +140,7 @@ class Methods:
         if study.evaluation.fold_count > 1:
             yield (
                 "To allow for the overlap of the training sets, we added the variance between "
-                "folds, times the test part's share of a fold, in the manner of the corrected"
+                "folds, times the ratio of test to training documents, after the corrected"
             )
             yield from ("resampled t-test", works.OVERLAP, ".")
         if study.compare:
