@@ -143,7 +143,8 @@ def _by_answers(own: Side, other: Side, sides: Sequence[Side]) -> Iterator[Link]
     plain = np.flatnonzero(is_plain)
     least = _OF_USUAL_AGREEMENT * _agreement(own.answers[plain], other.answers[plain])
     judge = own if other is file else other
-    for instead, lacked in _destinations(own, other, file, least).items():
+    for instead, shares in _destinations(own, other, file, least).items():
+        lacked = list(shares)
         rows = {each: np.flatnonzero(_has_any(own.answers, [each])) for each in lacked}
         least_confidence = _confidence(judge, plain) / 2
         known = [each for each in lacked if _confidence(judge, rows[each]) >= least_confidence]
@@ -155,7 +156,8 @@ def _by_answers(own: Side, other: Side, sides: Sequence[Side]) -> Iterator[Link]
         for each in lacked:
             rest = [column for column in (*known, *kept) if column != each]
             odds = 0.0 if other is file else _odds_of_sizes(own, other, each, rest, instead)
-            is_renamed = is_mutual and not any(side.has[[each, instead]].all() for side in sides)
+            is_renamed = is_mutual and shares[each] >= least
+            is_renamed &= not any(side.has[[each, instead]].all() for side in sides)
             # A file's mix of classes may be any, so its sizes can only raise a doubt.
             if own is not file and odds > _LOG_ODDS and (kept or is_mutual):
                 yield Link(each, instead, Evidence.SIZES)
@@ -165,16 +167,20 @@ def _by_answers(own: Side, other: Side, sides: Sequence[Side]) -> Iterator[Link]
                 yield Link(each, instead, Evidence.UNSURE)
 
 
-def _destinations(own: Side, other: Side, file: Side, least: float) -> dict[int, list[int]]:
-    """For a class of the other side, the lacked classes whose texts mostly go to it."""
-    found, given = defaultdict(list), own.answers.sum(axis=0)
+def _destinations(own: Side, other: Side, file: Side, least: float) -> dict[int, dict[int, float]]:
+    """For a class of the other side, the lacked classes whose texts go to it, with their shares."""
+    found: dict[int, dict[int, float]] = defaultdict(dict)
+    given = own.answers.sum(axis=0)
     sizes = own.has if own.sizes is None else own.sizes
     # A class that the file simply has no text of is still given now and then, by mistake.
     is_present = file.has | (given >= sizes / sizes.sum() * own.answers.nnz / 3)
     for lacked, moves in _moves(own.answers, other.answers, ~other.has & is_present).items():
-        best = max(moves, key=lambda move: move.texts)
-        if best.texts >= _LEAST_TEXTS and best.share >= least:
-            found[best.to].append(lacked)
+        # A name that never stands beside it is the likelier heir, even if it is poorly found.
+        beside = own.has | (file.has & file.has[lacked])
+        needed = {move.to: least if beside[move.to] else least / 2 for move in moves}
+        best = max(moves, key=lambda move: move.texts / needed[move.to])
+        if best.texts >= _LEAST_TEXTS and best.share >= needed[best.to]:
+            found[best.to][lacked] = best.share
     return found
 
 
