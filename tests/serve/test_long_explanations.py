@@ -15,7 +15,8 @@ def test_each_class_loses_what_it_does_when_the_word_is_deleted_by_hand(stacked)
     text = " ".join(2 * words)
     variants = [" ".join("" if w == gone else w for w in 2 * words) for gone in words]
     for label, found in zip([2, 0], driving_words_by_class(model, text, [2, 0], 2), strict=True):
-        losses = model.scorer.evidence([text], label) - model.scorer.evidence(variants, label)
+        evidence = model.scorer.evidence([text, *variants], [label])[:, 0]
+        losses = evidence[0] - evidence[1:]
         expected = {words[place]: losses[place] for place in np.argsort(-losses)[:2]}
         assert dict(found) == pytest.approx(expected, abs=1e-4)
     assert driving_words_by_class(model, text, [], 2) == []

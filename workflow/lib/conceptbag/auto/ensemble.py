@@ -87,10 +87,10 @@ class Ensemble(ReadsTexts):
         return self.stack.probabilities(scores), known
 
     def evidence(
-        self, texts: Sequence[str], label: int, embeddings: Floats | None = None
+        self, texts: Sequence[str], labels: list[int], embeddings: Floats | None = None
     ) -> Floats:
         log_odds = self.stack.log_odds(self.member_scores(texts, embeddings)[0])
-        return log_odds[:, label] - log_odds.mean(axis=1) * self.stack.exclusive
+        return log_odds[:, labels] - log_odds.mean(axis=1, keepdims=True) * self.stack.exclusive
 
     def member_shares(self) -> dict[str, Floats]:
         weights = self.stack.weights + 1e-12

@@ -52,13 +52,13 @@ class CandidateScorer(Artifact, UsesEncoder):
         return self._decide(vectors), np.array([len(text.split()) for text in texts])
 
     def evidence(
-        self, texts: Sequence[str], label: int, embeddings: Floats | None = None
+        self, texts: Sequence[str], labels: list[int], embeddings: Floats | None = None
     ) -> Floats:
         scores = self.score(texts, embeddings)[0]
         if not is_sparse(scores):
-            return scores[:, label]
+            return scores[:, labels]
         least = scores.data.min(initial=0)  # stands in where the class is off the shortlist
-        return least + with_values(scores, scores.data - least)[:, [label]].toarray().ravel()
+        return least + with_values(scores, scores.data - least)[:, labels].toarray()
 
     def member_shares(self) -> dict[str, Floats]:
         return {}

@@ -44,8 +44,7 @@ def driving_words_by_class(
         step = slice(start, start + _WORDS_A_STEP)
         # The whole text is in each step, since evidence is comparable only within one call.
         variants = ["".join(opening.parts), *map(opening.without, words[step])]
-        embeddings = model.embed(variants, threads)
-        evidence = np.array([model.scorer.evidence(variants, own, embeddings) for own in labels])
+        evidence = model.scorer.evidence(variants, list(labels), model.embed(variants, threads)).T
         losses[:, step] = evidence[:, :1] - evidence[:, 1:]
     return [_best(words, own, count, opening.keys) for own in losses]
 

@@ -48,9 +48,9 @@ class Scorer(Protocol):
         """The scores, and each text's number of known terms. `embeddings` spares the encoder."""
 
     def evidence(
-        self, texts: Sequence[str], label: int, embeddings: Floats | None = None
+        self, texts: Sequence[str], labels: list[int], embeddings: Floats | None = None
     ) -> Floats:
-        """Like one class's scores, but on a scale that does not flatten out near certainty."""
+        """Like scores (texts by `labels`), but on a scale that does not flatten near certainty."""
 
     def member_shares(self) -> dict[str, Floats]:
         """Each member's share of each class's vote. Empty if there are no members."""

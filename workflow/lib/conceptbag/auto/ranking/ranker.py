@@ -98,10 +98,11 @@ class Ranker(ReadsTexts):
         return vstack(scores, format="csr"), np.concatenate(known)
 
     def evidence(
-        self, texts: Sequence[str], label: int, embeddings: Floats | None = None
+        self, texts: Sequence[str], labels: list[int], embeddings: Floats | None = None
     ) -> Floats:
-        log_odds = self._log_odds(self._read(texts, embeddings), label)
-        return log_odds.data[log_odds.indices == label]
+        read = self._read(texts, embeddings)
+        listed = ((label, self._log_odds(read, label)) for label in labels)
+        return np.column_stack([own.data[own.indices == label] for label, own in listed])
 
     def member_shares(self) -> dict[str, Floats]:
         """All classes have the same."""
