@@ -65,3 +65,14 @@ def write_table(path, texts, labels, **columns):
 
 def bag_of(texts, min_documents=1, terms=None):
     return fit_bag(Sequences.of(text.split() for text in texts), terms or Terms(), min_documents)
+
+
+def make_threads(sizes, seed=0, signal=0.035):
+    """Messages, each with two replies that quote it. Also the labels, and each text's thread."""
+    openings, labels = make_corpus(sizes, seed, signal=signal)
+    rng, texts = np.random.default_rng(seed), []
+    for opening in openings:
+        quote = "> " + opening.replace("\n", "\n> ")
+        replies = (" ".join(rng.choice(WORDS[:120], 12)) for _ in range(2))
+        texts += [opening, *(f"{reply}\n\nOn Monday you wrote:\n{quote}" for reply in replies)]
+    return texts, [own for own in labels for _ in range(3)], np.arange(len(texts)) // 3
