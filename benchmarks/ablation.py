@@ -16,9 +16,11 @@ import harness
 from conceptbag.auto.ensemble import FittedMember
 from conceptbag.auto.members import DEFAULT_MEMBERS, ENCODER, MEMBERS, TrainingData
 from conceptbag.auto.training import MemberScores, fit_ensemble
+from conceptbag.learn.label_bounds import label_bounds
 from conceptbag.learn.thresholds import tune_on_probabilities
 from conceptbag.measures import Confusion, best_cut
-from conceptbag.models.fitting import label_bounds
+from conceptbag.models.holding_out import HoldingOut
+from conceptbag.ties import NO_TIES
 
 SEARCHED = "default, with searched cuts"
 SECONDS: Counter[str] = Counter()
@@ -81,7 +83,8 @@ def main() -> None:
     }
     for corpus in config["corpora"]:
         texts, labels = harness.labelled_part(arguments.folder, corpus, "train")
-        held_out = fit_ensemble(texts, labels, members=names, threads=harness.CORES)[1]
+        ties = HoldingOut.of(texts, labels, "english", NO_TIES).ties
+        held_out = fit_ensemble(texts, labels, members=names, threads=harness.CORES, ties=ties)[1]
         for title, members in sets.items():
             table[title][corpus] = cross_validated(held_out, members, title == SEARCHED)
     harness.show(list(table.values()))

@@ -23,6 +23,7 @@ from conceptbag.models.naming import known_classes
 from conceptbag.splits import classes_of, label_matrix, sparse_labels
 from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.tokenizer import Tokenizer
+from conceptbag.ties import Ties
 from invented import WORDS, make_corpus, make_indexed, make_vocabulary, write_table
 
 NAMES = make_vocabulary(450)
@@ -153,7 +154,7 @@ def test_a_label_is_read_as_words():
 
 def test_no_inner_fold_is_judged_by_members_that_saw_it_or_its_copies():
     groups = np.arange(len(LABELS)) // 2
-    folds = inner_folds(sparse_labels(LABELS, list(NAMES)), groups, 0)
+    folds = inner_folds(sparse_labels(LABELS, list(NAMES)), 0, Ties(groups))
     assert sorted(np.concatenate([fold.held_out for fold in folds])) == list(range(len(LABELS)))
     assert not any(np.isin(groups[fold.held_out], groups[fold.used]).any() for fold in folds)
 

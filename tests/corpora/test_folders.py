@@ -28,6 +28,11 @@ def test_a_folder_a_class(load, reviews):
     ]
 
 
+def test_a_copy_under_yes_and_no_is_not_one_text_with_both(load, write):
+    write("marks/0/a.txt", "Mixed")
+    assert load(write("marks/1/a.txt", "Mixed").parents[1]).labels == [["0"], ["1"]]
+
+
 @pytest.mark.parametrize("kind", ["zip", "gztar"])
 @pytest.mark.parametrize("root", [".", "my reviews"])
 def test_an_archive_reads_as_its_folder(load, reviews, tmp_path, kind, root):

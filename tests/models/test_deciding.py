@@ -1,21 +1,25 @@
 """Cuts that hold a precision, and texts that are unlike the labelled ones."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy.sparse import csr_array
+from scipy.special import expit
 from scipy.stats import binom
 
 from conceptbag import AutoClassifier
 from conceptbag.auto.pool.selection import Unlabelled
 from conceptbag.errors import ConfigError, ModelError
+from conceptbag.evaluate.coverage import Trial
 from conceptbag.learn.decisions import DecisionRule
 from conceptbag.learn.held_out_scores import HeldOutScores
 from conceptbag.models import familiarity
 from conceptbag.models.answers import Answers
 from conceptbag.models.deciding import Decider, coverage, decide
+from conceptbag.models.error_bounds import confidence_for_each_cut, texts_needed
 from conceptbag.models.fitting import fit_auto
 from conceptbag.models.precision import MarkedAnswers
 from conceptbag.models.profiles import Profiles, TextTerms
@@ -35,9 +39,11 @@ def marked(scores, labels, rule=ONE, calibrated=True, groups=None):
     return MarkedAnswers.of(held_out, rule, calibrated)
 
 
-def one_label(sureness, is_right, **options):
-    is_right = np.array(is_right, bool)
-    return marked(np.c_[sureness, 1 - sureness], np.c_[is_right, ~is_right], **options)
+def one_label(sureness, is_right, truth=None, **options):
+    """Answers in two classes, which by default are equally common."""
+    truth = np.arange(len(sureness)) % 2 if truth is None else truth
+    first = np.where(truth == np.array(is_right, bool), 1 - sureness, sureness)
+    return marked(np.c_[first, 1 - first], np.c_[truth == 0, truth == 1], **options)
 
 
 def fit(texts, labels, **options):
@@ -48,22 +54,83 @@ def fit(texts, labels, **options):
 @pytest.mark.parametrize("target", [0.8, 0.9, 0.95])
 def test_the_cut_is_the_lowest_that_a_binomial_test_allows(target):
     rng = np.random.default_rng(0)
-    sureness = (1 - 0.5 * rng.random(600) ** 2).round(2).astype(np.float32)  # with ties
-    is_right = rng.random(600) < sureness
+    sureness = 1 - np.round(31 * rng.random(2000) ** 2) / 64  # with ties
+    is_right, level = rng.random(2000) < sureness, 1 - confidence_for_each_cut(2000, target)
     passing = [
         cut
         for cut in np.unique(sureness)
-        if binom.sf(is_right[sureness >= cut].sum() - 1, (sureness >= cut).sum(), target) <= 0.1
+        if binom.sf(is_right[sureness >= cut].sum() - 1, (sureness >= cut).sum(), target) <= level
     ]
-    answers, accepted = one_label(sureness, is_right, groups=np.arange(600)), sureness >= passing[0]
+    answers, accepted = (
+        one_label(sureness, is_right, groups=np.arange(2000)),
+        sureness >= passing[0],
+    )
     assert answers.cuts(target).labelled == passing[0]
     expected = (target, accepted.mean(), is_right[accepted].mean())
     assert answers.coverage(target) == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("target", [0.8, 0.95, 0.99])
+@pytest.mark.parametrize("texts", [50, 300, 2000, 15_000])
+def test_the_stated_confidence_holds_over_all_cuts(target, texts):
+    """The exact chance that some cut passes, when every answer is right just that often."""
+    level = 1 - confidence_for_each_cut(texts, target)
+    passing = binom.ppf(level, np.arange(1, texts + 1), 1 - target).astype(int)
+    errors, passed = np.eye(1, passing[-1] + 2)[0], 0
+    for fewer_than in passing:
+        errors = errors * target + np.append(0, errors[:-1]) * (1 - target)
+        passed += errors[:fewer_than].sum()
+        errors[:fewer_than] = 0
+    assert passed <= 0.1
+    assert passed > 0.05 or texts < 2 * texts_needed(target)
+
+
+def rare_and_common(common, rare, seed):
+    """Probabilities that are right for a mix of 1,000 and 75."""
+    truth = np.repeat([0, 1], [common, rare])
+    evidence = np.random.default_rng(seed).normal(3 * truth - 1.5)
+    of_rare = expit(3 * evidence + np.log(75 / 1000))
+    return np.c_[1 - of_rare, of_rare], np.c_[truth == 0, truth == 1]
+
+
+def test_the_precision_holds_when_a_rare_class_becomes_common():
+    scores, truth = rare_and_common(3000, 2000, 99)
+    found = []
+    for seed in range(20):
+        trained = marked(*rare_and_common(1000, 75, seed), groups=np.arange(1075))
+        rows = np.arange(len(scores))
+        trial = Trial.of(trained, ONE, True, scores, csr_array(truth), None, rows, rows)
+        accepted = trial.tested.accepted(trained.cuts(0.95))
+        is_wrong = accepted & ~truth[rows, scores.argmax(axis=1)]
+        lost = is_wrong[3000:].mean()
+        found.append((accepted.mean(), is_wrong.sum() / max(1, accepted.sum()), lost))
+        assert trial.by_class(0.95)["accepted_as_other"][1] == is_wrong[3000:].sum()
+    accepted, wrong, lost = np.transpose(found)
+    assert (scores.argmax(axis=1) != truth.argmax(axis=1)).mean() > 0.1  # all that it would accept
+    assert np.median(accepted) > 0.5
+    assert np.quantile(wrong, 0.8) <= 0.05
+    assert wrong.max() < 0.07 and lost.max() < 0.1
+
+
+def test_a_class_that_is_clearly_under_the_target_gets_a_cut_of_its_own():
+    """Nine classes are always right. The tenth is right at 0.95, and half the time at 0.85."""
+    given, sureness = np.arange(2000) % 10, np.repeat([0.95, 0.85], 1000)
+    truth = np.where((given == 9) & (sureness < 0.9), np.arange(2000) // 10 % 18, given).clip(max=9)
+    scores = np.eye(10)[given] * sureness[:, None]
+    rule = DecisionRule(np.zeros(10), True, True)
+    answers = marked(scores, np.eye(10)[truth], rule, groups=np.arange(2000))
+    assert (truth == given).mean() > 0.97
+    accepted = answers.accepted(answers.cuts(0.95))
+    assert accepted.tolist() == ((given < 9) | (sureness > 0.9)).tolist()
+
+
 def test_few_texts_show_no_high_precision_however_often_they_are_repeated():
     def accepted(sureness, **options):
-        return one_label(sureness, [True] * len(sureness), **options).coverage(0.95).accepted
+        return (
+            one_label(sureness, [True] * len(sureness), 0 * sureness, **options)
+            .coverage(0.95)
+            .accepted
+        )
 
     assert 0.95**45 < 0.1 < 0.95**44
     assert accepted(np.linspace(0.9, 1, 45)) == 1
@@ -78,7 +145,7 @@ def test_with_several_labels_a_doubtful_one_holds_the_text_back():
     labels = np.repeat([[1, 0], [1, 0], [0, 0], [1, 0]], 100, axis=0)
     answers = marked(scores, labels, SEVERAL, groups=np.arange(400))
     cuts = answers.cuts(0.9)
-    assert cuts.label == pytest.approx(0.9)
+    assert cuts.labels == pytest.approx([0.9, 0.9])
     assert cuts.accepts(answers.answers)[::100].tolist() == [True, False, True, False]
     assert answers.coverage(0.9) == (0.9, 0.5, 1)
 
@@ -86,9 +153,9 @@ def test_with_several_labels_a_doubtful_one_holds_the_text_back():
 @pytest.mark.parametrize("form", [np.array, csr_array])
 def test_margins_count_from_the_rival_or_the_threshold(form):
     scores = form([[2.0, 1.5], [-0.25, -1.25]])
-    assert Answers.of(scores, ONE, False).sureness.tolist() == [0.5, 1]
+    assert Answers.of(scores, ONE, False, np.ones(3)).sureness.tolist() == [0.5, 1]
     tuned = DecisionRule(np.array([1.75, -1.0]))
-    assert Answers.of(scores, tuned, False).sureness.tolist() == [0.25, 0.25]
+    assert Answers.of(scores, tuned, False, np.ones(3)).sureness.tolist() == [0.25, 0.25]
 
 
 def test_likeness_is_the_cosine_and_cover_worked_out_on_paper():
@@ -114,6 +181,17 @@ def test_off_topic_texts_are_unfamiliar_and_others_hold_the_precision(options, t
     assert AutoClassifier.load(tmp_path).decide(STRAYS[:1], 0.9)[0][1:] == ("review", "unfamiliar")
     low, high = coverage(model, [0.9, 0.999])
     assert (low.accepted, high.accepted) == (pytest.approx(0.95, abs=0.03), 0)
+
+
+def test_the_share_that_is_accepted_is_within_the_range_foretold():
+    texts = make_corpus(dict.fromkeys("abc", 150), seed=99, signal=0.12)[0]
+    for seed in range(3):
+        model = fit(*make_corpus(SIZES, seed, signal=0.12), members=["words"])
+        low, high = map(
+            int, re.search(r"from (\d+)% to (\d+)%", Decider(model, 0.9).notes()[0]).groups()
+        )
+        accepted = np.mean([each.decision == "accept" for each in decide(model, texts, 0.9)])
+        assert low <= 100 * accepted <= high < low + 30
 
 
 def test_labels_that_are_mere_chance_hold_no_precision():

@@ -42,9 +42,10 @@ rule count_terms:
 
 
 rule make_folds:
-    """Deal the labelled documents into stratified folds."""
+    """Deal the labelled documents into stratified folds, keeping related texts together."""
     input:
-        layout.TOKENS,
+        tokens=layout.TOKENS,
+        corpus=files.corpus,
         changed=changed("make_folds", layout.FOLDS),
     output:
         layout.FOLDS,

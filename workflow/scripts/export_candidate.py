@@ -25,8 +25,10 @@ with job(snakemake) as settings:
         )
     fitted, split = FoldModels.load(snakemake.input.models), Split.load(snakemake.input.split)
     vocabulary = next(map(Vocabulary.load, snakemake.input.vocabulary), None)
-    thresholds = settings["thresholds"]
+    thresholds, beta = settings["thresholds"], settings["beta"]
     corpora = [snakemake.input.corpus, *snakemake.input.prebuild]
     texts = StudyTexts.load(corpora, snakemake.input.tokens)
-    model = candidate_model(source, features, fitted, split, thresholds, texts, vocabulary, spec)
+    model = candidate_model(
+        source, features, fitted, split, thresholds, texts, vocabulary, spec, beta
+    )
     save_model(snakemake.output[0], model)

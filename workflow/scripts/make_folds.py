@@ -1,11 +1,12 @@
+from conceptbag.corpora.corpus import read_corpus
 from conceptbag.evaluate.folds import make_folds
 from conceptbag.jobs import job
 from conceptbag.settings.study import Evaluation
+from conceptbag.text.related_in_study import related_in_study
 from conceptbag.text.tokens import Tokens
 
 with job(snakemake) as settings:
-    tokens = Tokens.load(snakemake.input[0])
+    tokens, evaluation = Tokens.load(snakemake.input.tokens), Evaluation(**settings["evaluation"])
     snakemake.params.class_limit.check(len(tokens.class_sizes))
-    make_folds(tokens, Evaluation(**settings["evaluation"]), settings["seed"]).save(
-        snakemake.output[0]
-    )
+    related = related_in_study(read_corpus(snakemake.input.corpus), tokens, evaluation)
+    make_folds(tokens, evaluation, settings["seed"], related).save(snakemake.output[0])

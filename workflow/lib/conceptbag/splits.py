@@ -27,12 +27,14 @@ class Split(Artifact):
     counts: dict[str, int] = field(default_factory=dict)  # of all terms, to size the jobs by
     groups: Integers | None = None  # of the training rows, if the corpus has `group`
     dates: Integers | None = None  # their ranks, if the split is by time
+    reviewed: Integers | None = None  # see `Ties`
     inner_by_time: bool = False  # the dates allow inner folds by time too
     withheld: Integers | None = None  # unlabelled rows of the test part's groups, or of its time
+    keep_related: bool = True  # as the study's key says
 
     @property
     def ties(self) -> Ties:
-        return Ties(self.groups, self.dates)
+        return Ties(self.groups, self.dates, self.reviewed)
 
     @property
     def inner_dates(self) -> Integers | None:

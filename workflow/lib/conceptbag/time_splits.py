@@ -36,12 +36,12 @@ def latest_windows(ties: Ties, count: int, share: float) -> Integers | None:
     if ties.dates is None:
         return None
     dates, nearest = _nearest_starts(ties, 1 - share + share * np.arange(count) / count)
-    starts = [
-        date for date in np.unique(dates[nearest]) if (ties.dates < date).mean() >= _LEAST_PAST
-    ]
+    judging = ties.judging(np.ones(len(ties.dates), bool))
+    own = ties.dates[judging]
+    starts = [date for date in np.unique(dates[nearest]) if (own < date).mean() >= _LEAST_PAST]
     fold_of = _windows(ties, np.array(starts, int))
     is_held_out = fold_of != NEVER_HELD_OUT
-    if is_held_out.mean() < _LEAST_INNER_SHARE * share:
+    if is_held_out[judging].sum() < max(1, _LEAST_INNER_SHARE * share * len(own)):
         return None
     fold_of[is_held_out] = np.unique(-fold_of[is_held_out], return_inverse=True)[1]
     return fold_of
@@ -60,7 +60,8 @@ def used_and_held_out(
 
 def _nearest_starts(ties: Ties, shares: Floats) -> tuple[Integers, Integers]:
     """The dates that can begin a window, and which have nearest these shares before them."""
-    dates, sizes = np.unique(np.asarray(ties.dates), return_counts=True)
+    dates = np.asarray(ties.dates)
+    dates, sizes = np.unique(dates[ties.judging(np.ones(len(dates), bool))], return_counts=True)
     before = np.cumsum(sizes)[:-1] / sizes.sum()
     nearest = [np.abs(before - share).argmin() for share in shares if len(before)]
     return dates[1:], np.array(nearest, int)

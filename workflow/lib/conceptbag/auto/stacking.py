@@ -129,7 +129,8 @@ def log_loss(z: Floats, targets: Floats, counted: Floats, exclusive: bool) -> tu
     if exclusive:
         z = z - z.max(axis=1, keepdims=True)
         z -= np.log(np.exp(z).sum(axis=1, keepdims=True))
-        losses, probabilities = -targets * z, np.exp(z)
+        # A stray document with two labels counts once for each.
+        losses, probabilities = -targets * z, np.exp(z) * targets.sum(axis=1, keepdims=True)
     else:
         losses, probabilities = (
             np.maximum(z, 0) + np.log1p(np.exp(-np.abs(z))) - targets * z,

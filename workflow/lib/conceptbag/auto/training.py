@@ -35,13 +35,13 @@ from conceptbag.auto.views import (
     words_to_learn,
 )
 from conceptbag.errors import ConfigError
+from conceptbag.learn.label_bounds import label_bounds
 from conceptbag.matrices import Booleans, Floats, Integers, Matrix
 from conceptbag.progress import progress
 from conceptbag.represent.encoder import Encoder, lasting_name
 from conceptbag.settings.representation import Terms
 from conceptbag.splits import NEVER_HELD_OUT, stratified_folds, stratified_holdout
 from conceptbag.text.chunks import ChunkReader
-from conceptbag.text.duplicates import text_groups
 from conceptbag.text.tokenizer import Tokenizer
 from conceptbag.text.writing import Writing
 from conceptbag.ties import NO_TIES, Ties
@@ -105,14 +105,14 @@ def fit_ensemble(
 
     `embeddings` spares running the encoder over the texts, and `encoder_spec` says what made them.
     """
-    names, exclusive = _member_names(members, encoder, texts), bool((labels.sum(axis=1) == 1).all())
+    names, exclusive = _member_names(members, encoder, texts), label_bounds(labels).gives_one
     tokenizer = Tokenizer.for_language(language)
     read_tokens, embed = ChunkReader(tokenizer.tokens), None
     if encoder:
         encode = Encoder(encoder, encoder_spec)
         encoder_spec, embed = encode.spec, partial(encode, threads=threads)
         embeddings = embed(texts) if embeddings is None else embeddings
-    fold_of, dates = _inner_folds(labels, text_groups(texts, tokenizer), ties, seed)
+    fold_of, dates = _inner_folds(labels, ties, seed)
     scored = np.flatnonzero(fold_of != NEVER_HELD_OUT)
     known = np.zeros_like(labels)
     folds = list(used_and_held_out(fold_of, dates))
@@ -228,11 +228,9 @@ def _fit_views(parts: Parts, members: list[str], classes: int) -> dict[str, View
     }
 
 
-def _inner_folds(
-    labels: Booleans, copies: Integers, ties: Ties, seed: int
-) -> tuple[Integers, Integers | None]:
+def _inner_folds(labels: Booleans, ties: Ties, seed: int) -> tuple[Integers, Integers | None]:
     """Each text's fold, and the dates if the folds are by time."""
-    enough, units = _ENOUGH_HELD_OUT / len(labels), ties.units(copies)
+    enough, units = _ENOUGH_HELD_OUT / len(labels), ties.units(np.arange(len(labels)))
     needed = int(np.ceil(_INNER_FOLDS * min(1, enough)))
     if (windows := latest_windows(ties, needed, min(LATER_HALF, enough))) is not None:
         return windows, ties.dates

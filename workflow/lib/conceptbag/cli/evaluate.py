@@ -34,11 +34,15 @@ def evaluate(
     ] = None,
     seed: Annotated[int, typer.Option(min=0, help="For the intervals.")] = 0,
     beta: Annotated[float, typer.Option(help="Of the F-measure beside F1 in summary.csv.")] = 1,
+    precision: Annotated[
+        float, typer.Option(metavar="P", help="The target to check for each class.")
+    ] = 0.95,
     cores: Annotated[int | None, typer.Option(min=1, help="All by default.")] = None,
 ) -> None:
     """Score a model on the labelled documents of a file; with --split, on those marked test."""
     from conceptbag.evaluate.model_check import check_models
     from conceptbag.models.parallel import usable_cores
+    from conceptbag.models.precision import check_precision
     from conceptbag.models.saved_form import load_model
     from conceptbag.report.check_folder import PAGE, check_folder_is_free, write_check
     from conceptbag.report.check_words import check_lines
@@ -46,6 +50,7 @@ def evaluate(
     from conceptbag.settings.validation import validate
 
     beta = validate(Evaluation, {"beta": beta}, "evaluate").beta
+    check_precision(precision)
     side_files = [flags.get("vocabulary"), flags.get("mesh_tree"), *flags.get("corrections", ())]
     check_folder_is_free(output, [file, *map(Path, filter(None, side_files))])
     models = [(str(path), load_model(path)[0]) for path in (model, against) if path]
@@ -64,6 +69,7 @@ def evaluate(
     check = check_models(
         models, corpus, file.absolute().name, vocabulary, beta=beta, seed=seed,
         cores=cores or usable_cores(), separator=flags.get("label_separator", ";"),
+        precision=precision,
     )  # fmt: skip
     write_check(output, check, corpus)
     for line in (*corpus.notes, *check_lines(check), f"Report: {output / PAGE}"):

@@ -48,9 +48,8 @@ def train(
     rows = zip(corpus.ids, corpus.full_texts(), corpus.labels, strict=True)
     ids, texts, names = zip(*(row for row in rows if row[2] is not None), strict=True)
     classes = classes_of(names)
-    ties = Ties.of(corpus.groups, corpus.dates).take(
-        np.array([n is not None for n in corpus.labels])
-    )
+    is_labelled = np.array([own is not None for own in corpus.labels])
+    ties = Ties.of(corpus.groups, corpus.dates, corpus.reviewed).take(is_labelled)
     ties.check_groups(2)
     if corpus.dates:
         ties.check_dated(ids, "--date")

@@ -1,6 +1,7 @@
 """The automatic model as a scikit-learn estimator over raw strings."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, Self
@@ -125,7 +126,8 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
     def predict(self, X: Iterable[str]) -> Any:
         scores = self._scores(X)
         if self.target_kind_ == "labels":
-            return self.classes_[best_classes(scores, 1)[:, 0]]
+            rule = replace(self.model_.rule, at_least_one=True, at_most_one=True)
+            return self.classes_[rule(scores).argmax(axis=1)]
         given = csr_array(self.model_.rule(scores)).astype(int)
         if self.target_kind_ == "lists":
             return [self.classes_[given.indices[a:b]].tolist() for a, b in pairwise(given.indptr)]

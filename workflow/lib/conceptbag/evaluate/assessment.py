@@ -21,6 +21,7 @@ from conceptbag.evaluate.sampling import (
     f1_averages,
     intervals,
 )
+from conceptbag.learn.label_bounds import label_bounds
 from conceptbag.matrices import Integers
 from conceptbag.measures import Confusion, decision_measures, score_measures
 
@@ -75,10 +76,10 @@ class Assessment:
 
     @cached_property
     def gives_one(self) -> bool:
-        """Whether every text has one label, and gets one from the model."""
+        """Whether every text gets one label from the model, and has one but for a few strays."""
         first = self.results[0]
-        marked = (first.truth.labels, first.tuned_decisions)
-        return all((marks.sum(axis=1) == 1).all() for marks in marked)
+        gets_one = (first.tuned_decisions.sum(axis=1) == 1).all()
+        return bool(gets_one) and label_bounds(first.truth.labels).gives_one
 
     @cached_property
     def measures(self) -> list[dict[str, float]]:

@@ -87,6 +87,10 @@ def next_step_tables(check: ModelCheck) -> dict[str, pd.DataFrame]:
         tables["conflicting_labels.csv"] = steps.conflicts
     if steps.coverage is not None:
         tables["coverage.csv"] = steps.coverage
+    if (accepted := check.accepted_classes) is not None:
+        tables["accepted_classes.csv"] = accepted = accepted.copy()
+        if check.names:
+            accepted.insert(1, "name", [check.names.get(label, "") for label in accepted["class"]])
     return tables
 
 

@@ -22,8 +22,16 @@ def held_out_estimate(model: Model) -> Assessment | None:
     labels = csr_array(held_out.labels, dtype=bool)
     sizes = origin.class_sizes if origin else labels.sum(axis=0)
     truth = Truth.of(list(map(str, model.classes)), labels, sizes)
-    result = HeldOut("", "", 0, truth, held_out.scores, model.rule(held_out.scores), 0)
+    decisions = model.rule(held_out.scores) if held_out.decisions is None else held_out.decisions
+    result = HeldOut("", "", 0, truth, held_out.scores, decisions, 0)
     return Assessment([result], held_out.independent)
+
+
+def is_flattered(model: Model) -> bool:
+    """Before format version 5, thresholds were tuned on the scores that give the estimate."""
+    assert model.held_out
+    has_none = model.rule.gives_one and model.scorer.calibrated and model.origin
+    return model.held_out.decisions is None and not has_none
 
 
 def held_out_texts(model: Model) -> int:

@@ -26,7 +26,7 @@ from conceptbag.splits import (
 )
 from conceptbag.storage import PathLike, atomic_path
 from conceptbag.text.tokens import Tokens
-from conceptbag.ties import NO_TIES, Ties
+from conceptbag.ties import NO_TIES, Ties, group_sizes
 from conceptbag.time_splits import (
     LATER_HALF,
     UsedAndHeldOut,
@@ -59,11 +59,22 @@ class Folds:
     ties: Ties = NO_TIES  # with dates only if the split is by time
     unlabelled: Integers | None = None  # with ties: their rows in the tokens table
     unlabelled_ties: Ties = NO_TIES
+    related: Integers | None = None  # shared within a thread or the like, if those were looked for
+
+    @property
+    def kin(self) -> Integers:
+        """Shared by the texts that go together for their words alone."""
+        return self.groups if self.related is None else self.related
+
+    @property
+    def related_sizes(self) -> Integers:
+        """Of the groups of related texts that were found."""
+        return group_sizes(np.zeros(0, int) if self.related is None else self.related)
 
     @cached_property
     def units(self) -> Integers:
         """What is dealt into folds, and resampled, as a whole."""
-        return self.ties.units(self.groups)
+        return self.ties.units(self.kin)
 
     def places(self, rows: Integers) -> Integers:
         """Of rows of the tokens table."""
@@ -72,6 +83,11 @@ class Folds:
     def training(self, fold: int) -> Booleans:
         """Of a fold of the first repeat."""
         return used_for(self.fold_of == fold, self.ties.dates)
+
+    @property
+    def parts(self) -> UsedAndHeldOut:
+        """The training and the test documents of each fold of the first repeat."""
+        return _parts(self.fold_of, self.ties)
 
     @property
     def scored_classes(self) -> list[str]:
@@ -88,11 +104,15 @@ class Folds:
 
     @property
     def one_label_each(self) -> bool:
-        return all(len(names) == 1 for names in self.labels)
+        """But for a few strays."""
+        from conceptbag.learn.label_bounds import label_bounds  # the Snakefile needs no scipy
+
+        return label_bounds(sparse_labels(self.labels, list(self.statuses))).gives_one
 
     def take(self, kept: Booleans) -> "Folds":
         ids, labels = list(compress(self.ids, kept)), list(compress(self.labels, kept))
         arrays = {key: getattr(self, key)[kept] for key in ("rows", "groups", "fold_of")}
+        arrays["related"] = None if self.related is None else self.related[kept]
         return replace(self, ids=ids, labels=labels, ties=self.ties.take(kept), **arrays)
 
     def split(self, fold: str, evaluation: Evaluation, seed: int) -> Split:
@@ -110,11 +130,12 @@ class Folds:
         classes = classes_of(compress(self.labels, used))
         labels = sparse_labels(self.labels, classes)
         labels = labels if self.has_many_classes else labels.toarray()
-        ties = self.ties.take(used)
-        inner, by_time = _inner_folds(labels[used], self.groups[used], ties, evaluation, seed + 1)
+        ties, tested = self.ties.take(used), self.ties.judging(tested)
+        inner_ties = ties.with_related(self.kin[used])
+        inner, by_time = _inner_folds(labels[used], inner_ties, evaluation, seed + 1)
         return Split(
             classes, self.rows[used], self.rows[tested], labels[used], labels[tested], inner,
-            self.counts, *ties, by_time, self._withheld(tested),
+            self.counts, *ties, by_time, self._withheld(tested), evaluation.keep_related,
         )  # fmt: skip
 
     def _withheld(self, tested: Booleans) -> Integers | None:
@@ -136,28 +157,33 @@ class Folds:
             "group": self.groups,
             "fold": self.fold_of,
         }
+        columns |= self.ties.columns() | ({} if self.related is None else {"related": self.related})
         arrays = (self.unlabelled, *self.unlabelled_ties)
         pool = [None if own is None else own.tolist() for own in arrays]
         described = {_METADATA_KEY: self.statuses, _COUNTS_KEY: self.counts, _POOL_KEY: pool}
         metadata = {key: json.dumps(value) for key, value in described.items()}
         with atomic_path(path) as scratch:
-            pq.write_table(pa.table(columns | self.ties.columns(), metadata=metadata), scratch)
+            pq.write_table(pa.table(columns, metadata=metadata), scratch)
 
     @classmethod
     def load(cls, path: PathLike) -> "Folds":
         table = pq.ParquetFile(path).read()
         columns, metadata = table.to_pydict(), table.schema.metadata
         rows, groups, fold_of = (np.array(columns[name]) for name in ("row", "group", "fold"))
-        pool = json.loads(metadata.get(_POOL_KEY, "[null]"))
+        pool = json.loads(metadata[_POOL_KEY])
         unlabelled, *ties = (None if own is None else np.array(own, int) for own in pool)
         return cls(
             rows, columns["id"], columns["labels"], groups, fold_of,
-            json.loads(metadata[_METADATA_KEY]), json.loads(metadata.get(_COUNTS_KEY, "{}")),
+            json.loads(metadata[_METADATA_KEY]), json.loads(metadata[_COUNTS_KEY]),
             Ties.in_table(table), unlabelled, Ties(*ties),
+            np.array(columns["related"]) if "related" in columns else None,
         )  # fmt: skip
 
 
-def make_folds(tokens: Tokens, evaluation: Evaluation, seed: int) -> Folds:
+def make_folds(
+    tokens: Tokens, evaluation: Evaluation, seed: int, related: Integers | None = None
+) -> Folds:
+    """`related` has a number for each labelled document, shared within a thread or the like."""
     rows = np.flatnonzero([labels is not None for labels in tokens.labels])
     names = [tokens.labels[row] or [] for row in rows]
     classes, groups = list(tokens.class_sizes), tokens.groups[rows]
@@ -175,11 +201,14 @@ def make_folds(tokens: Tokens, evaluation: Evaluation, seed: int) -> Folds:
         fold_of = _by_time(ties, ids, evaluation.folds)
     else:
         ties.check_groups(max(2, evaluation.folds_a_repeat))
-        fold_of = _drawn(labels, ties.units(groups), evaluation, seed)
-    parts, count = list(used_and_held_out(fold_of, ties.dates)), evaluation.folds_a_repeat
+        units = ties.units(groups if related is None else related)
+        fold_of = _drawn(labels, units, evaluation, seed)
+    parts, count = _parts(fold_of, ties), evaluation.folds_a_repeat
     statuses = dict(zip(classes, _statuses(labels, parts, count), strict=True))
     if SCORED not in statuses.values() and not _has_figures_over_all(labels, parts, count):
-        keys = [key for key, own in zip(("group", "date"), ties, strict=True) if own is not None]
+        keys = [
+            key for key, own in zip(("group", "date"), ties[:2], strict=True) if own is not None
+        ]
         raise InputError(
             f"No class can be scored: none has examples in all {count} test "
             "parts and their training parts. "
@@ -187,11 +216,16 @@ def make_folds(tokens: Tokens, evaluation: Evaluation, seed: int) -> Folds:
             f"{len(rows)} documents, and {len(set(groups))} of those differ in their terms. "
             f"Check the {' and the '.join(['labels', *keys])} setting, or use fewer folds."
         )
-    folds = Folds(rows, ids, names, groups, fold_of, statuses, tokens.counts, ties)
+    folds = Folds(rows, ids, names, groups, fold_of, statuses, tokens.counts, ties, related=related)
     if not ties.columns():
         return folds
     unlabelled = tokens.unlabelled
     return replace(folds, unlabelled=unlabelled, unlabelled_ties=all_ties.take(unlabelled))
+
+
+def _parts(fold_of: Integers, ties: Ties) -> UsedAndHeldOut:
+    """A reviewed document is left out of its fold's training part, but is not tested."""
+    return [(used, ties.judging(own)) for used, own in used_and_held_out(fold_of, ties.dates)]
 
 
 def _drawn(labels: Matrix, units: Integers, evaluation: Evaluation, seed: int) -> Integers:
@@ -201,16 +235,17 @@ def _drawn(labels: Matrix, units: Integers, evaluation: Evaluation, seed: int) -
 
 
 def _inner_folds(
-    labels: Matrix, groups: Integers, ties: Ties, evaluation: Evaluation, seed: int
+    labels: Matrix, ties: Ties, evaluation: Evaluation, seed: int
 ) -> tuple[Integers, bool]:
-    """And whether they are by time."""
+    """And whether they are by time. The groups of `ties` include the related texts."""
+    units = np.asarray(ties.groups)
     share, count = evaluation.validation_share, evaluation.inner_folds
     windows = latest_windows(ties, 1 if share else count, share or LATER_HALF)
     if windows is not None:
         return windows, True
     if share:
-        return stratified_holdout(labels, ties.units(groups), share, seed), False
-    return stratified_folds(labels, ties.units(groups), count, seed), False
+        return stratified_holdout(labels, units, share, seed), False
+    return stratified_folds(labels, units, count, seed), False
 
 
 def _by_time(ties: Ties, ids: list[str], count: int) -> Integers:

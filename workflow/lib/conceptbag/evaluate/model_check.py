@@ -17,7 +17,7 @@ from conceptbag.evaluate.assessment import Assessment
 from conceptbag.evaluate.class_links import Evidence, Side, find_links
 from conceptbag.evaluate.class_matching import class_names, common_ids
 from conceptbag.evaluate.common_classes import Change, CommonClasses
-from conceptbag.evaluate.coverage import Trial, coverage_table, own_classes_first
+from conceptbag.evaluate.coverage import TARGETS, Trial, coverage_table, own_classes_first
 from conceptbag.evaluate.documents import Documents
 from conceptbag.evaluate.held_out import HeldOut, Truth, placed
 from conceptbag.evaluate.hierarchy import Hierarchy
@@ -26,12 +26,13 @@ from conceptbag.evaluate.review import Review
 from conceptbag.evaluate.sheets import LabelCells
 from conceptbag.matrices import Booleans, Integers, Matrix
 from conceptbag.models.deciding import marked_answers
+from conceptbag.models.holding_out import HoldingOut
 from conceptbag.models.model import Model
 from conceptbag.models.scoring import score_labelled
 from conceptbag.splits import classes_of, sparse_labels
-from conceptbag.text.duplicates import text_groups
-from conceptbag.text.tokenizer import Tokenizer
 from conceptbag.ties import Ties
+
+NO_LABEL = "[]"  # as a sheet writes it
 
 
 class CheckedModel(NamedTuple):
@@ -81,8 +82,9 @@ class ModelCheck:
     names: dict[str, str]  # of the classes that a vocabulary names
     models: list[CheckedModel]
     whole: Assessment
-    separator: str = ";"  # between the labels in a cell
-    copies: Integers | None = None  # shared by identical texts, if the corpus has groups too
+    separator: str  # between the labels in a cell
+    copies: Integers  # shared by identical texts
+    precision: float  # the target that is shown for each class
     changes: Sequence[Change] = ()  # the classes that were merged, split or renamed
     possible_changes: Sequence[Change] = ()  # those that may have been, and are kept apart
 
@@ -124,26 +126,38 @@ class ModelCheck:
     def next_steps(self) -> NextSteps:
         review, name = self.review, self.models[0].name
         overview = review.overview((name, "", "tuned"), True, "micro_f1")
-        tables = (review.confusions, review.suspects(), review.conflicts, self._coverage())
+        coverage = self._trial and coverage_table([self._trial], sorted({*TARGETS, self.precision}))
+        tables = (review.confusions, review.suspects(), review.conflicts, coverage)
         return NextSteps(overview, *tables)
 
-    def _coverage(self) -> pd.DataFrame | None:
+    @cached_property
+    def accepted_classes(self) -> pd.DataFrame | None:
+        """What is accepted at the `precision`, for each class that is in the file or is given."""
+        if not self._trial:
+            return None
+        table = self._trial.by_class(self.precision)
+        table.insert(0, "class", [*map(str, self.models[0].model.classes), NO_LABEL])
+        table = table[(table["documents"] > 0) | (table["accepted"] > 0)]
+        return table.sort_values(["realised_high", "realised_precision"], kind="stable")
+
+    @cached_property
+    def _trial(self) -> Trial | None:
         """On the texts that the model was not trained on, since its cuts come from the others."""
         first = self.models[0]
         is_new = np.ones(len(self.labels), bool) if first.trained_on is None else ~first.trained_on
         if first.model.held_out is None or not is_new.any():
             return None
         model, rows = first.model, np.flatnonzero(is_new)
-        trial = Trial.of(
+        return Trial.of(
             marked_answers(model),
             model.rule,
             model.scorer.calibrated,
             first.own_scores[rows],
             own_classes_first(first.result.truth.labels[rows], first.columns),
             first.familiar[rows],
-            *(own[rows] for own in (self.copies, self.whole.groups) if own is not None),
+            self.copies[rows],
+            self.whole.groups[rows],
         )
-        return coverage_table([trial])
 
 
 def check_models(
@@ -156,6 +170,7 @@ def check_models(
     seed: int = 0,
     cores: int = 1,
     separator: str = ";",
+    precision: float = 0.95,
 ) -> ModelCheck:
     """`models` has the name of each. Documents whose labels are unknown are left out."""
     rows = [row for row, labels in enumerate(corpus.labels) if labels is not None]
@@ -186,17 +201,16 @@ def check_models(
     joined = [each.on(common) for each in checked]
     for each, own in zip(joined, own_classes, strict=True):
         _check_some_are_known(each, own, source, in_file)
-    groups = text_groups(documents.texts, Tokenizer.for_language(plain[0].scorer.language))
-    units = Ties.of(corpus.groups, None).take(np.array(rows)).units(groups)
+    ties = Ties.of(corpus.groups, None).take(np.array(rows))
+    holding = HoldingOut.of(documents.texts, truth.labels, plain[0].scorer.language, ties)
     whole = Assessment(
-        [each.result for each in joined], units, seed, beta, Hierarchy.of(vocabulary)
+        [each.result for each in joined], holding.units, seed, beta, Hierarchy.of(vocabulary)
     )
     in_doubt = np.unique(widest.columns[[link.lacked for link in doubts]])
     if doubts:
         if_joined = replace(whole, results=[widest.result(each.result) for each in checked])
         unsettled = {common.classes[at] for at in common.columns[np.isin(widest.columns, in_doubt)]}
         whole = replace(whole, unsettled=unsettled, if_joined=if_joined)
-    copies = None if corpus.groups is None else groups
     return ModelCheck(
         source,
         documents,
@@ -205,7 +219,8 @@ def check_models(
         joined,
         whole,
         separator,
-        copies,
+        holding.copies,
+        precision,
         list(common.changes.values()),
         [widest.changes[column] for column in in_doubt],
     )

@@ -70,13 +70,11 @@ class CandidateFolds:
 
     def trials(self) -> Iterator[Trial]:
         folds = self.reader.folds
-
-        def units(places: Integers) -> Integers | None:
-            return None if folds.ties.groups is None else folds.units[places]
-
         for result, columns, training, held_out, rule, familiar, test_familiar in self._folds():
             if held_out.groups is None:
-                held_out = replace(held_out, groups=folds.groups[training], units=units(training))
+                held_out = replace(
+                    held_out, groups=folds.groups[training], units=folds.units[training]
+                ).judging(folds.ties.take(training))
             tested = self.reader.tested[result.fold]
             yield Trial.of(
                 MarkedAnswers.of(held_out, rule, self.calibrated, familiar),
@@ -86,7 +84,7 @@ class CandidateFolds:
                 own_classes_first(result.truth.labels, columns),
                 test_familiar,
                 folds.groups[tested],
-                units(tested),
+                folds.units[tested],
             )
 
     def review(self, texts: Sequence[str], cells: LabelCells) -> Review:

@@ -13,7 +13,6 @@ from conceptbag.evaluate.held_out import HeldOutReader
 from conceptbag.matrices import Integers
 from conceptbag.settings.study import AUTO
 from conceptbag.splits import NEVER_HELD_OUT
-from conceptbag.time_splits import used_and_held_out
 
 _MOST_NAMED = 3
 _ENOUGH_GROUPS = 30
@@ -98,6 +97,11 @@ def repeated_test_texts(folds: Folds) -> Iterator[str]:
             f"{repeats:,} of the {tested:,} test texts repeat a training text, as the models "
             "see it. They are scored, so the figures may be higher than on new texts."
         )
+    if (related := _seen_in_training(folds, folds.kin)[0] - repeats) > 0:
+        yield (
+            f"{related:,} of the {tested:,} test texts are related to a training text, as replies "
+            "or near-copies are. The split is kept, so the figures may be higher than on new texts."
+        )
 
 
 def group_warnings(folds: Folds) -> Iterator[str]:
@@ -124,8 +128,7 @@ def group_warnings(folds: Folds) -> Iterator[str]:
 
 def _seen_in_training(folds: Folds, numbers: Integers) -> tuple[int, int]:
     """How many test documents share their number with a training one, and of how many."""
-    parts = used_and_held_out(folds.fold_of, folds.ties.dates)
-    seen = np.concatenate([np.isin(numbers[tested], numbers[used]) for used, tested in parts])
+    seen = np.concatenate([np.isin(numbers[own], numbers[used]) for used, own in folds.parts])
     return int(seen.sum()), len(seen)
 
 

@@ -1,7 +1,7 @@
 """Scores for training documents, from models that were fitted without them."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -22,12 +22,11 @@ class HeldOutScores(Artifact):
     scores: Matrix
     labels: Matrix
     groups: Integers | None = None  # shared by identical texts; None before format version 4
-    units: Integers | None = None  # shared within an author or the like, if there are groups
+    units: Integers | None = None  # shared by related texts, and within a group
+    decisions: Matrix | None = None  # by rules that were tuned without the document
 
     @classmethod
-    def of(
-        cls, rows: Integers, scores: Matrix, labels: Matrix, groups: Integers | None = None
-    ) -> Self:
+    def of(cls, rows: Integers, scores: Matrix, labels: Matrix, *rest: Any) -> Self:
         """From dense scores or a shortlist. A true class that a shortlist lacks has no score."""
         labels = csr_array(labels)
         if is_sparse(scores):
@@ -36,13 +35,12 @@ class HeldOutScores(Artifact):
             likeliest = best_in_rows(scores, LIKELIEST_KEPT)
             places = labels + with_values(likeliest, np.ones(likeliest.nnz, bool))
             kept = with_values(places, values_at(scores, places))
-        return cls(rows, with_values(kept, kept.data.astype(np.float32)), labels, groups)
+        return cls(rows, with_values(kept, kept.data.astype(np.float32)), labels, *rest)
 
-    def with_ties(self, ties: Ties) -> Self:
-        """Those of all the training documents."""
-        if ties.groups is None or self.groups is None:
-            return self
-        return replace(self, units=ties.take(self.rows).units(self.groups))
+    def judging(self, ties: Ties) -> Self:
+        """Without the documents that are no random sample. `ties` are those of the `rows`."""
+        kept = np.flatnonzero(ties.judging(np.ones(len(self.rows), bool)))
+        return type(self)(*(own if own is None else own[kept] for own in self.record().values()))
 
     @property
     def independent(self) -> Integers:
@@ -60,4 +58,5 @@ class HeldOutScores(Artifact):
     def fits(self, classes: int) -> bool:
         """Whether the parts fit each other and a model of so many classes."""
         has_groups = all(a is None or a.shape == self.rows.shape for a in (self.groups, self.units))
-        return has_groups and self.scores.shape == self.labels.shape == (len(self.rows), classes)
+        matrices = (own for own in (self.scores, self.labels, self.decisions) if own is not None)
+        return has_groups and all(own.shape == (len(self.rows), classes) for own in matrices)

@@ -1,11 +1,19 @@
-"""Held-out probabilities that the stack's own fit does not flatter."""
+"""Held-out probabilities and decisions that a model's last steps do not flatter.
 
+The stack and the thresholds are fitted on the members' held-out scores. So they are fitted again
+without each part of those documents, and judge that part.
+"""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
+from scipy.sparse import csr_array, vstack
 
 from conceptbag.auto.training import MemberScores
-from conceptbag.matrices import Floats, Integers
+from conceptbag.learn.decisions import DecisionRule
+from conceptbag.matrices import Booleans, Floats, Integers, Matrix
 
 _FOLDS = 5
 # A stack with more to learn from hardly fits any one document, and takes longer to fit again.
@@ -13,19 +21,42 @@ _MOST_DOCUMENTS, _MOST_A_CLASS = 4000, 50
 
 
 def fair_probabilities(
-    inner: MemberScores, probabilities: Floats, groups: Integers, exclusive: bool
+    inner: MemberScores, probabilities: Floats, units: Integers, exclusive: bool, threads: int
 ) -> Floats:
-    """In a small corpus, each document's are those of a stack that was fitted without its group."""
+    """In a small corpus, each document's are those of a stack that was fitted without its unit."""
     documents, classes = probabilities.shape
-    if documents > min(_MOST_DOCUMENTS, _MOST_A_CLASS * classes) or len(set(groups)) < _FOLDS:
+    if documents > min(_MOST_DOCUMENTS, _MOST_A_CLASS * classes):
         return probabilities
-    fold_of = np.random.default_rng(0).permutation(groups.max() + 1)[groups] % _FOLDS
-    fair = np.empty_like(probabilities)
-    for fold in range(_FOLDS):
-        used = fold_of != fold
+    fair = probabilities.copy()
+
+    def judge(own: Booleans) -> None:
         others = replace(
-            inner, rows=inner.rows[used], scores=inner.scores[:, used], labels=inner.labels[used],
-            known=inner.known[used], weights=None if inner.weights is None else inner.weights[used],
-        )  # fmt: skip
-        fair[~used] = others.fit_stack(exclusive).probabilities(inner.scores[:, ~used])
+            inner,
+            rows=inner.rows[~own],
+            scores=inner.scores[:, ~own],
+            labels=inner.labels[~own],
+            known=inner.known[~own],
+            weights=None if inner.weights is None else inner.weights[~own],
+        )
+        fair[own] = others.fit_stack(exclusive).probabilities(inner.scores[:, own])
+
+    with ThreadPoolExecutor(threads) as workers:
+        list(workers.map(judge, _parts(units)))
     return fair
+
+
+def fair_decisions(
+    tune: Callable[[Matrix, Matrix], DecisionRule], scores: Matrix, labels: Matrix, units: Integers
+) -> Matrix:
+    """Each document's labels, by a rule that `tune` made from the other units' scores."""
+    parts = [(np.flatnonzero(~own), np.flatnonzero(own)) for own in _parts(units)]
+    parts = parts or [(np.arange(len(units)),) * 2]
+    decided = [csr_array(tune(scores[used], labels[used])(scores[own])) for used, own in parts]
+    return vstack(decided, format="csr")[np.argsort(np.concatenate([own for _, own in parts]))]
+
+
+def _parts(units: Integers) -> Iterator[Booleans]:
+    """None at all, if the units are too few."""
+    distinct, unit_of = np.unique(units, return_inverse=True)
+    part_of = np.random.default_rng(0).permutation(len(distinct))[unit_of] % _FOLDS
+    return (part_of == part for part in range(_FOLDS if len(distinct) >= _FOLDS else 0))

@@ -4,19 +4,22 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit, logit
 
 from conceptbag.errors import ModelError
 from conceptbag.matrices import Floats, Integers, Matrix, is_sparse
 from conceptbag.models.answers import Answers
 from conceptbag.models.batches import in_batches
+from conceptbag.models.error_bounds import lower_bound, texts_needed, upper_bound
 from conceptbag.models.model import Model
-from conceptbag.models.precision import Coverage, MarkedAnswers, check_precision, texts_needed
+from conceptbag.models.precision import Coverage, MarkedAnswers, check_precision
 from conceptbag.shortlists import marking
 
 ACCEPT, REVIEW = "accept", "review"
 UNSURE, UNFAMILIAR = "unsure", "unfamiliar"
 
 _LOWER_TARGETS = (0.99, 0.98, 0.95, 0.9, 0.85, 0.8, 0.7, 0.6, 0.5)
+_SURER = 0.5  # in log odds of being accepted
 
 
 class Decided(NamedTuple):
@@ -42,15 +45,14 @@ class Decider:
     ) -> Decided:
         """From a batch's scores and its numbers of known terms, as the scorer gives them."""
         model = self.model
-        answers = Answers.of(scores, model.rule, model.scorer.calibrated)
+        answers = Answers.of(scores, model.rule, model.scorer.calibrated, self._marked.lifts)
         unfamiliar = model.is_unfamiliar(texts, scores, known, embeddings)
         reasons = [
             UNFAMILIAR if is_unfamiliar else None if is_sure else UNSURE
             for is_unfamiliar, is_sure in zip(unfamiliar, self.cuts.accepts(answers), strict=True)
         ]
         # A text's only label stays even if it is doubtful, for the reviewer to start from.
-        least = -np.inf if model.rule.at_most_one else self.cuts.label
-        labels = marking(answers.labels, answers.labels.data >= least)
+        labels = marking(answers.labels, self.cuts.hold(answers) | model.rule.at_most_one)
         return Decided(labels if is_sparse(scores) else labels.toarray(), reasons)
 
     def notes(self) -> list[str]:
@@ -69,19 +71,39 @@ class Decider:
         basis = f"by the model's {texts:,} distinct held-out texts"
         if accepted:
             share = f"about {accepted:.0%}" if accepted >= 0.01 else "under 1%"
-            return [f"At a precision of {precision:g}, {share} of texts will be accepted, {basis}."]
+            return [
+                f"At a precision of {precision:g}, {share} of texts will be accepted, {basis}. "
+                "That is for texts like those, and may be from {:.0%} to {:.0%}.".format(
+                    *self._likely_shares()
+                )
+            ]
         notes = [f"A precision of {precision:g} cannot be had, {basis}. Every text goes to review."]
-        if not self.model.rule.at_most_one and np.isfinite(self.cuts.label):
+        if not self.model.rule.at_most_one and np.isfinite(self.cuts.labels).any():
             notes = [
                 f"Some labels hold a precision of {precision:g}, and only those are given. Too few "
                 f"texts have no doubtful label besides, {basis}. Every text goes to review."
             ]
         if texts < (needed := texts_needed(precision)):
             notes.append(f"To show that precision takes at least {needed:,} labelled texts.")
+        elif self._marked.accepted(self._marked.cuts(precision, if_even=False)).any():
+            notes.append(
+                "It would hold only while the small classes stay as rare as in training, by taking "
+                "their texts for others. Label more of those classes, or merge them."
+            )
         lower = (self._marked.coverage(each) for each in _LOWER_TARGETS if each < precision)
         if found := next((each for each in lower if each.accepted >= 0.01), None):
             notes.append(f"At {found.precision:g}, about {found.accepted:.0%} would be accepted.")
         return notes
+
+    def _likely_shares(self) -> tuple[float, float]:
+        """The saved model learned from more texts than those that gave the held-out answers.
+
+        So it is surer, and the range reaches further up than down.
+        """
+        texts = np.array(self._marked.weights.sum() * self._marked.worth)
+        accepted = self.expected.accepted * texts
+        low, high = (bound(accepted, texts, 0.975) for bound in (lower_bound, upper_bound))
+        return float(low), float(expit(logit(high) + _SURER))
 
 
 def marked_answers(model: Model) -> MarkedAnswers:

@@ -78,7 +78,8 @@ class Familiarity(Artifact):
     def is_unfamiliar(
         self, texts: Sequence[str], scores: Matrix, embeddings: Floats | None
     ) -> Booleans:
-        signs = _signs(self.profiles, self.score_kind, TextTerms.of(texts), scores, embeddings)
+        terms = TextTerms.of(texts, self.profiles.mask)
+        signs = _signs(self.profiles, self.score_kind, terms, scores, embeddings)
         return signs @ self.weights < self.cut
 
     def is_far_more(self, share: float, measured: int) -> bool:

@@ -1,7 +1,7 @@
 """Models from a study's artifacts: the automatic one on a fold, and any candidate for export."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,16 +13,21 @@ from conceptbag.auto.pool.selection import Unlabelled
 from conceptbag.corpora.corpus import read_corpus
 from conceptbag.corpora.vocabulary import Vocabulary
 from conceptbag.errors import InputError, ModelError
+from conceptbag.learn.cuts import tuned_cut
 from conceptbag.learn.decisions import DecisionRule
 from conceptbag.learn.fold_models import TRACE_COLUMNS, FoldModels
-from conceptbag.learn.held_out_scores import HeldOutScores
+from conceptbag.learn.label_bounds import label_bounds
+from conceptbag.learn.skill import lacks_skill, withholding
 from conceptbag.matrices import Floats, Integers, Matrix, is_sparse
 from conceptbag.models.candidate import CandidateScorer
+from conceptbag.models.cross_fitting import fair_decisions
 from conceptbag.models.deciding import marked_answers
-from conceptbag.models.fitting import fit_auto, identical_texts, label_bounds, with_familiarity
+from conceptbag.models.fitting import fit_auto, with_familiarity
+from conceptbag.models.holding_out import HoldingOut
 from conceptbag.models.model import Model
 from conceptbag.models.naming import shown_names
 from conceptbag.models.origin import DataSource, Origin
+from conceptbag.models.tuned_rule import skill_notes
 from conceptbag.represent.encoder import lasting_name
 from conceptbag.represent.features import Features
 from conceptbag.represent.text_map import TextMap
@@ -70,9 +75,6 @@ class StudyTexts:
         embeddings = None if self.embeddings is None else self.embeddings[rows]
         return [self.texts[row] for row in rows], embeddings
 
-    def origin(self, split: Split) -> Origin:
-        return Origin.of(self.take(split.train)[0], split.train_labels, self.source)
-
 
 def fit_auto_on_fold(documents: StudyTexts, split: Split, fit_on: str, **options: Any) -> Record:
     """The test part's scores as `FoldModels` holds them; with no test part, the model itself.
@@ -81,7 +83,7 @@ def fit_auto_on_fold(documents: StudyTexts, split: Split, fit_on: str, **options
     """
     texts, embeddings = documents.take(split.train)
     options |= {"embeddings": embeddings, "encoder_spec": documents.encoder_spec}
-    options |= {"source": documents.source, "ties": split.ties}
+    options |= {"source": documents.source, "ties": split.ties, "keep_related": split.keep_related}
     pool = split.may_see(documents.unlabelled)
     pool = np.append(pool, split.test) if fit_on == "corpus" else pool
     unlabelled = Unlabelled(*documents.take(pool))
@@ -118,6 +120,7 @@ def candidate_model(
     documents: StudyTexts,
     vocabulary: Vocabulary | None = None,
     encoder_spec: Record | None = None,
+    beta: float = 1.0,
 ) -> Model:
     """`source` takes texts to the features, or names the encoder that did, as in `encoder_spec`.
 
@@ -139,18 +142,33 @@ def candidate_model(
         features.matrix if has_kernel else None,
         fitted.models,
     )
-    suited = ["top"] * label_bounds(split.train_labels).gives_one
-    threshold = min(thresholds, key=[*suited, "tuned-or-top", "tuned", "zero", "top"].index)
+    bounds = label_bounds(split.train_labels)
+    order = [*["top"] * bounds.gives_one, "tuned-or-top", "tuned", "zero", "top"]
+    threshold = min(thresholds, key=order.index)
+    rule = DecisionRule.named(threshold, fitted.thresholds)
+    at_most_one = rule.at_most_one or bounds.at_most_one
+    rule = replace(rule, at_most_one=at_most_one, exclusions=bounds.exclusions)
     # A label tree holds out the first inner fold alone.
     is_tree = is_sparse(fitted.inner_scores)
     rows = np.flatnonzero(split.inner_fold == 0 if is_tree else split.inner_fold != NEVER_HELD_OUT)
-    texts = documents.take(split.train)[0]
-    groups = identical_texts(texts, rows, scorer.language)
-    held_out = HeldOutScores.of(rows, fitted.inner_scores, split.train_labels[rows], groups)
-    held_out = held_out.with_ties(split.ties)
-    rule = DecisionRule.named(threshold, fitted.thresholds)
+    texts, labels = documents.take(split.train)[0], split.train_labels
+    holding = HoldingOut.of(texts, labels, scorer.language, split.ties, split.keep_related)
+
+    def tune(scores: Matrix, truth: Matrix) -> DecisionRule:
+        if is_tree or threshold in ("zero", "top"):  # one threshold for all classes fits no text
+            return rule
+        cuts = [tuned_cut(*columns, beta) for columns in zip(truth.T, scores.T, strict=True)]
+        return replace(rule, thresholds=withholding(np.array(cuts), lacks_skill(scores, truth)))
+
+    decisions = fair_decisions(tune, fitted.inner_scores, labels[rows], holding.units[rows])
+    held_out = holding.scores(rows, fitted.inner_scores, labels[rows], decisions)
     names = shown_names(split.classes, vocabulary)
-    model = Model(split.classes, scorer, rule, held_out, names, origin=documents.origin(split))
+    origin = Origin.of(texts, labels, holding.passages, documents.source)
+    notes = [
+        *skill_notes(rule, names or split.classes, np.isinf(fitted.thresholds)),
+        *holding.notes(),
+    ]
+    model = Model(split.classes, scorer, rule, held_out, names, notes, origin)
     return with_familiarity(model, texts, split.train_labels, features.matrix)
 
 

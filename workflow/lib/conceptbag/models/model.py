@@ -162,6 +162,6 @@ class Model:
             record["held_out"] and HeldOutScores(**record["held_out"]),
             record["names"],
             record["notes"],
-            record["origin"] and Origin(**record["origin"]),
+            record["origin"] and Origin.from_record(record["origin"]),
             record["familiarity"] and Familiarity.from_record(record["familiarity"]),
         )

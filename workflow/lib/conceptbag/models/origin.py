@@ -2,7 +2,7 @@
 
 import hashlib
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from typing import NamedTuple, Self
@@ -10,8 +10,10 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from conceptbag.artifacts import Artifact
+from conceptbag.artifacts import Artifact, Record
 from conceptbag.matrices import Booleans, Integers, Matrix
+from conceptbag.text.masking import masked
+from conceptbag.text.passages import Passages
 
 
 class DataSource(NamedTuple):
@@ -26,19 +28,34 @@ class Origin(Artifact):
     source: str | None  # None if the texts were given in Python
     sha256: str | None
     version: str  # of conceptbag
+    passages: Passages | None = None  # blurred; None in a model of format version 4
 
     @classmethod
-    def of(cls, texts: Sequence[str], labels: Matrix, source: DataSource | None = None) -> Self:
+    def of(
+        cls, texts: Sequence[str], labels: Matrix, passages: Passages, source: DataSource | None
+    ) -> Self:
         """`labels` is texts by the model's classes."""
-        sizes = np.asarray(labels.sum(axis=0), np.int64)
+        sizes, hashes = np.asarray(labels.sum(axis=0), np.int64), text_hashes(map(masked, texts))
         name, sha256 = source or (None, None)
-        return cls(text_hashes(texts), sizes, name, sha256, version("conceptbag"))
+        return cls(hashes, sizes, name, sha256, version("conceptbag"), passages.blurred())
 
     def was_trained_on(self, texts: Sequence[str]) -> Booleans:
-        return np.isin(text_hashes(texts), self.text_hashes)
+        """Whether each text is a training text, a near-copy of one, or a reply that quotes one."""
+        if self.passages is None:
+            return np.isin(text_hashes(texts), self.text_hashes)
+        is_same = np.isin(text_hashes(map(masked, texts)), self.text_hashes)
+        return is_same | self.passages.has_near_copy_of(texts)
+
+    def record(self) -> Record:
+        return super().record() | {"passages": self.passages and self.passages.record()}
+
+    @classmethod
+    def from_record(cls, record: Record) -> Self:
+        parts: Record = {"passages": (own := record.get("passages")) and Passages(**own)}
+        return cls(**record | parts)
 
 
-def text_hashes(texts: Sequence[str]) -> NDArray[np.uint64]:
+def text_hashes(texts: Iterable[str]) -> NDArray[np.uint64]:
     """64 bits for each text, whatever its letter case, spacing and Unicode form.
 
     Saved models hold these, so another way to hash needs another format version.

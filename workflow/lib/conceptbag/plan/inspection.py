@@ -19,6 +19,7 @@ from conceptbag.represent.own_vectors import read_own_vectors
 from conceptbag.represent.word_vectors import find_word_vectors
 from conceptbag.splits import classes_of
 from conceptbag.text.chosen_preprocessing import choosing_texts, chosen_language
+from conceptbag.text.related_in_study import related_in_study
 from conceptbag.text.spellings import study_spellings
 from conceptbag.text.tokenize_corpus import tokenize_corpus, too_short_reason
 from conceptbag.text.tokens import Tokens
@@ -123,7 +124,10 @@ def _describe_study(
         )
     yield f"Terms:              {counts['terms_after_threshold']:,}"
     yield from _describe_word_vectors(plan, name, corpora, tokens, int(chosen.min_documents))
-    folds = make_folds(tokens, study.evaluation, study.seed)
+    related = related_in_study(corpora[study.corpus], tokens, study.evaluation)
+    folds = make_folds(tokens, study.evaluation, study.seed, related)
+    if len(found := folds.related_sizes):
+        yield f"Related texts:      {found.sum():,}, in {len(found):,} groups such as threads"
     for path in (plan.own_vectors[r.path] for r in study.representations if r.path):
         vectors, unused = read_own_vectors(path, corpora[study.corpus].ids, folds.ids)
         others = f"; {unused:,} are of no document here" * bool(unused)

@@ -88,7 +88,8 @@ class Params:
 
     def make_folds(self, wildcards: Wildcards) -> Settings:
         study = self._study(wildcards)
-        evaluation = {"split": study.evaluation.split, "folds": study.evaluation.folds}
+        keys = ("split", "folds", "keep_related")
+        evaluation = {key: getattr(study.evaluation, key) for key in keys}
         return {"evaluation": evaluation, "seed": study.seed}
 
     def split_fold(self, wildcards: Wildcards) -> Settings:
@@ -175,6 +176,7 @@ class Params:
         return {
             "representation": asdict(representation),
             "thresholds": self._study(wildcards).thresholds,
+            "beta": self._study(wildcards).evaluation.beta,
         }
 
     def _candidates(self, wildcards: Wildcards) -> Settings:

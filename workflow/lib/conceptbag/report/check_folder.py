@@ -16,7 +16,7 @@ from conceptbag.storage import atomic_folder
 PAGE = "report.html"
 _FILES = (
     "summary.csv", "classes.csv", "confusions.csv", "suspect_labels.csv", "trained_on.csv",
-    "conflicting_labels.csv", "coverage.csv", PAGE,
+    "conflicting_labels.csv", "coverage.csv", "accepted_classes.csv", PAGE,
 )  # fmt: skip
 
 

@@ -32,6 +32,27 @@ def check_lines(check: ModelCheck) -> Iterator[str]:
         yield f"On the {counted(len(check.on_new.groups), 'new text')} alone:"
         yield from (f"  {line}" for line in _result_lines(check, check.on_new))
     yield from weakest_lines(check.whole, check.names)
+    yield from _accepted_lines(check)
+
+
+def _accepted_lines(check: ModelCheck) -> Iterator[str]:
+    if (table := check.accepted_classes) is None:
+        return
+    target, given = check.precision, table["accepted"].sum()
+    if not given:
+        yield f"At a precision of {target:g}, it accepts none of the new texts."
+        return
+    yield (
+        f"At a precision of {target:g}, it accepts {counted(given, 'answer')} on the new texts, "
+        f"and {table['right'].sum() / given:.1%} are right. accepted_classes.csv has each class."
+    )
+    under = [
+        f"{some([check.names.get(row['class'], row['class'])])} ({row['realised_precision']:.0%}, "
+        f"likely {row['realised_low']:.0%} to {row['realised_high']:.0%})"
+        for row in table[table["realised_high"] < target].to_dict("records")
+    ]
+    if under:
+        yield f"  Clearly under the target: {first_few(under)}."
 
 
 def _result_lines(check: ModelCheck, part: Assessment) -> list[str]:
@@ -119,8 +140,9 @@ def _on_training_texts(check: ModelCheck, checked: CheckedModel) -> Iterator[str
         )
     elif ids := list(compress(check.documents.ids, checked.trained_on)):
         yield (
-            f"The model {checked.name} was trained on {len(ids):,} of these texts, which flatters "
-            f"it. Their ids are in trained_on.csv: {some(ids, separator=', ')}."
+            f"The model {checked.name} was trained on {len(ids):,} of these texts, or on "
+            "near-copies of them, which flatters it. Their ids are in trained_on.csv: "
+            f"{some(ids, separator=', ')}."
         )
 
 

@@ -12,10 +12,12 @@ from conceptbag.evaluate.estimate import (
     LEAST_TO_BE_WEAK,
     held_out_estimate,
     held_out_texts,
+    is_flattered,
     weakest_classes,
 )
 from conceptbag.evaluate.gains import LEAST_EXAMPLES
 from conceptbag.models.model import Model
+from conceptbag.report.failure_words import failure_lines
 from conceptbag.report.wording import counted, of_100, printable, some
 
 _KINDS = {
@@ -84,17 +86,18 @@ def estimate_lines(model: Model) -> Iterator[str]:
         return
     yield f"Estimate for new texts, from {len(estimate.groups):,} held out in training:"
     yield f"  {plain_result(estimate)}"
+    names = class_names([model], None)
+    yield from (f"  {line}" for line in failure_lines(estimate.failed, names))
     yield f"  {f1_figures(estimate)}"
-    # Thresholds, a candidate's search, and an earlier release's last step all saw these scores.
-    if not (model.rule.gives_one and model.scorer.calibrated and model.origin):
-        yield "  It was tuned on the same texts, so expect a little less."
+    if is_flattered(model):
+        yield "  An earlier release tuned it on these texts. Train it again for a fair estimate."
     sizes = estimate.class_counts["documents"]
     if small := int(sizes.between(1, LEAST_TO_BE_WEAK - 1).sum()):
         yield (
             f"  Classes with under {LEAST_TO_BE_WEAK} of those texts, too few to judge one by "
             f"one: {small:,}."
         )
-    yield from weakest_lines(estimate, class_names([model], None))
+    yield from weakest_lines(estimate, names)
 
 
 def conflict_lines(

@@ -39,10 +39,10 @@ def text_groups(
         plain = [token.word for part in parts for token in tokenizer.tokens(part)]
         return plain + _CODE.findall(chunk.casefold())
 
-    keys, sizes = _set_keys(ChunkReader(terms)(texts), counted, 0)
+    keys, sizes = _set_keys(ChunkReader(terms, tokenizer.mask)(texts), counted, 0)
     short = np.flatnonzero(sizes < _TELLING_TERMS)
     keys[short] = _set_keys(
-        ChunkReader(words)(texts[row] for row in short.tolist()), counted[short], 1
+        ChunkReader(words, tokenizer.mask)(texts[row] for row in short.tolist()), counted[short], 1
     )[0]
     _, firsts, group_of = np.unique(keys, return_index=True, return_inverse=True)
     return np.argsort(np.argsort(firsts))[group_of]

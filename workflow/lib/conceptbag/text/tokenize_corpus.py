@@ -94,6 +94,7 @@ def tokenize_corpus(
         "duplicates": len(scored) - len(np.unique(groups[scored])),
         **_term_counts(tokens.take(scored), stems.take(scored), min_documents),
     }
+    more = len(texts) - len(corpus)
     kept_sizes = Counter(label for row in scored for label in labels[row] or ())
     kept = Tokens(
         rows=rows,
@@ -105,7 +106,7 @@ def tokenize_corpus(
         counts=counts,
         class_sizes={label: kept_sizes[label] for label in classes_of(labels)},
         tokenizer=tokenizer.record(),
-        ties=Ties.of(corpus.groups, corpus.dates, len(texts) - len(corpus)).take(rows),
+        ties=Ties.of(corpus.groups, corpus.dates, corpus.reviewed, more).take(rows),
     )
     return kept, replace(preprocessing, min_documents=min_documents)
 

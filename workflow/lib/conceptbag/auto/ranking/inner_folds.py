@@ -21,11 +21,9 @@ class InnerFold(NamedTuple):
     held_out: Integers
 
 
-def inner_folds(
-    labels: Matrix, copies: Integers, seed: int, ties: Ties = NO_TIES
-) -> list[InnerFold]:
+def inner_folds(labels: Matrix, seed: int, ties: Ties = NO_TIES) -> list[InnerFold]:
     """Drawn at random and not stratified, so that a class is as often new as it will be in use."""
-    rng, units = np.random.default_rng(seed), ties.units(copies)
+    rng, units = np.random.default_rng(seed), ties.units(np.arange(labels.shape[0]))
     count = max(_FOLDS, -(-len(units) // _ENOUGH_DOCUMENTS))
     enough = min(_ENOUGH_DOCUMENTS / len(units), _ENOUGH_LABELS / labels.nnz)
     wanted = max(1, round(count * enough))

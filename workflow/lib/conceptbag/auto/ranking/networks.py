@@ -39,8 +39,7 @@ class FittedNetworks(NamedTuple):
     networks: list[Network]
     common: Integers
     shares: dict[str, float]
-    log_odds: Matrix  # of the held-out documents
-    fair_log_odds: Matrix  # the same from networks that did not learn them, if they are few
+    log_odds: Matrix  # of the held-out documents; if few, from networks that did not learn them
 
 
 class _Sample(NamedTuple):
@@ -84,12 +83,10 @@ def fit_networks(
         return vstack(list(map(with_values, pairs, log_odds)), format="csr")
 
     networks, shares, seconds = fit(_ALL, _ALL)
-    own = fair = shortlists(seconds)
     true_pairs = np.array([batch.truth.sum() for batch in judged])
     if true_pairs.sum() < _FEW_LABELS and true_pairs[_EVEN].any() and true_pairs[_ODD].any():
         seconds[_ODD], seconds[_EVEN] = fit(_EVEN, _ODD)[2], fit(_ODD, _EVEN)[2]
-        fair = shortlists(seconds)
-    return FittedNetworks(networks, common, shares, own, fair)
+    return FittedNetworks(networks, common, shares, shortlists(seconds))
 
 
 def _sample(

@@ -25,12 +25,12 @@ from conceptbag.auto.ranking.self_trained import MOST_CLASSES, SelfTrained
 from conceptbag.auto.ranking.spaces import Space, fit_spaces
 from conceptbag.auto.ranking.texts import Texts
 from conceptbag.auto.views import Parts, some_parts, words_to_learn
+from conceptbag.learn.label_bounds import label_bounds
 from conceptbag.matrices import Floats, Integers, Matrix, check_dense_size
 from conceptbag.progress import progress
 from conceptbag.represent.encoder import Encoder, lasting_name
 from conceptbag.shortlists import values_at, with_values
 from conceptbag.text.chunks import ChunkReader
-from conceptbag.text.duplicates import text_groups
 from conceptbag.text.tokenizer import Tokenizer
 from conceptbag.ties import NO_TIES, Ties
 
@@ -40,8 +40,7 @@ _NAMES_A_TEXT = 60
 @dataclass(frozen=True)
 class HeldOutShortlists:
     rows: Integers  # which of the training documents
-    probabilities: Matrix
-    fair_probabilities: Matrix  # from networks that did not learn them, where that matters
+    probabilities: Matrix  # from networks that did not learn them, where that matters
     notes: list[str]  # what became of any unlabelled texts
 
 
@@ -78,8 +77,8 @@ def fit_ranker(
         embeddings = embed(texts) if embeddings is None else embeddings
     classes = Classes(fit_names(names, parts, read_tokens), broader, name_embeddings)
     spaces, rows = zip(*fit_spaces(texts, parts, tokenizer), strict=True)
-    folds = inner_folds(labels, text_groups(texts, tokenizer), seed, ties)
-    exclusive = bool((labels.sum(axis=1) == 1).all())
+    folds = inner_folds(labels, seed, ties)
+    exclusive = label_bounds(labels).gives_one
     # One BLAS thread, so that sums are made in one order whatever the number of cores.
     with threadpool_limits(1), ThreadPoolExecutor(threads) as workers:
         pool, taught = None, int(np.count_nonzero(labels.sum(axis=0)))
@@ -111,7 +110,7 @@ def fit_ranker(
         if SELF_TRAINED in members:
             others = [member for member in members if member != SELF_TRAINED]
             plain = fit([batch.without(SELF_TRAINED) for batch in judged], members=others)
-            trial = compare_shortlists(plain.fair_log_odds, fitted.fair_log_odds, labels[held_out])
+            trial = compare_shortlists(plain.log_odds, fitted.log_odds, labels[held_out])
             fitted, members = (fitted, members) if trial.share else (plain, others)
         del judged
         examples = Examples.fit(training, workers, seed)
@@ -125,10 +124,8 @@ def fit_ranker(
         why = f"over {MOST_CLASSES:,} classes have examples, too many for self-training"
         notes = [unused_note(len(unlabelled.texts), why)]
     order = np.argsort(held_out)
-    own, fair = (
-        as_probabilities(each[order], exclusive) for each in (fitted.log_odds, fitted.fair_log_odds)
-    )
-    return ranker, HeldOutShortlists(held_out[order], own, fair, notes)
+    fair = as_probabilities(fitted.log_odds[order], exclusive)
+    return ranker, HeldOutShortlists(held_out[order], fair, notes)
 
 
 def _in_batches(rows: Integers) -> Iterator[Integers]:

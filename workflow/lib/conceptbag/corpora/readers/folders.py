@@ -19,6 +19,7 @@ from conceptbag.corpora.files import (
     too_long,
 )
 from conceptbag.corpora.reader_input import ReaderInput
+from conceptbag.corpora.tables.annotations import mark_of
 from conceptbag.errors import InputError
 from conceptbag.limits import MAX_DOCUMENT_CHARACTERS
 
@@ -63,11 +64,18 @@ def _documents(texts: Texts, reader_input: ReaderInput) -> Iterator[Document]:
         yield Document("/".join(parts), "", text(), labels, split)
 
 
+def _are_yes_and_no(*copies: Document) -> bool:
+    """Such copies contradict each other, and are not one text in two classes."""
+    return {mark_of(label) for each in copies for label in each.labels or ()} == {True, False}
+
+
 def merge_copies(files: Iterator[Document], reader_input: ReaderInput) -> Iterator[Document]:
     """A file with one name and text in several class folders is one document."""
     merged: dict[tuple[str | None, str, str], Document] = {}
     for file in files:
         key = (file.split, file.id.rpartition("/")[2], file.text)
+        if key in merged and _are_yes_and_no(merged[key], file):
+            key = (file.split, file.id, file.text)
         if first := merged.get(key):
             reader_input.count("Copies of a file in further folders, merged into one document")
             file = first._replace(labels=[*(first.labels or ()), *(file.labels or ())] or None)

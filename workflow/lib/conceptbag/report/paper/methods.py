@@ -94,7 +94,7 @@ class Methods:
 
     def _protocol(self) -> Iterator[Piece]:
         study, folds = self.results.study, self.results.folds
-        own, tested = study.evaluation, int((folds.fold_of >= 0).sum())
+        own, tested = study.evaluation, sum(int(part.sum()) for _, part in folds.parts)
         again = f", repeated {own.repeats} times" * (own.repeats > 1)
         if own.split == "given":
             trained = len(folds.ids) - tested
@@ -117,6 +117,11 @@ class Methods:
             yield f"No value of {self.group} was in both a training part and its test part."
         elif own.split in ("folds", "holdout"):
             yield "Texts with the same terms stayed on one side."
+        if len(found := folds.related_sizes) and own.split in ("folds", "holdout"):
+            yield (
+                f"So did each group of related texts ({len(found):,} groups, with {found.sum():,} "
+                "texts): copies, replies with one subject line, and texts that share passages."
+            )
         share = own.validation_share
         yield (
             f"Parameters and thresholds were tuned for F{own.beta:g} on "
