@@ -12,7 +12,7 @@ if (library / "conceptbag").is_dir():
 from conceptbag import layout
 from conceptbag.layout import fill, log_of
 from conceptbag.plan.class_counts import check_class_counts
-from conceptbag.plan.edited_sheets import check_corrections_are_no_results, unedited
+from conceptbag.plan.edited_sheets import check_corrections_are_no_results, still_unedited, unedited
 from conceptbag.plan.files import Files
 from conceptbag.plan.params import Params
 from conceptbag.plan.plan import one_of

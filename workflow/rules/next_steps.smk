@@ -23,6 +23,7 @@ rule review_mistakes:
     resources:
         mem_mb=memory.tables,
         runtime=minutes,
+        edits=still_unedited(plan, layout.SUSPECTS, layout.CONFLICTS),
     params:
         settings=settings_for("review_mistakes"),
     script:
@@ -97,6 +98,7 @@ rule choose_to_label:
     resources:
         mem_mb=memory.choosing,
         runtime=minutes,
+        edits=still_unedited(plan, layout.LABEL_NEXT),
     params:
         settings=settings_for("choose_to_label"),
     script:

@@ -43,3 +43,9 @@ def unedited(plan: Plan, *sheets: str) -> Callable[[Wildcards], list[Any]]:
         return []
 
     return check
+
+
+def still_unedited(plan: Plan, *sheets: str) -> Callable[[Wildcards], int]:
+    """The same as a resource of zero, which is asked for just before the job begins."""
+    check = unedited(plan, *sheets)
+    return lambda wildcards: len(check(wildcards))

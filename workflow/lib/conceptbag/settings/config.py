@@ -15,6 +15,7 @@ from conceptbag.settings.learner import TUNED_KEYS, Learner
 from conceptbag.settings.representation import Representation
 from conceptbag.settings.study import AUTO, Study
 from conceptbag.settings.sweep import as_list, sweep
+from conceptbag.settings.unique_keys import load_yaml
 from conceptbag.settings.validation import unknown_key, validate
 
 NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_.\-]*"
@@ -31,7 +32,7 @@ class Config:
 
 def read_config_file(path: Path) -> dict[str, Any]:
     try:
-        raw = yaml.safe_load(path.read_bytes())
+        raw = load_yaml(path)
     except OSError as error:
         raise ConfigError(f"The config {path} cannot be read: {error.strerror}.") from None
     except yaml.YAMLError as error:
