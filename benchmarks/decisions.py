@@ -49,10 +49,14 @@ def measure(model: Model, test: Labelled, off_topic: list[str], target: float) -
     strays = [each.labels for each in decide(model, off_topic, target) if each.decision == ACCEPT]
     right = sum(label in truth for labels, truth in accepted for label in labels)
     given = sum(len(labels) for labels, _ in accepted) or np.nan
+    by_class = pd.DataFrame(
+        [(label, label in truth) for labels, truth in accepted for label in labels], columns=[0, 1]
+    )
     return {
         "foretold": 100 * Decider(model, target).expected.accepted,
         "accepted": 100 * len(accepted) / len(decisions),
         "right": 100 * right / given,
+        "classes under": (by_class.groupby(0)[1].mean() < target).sum(),
         "off-topic reviewed": 100 - 100 * len(strays) / len(off_topic),
         "right, mixed": 100 * right / (given + sum(map(len, strays))),
     }

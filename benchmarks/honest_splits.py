@@ -1,8 +1,11 @@
 """Do `train`'s estimate and precision target hold on later posts?
 
-The earlier 60% of 20 Newsgroups' posts with one group are fitted on as `train` does it: with no
-flag, with `--group thread`, and with `--date date`. The later 40% judge.
+The model is fitted as `train` does it. First on the training posts of 20news-bydate, with related
+texts held out together and then apart. Then on the earlier 60% of the posts of 20news-19997 that
+are in one group, with no flag, `--group thread` and `--date date`. The later posts judge.
 """
+
+from typing import Any
 
 import numpy as np
 
@@ -12,13 +15,34 @@ from conceptbag.evaluate.estimate import held_out_estimate
 from conceptbag.models.deciding import ACCEPT, coverage, decide
 from conceptbag.settings.corpus import CorpusSettings
 from conceptbag.ties import UNKNOWN, Ties
-from indexing import Labelled
+from indexing import Labelled, read
 
 ARCHIVE, PRECISION = "20news-19997.tar.gz", 0.95
 
 
+def judged(training: Labelled, test: Labelled, **options: Any) -> dict[str, float]:
+    model = training.fit(threads=harness.CORES, **options)
+    estimate, decided = held_out_estimate(model), decide(model, test.texts, PRECISION)
+    assert estimate
+    is_right = np.array(
+        [own.labels == true for own, true in zip(decided, test.labels, strict=True)]
+    )
+    is_accepted = np.array([own.decision == ACCEPT for own in decided])
+    return {
+        "estimate": estimate.measures[0]["accuracy"],
+        "accuracy": is_right.mean(),
+        "foretold": coverage(model, [PRECISION])[0].accepted,
+        "accepted": is_accepted.mean(),
+        "right": is_right[is_accepted].mean(),
+    }
+
+
 def main() -> None:
-    folder, rows = harness.parser(__doc__).parse_args().corpora_dir, []
+    folder = harness.parser(__doc__).parse_args().corpora_dir
+    training, test, _ = read({"path": "20news-bydate.tar.gz"}, folder)
+    both = (True, False)
+    harness.show([{"keep_related": k} | judged(training, test, keep_related=k) for k in both])
+
     keys = {"archive": ARCHIVE, "single_label": True, "group": "thread", "date": "date"}
     corpus = load_corpus("posts", CorpusSettings.model_validate(keys), folder / ARCHIVE)
     whole = Labelled(corpus.full_texts(), [own or [] for own in corpus.labels])
@@ -27,27 +51,9 @@ def main() -> None:
     is_test = ranks > np.quantile(ranks, 0.6)
     is_trained = ~is_test & (ranks != UNKNOWN)
     training, test = whole.where(is_trained), whole.where(is_test)
-    groups, dates = ties.take(is_trained)
+    groups, dates, _ = ties.take(is_trained)
     flags = {"none": Ties(), "--group thread": Ties(groups), "--date date": Ties(None, dates)}
-    for name, ties in flags.items():
-        model = training.fit(threads=harness.CORES, ties=ties)
-        estimate, decided = held_out_estimate(model), decide(model, test.texts, PRECISION)
-        assert estimate
-        is_right = np.array(
-            [own.labels == true for own, true in zip(decided, test.labels, strict=True)]
-        )
-        is_accepted = np.array([own.decision == ACCEPT for own in decided])
-        rows.append(
-            {
-                "flag": name,
-                "estimate": estimate.measures[0]["accuracy"],
-                "accuracy": is_right.mean(),
-                "foretold": coverage(model, [PRECISION])[0].accepted,
-                "accepted": is_accepted.mean(),
-                "right": is_right[is_accepted].mean(),
-            }
-        )
-    harness.show(rows)
+    harness.show([{"flag": name} | judged(training, test, ties=own) for name, own in flags.items()])
 
 
 if __name__ == "__main__":

@@ -65,7 +65,7 @@ class Trial(NamedTuple):
             "documents": true(np.ones_like(accepted)),
             "accepted_as_other": true(accepted & (right == 0)),
             "accepted": given(np.ones(len(accepted))).astype(int),
-            "right": given(right > 0, tested.is_right).astype(int),
+            "right": given(right.clip(max=1), tested.is_right).astype(int),
         }
         distinct = given(1 / copies) * tested.worth
         return pd.DataFrame(counts | _realised(counts["right"], counts["accepted"], distinct))

@@ -15,18 +15,14 @@ from conceptbag.auto.training import MemberScores
 from conceptbag.learn.decisions import DecisionRule
 from conceptbag.matrices import Booleans, Floats, Integers, Matrix
 
-_FOLDS = 5
-# A stack with more to learn from hardly fits any one document, and takes longer to fit again.
-_MOST_DOCUMENTS, _MOST_A_CLASS = 4000, 50
+_PARTS = 5
+_MOST_SCORES = 1_000_000  # documents times classes; past that, two halves are as fair and quicker
 
 
 def fair_probabilities(
     inner: MemberScores, probabilities: Floats, units: Integers, exclusive: bool, threads: int
 ) -> Floats:
-    """In a small corpus, each document's are those of a stack that was fitted without its unit."""
-    documents, classes = probabilities.shape
-    if documents > min(_MOST_DOCUMENTS, _MOST_A_CLASS * classes):
-        return probabilities
+    """Each document's are those of a stack that was fitted without its unit."""
     fair = probabilities.copy()
 
     def judge(own: Booleans) -> None:
@@ -41,7 +37,7 @@ def fair_probabilities(
         fair[own] = others.fit_stack(exclusive).probabilities(inner.scores[:, own])
 
     with ThreadPoolExecutor(threads) as workers:
-        list(workers.map(judge, _parts(units)))
+        list(workers.map(judge, _parts(units, _PARTS if fair.size <= _MOST_SCORES else 2)))
     return fair
 
 
@@ -49,14 +45,14 @@ def fair_decisions(
     tune: Callable[[Matrix, Matrix], DecisionRule], scores: Matrix, labels: Matrix, units: Integers
 ) -> Matrix:
     """Each document's labels, by a rule that `tune` made from the other units' scores."""
-    parts = [(np.flatnonzero(~own), np.flatnonzero(own)) for own in _parts(units)]
+    parts = [(np.flatnonzero(~own), np.flatnonzero(own)) for own in _parts(units, _PARTS)]
     parts = parts or [(np.arange(len(units)),) * 2]
     decided = [csr_array(tune(scores[used], labels[used])(scores[own])) for used, own in parts]
     return vstack(decided, format="csr")[np.argsort(np.concatenate([own for _, own in parts]))]
 
 
-def _parts(units: Integers) -> Iterator[Booleans]:
+def _parts(units: Integers, count: int) -> Iterator[Booleans]:
     """None at all, if the units are too few."""
     distinct, unit_of = np.unique(units, return_inverse=True)
-    part_of = np.random.default_rng(0).permutation(len(distinct))[unit_of] % _FOLDS
-    return (part_of == part for part in range(_FOLDS if len(distinct) >= _FOLDS else 0))
+    part_of = np.random.default_rng(0).permutation(len(distinct))[unit_of] % count
+    return (part_of == part for part in range(count if len(distinct) >= count else 0))

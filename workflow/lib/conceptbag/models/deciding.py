@@ -74,7 +74,7 @@ class Decider:
             return [
                 f"At a precision of {precision:g}, {share} of texts will be accepted, {basis}. "
                 "That is for texts like those, and may be from {:.0%} to {:.0%}.".format(
-                    *self._likely_shares()
+                    *self.likely_shares()
                 )
             ]
         notes = [f"A precision of {precision:g} cannot be had, {basis}. Every text goes to review."]
@@ -95,10 +95,11 @@ class Decider:
             notes.append(f"At {found.precision:g}, about {found.accepted:.0%} would be accepted.")
         return notes
 
-    def _likely_shares(self) -> tuple[float, float]:
-        """The saved model learned from more texts than those that gave the held-out answers.
+    def likely_shares(self) -> tuple[float, float]:
+        """The least and the most that it may accept, of texts like its training ones.
 
-        So it is surer, and the range reaches further up than down.
+        The saved model learned from more texts than those that gave the held-out answers. So it is
+        surer, and the range reaches further up than down.
         """
         texts = np.array(self._marked.weights.sum() * self._marked.worth)
         accepted = self.expected.accepted * texts

@@ -16,7 +16,7 @@ from conceptbag.learn.held_out_scores import LIKELIEST_KEPT, HeldOutScores
 from conceptbag.matrices import Booleans, Floats, Integers, Matrix
 from conceptbag.models.answers import Answers
 from conceptbag.models.error_bounds import confidence_for_each_cut, lower_bound, upper_bound
-from conceptbag.shortlists import best_in_rows, ranks, row_numbers, values_at
+from conceptbag.shortlists import best_in_rows, ranks, row_numbers, values_at, with_values
 
 # A rare class has few texts, so at the usual confidence hardly any cut would pass.
 _CONFIDENCE_IF_EVEN = 0.8
@@ -195,7 +195,7 @@ class _CutSearch(NamedTuple):
 def _by_class(labels: Matrix, wrong: Floats, given: Floats, cut: float, precision: float) -> Floats:
     """The cut for each class: a higher one where the class's own answers are clearly too poor."""
     cuts, is_kept = np.full(labels.shape[1], cut), (labels.data >= cut) & (given > 0)
-    errors, answers = (np.bincount(labels.indices, own * is_kept) for own in (wrong, given))
+    errors, answers = (with_values(labels, own * is_kept).sum(axis=0) for own in (wrong, given))
     doubted = np.flatnonzero(errors > 1)
     is_under = lower_bound(errors[doubted], answers[doubted], _CLEARLY_UNDER) > 1 - precision
     for label in doubted[is_under].tolist():

@@ -69,7 +69,8 @@ def _passage_links(batches: Iterable[Overlaps], copy_of: Integers) -> Iterator[_
         is_close = (shares >= np.where(passages > 1, NEAR_COPY, 1)) | (passages >= _LONG_STRETCH)
         close = np.flatnonzero(is_close & (copy_of[texts] != copy_of[known]))
         close = close[np.lexsort((-shares[close], texts[close]))]
-        close = close[np.arange(len(close)) - np.searchsorted(*[texts[close]] * 2) < _LINKS_A_TEXT]
+        turns = np.arange(len(close)) - np.searchsorted(texts[close], texts[close])
+        close = close[turns < _LINKS_A_TEXT]
         kept.append((copy_of[texts[close]], copy_of[known[close]], shares[close]))
     columns = list(map(np.concatenate, zip(*kept, strict=True)))
     order = np.argsort(-columns[-1], kind="stable")
