@@ -22,7 +22,7 @@ PRECISION = 0.95
 TWO_CLASSES: dict[str, Callable[[str], str | None]] = {
     "20ng-bydate": lambda label: {"comp": "common", "sci": "rare"}.get(label.split(".")[0]),
     "banking77": lambda label: "rare" if "transfer" in label else "common",
-    "sst2": lambda label: "rare" if label in ("1", "positive") else "common",
+    "sst2": lambda label: "rare" if label == "positive" else "common",
 }
 
 Case = tuple[str, Labelled, Labelled]  # a name, the training texts and the new ones

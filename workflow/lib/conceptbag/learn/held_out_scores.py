@@ -40,7 +40,8 @@ class HeldOutScores(Artifact):
     def judging(self, ties: Ties) -> Self:
         """Without the documents that are no random sample. `ties` are those of the `rows`."""
         kept = np.flatnonzero(ties.judging(np.ones(len(self.rows), bool)))
-        return type(self)(*(own if own is None else own[kept] for own in self.record().values()))
+        parts = self.record().items()
+        return replace(self, **{name: own[kept] for name, own in parts if own is not None})
 
     @property
     def independent(self) -> Integers:

@@ -34,7 +34,7 @@ def label_bounds(labels: Matrix, beta: float = 1.0) -> DecisionRule:
 def _exclusions(labels: Matrix) -> Matrix | None:
     """Classes by classes: the pairs that would often share a document by chance, and never do."""
     documents, sizes = labels.shape[0], labels.sum(axis=0).astype(float)
-    shared, rows, columns = labels.T @ labels, [], []
+    shared, rows, columns = labels.T @ labels, list[int](), list[int]()
     for own in np.flatnonzero(sizes**2 >= _LEAST_BY_CHANCE * documents).tolist():
         by_chance = sizes[own] * sizes / documents  # the larger of such a pair is one of these
         is_apart = shared[[own]].toarray()[0] <= _STRAY_SHARE * by_chance

@@ -70,6 +70,8 @@ class Methods:
         elif own.stemming and language != "None":
             steps.append([f"stemmed by the {language} Snowball stemmer"])
         yield from ("Texts were", *_listed(steps, ","), ".")
+        if own.mask:
+            yield "Long numbers and addresses were replaced by a word for their kind."
         if int(own.min_documents) > 1:  # the job gives the number that was chosen for "auto"
             yield f"Terms in fewer than {own.min_documents} training documents were dropped."
 
