@@ -96,7 +96,8 @@ def test_selection_needs_labels_and_one_scope():
 def test_nearest_concepts_as_worked_on_paper():
     """The DOR vectors are runner (1, 1, 0), race (1, 1, 1), and bank (0, 0, 1)."""
     texts = ["runner races", "runners races", "race bank"]
-    concepts = BagOfConcepts(reduce="none", min_documents=1).fit(texts[:1], unlabelled=texts[1:])
+    concepts = BagOfConcepts(reduce="none", language="english", min_documents=1)
+    concepts.fit(texts[:1], unlabelled=texts[1:])
     assert concepts.nearest_concepts("Runners") == [
         ("races", pytest.approx(2 / 6**0.5)),
         ("bank", pytest.approx(0)),

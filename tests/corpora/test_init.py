@@ -264,7 +264,7 @@ def test_short_messages_are_kept_and_their_loss_is_explained(run, write):
         return "\n".join(describe_plan(Plan(raw, [Path("conceptbag.yaml").absolute()])))
 
     assert inspected().count("Documents:          15\n") == 2
-    raw["studies"]["first-look"]["preprocessing"]["min_words"] = 1
+    raw["studies"]["first-look"]["preprocessing"] |= {"language": "english", "min_words": 1}
     assert re.search("3 with only numbers, signs or stop words.*min_words to 0", inspected())
     write("a.csv", "text,label\n1,c0\n2,c1\n")
     with pytest.raises(ConceptbagError, match="all 2 texts are digits or signs alone"):

@@ -76,7 +76,7 @@ def test_mixed_and_unclear_texts():
     assert recognise(english + russian + korean) == MIXED
     assert recognise(["ok", "", "danke"]) is None
     assert recognise([f"{n} {n * n}-{n + 7}" for n in range(100)]) is None
-    assert (language_setting(MIXED), language_setting(None)) == ("none", "english")
+    assert (language_setting(MIXED), language_setting(None)) == ("none", "none")
 
 
 def test_the_lengths_follow_the_letters_and_not_the_script():

@@ -46,7 +46,7 @@ def choose_language(corpus: "Corpus", flag: str) -> LanguageChoice:
         code = recognise(texts)
         language = language_setting(code)
         if code is None:
-            why = "since the texts show no other"
+            why = "since the texts do not show theirs"
         elif code == MIXED:
             why = "since the texts are in several"
         elif language == "none":

@@ -69,7 +69,8 @@ def fit_fold(
 
     models: dict[int, ClassModel] = {}
     choices: dict[int, Choice] = {}
-    scores, thresholds = np.zeros((len(split.test), classes), np.float32), np.zeros(classes)
+    scores = np.zeros((len(split.test), classes), np.float32)
+    thresholds: Floats = np.zeros(classes)
     for own, search, rows in _chosen(features, classes, learner, search_on, SharedSearch(rules)):
         choices |= own
         training_rows = rows[:training]

@@ -37,8 +37,8 @@ def recognise(texts: Sequence[str]) -> str | None:
 
 
 def language_setting(code: str | None) -> str:
-    """For what `recognise` gave. English stays the default where nothing speaks against it."""
-    return _WITH_STEMMER.get(code or "en", "none")
+    """For what `recognise` gave."""
+    return _WITH_STEMMER.get(code or "", "none")
 
 
 def _guess(text: str) -> tuple[str, float]:
