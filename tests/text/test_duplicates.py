@@ -41,3 +41,9 @@ def test_a_test_text_does_not_change_which_training_texts_go_together():
     training = [f"Zorblax: {TEXT}", TEXT]
     assert groups(*training, "Zorblax", counted=np.array([True, True, False]))[:2] == [0, 0]
     assert groups(*training, "Zorblax")[:2] == [0, 1]
+
+
+def test_different_clauses_in_a_script_with_no_blanks_are_no_copies():
+    clauses = ["我的卡还没有到", "我想取消这个订单", "密码忘记了怎么办", "我的卡还没有到"]
+    texts = [f"您好，{clause}。谢谢，再见" for clause in clauses]
+    assert text_groups(texts, Tokenizer()).tolist() == [0, 1, 2, 0]

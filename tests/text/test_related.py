@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from conceptbag.text.passages import Passages
+from conceptbag.text.passages import Passages, words_in_batches
 from conceptbag.text.related import find_related
 from invented import WORDS, make_corpus, make_threads
 
@@ -37,9 +37,10 @@ CHINESE = "我上周订购的笔记本电脑到现在还没有送到请尽快帮
         [f"{words(1, 300)} {words(2, 200)}", f"{words(3, 99)} > {words(2, 200)} {words(4)}"],
         [TEMPLATE.format(WORDS[n], 1000 + n, WORDS[9 + n]) for n in range(5)],
         [words(1), words(1).replace(words(1).split()[14], "changed").upper()],
+        [words(5, 16), " ".join(word for at, word in enumerate(words(5, 16).split()) if at % 3)],
         [CHINESE, f"还没有回复。{CHINESE}谢谢"],
     ],
-    ids=["thread", "short quote", "long quote", "template", "near-copy", "no blanks"],
+    ids=["thread", "short quote", "long quote", "template", "near-copy", "many edits", "no blanks"],
 )
 def test_related_texts_make_one_group_and_no_other_text_joins(related):
     assert groups_of(related + OTHERS) == [list(range(len(related)))]
@@ -57,10 +58,10 @@ def test_a_disclaimer_under_every_text_chains_no_threads():
     assert found == [np.flatnonzero(threads == number).tolist() for number in range(40)]
 
 
-def test_a_template_never_takes_a_whole_class():
+def test_a_template_that_makes_up_a_class_is_how_that_class_is_written():
     filled = [TEMPLATE.format(WORDS[n], n, WORDS[50 + n]) for n in range(24)]
     found = groups_of(filled + OTHERS, [1] * 24 + [0] * 100)
-    assert max(map(len, found)) == 12
+    assert max(map(len, found)) == 10
 
 
 def test_the_pairs_that_are_compared_grow_with_the_number_of_texts():
@@ -68,14 +69,14 @@ def test_the_pairs_that_are_compared_grow_with_the_number_of_texts():
         texts = [
             f"{words(row // 2)} {words(row + count, 8)} {words(10**6)}" for row in range(count)
         ]
-        return sum(len(own.texts) for own in Passages.of(texts, 150)[1])
+        return sum(len(own.texts) for own in Passages.of(list(words_in_batches(texts)), 150)[1])
 
     assert (pairs(200), pairs(800)) == (2 * 200, 2 * 800)
 
 
 def test_blurred_passages_tell_near_copies_and_hardly_any_single_passage():
     texts = make_threads({"a": 60})[0]
-    known = Passages.of(texts[:90:3] + texts[91::3], 150)[0].blurred()
+    known = Passages.of(list(words_in_batches(texts[:90:3] + texts[91::3])), 150)[0].blurred()
     assert known.has_near_copy_of(texts[1:90:3]).all()  # replies to a known message
     assert known.has_near_copy_of(texts[90::3]).all()  # messages that a known reply quotes
     assert not known.has_near_copy_of(make_threads({"a": 60}, seed=1)[0]).any()

@@ -138,8 +138,10 @@ def fit_ensemble(
         fitted, scores = _fit_members(
             names, views, parts | typed, embeddings, labels, weights, folds, workers, seed
         )
+        # Reviewed texts may be mostly a model's errors, which would teach it to distrust itself.
+        counted = weights[scored] * ties.judging(fold_of != NEVER_HELD_OUT)[scored]
         inner = MemberScores(
-            names, scored, scores[:, scored], labels[scored], known[scored], weights[scored]
+            names, scored, scores[:, scored], labels[scored], known[scored], counted
         )
         if unlabelled and len(unlabelled.texts):
             pool = open_pool(

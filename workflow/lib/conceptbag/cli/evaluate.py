@@ -108,12 +108,18 @@ def _test_part(corpus: "Corpus", file: Path) -> "Corpus":
 
 def _without_reviewed(corpus: "Corpus") -> "Corpus":
     """Texts that were picked for review are no random sample, and count only if alone."""
-    if not (corpus.reviewed and any(corpus.reviewed)):
+    if not corpus.reviewed:
         return corpus
     pairs = zip(corpus.labels, corpus.reviewed, strict=True)
     labels = [None if is_reviewed else own for own, is_reviewed in pairs]
     left_out = labels.count(None) - corpus.labels.count(None)
-    if not (left_out and any(labels)):
+    if not left_out:
         return corpus
+    if not any(labels):
+        note = (
+            "Only the rows that a person mended or checked are scored. They are no random sample, "
+            "so these figures do not hold for the other rows. Check every row to get fair ones."
+        )
+        return replace(corpus, notes=[*corpus.notes, note])
     note = f"Documents not scored, since their first label came from corrections: {left_out:,}."
     return replace(corpus, labels=labels, notes=[*corpus.notes, note])

@@ -71,7 +71,7 @@ def load_corpus(
 
 def _column_names(reader_input: ReaderInput) -> list[str]:
     settings = reader_input.settings
-    used = {"group": settings.group, "date": settings.date, "reviewed": reader_input.corrections}
+    used = {"group": settings.group, "date": settings.date}
     return [name for name in SCHEMA.names if used.get(name, True)]
 
 

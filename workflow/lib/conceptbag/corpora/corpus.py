@@ -37,12 +37,15 @@ class Corpus:
     sha256: str
     groups: list[str | None] | None = None  # None unless the corpus has that key
     dates: list[str | None] | None = None  # likewise; in ISO 8601
-    reviewed: list[bool] | None = None  # None unless it has corrections; see `Document`
+    reviewed: list[bool] | None = None  # None unless some are; see `Document`
 
     @classmethod
     def of(cls, columns: Mapping[str, Any], notes: list[str], sha256: str) -> Self:
         ids, titles, texts, labels, splits = (columns[name] for name in SCHEMA.names[:5])
         groups, dates, reviewed = map(columns.get, SCHEMA.names[5:])
+        # If every document has been through review, none was picked.
+        if not any(reviewed or ()) or (all(reviewed or ()) and None not in labels):
+            reviewed = None
         return cls(ids, titles, texts, labels, splits, notes, sha256, groups, dates, reviewed)
 
     def __len__(self) -> int:

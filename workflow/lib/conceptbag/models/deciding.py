@@ -19,6 +19,7 @@ ACCEPT, REVIEW = "accept", "review"
 UNSURE, UNFAMILIAR = "unsure", "unfamiliar"
 
 _LOWER_TARGETS = (0.99, 0.98, 0.95, 0.9, 0.85, 0.8, 0.7, 0.6, 0.5)
+_LEAST_TO_FORETELL = 30  # held-out texts
 _SURER = 0.5  # in log odds of being accepted
 
 
@@ -91,7 +92,8 @@ class Decider:
                 "their texts for others. Label more of those classes, or merge them."
             )
         lower = (self._marked.coverage(each) for each in _LOWER_TARGETS if each < precision)
-        if found := next((each for each in lower if each.accepted >= 0.01), None):
+        found = next((each for each in lower if each.accepted >= 0.01), None)
+        if found and texts >= _LEAST_TO_FORETELL:
             notes.append(f"At {found.precision:g}, about {found.accepted:.0%} would be accepted.")
         return notes
 

@@ -31,6 +31,8 @@ from conceptbag.ties import NO_TIES, Ties
 
 # In classes. benchmarks/crossover.py measures where ranking overtakes stacking.
 _MOST_STACKED, _MOST_STACKED_WITH_ONE_LABEL = 100, 200
+# At full weight, a sheet of mere errors teaches no more, and makes the estimate far too low.
+_REVIEWED_WEIGHT = 0.5
 
 
 class _Fitted(NamedTuple):
@@ -73,6 +75,8 @@ def fit_auto(
         options |= {"embeddings": embeddings, "encoder_spec": encode.spec}
     holding = HoldingOut.of(texts, labels, language, ties, keep_related)
     options["ties"] = holding.ties
+    if ties.reviewed is not None and not ties.reviewed.all():
+        options["weights"] = np.where(ties.reviewed, _REVIEWED_WEIGHT, 1.0)
     if ranks:
         classes = [*classes, *offered]
         labels = csr_array((labels.data, labels.indices, labels.indptr), (len(texts), len(classes)))

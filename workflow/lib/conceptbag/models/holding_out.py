@@ -63,7 +63,8 @@ class HoldingOut:
         if len(sizes := group_sizes(self.related)):
             yield (
                 f"Groups of related texts, such as threads, quotes and copies: {len(sizes):,}, "
-                f"with {sizes.sum():,} texts. Each was held out whole, {purpose}."
+                f"with {sizes.sum():,} texts. Each was held out whole, so the estimate and the "
+                "precision targets are for texts of new groups."
             )
         if latest_windows(self.ties, 1, LATER_HALF) is not None:
             later = "" if self.given.groups is None else " of new groups"

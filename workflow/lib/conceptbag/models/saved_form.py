@@ -40,8 +40,9 @@ def check_replaceable(folder: PathLike) -> None:
             "new folder's name."
         )
     if names or Path(folder).is_file():
+        such_as = f", such as {names[0]}" if names else ""
         raise ModelError(
-            f"{folder} holds something other than a model. Choose a new folder's name."
+            f"{folder} holds something other than a model{such_as}. Choose a new folder's name."
         )
 
 

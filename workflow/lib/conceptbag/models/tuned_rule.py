@@ -13,6 +13,8 @@ from conceptbag.learn.skill import lacks_skill, withholding
 from conceptbag.learn.thresholds import tune_on_probabilities
 from conceptbag.matrices import Booleans, Matrix
 
+_MOST_FOR_A_TAG = 0.4  # of the texts; between even answers, a weak guess beats a constant one
+
 
 def tuned_rule(
     bounds: DecisionRule, classes: list[Any], beta: float, probabilities: Matrix, labels: Matrix
@@ -27,7 +29,7 @@ def tuned_rule(
         return tune_on_probabilities(bounds, probabilities, labels, beta)
     lacks = lacks_skill(probabilities, labels)
     if is_yes_or_no:
-        lacks &= np.arange(2) == labels.sum(axis=0).argmin()
+        lacks &= labels.sum(axis=0) < _MOST_FOR_A_TAG * labels.shape[0]
         if lacks.any():
             return replace(bounds, thresholds=withholding(np.zeros(2), lacks), stakes=np.ones(2))
     bounds = replace(bounds, thresholds=withholding(bounds.thresholds, lacks))

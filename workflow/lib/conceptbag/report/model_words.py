@@ -81,7 +81,8 @@ def estimate_lines(model: Model) -> Iterator[str]:
     if texts < LEAST_HELD_OUT:
         yield (
             f"No estimate: only {counted(texts, 'different labelled text')} could be "
-            f"held out in training, and it takes {LEAST_HELD_OUT}. Label more texts."
+            f"held out in training, and it takes {LEAST_HELD_OUT}. Label more texts, drawn at "
+            "random, in the corpus's own file."
         )
         return
     yield f"Estimate for new texts, from {len(estimate.groups):,} held out in training:"

@@ -1,13 +1,14 @@
 """Which texts look the same to the models, so that they stay on one side of every split."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from conceptbag.matrices import Booleans, Integers
 from conceptbag.text.chunks import ChunkReader
+from conceptbag.text.pieces import pieces
 from conceptbag.text.terms import Sequences, document_frequencies
 from conceptbag.text.tokenizer import Tokenizer
 
@@ -32,11 +33,11 @@ def text_groups(
     def terms(chunk: str) -> list[str]:
         # A comma parts words as a blank does, and keeps the chunk whole.
         plain = _CODE.sub(",", chunk) if _DIGIT.search(chunk) else chunk
-        return [token.term for token in tokenizer.tokens(plain) if token.term]
+        return _in_pieces(token.term for token in tokenizer.tokens(plain) if token.term)
 
     def words(chunk: str) -> list[str]:
         parts = _CODE.sub(" ", chunk).split()
-        plain = [token.word for part in parts for token in tokenizer.tokens(part)]
+        plain = _in_pieces(token.word for part in parts for token in tokenizer.tokens(part))
         return plain + _CODE.findall(chunk.casefold())
 
     keys, sizes = _set_keys(ChunkReader(terms, tokenizer.mask)(texts), counted, 0)
@@ -46,6 +47,11 @@ def text_groups(
     )[0]
     _, firsts, group_of = np.unique(keys, return_index=True, return_inverse=True)
     return np.argsort(np.argsort(firsts))[group_of]
+
+
+def _in_pieces(words: Iterable[str]) -> list[str]:
+    """In a script with no blanks, a whole clause would pass for one rare word."""
+    return [part for word in words for part in pieces(word, ideographs=2, letters=3)]
 
 
 def _set_keys(documents: Sequences, counted: Booleans, seed: int) -> tuple[Integers, Integers]:

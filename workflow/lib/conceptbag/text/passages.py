@@ -20,7 +20,6 @@ from conceptbag.shortlists import row_numbers, with_values
 from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.hashing import Hashes, check_hashes, extended, word_hashes
 from conceptbag.text.pieces import pieces
-from conceptbag.text.terms import Sequences
 from conceptbag.text.tokenizer import normal_form
 
 NEAR_COPY = 0.6  # the share of the shorter text that the other one has too
@@ -35,6 +34,20 @@ _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*+[.?!]?")
 _ASCII_WORD = re.compile(r"[a-z]+[.?!]?")
 
 
+class Words(NamedTuple):
+    """A batch of texts as the hashes of their words."""
+
+    hashes: Hashes
+    offsets: Integers  # where each text starts, and the last ends
+
+
+def words_in_batches(texts: Sequence[str]) -> Iterator[Words]:
+    read = ChunkReader(_words)
+    for start in range(0, len(texts), _TEXTS_AT_ONCE):
+        batch = read(text[:_MOST_CHARACTERS] for text in texts[start : start + _TEXTS_AT_ONCE])
+        yield Words(word_hashes(batch.words)[batch.ids], batch.offsets)
+
+
 class Overlaps(NamedTuple):
     """An entry for each pair of a text and a known text that have a passage in common."""
 
@@ -42,6 +55,9 @@ class Overlaps(NamedTuple):
     known: Integers
     passages: Integers  # how many they share
     shares: Floats  # of the shorter text; a passage counts for less, the more texts have it
+
+    def where(self, chosen: Booleans | Integers) -> "Overlaps":
+        return Overlaps._make(own[chosen] for own in self)
 
 
 @dataclass(frozen=True)
@@ -59,17 +75,22 @@ class Passages(Artifact):
             raise ValueError("the passages do not fit their texts")
 
     @classmethod
-    def of(cls, texts: Sequence[str], most_holders: int) -> tuple[Self, Iterator[Overlaps]]:
-        """The texts' passages, and their overlaps with each other, a batch at a time."""
-        batches = list(_runs_in_batches(texts))
-        chosen = [runs.standing_for() for runs in batches]
+    def of(
+        cls, texts: Sequence[Words], most_holders: int, length: int = _WORDS
+    ) -> tuple[Self, Iterator[Overlaps]]:
+        """The passages of some batches of texts, and the texts' overlaps with each other.
+
+        With a `length` of one, single words take the place of passages.
+        """
+        batches = [_Runs.of(words, length) for words in texts]
+        chosen = [runs.standing_for(length) for runs in batches]
         hashes = np.unique(np.concatenate([runs.hashes for runs in chosen]))
         found = [runs.among(hashes) for runs in batches]
         holders = vstack([runs.among(hashes) for runs in chosen], format="csr").T.tocsr()
         counts = np.bincount(np.concatenate([own.indices for own in found]), minlength=len(hashes))
-        rarity = np.log(max(3, len(texts)) / counts.clip(2)) / np.log(max(3, len(texts)) / 2)
-        rarity = (rarity * (counts <= most_holders)).astype(np.float32)
         words = np.concatenate([runs.words for runs in batches])
+        rarity = np.log(max(3, len(words)) / counts.clip(2)) / np.log(max(3, len(words)) / 2)
+        rarity = (rarity * (counts <= most_holders)).astype(np.float32)
         spans = (words / holders.sum(axis=0).clip(1)).astype(np.float32)
         holders = with_values(holders, rarity[row_numbers(holders)]).copy()
         holders.eliminate_zeros()
@@ -90,7 +111,7 @@ class Passages(Artifact):
 
     def has_near_copy_of(self, texts: Sequence[str]) -> Booleans:
         """Whether each text is mostly in a known one, or holds most of one."""
-        batches = _runs_in_batches(texts)
+        batches = (_Runs.of(words, _WORDS) for words in words_in_batches(texts))
         found = ((runs.among(self.hashes, self.bits), runs.words) for runs in batches)
         is_near = np.zeros(len(texts), bool)
         for own in self._overlaps(found):
@@ -112,7 +133,7 @@ class Passages(Artifact):
 
 
 class _Runs(NamedTuple):
-    """Runs of four words in a batch of texts."""
+    """Runs of a few words in a batch of texts."""
 
     hashes: Hashes
     texts: Integers  # whose each is
@@ -120,20 +141,21 @@ class _Runs(NamedTuple):
     words: Integers  # how many each text has
 
     @classmethod
-    def of(cls, read: Sequences) -> Self:
-        words, owners = word_hashes(read.words)[read.ids], read.document_of_each_token()
-        places, lengths = np.arange(len(words)) - read.offsets[owners], np.diff(read.offsets)
-        starts = np.flatnonzero(places + _WORDS <= lengths[owners])
-        hashes = words[starts]
-        for step in range(1, _WORDS):
-            hashes = extended(hashes, words[starts + step])
+    def of(cls, words: Words, length: int) -> Self:
+        lengths = np.diff(words.offsets)
+        owners = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+        places = np.arange(len(owners)) - words.offsets[owners]
+        starts = np.flatnonzero(places + length <= lengths[owners])
+        hashes = words.hashes[starts]
+        for step in range(1, length):
+            hashes = extended(hashes, words.hashes[starts + step])
         return cls(hashes, owners[starts], places[starts].astype(np.int32), lengths)
 
-    def standing_for(self) -> "_Runs":
+    def standing_for(self, length: int) -> "_Runs":
         """Those that tile a short text to its end, or lie evenly spread over a long one."""
         words = self.words[self.texts]
-        step = np.maximum(_WORDS, -(-words // _MOST_PASSAGES))
-        kept = (self.places % step == 0) | (self.places == words - _WORDS)
+        step = np.maximum(length, -(-words // _MOST_PASSAGES))
+        kept = (self.places % step == 0) | (self.places == words - length)
         return _Runs(self.hashes[kept], self.texts[kept], self.places[kept], self.words)
 
     def among(self, hashes: Hashes, bits: int = 64) -> Matrix:
@@ -145,13 +167,6 @@ class _Runs(NamedTuple):
         found = found[hashes[columns[found]] == own[found]]
         places = (self.texts[order[found]], columns[found].astype(np.int32))
         return csr_array((np.ones(len(found), bool), places), (len(self.words), len(hashes)))
-
-
-def _runs_in_batches(texts: Sequence[str]) -> Iterator[_Runs]:
-    read = ChunkReader(_words)
-    for start in range(0, len(texts), _TEXTS_AT_ONCE):
-        batch = texts[start : start + _TEXTS_AT_ONCE]
-        yield _Runs.of(read(text[:_MOST_CHARACTERS] for text in batch))
 
 
 def _words(chunk: str) -> list[str]:

@@ -16,7 +16,7 @@ def pieces(word: str, ideographs: int, letters: int) -> list[str]:
 
     A word of any other script stays whole.
     """
-    if not UNSPACED.search(word):
+    if word.isascii() or not UNSPACED.search(word):
         return [word]
     found = []
     for run in _RUNS.finditer(word):

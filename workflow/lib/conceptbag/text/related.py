@@ -11,21 +11,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from conceptbag.matrices import Integers, Matrix
+from conceptbag.matrices import Floats, Integers, Matrix
 from conceptbag.shortlists import row_numbers
-from conceptbag.text.passages import NEAR_COPY, Overlaps, Passages
+from conceptbag.text.passages import NEAR_COPY, Overlaps, Passages, words_in_batches
 from conceptbag.text.tokenizer import normal_form
 
 # What more texts have in common is how the corpus is written, and new texts will have it too.
 _LARGEST_GROUP, _LARGEST_SHARE = 150, 0.2
+_OF_A_CLASS, _THREAD_OF_A_CLASS = 1 / 8, 1 / 2
 _ALWAYS_ALLOWED = 10  # texts of a group, however small their class
 _LONG_STRETCH = 3  # passages
+_MOST_WITH_A_RARE_WORD, _LEAST_RARE_WORDS = 10, 5
 _LINKS_A_TEXT = 10
 _LONGEST_SUBJECT = 300  # characters
 # Re:, Fwd:, AW:, Re[2]: and their like.
 _REPLY_MARKS = re.compile(r"(?:[^\W\d]{1,4}(?:\^?\d+|\[\d+\])? ?:\s*)+")
 
-_Link = tuple[int, int, float]  # two sets of copies, and the share that they have in common
+_Link = tuple[int, int, float]  # two sets of copies, and the largest group that they may make
 
 
 class Related(NamedTuple):
@@ -34,22 +36,28 @@ class Related(NamedTuple):
 
 
 def find_related(texts: Sequence[str], copies: Integers, labels: Matrix) -> Related:
-    """Joins sets of `copies` that are of one thread, or share passages. `labels` is sparse.
+    """Joins sets of `copies` that are of one thread, or share passages or most rare words.
 
-    The closest pairs are joined first, and a pair with less in common may make only a smaller
-    group. So a signature or a stock phrase cannot chain the threads together.
+    `labels` is sparse. The closest pairs are joined first, and a pair with less in common may make
+    only a smaller group. So a signature or a stock phrase cannot chain the threads together.
     """
     _, firsts, copy_of = np.unique(copies, return_index=True, return_inverse=True)
     largest = int(min(_LARGEST_GROUP, max(2, _LARGEST_SHARE * len(firsts))))
-    distinct = dict(zip(texts, copy_of.tolist(), strict=True))
-    passages, overlaps = Passages.of(list(distinct), largest)
-    shared = _passage_links(overlaps, np.array(list(distinct.values())))
-    room = _half_of_class(labels[firsts]).clip(_ALWAYS_ALLOWED).clip(max=largest)
-    groups = _joined(chain(_thread_links(distinct, largest), shared), room.tolist())
+    distinct, sizes = dict(zip(texts, copy_of.tolist(), strict=True)), _class_sizes(labels[firsts])
+    in_thread, room = (
+        (share * sizes).clip(_ALWAYS_ALLOWED).clip(max=largest)
+        for share in (_THREAD_OF_A_CLASS, _OF_A_CLASS)
+    )
+    words = list(words_in_batches(list(distinct)))
+    passages, by_passages = Passages.of(words, largest)
+    by_words = Passages.of(words, min(largest, _MOST_WITH_A_RARE_WORD), length=1)[1]
+    close = chain(map(_sharing_passages, by_passages), map(_sharing_rare_words, by_words))
+    links = _closest_first(close, np.array(list(distinct.values())), room)
+    groups = _joined(chain(_thread_links(distinct, in_thread), links), len(firsts))
     return Related(groups[copy_of], passages)
 
 
-def _thread_links(copy_of: dict[str, int], largest: int) -> Iterator[_Link]:
+def _thread_links(copy_of: dict[str, int], room: Floats) -> Iterator[_Link]:
     """A thread is the texts with one first line, if one of them marks it as a reply."""
     posts, answered = defaultdict(set), set()
     for text, copy in copy_of.items():
@@ -59,44 +67,54 @@ def _thread_links(copy_of: dict[str, int], largest: int) -> Iterator[_Link]:
             posts[subject].add(copy)
             answered.update([subject] if marks else [])
     for first, *others in (sorted(own) for subject, own in posts.items() if subject in answered):
-        yield from ((first, other, 1.0) for other in others if len(others) < largest)
+        yield from ((first, other, room[first]) for other in others if len(others) < room[first])
 
 
-def _passage_links(batches: Iterable[Overlaps], copy_of: Integers) -> Iterator[_Link]:
+def _sharing_passages(pairs: Overlaps) -> Overlaps:
+    is_near_copy = pairs.shares >= np.where(pairs.passages > 1, NEAR_COPY, 1)
+    return pairs.where(is_near_copy | (pairs.passages >= _LONG_STRETCH))
+
+
+def _sharing_rare_words(pairs: Overlaps) -> Overlaps:
+    """A copy with many small edits has no passage left."""
+    return pairs.where((pairs.shares >= NEAR_COPY) & (pairs.passages >= _LEAST_RARE_WORDS))
+
+
+def _closest_first(batches: Iterable[Overlaps], copy_of: Integers, room: Floats) -> Iterator[_Link]:
     """Each text's closest few, and of all those the closest first."""
     kept = []
-    for texts, known, passages, shares in batches:
-        is_close = (shares >= np.where(passages > 1, NEAR_COPY, 1)) | (passages >= _LONG_STRETCH)
-        close = np.flatnonzero(is_close & (copy_of[texts] != copy_of[known]))
-        close = close[np.lexsort((-shares[close], texts[close]))]
-        turns = np.arange(len(close)) - np.searchsorted(texts[close], texts[close])
-        close = close[turns < _LINKS_A_TEXT]
-        kept.append((copy_of[texts[close]], copy_of[known[close]], shares[close]))
-    columns = list(map(np.concatenate, zip(*kept, strict=True)))
-    order = np.argsort(-columns[-1], kind="stable")
-    return zip(*(column[order].tolist() for column in columns), strict=True)
+    for pairs in batches:
+        pairs = pairs.where(copy_of[pairs.texts] != copy_of[pairs.known])
+        pairs = pairs.where(np.lexsort((-pairs.shares, pairs.texts)))
+        turns = np.arange(len(pairs.texts)) - np.searchsorted(pairs.texts, pairs.texts)
+        kept.append(pairs.where(turns < _LINKS_A_TEXT))
+    pairs = Overlaps(*map(np.concatenate, zip(*kept, strict=True)))
+    pairs = pairs.where(np.argsort(-pairs.shares, kind="stable"))
+    first, second = copy_of[pairs.texts], copy_of[pairs.known]
+    largest = np.minimum.reduce([room[first], room[second], _LARGEST_GROUP * pairs.shares])
+    return zip(first.tolist(), second.tolist(), largest.tolist(), strict=True)
 
 
-def _half_of_class(labels: Matrix) -> Integers:
-    """For each text, of its largest. A class in one fold could be neither learned nor tested."""
+def _class_sizes(labels: Matrix) -> Integers:
+    """For each text, of its largest class. The texts with no label make one more."""
     lacks_labels = np.diff(labels.indptr) == 0
     sizes = lacks_labels * lacks_labels.sum()
     np.maximum.at(sizes, row_numbers(labels), labels.sum(axis=0)[labels.indices])
-    return sizes // 2
+    return sizes
 
 
-def _joined(links: Iterable[_Link], room: list[int]) -> Integers:
-    """Each text's group. `room` is the size of the largest group that the text may be in."""
-    parents, sizes = list(range(len(room))), [1] * len(room)
+def _joined(links: Iterable[_Link], count: int) -> Integers:
+    """The group of each of so many sets of copies."""
+    parents, sizes = list(range(count)), [1] * count
 
-    def root(text: int) -> int:
-        while parents[text] != text:
-            parents[text] = text = parents[parents[text]]
-        return text
+    def root(own: int) -> int:
+        while parents[own] != own:
+            parents[own] = own = parents[parents[own]]
+        return own
 
-    for first, second, share in links:
+    for first, second, largest in links:
         first, second = sorted((root(first), root(second)))
-        size, allowed = sizes[first] + sizes[second], min(room[first], room[second])
-        if first != second and size <= min(allowed, _LARGEST_GROUP * share):
-            parents[second], sizes[first], room[first] = first, size, allowed
-    return np.unique(list(map(root, range(len(room)))), return_inverse=True)[1]
+        if first != second and sizes[first] + sizes[second] <= largest:
+            parents[second] = first
+            sizes[first] += sizes[second]
+    return np.unique(list(map(root, range(count))), return_inverse=True)[1]

@@ -66,7 +66,7 @@ class TypedLabels:
         if self._respelt:
             pairs = (f"{typed} as {label}" for typed, label in self._respelt.items())
             remarks.append(f"Labels in {source} read as known classes: {listing(pairs, '; ')}.")
-        if self._new:
+        if self._new and self._classes:
             named = "; ".join(map(self._describe, list(self._new)[:_MOST_NAMED]))
             more = f" and {len(self._new) - _MOST_NAMED:,} more" * (len(self._new) > _MOST_NAMED)
             remarks.append(

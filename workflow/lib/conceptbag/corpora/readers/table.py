@@ -119,14 +119,16 @@ class _Layout:
         if self._kept:
             self._input.kept.rows.append([cells[at] for at in self._kept])
         given_id = "" if self._id is None else cell_text(cells[self._id]).strip()
+        labels = self._labels_of(cells)
         return Document(
             given_id or str(count),
             "" if self._title is None else cell_text(cells[self._title]),
             "\n".join([_text_in(cells[at]) for at in self._text]),
-            self._labels_of(cells),
+            labels,
             None if self._split is None else split_in(cells[self._split]),
             None if self._group is None else cell_text(cells[self._group]),
             None if self._date is None else cell_text(cells[self._date]),
+            labels is not None and self._guesses is not None,
         )
 
     def remarks(self) -> list[str]:
