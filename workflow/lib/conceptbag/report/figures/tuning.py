@@ -13,7 +13,7 @@ from conceptbag.report.figures.scales import spread_x
 _MOST_CURVES = 6
 _CAPTION = (
     "The coarse search on held-out parts of the training documents, averaged over classes and "
-    "folds. Each class then chooses for itself. Read the shape, not the height: features that "
+    "folds, as the F-measure at threshold zero. Read the shape, not the height: features that "
     "were chosen by labels have seen these parts. After Täckström (2005), Fig. 7.6."
 )
 

@@ -56,9 +56,11 @@ class Methods:
 
     def _preprocessing(self) -> Iterator[Piece]:
         study = self.results.study
+        own, language = study.preprocessing, study.preprocessing.language.capitalize()
+        if language != "None":
+            yield f"The texts were read as {language}."
         if all(r.is_embedded for r in study.representations):
             return
-        own, language = study.preprocessing, study.preprocessing.language.capitalize()
         stops = {
             True: "the SMART stop list" if language == "English" else "a list of function words"
         }
@@ -130,6 +132,12 @@ class Methods:
             f"{f'{100 * share:g}%' if share else f'{own.inner_folds} inner folds'} of each "
             f"training part{', by date where the dates allowed it' * (own.split == 'time')}."
         )
+        searched = (each for each in study.learners if "tuning" in each.keys_in_use())
+        if study.representations and any(each.tuning == "shared" for each in searched):
+            yield (
+                "Where all classes share a setting, it was the default unless another led by more "
+                "than one standard error."
+            )
         if study.fit_on == "corpus":
             yield "The representations saw the test texts, but not their labels."
         else:
@@ -208,11 +216,14 @@ def _learner(learner: Learner) -> list[Piece]:
     for key in ("C", "gamma", "J", "degree", "rounds"):
         value = getattr(learner, key)
         if key in in_use and value is None:
-            settings.append(f"{key} searched from coarse to fine")
+            how = "from coarse to fine" if learner.tuning == "per-class" else "on a grid"
+            settings.append(f"{key} searched {how}")
         elif key in in_use and (key, value) != ("J", (1.0,)):
             settings.append(f"{key} = {_either(np.ravel(value).tolist())}")
     for key, value in (learner.params or {}).items():
         settings.append(f"{key} = {_either(value if isinstance(value, list) else [value])}")
+    if learner.tuning == "per-class":
+        settings.append("a setting for each class")
     if learner.sampling != "none":
         settings.append(f"{learner.sampling}sampling to {learner.ratio:g} negatives a positive")
     return [*pieces, f", with {' and '.join(settings)}" * bool(settings)]
