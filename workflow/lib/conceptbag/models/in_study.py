@@ -100,7 +100,7 @@ def fit_auto_on_fold(documents: StudyTexts, split: Split, fit_on: str, **options
     }
     return FoldModels(
         models=[],
-        thresholds=_log_odds(model.rule.thresholds),
+        thresholds=withholding(_log_odds(model.rule.thresholds), np.isinf(model.rule.thresholds)),
         trace=np.empty((0, len(TRACE_COLUMNS))),
         scores=_log_odds(probabilities),
         tuned_decisions=model.rule(probabilities),
