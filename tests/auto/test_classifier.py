@@ -191,8 +191,11 @@ def test_beta_trades_precision_for_recall(second_labels):
     texts, truth = corpus(1)
     models = (AutoClassifier(members=["words"], beta=beta).fit(*corpus(0)) for beta in (0.3, 1, 3))
     precise, even, thorough = (Confusion.of(truth, m.predict(texts) > 0).pooled() for m in models)
-    assert precise.precision > even.precision + 0.03 > thorough.precision + 0.06
-    assert thorough.recall > even.recall + 0.03 > precise.recall + 0.06
+    assert precise.precision > even.precision + 0.03 and even.recall > precise.recall + 0.03
+    if second_labels:
+        assert even.precision > thorough.precision + 0.03 and thorough.recall > even.recall + 0.03
+    else:  # the classes exclude each other, so each text still gets one
+        assert thorough.tp + thorough.fp == len(texts)
 
 
 def test_copies_with_another_ticket_number_do_not_make_the_model_sure():

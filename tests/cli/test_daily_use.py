@@ -63,7 +63,7 @@ def test_the_loop_teaches_the_model_a_new_class(tmp_path, monkeypatch):
     train, inspect, predict, retrain, evaluate, serve, curl, pipe = map(shlex.split, lines)
     write_table(Path("tickets.csv"), *make_corpus(SIZES))
     write_table(Path("march.csv"), *make_corpus(SIZES | {"loan": 30}, seed=2))
-    texts, truth = make_corpus({"card": 20, "fee": 20, "loan": 20}, seed=1, signal=0.5)
+    texts, truth = make_corpus({"card": 20, "fee": 20, "loan": 20}, seed=1, signal=0.35)
     with Path("monday.csv").open("w", newline="") as file:
         csv.writer(file).writerows([("id", "body"), *((f"m{n}", t) for n, t in enumerate(texts))])
     tickets = Path("tickets.csv").read_bytes()

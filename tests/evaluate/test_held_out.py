@@ -4,7 +4,7 @@ from scipy.sparse import csr_array
 
 from conceptbag.artifacts import save_record
 from conceptbag.evaluate.folds import Folds
-from conceptbag.evaluate.held_out import HeldOutReader
+from conceptbag.evaluate.held_out import HeldOut, HeldOutReader, Truth
 from conceptbag.evaluate.predictions import write_predictions
 from conceptbag.evaluate.scoring import StudyScores
 
@@ -34,3 +34,11 @@ def test_classes_that_only_a_model_has_count_as_hits_or_false_alarms(tmp_path):
     # One of the two true labels is listed. The other ties with y's false one for the last place.
     assert fold["breakeven_crossing"] == (1 + 1 / 2) / 2
     assert found.by_examples().loc[0, ["band", "precision", "recall"]].tolist() == ["none", 0.5, 1]
+
+
+def test_a_withheld_class_is_not_the_top_that_a_text_falls_back_on():
+    scores = np.array([[-0.1, -0.9, -0.5], [-0.1, 0.3, -0.5]])
+    truth = Truth.of(list("abc"), csr_array(scores > 0), np.ones(3, int))
+    result = HeldOut("r", "l", 0, truth, scores, csr_array(scores > 0), 1, withheld=[0])
+    assert result.decisions("tuned-or-top").toarray().tolist() == [[0, 0, 1], [0, 1, 0]]
+    assert result.decisions("top").toarray().tolist() == [[1, 0, 0], [0, 1, 0]]

@@ -128,7 +128,7 @@ def test_the_realised_precision_is_that_of_other_documents_than_the_cuts():
     choosing = MarkedAnswers.of(training, top(2), True)
     # Of each four, one is in a class that the model lacks. Ten are unfamiliar.
     labels, familiar = csr_array(np.eye(3, dtype=bool)[2 * (rows % 4 == 0)]), rows >= 10
-    trial = Trial.of(choosing, top(2), True, scores, labels, familiar, rows)
+    trial = Trial.of(choosing, top(2), True, scores, labels, familiar, rows, rows)
     table = coverage_table([trial], [0.95, 0.999])
     expected = [0.95, 190 / 300, 143 / 190, *binomtest(143, 190).proportion_ci()]
     assert table.iloc[0].tolist() == pytest.approx(expected)
@@ -141,7 +141,7 @@ def test_the_few_held_out_scores_that_a_fold_keeps_give_the_same_answers(thresho
     scores, thresholds = rng.normal(-2, 1, (200, 12)).astype(np.float32), rng.normal(0, 0.5, 12)
     kept = HeldOutScores.of(np.arange(200), scores, scores > 9).decisive(thresholds).scores
     rule = DecisionRule.named(threshold, thresholds)
-    expected, found = (Answers.of(each, rule, False) for each in (scores, kept))
+    expected, found = (Answers.of(each, rule, False, np.ones(13)) for each in (scores, kept))
     assert kept.nnz < scores.size / 4
     assert found.sureness == pytest.approx(expected.sureness)
     assert found.labels.toarray() == pytest.approx(expected.labels.toarray())

@@ -46,6 +46,7 @@ def study(tmp_path_factory, sizes):
         ],
         learners=["svm-linear", "svm-rbf"],
         upper_bound=["bow_mi-k10", "bow_mi-k100"],
+        preprocessing={"language": "none", "min_words": 5},
         fit_on="corpus",
         auto=True,
         learning_curve=[0.5],

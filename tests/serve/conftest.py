@@ -9,7 +9,7 @@ from serve.served import KEPT_MODELS, app_of, running
 def stacked(tmp_path_factory):
     texts, labels = make_corpus({"a": 60, "b": 60, "c": 60})
     folder = tmp_path_factory.mktemp("models") / "stacked"
-    AutoClassifier(members=["words", "bayes"], n_jobs=1).fit(texts, labels).save(folder)
+    AutoClassifier("english", members=["words", "bayes"], n_jobs=1).fit(texts, labels).save(folder)
     return folder
 
 

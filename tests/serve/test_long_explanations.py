@@ -5,7 +5,7 @@ import pytest
 
 from conceptbag.models.explanation import driving_words_by_class
 from conceptbag.models.saved_form import load_model
-from invented import class_words
+from invented import WORDS, class_words
 
 
 def test_each_class_loses_what_it_does_when_the_word_is_deleted_by_hand(stacked):
@@ -23,6 +23,6 @@ def test_each_class_loses_what_it_does_when_the_word_is_deleted_by_hand(stacked)
 
 
 def test_the_caller_can_stop_it_part_way(stacked):
-    model, text = load_model(stacked)[0], " ".join(map(str, range(150)))
+    model, text = load_model(stacked)[0], " ".join(WORDS[:150])
     with pytest.raises(StopIteration):
         driving_words_by_class(model, text, [0], 2, between_steps=iter([None]).__next__)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -40,13 +41,16 @@ def build_corpus(
     reader_input = ReaderInput(
         settings, Path(path), name, mesh_tree, vocabulary=vocabulary, corrections=corrections
     )
-    digest, schema = hashlib.sha256(), pa.schema(map(SCHEMA.field, _column_names(reader_input)))
+    digest = hashlib.sha256()
+    batches = _batches(_documents(reader_input, digest))
+    batches = chain([next(batches)], batches)  # the columns are known once a header is read
+    schema = pa.schema(map(SCHEMA.field, _column_names(reader_input)))
     # A stored Arrow schema would hide the metadata, which is known only after the last row.
     with (
         atomic_path(target) as scratch,
         pq.ParquetWriter(scratch, schema, store_schema=False) as writer,
     ):
-        for batch in _batches(_documents(reader_input, digest)):
+        for batch in batches:
             writer.write_table(pa.table(_columns(batch, reader_input), schema=schema))
         metadata = {"notes": reader_input.notes(), "sha256": digest.hexdigest()}
         writer.add_key_value_metadata({METADATA_KEY: json.dumps(metadata)})
@@ -71,7 +75,8 @@ def load_corpus(
 
 def _column_names(reader_input: ReaderInput) -> list[str]:
     settings = reader_input.settings
-    used = {"group": settings.group, "date": settings.date}
+    reviewed = reader_input.corrections or reader_input.has_guesses
+    used = {"group": settings.group, "date": settings.date, "reviewed": reviewed}
     return [name for name in SCHEMA.names if used.get(name, True)]
 
 

@@ -28,6 +28,7 @@ class ReaderInput:
     kept: KeptCells = field(default_factory=KeptCells)
     corrections: Sequence[Path] = ()
     has_id_column: bool = False  # Known once a table's header is read.
+    has_guesses: bool = False  # Likewise: the table is a sheet of `predict`.
     is_glance: bool = False  # The first records are wanted at once, even if later ones revise them.
 
     @property

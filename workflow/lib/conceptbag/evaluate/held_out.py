@@ -62,6 +62,7 @@ class HeldOut:
     scores: Matrix  # a shortlist, or dense with minus infinity for a class that the model lacks
     tuned_decisions: Matrix  # sparse
     dimensions: int
+    withheld: Sequence[int] = ()  # the classes that tuned thresholds give to no document
 
     @cached_property
     def best(self) -> Integers:
@@ -82,8 +83,12 @@ class HeldOut:
             return marking(scores, scores.data > 0) if is_sparse(scores) else csr_array(scores > 0)
         if threshold == "tuned":
             return self.tuned_decisions
-        rule = DecisionRule.named(threshold, np.zeros(0))
-        return rule.bounded(self.tuned_decisions, self.top(1).astype(np.float32))
+        if threshold == "top":
+            return self.top(1)
+        thresholds, best = np.zeros(self.scores.shape[1]), self.top(TOP)
+        thresholds[list(self.withheld)] = np.inf
+        in_order = with_values(best, -np.arange(best.nnz, dtype=float))
+        return DecisionRule.named(threshold, thresholds).bounded(self.tuned_decisions, in_order)
 
     def scores_at(self, entries: Matrix) -> Floats:
         """The score at each entry of a sparse matrix; minus infinity where there is none."""
@@ -164,9 +169,9 @@ class HeldOutReader:
                 yield self._read(representation, learner, fold, next(files))
 
     def _read(self, representation: str, learner: str, fold: int, file: str) -> HeldOut:
-        # Upper bounds name no classes.
+        # Upper bounds name no classes, and have no thresholds.
         stored = load_record(
-            file, ["scores", "tuned_decisions", "dimensions"], optional=["classes"]
+            file, ["scores", "tuned_decisions", "dimensions"], optional=["classes", "thresholds"]
         )
         truth, columns = self._truths[fold], self._trained_columns[fold]
         if own := stored.get("classes"):
@@ -175,7 +180,9 @@ class HeldOutReader:
         width, tuned = len(truth.classes), csr_array(stored["tuned_decisions"], dtype=bool)
         tuned.eliminate_zeros()
         scores, tuned = placed(stored["scores"], columns, width), placed(tuned, columns, width)
-        return HeldOut(representation, learner, fold, truth, scores, tuned, stored["dimensions"])
+        withheld = columns[np.flatnonzero(np.isinf(stored.get("thresholds", ())))].tolist()
+        dimensions = stored["dimensions"]
+        return HeldOut(representation, learner, fold, truth, scores, tuned, dimensions, withheld)
 
 
 def placed(matrix: Matrix, columns: Integers, width: int) -> Matrix:

@@ -109,6 +109,7 @@ class _Layout:
             if holds_guesses(columns, settings.labels):
                 source, separator = reader_input.source, settings.label_separator
                 self._guesses = Guesses(columns, positions[0], source, separator)
+                reader_input.has_guesses = True
         self._split = self._optional(settings.split, "split") if labelled else None
         self._group = self._optional(settings.group, "group") if labelled else None
         self._date = self._optional(settings.date, "date") if labelled else None
