@@ -24,16 +24,16 @@ def confidence_for_each_cut(texts: float, precision: float) -> float:
 
 
 def upper_bound(
-    part: Floats, total: Floats, confidence: float, squares: Floats | None = None, most: float = 1
+    part: Floats, total: Floats, confidence: float, squares: Floats | None = None, unseen: float = 1
 ) -> Floats:
     """On `part` / `total`, by Clopper and Pearson (1934).
 
-    For weighted answers, `squares` sums the squared weights in the part, and `most` is the largest
-    weight that one more could have. That is the bound of Fay and Feuer (1997) for a
+    For weighted answers, `squares` sums the squared weights in the part, and `unseen` is the weight
+    of one more. That is the bound of Fay and Feuer (1997) for a
     standardised rate, with a beta distribution for their gamma.
     """
-    scale = 1 if squares is None else (squares + most**2) / (part + most)
-    bound = betaincinv((part + most) / scale, (total - part) / scale, confidence)
+    scale = 1 if squares is None else (squares + unseen**2) / (part + unseen)
+    bound = betaincinv((part + unseen) / scale, (total - part) / scale, confidence)
     return np.where(part >= total, 1, bound)
 
 

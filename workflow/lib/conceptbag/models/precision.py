@@ -20,7 +20,7 @@ from conceptbag.shortlists import best_in_rows, ranks, row_numbers, values_at, w
 
 # A rare class has few texts, so at the usual confidence hardly any cut would pass.
 _CONFIDENCE_IF_EVEN = 0.8
-_CLEARLY_UNDER = 0.95  # the confidence with which a class must miss the precision, to get a cut
+_CLEARLY_UNDER = 0.975  # a class gets its own cut if its 95% interval is under the precision
 _LEAST_TO_LIFT, _LEAST_SIZE = 5, 20  # held-out texts of a class
 
 
@@ -116,7 +116,7 @@ class MarkedAnswers:
         # A text with several classes weighs as its rarest.
         lifts = np.where(np.diff(self.truth.indptr), 0, self.lifts[-1])
         np.maximum.at(lifts, row_numbers(self.truth), self.lifts[self.truth.indices])
-        search = _CutSearch(precision, float(lifts.max(initial=0)) if if_even else None)
+        search = _CutSearch(precision, self._lift_of_an_error if if_even else None)
         # A text's labels are not independent, so it counts once, when its surest is given.
         own, wrong = weights[rows], weights[rows] * ~self.is_right
         label = search.lowest(labels.data, wrong, own, own * (ranks(labels) == 0), lifts[rows])
@@ -126,6 +126,13 @@ class MarkedAnswers:
             for each in (weights * has_label, weights * ~has_label)
         )
         return Cuts(_by_class(labels, wrong, own, label, precision), labelled, unlabelled)
+
+    @property
+    def _lift_of_an_error(self) -> float:
+        """Of one that was not seen. Its text is of any class but the commonest, with equal odds."""
+        is_present = np.append(self.truth.sum(axis=0) > 0, 0 in np.diff(self.truth.indptr))
+        others = np.sort(self.lifts[is_present])[1:]
+        return float(others.mean()) if len(others) else 0.0
 
     def coverage(self, precision: float, cuts: Cuts | None = None) -> Coverage:
         """What these texts come to under the cuts, which by default are their own."""
@@ -165,7 +172,7 @@ def _even_mix(truth: Matrix, weights: Floats) -> Floats:
 
 class _CutSearch(NamedTuple):
     precision: float
-    most_lift: float | None  # None if the even mix is not asked for
+    unseen_lift: float | None  # of one more error; None if the even mix is not asked for
 
     def lowest(
         self, sureness: Floats, wrong: Floats, given: Floats, texts: Floats, lifts: Floats
@@ -184,10 +191,10 @@ class _CutSearch(NamedTuple):
         each = above(texts) / above(given)  # what an answer counts for
         confidence = confidence_for_each_cut(texts.sum(), self.precision)
         bounds = upper_bound(each * above(wrong), above(texts), confidence)
-        if self.most_lift:
+        if self.unseen_lift:
             sums = (each * above(own) for own in (lifts * wrong, lifts * given, lifts**2 * wrong))
             errors, answers, squares = sums
-            if_even = upper_bound(errors, answers, _CONFIDENCE_IF_EVEN, squares, self.most_lift)
+            if_even = upper_bound(errors, answers, _CONFIDENCE_IF_EVEN, squares, self.unseen_lift)
             bounds = np.maximum(bounds, if_even)
         return float(sureness[ends[bounds <= allowed]].min(initial=np.inf))
 
