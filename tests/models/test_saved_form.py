@@ -3,6 +3,7 @@ import json
 import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -46,8 +47,9 @@ def test_a_new_process_predicts_exactly_the_same(fitted, saved):
     assert loaded.get_params() == fitted.get_params()
 
 
-@pytest.mark.parametrize("kind", ["auto", "candidate"])
-@pytest.mark.parametrize("version", range(1, 5))
+@pytest.mark.parametrize(
+    ("version", "kind"), [*product(range(1, VERSION + 1), ["auto", "candidate"]), (5, "ranker")]
+)
 def test_models_of_every_format_version_still_give_their_scores(version, kind, tmp_path):
     """Never write these files again: they stand for what users have saved."""
     folder = FIXTURES / f"version-{version}"
@@ -60,6 +62,7 @@ def test_models_of_every_format_version_still_give_their_scores(version, kind, t
         )
         assert (model.held_out is None) == (version == 1)
         assert (model.names is None) == (version < 3)
+        assert bool(model.origin and model.origin.passages) == (version >= 5)
 
 
 def test_a_version_1_model_keeps_the_stop_words_that_it_was_fitted_with():
