@@ -29,8 +29,8 @@ def upper_bound(
     """On `part` / `total`, by Clopper and Pearson (1934).
 
     For weighted answers, `squares` sums the squared weights in the part, and `unseen` is the weight
-    of one more. That is the bound of Fay and Feuer (1997) for a
-    standardised rate, with a beta distribution for their gamma.
+    of one more. That is the bound of Fay and Feuer (1997) for a standardised rate, with a beta
+    distribution for their gamma.
     """
     scale = 1 if squares is None else (squares + unseen**2) / (part + unseen)
     bound = betaincinv((part + unseen) / scale, (total - part) / scale, confidence)
