@@ -71,7 +71,7 @@ def measure(training: Labelled, test: Labelled) -> dict[str, float]:
     is_wrong = is_accepted & (np.ravel([own.labels for own in decided]) != truth)
     right = 1 - is_wrong.sum() / is_accepted.sum() if is_accepted.any() else np.nan
     decider = Decider(model, PRECISION)
-    low, high = decider.likely_shares()
+    low, high = decider.likely_shares() if decider.expected.accepted else (0, 0)
     return {
         "foretold": decider.expected.accepted,
         "accepted": is_accepted.mean(),

@@ -74,9 +74,8 @@ class Decider:
             share = f"about {accepted:.0%}" if accepted >= 0.01 else "under 1%"
             return [
                 f"At a precision of {precision:g}, {share} of texts will be accepted, {basis}. "
-                "That is for texts like those, and may be from {:.0%} to {:.0%}.".format(
-                    *self.likely_shares()
-                )
+                "For texts like those, in any mix of classes up to an even one, expect from "
+                "{:.0%} to {:.0%}.".format(*self.likely_shares())
             ]
         notes = [f"A precision of {precision:g} cannot be had, {basis}. Every text goes to review."]
         if not self.model.rule.at_most_one and np.isfinite(self.cuts.labels).any():
@@ -98,15 +97,18 @@ class Decider:
         return notes
 
     def likely_shares(self) -> tuple[float, float]:
-        """The least and the most that it may accept, of texts like its training ones.
+        """The least and the most that it may accept, from the training texts' mix to an even one.
 
         The saved model learned from more texts than those that gave the held-out answers. So it is
         surer, and the range reaches further up than down.
         """
-        texts = np.array(self._marked.weights.sum() * self._marked.worth)
-        accepted = self.expected.accepted * texts
+        marked = self._marked
+        mixes = np.array([np.ones(len(marked.weights)), marked.text_lifts])
+        totals = mixes @ marked.weights
+        texts = marked.worth * totals**2 / (mixes**2 @ marked.weights)  # Kish's effective number
+        accepted = texts * (mixes @ (marked.weights * marked.accepted(self.cuts))) / totals
         low, high = (bound(accepted, texts, 0.975) for bound in (lower_bound, upper_bound))
-        return float(low), float(expit(logit(high) + _SURER))
+        return float(low.min()), float(expit(logit(high.max()) + _SURER))
 
 
 def marked_answers(model: Model) -> MarkedAnswers:

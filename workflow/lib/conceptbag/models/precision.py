@@ -113,9 +113,7 @@ class MarkedAnswers:
         check_precision(precision)
         labels, has_label = self.answers.labels, self.answers.has_label
         rows, weights = row_numbers(labels), self.weights * self.familiar * self.worth
-        # A text with several classes weighs as its rarest.
-        lifts = np.where(np.diff(self.truth.indptr), 0, self.lifts[-1])
-        np.maximum.at(lifts, row_numbers(self.truth), self.lifts[self.truth.indices])
+        lifts = self.text_lifts
         search = _CutSearch(precision, self._lift_of_an_error if if_even else None)
         # A text's labels are not independent, so it counts once, when its surest is given.
         own, wrong = weights[rows], weights[rows] * ~self.is_right
@@ -126,6 +124,13 @@ class MarkedAnswers:
             for each in (weights * has_label, weights * ~has_label)
         )
         return Cuts(_by_class(labels, wrong, own, label, precision), labelled, unlabelled)
+
+    @cached_property
+    def text_lifts(self) -> Floats:
+        """A text with several classes weighs as its rarest."""
+        lifts = np.where(np.diff(self.truth.indptr), 0, self.lifts[-1])
+        np.maximum.at(lifts, row_numbers(self.truth), self.lifts[self.truth.indices])
+        return lifts
 
     @property
     def _lift_of_an_error(self) -> float:
