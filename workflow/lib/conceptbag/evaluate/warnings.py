@@ -77,11 +77,11 @@ def _no_skill(summary: pd.DataFrame, withheld: Withheld) -> Iterator[str]:
     tuned = summary[summary["threshold"].str.startswith("tuned")]
     candidates = list(dict.fromkeys(zip(tuned["representation"], tuned["learner"], strict=True)))
     named: set[str] = set()
-    for group in (candidates[:1], candidates[1:]):
+    for group, most in ((candidates[:1], _MOST_CLASSES_NAMED), (candidates[1:], _MOST_NAMED)):
         lacking = [own for own in group if withheld[own] - named]
         if classes := set().union(*(withheld[own] for own in lacking)) - named:
             yield (
-                f"No skill was found for {_listing(sorted(classes), _MOST_CLASSES_NAMED)} with "
+                f"No skill was found for {_listing(sorted(classes), most, '; ')} with "
                 f"{_listing(list(map('/'.join, lacking)))}: in one fold or more, the held-out "
                 "examples rank no better than by chance. Tuned thresholds then give the class to "
                 "no text."
@@ -169,6 +169,6 @@ def _grid_edges(tuning: pd.DataFrame) -> Iterator[str]:
                 )
 
 
-def _listing(names: Sequence[str], most: int = _MOST_NAMED) -> str:
+def _listing(names: Sequence[str], most: int = _MOST_NAMED, separator: str = ", ") -> str:
     more = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
+    return separator.join(names[:most]) + more
