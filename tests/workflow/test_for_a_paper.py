@@ -120,6 +120,18 @@ def test_it_all_compiles_and_labels_stay_text(project, tmp_path):
     assert "".join(text.split()).count("".join(AWKWARD.split())) >= 3
 
 
+def test_an_edited_paragraph_of_methods_is_not_made_anew(project):
+    methods, tables = (project.results / "paper" / name for name in ("methods.md", "tables.md"))
+    written = methods.read_text()
+    methods.write_text(f"{written} Our own sentence.")
+    tables.rename(tables.with_suffix(".old"))
+    done = conceptbag(project.folder, "run", "study.yaml", "results/s/paper/tables.md", check=False)
+    tables.with_suffix(".old").rename(tables)
+    assert_refused(done, "methods.md has been edited")
+    assert methods.read_text().endswith("Our own sentence.")
+    methods.write_text(written)
+
+
 def test_only_what_depends_on_a_change_reruns(project):
     def remade():
         return {name for name in project.would_make("summary.csv") if name.startswith("fold-")}

@@ -16,7 +16,7 @@ from conceptbag.plan.edited_sheets import check_corrections_are_no_results, stil
 from conceptbag.plan.files import Files
 from conceptbag.plan.params import Params
 from conceptbag.plan.plan import one_of
-from conceptbag.plan.refusals import exit_on_error, replaceable
+from conceptbag.plan.refusals import exit_on_error, keeping_edits, replaceable
 from conceptbag.plan.resources import (
     Memory,
     encoding_threads,

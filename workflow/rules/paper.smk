@@ -48,6 +48,7 @@ rule write_paper:
     resources:
         mem_mb=memory_by_input(20, 300),
         runtime=minutes,
+        edits=keeping_edits(workflow, *layout.PAPER_TEXTS),
     params:
         settings=settings_for("write_paper"),
     script:
@@ -71,6 +72,7 @@ rule rank_across_studies:
     resources:
         mem_mb=memory_by_input(20, 300),
         runtime=minutes,
+        edits=keeping_edits(workflow, layout.LATEX_RANKS, layout.MARKDOWN_RANKS),
     params:
         settings=settings_for("rank_across_studies"),
     script:

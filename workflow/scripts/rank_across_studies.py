@@ -4,6 +4,7 @@ from conceptbag.evaluate.across_studies import rank_table
 from conceptbag.evaluate.folds import Folds
 from conceptbag.evaluate.scoring import CANDIDATE
 from conceptbag.jobs import job
+from conceptbag.recipes import note_content
 from conceptbag.report.paper.markup import latex_tables, markdown_tables
 from conceptbag.report.paper.tables import rank_tables
 from conceptbag.spreadsheets import write_csv
@@ -22,3 +23,5 @@ with job(snakemake) as settings:
     write_csv(snakemake.output.table, table)
     write_text(snakemake.output.latex, latex_tables(rank_tables(table, studies)))
     write_text(snakemake.output.markdown, markdown_tables(rank_tables(table, studies)))
+    for path in (snakemake.output.latex, snakemake.output.markdown):
+        note_content(path)

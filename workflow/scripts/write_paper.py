@@ -3,6 +3,7 @@ from pathlib import Path
 
 from conceptbag.evaluate.study_results import Results
 from conceptbag.jobs import job
+from conceptbag.recipes import note_content
 from conceptbag.report.paper.markup import latex_tables, markdown_tables
 from conceptbag.report.paper.methods import Methods
 from conceptbag.report.paper.tables import study_tables
@@ -22,3 +23,5 @@ with job(snakemake) as settings:
     write_text(output.latex_methods, methods.latex())
     write_text(output.markdown_methods, methods.markdown())
     write_text(output.references, methods.bibtex())
+    for path in output:
+        note_content(path)

@@ -61,6 +61,7 @@ PAPER = STUDY + "/paper"
 LATEX_TABLES, MARKDOWN_TABLES = PAPER + "/tables.tex", PAPER + "/tables.md"
 LATEX_METHODS, MARKDOWN_METHODS = PAPER + "/methods.tex", PAPER + "/methods.md"
 REFERENCES = PAPER + "/references.bib"
+PAPER_TEXTS = (LATEX_TABLES, MARKDOWN_TABLES, LATEX_METHODS, MARKDOWN_METHODS, REFERENCES)
 
 # No study's name begins with an underscore.
 RANKS, LATEX_RANKS, MARKDOWN_RANKS = (f"results/_across/ranks.{to}" for to in ("csv", "tex", "md"))

@@ -44,12 +44,14 @@ def note_content(output: str) -> None:
 
 
 def was_edited(output: str) -> bool:
-    """Of a sheet to fill in. If its note is lost, as by `cp -r study/*`, its labels must tell."""
+    """If a sheet's note is lost, as by `cp -r study/*`, its labels must tell."""
     note, sheet = _content_note(output), Path(output)
     if not sheet.is_file():
         return False
     if note.exists():
         return note.read_text() != checksum(sheet)
+    if sheet.suffix != ".csv":
+        return False
     with sheet.open(newline="", encoding="utf-8", errors="replace") as file:
         try:
             return any(row.get("labels") != "" for row in csv.DictReader(file))

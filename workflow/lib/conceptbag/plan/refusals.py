@@ -7,7 +7,8 @@ from typing import Any
 
 from conceptbag.errors import ConceptbagError, InputError
 from conceptbag.jobs import ERROR_PREFIX
-from conceptbag.layout import fill
+from conceptbag.layout import RESULTS, fill
+from conceptbag.recipes import was_edited
 from conceptbag.storage import foreign_files
 
 # Snakemake's scheduler swallows an exit, so the end of the run says these again.
@@ -33,7 +34,7 @@ def replaceable(workflow: Any, folder: str, is_own: Callable[[str], bool]) -> Ca
         path = fill(folder, **wildcards)
         with exit_on_error():
             names = foreign_files(path, is_own)
-            if names and any(path in job.output for job in workflow.dag.needrun_jobs()):
+            if names and _will_be_made(workflow, path):
                 raise InputError(
                     f'{path} is about to be made anew, but holds "{names[0]}", which would be '
                     "lost. Move your own and edited files out of it, and run again."
@@ -41,3 +42,23 @@ def replaceable(workflow: Any, folder: str, is_own: Callable[[str], bool]) -> Ca
         return 0
 
     return check
+
+
+def keeping_edits(workflow: Any, *texts: str) -> Callable[[Any], int]:
+    """Likewise, for results that are written to be edited, such as a paper's."""
+
+    def check(wildcards: Any) -> int:
+        with exit_on_error():
+            for path in (fill(text, **wildcards) for text in texts):
+                if was_edited(path) and _will_be_made(workflow, path):
+                    raise InputError(
+                        f"{path} has been edited, and is about to be made anew. Move it out of "
+                        f"{RESULTS}/, and run again."
+                    )
+        return 0
+
+    return check
+
+
+def _will_be_made(workflow: Any, path: str) -> bool:
+    return any(path in job.output for job in workflow.dag.needrun_jobs())
