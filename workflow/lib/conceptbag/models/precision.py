@@ -137,7 +137,7 @@ class MarkedAnswers:
         """Of one that was not seen. Its text is of any class but the commonest, with equal odds."""
         is_present = np.append(self.truth.sum(axis=0) > 0, 0 in np.diff(self.truth.indptr))
         others = np.sort(self.lifts[is_present])[1:]
-        return float(others.mean()) if len(others) else 0.0
+        return float(others.mean()) if len(others) else 1 / _LEAST_SIZE
 
     def coverage(self, precision: float, cuts: Cuts | None = None) -> Coverage:
         """What these texts come to under the cuts, which by default are their own."""
@@ -168,11 +168,12 @@ def _even_mix(truth: Matrix, weights: Floats) -> Floats:
     """A text's weight for each class, and last for none, that makes the classes equally common.
 
     A small class is lifted only part of the way, and a tiny one not at all, or a few stray texts
-    would decide the cut.
+    would decide the cut. But beside a single larger class, the tiny ones are what matters.
     """
     sizes = np.append(weights @ truth, weights @ (np.diff(truth.indptr) == 0))
     usual = sizes @ sizes / max(1, sizes.sum())
-    return 1 / np.where(sizes >= _LEAST_TO_LIFT, sizes, usual).clip(_LEAST_SIZE)
+    is_stray = (sizes < _LEAST_TO_LIFT) & (np.count_nonzero(sizes >= _LEAST_TO_LIFT) > 1)
+    return 1 / np.where(is_stray, usual, sizes).clip(_LEAST_SIZE)
 
 
 class _CutSearch(NamedTuple):
