@@ -112,6 +112,21 @@ def test_the_precision_holds_when_a_rare_class_becomes_common():
     assert wrong.max() < 0.07 and lost.max() < 0.1
 
 
+@pytest.mark.parametrize("rare", [0, 3, 8])
+def test_a_few_texts_of_the_only_other_class_show_no_precision(rare):
+    truth = (np.arange(300) < rare).astype(int)
+    answers = one_label(np.linspace(0.9, 1, 300), truth == 0, truth, groups=np.arange(300))
+    assert answers.accepted(answers.cuts(0.95, if_even=False)).sum() > 250
+    assert answers.coverage(0.95).accepted == 0
+
+
+def test_a_stray_class_among_others_does_not_decide_the_cut():
+    truth, given = np.append([2, 2], np.arange(298) % 2), np.arange(300) % 2
+    rule, scores = DecisionRule(np.zeros(3), True, True), 0.99 * np.eye(3)[given]
+    answers = marked(scores, np.eye(3)[truth], rule, groups=np.arange(300))
+    assert answers.coverage(0.95).accepted == 1
+
+
 def test_a_class_that_is_clearly_under_the_target_gets_a_cut_of_its_own():
     """Nine classes are always right. The tenth is right at 0.95, and half the time at 0.85."""
     given, sureness = np.arange(2000) % 10, np.repeat([0.95, 0.85], 1000)
@@ -126,11 +141,8 @@ def test_a_class_that_is_clearly_under_the_target_gets_a_cut_of_its_own():
 
 def test_few_texts_show_no_high_precision_however_often_they_are_repeated():
     def accepted(sureness, **options):
-        return (
-            one_label(sureness, [True] * len(sureness), 0 * sureness, **options)
-            .coverage(0.95)
-            .accepted
-        )
+        truth = np.unique(sureness, return_inverse=True)[1] % 2
+        return one_label(sureness, [True] * len(sureness), truth, **options).coverage(0.95).accepted
 
     assert 0.95**45 < 0.1 < 0.95**44
     assert accepted(np.linspace(0.9, 1, 45)) == 1

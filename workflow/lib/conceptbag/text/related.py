@@ -71,8 +71,8 @@ def _thread_links(copy_of: dict[str, int], room: Floats) -> Iterator[_Link]:
 
 
 def _sharing_passages(pairs: Overlaps) -> Overlaps:
-    is_near_copy = pairs.shares >= np.where(pairs.passages > 1, NEAR_COPY, 1)
-    return pairs.where(is_near_copy | (pairs.passages >= _LONG_STRETCH))
+    """Short questions share a passage or two by chance, so one must hold all of the other."""
+    return pairs.where((pairs.passages >= _LONG_STRETCH) | np.isclose(pairs.shares, 1))
 
 
 def _sharing_rare_words(pairs: Overlaps) -> Overlaps:
