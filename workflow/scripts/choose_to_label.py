@@ -24,7 +24,7 @@ with job(snakemake) as settings:
         if files.summary:
             representation, learner, threshold = best_candidate(files.summary[0])
             whole = Folds.load(files.folds).split(ALL, Evaluation(**settings["evaluation"]), seed)
-            min_documents = load_chosen(files.chosen).min_documents
+            min_documents = int(load_chosen(files.chosen).min_documents)
             refitter = Refitter.named(representation, learner, settings["sweep"], min_documents)
             scored = pool.scored_by_candidate(refitter, threshold, whole)
         else:

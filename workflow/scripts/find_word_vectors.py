@@ -8,7 +8,7 @@ from conceptbag.text.tokens import Tokens
 with job(snakemake) as settings:
     files = snakemake.input
     corpora = map(read_corpus, [files.corpus, *files.prebuild])
-    min_documents = load_chosen(files.chosen).min_documents
+    min_documents = int(load_chosen(files.chosen).min_documents)
     spellings = study_spellings(
         corpora, Tokens.load(files.tokens), min_documents, settings["prebuild"]
     )

@@ -17,7 +17,7 @@ with job(snakemake) as settings:
     chosen = load_chosen(files.chosen)
     if files.summary:
         names = best_candidate(files.summary[0])[:2]
-        refitter = Refitter.named(*names, settings["sweep"], chosen.min_documents)
+        refitter = Refitter.named(*names, settings["sweep"], int(chosen.min_documents))
         fit = partial(refitter.fit, Tokens.load(files.tokens))
     else:
         documents = StudyTexts.load([files.corpus, *files.prebuild], files.tokens, files.embeddings)

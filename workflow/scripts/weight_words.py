@@ -12,6 +12,6 @@ with job(snakemake) as settings:
         Split.load(snakemake.input.split),
         tokens.unlabelled if settings["prebuild"] else None,
         Terms(**settings["terms"]),
-        load_chosen(snakemake.input.chosen).min_documents,
+        int(load_chosen(snakemake.input.chosen).min_documents),
         settings["fit_on"],
     ).save(snakemake.output[0])
