@@ -194,7 +194,7 @@ def command(*arguments):
 @pytest.fixture
 def labelled(tmp_path):
     write_table(tmp_path / "few.csv", [*TEXTS, *POOL[:100]], [[f"C{n}"] for n in Y] + [[]] * 100)
-    return [tmp_path / "few.csv", "--text", "body", "--labels", "tags"]
+    return [tmp_path / "few.csv", "--text", "body", "--labels", "tags", "--language", "english"]
 
 
 @pytest.mark.parametrize(

@@ -61,7 +61,7 @@ def test_a_file_with_hardly_any_word_of_the_corpus_is_refused(model):
 
 @pytest.mark.parametrize(("unit", "expected"), [(False, [0, 3, 2]), (True, [0, 1, 1])])
 def test_the_transformer_needs_the_file_only_to_fit(model, tmp_path, unit, expected):
-    settings = {"reduce": "none", "unit_concepts": unit, "min_documents": 1}
+    settings = {"reduce": "none", "unit_concepts": unit, "min_documents": 1, "language": "english"}
     fitted = BagOfConcepts("pretrained", model=model, **settings).fit(TEXTS)
     (tmp_path / "words.vec").unlink()
     found = fitted.transform(["Paris Straße"])[0]
