@@ -16,11 +16,11 @@ import harness
 from conceptbag.auto.ensemble import FittedMember
 from conceptbag.auto.members import DEFAULT_MEMBERS, ENCODER, MEMBERS, TrainingData
 from conceptbag.auto.training import MemberScores, fit_ensemble
-from conceptbag.learn.label_bounds import label_bounds
-from conceptbag.learn.thresholds import tune_on_probabilities
-from conceptbag.measures import Confusion, best_cut
-from conceptbag.models.holding_out import HoldingOut
-from conceptbag.ties import NO_TIES
+from conceptbag.corpora.ties import NO_TIES
+from conceptbag.learn.measures import Confusion, best_cut
+from conceptbag.learn.rules.label_bounds import label_bounds
+from conceptbag.learn.rules.thresholds import tune_on_probabilities
+from conceptbag.models.fitting.holding_out import HoldingOut
 
 SEARCHED = "default, with searched cuts"
 SECONDS: Counter[str] = Counter()

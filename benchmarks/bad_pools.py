@@ -10,7 +10,7 @@ import numpy as np
 
 import few
 import harness
-from conceptbag.splits import classes_of, label_matrix
+from conceptbag.arrays.labels import classes_of, label_matrix
 from indexing import Labelled
 
 # The examples of each class, and the corpus that off-topic texts come from.

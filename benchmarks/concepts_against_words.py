@@ -12,8 +12,8 @@ from sklearn.svm import LinearSVC
 import few
 import harness
 from conceptbag import BagOfConcepts
+from conceptbag.arrays.matrices import unit_rows
 from conceptbag.auto.pool.space import concept_count, concept_vectors
-from conceptbag.matrices import unit_rows
 from conceptbag.represent.weighting import tf_idf
 
 CORPORA = ("20ng-bydate", "ohsumed-single", "banking77")

@@ -14,8 +14,8 @@ import numpy as np
 
 import harness
 import indexing
-from conceptbag.learn.thresholds import tune_on_probabilities
-from conceptbag.matrices import dense
+from conceptbag.arrays.matrices import dense
+from conceptbag.learn.rules.thresholds import tune_on_probabilities
 from conceptbag.models.model import Model
 from indexing import Labelled
 

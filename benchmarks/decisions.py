@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from conceptbag.models.deciding import ACCEPT, Decider, decide
 from conceptbag.models.model import Model
+from conceptbag.models.precision.deciding import ACCEPT, Decider, decide
 from indexing import Labelled, read
 
 _TABLE = {"text": "text", "labels": "label", "split": "split"}

@@ -13,11 +13,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 import harness
-from conceptbag.evaluate.bootstrap import Drawing
-from conceptbag.evaluate.gains import Verdict, control_family
-from conceptbag.evaluate.sampling import class_f1, f1_averages
-from conceptbag.measures import Confusion
-from conceptbag.splits import stratified_folds
+from conceptbag.evaluate.stats.bootstrap import Drawing
+from conceptbag.evaluate.stats.gains import Verdict, control_family
+from conceptbag.evaluate.stats.sampling import class_f1, f1_averages
+from conceptbag.learn.measures import Confusion
+from conceptbag.splitting.stratified import stratified_folds
 
 DOCUMENTS, CLASSES, FEATURES = 300, 5, 30
 NEW_SETS = 30  # of training and test documents, for the truth

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 import harness
+from conceptbag.arrays.labels import classes_of, label_matrix
 from conceptbag.auto.pool.selection import Unlabelled
 from conceptbag.models.model import Model
-from conceptbag.splits import classes_of, label_matrix
 from indexing import Labelled, figures, read
 
 _TABLE = {"text": "text", "labels": "label", "split": "split"}

@@ -13,7 +13,7 @@ from sklearn.svm import LinearSVC
 
 import few
 import harness
-from conceptbag.splits import classes_of
+from conceptbag.arrays.labels import classes_of
 from indexing import Labelled
 from short_texts import words_and_characters
 

@@ -11,11 +11,11 @@ from typing import Any
 import pandas as pd
 import yaml
 
+from conceptbag.arrays.labels import label_matrix
+from conceptbag.arrays.matrices import Booleans
 from conceptbag.cli.run import snakemake_command
 from conceptbag.corpora.corpus import read_corpus
-from conceptbag.jobs import logged_cost
-from conceptbag.matrices import Booleans
-from conceptbag.splits import label_matrix
+from conceptbag.io.jobs import logged_cost
 
 CONFIGS = Path(__file__).parents[1] / "config"
 CORES = 2

@@ -11,10 +11,10 @@ import numpy as np
 
 import harness
 from conceptbag.corpora.build import load_corpus
+from conceptbag.corpora.ties import UNKNOWN, Ties
 from conceptbag.evaluate.estimate import held_out_estimate
-from conceptbag.models.deciding import ACCEPT, coverage, decide
+from conceptbag.models.precision.deciding import ACCEPT, coverage, decide
 from conceptbag.settings.corpus import CorpusSettings
-from conceptbag.ties import UNKNOWN, Ties
 from indexing import Labelled, read
 
 ARCHIVE, PRECISION = "20news-19997.tar.gz", 0.95

@@ -11,28 +11,35 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from conceptbag.arrays.labels import classes_of, sparse_labels
+from conceptbag.arrays.matrices import Matrix
 from conceptbag.corpora.build import load_corpus
-from conceptbag.corpora.sources import locate
+from conceptbag.corpora.raw.sources import locate
 from conceptbag.corpora.vocabularies.reading import corpus_vocabulary
-from conceptbag.corpora.vocabulary import Vocabulary
-from conceptbag.evaluate.ranking_measures import ranking_measures
-from conceptbag.matrices import Matrix
-from conceptbag.measures import Confusion
-from conceptbag.models.fitting import fit_auto
+from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
+from conceptbag.evaluate.stats.ranking_measures import ranking_measures
+from conceptbag.learn.measures import Confusion
+from conceptbag.models.fitting.auto import fit_auto
 from conceptbag.models.model import Model
 from conceptbag.settings.corpus import CorpusSettings
-from conceptbag.splits import classes_of, sparse_labels
 
 CORPORA: dict[str, dict[str, Any]] = {
     "medline": {
-        "package": "pubmed-parser", "path": "data/pubmed20n0014.xml.gz", "headings": "all",
-        "major_only": False, "vocabulary": "mtrees2019.bin.gz",
+        "package": "pubmed-parser",
+        "path": "data/pubmed20n0014.xml.gz",
+        "headings": "all",
+        "major_only": False,
+        "vocabulary": "mtrees2019.bin.gz",
     },
     "tib-sid": {
-        "path": "tib-sid-en.jsonl.gz", "title": "title", "text": "abstract", "labels": "labels",
-        "split": "split", "vocabulary": "tib-sid-vocabulary.tsv.gz",
+        "path": "tib-sid-en.jsonl.gz",
+        "title": "title",
+        "text": "abstract",
+        "labels": "labels",
+        "split": "split",
+        "vocabulary": "tib-sid-vocabulary.tsv.gz",
     },
-}  # fmt: skip
+}
 
 
 class Labelled(NamedTuple):

@@ -17,9 +17,9 @@ import pandas as pd
 
 import few
 import harness
+from conceptbag.arrays.matrices import Booleans
 from conceptbag.auto.pool.selection import Unlabelled
-from conceptbag.evaluate.choosing import useful_order
-from conceptbag.matrices import Booleans
+from conceptbag.evaluate.advice.choosing import useful_order
 from conceptbag.models.model import Model
 from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.tokenizer import Tokenizer

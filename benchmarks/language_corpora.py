@@ -76,9 +76,17 @@ def _titles(folder: Path) -> Rows:
 
 
 _CODES = {
-    "Amharic": "am", "Arabic": "ar", "Chinese": "zh_CN", "Hindi": "hi", "Japanese": "ja",
-    "Korean": "ko", "Romanian": "ro", "Russian": "ru", "Thai": "th", "Vietnamese": "vi",
-}  # fmt: skip
+    "Amharic": "am",
+    "Arabic": "ar",
+    "Chinese": "zh_CN",
+    "Hindi": "hi",
+    "Japanese": "ja",
+    "Korean": "ko",
+    "Romanian": "ro",
+    "Russian": "ru",
+    "Thai": "th",
+    "Vietnamese": "vi",
+}
 _HELP = {"Chinese": "zh-CN", "Japanese": "ja", "Khmer": "km", "Korean": "ko", "Russian": "ru"}
 CORPORA: dict[str, Callable[[Path], Rows]] = {
     **{f"{name} messages": partial(_messages, code) for name, code in _CODES.items()},

@@ -10,9 +10,9 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.svm import LinearSVC
 
 import harness
-from conceptbag.matrices import Booleans, dense
-from conceptbag.text.recognition import language_setting, recognise
-from conceptbag.text.writing import Writing
+from conceptbag.arrays.matrices import Booleans, dense
+from conceptbag.text.language.recognition import language_setting, recognise
+from conceptbag.text.language.writing import Writing
 from indexing import Labelled
 from language_corpora import CORPORA, corpus
 

@@ -20,10 +20,10 @@ from threadpoolctl import threadpool_limits
 
 import harness
 import indexing
-from conceptbag.corpora.vocabulary import Vocabulary
-from conceptbag.matrices import Matrix
-from conceptbag.models.saved_form import load_model, save_model
-from conceptbag.splits import classes_of, sparse_labels
+from conceptbag.arrays.labels import classes_of, sparse_labels
+from conceptbag.arrays.matrices import Matrix
+from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
+from conceptbag.models.saving.saved_form import load_model, save_model
 from indexing import Labelled
 
 # The classes, and a function from texts to their scores and any decisions.

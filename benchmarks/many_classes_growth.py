@@ -18,7 +18,7 @@ import numpy as np
 import harness
 import indexing
 from conceptbag.limits import MAX_CLASSES
-from conceptbag.models.saved_form import load_model
+from conceptbag.models.saving.saved_form import load_model
 
 # Documents and classes: a start, ten times its documents, and the limit on classes.
 SIZES = ((20_000, 30_000), (200_000, 30_000), (200_000, MAX_CLASSES))

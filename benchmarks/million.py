@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 import harness
-from conceptbag.jobs import logged_cost
+from conceptbag.io.jobs import logged_cost
 from growth import CORPUS, RANDOM, peer_seconds, sentences_by_class
 
 

@@ -17,7 +17,7 @@ from sklearn.svm import LinearSVC
 from sklearn.utils.parallel import Parallel, delayed
 
 import harness
-from conceptbag.jobs import logged_cost
+from conceptbag.io.jobs import logged_cost
 
 GRID = ParameterGrid({"C": [0.3, 1, 3, 10], "class_weight": [None, "balanced"]})
 

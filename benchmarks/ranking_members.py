@@ -9,10 +9,10 @@ import numpy as np
 
 import harness
 import indexing
-from conceptbag.evaluate.by_examples import BANDS, band_sums, band_table
-from conceptbag.measures import Confusion
-from conceptbag.shortlists import best_in_rows, union
-from conceptbag.splits import sparse_labels
+from conceptbag.arrays.labels import sparse_labels
+from conceptbag.arrays.shortlists import best_in_rows, union
+from conceptbag.evaluate.study.by_examples import BANDS, band_sums, band_table
+from conceptbag.learn.measures import Confusion
 
 MEMBERS = ("names", "namesakes", "concepts", "hierarchy", "neighbours", "centroids", "companions")
 

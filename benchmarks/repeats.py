@@ -14,17 +14,17 @@ from scipy.stats import bootstrap
 from sklearn.metrics import f1_score
 
 import harness
-from conceptbag import layout
 from conceptbag.artifacts import load_record, save_record
-from conceptbag.evaluate.comparisons import compare_classes, find_answer
 from conceptbag.evaluate.held_out import HeldOutReader
-from conceptbag.evaluate.named_pairs import comparison_table
-from conceptbag.evaluate.scoring import StudyScores
-from conceptbag.evaluate.study_results import Candidate, Results
-from conceptbag.evaluate.tables import summarise
-from conceptbag.evaluate.verdicts import Verdicts
+from conceptbag.evaluate.study.comparisons import compare_classes, find_answer
+from conceptbag.evaluate.study.named_pairs import comparison_table
+from conceptbag.evaluate.study.results import Candidate, Results
+from conceptbag.evaluate.study.scoring import StudyScores
+from conceptbag.evaluate.study.tables import summarise
+from conceptbag.evaluate.study.verdicts import Verdicts
+from conceptbag.io import layout
+from conceptbag.io.spreadsheets import write_csv
 from conceptbag.settings.config import parse_config
-from conceptbag.spreadsheets import write_csv
 
 MAPPED = {"kind": "boc", "reduce": "random", "k": 150}
 REPEATS, SEEDS, LEARNER = 5, 99, "svm-linear"

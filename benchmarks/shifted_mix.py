@@ -14,7 +14,7 @@ import pandas as pd
 
 import few
 import harness
-from conceptbag.models.deciding import ACCEPT, Decider, decide
+from conceptbag.models.precision.deciding import ACCEPT, Decider, decide
 from indexing import Labelled
 
 PRECISION = 0.95

@@ -15,7 +15,7 @@ from sklearn.pipeline import make_union
 
 import few
 import harness
-from conceptbag.splits import classes_of, label_matrix
+from conceptbag.arrays.labels import classes_of, label_matrix
 from indexing import Labelled
 from quality import decisions, peer_scores
 

@@ -16,9 +16,9 @@ from scipy.special import expit
 
 import few
 import harness
-from conceptbag.evaluate.folds import Folds
 from conceptbag.evaluate.held_out import HeldOutReader
-from conceptbag.evaluate.study_review import CandidateFolds
+from conceptbag.evaluate.study.study_review import CandidateFolds
+from conceptbag.splitting.folds import Folds
 from indexing import Labelled
 
 CORPORA = ("20ng-bydate", "banking77")

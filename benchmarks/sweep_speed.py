@@ -19,11 +19,11 @@ from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.parallel import Parallel, delayed
 
 import harness
-from conceptbag.learn.grids import Point, SvmGrid
+from conceptbag.learn.tuning.grids import Point, SvmGrid
 from conceptbag.represent.features import Features
 from conceptbag.settings.config import parse_config
 from conceptbag.settings.learner import Learner
-from conceptbag.splits import Split
+from conceptbag.splitting.stratified import Split
 
 STUDY = "thesis-20ng"
 LEARNERS = ("svm-linear", "svm-rbf", "adaboost", "stump")

@@ -31,9 +31,14 @@ def make_encoder(folder, marks=False, **graph):
 
 
 def save_graph(
-    path, table=VECTORS, nodes=None, inputs=None, outputs=("hidden",), shape=("texts", "tokens"),
+    path,
+    table=VECTORS,
+    nodes=None,
+    inputs=None,
+    outputs=("hidden",),
+    shape=("texts", "tokens"),
     weights_file=None,
-):  # fmt: skip
+):
     make, types = onnx.helper, onnx.TensorProto
     graph = make.make_graph(
         nodes or [node("Gather", ["table", "input_ids"], ["hidden"])],

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from conceptbag import AutoClassifier
+from conceptbag.arrays.labels import label_matrix
 from conceptbag.errors import InputError, ModelError
 from conceptbag.represent.encoder import Encoder
-from conceptbag.splits import label_matrix
 from invented import WORDS, class_words, make_indexed, make_vocabulary
 from projects import Project
 from toy_encoders import VECTORS, make_encoder, save_graph

@@ -6,10 +6,10 @@ from sklearn.svm import LinearSVC
 
 from conceptbag.auto.members import relevance_frequency
 from conceptbag.auto.stacking import fit_stack
-from conceptbag.learn import coordinate_descent
-from conceptbag.learn.decisions import DecisionRule
-from conceptbag.learn.thresholds import tune_on_probabilities
-from conceptbag.measures import Confusion, best_cut
+from conceptbag.learn.measures import Confusion, best_cut
+from conceptbag.learn.rules.decisions import DecisionRule
+from conceptbag.learn.rules.thresholds import tune_on_probabilities
+from conceptbag.learn.svm import coordinate_descent
 
 
 def test_relevance_frequency_as_worked_on_paper():

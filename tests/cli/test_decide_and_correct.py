@@ -18,11 +18,11 @@ from typer.testing import CliRunner
 from conceptbag.cli.corpus_options import read_labelled
 from conceptbag.cli.main import app
 from conceptbag.cli.predict import predict
-from conceptbag.corpora.pipe import Pipe
+from conceptbag.corpora.raw.pipe import Pipe
 from conceptbag.errors import ConceptbagError
-from conceptbag.models import label_sheet
 from conceptbag.models.batches import in_batches
-from conceptbag.models.parallel import map_in_order
+from conceptbag.predict import label_sheet
+from conceptbag.predict.parallel import map_in_order
 from invented import WORDS, class_words, make_corpus, write_table
 
 SIZES = dict.fromkeys(["card", "=fee", "007"], 50)
@@ -172,9 +172,12 @@ def test_texts_that_came_through_review_are_not_scored(model):
 
 @pytest.mark.parametrize(
     ("head", "line", "flags"),
-    [("", "{}\n", {}), ("n;body\r\n", "0;{}\r\n", {"text": ["body"]}),
-     ("", '{{"body": "{}"}}\n\n', {"text": ["body"]})],
-)  # fmt: skip
+    [
+        ("", "{}\n", {}),
+        ("n;body\r\n", "0;{}\r\n", {"text": ["body"]}),
+        ("", '{{"body": "{}"}}\n\n', {"text": ["body"]}),
+    ],
+)
 def test_a_pipe_is_answered_before_its_next_line_is_written(model, monkeypatch, head, line, flags):
     answers, (source, sink), found = Queue(), os.pipe(), []
 

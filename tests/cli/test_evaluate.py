@@ -10,12 +10,12 @@ from sklearn.preprocessing import MultiLabelBinarizer
 from typer.testing import CliRunner
 
 from conceptbag import AutoClassifier
+from conceptbag.arrays.matrices import dense
 from conceptbag.cli.main import app
 from conceptbag.errors import ConceptbagError
-from conceptbag.matrices import dense
 from conceptbag.models import batches
-from conceptbag.models.deciding import decide
-from conceptbag.models.saved_form import load_model
+from conceptbag.models.precision.deciding import decide
+from conceptbag.models.saving.saved_form import load_model
 from conceptbag.report import check_folder
 from invented import make_corpus, make_indexed, make_vocabulary, write_table
 

@@ -12,13 +12,13 @@ import openpyxl
 import pytest
 from typer.testing import CliRunner
 
-from conceptbag import edits
 from conceptbag.cli.main import app
 from conceptbag.errors import ConceptbagError, WriteError
-from conceptbag.models.label_sheet import write_sheet
-from conceptbag.models.labelling import Labeller
-from conceptbag.models.saved_form import load_model, save_model
-from conceptbag.recipes import was_edited
+from conceptbag.io import edits
+from conceptbag.io.recipes import was_edited
+from conceptbag.models.saving.saved_form import load_model, save_model
+from conceptbag.predict.label_sheet import write_sheet
+from conceptbag.predict.labelling import Labeller
 
 pytestmark = pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
 

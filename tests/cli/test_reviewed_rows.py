@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from conceptbag import AutoClassifier
 from conceptbag.cli.main import app
-from conceptbag.models.saved_form import load_model
+from conceptbag.models.saving.saved_form import load_model
 from invented import make_corpus, write_table
 
 SIZES = {"card": 40, "fee": 40}

@@ -13,8 +13,8 @@ from conceptbag import AutoClassifier
 from conceptbag.cli.main import app
 from conceptbag.corpora.document import Document
 from conceptbag.models import batches
-from conceptbag.models.labelling import Labeller
-from conceptbag.models.saved_form import load_model
+from conceptbag.models.saving.saved_form import load_model
+from conceptbag.predict.labelling import Labeller
 from invented import class_words, make_corpus, write_table
 from projects import CHECKOUT, assert_refused, conceptbag
 

@@ -6,8 +6,8 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from conceptbag.corpora.archives import ARCHIVES
 from conceptbag.corpora.build import load_corpus
+from conceptbag.corpora.fetch.archives import ARCHIVES
 from conceptbag.settings.corpus import CorpusSettings
 
 

@@ -5,9 +5,10 @@ import tracemalloc
 
 import pytest
 
-from conceptbag.corpora import files, pipe
+from conceptbag.corpora.raw import files, pipe
 from conceptbag.corpora.stream import stream_documents
-from conceptbag.corpora.tables import json_shapes, opening
+from conceptbag.corpora.tables import formats as opening
+from conceptbag.corpora.tables import json_shapes
 from conceptbag.errors import LimitError
 from conceptbag.limits import MAX_CHARACTERS_FOR_NGRAMS, MAX_JSON_DEPTH
 from conceptbag.settings.corpus import CorpusSettings

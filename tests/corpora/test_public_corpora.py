@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from conceptbag.corpora.build import load_corpus
-from conceptbag.corpora.sources import locate
+from conceptbag.corpora.raw.sources import locate
 from conceptbag.settings.corpus import CorpusSettings
 
 

@@ -3,10 +3,10 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from conceptbag.artifacts import save_record
-from conceptbag.evaluate.folds import Folds
 from conceptbag.evaluate.held_out import HeldOut, HeldOutReader, Truth
-from conceptbag.evaluate.predictions import write_predictions
-from conceptbag.evaluate.scoring import StudyScores
+from conceptbag.evaluate.study.predictions import write_predictions
+from conceptbag.evaluate.study.scoring import StudyScores
+from conceptbag.splitting.folds import Folds
 
 
 def test_classes_that_only_a_model_has_count_as_hits_or_false_alarms(tmp_path):

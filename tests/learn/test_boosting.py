@@ -6,7 +6,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from conceptbag.learn.boosting import trainer
 from conceptbag.learn.class_model import decide
-from conceptbag.learn.grids import Point
+from conceptbag.learn.tuning.grids import Point
 from conceptbag.settings.learner import Learner
 
 STUMP = DecisionTreeClassifier(max_depth=1, criterion="entropy", random_state=0)

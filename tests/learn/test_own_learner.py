@@ -13,7 +13,7 @@ from conceptbag.plan.own_learners import check_own_learner
 from conceptbag.represent.features import Features
 from conceptbag.settings.learner import TUNED_KEYS, Learner
 from conceptbag.settings.sweep import sweep
-from conceptbag.splits import Split
+from conceptbag.splitting.stratified import Split
 
 RNG = np.random.default_rng(0)
 LABELS = RNG.random((120, 2)) < [0.5, 0.25]

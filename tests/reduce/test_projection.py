@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from conceptbag import matrices
+from conceptbag.arrays import matrices
 from conceptbag.errors import InputError
 from conceptbag.reduce.projection import fit_projection
 from conceptbag.reduce.random_mapping import RandomMatrix, map_at_once

@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 from scipy.stats import entropy
 from sklearn.metrics import mutual_info_score
 
-from conceptbag import matrices
+from conceptbag.arrays import matrices
 from conceptbag.reduce.ranking import Ranking, rank_concepts, rank_words
 from conceptbag.reduce.selection import chosen_columns, select_features
 from conceptbag.settings.representation import Representation

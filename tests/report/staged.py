@@ -9,24 +9,24 @@ import pandas as pd
 from lxml import html
 from scipy.sparse import csr_array
 
-from conceptbag import layout
+from conceptbag.arrays.matrices import dense
 from conceptbag.artifacts import save_record
 from conceptbag.corpora.build import build_corpus
 from conceptbag.corpora.corpus import read_corpus
-from conceptbag.evaluate import tables
-from conceptbag.evaluate.folds import make_folds
+from conceptbag.evaluate.advice.warnings import warnings_table
 from conceptbag.evaluate.held_out import HeldOutReader
-from conceptbag.evaluate.scoring import StudyScores
-from conceptbag.evaluate.study_results import Results
-from conceptbag.evaluate.tuning import tuning_table
-from conceptbag.evaluate.warnings import warnings_table
-from conceptbag.learn.grids import Point, SvmGrid
-from conceptbag.matrices import dense
+from conceptbag.evaluate.study import tables
+from conceptbag.evaluate.study.results import Results
+from conceptbag.evaluate.study.scoring import StudyScores
+from conceptbag.evaluate.study.tuning import tuning_table
+from conceptbag.io import layout
+from conceptbag.io.spreadsheets import write_csv
+from conceptbag.learn.tuning.grids import Point, SvmGrid
 from conceptbag.represent.bag import fit_fold_bag
 from conceptbag.represent.concepts import fit_concepts
 from conceptbag.represent.features import FeatureMap, Features
 from conceptbag.settings.config import parse_config
-from conceptbag.spreadsheets import write_csv
+from conceptbag.splitting.folds import make_folds
 from conceptbag.text.tokenize_corpus import tokenize_corpus
 
 FILLERS = ["".join(letters) for letters in itertools.product(string.ascii_lowercase, repeat=3)]

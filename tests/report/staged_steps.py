@@ -6,20 +6,20 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from conceptbag import layout
+from conceptbag.arrays.matrices import dense
 from conceptbag.artifacts import load_record, save_record
 from conceptbag.corpora.corpus import read_corpus
-from conceptbag.evaluate.coverage import coverage_table
-from conceptbag.evaluate.described import described_candidate
+from conceptbag.evaluate.advice.coverage import coverage_table
+from conceptbag.evaluate.advice.learning_curve import LearningCurve
+from conceptbag.evaluate.errors.sheets import LabelCells
 from conceptbag.evaluate.held_out import HeldOutReader
-from conceptbag.evaluate.learning_curve import LearningCurve
-from conceptbag.evaluate.sheets import LabelCells
-from conceptbag.evaluate.study_review import CandidateFolds
-from conceptbag.learn.decisions import DecisionRule
-from conceptbag.learn.held_out_scores import HeldOutScores
-from conceptbag.matrices import dense
-from conceptbag.splits import Split
-from conceptbag.spreadsheets import write_csv
+from conceptbag.evaluate.study.described import described_candidate
+from conceptbag.evaluate.study.study_review import CandidateFolds
+from conceptbag.io import layout
+from conceptbag.io.spreadsheets import write_csv
+from conceptbag.learn.rules.decisions import DecisionRule
+from conceptbag.learn.rules.held_out_scores import HeldOutScores
+from conceptbag.splitting.stratified import Split
 from conceptbag.text.tokens import read_corpus_rows
 
 

@@ -11,7 +11,7 @@ from pypdf import PdfReader
 from conceptbag.corpora.corpus import Corpus
 from conceptbag.evaluate.model_check import check_models
 from conceptbag.limits import MAX_DENSE_CLASSES
-from conceptbag.models.saved_form import load_model
+from conceptbag.models.saving.saved_form import load_model
 from conceptbag.report.build import build_report
 from conceptbag.report.check_page import check_page
 from invented import make_corpus

@@ -2,13 +2,13 @@ from collections import Counter
 
 import pytest
 
-from conceptbag import layout
-from conceptbag.evaluate import comparisons
-from conceptbag.evaluate.gains import Verdict
-from conceptbag.evaluate.named_pairs import comparison_table
-from conceptbag.evaluate.verdicts import Verdicts
+from conceptbag.evaluate.stats.gains import Verdict
+from conceptbag.evaluate.study import comparisons
+from conceptbag.evaluate.study.named_pairs import comparison_table
+from conceptbag.evaluate.study.verdicts import Verdicts
+from conceptbag.io import layout
+from conceptbag.io.spreadsheets import write_csv
 from conceptbag.report.build import build_report
-from conceptbag.spreadsheets import write_csv
 from report.staged import documents, read_page, stage, table_rows, text_of
 
 BOW, CONCEPTS = {"kind": "bow"}, {"kind": "boc", "reduce": "random", "k": 20}

@@ -7,7 +7,7 @@ import pytest
 from lxml import etree
 from matplotlib.figure import Figure
 
-from conceptbag.evaluate.gains import Gain, Verdict
+from conceptbag.evaluate.stats.gains import Gain, Verdict
 from conceptbag.reduce.random_mapping import RandomMatrix
 from conceptbag.report.figures.canvas import panels
 from conceptbag.report.figures.classes import gain_against_size
@@ -19,10 +19,20 @@ from conceptbag.report.figures.sweeps import size_sweeps
 from conceptbag.report.figures.tuning import tuning_charts
 
 FIGURES = {
-    "best-by-learner", "score-against-time", "heat-map", "gain-against-size", "f1-against-k",
-    "f1-against-e", "f1-against-xi", "prebuilding", "breakeven-against-features", "svm-c",
-    "svm-c-gamma", "distortion", "learning-curve",
-}  # fmt: skip
+    "best-by-learner",
+    "score-against-time",
+    "heat-map",
+    "gain-against-size",
+    "f1-against-k",
+    "f1-against-e",
+    "f1-against-xi",
+    "prebuilding",
+    "breakeven-against-features",
+    "svm-c",
+    "svm-c-gamma",
+    "distortion",
+    "learning-curve",
+}
 
 
 def svg_text(study, name):

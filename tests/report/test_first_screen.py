@@ -8,7 +8,7 @@ import pytest
 from scipy.special import expit
 from sklearn import metrics
 
-from conceptbag import layout
+from conceptbag.io import layout
 from conceptbag.report.build import build_report
 from conceptbag.report.wording import of_100, percent
 from report.staged import documents, read_page, stage, table_rows, text_of

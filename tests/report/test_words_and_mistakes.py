@@ -2,18 +2,18 @@ import numpy as np
 import pytest
 from sklearn.metrics.pairwise import cosine_similarity
 
-from conceptbag import layout
 from conceptbag.corpora.corpus import read_corpus
-from conceptbag.corpora.mesh import MeshTree, read_tree, tree_distance
-from conceptbag.evaluate.mistakes import class_mistakes
-from conceptbag.evaluate.telling_words import (
+from conceptbag.corpora.vocabularies.mesh import MeshTree, read_tree, tree_distance
+from conceptbag.evaluate.errors.mistakes import class_mistakes
+from conceptbag.evaluate.errors.tree_distances import NO_PATH, TreeDistances
+from conceptbag.evaluate.errors.tree_mistakes import tree_mistakes
+from conceptbag.evaluate.study.telling_words import (
     cluster_mates,
     commonest_spellings,
     nearest_concepts,
     telling_words,
 )
-from conceptbag.evaluate.tree_distances import NO_PATH, TreeDistances
-from conceptbag.evaluate.tree_mistakes import tree_mistakes
+from conceptbag.io import layout
 from conceptbag.report.build import build_report
 from conceptbag.represent.bag import Bag
 from report.staged import documents, keywords, read_page, stage, text_of
@@ -38,7 +38,7 @@ def test_telling_words_are_spelt_as_they_most_often_are(tmp_path, monkeypatch):
     build_report(results.folder, results.study)
     words = read_page(results).get_element_by_id("class-2").find_class("words")[0]
     assert {"therapies", "chronic therapies"} <= set(map(text_of, words.iterfind("tbody/tr/th")))
-    monkeypatch.setattr("conceptbag.evaluate.telling_words._TEXTS_SPELT", 5)
+    monkeypatch.setattr("conceptbag.evaluate.study.telling_words._TEXTS_SPELT", 5)
     assert commonest_spellings(results, ["therapi"]) == {"therapi": "therapies"}
 
 

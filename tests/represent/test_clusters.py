@@ -7,7 +7,7 @@ from sklearn.metrics import adjusted_rand_score
 from conceptbag.represent.bottleneck import Clusters, bottleneck_step, cluster_words, memberships
 from conceptbag.represent.clusters import cluster_features, fit_clusters
 from conceptbag.settings.representation import Representation
-from conceptbag.splits import Split
+from conceptbag.splitting.stratified import Split
 from invented import bag_of
 
 

@@ -8,7 +8,7 @@ from conceptbag.errors import InputError
 from conceptbag.represent.bag import fit_fold_bag
 from conceptbag.represent.concepts import fit_concepts, unreduced
 from conceptbag.settings.representation import Representation, Terms
-from conceptbag.splits import Split
+from conceptbag.splitting.stratified import Split
 from conceptbag.text.terms import Sequences
 from invented import bag_of, make_corpus
 

@@ -87,5 +87,5 @@ def test_a_run_needs_no_writable_home(tmp_path, monkeypatch):
 
 def test_a_solver_is_compiled_where_numba_can_keep_nothing(tmp_path):
     """numba keeps nothing for code that has no file either."""
-    code = "from conceptbag.compiling import compiled; print(compiled()(lambda x: x + 1)(1))"
+    code = "from conceptbag.arrays.compiling import compiled; print(compiled()(lambda x: x + 1)(1))"
     assert run([sys.executable, "-c", code], tmp_path).stdout == "2\n"

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from conceptbag.models.saved_form import load_model, save_model
+from conceptbag.models.saving.saved_form import load_model, save_model
 from conceptbag.serve.app import make_app
 from conceptbag.serve.projects import Project
 from conceptbag.serve.server import listen, quiet_server, url_of

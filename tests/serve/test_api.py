@@ -15,8 +15,8 @@ from lxml import html
 
 from conceptbag import AutoClassifier
 from conceptbag.corpora.document import Document
-from conceptbag.models.labelling import Labeller
-from conceptbag.models.saved_form import load_model
+from conceptbag.models.saving.saved_form import load_model
+from conceptbag.predict.labelling import Labeller
 from conceptbag.serve.suggester import Suggester
 from invented import class_words, make_corpus
 from serve.served import KEPT_MODELS, MOST_BYTES, app_of, problem_of, running, save_changed

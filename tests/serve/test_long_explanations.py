@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from conceptbag.models.explanation import driving_words_by_class
-from conceptbag.models.saved_form import load_model
+from conceptbag.models.saving.saved_form import load_model
+from conceptbag.predict.explanation import driving_words_by_class
 from invented import WORDS, class_words
 
 

@@ -16,10 +16,16 @@ from serve.served import KEPT_MODELS, app_of, running, save_changed
 NAMES = ["<img src=x onerror=\"document.title='ran'\">", "<b>&amp;</b>", "c"]
 WORDS = class_words(0)[:3]
 FLAGS = [
-    "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
-    "--disable-background-networking", "--disable-component-update", "--virtual-time-budget=20000",
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-sync",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--virtual-time-budget=20000",
     *(["--no-sandbox"] if os.geteuid() == 0 else []),
-]  # fmt: skip
+]
 PROBE = """
 const one = (selector) => document.querySelector(selector);
 const all = (selector) => [...document.querySelectorAll(selector)];

@@ -56,10 +56,21 @@ def test_names_say_their_parameters():
         ],
     )
     assert [r.name for r in swept.representations] == [
-        "bow", "dor_rm-k30-e4", "dor_rm-k30-e10", "dor_rm-k150-e16", "dor_rm-k150-e50",
-        "dor_rm-k150-e4", "tcor-doc_gr-xi0.05", "tcor-doc_gr-xi0.05-max", "bow_mi-k300",
-        "bow-tfidf_mi-k300", "ib-k300", "bow-c3-5_lsi-k9", "bow-c4_lsi-k9", "dor-w2-pre-raw",
-    ]  # fmt: skip
+        "bow",
+        "dor_rm-k30-e4",
+        "dor_rm-k30-e10",
+        "dor_rm-k150-e16",
+        "dor_rm-k150-e50",
+        "dor_rm-k150-e4",
+        "tcor-doc_gr-xi0.05",
+        "tcor-doc_gr-xi0.05-max",
+        "bow_mi-k300",
+        "bow-tfidf_mi-k300",
+        "ib-k300",
+        "bow-c3-5_lsi-k9",
+        "bow-c4_lsi-k9",
+        "dor-w2-pre-raw",
+    ]
     assert [learner.name for learner in swept.learners] == [
         "stump",
         "adaboost",

@@ -4,15 +4,28 @@ import sys
 import tomllib
 from importlib.metadata import packages_distributions
 
-from conceptbag.plan.fingerprints import LIBRARIES
+from conceptbag.plan.cache.fingerprints import LIBRARIES
 from projects import CHECKOUT
 
 # These fetch, check or show things, and change no result.
 WITHOUT_EFFECT = {
-    "annotated_types", "fastapi", "fastapi_offline", "huggingface_hub", "llvmlite", "pooch",
-    "psutil", "pydantic", "requests", "snakemake", "starlette", "threadpoolctl", "tqdm", "typer",
-    "uvicorn", "yaml",
-}  # fmt: skip
+    "annotated_types",
+    "fastapi",
+    "fastapi_offline",
+    "huggingface_hub",
+    "llvmlite",
+    "pooch",
+    "psutil",
+    "pydantic",
+    "requests",
+    "snakemake",
+    "starlette",
+    "threadpoolctl",
+    "tqdm",
+    "typer",
+    "uvicorn",
+    "yaml",
+}
 
 
 def imported_libraries():

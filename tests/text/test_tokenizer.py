@@ -7,7 +7,7 @@ import pytest
 from conceptbag.corpora.corpus import Corpus
 from conceptbag.errors import InputError
 from conceptbag.settings.study import Language, Preprocessing
-from conceptbag.text import languages
+from conceptbag.text.language import stemming
 from conceptbag.text.tokenize_corpus import tokenize_corpus, tokenizer_for
 from conceptbag.text.tokenizer import Tokenizer
 from conceptbag.text.tokens import Tokens
@@ -18,7 +18,7 @@ def test_english_drops_smart_words_and_stems_as_porter_first_did():
     # NLTK's own extensions would give "die" and "sky".
     text = "The dying skies don't RELATE to 12 ponies' x-rays"
     assert Tokenizer.for_language("english")(text) == ["dy", "ski", "relat", "poni", "rai"]
-    assert len(languages.stop_words("english")) == 570
+    assert len(stemming.stop_words("english")) == 570
 
 
 @pytest.mark.parametrize(
@@ -38,7 +38,7 @@ def test_words_stay_whole(text, tokens):
 
 @pytest.mark.parametrize("language", [name for name in get_args(Language) if name != "none"])
 def test_each_language_removes_its_own_stop_words(language):
-    words = [word for word in languages.stop_words(language) if word.isalpha()][:20]
+    words = [word for word in stemming.stop_words(language) if word.isalpha()][:20]
     assert len(words) == 20
     assert len(Tokenizer.for_language(language)(" ".join([*words, "zqzq"]))) == 1
 
@@ -74,10 +74,17 @@ def test_table_6_1_counts_as_worked_on_paper(tmp_path):
     tokenize_corpus(corpus, settings)[0].save(tmp_path / "t.parquet")
     tokens = Tokens.load(tmp_path / "t.parquet")
     assert tokens.counts == {
-        "documents": 3, "too_short": 1, "duplicates": 1, "unlabelled": 1, "unlabelled_dropped": 1,
-        "occurrences": 12, "occurrences_kept": 8,
-        "terms_after_stop_list": 5, "terms_after_stemming": 3, "terms_after_threshold": 2,
-    }  # fmt: skip
+        "documents": 3,
+        "too_short": 1,
+        "duplicates": 1,
+        "unlabelled": 1,
+        "unlabelled_dropped": 1,
+        "occurrences": 12,
+        "occurrences_kept": 8,
+        "terms_after_stop_list": 5,
+        "terms_after_stemming": 3,
+        "terms_after_threshold": 2,
+    }
     assert tokens.ids == ["0", "1", "2", "4"]
     assert tokens.groups.tolist() == [0, 1, 0, 3]
     assert tokens.class_sizes == {"a": 2, "b": 1, "c": 0}
@@ -91,7 +98,7 @@ def test_no_document_left():
 def test_the_stemmers_load_without_the_rest_of_nltk_and_leave_it_usable(tmp_path):
     code = """
 import sys
-from conceptbag.text.languages import stemmer
+from conceptbag.text.language.stemming import stemmer
 print(stemmer("english")("running"), stemmer("german")("katzen"), "scipy" in sys.modules)
 import nltk
 print(nltk.stem.SnowballStemmer("german").stem("katzen"))

@@ -105,7 +105,7 @@ def test_a_changed_corpus_with_an_older_time(project):
     [
         ("reduce/random_mapping.py", in_fold(f"features/{MAPPED}") | models(MAPPED) | TABLES),
         ("learn/stumps.py", models("bow", MAPPED) | TABLES),
-        ("evaluate/tables.py", TABLES),
+        ("evaluate/study/tables.py", TABLES),
         ("corpora/readers/table.py", FROM_TOKENS | {"results/corpora/c.parquet"}),
         ("represent/bottleneck.py", set()),
         ("settings/corpus.py", FROM_TOKENS | {"results/corpora/c.parquet"}),

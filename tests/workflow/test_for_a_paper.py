@@ -47,9 +47,11 @@ def project(tmp_path_factory):
     project.write_corpus(who=rows // 3, when=[f"{day:%d/%m/%Y}" for day in dates])
     project.config["corpora"]["c"] |= {"group": "who", "date": "when"}
     project.config["studies"]["t"] = project.study | {
-        "learners": [BAYES], "evaluation": {"split": "time", "folds": 2}, "compare": [],
+        "learners": [BAYES],
+        "evaluation": {"split": "time", "folds": 2},
+        "compare": [],
         "learning_curve": [0.5],
-    }  # fmt: skip
+    }
     (project.folder / "my_methods.py").write_text(NEAREST)
     write_vectors(project)
     timed = [f"results/t/{name}.csv" for name in ("suspect_labels", "learning_curve", "label_next")]

@@ -5,15 +5,21 @@ import pytest
 from scipy.special import expit
 
 from conceptbag import AutoClassifier
+from conceptbag.arrays.labels import label_matrix
 from conceptbag.artifacts import load_record, split_record
-from conceptbag.splits import label_matrix
 from invented import WORDS, make_corpus
 from projects import SIZES, Project
 
 # What each artifact holds about the test documents themselves. All the rest is fitted.
 ABOUT_TEST_DOCUMENTS = {
-    "counts", "weights", "matrix", "scores", "tuned_decisions", "test_labels", "test_familiar",
-}  # fmt: skip
+    "counts",
+    "weights",
+    "matrix",
+    "scores",
+    "tuned_decisions",
+    "test_labels",
+    "test_familiar",
+}
 
 
 def fitted_parts(project):

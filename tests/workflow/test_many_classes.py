@@ -110,8 +110,11 @@ def test_any_class_can_be_looked_up(project, visit):
     exact, *longer = seen["x:r199"]
     assert (exact[0], len(longer)) == ("Rare 199 x:r199 too few examples", 10)
     assert seen["nobody"][0][:4] == [
-        "Nobody's subject x:unused only in the vocabulary", "0", "–", "0"
-    ]  # fmt: skip
+        "Nobody's subject x:unused only in the vocabulary",
+        "0",
+        "–",
+        "0",
+    ]
     assert (seen["onerror"][0][0], tab.title()) == (f"{MARKUP} x:t1", "s · conceptbag report")
     assert (len(seen["rare"]), seen["no such"]) == (50, [])
 

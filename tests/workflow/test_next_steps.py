@@ -9,7 +9,7 @@ import pytest
 
 from conceptbag.corpora.build import load_corpus
 from conceptbag.errors import ConfigError
-from conceptbag.evaluate.next_steps import NextSteps
+from conceptbag.evaluate.advice.next_steps import NextSteps
 from conceptbag.plan.edited_sheets import check_corrections_are_no_results, unedited
 from conceptbag.plan.params import Params
 from conceptbag.plan.plan import Plan

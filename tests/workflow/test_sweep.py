@@ -9,15 +9,16 @@ from scipy.special import expit
 from sklearn.metrics import f1_score
 
 from conceptbag import AutoClassifier
-from conceptbag.evaluate.next_steps import NextSteps
+from conceptbag.arrays.labels import classes_of, sparse_labels
+from conceptbag.evaluate.advice.next_steps import NextSteps
 from conceptbag.learn.fold_models import FoldModels
-from conceptbag.models.deciding import decide
-from conceptbag.models.fitting import fit_auto
-from conceptbag.models.refitting import Refitter
+from conceptbag.models.fitting.auto import fit_auto
+from conceptbag.models.fitting.refitting import Refitter
+from conceptbag.models.precision.deciding import decide
 from conceptbag.plan.params import Params
 from conceptbag.plan.plan import Plan
 from conceptbag.represent.features import Features
-from conceptbag.splits import Split, classes_of, sparse_labels
+from conceptbag.splitting.stratified import Split
 from conceptbag.text.chosen_preprocessing import load_chosen
 from conceptbag.text.tokens import Tokens
 from invented import WORDS, class_words, make_corpus

@@ -9,8 +9,8 @@ if (library / "conceptbag").is_dir():
     paths = filter(None, [str(library), os.getenv("PYTHONPATH")])
     os.environ.update(PYTHONPATH=os.pathsep.join(paths))
 
-from conceptbag import layout
-from conceptbag.layout import fill, log_of
+from conceptbag.io import layout
+from conceptbag.io.layout import fill, log_of
 from conceptbag.plan.class_counts import check_class_counts
 from conceptbag.plan.edited_sheets import check_corrections_are_no_results, still_unedited, unedited
 from conceptbag.plan.files import Files
@@ -26,7 +26,7 @@ from conceptbag.plan.resources import (
     threads_by_size,
     word_vector_threads,
 )
-from conceptbag.plan.staleness import Staleness
+from conceptbag.plan.cache.staleness import Staleness
 from conceptbag.running.hooks import Run
 
 this_run = Run(workflow, config)

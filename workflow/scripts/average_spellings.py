@@ -1,8 +1,8 @@
-from conceptbag.jobs import job
+from conceptbag.io.jobs import job
 from conceptbag.represent.bag import Bag, fold_rows
 from conceptbag.represent.pretrained import pretrained_concepts
 from conceptbag.represent.word_vectors import WordVectors
-from conceptbag.splits import Split
+from conceptbag.splitting.stratified import Split
 from conceptbag.text.tokens import Tokens
 
 with job(snakemake) as settings:

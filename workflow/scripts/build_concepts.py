@@ -1,4 +1,4 @@
-from conceptbag.jobs import job
+from conceptbag.io.jobs import job
 from conceptbag.represent.bag import Bag
 from conceptbag.represent.concepts import fit_concepts
 

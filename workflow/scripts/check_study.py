@@ -1,9 +1,9 @@
-from conceptbag.evaluate.folds import Folds
-from conceptbag.jobs import job
+from conceptbag.io.jobs import job
+from conceptbag.io.storage import write_text
 from conceptbag.plan.sizes import FoldSize
 from conceptbag.settings.learner import Learner
 from conceptbag.settings.representation import Representation
-from conceptbag.storage import write_text
+from conceptbag.splitting.folds import Folds
 
 with job(snakemake) as settings:
     representations = [Representation(**entry) for entry in settings["representations"]]

@@ -1,17 +1,17 @@
 import pandas as pd
 
 from conceptbag.artifacts import load_record
-from conceptbag.corpora.vocabulary import Vocabulary
-from conceptbag.evaluate.described import best_candidate
-from conceptbag.evaluate.folds import Folds
-from conceptbag.evaluate.label_next import COLUMNS, Pool
-from conceptbag.evaluate.sheets import LabelCells, write_sheet
-from conceptbag.jobs import job
-from conceptbag.layout import ALL
-from conceptbag.models.in_study import StudyTexts
+from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
+from conceptbag.evaluate.advice.label_next import COLUMNS, Pool
+from conceptbag.evaluate.errors.sheets import LabelCells, write_sheet
+from conceptbag.evaluate.study.described import best_candidate
+from conceptbag.io.jobs import job
+from conceptbag.io.layout import ALL
+from conceptbag.models.fitting.in_study import StudyTexts
+from conceptbag.models.fitting.refitting import Refitter
 from conceptbag.models.model import Model
-from conceptbag.models.refitting import Refitter
 from conceptbag.settings.study import Evaluation
+from conceptbag.splitting.folds import Folds
 from conceptbag.text.chosen_preprocessing import load_chosen
 from conceptbag.text.tokens import Tokens
 

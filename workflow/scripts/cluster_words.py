@@ -1,8 +1,8 @@
-from conceptbag.jobs import job
+from conceptbag.io.jobs import job
 from conceptbag.represent.bag import Bag
 from conceptbag.represent.clusters import cluster_features
 from conceptbag.settings.representation import Representation
-from conceptbag.splits import Split
+from conceptbag.splitting.stratified import Split
 
 with job(snakemake) as settings:
     representation = Representation(**settings["representation"])

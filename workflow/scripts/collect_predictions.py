@@ -1,7 +1,7 @@
-from conceptbag.evaluate.folds import Folds
 from conceptbag.evaluate.held_out import HeldOutReader
-from conceptbag.evaluate.predictions import write_predictions
-from conceptbag.jobs import job
+from conceptbag.evaluate.study.predictions import write_predictions
+from conceptbag.io.jobs import job
+from conceptbag.splitting.folds import Folds
 
 with job(snakemake) as settings:
     reader = HeldOutReader(Folds.load(snakemake.input.folds), snakemake.input.splits)

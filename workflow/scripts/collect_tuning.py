@@ -1,8 +1,8 @@
-from conceptbag.evaluate.folds import Folds
 from conceptbag.evaluate.held_out import HeldOutReader
-from conceptbag.evaluate.tuning import tuning_table
-from conceptbag.jobs import job
-from conceptbag.storage import atomic_path
+from conceptbag.evaluate.study.tuning import tuning_table
+from conceptbag.io.jobs import job
+from conceptbag.io.storage import atomic_path
+from conceptbag.splitting.folds import Folds
 
 with job(snakemake) as settings:
     reader = HeldOutReader(Folds.load(snakemake.input.folds), snakemake.input.splits)

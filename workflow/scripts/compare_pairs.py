@@ -1,11 +1,11 @@
 from pathlib import Path
 
-from conceptbag.evaluate.named_pairs import comparison_table
-from conceptbag.evaluate.study_results import Results
-from conceptbag.jobs import job
+from conceptbag.evaluate.study.named_pairs import comparison_table
+from conceptbag.evaluate.study.results import Results
+from conceptbag.io.jobs import job
+from conceptbag.io.spreadsheets import write_csv
 from conceptbag.settings.study import Study
 from conceptbag.settings.validation import validate
-from conceptbag.spreadsheets import write_csv
 
 with job(snakemake) as settings:
     results = Results(Path(snakemake.output[0]).parent, validate(Study, settings["study"], "study"))

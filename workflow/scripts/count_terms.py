@@ -1,8 +1,8 @@
 import pandas as pd
 
-from conceptbag.evaluate.tables import preprocessing_table
-from conceptbag.jobs import job
-from conceptbag.spreadsheets import write_csv
+from conceptbag.evaluate.study.tables import preprocessing_table
+from conceptbag.io.jobs import job
+from conceptbag.io.spreadsheets import write_csv
 from conceptbag.text.chosen_preprocessing import chosen_rows, load_chosen
 from conceptbag.text.tokens import read_description
 

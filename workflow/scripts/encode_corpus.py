@@ -1,6 +1,6 @@
 from conceptbag.artifacts import save_record
 from conceptbag.corpora.corpus import read_corpus
-from conceptbag.jobs import job
+from conceptbag.io.jobs import job
 from conceptbag.represent.encoder import Encoder
 
 with job(snakemake) as settings:

@@ -1,14 +1,14 @@
 from conceptbag.artifacts import load_record
-from conceptbag.corpora.vocabulary import Vocabulary
-from conceptbag.jobs import job
+from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
+from conceptbag.io.jobs import job
 from conceptbag.learn.fold_models import FoldModels
-from conceptbag.models.in_study import StudyTexts, candidate_model
-from conceptbag.models.saved_form import save_model
+from conceptbag.models.fitting.in_study import StudyTexts, candidate_model
+from conceptbag.models.saving.saved_form import save_model
 from conceptbag.represent.bag import Bag
 from conceptbag.represent.features import Features
 from conceptbag.represent.text_map import TextMap
 from conceptbag.settings.representation import Representation
-from conceptbag.splits import Split
+from conceptbag.splitting.stratified import Split
 from conceptbag.text.tokens import read_description
 
 with job(snakemake) as settings:

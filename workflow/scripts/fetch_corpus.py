@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from conceptbag.corpora.fetch import fetch
-from conceptbag.jobs import job
+from conceptbag.corpora.fetch.download import fetch
+from conceptbag.io.jobs import job
 from conceptbag.settings.corpus import CorpusSettings
 
 with job(snakemake) as settings:

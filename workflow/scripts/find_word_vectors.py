@@ -1,5 +1,5 @@
 from conceptbag.corpora.corpus import read_corpus
-from conceptbag.jobs import job
+from conceptbag.io.jobs import job
 from conceptbag.represent.word_vectors import find_word_vectors
 from conceptbag.text.chosen_preprocessing import load_chosen
 from conceptbag.text.spellings import study_spellings

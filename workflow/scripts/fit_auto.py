@@ -1,8 +1,8 @@
 from conceptbag.artifacts import save_record
-from conceptbag.corpora.vocabulary import Vocabulary
-from conceptbag.jobs import job
-from conceptbag.models.in_study import StudyTexts, fit_auto_on_fold
-from conceptbag.splits import Split
+from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
+from conceptbag.io.jobs import job
+from conceptbag.models.fitting.in_study import StudyTexts, fit_auto_on_fold
+from conceptbag.splitting.stratified import Split
 from conceptbag.text.chosen_preprocessing import load_chosen
 
 with job(snakemake) as settings:

@@ -1,14 +1,14 @@
 from functools import partial
 
 from conceptbag.artifacts import save_record
-from conceptbag.corpora.vocabulary import Vocabulary
-from conceptbag.evaluate.curve_points import curve_point
-from conceptbag.evaluate.described import best_candidate
-from conceptbag.evaluate.folds import Folds
-from conceptbag.jobs import job
-from conceptbag.models.in_study import StudyTexts, fit_auto_on_fold
-from conceptbag.models.refitting import Refitter
+from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
+from conceptbag.evaluate.advice.curve_points import curve_point
+from conceptbag.evaluate.study.described import best_candidate
+from conceptbag.io.jobs import job
+from conceptbag.models.fitting.in_study import StudyTexts, fit_auto_on_fold
+from conceptbag.models.fitting.refitting import Refitter
 from conceptbag.settings.study import Evaluation
+from conceptbag.splitting.folds import Folds
 from conceptbag.text.chosen_preprocessing import load_chosen
 from conceptbag.text.tokens import Tokens
 

@@ -1,7 +1,7 @@
 from conceptbag.artifacts import load_record
-from conceptbag.jobs import job
+from conceptbag.io.jobs import job
 from conceptbag.represent.features import Features
-from conceptbag.splits import Split
+from conceptbag.splitting.stratified import Split
 from conceptbag.text.tokens import read_corpus_rows
 
 with job(snakemake) as settings:

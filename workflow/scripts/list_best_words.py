@@ -1,10 +1,10 @@
 from conceptbag.artifacts import load_record
-from conceptbag.evaluate.folds import Folds
 from conceptbag.evaluate.held_out import HeldOutReader
-from conceptbag.evaluate.word_tables import best_words
-from conceptbag.jobs import job
+from conceptbag.evaluate.study.word_tables import best_words
+from conceptbag.io.jobs import job
+from conceptbag.io.spreadsheets import write_csv
 from conceptbag.reduce.ranking import Ranking
-from conceptbag.spreadsheets import write_csv
+from conceptbag.splitting.folds import Folds
 
 with job(snakemake) as settings:
     reader = HeldOutReader(Folds.load(snakemake.input.folds), snakemake.input.splits)

@@ -1,9 +1,9 @@
-from conceptbag.evaluate.word_tables import cluster_contents
-from conceptbag.jobs import job
+from conceptbag.evaluate.study.word_tables import cluster_contents
+from conceptbag.io.jobs import job
+from conceptbag.io.spreadsheets import write_csv
 from conceptbag.represent.bag import Bag
 from conceptbag.represent.features import Features
-from conceptbag.splits import Split
-from conceptbag.spreadsheets import write_csv
+from conceptbag.splitting.stratified import Split
 
 with job(snakemake) as settings:
     (membership,) = Features.load(snakemake.input.features).feature_map["factors"]

@@ -1,11 +1,11 @@
 import pandas as pd
 
 from conceptbag.artifacts import load_record
-from conceptbag.evaluate.folds import Folds
+from conceptbag.evaluate.advice.warnings import warnings_table, withheld_classes
 from conceptbag.evaluate.held_out import HeldOutReader
-from conceptbag.evaluate.warnings import warnings_table, withheld_classes
-from conceptbag.jobs import job
-from conceptbag.spreadsheets import write_csv
+from conceptbag.io.jobs import job
+from conceptbag.io.spreadsheets import write_csv
+from conceptbag.splitting.folds import Folds
 
 with job(snakemake) as settings:
     folds, summary = Folds.load(snakemake.input.folds), pd.read_csv(snakemake.input.summary)

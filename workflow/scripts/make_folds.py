@@ -1,8 +1,8 @@
 from conceptbag.corpora.corpus import read_corpus
-from conceptbag.evaluate.folds import make_folds
-from conceptbag.jobs import job
+from conceptbag.io.jobs import job
 from conceptbag.settings.study import Evaluation
-from conceptbag.text.related_in_study import related_in_study
+from conceptbag.splitting.folds import make_folds
+from conceptbag.splitting.related import related_in_study
 from conceptbag.text.tokens import Tokens
 
 with job(snakemake) as settings:

@@ -1,14 +1,14 @@
 import pandas as pd
 
-from conceptbag.evaluate.across_studies import rank_table
-from conceptbag.evaluate.folds import Folds
-from conceptbag.evaluate.scoring import CANDIDATE
-from conceptbag.jobs import job
-from conceptbag.recipes import note_content
+from conceptbag.evaluate.stats.across_studies import rank_table
+from conceptbag.evaluate.study.scoring import CANDIDATE
+from conceptbag.io.jobs import job
+from conceptbag.io.recipes import note_content
+from conceptbag.io.spreadsheets import write_csv
+from conceptbag.io.storage import write_text
 from conceptbag.report.paper.markup import latex_tables, markdown_tables
 from conceptbag.report.paper.tables import rank_tables
-from conceptbag.spreadsheets import write_csv
-from conceptbag.storage import write_text
+from conceptbag.splitting.folds import Folds
 
 with job(snakemake) as settings:
     files, studies = snakemake.input, settings["studies"]

@@ -1,9 +1,9 @@
-from conceptbag.jobs import job
+from conceptbag.io.jobs import job
 from conceptbag.reduce.ranking import rank_features
 from conceptbag.represent.bag import Bag
 from conceptbag.represent.concepts import Concepts, concept_factors
 from conceptbag.settings.representation import Representation
-from conceptbag.splits import Split
+from conceptbag.splitting.stratified import Split
 
 with job(snakemake) as settings:
     representation = Representation(**settings["representation"])

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from conceptbag.corpora.build import build_corpus
-from conceptbag.jobs import job
+from conceptbag.io.jobs import job
 from conceptbag.settings.corpus import CorpusSettings
 
 with job(snakemake) as settings:

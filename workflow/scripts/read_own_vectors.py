@@ -3,9 +3,9 @@ from pathlib import Path
 import pyarrow.parquet as pq
 
 from conceptbag.artifacts import save_record
-from conceptbag.evaluate.folds import Folds
-from conceptbag.jobs import job
+from conceptbag.io.jobs import job
 from conceptbag.represent.own_vectors import read_own_vectors
+from conceptbag.splitting.folds import Folds
 
 with job(snakemake) as settings:
     ids = pq.ParquetFile(snakemake.input.corpus).read(["id"])["id"].to_pylist()

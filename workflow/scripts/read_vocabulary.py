@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from conceptbag.corpora.vocabularies.reading import corpus_vocabulary, read_vocabulary
-from conceptbag.jobs import job
+from conceptbag.io.jobs import job
 from conceptbag.settings.corpus import CorpusSettings
 from conceptbag.text.chosen_preprocessing import load_chosen
 

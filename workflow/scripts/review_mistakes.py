@@ -1,16 +1,16 @@
 import json
 
 from conceptbag.corpora.corpus import read_corpus
-from conceptbag.corpora.vocabulary import Vocabulary
-from conceptbag.evaluate.coverage import coverage_table
-from conceptbag.evaluate.described import described_files
-from conceptbag.evaluate.folds import Folds
+from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
+from conceptbag.evaluate.advice.coverage import coverage_table
+from conceptbag.evaluate.errors.sheets import MOST_SUSPECTS, LabelCells, write_sheet
 from conceptbag.evaluate.held_out import HeldOutReader
-from conceptbag.evaluate.sheets import MOST_SUSPECTS, LabelCells, write_sheet
-from conceptbag.evaluate.study_review import CandidateFolds
-from conceptbag.jobs import job
-from conceptbag.spreadsheets import write_csv
-from conceptbag.storage import write_text
+from conceptbag.evaluate.study.described import described_files
+from conceptbag.evaluate.study.study_review import CandidateFolds
+from conceptbag.io.jobs import job
+from conceptbag.io.spreadsheets import write_csv
+from conceptbag.io.storage import write_text
+from conceptbag.splitting.folds import Folds
 from conceptbag.text.tokens import read_corpus_rows
 
 with job(snakemake) as settings:

@@ -1,11 +1,11 @@
-from conceptbag.corpora.vocabulary import Vocabulary
-from conceptbag.evaluate.described import described_files
-from conceptbag.evaluate.folds import Folds
+from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
+from conceptbag.evaluate.advice.learning_curve import LearningCurve
 from conceptbag.evaluate.held_out import HeldOutReader
-from conceptbag.evaluate.hierarchy import Hierarchy
-from conceptbag.evaluate.learning_curve import LearningCurve
-from conceptbag.jobs import job
-from conceptbag.spreadsheets import write_csv
+from conceptbag.evaluate.stats.hierarchy import Hierarchy
+from conceptbag.evaluate.study.described import described_files
+from conceptbag.io.jobs import job
+from conceptbag.io.spreadsheets import write_csv
+from conceptbag.splitting.folds import Folds
 
 with job(snakemake) as settings:
     files, shares = snakemake.input, settings["shares"]

@@ -1,13 +1,14 @@
 import pandas as pd
 
-from conceptbag.corpora.vocabulary import Vocabulary
-from conceptbag.evaluate.folds import Folds
+from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
 from conceptbag.evaluate.held_out import HeldOutReader
-from conceptbag.evaluate.hierarchy import Hierarchy
-from conceptbag.evaluate.scoring import StudyScores
-from conceptbag.evaluate.tables import class_table, summarise, thresholds_to_score
-from conceptbag.jobs import job
-from conceptbag.spreadsheets import write_csv
+from conceptbag.evaluate.stats.hierarchy import Hierarchy
+from conceptbag.evaluate.study.scoring import StudyScores
+from conceptbag.evaluate.study.tables import class_table, summarise, thresholds_to_score
+from conceptbag.io.jobs import job
+from conceptbag.io.spreadsheets import write_csv
+from conceptbag.learn.rules.label_bounds import label_bounds
+from conceptbag.splitting.folds import Folds
 from conceptbag.text.tokens import read_description
 
 with job(snakemake) as settings:
@@ -16,7 +17,9 @@ with job(snakemake) as settings:
     scores = StudyScores(
         HeldOutReader(folds, files.splits).read(candidates, files.models),
         folds.statuses,
-        thresholds_to_score(settings["thresholds"], candidates, folds.one_label_each),
+        thresholds_to_score(
+            settings["thresholds"], candidates, label_bounds(folds.label_matrix).gives_one
+        ),
         settings["beta"],
         Hierarchy.of(vocabulary),
     )

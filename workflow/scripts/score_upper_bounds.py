@@ -1,8 +1,8 @@
-from conceptbag.evaluate.folds import Folds
 from conceptbag.evaluate.held_out import HeldOutReader
-from conceptbag.evaluate.tables import upper_bound_table
-from conceptbag.jobs import job
-from conceptbag.spreadsheets import write_csv
+from conceptbag.evaluate.study.tables import upper_bound_table
+from conceptbag.io.jobs import job
+from conceptbag.io.spreadsheets import write_csv
+from conceptbag.splitting.folds import Folds
 
 with job(snakemake) as settings:
     reader = HeldOutReader(Folds.load(snakemake.input.folds), snakemake.input.splits)

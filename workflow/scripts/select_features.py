@@ -1,10 +1,10 @@
-from conceptbag.jobs import job
+from conceptbag.io.jobs import job
 from conceptbag.reduce.ranking import Ranking
 from conceptbag.reduce.selection import select_features
 from conceptbag.represent.bag import Bag
 from conceptbag.represent.concepts import Concepts, concept_factors
 from conceptbag.settings.representation import Representation
-from conceptbag.splits import Split
+from conceptbag.splitting.stratified import Split
 
 with job(snakemake) as settings:
     representation = Representation(**settings["representation"])

@@ -1,6 +1,6 @@
-from conceptbag.evaluate.folds import Folds
-from conceptbag.jobs import job
+from conceptbag.io.jobs import job
 from conceptbag.settings.study import Evaluation
+from conceptbag.splitting.folds import Folds
 
 with job(snakemake) as settings:
     folds, evaluation = Folds.load(snakemake.input[0]), Evaluation(**settings["evaluation"])

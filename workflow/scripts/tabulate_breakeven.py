@@ -1,8 +1,8 @@
 import pandas as pd
 
-from conceptbag.evaluate.tables import breakeven_by_features
-from conceptbag.jobs import job
-from conceptbag.spreadsheets import write_csv
+from conceptbag.evaluate.study.tables import breakeven_by_features
+from conceptbag.io.jobs import job
+from conceptbag.io.spreadsheets import write_csv
 
 with job(snakemake) as settings:
     summary = pd.read_csv(snakemake.input[0], dtype={"learner": str})

@@ -1,5 +1,5 @@
 from conceptbag.corpora.corpus import read_corpus
-from conceptbag.jobs import job
+from conceptbag.io.jobs import job
 from conceptbag.settings.study import Preprocessing
 from conceptbag.text.chosen_preprocessing import save_chosen
 from conceptbag.text.tokenize_corpus import tokenize_corpus

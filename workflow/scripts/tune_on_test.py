@@ -1,9 +1,9 @@
 from conceptbag.artifacts import save_record
-from conceptbag.jobs import job
+from conceptbag.io.jobs import job
 from conceptbag.learn.fold_models import scores_tuned_on_test
 from conceptbag.represent.features import Features
 from conceptbag.settings.learner import Learner
-from conceptbag.splits import Split
+from conceptbag.splitting.stratified import Split
 
 with job(snakemake) as settings:
     features = Features.load_for_learning(snakemake.input.features)

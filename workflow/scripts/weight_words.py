@@ -1,7 +1,7 @@
-from conceptbag.jobs import job
+from conceptbag.io.jobs import job
 from conceptbag.represent.bag import fit_fold_bag
 from conceptbag.settings.representation import Terms
-from conceptbag.splits import Split
+from conceptbag.splitting.stratified import Split
 from conceptbag.text.chosen_preprocessing import load_chosen
 from conceptbag.text.tokens import Tokens
 

@@ -1,15 +1,15 @@
 from dataclasses import replace
 from pathlib import Path
 
-from conceptbag.evaluate.study_results import Results
-from conceptbag.jobs import job
-from conceptbag.recipes import note_content
+from conceptbag.evaluate.study.results import Results
+from conceptbag.io.jobs import job
+from conceptbag.io.recipes import note_content
+from conceptbag.io.storage import write_text
 from conceptbag.report.paper.markup import latex_tables, markdown_tables
 from conceptbag.report.paper.methods import Methods
 from conceptbag.report.paper.tables import study_tables
 from conceptbag.settings.study import Study
 from conceptbag.settings.validation import validate
-from conceptbag.storage import write_text
 from conceptbag.text.chosen_preprocessing import load_chosen
 
 with job(snakemake) as settings:

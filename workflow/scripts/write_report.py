@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from conceptbag.jobs import job
+from conceptbag.io.jobs import job
 from conceptbag.report.build import build_report
 from conceptbag.settings.study import Study
 from conceptbag.settings.validation import validate

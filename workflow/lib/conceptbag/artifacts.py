@@ -12,7 +12,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 import numpy as np
 
-from conceptbag.storage import PathLike, atomic_path
+from conceptbag.io.storage import PathLike, atomic_path
 
 Record = dict[str, Any]
 

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
+from conceptbag.arrays.matrices import Booleans, Floats, unit_rows
 from conceptbag.auto.views import text_parts
-from conceptbag.matrices import Booleans, Floats, unit_rows
 from conceptbag.represent.weighting import scale_columns, smooth_idf
 from conceptbag.settings.representation import Terms
 from conceptbag.text.chunks import ChunkReader
+from conceptbag.text.language.writing import Writing
 from conceptbag.text.terms import count_terms
-from conceptbag.text.writing import Writing
 
 _SMALL_CLASS = 50  # examples; beside more, a name adds nothing
 _MOST_SYNONYMS = 5

@@ -7,6 +7,7 @@ from typing import ClassVar
 import numpy as np
 from scipy.sparse import csr_array
 
+from conceptbag.arrays.matrices import Floats, Integers, Matrix
 from conceptbag.artifacts import Artifact, Record
 from conceptbag.auto.reading import ReadsTexts
 from conceptbag.auto.stacking import Stack
@@ -19,7 +20,6 @@ from conceptbag.auto.views import (
     typed_parts,
 )
 from conceptbag.learn.class_model import ClassModel, decide
-from conceptbag.matrices import Floats, Integers, Matrix
 from conceptbag.represent.features import FeatureMap
 from conceptbag.text.tokenizer import Tokenizer
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from conceptbag.arrays.matrices import Booleans, Floats, Matrix, batches, scale_rows, unit_rows
 from conceptbag.auto.ensemble import FittedMember
 from conceptbag.learn.class_model import rescaling_model
-from conceptbag.learn.coordinate_descent import fit_linear_svm
-from conceptbag.matrices import Booleans, Floats, Matrix, batches, scale_rows, unit_rows
+from conceptbag.learn.svm.coordinate_descent import fit_linear_svm
 from conceptbag.reduce.random_mapping import RandomMatrix, map_in_batches
 from conceptbag.represent.clusters import fit_clusters
 from conceptbag.represent.features import FeatureMap

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, softmax
 
+from conceptbag.arrays.matrices import Booleans, Floats
 from conceptbag.artifacts import Artifact
-from conceptbag.matrices import Booleans, Floats
 
 # Penalties on squared departures, against a log loss that is summed over documents.
 _FROM_USUAL_SHARES = 2.0
@@ -55,9 +55,13 @@ def _other_classes(scores: Floats, shares: Floats) -> tuple[Floats, Floats]:
 
 
 def fit_stack(
-    scores: Floats, labels: Booleans, known: Booleans, shares: Floats, exclusive: bool,
+    scores: Floats,
+    labels: Booleans,
+    known: Booleans,
+    shares: Floats,
+    exclusive: bool,
     document_weights: Floats | None = None,
-) -> Stack:  # fmt: skip
+) -> Stack:
     """`known` is false where the members had no example of the class to learn from."""
     from scipy.optimize import Bounds, minimize  # slow to import, and labelling needs none of it
 

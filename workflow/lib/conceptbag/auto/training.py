@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix
 from conceptbag.artifacts import Record
 from conceptbag.auto.class_names import name_examples
 from conceptbag.auto.ensemble import Ensemble, FittedMember
@@ -22,7 +23,7 @@ from conceptbag.auto.members import (
     TrainingData,
 )
 from conceptbag.auto.pool.members import POOL_SHARES
-from conceptbag.auto.pool.opening import Pool, open_pool
+from conceptbag.auto.pool.pool import Pool, open_pool
 from conceptbag.auto.pool.selection import Unlabelled
 from conceptbag.auto.pool.trial import Trial, try_pool
 from conceptbag.auto.stacking import Stack, fit_stack
@@ -34,18 +35,22 @@ from conceptbag.auto.views import (
     typed_parts,
     words_to_learn,
 )
+from conceptbag.corpora.ties import NO_TIES, Ties
 from conceptbag.errors import ConfigError
-from conceptbag.learn.label_bounds import label_bounds
-from conceptbag.matrices import Booleans, Floats, Integers, Matrix
-from conceptbag.progress import progress
+from conceptbag.io.progress import progress
+from conceptbag.learn.rules.label_bounds import label_bounds
 from conceptbag.represent.encoder import Encoder, lasting_name
 from conceptbag.settings.representation import Terms
-from conceptbag.splits import NEVER_HELD_OUT, stratified_folds, stratified_holdout
+from conceptbag.splitting.by_time import (
+    LATER_HALF,
+    UsedAndHeldOut,
+    latest_windows,
+    used_and_held_out,
+)
+from conceptbag.splitting.stratified import NEVER_HELD_OUT, stratified_folds, stratified_holdout
 from conceptbag.text.chunks import ChunkReader
+from conceptbag.text.language.writing import Writing
 from conceptbag.text.tokenizer import Tokenizer
-from conceptbag.text.writing import Writing
-from conceptbag.ties import NO_TIES, Ties
-from conceptbag.time_splits import LATER_HALF, UsedAndHeldOut, latest_windows, used_and_held_out
 
 _INNER_FOLDS = 5
 _ENOUGH_HELD_OUT = 15_000  # documents; a larger corpus scores fewer of its inner folds
@@ -160,9 +165,16 @@ def fit_ensemble(
 
 
 def _fit_members(
-    names: list[str], views: dict[str, View], parts: Parts, embeddings: Floats | None,
-    labels: Booleans, weights: Floats, folds: UsedAndHeldOut, workers: Executor, seed: int,
-) -> tuple[dict[str, FittedMember], Floats]:  # fmt: skip
+    names: list[str],
+    views: dict[str, View],
+    parts: Parts,
+    embeddings: Floats | None,
+    labels: Booleans,
+    weights: Floats,
+    folds: UsedAndHeldOut,
+    workers: Executor,
+    seed: int,
+) -> tuple[dict[str, FittedMember], Floats]:
     """Each fitted on all texts, and their scores for the texts of each inner fold."""
     fitted, scores = {}, np.zeros((len(names), *labels.shape), np.float32)
     for number, name in enumerate(progress(names, "Fitting members")):
@@ -186,9 +198,13 @@ def _fit_members(
 
 
 def _with_pool(
-    pool: Pool, usual: MemberScores, labels: Booleans, folds: UsedAndHeldOut, exclusive: bool,
+    pool: Pool,
+    usual: MemberScores,
+    labels: Booleans,
+    folds: UsedAndHeldOut,
+    exclusive: bool,
     workers: Executor,
-) -> tuple[MemberScores, dict[str, FittedMember], Trial | None]:  # fmt: skip
+) -> tuple[MemberScores, dict[str, FittedMember], Trial | None]:
     """The scores with those of the pool's members, and these, if they earn a share of the vote."""
     if not pool.members:
         return usual, {}, None

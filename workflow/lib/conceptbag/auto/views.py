@@ -10,9 +10,9 @@ import numpy as np
 import regex
 from scipy.sparse import hstack
 
+from conceptbag.arrays.matrices import Floats, Integers, Matrix, stack_sparse_rows
 from conceptbag.artifacts import Artifact, Record
 from conceptbag.errors import InputError
-from conceptbag.matrices import Floats, Integers, Matrix, stack_sparse_rows
 from conceptbag.represent.weighting import term_frequency
 from conceptbag.settings.representation import Terms
 from conceptbag.text.chunks import ChunkReader

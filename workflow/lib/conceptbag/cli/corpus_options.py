@@ -10,13 +10,13 @@ import typer
 from pydantic import ValidationError
 
 from conceptbag.cli.language import choose_language
-from conceptbag.corpora.recognition import file_start, format_by_content, is_ris
+from conceptbag.corpora.raw.recognition import file_start, format_by_content, is_ris
 from conceptbag.errors import ConfigError, InputError
 from conceptbag.settings.corpus import ARCHIVE_FORMATS, CorpusSettings, with_ris_columns
 
 if TYPE_CHECKING:
     from conceptbag.corpora.corpus import Corpus
-    from conceptbag.corpora.vocabulary import Vocabulary
+    from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
 
 CorpusFlags = dict[str, Any]  # the corpus keys that were given
 
@@ -131,10 +131,10 @@ def read_labelled(
 ) -> "tuple[CorpusSettings, Corpus, Vocabulary | None]":
     """Read a file to learn from. The corpus's notes say what was chosen for the user."""
     # Imported here, so that the other commands start without pyarrow.
-    from conceptbag.corpora import survey
     from conceptbag.corpora.build import load_corpus
-    from conceptbag.corpora.sources import correction_files, side_files
-    from conceptbag.corpora.vocabularies.opening import forget_entries
+    from conceptbag.corpora.first_config import survey
+    from conceptbag.corpora.raw.sources import correction_files, side_files
+    from conceptbag.corpora.vocabularies.formats import forget_entries
     from conceptbag.corpora.vocabularies.reading import corpus_vocabulary
 
     settings = corpus_settings(file, flags)

@@ -41,9 +41,9 @@ def evaluate(
 ) -> None:
     """Score a model on the labelled documents of a file; with --split, on those marked test."""
     from conceptbag.evaluate.model_check import check_models
-    from conceptbag.models.parallel import usable_cores
-    from conceptbag.models.precision import check_precision
-    from conceptbag.models.saved_form import load_model
+    from conceptbag.models.precision.cuts import check_precision
+    from conceptbag.models.saving.saved_form import load_model
+    from conceptbag.predict.parallel import usable_cores
     from conceptbag.report.check_folder import PAGE, check_folder_is_free, write_check
     from conceptbag.report.check_words import check_lines
     from conceptbag.settings.study import Evaluation
@@ -67,10 +67,16 @@ def evaluate(
     corpus = _test_part(corpus, file) if "split" in flags else corpus
     corpus = _without_reviewed(corpus)
     check = check_models(
-        models, corpus, file.absolute().name, vocabulary, beta=beta, seed=seed,
-        cores=cores or usable_cores(), separator=flags.get("label_separator", ";"),
+        models,
+        corpus,
+        file.absolute().name,
+        vocabulary,
+        beta=beta,
+        seed=seed,
+        cores=cores or usable_cores(),
+        separator=flags.get("label_separator", ";"),
         precision=precision,
-    )  # fmt: skip
+    )
     write_check(output, check, corpus)
     for line in (*corpus.notes, *check_lines(check), f"Report: {output / PAGE}"):
         typer.echo(line)
@@ -78,7 +84,7 @@ def evaluate(
 
 def _default_headings(file: Path, flags: CorpusFlags, model: "Model") -> list[str]:
     """For MeSH records. `train` takes a file's commonest, and this file's would be others."""
-    from conceptbag.corpora.reader_input import ReaderInput
+    from conceptbag.corpora.raw.reader_input import ReaderInput
     from conceptbag.corpora.readers.ohsumed import is_tagged
 
     settings = corpus_settings(file, flags)

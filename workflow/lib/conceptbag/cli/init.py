@@ -19,11 +19,11 @@ from conceptbag.cli.unlabelled import (
     read_unlabelled,
     unlabelled_settings,
 )
-from conceptbag.edits import free_name, holds_work, note_file
 from conceptbag.errors import ConfigError, InputError, WriteError
-from conceptbag.layout import STUDY, fill
+from conceptbag.io.edits import free_name, holds_work, note_file
+from conceptbag.io.layout import STUDY, fill
+from conceptbag.io.storage import atomic_path
 from conceptbag.settings.study import RECOGNISED
-from conceptbag.storage import atomic_path
 
 
 @with_corpus_flags()
@@ -43,8 +43,8 @@ def init(
 ) -> None:
     """Write a config with a study that suits the corpus. With no flags, list a table's columns."""
     # Imported here, so that the other commands start without pyarrow.
-    from conceptbag.corpora import survey
-    from conceptbag.corpora.starter import starter_config
+    from conceptbag.corpora.first_config import survey
+    from conceptbag.corpora.first_config.starter import starter_config
 
     check_language(language)
     settings = corpus_settings(file, flags)

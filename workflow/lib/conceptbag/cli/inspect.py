@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from conceptbag.layout import MODEL_DESCRIPTION
+from conceptbag.io.layout import MODEL_DESCRIPTION
 
 
 def inspect(
@@ -39,7 +39,7 @@ def _config_lines(config: Path, corpora_dir: Path | None) -> Iterable[str]:
 
 
 def _model_lines(folder: Path) -> Iterable[str]:
-    from conceptbag.models.saved_form import load_model
+    from conceptbag.models.saving.saved_form import load_model
     from conceptbag.report.model_words import estimate_lines, model_facts
 
     model = load_model(folder)[0]

@@ -16,11 +16,28 @@ LanguageFlag = Annotated[
 
 # The commonest of those with no stemmer. Another is called by its code.
 _NAMES = {
-    "am": "Amharic", "bg": "Bulgarian", "bn": "Bengali", "ca": "Catalan", "cs": "Czech",
-    "el": "Greek", "fa": "Persian", "he": "Hebrew", "hi": "Hindi", "id": "Indonesian",
-    "ja": "Japanese", "km": "Khmer", "ko": "Korean", "pl": "Polish", "ta": "Tamil", "th": "Thai",
-    "tr": "Turkish", "uk": "Ukrainian", "ur": "Urdu", "vi": "Vietnamese", "zh": "Chinese",
-}  # fmt: skip
+    "am": "Amharic",
+    "bg": "Bulgarian",
+    "bn": "Bengali",
+    "ca": "Catalan",
+    "cs": "Czech",
+    "el": "Greek",
+    "fa": "Persian",
+    "he": "Hebrew",
+    "hi": "Hindi",
+    "id": "Indonesian",
+    "ja": "Japanese",
+    "km": "Khmer",
+    "ko": "Korean",
+    "pl": "Polish",
+    "ta": "Tamil",
+    "th": "Thai",
+    "tr": "Turkish",
+    "uk": "Ukrainian",
+    "ur": "Urdu",
+    "vi": "Vietnamese",
+    "zh": "Chinese",
+}
 
 
 class LanguageChoice(NamedTuple):
@@ -37,8 +54,8 @@ def check_language(flag: str) -> None:
 def choose_language(corpus: "Corpus", flag: str) -> LanguageChoice:
     """From the labelled documents that are not marked as test documents."""
     from conceptbag.text.chosen_preprocessing import choosing_texts
-    from conceptbag.text.recognition import MIXED, language_setting, recognise
-    from conceptbag.text.writing import Writing
+    from conceptbag.text.language.recognition import MIXED, language_setting, recognise
+    from conceptbag.text.language.writing import Writing
 
     texts = choosing_texts(corpus)
     language, notes = flag.lower(), []

@@ -19,7 +19,7 @@ from conceptbag.cli.run import export, run
 from conceptbag.cli.serve import serve
 from conceptbag.cli.train import train
 from conceptbag.errors import ConceptbagError
-from conceptbag.jobs import ERROR_PREFIX
+from conceptbag.io.jobs import ERROR_PREFIX
 
 app = typer.Typer(
     help="Find which text representation and learner works for each class, and get the model.",

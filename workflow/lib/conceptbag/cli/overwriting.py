@@ -8,10 +8,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from conceptbag.edits import free_name, holds_work, note_file
 from conceptbag.errors import ConfigError
-from conceptbag.layout import is_model_file
-from conceptbag.storage import atomic_path
+from conceptbag.io.edits import free_name, holds_work, note_file
+from conceptbag.io.layout import is_model_file
+from conceptbag.io.storage import atomic_path
 
 
 def check_inputs_are_kept(output: Path | None, source: Path | None, model: Path) -> None:

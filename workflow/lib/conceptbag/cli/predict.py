@@ -15,8 +15,8 @@ from conceptbag.cli.corpus_options import (
 )
 from conceptbag.cli.overwriting import check_inputs_are_kept, replacing_untouched
 from conceptbag.corpora.document import Document
-from conceptbag.edits import holds_work
 from conceptbag.errors import ConfigError
+from conceptbag.io.edits import holds_work
 
 
 @with_corpus_flags(without=LABEL_FLAGS)
@@ -58,15 +58,15 @@ def predict(
 ) -> None:
     """Label texts, giving a row for each in their order."""
     from conceptbag.corpora.kept import KeptCells
-    from conceptbag.corpora.pipe import Pipe
+    from conceptbag.corpora.raw.pipe import Pipe
     from conceptbag.corpora.stream import stream_documents
-    from conceptbag.models.keeping import kept_columns, with_kept_cells
-    from conceptbag.models.label_files import REVIEW_COLUMNS, SHEET_FORMATS, write_rows
-    from conceptbag.models.labelling import Labeller
-    from conceptbag.models.parallel import usable_cores
-    from conceptbag.models.saved_form import load_model
-    from conceptbag.progress import progress
-    from conceptbag.storage import standard_output
+    from conceptbag.io.progress import progress
+    from conceptbag.io.storage import standard_output
+    from conceptbag.models.saving.saved_form import load_model
+    from conceptbag.predict.keeping import kept_columns, with_kept_cells
+    from conceptbag.predict.label_files import REVIEW_COLUMNS, SHEET_FORMATS, write_rows
+    from conceptbag.predict.labelling import Labeller
+    from conceptbag.predict.parallel import usable_cores
 
     source = None if str(file) == "-" else file
     check_inputs_are_kept(None if str(output) == "-" else output, source, model)
@@ -110,7 +110,7 @@ def predict(
 
 
 def _output_format(output: Path, wanted: str | None) -> str:
-    from conceptbag.models.label_files import FORMAT_OF_ENDING
+    from conceptbag.predict.label_files import FORMAT_OF_ENDING
 
     found = wanted or ("csv" if str(output) == "-" else FORMAT_OF_ENDING.get(output.suffix.lower()))
     if found not in FORMAT_OF_ENDING.values() or output.is_dir():

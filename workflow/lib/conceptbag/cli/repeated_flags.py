@@ -5,7 +5,7 @@ from typing import Any
 
 from typer.core import TyperCommand, TyperOption
 
-from conceptbag.corpora.reader_input import listing
+from conceptbag.corpora.raw.reader_input import listing
 from conceptbag.errors import ConfigError
 
 _ADVICE = {

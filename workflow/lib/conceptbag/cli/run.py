@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from conceptbag import layout
 from conceptbag.errors import ConfigError
+from conceptbag.io import layout
 from conceptbag.plan.locations import PROFILES, WORKFLOW
 
 ConfigFile = Annotated[Path, typer.Argument(help="A config, such as `conceptbag init` writes.")]

@@ -28,17 +28,17 @@ def train(
     """Train the automatic model on the labelled documents of a file, and its unlabelled ones."""
     import numpy as np
 
+    from conceptbag.arrays.labels import classes_of, sparse_labels
     from conceptbag.auto.pool.selection import Unlabelled
-    from conceptbag.corpora import survey
-    from conceptbag.evaluate.documents import Documents
-    from conceptbag.evaluate.suspects import conflicting_rows
-    from conceptbag.models.fitting import fit_auto
+    from conceptbag.corpora.first_config import survey
+    from conceptbag.corpora.ties import Ties
+    from conceptbag.evaluate.errors.documents import Documents
+    from conceptbag.evaluate.errors.suspects import conflicting_rows
+    from conceptbag.models.fitting.auto import fit_auto
     from conceptbag.models.origin import DataSource
-    from conceptbag.models.parallel import usable_cores
-    from conceptbag.models.saved_form import check_replaceable, save_model
+    from conceptbag.models.saving.saved_form import check_replaceable, save_model
+    from conceptbag.predict.parallel import usable_cores
     from conceptbag.report.model_words import conflict_lines, estimate_lines
-    from conceptbag.splits import classes_of, sparse_labels
-    from conceptbag.ties import Ties
 
     check_language(language)
     check_replaceable(output)
@@ -57,11 +57,19 @@ def train(
     pool = [full for full, own in documents if own is None]
     pool += read_unlabelled(unlabelled, flags) if unlabelled else []
     model = fit_auto(
-        texts, sparse_labels(names, classes), classes, language=language, encoder=encoder,
-        threads=cores or usable_cores(), seed=seed, beta=beta, vocabulary=vocabulary,
-        unlabelled=Unlabelled(pool), source=DataSource(file.absolute().name, corpus.sha256),
+        texts,
+        sparse_labels(names, classes),
+        classes,
+        language=language,
+        encoder=encoder,
+        threads=cores or usable_cores(),
+        seed=seed,
+        beta=beta,
+        vocabulary=vocabulary,
+        unlabelled=Unlabelled(pool),
+        source=DataSource(file.absolute().name, corpus.sha256),
         ties=ties,
-    )  # fmt: skip
+    )
     save_model(output, model)
     typer.echo(f"Saved the model in {output}, trained on {len(texts):,} documents.")
     if unseen := len(model.classes) - len(classes):

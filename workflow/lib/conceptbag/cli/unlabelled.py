@@ -21,8 +21,8 @@ _FEW_A_CLASS, _SHORT_TEXT_WORDS = 50, 60
 
 def unlabelled_settings(file: Path, flags: CorpusFlags) -> CorpusSettings:
     """A table is read as the labelled one is, but for its labels. A .txt file has a text a line."""
-    from conceptbag.corpora.files import suffix
-    from conceptbag.corpora.survey import column_names
+    from conceptbag.corpora.first_config.survey import column_names
+    from conceptbag.corpora.raw.files import suffix
     from conceptbag.corpora.tables.table import column_key
 
     own = {key: flags[key] for key in ("encoding",) if key in flags}

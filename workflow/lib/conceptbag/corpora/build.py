@@ -15,14 +15,14 @@ from conceptbag.corpora.corpus import METADATA_KEY, SCHEMA, Corpus
 from conceptbag.corpora.corrections.applying import corrected
 from conceptbag.corpora.document import Document
 from conceptbag.corpora.groups_and_dates import with_dates, with_groups
-from conceptbag.corpora.reader_input import ReaderInput
+from conceptbag.corpora.raw.reader_input import ReaderInput
 from conceptbag.corpora.selection import selected
 from conceptbag.corpora.stream import read_documents
+from conceptbag.corpora.vocabularies.formats import read_entries
 from conceptbag.corpora.vocabularies.lookup import Lookup, with_ids
-from conceptbag.corpora.vocabularies.opening import read_entries
-from conceptbag.progress import progress
+from conceptbag.io.progress import progress
+from conceptbag.io.storage import atomic_path
 from conceptbag.settings.corpus import CorpusSettings
-from conceptbag.storage import atomic_path
 
 _BATCH_CHARACTERS = 16_000_000
 _BATCH_DOCUMENTS = 50_000

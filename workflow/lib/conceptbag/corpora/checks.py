@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 
-from conceptbag.corpora.archives import ARCHIVES
-from conceptbag.corpora.class_watch import ClassWatch
 from conceptbag.corpora.document import Document
-from conceptbag.corpora.joined_labels import likely_separator
-from conceptbag.corpora.reader_input import ReaderInput, listing, shortened
+from conceptbag.corpora.fetch.archives import ARCHIVES
+from conceptbag.corpora.labels.class_watch import ClassWatch
+from conceptbag.corpora.labels.joined import likely_separator
+from conceptbag.corpora.raw.reader_input import ReaderInput, listing, shortened
 from conceptbag.errors import InputError
 
 _COUNTING_NUMBER = re.compile("[1-9][0-9]{0,11}")

@@ -9,8 +9,8 @@ from email.utils import parsedate_tz
 
 from dateutil import parser
 
-from conceptbag.corpora.label_spellings import ERROR_VALUES
-from conceptbag.corpora.reader_input import shortened
+from conceptbag.corpora.labels.spellings import ERROR_VALUES
+from conceptbag.corpora.raw.reader_input import shortened
 from conceptbag.errors import InputError
 
 _MISSING = {"", "-", "?", "na", "n/a", "nan", "nat", "none", "null", "unknown", "0000-00-00"}

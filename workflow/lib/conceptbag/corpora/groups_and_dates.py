@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from conceptbag.corpora.dates import read_dates
 from conceptbag.corpora.document import Document, one_line
-from conceptbag.corpora.label_spellings import ERROR_VALUES, visible
-from conceptbag.corpora.reader_input import ReaderInput
+from conceptbag.corpora.labels.spellings import ERROR_VALUES, visible
+from conceptbag.corpora.raw.reader_input import ReaderInput
 
 
 def with_groups(documents: Iterable[Document], reader_input: ReaderInput) -> Iterator[Document]:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from conceptbag.corpora.document import Document, one_line
-from conceptbag.corpora.reader_input import ReaderInput, listing
+from conceptbag.corpora.raw.reader_input import ReaderInput, listing
 from conceptbag.settings.corpus import SampleSettings
 
 

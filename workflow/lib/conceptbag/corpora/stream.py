@@ -5,11 +5,11 @@ from importlib import import_module
 from pathlib import Path
 
 from conceptbag.corpora.document import Document, one_line
-from conceptbag.corpora.files import too_long
 from conceptbag.corpora.kept import KeptCells
-from conceptbag.corpora.pipe import Pipe
-from conceptbag.corpora.reader_input import ReaderInput, shortened
-from conceptbag.corpora.tables.opening import has_columns
+from conceptbag.corpora.raw.files import too_long
+from conceptbag.corpora.raw.pipe import Pipe
+from conceptbag.corpora.raw.reader_input import ReaderInput, shortened
+from conceptbag.corpora.tables.formats import has_columns
 from conceptbag.corpora.tables.table import column_key
 from conceptbag.errors import InputError
 from conceptbag.limits import MAX_DOCUMENT_CHARACTERS

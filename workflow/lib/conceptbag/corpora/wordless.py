@@ -5,7 +5,7 @@ from pathlib import Path
 
 from conceptbag.corpora.corpus import Corpus
 from conceptbag.corpora.document import one_line
-from conceptbag.corpora.reader_input import shortened
+from conceptbag.corpora.raw.reader_input import shortened
 from conceptbag.errors import InputError
 
 _LETTER = re.compile(r"[^\W\d_]")

@@ -11,6 +11,8 @@ from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
+from conceptbag.arrays.matrices import Floats, Matrix, check_dense_size, dense, is_sparse
+from conceptbag.arrays.shortlists import best_in_rows
 from conceptbag.auto.pool.selection import Unlabelled
 from conceptbag.errors import InputError, ModelError
 from conceptbag.estimators.inputs import (
@@ -22,16 +24,14 @@ from conceptbag.estimators.inputs import (
     as_weights,
 )
 from conceptbag.estimators.vocabulary import with_vocabulary
-from conceptbag.matrices import Floats, Matrix, check_dense_size, dense, is_sparse
-from conceptbag.measures import best_classes
-from conceptbag.models.deciding import Decision, decide
-from conceptbag.models.explanation import driving_words
-from conceptbag.models.fitting import fit_auto
+from conceptbag.io.storage import PathLike
+from conceptbag.learn.measures import best_classes
+from conceptbag.models.fitting.auto import fit_auto
 from conceptbag.models.model import Model
-from conceptbag.models.saved_form import load_model, save_model
+from conceptbag.models.precision.deciding import Decision, decide
+from conceptbag.models.saving.saved_form import load_model, save_model
+from conceptbag.predict.explanation import driving_words
 from conceptbag.settings.study import RECOGNISED
-from conceptbag.shortlists import best_in_rows
-from conceptbag.storage import PathLike
 from conceptbag.text.chosen_preprocessing import chosen_language
 
 
@@ -97,11 +97,20 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
             )
         self.seed_ = as_seed(self.random_state)
         self.model_: Model = fit_auto(
-            texts, labels, classes.tolist(), language=language, members=self.members,
-            encoder=self.encoder and str(self.encoder), seed=self.seed_,
-            threads=as_threads(self.n_jobs), beta=self.beta, vocabulary=vocabulary, unlabelled=pool,
-            weights=weights, ties=ties,
-        )  # fmt: skip
+            texts,
+            labels,
+            classes.tolist(),
+            language=language,
+            members=self.members,
+            encoder=self.encoder and str(self.encoder),
+            seed=self.seed_,
+            threads=as_threads(self.n_jobs),
+            beta=self.beta,
+            vocabulary=vocabulary,
+            unlabelled=pool,
+            weights=weights,
+            ties=ties,
+        )
         is_longer = len(self.model_.classes) > len(classes)
         self.classes_ = np.array(self.model_.classes, object) if is_longer else classes
         self.target_kind_ = kind

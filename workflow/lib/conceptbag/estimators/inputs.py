@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, issparse
 
+from conceptbag.arrays.matrices import Floats, Integers, Matrix, dense
 from conceptbag.corpora.dates import read_dates
 from conceptbag.corpora.tables.table import cell_text
+from conceptbag.corpora.ties import Ties
 from conceptbag.errors import ConfigError, InputError, LimitError
 from conceptbag.limits import MAX_DOCUMENT_CHARACTERS
-from conceptbag.matrices import Floats, Integers, Matrix, dense
-from conceptbag.models.parallel import usable_cores
-from conceptbag.ties import Ties
+from conceptbag.predict.parallel import usable_cores
 
 _WANTED = "y must have one label for each text, a list of labels for each, or a 0/1 row for each"
 

@@ -8,10 +8,11 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from conceptbag.arrays.matrices import Booleans, Matrix
 from conceptbag.errors import ConfigError, InputError, LimitError
 from conceptbag.estimators.inputs import as_label_matrix, as_seed, as_texts, as_threads
+from conceptbag.io.storage import PathLike
 from conceptbag.limits import MAX_DENSE_CLASSES
-from conceptbag.matrices import Booleans, Matrix
 from conceptbag.plan.pretrained_models import find_model
 from conceptbag.reduce.projection import fit_projection
 from conceptbag.reduce.ranking import rank_features
@@ -32,7 +33,6 @@ from conceptbag.represent.word_vectors import find_word_vectors
 from conceptbag.settings.representation import NEEDS_MODEL, Representation
 from conceptbag.settings.study import RECOGNISED, Preprocessing
 from conceptbag.settings.validation import validate
-from conceptbag.storage import PathLike
 from conceptbag.text.chosen_preprocessing import chosen_language, chosen_min_documents
 from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.spellings import Spellings, count_spellings

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from conceptbag.corpora.reader_input import listing
+from conceptbag.arrays.labels import classes_of, sparse_labels
+from conceptbag.arrays.matrices import Matrix
+from conceptbag.corpora.raw.reader_input import listing
+from conceptbag.corpora.vocabularies.formats import forget_entries, read_entries
 from conceptbag.corpora.vocabularies.lookup import Lookup
-from conceptbag.corpora.vocabularies.opening import forget_entries, read_entries
 from conceptbag.corpora.vocabularies.reading import read_vocabulary
-from conceptbag.corpora.vocabulary import Vocabulary
+from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
 from conceptbag.errors import InputError
-from conceptbag.matrices import Matrix
-from conceptbag.splits import classes_of, sparse_labels
 
 
 def with_vocabulary(

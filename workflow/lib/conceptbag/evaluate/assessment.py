@@ -7,13 +7,14 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from conceptbag.evaluate.bootstrap import Drawing
-from conceptbag.evaluate.failed_classes import FailedClass, failed_classes
-from conceptbag.evaluate.gains import LEAST_EXAMPLES, Gain, Verdict, control_false_discoveries
+from conceptbag.arrays.matrices import Integers
+from conceptbag.evaluate.errors.failed_classes import FailedClass, failed_classes
 from conceptbag.evaluate.held_out import HeldOut
-from conceptbag.evaluate.hierarchy import Hierarchy, hierarchical_f1
-from conceptbag.evaluate.ranking_measures import RANKING_MEASURES, mean_measures
-from conceptbag.evaluate.sampling import (
+from conceptbag.evaluate.stats.bootstrap import Drawing
+from conceptbag.evaluate.stats.gains import LEAST_EXAMPLES, Gain, Verdict, control_false_discoveries
+from conceptbag.evaluate.stats.hierarchy import Hierarchy, hierarchical_f1
+from conceptbag.evaluate.stats.ranking_measures import RANKING_MEASURES, mean_measures
+from conceptbag.evaluate.stats.sampling import (
     Interval,
     Sampled,
     class_f1,
@@ -21,9 +22,8 @@ from conceptbag.evaluate.sampling import (
     f1_averages,
     intervals,
 )
-from conceptbag.learn.label_bounds import label_bounds
-from conceptbag.matrices import Integers
-from conceptbag.measures import Confusion, decision_measures, score_measures
+from conceptbag.learn.measures import Confusion, decision_measures, score_measures
+from conceptbag.learn.rules.label_bounds import label_bounds
 
 WITH_INTERVALS = (
     "macro_f1",

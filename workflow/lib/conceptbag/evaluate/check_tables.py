@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from conceptbag.evaluate.assessment import WITH_INTERVALS, Assessment, Interval
-from conceptbag.evaluate.by_examples import band_sums, band_table
-from conceptbag.evaluate.folds import SCORED
 from conceptbag.evaluate.model_check import ModelCheck
-from conceptbag.measures import is_hit
+from conceptbag.evaluate.study.by_examples import band_sums, band_table
+from conceptbag.learn.measures import is_hit
+from conceptbag.splitting.folds import SCORED
 
 UNKNOWN, BY_NAME, ABSENT = "unknown to the model", "known by name alone", "not in the file"
 HARDLY, LOST = "hardly ever found", "lost"

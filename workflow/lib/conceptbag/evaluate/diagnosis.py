@@ -15,17 +15,17 @@ from scipy.special import expit
 
 from conceptbag.evaluate.assessment import Assessment
 from conceptbag.evaluate.check_tables import class_table
-from conceptbag.evaluate.comparisons import ClassResult, model_by_class
+from conceptbag.evaluate.errors.mistakes import Mistakes, class_mistakes, surest_mistakes
 from conceptbag.evaluate.estimate import weakest_classes
-from conceptbag.evaluate.folds import SCORED
-from conceptbag.evaluate.gains import Gain, Verdict
-from conceptbag.evaluate.heat_map import MOST_CLASSES, shown_classes
-from conceptbag.evaluate.mistakes import Mistakes, class_mistakes, surest_mistakes
 from conceptbag.evaluate.model_check import ModelCheck
-from conceptbag.evaluate.sampling import Interval, document_ratios, intervals
-from conceptbag.evaluate.study_results import Results
-from conceptbag.evaluate.verdicts import Verdicts
+from conceptbag.evaluate.stats.gains import Gain, Verdict
+from conceptbag.evaluate.stats.sampling import Interval, document_ratios, intervals
+from conceptbag.evaluate.study.comparisons import ClassResult, model_by_class
+from conceptbag.evaluate.study.heat_map import MOST_CLASSES, shown_classes
+from conceptbag.evaluate.study.results import Results
+from conceptbag.evaluate.study.verdicts import Verdicts
 from conceptbag.settings.study import AUTO
+from conceptbag.splitting.folds import SCORED
 
 _WEAKEST = 3
 _COUNTS, _SHARES = ["tp", "fp", "fn"], ["precision", "recall", "f1"]

@@ -5,7 +5,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from conceptbag.evaluate.assessment import Assessment
-from conceptbag.evaluate.confusions import confusion_table
+from conceptbag.evaluate.errors.confusions import confusion_table
 from conceptbag.evaluate.held_out import HeldOut, Truth
 from conceptbag.models.model import Model
 

@@ -8,15 +8,15 @@ from itertools import compress
 import numpy as np
 from scipy.sparse import csr_array
 
+from conceptbag.arrays.labels import sparse_labels
+from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix, is_sparse
+from conceptbag.arrays.shortlists import marking, row_numbers, with_values
 from conceptbag.artifacts import Record, load_record
-from conceptbag.evaluate.bootstrap import Drawing
-from conceptbag.evaluate.folds import SCORED, Folds
-from conceptbag.evaluate.ranking_measures import TOP
-from conceptbag.learn.decisions import DecisionRule
-from conceptbag.matrices import Booleans, Floats, Integers, Matrix, is_sparse
-from conceptbag.measures import NO_CLASS, best_classes
-from conceptbag.shortlists import marking, row_numbers, with_values
-from conceptbag.splits import sparse_labels
+from conceptbag.evaluate.stats.bootstrap import Drawing
+from conceptbag.evaluate.stats.ranking_measures import TOP
+from conceptbag.learn.measures import NO_CLASS, best_classes
+from conceptbag.learn.rules.decisions import DecisionRule
+from conceptbag.splitting.folds import SCORED, Folds
 
 
 @dataclass(frozen=True)

@@ -9,28 +9,28 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from conceptbag.arrays.labels import classes_of, sparse_labels
+from conceptbag.arrays.matrices import Booleans, Integers, Matrix
 from conceptbag.corpora.corpus import Corpus
-from conceptbag.corpora.reader_input import listing
-from conceptbag.corpora.vocabulary import Vocabulary
+from conceptbag.corpora.raw.reader_input import listing
+from conceptbag.corpora.ties import Ties
+from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
 from conceptbag.errors import InputError
+from conceptbag.evaluate.advice.coverage import TARGETS, Trial, coverage_table, own_classes_first
+from conceptbag.evaluate.advice.next_steps import NextSteps
 from conceptbag.evaluate.assessment import Assessment
-from conceptbag.evaluate.class_links import Evidence, Side, find_links
-from conceptbag.evaluate.class_matching import class_names, common_ids
-from conceptbag.evaluate.common_classes import Change, CommonClasses
-from conceptbag.evaluate.coverage import TARGETS, Trial, coverage_table, own_classes_first
-from conceptbag.evaluate.documents import Documents
+from conceptbag.evaluate.classes.common import Change, CommonClasses
+from conceptbag.evaluate.classes.links import Evidence, Side, find_links
+from conceptbag.evaluate.classes.matching import class_names, common_ids
+from conceptbag.evaluate.errors.documents import Documents
+from conceptbag.evaluate.errors.review import Review
+from conceptbag.evaluate.errors.sheets import LabelCells
 from conceptbag.evaluate.held_out import HeldOut, Truth, placed
-from conceptbag.evaluate.hierarchy import Hierarchy
-from conceptbag.evaluate.next_steps import NextSteps
-from conceptbag.evaluate.review import Review
-from conceptbag.evaluate.sheets import LabelCells
-from conceptbag.matrices import Booleans, Integers, Matrix
-from conceptbag.models.deciding import marked_answers
-from conceptbag.models.holding_out import HoldingOut
+from conceptbag.evaluate.stats.hierarchy import Hierarchy
+from conceptbag.models.fitting.holding_out import HoldingOut
 from conceptbag.models.model import Model
-from conceptbag.models.scoring import score_labelled
-from conceptbag.splits import classes_of, sparse_labels
-from conceptbag.ties import Ties
+from conceptbag.models.precision.deciding import marked_answers
+from conceptbag.predict.scoring import score_labelled
 
 NO_LABEL = "[]"  # as a sheet writes it
 
@@ -106,9 +106,14 @@ class ModelCheck:
     def review(self) -> Review:
         first, cells = self.models[0], LabelCells(self.separator, self.names)
         return Review(
-            first.result, first.result, self.documents, self.labels, first.has_examples,
-            first.model.scorer.calibrated, cells,
-        )  # fmt: skip
+            first.result,
+            first.result,
+            self.documents,
+            self.labels,
+            first.has_examples,
+            first.model.scorer.calibrated,
+            cells,
+        )
 
     @property
     def confusions(self) -> pd.DataFrame:

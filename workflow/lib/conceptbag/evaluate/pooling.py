@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse import vstack
 
+from conceptbag.arrays.shortlists import keeping, with_values
 from conceptbag.evaluate.held_out import HeldOut, Truth, placed
-from conceptbag.evaluate.ranking_measures import TOP
-from conceptbag.shortlists import keeping, with_values
+from conceptbag.evaluate.stats.ranking_measures import TOP
 
 
 def pooled(folds: Iterable[HeldOut], threshold: str) -> HeldOut:

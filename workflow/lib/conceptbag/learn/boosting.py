@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from conceptbag.arrays.matrices import Booleans, Floats, Matrix
 from conceptbag.learn.class_model import ClassModel, decide, stumps_model
-from conceptbag.learn.grids import Point
 from conceptbag.learn.stumps import SortedColumns, Stump
 from conceptbag.learn.trainer import BestOf
-from conceptbag.matrices import Booleans, Floats, Matrix
+from conceptbag.learn.tuning.grids import Point
 from conceptbag.settings.learner import Learner
 
 _LEAST_ERROR = 1e-10  # keeps the vote of a faultless stump finite

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from conceptbag.matrices import (
+from conceptbag.arrays.matrices import (
     Floats,
     Integers,
     Matrix,

@@ -6,21 +6,21 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from conceptbag.arrays.matrices import Booleans, Floats, Matrix
 from conceptbag.artifacts import Artifact, Record
+from conceptbag.io.progress import progress
 from conceptbag.learn.class_model import ClassModel, decide
-from conceptbag.learn.cuts import carried_over, tuned_cut
 from conceptbag.learn.estimator_classes import parameter_grid
-from conceptbag.learn.held_out_scores import HeldOutScores
-from conceptbag.learn.search import Choice, Search
-from conceptbag.learn.shared_search import SharedSearch
-from conceptbag.learn.skill import lacks_skill, withholding
+from conceptbag.learn.rules.cuts import carried_over, tuned_cut
+from conceptbag.learn.rules.held_out_scores import HeldOutScores
+from conceptbag.learn.rules.skill import lacks_skill, withholding
 from conceptbag.learn.trainer import learner_module, make_trainer
-from conceptbag.matrices import Booleans, Floats, Matrix
-from conceptbag.progress import progress
+from conceptbag.learn.tuning.search import Choice, Search
+from conceptbag.learn.tuning.shared_search import SharedSearch
 from conceptbag.represent.features import Features
 from conceptbag.settings.learner import Learner
 from conceptbag.settings.study import Study
-from conceptbag.splits import NEVER_HELD_OUT, Split
+from conceptbag.splitting.stratified import NEVER_HELD_OUT, Split
 
 TRACE_COLUMNS = ("class", "stage", "gamma", "J", "C", "f", "chosen")
 _MOST_CHECKED = 1_000  # training documents, to see how many a cut accepts

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
+from conceptbag.arrays.matrices import Booleans, Floats
 from conceptbag.artifacts import Artifact
-from conceptbag.matrices import Booleans, Floats
 
 _BATCH = 512
 _LEAST_STEPS, _MOST_STEPS = 1000, 20_000

@@ -8,12 +8,12 @@ from scipy.sparse import csr_array, hstack
 from sklearn.utils import get_tags
 from threadpoolctl import threadpool_limits
 
+from conceptbag.arrays.matrices import Booleans, Floats, Matrix, check_dense_size, dense, is_sparse
 from conceptbag.errors import InputError
 from conceptbag.learn.class_model import ClassModel, decide, foreign_model, linear_model
 from conceptbag.learn.estimator_classes import default_place, make_estimator, parameter_grid
-from conceptbag.learn.grids import Point
 from conceptbag.learn.trainer import BestOf
-from conceptbag.matrices import Booleans, Floats, Matrix, check_dense_size, dense, is_sparse
+from conceptbag.learn.tuning.grids import Point
 from conceptbag.settings.learner import Learner
 
 _MOST_LOG_ODDS = 1000  # stands for a probability of 0 or 1

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from conceptbag.matrices import Booleans, Floats
+from conceptbag.arrays.matrices import Booleans, Floats
 from conceptbag.settings.learner import Learner
 
 

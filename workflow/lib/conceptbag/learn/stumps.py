@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from conceptbag.compiling import compiled
-from conceptbag.learn.lanes import smaller
-from conceptbag.matrices import Booleans, Floats, Integers, Matrix, is_sparse
+from conceptbag.arrays.compiling import compiled
+from conceptbag.arrays.lanes import smaller
+from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix, is_sparse
 
 _BLOCK = 64  # entries whose cuts are ruled out together
 _UNIT = 2.0**-30  # of the weights in fixed point
@@ -46,9 +46,15 @@ class SortedColumns:
         of_positives = shares * positive
         of_negatives = shares - of_positives
         feature, last = _best_cut(
-            self._starts, self._members, self._values, of_positives, of_negatives,
-            of_positives.sum(), of_negatives.sum(), *np.zeros((2, len(shares) + 1), np.int64),
-        )  # fmt: skip
+            self._starts,
+            self._members,
+            self._values,
+            of_positives,
+            of_negatives,
+            of_positives.sum(),
+            of_negatives.sum(),
+            *np.zeros((2, len(shares) + 1), np.int64),
+        )
         is_above = np.zeros(self._row_count, bool)
         if feature < 0:
             return Stump(0, np.inf, is_above)
@@ -65,9 +71,16 @@ class SortedColumns:
 
 @compiled(error_model="numpy", no_cfunc_wrapper=True)
 def _best_cut(
-    starts: Integers, members: Integers, values: Floats, of_positives: Floats,
-    of_negatives: Floats, positives: float, negatives: float, packed: Integers, running: Integers,
-) -> tuple[int, int]:  # fmt: skip
+    starts: Integers,
+    members: Integers,
+    values: Floats,
+    of_positives: Floats,
+    of_negatives: Floats,
+    positives: float,
+    negatives: float,
+    packed: Integers,
+    running: Integers,
+) -> tuple[int, int]:
     """The best feature, and the last entry above its cut (eq. 4.16).
 
     Most blocks of a column are ruled out by rough sums. For those, `packed` gets each row's weight

@@ -4,19 +4,19 @@ import importlib
 from collections.abc import Callable
 from typing import Any, Protocol
 
+from conceptbag.arrays.matrices import Booleans, Floats, Matrix
 from conceptbag.learn.class_model import ClassModel
-from conceptbag.learn.grids import Point
-from conceptbag.matrices import Booleans, Floats, Matrix
+from conceptbag.learn.tuning.grids import Point
 from conceptbag.settings.learner import Learner
 
 # Imported by name, so that a job loads only its own learner and depends only on that source.
 TRAINER_MODULES = {
-    "svm-linear": "conceptbag.learn.svm",
-    "svm-rbf": "conceptbag.learn.svm",
-    "svm-poly": "conceptbag.learn.svm",
+    "svm-linear": "conceptbag.learn.svm.trainer",
+    "svm-rbf": "conceptbag.learn.svm.trainer",
+    "svm-poly": "conceptbag.learn.svm.trainer",
     "adaboost": "conceptbag.learn.boosting",
     "stump": "conceptbag.learn.boosting",
-    "label-tree": "conceptbag.learn.tree_learner",
+    "label-tree": "conceptbag.learn.tree.learner",
     "sklearn": "conceptbag.learn.own_learner",
 }
 

@@ -8,13 +8,13 @@ from typing import ClassVar
 import numpy as np
 from scipy.sparse import csr_array
 
+from conceptbag.arrays.matrices import Floats, Integers, Matrix, is_sparse, unit_rows
+from conceptbag.arrays.shortlists import with_values
 from conceptbag.artifacts import Artifact, Record
 from conceptbag.learn.class_model import ClassModel, decide
-from conceptbag.matrices import Floats, Integers, Matrix, is_sparse, unit_rows
 from conceptbag.represent.encoder import UsesEncoder
 from conceptbag.represent.features import Features
 from conceptbag.represent.text_map import TextMap
-from conceptbag.shortlists import with_values
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ class CandidateScorer(Artifact, UsesEncoder):
 
     def _decide(self, matrix: Matrix) -> Matrix:
         if self.models[0]["form"] == "tree":
-            from conceptbag.learn.tree_learner import tree_scores  # the others need no numba
+            from conceptbag.learn.tree.learner import tree_scores  # the others need no numba
 
             return tree_scores(self.models[0], unit_rows(matrix))
         classes = zip(self.models, self._by_class(matrix), self._training_rows, strict=True)

@@ -8,13 +8,13 @@ from typing import Any, ClassVar, Protocol, Self
 import numpy as np
 from scipy.sparse import vstack
 
+from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix, is_sparse
 from conceptbag.artifacts import Record
-from conceptbag.learn.decisions import DecisionRule
-from conceptbag.learn.held_out_scores import HeldOutScores
-from conceptbag.matrices import Booleans, Floats, Integers, Matrix, is_sparse
+from conceptbag.learn.rules.decisions import DecisionRule
+from conceptbag.learn.rules.held_out_scores import HeldOutScores
 from conceptbag.models.batches import in_batches
-from conceptbag.models.familiarity import Familiarity
 from conceptbag.models.origin import Origin
+from conceptbag.models.precision.familiarity import Familiarity
 
 
 class Scorer(Protocol):

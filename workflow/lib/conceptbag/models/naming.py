@@ -6,8 +6,8 @@ import numpy as np
 import regex
 from scipy.sparse import csr_array
 
-from conceptbag.corpora.vocabulary import Vocabulary
-from conceptbag.matrices import Matrix
+from conceptbag.arrays.matrices import Matrix
+from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
 from conceptbag.text.terms import index_of, places_in
 
 _INSIDE_CAMEL_CASE = regex.compile(r"(?<=\p{Ll}{2})(?=\p{Lu}\p{Ll})")

@@ -10,10 +10,10 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from conceptbag.arrays.matrices import Booleans, Integers, Matrix
 from conceptbag.artifacts import Artifact, Record
-from conceptbag.matrices import Booleans, Integers, Matrix
+from conceptbag.text.grouping.passages import Passages
 from conceptbag.text.masking import masked
-from conceptbag.text.passages import Passages
 
 
 class DataSource(NamedTuple):

@@ -6,16 +6,16 @@ from contextlib import suppress
 from pathlib import Path
 from types import SimpleNamespace
 
-from conceptbag import layout
 from conceptbag.corpora.document import Document
-from conceptbag.corpora.files import members
-from conceptbag.corpora.reader_input import ReaderInput
+from conceptbag.corpora.raw.files import members
+from conceptbag.corpora.raw.reader_input import ReaderInput
 from conceptbag.corpora.stream import read_documents
 from conceptbag.errors import ConceptbagError
+from conceptbag.io import layout
+from conceptbag.io.recipes import follows_recipe
 from conceptbag.limits import MAX_DENSE_CLASSES
 from conceptbag.plan.params import Params
 from conceptbag.plan.plan import Plan
-from conceptbag.recipes import follows_recipe
 
 # A look at the labels ends at so many documents or seconds, with more for each class found.
 _DOCUMENTS, _DOCUMENTS_A_CLASS = 5_000, 50
@@ -81,9 +81,13 @@ def _raw_count(plan: Plan, corpus: str) -> int:
 
     def reader_input() -> ReaderInput:
         return ReaderInput(
-            settings, source.path, corpus, source.mesh_tree, vocabulary=source.vocabulary,
+            settings,
+            source.path,
+            corpus,
+            source.mesh_tree,
+            vocabulary=source.vocabulary,
             is_glance=True,
-        )  # fmt: skip
+        )
 
     try:
         if source.needs_fetch or not _seems_to_have_many(reader_input()):
@@ -112,7 +116,7 @@ def _seems_to_have_many(reader_input: ReaderInput) -> bool:
 
 def _is_wide_subtree(reader_input: ReaderInput) -> bool:
     """A narrow one drops most records, so even a few of its documents take long to find."""
-    from conceptbag.corpora.mesh import chosen_classes
+    from conceptbag.corpora.vocabularies.mesh import chosen_classes
 
     tree = reader_input.mesh_tree or reader_input.vocabulary
     if tree is None or tree.stat().st_size > _QUICK_TREE_BYTES:
@@ -130,8 +134,8 @@ def _confirmed_count(reader_input: ReaderInput) -> int:
     """By the whole reader, which may merge or drop labels, or refuse them as no classes."""
     from conceptbag.corpora.checks import checked
     from conceptbag.corpora.selection import selected
+    from conceptbag.corpora.vocabularies.formats import read_entries
     from conceptbag.corpora.vocabularies.lookup import Lookup, with_ids
-    from conceptbag.corpora.vocabularies.opening import read_entries
 
     documents: Iterable[Document] = read_documents(reader_input)
     lookup = Lookup(read_entries(reader_input.vocabulary) if reader_input.vocabulary else [])

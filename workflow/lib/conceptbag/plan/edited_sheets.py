@@ -5,13 +5,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from conceptbag import layout
 from conceptbag.errors import ConfigError, InputError
-from conceptbag.layout import fill
+from conceptbag.io import layout
+from conceptbag.io.layout import fill
+from conceptbag.io.recipes import was_edited
 from conceptbag.plan.files import Wildcards
 from conceptbag.plan.plan import Plan
 from conceptbag.plan.refusals import exit_on_error
-from conceptbag.recipes import was_edited
 
 _SHEETS = (layout.SUSPECTS, layout.CONFLICTS, layout.LABEL_NEXT)
 

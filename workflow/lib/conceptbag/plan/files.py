@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from conceptbag import layout
-from conceptbag.layout import fill, log_of
+from conceptbag.io import layout
+from conceptbag.io.layout import fill, log_of
 from conceptbag.plan.plan import Plan, has_braces
 from conceptbag.settings.representation import Representation
 from conceptbag.settings.study import AUTO

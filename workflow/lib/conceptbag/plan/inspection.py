@@ -4,22 +4,23 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import product
 
+from conceptbag.arrays.labels import classes_of
 from conceptbag.corpora.build import load_corpus
 from conceptbag.corpora.corpus import Corpus
-from conceptbag.corpora.fetch import fetch
+from conceptbag.corpora.fetch.download import fetch
 from conceptbag.corpora.vocabularies.reading import read_vocabulary
 from conceptbag.corpora.wordless import wordless_remarks
-from conceptbag.evaluate.folds import TOO_FEW, TOO_FEW_NEGATIVES, make_folds
-from conceptbag.evaluate.tables import thresholds_to_score
-from conceptbag.evaluate.warnings import group_warnings, repeated_test_texts
+from conceptbag.evaluate.advice.warnings import group_warnings, repeated_test_texts
+from conceptbag.evaluate.study.tables import thresholds_to_score
+from conceptbag.learn.rules.label_bounds import label_bounds
 from conceptbag.plan.files import Files, source_patterns
 from conceptbag.plan.plan import Plan
 from conceptbag.plan.sizes import FoldSize
 from conceptbag.represent.own_vectors import read_own_vectors
 from conceptbag.represent.word_vectors import find_word_vectors
-from conceptbag.splits import classes_of
+from conceptbag.splitting.folds import TOO_FEW, TOO_FEW_NEGATIVES, make_folds
+from conceptbag.splitting.related import related_in_study
 from conceptbag.text.chosen_preprocessing import choosing_texts, chosen_language
-from conceptbag.text.related_in_study import related_in_study
 from conceptbag.text.spellings import study_spellings
 from conceptbag.text.tokenize_corpus import tokenize_corpus, too_short_reason
 from conceptbag.text.tokens import Tokens
@@ -142,7 +143,9 @@ def _describe_study(
     )
     size = FoldSize.largest(folds, study.evaluation.inner_folds)
     size.check_limits(study.representations, study.learners)
-    thresholds = thresholds_to_score(study.thresholds, study.candidates, folds.one_label_each)
+    thresholds = thresholds_to_score(
+        study.thresholds, study.candidates, label_bounds(folds.label_matrix).gives_one
+    )
     candidates = len(study.candidates) * len(thresholds)
     jobs, memory, disk = _needs(plan, name, size)
     yield f"Candidates:         {candidates:,}, on {study.evaluation.fold_count} folds"

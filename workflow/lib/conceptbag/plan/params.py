@@ -12,9 +12,9 @@ from typing import Any
 
 from conceptbag.errors import ConfigError
 from conceptbag.learn.trainer import TRAINER_MODULES
-from conceptbag.plan.content_hashes import content_hash
+from conceptbag.plan.cache.content_hashes import content_hash
+from conceptbag.plan.cache.fingerprints import fingerprint
 from conceptbag.plan.files import Files, Wildcards
-from conceptbag.plan.fingerprints import fingerprint
 from conceptbag.plan.locations import TEMPLATES, WORKFLOW
 from conceptbag.plan.own_learners import estimator_version
 from conceptbag.plan.plan import Plan

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from conceptbag.corpora.sources import Source, find_file, locate
+from conceptbag.corpora.raw.sources import Source, find_file, locate
 from conceptbag.errors import ConfigError, InputError
 from conceptbag.plan.class_limit import ClassLimit
 from conceptbag.plan.locations import EXAMPLE_CONFIG

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from conceptbag.corpora.sources import find_file
+from conceptbag.corpora.raw.sources import find_file
 from conceptbag.errors import ConfigError, InputError
 from conceptbag.represent.vector_files import check_opening, names_a_file
 from conceptbag.settings.representation import Representation

@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from typing import Any
 
 from conceptbag.errors import ConceptbagError, InputError
-from conceptbag.jobs import ERROR_PREFIX
-from conceptbag.layout import RESULTS, fill
-from conceptbag.recipes import was_edited
-from conceptbag.storage import foreign_files
+from conceptbag.io.jobs import ERROR_PREFIX
+from conceptbag.io.layout import RESULTS, fill
+from conceptbag.io.recipes import was_edited
+from conceptbag.io.storage import foreign_files
 
 # Snakemake's scheduler swallows an exit, so the end of the run says these again.
 REFUSALS: list[str] = []

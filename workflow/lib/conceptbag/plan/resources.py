@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from conceptbag.artifacts import load_record
-from conceptbag.corpora.sources import Source
+from conceptbag.corpora.raw.sources import Source
 from conceptbag.plan.files import Wildcards
 from conceptbag.plan.plan import Plan
 from conceptbag.plan.sizes import BASE_BYTES, FoldSize

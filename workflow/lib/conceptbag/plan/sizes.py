@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Self
 
+from conceptbag.arrays.matrices import is_sparse
 from conceptbag.limits import MAX_DENSE_CLASSES, MAX_GRAM_DOCUMENTS, MAX_UNLABELLED_TEXTS
-from conceptbag.matrices import is_sparse
 from conceptbag.plan.class_limit import ClassLimit
 from conceptbag.settings.learner import Learner
 from conceptbag.settings.representation import Representation
@@ -138,7 +138,7 @@ class FoldSize(NamedTuple):
         self, representations: Iterable[Representation], learners: Iterable[Learner]
     ) -> None:
         """Refuse what is sure to be past a limit, before anything is fitted."""
-        from conceptbag.learn.svm import check_gram_size
+        from conceptbag.learn.svm.trainer import check_gram_size
         from conceptbag.represent.features import check_features_size
 
         representations, learners = list(representations), list(learners)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from conceptbag.compiling import compiled
-from conceptbag.matrices import Booleans, Floats, Integers
+from conceptbag.arrays.compiling import compiled
+from conceptbag.arrays.matrices import Booleans, Floats, Integers
 
 
 def best_cut_counts(features: Floats, labels: Booleans) -> tuple[Integers, Integers]:
@@ -24,9 +24,13 @@ def best_cut_counts(features: Floats, labels: Booleans) -> tuple[Integers, Integ
 
 @compiled()
 def _scan(
-    columns: Floats, orders: Integers, first_label: Integers, label_of: Integers,
-    positives: Integers, n_log_n: Floats,
-) -> tuple[Integers, Integers]:  # fmt: skip
+    columns: Floats,
+    orders: Integers,
+    first_label: Integers,
+    label_of: Integers,
+    positives: Integers,
+    n_log_n: Floats,
+) -> tuple[Integers, Integers]:
     """A best cut lies next to a positive (Fayyad and Irani 1992), so only those cuts are tried."""
     features, n = columns.shape
     above = np.zeros((features, len(positives)), np.int32)

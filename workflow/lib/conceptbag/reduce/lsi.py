@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.sparse.linalg import aslinearoperator, svds
 
+from conceptbag.arrays.matrices import Floats, Matrix
 from conceptbag.errors import InputError
-from conceptbag.matrices import Floats, Matrix
 
 
 def latent_term_vectors(rows: Matrix, factors: list[Matrix], k: int) -> Floats:

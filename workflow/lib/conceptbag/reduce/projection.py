@@ -1,6 +1,6 @@
 """Features that need no labels: words or concepts projected to k dimensions."""
 
-from conceptbag.matrices import Floats, scale_rows
+from conceptbag.arrays.matrices import Floats, scale_rows
 from conceptbag.reduce.random_indexing import index_randomly
 from conceptbag.reduce.random_mapping import RandomMatrix, map_at_once, map_in_batches
 from conceptbag.represent.bag import Bag

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from conceptbag.matrices import Floats, Integers, batches
+from conceptbag.arrays.matrices import Floats, Integers, batches
 from conceptbag.reduce.random_mapping import RandomMatrix
 from conceptbag.represent.bag import Bag
 from conceptbag.represent.concepts import window_weight

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from conceptbag.matrices import Floats, Matrix, batches
+from conceptbag.arrays.matrices import Floats, Matrix, batches
 
 _ROWS_A_DRAW = 1024
 

@@ -5,9 +5,16 @@ from typing import Any
 
 import numpy as np
 
+from conceptbag.arrays.matrices import (
+    Booleans,
+    Floats,
+    Integers,
+    Matrix,
+    inverse_lengths,
+    squared_lengths,
+)
 from conceptbag.artifacts import Artifact
-from conceptbag.matrices import Booleans, Floats, Integers, Matrix, inverse_lengths, squared_lengths
-from conceptbag.progress import progress
+from conceptbag.io.progress import progress
 from conceptbag.represent.bag import Bag
 from conceptbag.represent.features import column_batches, multiply
 from conceptbag.settings.representation import Representation

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import eye_array
 
-from conceptbag.matrices import Booleans, Floats, Integers, Matrix
+from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix
 from conceptbag.reduce.ranking import Ranking, best_columns
 from conceptbag.represent.features import FeatureMap, Features, check_features_size
 from conceptbag.settings.representation import Representation
@@ -23,9 +23,12 @@ def chosen_columns(ranking: Ranking, priors: Floats, representation: Representat
 
 
 def select_features(
-    rows: Matrix, factors: list[Matrix], ranking: Ranking, labels: Booleans,
+    rows: Matrix,
+    factors: list[Matrix],
+    ranking: Ranking,
+    labels: Booleans,
     representation: Representation,
-) -> Features:  # fmt: skip
+) -> Features:
     """With no factors the features are words. Only columns that some class keeps are computed."""
     chosen = chosen_columns(ranking, labels.mean(axis=0), representation)
     kept, places = np.unique(np.sort(chosen), return_inverse=True)

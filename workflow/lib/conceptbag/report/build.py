@@ -5,17 +5,22 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from conceptbag import layout
-from conceptbag.corpora.mesh import read_tree
-from conceptbag.evaluate.class_reports import ClassReport, class_reports
-from conceptbag.evaluate.comparisons import MEASURES, compare_classes, find_answer
+from conceptbag.corpora.vocabularies.mesh import read_tree
+from conceptbag.evaluate.advice.next_steps import NextSteps
 from conceptbag.evaluate.diagnosis import diagnose_study
-from conceptbag.evaluate.heat_map import heat_map
-from conceptbag.evaluate.next_steps import NextSteps
-from conceptbag.evaluate.study_results import Candidate, Results
-from conceptbag.evaluate.telling_words import cluster_mates, commonest_spellings, nearest_concepts
-from conceptbag.evaluate.tree_mistakes import best_candidates_mistakes
-from conceptbag.evaluate.verdicts import Verdicts
+from conceptbag.evaluate.errors.tree_mistakes import best_candidates_mistakes
+from conceptbag.evaluate.study.class_reports import ClassReport, class_reports
+from conceptbag.evaluate.study.comparisons import MEASURES, compare_classes, find_answer
+from conceptbag.evaluate.study.heat_map import heat_map
+from conceptbag.evaluate.study.results import Candidate, Results
+from conceptbag.evaluate.study.telling_words import (
+    cluster_mates,
+    commonest_spellings,
+    nearest_concepts,
+)
+from conceptbag.evaluate.study.verdicts import Verdicts
+from conceptbag.io import layout
+from conceptbag.io.storage import PathLike, write_text
 from conceptbag.report.figures.canvas import save_charts
 from conceptbag.report.figures.catalogue import study_charts
 from conceptbag.report.figures.classes import heat_shades
@@ -24,7 +29,6 @@ from conceptbag.report.names import describe_candidate, explain_candidate
 from conceptbag.report.page import render_page
 from conceptbag.report.provenance import corpus_record
 from conceptbag.settings.study import Study
-from conceptbag.storage import PathLike, write_text
 
 
 def build_report(

@@ -4,20 +4,27 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from conceptbag.corpora.corpus import Corpus
-from conceptbag.edits import CHECKSUMS, edited_files, noted_in
 from conceptbag.errors import ConfigError
 from conceptbag.evaluate import check_tables
 from conceptbag.evaluate.model_check import ModelCheck
-from conceptbag.layout import MODEL_ARRAYS, MODEL_DESCRIPTION
+from conceptbag.io.edits import CHECKSUMS, edited_files, noted_in
+from conceptbag.io.layout import MODEL_ARRAYS, MODEL_DESCRIPTION
+from conceptbag.io.spreadsheets import write_csv
+from conceptbag.io.storage import atomic_folder
 from conceptbag.report.check_page import check_page
-from conceptbag.spreadsheets import write_csv
-from conceptbag.storage import atomic_folder
 
 PAGE = "report.html"
 _FILES = (
-    "summary.csv", "classes.csv", "confusions.csv", "suspect_labels.csv", "trained_on.csv",
-    "conflicting_labels.csv", "coverage.csv", "accepted_classes.csv", PAGE,
-)  # fmt: skip
+    "summary.csv",
+    "classes.csv",
+    "confusions.csv",
+    "suspect_labels.csv",
+    "trained_on.csv",
+    "conflicting_labels.csv",
+    "coverage.csv",
+    "accepted_classes.csv",
+    PAGE,
+)
 
 
 def check_folder_is_free(folder: Path, inputs: Iterable[Path] = ()) -> None:

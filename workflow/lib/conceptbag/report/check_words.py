@@ -6,10 +6,10 @@ from itertools import compress
 import numpy as np
 
 from conceptbag.evaluate.assessment import Assessment
-from conceptbag.evaluate.class_links import Evidence
-from conceptbag.evaluate.common_classes import Change
-from conceptbag.evaluate.gains import Verdict
+from conceptbag.evaluate.classes.common import Change
+from conceptbag.evaluate.classes.links import Evidence
 from conceptbag.evaluate.model_check import CheckedModel, ModelCheck
+from conceptbag.evaluate.stats.gains import Verdict
 from conceptbag.report.failure_words import failure_lines
 from conceptbag.report.model_words import f1_figures, plain_result, weakest_lines
 from conceptbag.report.wording import counted, first_few, some

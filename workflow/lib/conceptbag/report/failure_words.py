@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from conceptbag.evaluate.failed_classes import FailedClass
+from conceptbag.evaluate.errors.failed_classes import FailedClass
 from conceptbag.report.wording import counted, first_few, some
 
 

@@ -8,8 +8,8 @@ from typing import Any
 
 import pandas as pd
 
-from conceptbag.evaluate.folds import SCORED
 from conceptbag.report.wording import figure, percent, signed
+from conceptbag.splitting.folds import SCORED
 
 # Where names must be cut to fit, these many characters of each are tried.
 _NAME_LENGTHS = (40, 28, 20, 16, 12, 8)

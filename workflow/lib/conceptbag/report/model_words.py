@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from conceptbag.evaluate.assessment import Assessment
-from conceptbag.evaluate.class_matching import class_names
-from conceptbag.evaluate.documents import Documents
+from conceptbag.evaluate.classes.matching import class_names
+from conceptbag.evaluate.errors.documents import Documents
 from conceptbag.evaluate.estimate import (
     LEAST_HELD_OUT,
     LEAST_TO_BE_WEAK,
@@ -15,7 +15,7 @@ from conceptbag.evaluate.estimate import (
     is_flattered,
     weakest_classes,
 )
-from conceptbag.evaluate.gains import LEAST_EXAMPLES
+from conceptbag.evaluate.stats.gains import LEAST_EXAMPLES
 from conceptbag.models.model import Model
 from conceptbag.report.failure_words import failure_lines
 from conceptbag.report.wording import counted, of_100, printable, some

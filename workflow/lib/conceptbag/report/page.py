@@ -7,13 +7,13 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from conceptbag.evaluate.bootstrap import RESAMPLES
-from conceptbag.evaluate.class_index import class_index, needs_index
+from conceptbag.evaluate.advice.next_steps import nearest_half
 from conceptbag.evaluate.diagnosis import Diagnosis
-from conceptbag.evaluate.gains import LEAST_EXAMPLES, Verdict
-from conceptbag.evaluate.heat_map import MOST_CLASSES
-from conceptbag.evaluate.mistakes import opening
-from conceptbag.evaluate.next_steps import nearest_half
+from conceptbag.evaluate.errors.mistakes import opening
+from conceptbag.evaluate.stats.bootstrap import RESAMPLES
+from conceptbag.evaluate.stats.gains import LEAST_EXAMPLES, Verdict
+from conceptbag.evaluate.study.class_index import class_index, needs_index
+from conceptbag.evaluate.study.heat_map import MOST_CLASSES
 from conceptbag.limits import MAX_DENSE_CLASSES
 from conceptbag.report.failure_words import failure_lines
 from conceptbag.report.lookup import packed_index

@@ -11,9 +11,19 @@ import pyarrow.parquet as pq
 from conceptbag.corpora.corpus import METADATA_KEY
 
 _PACKAGES = (
-    "conceptbag", "snakemake", "numpy", "scipy", "scikit-learn", "numba", "nltk", "pandas",
-    "pyarrow", "matplotlib", "onnxruntime", "sentence-transformers",
-)  # fmt: skip
+    "conceptbag",
+    "snakemake",
+    "numpy",
+    "scipy",
+    "scikit-learn",
+    "numba",
+    "nltk",
+    "pandas",
+    "pyarrow",
+    "matplotlib",
+    "onnxruntime",
+    "sentence-transformers",
+)
 
 
 @dataclass(frozen=True)

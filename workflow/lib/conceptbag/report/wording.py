@@ -5,13 +5,20 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 from conceptbag.corpora.document import one_line
-from conceptbag.corpora.reader_input import listing
+from conceptbag.corpora.raw.reader_input import listing
 
 MEASURE_TITLES = {
-    "micro_f1": "Micro-F1", "macro_f1": "Macro-F1", "micro_precision": "Precision",
-    "micro_recall": "Recall", "accuracy": "Accuracy", "micro_f1_all_classes": "Micro-F1",
-    "p_at_1": "P@1", "p_at_5": "P@5", "ndcg_at_5": "nDCG@5", "f1_at_5": "F1@5",
-}  # fmt: skip
+    "micro_f1": "Micro-F1",
+    "macro_f1": "Macro-F1",
+    "micro_precision": "Precision",
+    "micro_recall": "Recall",
+    "accuracy": "Accuracy",
+    "micro_f1_all_classes": "Micro-F1",
+    "p_at_1": "P@1",
+    "p_at_5": "P@5",
+    "ndcg_at_5": "nDCG@5",
+    "f1_at_5": "F1@5",
+}
 
 
 def figure(value: float, form: str = ".3f") -> str:

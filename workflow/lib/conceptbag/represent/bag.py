@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from conceptbag.arrays.matrices import Floats, Integers, Matrix
 from conceptbag.artifacts import Artifact
 from conceptbag.errors import InputError
-from conceptbag.matrices import Floats, Integers, Matrix
 from conceptbag.represent.weighting import inverse_document_frequency, tf_idf
 from conceptbag.settings.representation import Terms
-from conceptbag.splits import Split
+from conceptbag.splitting.stratified import Split
 from conceptbag.text.terms import Sequences, count_terms, document_frequencies
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import xlogy
 
-from conceptbag.matrices import Floats, Integers
+from conceptbag.arrays.matrices import Floats, Integers
 
 _COOLING = 1.3
 _LAST_BETA = 1e5
@@ -100,9 +100,14 @@ def _main_axis(profiles: Floats, mass: Floats, rng: np.random.Generator) -> tupl
 
 
 def _split(
-    profiles: Floats, mass: Floats, clusters: Clusters, members: Integers, beta: float, k: int,
+    profiles: Floats,
+    mass: Floats,
+    clusters: Clusters,
+    members: Integers,
+    beta: float,
+    k: int,
     rng: np.random.Generator,
-) -> Clusters:  # fmt: skip
+) -> Clusters:
     """Of the clusters that would gain most, split the unstable ones along their main axis.
 
     Splitting every unstable cluster would spend the k clusters on rare words, which turn unstable

@@ -3,15 +3,15 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from conceptbag.arrays.matrices import Booleans, Floats, Matrix, check_dense_size
 from conceptbag.errors import InputError
-from conceptbag.matrices import Booleans, Floats, Matrix, check_dense_size
 from conceptbag.represent.bottleneck import cluster_words
 from conceptbag.represent.features import FeatureMap, Features
 from conceptbag.represent.weighting import inverse_document_frequency
 from conceptbag.settings.representation import Representation
-from conceptbag.splits import Split
+from conceptbag.splitting.by_time import used_and_held_out
+from conceptbag.splitting.stratified import Split
 from conceptbag.text.terms import document_frequencies
-from conceptbag.time_splits import used_and_held_out
 
 
 def word_class_counts(counts: Matrix, labels: Booleans) -> Floats:

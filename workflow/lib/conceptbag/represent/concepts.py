@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, eye_array
 
-from conceptbag.artifacts import Artifact
-from conceptbag.matrices import (
+from conceptbag.arrays.matrices import (
     Floats,
     Matrix,
     batches,
@@ -14,6 +13,7 @@ from conceptbag.matrices import (
     scale_rows,
     squared_lengths,
 )
+from conceptbag.artifacts import Artifact
 from conceptbag.represent.bag import Bag
 from conceptbag.represent.features import FeatureMap, check_features_size, column_batches, multiply
 from conceptbag.settings.representation import Representation

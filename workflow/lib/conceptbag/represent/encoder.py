@@ -11,11 +11,11 @@ from typing import Any
 
 import numpy as np
 
+from conceptbag.arrays.matrices import Floats, unit_rows
 from conceptbag.artifacts import Record
 from conceptbag.errors import InputError
-from conceptbag.matrices import Floats, unit_rows
-from conceptbag.progress import progress
-from conceptbag.represent.encoding.opening import open_as_before, open_newest
+from conceptbag.io.progress import progress
+from conceptbag.represent.encoding.revisions import open_as_before, open_newest
 from conceptbag.represent.encoding.spec import EncoderSpec
 
 _TEXTS_SORTED_AT_ONCE = 8192

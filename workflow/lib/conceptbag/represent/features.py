@@ -6,8 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from conceptbag.artifacts import Artifact, load_record
-from conceptbag.matrices import (
+from conceptbag.arrays.matrices import (
     Floats,
     Integers,
     Matrix,
@@ -17,10 +16,11 @@ from conceptbag.matrices import (
     is_sparse,
     unit_rows,
 )
+from conceptbag.artifacts import Artifact, load_record
+from conceptbag.io.storage import PathLike
 from conceptbag.represent.weighting import tf_idf
 from conceptbag.settings.representation import Representation
-from conceptbag.splits import Split
-from conceptbag.storage import PathLike
+from conceptbag.splitting.stratified import Split
 
 
 def check_features_size(representation: Representation, rows: int, columns: int) -> None:

@@ -9,14 +9,14 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from conceptbag.corpora.reader_input import ReaderInput, listing, shortened
+from conceptbag.arrays.matrices import Floats, check_dense_size
+from conceptbag.corpora.raw.reader_input import ReaderInput, listing, shortened
 from conceptbag.corpora.readers.table import data_rows
-from conceptbag.corpora.tables.opening import open_table
+from conceptbag.corpora.tables.formats import open_table
 from conceptbag.corpora.tables.table import cell_text, column_key
 from conceptbag.errors import InputError
-from conceptbag.matrices import Floats, check_dense_size
+from conceptbag.io.spreadsheets import as_written
 from conceptbag.settings.corpus import CorpusSettings
-from conceptbag.spreadsheets import as_written
 
 # An index that pandas has left, and columns that would give the class away.
 _NO_DIMENSIONS = {"", "id", "index", "unnamed: 0", "index level 0", "text", "title", "split"}

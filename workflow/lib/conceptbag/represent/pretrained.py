@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from conceptbag.matrices import Integers, inverse_lengths, scale_rows, squared_lengths
+from conceptbag.arrays.matrices import Integers, inverse_lengths, scale_rows, squared_lengths
 from conceptbag.represent.bag import Bag
 from conceptbag.represent.concepts import Concepts
 from conceptbag.represent.word_vectors import WordVectors

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from conceptbag.arrays.matrices import Floats, Matrix
 from conceptbag.artifacts import Artifact, Record
-from conceptbag.matrices import Floats, Matrix
 from conceptbag.represent.bag import Bag
 from conceptbag.represent.features import FeatureMap
 from conceptbag.represent.weighting import tf_idf

@@ -11,9 +11,9 @@ from typing import IO
 
 import numpy as np
 
-from conceptbag.corpora.files import holds_files, open_bytes
+from conceptbag.arrays.matrices import Floats
+from conceptbag.corpora.raw.files import holds_files, open_bytes
 from conceptbag.errors import InputError
-from conceptbag.matrices import Floats
 
 Rows = Generator[tuple[str, Floats], None, None]
 Wanted = Callable[[str], bool]

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from conceptbag.matrices import Floats, Integers, Matrix, unit_rows
-from conceptbag.shortlists import with_values
+from conceptbag.arrays.matrices import Floats, Integers, Matrix, unit_rows
+from conceptbag.arrays.shortlists import with_values
 from conceptbag.text.terms import document_frequencies
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
+from conceptbag.arrays.matrices import Floats, Matrix
 from conceptbag.artifacts import Artifact
 from conceptbag.errors import InputError
-from conceptbag.matrices import Floats, Matrix
 from conceptbag.represent.encoder import Encoder
 from conceptbag.represent.vector_files import check_opening, read_vectors
 from conceptbag.text.spellings import Spellings

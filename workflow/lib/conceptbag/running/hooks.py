@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import psutil
 
 from conceptbag.errors import WriteError
-from conceptbag.jobs import logged_errors
+from conceptbag.io.jobs import logged_errors
 from conceptbag.plan.plan import Plan
 from conceptbag.plan.refusals import REFUSALS, exit_on_error
 from conceptbag.running.locks import RunLock

@@ -44,12 +44,12 @@ def _imports_of(script: Path) -> list[str]:
 
 
 def _import(modules: list[str]) -> None:
-    had_compiler = "conceptbag.compiling" in sys.modules
+    had_compiler = "conceptbag.arrays.compiling" in sys.modules
     for module in modules:
         with suppress(Exception):  # the job meets the same fault, and reports it
             importlib.import_module(module)
-    if not had_compiler and "conceptbag.compiling" in sys.modules:
-        sys.modules["conceptbag.compiling"].start_compiler()
+    if not had_compiler and "conceptbag.arrays.compiling" in sys.modules:
+        sys.modules["conceptbag.arrays.compiling"].start_compiler()
 
 
 def _run(script: Path, imported: int) -> NoReturn:

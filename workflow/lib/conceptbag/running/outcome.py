@@ -4,8 +4,8 @@ import csv
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from conceptbag import layout
-from conceptbag.layout import fill
+from conceptbag.io import layout
+from conceptbag.io.layout import fill
 from conceptbag.limits import MAX_DENSE_CLASSES
 from conceptbag.plan.files import Files
 from conceptbag.plan.plan import Plan
@@ -16,9 +16,14 @@ _WARNINGS_SHOWN = 6
 _MEASURES = {"micro_f1": "micro-F1", "macro_f1": "macro-F1"}
 _OF_MANY_CLASSES = {"micro_f1_all_classes": "micro-F1, all", "p_at_5": "P@5", "ndcg_at_5": "nDCG@5"}
 _OPTIONAL_RESULTS = (
-    layout.MODEL, layout.UPPER_BOUNDS, layout.BREAKEVEN, layout.BEST_WORDS, layout.CURVE,
-    layout.CURVE_CLASSES, layout.COMPARISONS,
-)  # fmt: skip
+    layout.MODEL,
+    layout.UPPER_BOUNDS,
+    layout.BREAKEVEN,
+    layout.BEST_WORDS,
+    layout.CURVE,
+    layout.CURVE_CLASSES,
+    layout.COMPARISONS,
+)
 
 
 def outcome(plan: Plan, current: Collection[str]) -> Iterator[str]:

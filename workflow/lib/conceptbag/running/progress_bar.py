@@ -33,9 +33,13 @@ class ProgressBar:
         details = vars(record)
         if event == "run_info" and self._bar is None and self._stream.isatty():
             self._bar = tqdm(
-                total=details["stats"]["total"], file=self._stream, bar_format=_FORMAT,
-                leave=False, smoothing=0, dynamic_ncols=True,
-            )  # fmt: skip
+                total=details["stats"]["total"],
+                file=self._stream,
+                bar_format=_FORMAT,
+                leave=False,
+                smoothing=0,
+                dynamic_ncols=True,
+            )
             threading.Thread(target=self._keep_time, daemon=True).start()
         elif event == "job_info":
             self._running[details["jobid"]] = _STAGE_OF_RULE.get(details["rule_name"], "scoring")

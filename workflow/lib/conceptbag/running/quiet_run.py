@@ -16,7 +16,7 @@ from snakemake import cli
 from snakemake.common import get_appdirs
 from snakemake.logging import logger
 
-from conceptbag.jobs import ERROR_PREFIX
+from conceptbag.io.jobs import ERROR_PREFIX
 from conceptbag.plan.files import Files
 from conceptbag.running.hooks import Run
 from conceptbag.running.progress_bar import ProgressBar

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from conceptbag.errors import ConceptbagError, ModelError
-from conceptbag.layout import MODEL_ARRAYS, MODEL_DESCRIPTION
-from conceptbag.models.saved_form import load_model
+from conceptbag.io.layout import MODEL_ARRAYS, MODEL_DESCRIPTION
+from conceptbag.models.saving.saved_form import load_model
 from conceptbag.serve.suggester import Suggester
 
 _SECONDS_BETWEEN_LOOKS = 1.0

@@ -7,11 +7,11 @@ from typing import Any
 from scipy.special import expit
 
 from conceptbag.corpora.document import Document
-from conceptbag.corpora.language_codes import ISO_CODES
+from conceptbag.corpora.vocabularies.language_codes import ISO_CODES
 from conceptbag.errors import ConceptbagError, ConfigError
-from conceptbag.models.explanation import driving_words_by_class
-from conceptbag.models.labelling import Labeller, Row
 from conceptbag.models.model import Model
+from conceptbag.predict.explanation import driving_words_by_class
+from conceptbag.predict.labelling import Labeller, Row
 from conceptbag.serve.schemas import EXPLAINED_RESULTS, Options
 
 UNDETERMINED = "und"  # ISO 639's code for a language that is not known

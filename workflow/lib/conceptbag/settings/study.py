@@ -10,9 +10,23 @@ from conceptbag.settings.pairs import Triple, expand_pair
 from conceptbag.settings.representation import Representation
 
 Language = Literal[
-    "none", "arabic", "danish", "dutch", "english", "finnish", "french", "german", "hungarian",
-    "italian", "norwegian", "portuguese", "romanian", "russian", "spanish", "swedish",
-]  # fmt: skip
+    "none",
+    "arabic",
+    "danish",
+    "dutch",
+    "english",
+    "finnish",
+    "french",
+    "german",
+    "hungarian",
+    "italian",
+    "norwegian",
+    "portuguese",
+    "romanian",
+    "russian",
+    "spanish",
+    "swedish",
+]
 Threshold = Literal["zero", "tuned", "top", "tuned-or-top"]
 
 AUTO = "auto"

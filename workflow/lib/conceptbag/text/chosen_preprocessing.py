@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
+from conceptbag.io.storage import PathLike, write_text
 from conceptbag.settings.study import RECOGNISED, Language, Preprocessing
-from conceptbag.storage import PathLike, write_text
-from conceptbag.text.recognition import language_setting, recognise
+from conceptbag.text.language.recognition import language_setting, recognise
+from conceptbag.text.language.writing import evenly_spread
 from conceptbag.text.terms import Sequences, document_frequencies
-from conceptbag.text.writing import evenly_spread
 
 if TYPE_CHECKING:
     from conceptbag.corpora.corpus import Corpus

@@ -15,8 +15,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from conceptbag.arrays.matrices import Booleans, Integers
 from conceptbag.limits import MAX_CHARACTERS_FOR_NGRAMS
-from conceptbag.matrices import Booleans, Integers
 from conceptbag.settings.representation import Terms
 from conceptbag.text.terms import Sequences
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from conceptbag.arrays.matrices import Matrix
 from conceptbag.corpora.corpus import Corpus
-from conceptbag.matrices import Matrix
 from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.terms import document_frequencies
 from conceptbag.text.tokenizer import Tokenizer

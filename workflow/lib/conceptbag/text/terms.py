@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array, eye_array, hstack
 
+from conceptbag.arrays.matrices import Integers
 from conceptbag.limits import MAX_CHARACTERS_FOR_NGRAMS
-from conceptbag.matrices import Integers
 from conceptbag.settings.representation import Terms
 
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from conceptbag.arrays.labels import classes_of
 from conceptbag.corpora.corpus import Corpus
+from conceptbag.corpora.ties import Ties
 from conceptbag.errors import InputError
 from conceptbag.settings.study import Preprocessing
-from conceptbag.splits import classes_of
-from conceptbag.text import languages
 from conceptbag.text.chosen_preprocessing import (
     choosing_rows,
     choosing_texts,
@@ -18,12 +18,12 @@ from conceptbag.text.chosen_preprocessing import (
     chosen_min_documents,
 )
 from conceptbag.text.chunks import ChunkReader
-from conceptbag.text.duplicates import text_groups
+from conceptbag.text.grouping.duplicates import text_groups
+from conceptbag.text.language import stemming
 from conceptbag.text.masking import NUMBER
 from conceptbag.text.terms import Sequences, document_frequencies
 from conceptbag.text.tokenizer import Tokenizer
 from conceptbag.text.tokens import Tokens
-from conceptbag.ties import Ties
 
 
 def tokenizer_for(preprocessing: Preprocessing, own_stop_words: list[str] | None) -> Tokenizer:
@@ -32,7 +32,7 @@ def tokenizer_for(preprocessing: Preprocessing, own_stop_words: list[str] | None
     elif preprocessing.stop_list in (False, "none"):
         stop_words = []
     else:
-        stop_words = languages.stop_words(preprocessing.language)
+        stop_words = stemming.stop_words(preprocessing.language)
     stem_language = preprocessing.language if preprocessing.stemming else "none"
     return Tokenizer(stem_language, stop_words, preprocessing.lowercase, mask=preprocessing.mask)
 

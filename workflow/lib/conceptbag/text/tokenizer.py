@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import regex
 
 from conceptbag.artifacts import Artifact
-from conceptbag.text import languages
+from conceptbag.text.language import stemming
 
 _LETTERS = r"\p{L}[\p{L}\p{M}]*"
 _WORD_OR_NUMBER = regex.compile(rf"{_LETTERS}(?:'{_LETTERS})*|\p{{N}}+")
@@ -48,12 +48,12 @@ class Tokenizer(Artifact):
     stem_language: str = "none"
     stop_words: list[str] = field(default_factory=list)
     lowercase: bool = True
-    old_stems: bool = False  # see `languages.stemmer`
+    old_stems: bool = False  # see `stemming.stemmer`
     mask: bool = True  # for whatever reads whole texts with it, since a number may span chunks
 
     @classmethod
     def for_language(cls, language: str) -> "Tokenizer":
-        return cls(language, languages.stop_words(language))
+        return cls(language, stemming.stop_words(language))
 
     def __call__(self, text: str) -> list[str]:
         """The text's terms: the stems of its words, but for stop words."""
@@ -65,13 +65,13 @@ class Tokenizer(Artifact):
 
     @cached_property
     def stem(self) -> Callable[[str], str]:
-        stem = languages.stemmer(self.stem_language, self.old_stems)
+        stem = stemming.stemmer(self.stem_language, self.old_stems)
         return lambda word: (len(word) <= _LONGEST_WORD and stem(word)) or word
 
     def respelt(self, text: str) -> str:
         """With one form of each letter that the language's writers type in two."""
         has_two_forms = self.stem_language == "romanian" and not self.old_stems
-        return languages.with_commas(_normalise(text)) if has_two_forms else text
+        return stemming.with_commas(_normalise(text)) if has_two_forms else text
 
     def tokens(self, chunk: str) -> Sequence[Token]:
         """Every word and number of a chunk, which is a run of characters between blanks."""

@@ -8,10 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from conceptbag.matrices import Integers
-from conceptbag.storage import PathLike, atomic_path
+from conceptbag.arrays.matrices import Integers
+from conceptbag.corpora.ties import NO_TIES, Ties
+from conceptbag.io.storage import PathLike, atomic_path
 from conceptbag.text.terms import Sequences
-from conceptbag.ties import NO_TIES, Ties
 
 _METADATA_KEY = b"conceptbag"
 _METADATA_FIELDS = ("counts", "class_sizes", "tokenizer")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from conceptbag.arrays.matrices import Booleans, Floats, Matrix
 from conceptbag.auto.ensemble import FittedMember
 from conceptbag.auto.pool.space import PoolSpace
 from conceptbag.auto.pool.teaching import (
@@ -16,8 +17,7 @@ from conceptbag.auto.pool.teaching import (
     self_trained,
 )
 from conceptbag.learn.class_model import rescaling_model
-from conceptbag.matrices import Booleans, Floats, Matrix
-from conceptbag.time_splits import UsedAndHeldOut
+from conceptbag.splitting.by_time import UsedAndHeldOut
 
 CONCEPTS, WORDS, ENCODER = "pool concepts", "self-trained words", "self-trained encoder"
 POOL_SHARES = {CONCEPTS: 1, WORDS: 3, ENCODER: 8}  # of what the pool's members earn together

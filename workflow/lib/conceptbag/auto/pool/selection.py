@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from conceptbag.arrays.matrices import Booleans, Floats, Integers, unit_rows
 from conceptbag.auto.views import Parts
 from conceptbag.limits import MAX_UNLABELLED_TEXTS
-from conceptbag.matrices import Booleans, Floats, Integers, unit_rows
 from conceptbag.represent.weighting import smooth_idf, term_frequency
 from conceptbag.settings.representation import Terms
+from conceptbag.text.language.writing import Writing
 from conceptbag.text.masking import masked
 from conceptbag.text.terms import count_terms
-from conceptbag.text.writing import Writing
 
 _LEAST_TEXTS, _LEAST_SHARE_OF_LABELLED = 20, 0.1
 _ODD_SHARE = 0.05  # of the labelled texts, which would themselves be set aside

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.linalg import solve
 from scipy.special import softmax
 
-from conceptbag.matrices import Floats, Matrix, unit_rows
+from conceptbag.arrays.matrices import Floats, Matrix, unit_rows
 
 _ROUNDS = 3
 _SHARPNESS = 4  # from scores of unit spread to log odds

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
 
+from conceptbag.arrays.matrices import Booleans, Floats, Matrix
+from conceptbag.arrays.shortlists import ranks, values_at
 from conceptbag.auto.stacking import log_loss
-from conceptbag.matrices import Booleans, Floats, Matrix
-from conceptbag.shortlists import ranks, values_at
 
 _SHARES = np.linspace(0, 0.9, 10)
 _LEAST_SHARE = 0.15

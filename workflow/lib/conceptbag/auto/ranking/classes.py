@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from conceptbag.arrays.matrices import Floats, Matrix
 from conceptbag.artifacts import Record
 from conceptbag.auto.ranking.names import Names
-from conceptbag.learn.products import inverted
-from conceptbag.matrices import Floats, Matrix
+from conceptbag.learn.tree.products import inverted
 
 
 @dataclass(frozen=True)

@@ -5,20 +5,30 @@ from collections.abc import Collection
 import numpy as np
 from scipy.special import expit
 
+from conceptbag.arrays.matrices import Floats, Integers, Matrix
+from conceptbag.arrays.shortlists import (
+    keeping,
+    ranks,
+    row_maxima,
+    row_numbers,
+    values_at,
+    with_values,
+)
 from conceptbag.auto.ranking.classes import Classes
 from conceptbag.auto.ranking.members import Columns
-from conceptbag.learn.products import products_at
-from conceptbag.matrices import Floats, Integers, Matrix
-from conceptbag.shortlists import keeping, ranks, row_maxima, row_numbers, values_at, with_values
+from conceptbag.learn.tree.products import products_at
 
 COMMON_CLASSES = 24  # so many are told apart by the ranker; the others share its one rule
 _LIKELY = 30
 
 
 def context_columns(
-    first: Matrix, classes: Classes, follows: Matrix, common: Integers,
+    first: Matrix,
+    classes: Classes,
+    follows: Matrix,
+    common: Integers,
     members: Collection[str],
-) -> dict[str, Columns]:  # fmt: skip
+) -> dict[str, Columns]:
     """`first` has the first ranking's log odds. `follows` is that of `Examples`."""
     probabilities, places, rows = expit(first.data), ranks(first), row_numbers(first)
     likely = keeping(with_values(first, probabilities), places < _LIKELY)

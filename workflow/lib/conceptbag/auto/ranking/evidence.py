@@ -7,11 +7,18 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
+from conceptbag.arrays.matrices import Floats, Matrix
+from conceptbag.arrays.shortlists import (
+    ranks,
+    row_maxima,
+    row_numbers,
+    union,
+    values_at,
+    with_values,
+)
 from conceptbag.auto.ranking.members import MEMBERS, Case, Columns
-from conceptbag.learn.label_tree import WORST_PATH, LabelTree
-from conceptbag.learn.products import blocks, largest
-from conceptbag.matrices import Floats, Matrix
-from conceptbag.shortlists import ranks, row_maxima, row_numbers, union, values_at, with_values
+from conceptbag.learn.tree.label_tree import WORST_PATH, LabelTree
+from conceptbag.learn.tree.products import blocks, largest
 
 _FROM_TREES = 60
 _HOPELESS_PATH, _HOPELESS_MARGIN = -12, -1.5  # below these, differences say nothing

@@ -7,11 +7,11 @@ from typing import Self
 
 import numpy as np
 
+from conceptbag.arrays.matrices import Floats, Integers, Matrix, scale_rows
+from conceptbag.arrays.shortlists import keeping, row_numbers, values_at, with_values
 from conceptbag.artifacts import Artifact, Record
-from conceptbag.learn.label_tree import class_centroids, fit_label_tree
-from conceptbag.learn.products import inverted, largest_products
-from conceptbag.matrices import Floats, Integers, Matrix, scale_rows
-from conceptbag.shortlists import keeping, row_numbers, values_at, with_values
+from conceptbag.learn.tree.label_tree import class_centroids, fit_label_tree
+from conceptbag.learn.tree.products import inverted, largest_products
 
 _COMPANIONS = 50  # of a class
 

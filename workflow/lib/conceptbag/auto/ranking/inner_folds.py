@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from conceptbag.matrices import Booleans, Integers, Matrix
-from conceptbag.ties import NO_TIES, Ties
-from conceptbag.time_splits import LATER_HALF, latest_windows, used_and_held_out
+from conceptbag.arrays.matrices import Booleans, Integers, Matrix
+from conceptbag.corpora.ties import NO_TIES, Ties
+from conceptbag.splitting.by_time import LATER_HALF, latest_windows, used_and_held_out
 
 _FOLDS = 5
 # A larger corpus scores fewer of its folds.

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import vstack
 
+from conceptbag.arrays.matrices import Floats, Matrix, scale_rows
+from conceptbag.arrays.shortlists import row_maxima, row_numbers, values_at, with_values
 from conceptbag.auto.ranking.classes import Classes
 from conceptbag.auto.ranking.examples import Examples
 from conceptbag.auto.ranking.texts import NAME_PLACES, Texts
-from conceptbag.learn.products import blocks, largest, largest_products, products_at
-from conceptbag.matrices import Floats, Matrix, scale_rows
-from conceptbag.shortlists import row_maxima, row_numbers, values_at, with_values
+from conceptbag.learn.tree.products import blocks, largest, largest_products, products_at
 
 _NEIGHBOURS = 60
 
@@ -101,16 +101,25 @@ def _names(case: Case) -> Opinion:
         sizes, named, rightly, spelt = (
             each[pairs.indices]
             for each in (
-                examples.sizes, examples.times_named, examples.times_named_rightly, examples.spelt
+                examples.sizes,
+                examples.times_named,
+                examples.times_named_rightly,
+                examples.spelt,
             )
-        )  # fmt: skip
+        )
         precision = (rightly + 0.2) / (named + 1)
         return [
-            *held.values(), *often, is_whole, is_in_title,
+            *held.values(),
+            *often,
+            is_whole,
+            is_in_title,
             *(np.log1p(own.own_totals[pairs.indices]) for own in names.values()),
-            precision, precision * is_whole, (rightly + 0.3) / (sizes + 1),
-            (spelt + 0.4) / (sizes + 1), np.log1p(named),
-        ]  # fmt: skip
+            precision,
+            precision * is_whole,
+            (rightly + 0.3) / (sizes + 1),
+            (spelt + 0.4) / (sizes + 1),
+            np.log1p(named),
+        ]
 
     counts = {("stems", ""): 40, ("stems", "title "): 10}
     counts |= {("characters", ""): 20, ("characters", "title "): 10}

@@ -9,14 +9,14 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
+from conceptbag.arrays.matrices import Floats, Integers, Matrix, scale_rows, unit_rows
+from conceptbag.arrays.shortlists import with_values
 from conceptbag.artifacts import Artifact, Record
 from conceptbag.auto.ranking.spaces import short_ngrams
 from conceptbag.auto.views import Parts, View, some_parts, term_frequencies, text_parts
-from conceptbag.learn.products import inverted, largest_products, products_at
-from conceptbag.matrices import Floats, Integers, Matrix, scale_rows, unit_rows
+from conceptbag.learn.tree.products import inverted, largest_products, products_at
 from conceptbag.represent.weighting import scale_columns, smooth_idf
 from conceptbag.settings.representation import Terms
-from conceptbag.shortlists import with_values
 from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.hashing import has_several_words
 from conceptbag.text.term_index import hashes_in

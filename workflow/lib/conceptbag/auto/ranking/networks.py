@@ -8,13 +8,13 @@ import numpy as np
 from scipy.sparse import vstack
 from scipy.special import expit
 
+from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix
+from conceptbag.arrays.shortlists import row_numbers, with_values
 from conceptbag.auto.ranking.classes import Classes
 from conceptbag.auto.ranking.context import COMMON_CLASSES, context_columns
 from conceptbag.auto.ranking.evidence import Evidence
 from conceptbag.auto.ranking.ranker import as_rows, bounded_by_first
 from conceptbag.learn.network import Network, fit_network
-from conceptbag.matrices import Booleans, Floats, Integers, Matrix
-from conceptbag.shortlists import row_numbers, with_values
 
 _FEW_PAIRS = 200_000  # with fewer, a thinned sample would leave whole kinds of false pair out
 _ROWS_FOR_SHARES = 50_000
@@ -49,9 +49,13 @@ class _Sample(NamedTuple):
 
 
 def fit_networks(
-    judged: Sequence[Judged], classes: Classes, sizes: Integers, members: list[str],
-    pool: Executor, seed: int,
-) -> FittedNetworks:  # fmt: skip
+    judged: Sequence[Judged],
+    classes: Classes,
+    sizes: Integers,
+    members: list[str],
+    pool: Executor,
+    seed: int,
+) -> FittedNetworks:
     """With few labels the networks learn them by heart, so each half also judges the other."""
     common, rng = np.argsort(-sizes, kind="stable")[:COMMON_CLASSES], np.random.default_rng(seed)
 
@@ -90,9 +94,11 @@ def fit_networks(
 
 
 def _sample(
-    judged: Sequence[Judged], rows_of: Callable[[int], Floats], chances: list[Floats],
+    judged: Sequence[Judged],
+    rows_of: Callable[[int], Floats],
+    chances: list[Floats],
     rng: np.random.Generator,
-) -> _Sample:  # fmt: skip
+) -> _Sample:
     """Every true pair, and each false one by its chance."""
     parts, least = [], _FEW_PAIRS / max(1, sum(len(batch.truth) for batch in judged))
     for at, batch in enumerate(judged):

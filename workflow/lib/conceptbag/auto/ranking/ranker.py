@@ -9,6 +9,8 @@ import numpy as np
 from scipy.sparse import vstack
 from scipy.special import expit
 
+from conceptbag.arrays.matrices import Floats, Integers, Matrix, scale_rows
+from conceptbag.arrays.shortlists import LISTED, best_in_rows, with_values
 from conceptbag.artifacts import Record
 from conceptbag.auto.ranking.classes import Classes
 from conceptbag.auto.ranking.context import context_columns
@@ -21,8 +23,6 @@ from conceptbag.auto.ranking.texts import Texts
 from conceptbag.auto.reading import ReadsTexts
 from conceptbag.auto.views import text_parts, typed_parts
 from conceptbag.learn.network import Network
-from conceptbag.matrices import Floats, Integers, Matrix, scale_rows
-from conceptbag.shortlists import LISTED, best_in_rows, with_values
 from conceptbag.text.tokenizer import Tokenizer
 
 TEXTS_AT_ONCE = 1000

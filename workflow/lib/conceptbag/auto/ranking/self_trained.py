@@ -8,13 +8,13 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import log_softmax
 
+from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix
+from conceptbag.arrays.shortlists import row_numbers
 from conceptbag.artifacts import Artifact, Record
 from conceptbag.auto.pool.members import ENCODER, PoolMembers
 from conceptbag.auto.views import Parts, View, term_frequencies
 from conceptbag.learn.class_model import ClassModel, decide
-from conceptbag.learn.products import largest
-from conceptbag.matrices import Booleans, Floats, Integers, Matrix
-from conceptbag.shortlists import row_numbers
+from conceptbag.learn.tree.products import largest
 
 MOST_CLASSES = 1_000  # that have examples; each takes a weight for every term
 _PROPOSED = 10

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import hstack
 
+from conceptbag.arrays.matrices import Floats, Integers, Matrix, unit_rows
 from conceptbag.artifacts import Artifact, Record
 from conceptbag.auto.views import (
     TYPED_PARTS,
@@ -18,11 +19,10 @@ from conceptbag.auto.views import (
     training_rows,
     typed_parts,
 )
-from conceptbag.matrices import Floats, Integers, Matrix, unit_rows
 from conceptbag.represent.weighting import scale_columns, smooth_idf
 from conceptbag.settings.representation import Terms
+from conceptbag.text.language.writing import Writing
 from conceptbag.text.tokenizer import Tokenizer
-from conceptbag.text.writing import Writing
 
 _MOST_TERMS = 300_000  # of a view
 

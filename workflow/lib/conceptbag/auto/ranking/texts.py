@@ -3,16 +3,21 @@
 from dataclasses import dataclass
 from typing import Self
 
+from conceptbag.arrays.matrices import Floats, Matrix
 from conceptbag.auto.ranking.names import Names
 from conceptbag.auto.ranking.self_trained import PoolScores, SelfTrained
 from conceptbag.auto.views import Parts
-from conceptbag.matrices import Floats, Matrix
 
 # The kind of the names' terms, and the part of a text in which they are looked for.
 NAME_PLACES = (
-    ("stems", ""), ("stems", "title "), ("stems", "lead "), ("phrases", ""), ("phrases", "title "),
-    ("characters", ""), ("characters", "title "),
-)  # fmt: skip
+    ("stems", ""),
+    ("stems", "title "),
+    ("stems", "lead "),
+    ("phrases", ""),
+    ("phrases", "title "),
+    ("characters", ""),
+    ("characters", "title "),
+)
 
 
 @dataclass(frozen=True)
@@ -24,9 +29,13 @@ class Texts:
 
     @classmethod
     def of(
-        cls, parts: Parts, rows: list[Matrix], names: dict[str, Names], embeddings: Floats | None,
+        cls,
+        parts: Parts,
+        rows: list[Matrix],
+        names: dict[str, Names],
+        embeddings: Floats | None,
         self_trained: SelfTrained | None,
-    ) -> Self:  # fmt: skip
+    ) -> Self:
         terms = {(kind, at): names[kind].frequencies(parts, at) for kind, at in NAME_PLACES}
         pool_scores = self_trained(parts, embeddings) if self_trained else None
         return cls(rows, terms, embeddings, pool_scores)

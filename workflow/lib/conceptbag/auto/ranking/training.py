@@ -9,8 +9,10 @@ import numpy as np
 from scipy.sparse import vstack
 from threadpoolctl import threadpool_limits
 
+from conceptbag.arrays.matrices import Floats, Integers, Matrix, check_dense_size
+from conceptbag.arrays.shortlists import values_at, with_values
 from conceptbag.artifacts import Record
-from conceptbag.auto.pool.opening import open_pool, unused_note
+from conceptbag.auto.pool.pool import open_pool, unused_note
 from conceptbag.auto.pool.selection import Unlabelled
 from conceptbag.auto.pool.trial import compare_shortlists
 from conceptbag.auto.ranking.classes import Classes
@@ -25,14 +27,12 @@ from conceptbag.auto.ranking.self_trained import MOST_CLASSES, SelfTrained
 from conceptbag.auto.ranking.spaces import Space, fit_spaces
 from conceptbag.auto.ranking.texts import Texts
 from conceptbag.auto.views import Parts, some_parts, words_to_learn
-from conceptbag.learn.label_bounds import label_bounds
-from conceptbag.matrices import Floats, Integers, Matrix, check_dense_size
-from conceptbag.progress import progress
+from conceptbag.corpora.ties import NO_TIES, Ties
+from conceptbag.io.progress import progress
+from conceptbag.learn.rules.label_bounds import label_bounds
 from conceptbag.represent.encoder import Encoder, lasting_name
-from conceptbag.shortlists import values_at, with_values
 from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.tokenizer import Tokenizer
-from conceptbag.ties import NO_TIES, Ties
 
 _NAMES_A_TEXT = 60
 
@@ -98,9 +98,16 @@ def fit_ranker(
         for used, held_out in progress(folds, "Fitting members"):
             examples = Examples.fit(training.take(used), workers, seed)
             judged += _judge(
-                parts, training, counts, held_out, examples, self_trained(used), classes, members,
+                parts,
+                training,
+                counts,
+                held_out,
+                examples,
+                self_trained(used),
+                classes,
+                members,
                 workers,
-            )  # fmt: skip
+            )
         del parts, examples
         held_out = np.concatenate([fold.held_out for fold in folds])
         fit = partial(
@@ -116,9 +123,19 @@ def fit_ranker(
         examples = Examples.fit(training, workers, seed)
         last = self_trained(np.arange(len(texts))) if SELF_TRAINED in members else None
     ranker = Ranker(
-        tokenizer, list(spaces), classes, examples, members, fitted.common, fitted.networks,
-        fitted.shares, exclusive, encoder and lasting_name(encoder), encoder_spec, last,
-    )  # fmt: skip
+        tokenizer,
+        list(spaces),
+        classes,
+        examples,
+        members,
+        fitted.common,
+        fitted.networks,
+        fitted.shares,
+        exclusive,
+        encoder and lasting_name(encoder),
+        encoder_spec,
+        last,
+    )
     notes = [pool.note(trial)] if pool else []
     if unlabelled and len(unlabelled.texts) and not pool:
         why = f"over {MOST_CLASSES:,} classes have examples, too many for self-training"
@@ -133,9 +150,13 @@ def _in_batches(rows: Integers) -> Iterator[Integers]:
 
 
 def _training_texts(
-    parts: Parts, spaces: Sequence[Space], rows: list[Matrix], labels: Matrix, classes: Classes,
+    parts: Parts,
+    spaces: Sequence[Space],
+    rows: list[Matrix],
+    labels: Matrix,
+    classes: Classes,
     embeddings: Floats | None,
-) -> TrainingTexts:  # fmt: skip
+) -> TrainingTexts:
     stems, characters = classes.names["stems"], classes.names["characters"]
 
     def of_batch(chosen: Integers) -> tuple[Matrix, ...]:
@@ -151,9 +172,16 @@ def _training_texts(
 
 
 def _judge(
-    parts: Parts, training: TrainingTexts, weights: Floats, held_out: Integers, examples: Examples,
-    self_trained: SelfTrained | None, classes: Classes, members: list[str], workers: Executor,
-) -> list[Judged]:  # fmt: skip
+    parts: Parts,
+    training: TrainingTexts,
+    weights: Floats,
+    held_out: Integers,
+    examples: Examples,
+    self_trained: SelfTrained | None,
+    classes: Classes,
+    members: list[str],
+    workers: Executor,
+) -> list[Judged]:
     """The members' evidence on documents that they have not seen."""
 
     def judge(chosen: Integers) -> Judged:

@@ -6,8 +6,8 @@ from pathlib import PurePath
 
 from conceptbag.corpora.annif.subjects import json_document, subjects_listed
 from conceptbag.corpora.document import Document
-from conceptbag.corpora.files import suffix
-from conceptbag.corpora.reader_input import ReaderInput, listing
+from conceptbag.corpora.raw.files import suffix
+from conceptbag.corpora.raw.reader_input import ReaderInput, listing
 from conceptbag.corpora.readers.folders import Texts, file_texts
 from conceptbag.corpora.tables.cells import CellError
 from conceptbag.corpora.tables.records import json_object

@@ -7,8 +7,8 @@ from itertools import chain, islice
 
 from conceptbag.corpora.annif.subjects import json_document, uris_in
 from conceptbag.corpora.document import Document
-from conceptbag.corpora.files import open_lines, suffix
-from conceptbag.corpora.reader_input import ReaderInput
+from conceptbag.corpora.raw.files import open_lines, suffix
+from conceptbag.corpora.raw.reader_input import ReaderInput
 from conceptbag.corpora.readers.table import data_rows
 from conceptbag.corpora.tables.cells import CellError, naming_the_row
 from conceptbag.corpora.tables.delimited import delimited_table, tab_cells

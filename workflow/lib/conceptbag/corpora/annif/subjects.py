@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from conceptbag.corpora.document import Document
-from conceptbag.corpora.reader_input import shortened
+from conceptbag.corpora.raw.reader_input import shortened
 from conceptbag.corpora.tables.cells import CellError
 from conceptbag.corpora.tables.delimited import tab_cells
 from conceptbag.corpora.tables.table import cell_text

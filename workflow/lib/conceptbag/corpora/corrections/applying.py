@@ -10,7 +10,7 @@ from conceptbag.corpora.corrections.sheet import Correction, Sheet, read_sheet
 from conceptbag.corpora.corrections.spellings import text_keys
 from conceptbag.corpora.corrections.typed_labels import TypedLabels
 from conceptbag.corpora.document import Document
-from conceptbag.corpora.reader_input import ReaderInput
+from conceptbag.corpora.raw.reader_input import ReaderInput
 from conceptbag.corpora.vocabularies.lookup import Lookup
 from conceptbag.errors import InputError
 

@@ -13,10 +13,10 @@ from conceptbag.corpora.corrections.spellings import (
     text_keys,
 )
 from conceptbag.corpora.document import Document
-from conceptbag.corpora.label_spellings import as_number
-from conceptbag.corpora.reader_input import ReaderInput, shortened
+from conceptbag.corpora.labels.spellings import as_number
+from conceptbag.corpora.raw.reader_input import ReaderInput, shortened
 from conceptbag.errors import InputError
-from conceptbag.spreadsheets import as_written
+from conceptbag.io.spreadsheets import as_written
 
 _MOST_ROWS = 10_000_000
 _IF_IDS_ARE_TRUE = (

@@ -6,18 +6,18 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from conceptbag.corpora.document import one_line
-from conceptbag.corpora.files import holds_files, too_long
-from conceptbag.corpora.reader_input import ReaderInput, listing
+from conceptbag.corpora.raw.files import holds_files, too_long
+from conceptbag.corpora.raw.reader_input import ReaderInput, listing
 from conceptbag.corpora.readers.table import data_rows
 from conceptbag.corpora.tables.cells import naming_the_row
+from conceptbag.corpora.tables.formats import open_table
 from conceptbag.corpora.tables.guesses import SIGNS, Guesses
 from conceptbag.corpora.tables.label_column import LabelColumn
-from conceptbag.corpora.tables.opening import open_table
 from conceptbag.corpora.tables.table import cell_text, column_key
 from conceptbag.errors import InputError
+from conceptbag.io.spreadsheets import as_written
 from conceptbag.limits import MAX_DOCUMENT_CHARACTERS
 from conceptbag.settings.corpus import CorpusSettings
-from conceptbag.spreadsheets import as_written
 
 
 class Correction(NamedTuple):

@@ -5,8 +5,8 @@ import re
 import unicodedata
 from difflib import SequenceMatcher
 
-from conceptbag.corpora.label_spellings import as_number
-from conceptbag.spreadsheets import as_written
+from conceptbag.corpora.labels.spellings import as_number
+from conceptbag.io.spreadsheets import as_written
 
 _ROW_NUMBER = re.compile(r"(0|[1-9][0-9]{0,8})([.,]0+)?")
 # A number cut to 15 digits or fewer, or a date made of something like 1-2.

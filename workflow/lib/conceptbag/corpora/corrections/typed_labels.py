@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-from conceptbag.corpora.label_spellings import typed_key
-from conceptbag.corpora.reader_input import listing, shortened
+from conceptbag.corpora.labels.spellings import typed_key
+from conceptbag.corpora.raw.reader_input import listing, shortened
 from conceptbag.corpora.vocabularies.lookup import Lookup
 from conceptbag.errors import InputError
-from conceptbag.spreadsheets import as_written
+from conceptbag.io.spreadsheets import as_written
 
 _USUAL_SEPARATOR, _OTHER_SEPARATORS = ";", "|,\n"
 _MOST_NAMED = 10

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from conceptbag.corpora.annif import full_texts, short_texts
 from conceptbag.corpora.document import Document
-from conceptbag.corpora.files import holds_files
-from conceptbag.corpora.reader_input import ReaderInput
+from conceptbag.corpora.raw.files import holds_files
+from conceptbag.corpora.raw.reader_input import ReaderInput
 
 
 def read(reader_input: ReaderInput) -> Iterator[Document]:

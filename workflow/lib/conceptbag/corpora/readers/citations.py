@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from conceptbag.corpora.document import Document
-from conceptbag.corpora.mesh import chosen_classes
-from conceptbag.corpora.reader_input import ReaderInput, listing
+from conceptbag.corpora.raw.reader_input import ReaderInput, listing
+from conceptbag.corpora.vocabularies.mesh import chosen_classes
 
 
 class Heading(NamedTuple):

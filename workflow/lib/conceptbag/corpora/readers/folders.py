@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from conceptbag.corpora.document import Document
-from conceptbag.corpora.files import (
+from conceptbag.corpora.raw.files import (
     as_text,
     holds_files,
     members,
@@ -18,7 +18,7 @@ from conceptbag.corpora.files import (
     suffix,
     too_long,
 )
-from conceptbag.corpora.reader_input import ReaderInput
+from conceptbag.corpora.raw.reader_input import ReaderInput
 from conceptbag.corpora.tables.annotations import mark_of
 from conceptbag.errors import InputError
 from conceptbag.limits import MAX_DOCUMENT_CHARACTERS

@@ -8,11 +8,11 @@ from Bio import Medline
 from lxml import etree
 
 from conceptbag.corpora.document import Document, one_line
-from conceptbag.corpora.files import as_lines, members, reporting_damage, suffix
-from conceptbag.corpora.reader_input import ReaderInput, shortened
+from conceptbag.corpora.raw.files import as_lines, members, reporting_damage, suffix
+from conceptbag.corpora.raw.reader_input import ReaderInput, shortened
+from conceptbag.corpora.raw.xml_records import xml_records
 from conceptbag.corpora.readers.citations import Citation, Heading, label_citations, starred_heading
 from conceptbag.corpora.readers.revisions import Revision, current_citations
-from conceptbag.corpora.xml_records import xml_records
 from conceptbag.errors import InputError
 
 RECORD_TAGS = ("PubmedArticle", "PubmedBookArticle")
@@ -89,10 +89,12 @@ def _xml_revision(record: etree._Element, name: str, reader_input: ReaderInput) 
         author = [article.find(f"AuthorList/Author/{tag}") for tag in ("LastName", "Initials")]
         published = next(article.iter("PubDate"), ())
         found = _with_group_and_date(
-            found, reader_input, " ".join(map(_content, author)),
+            found,
+            reader_input,
+            " ".join(map(_content, author)),
             _content(citation.find("MedlineJournalInfo/MedlineTA")),
             " ".join(map(_content, published)),
-        )  # fmt: skip
+        )
     return Revision(pmid, _version(_child(citation, "PMID")), name, date, found)
 
 

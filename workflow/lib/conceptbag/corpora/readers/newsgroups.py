@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from conceptbag.corpora.document import Document
-from conceptbag.corpora.reader_input import ReaderInput
+from conceptbag.corpora.raw.reader_input import ReaderInput
 from conceptbag.corpora.readers.folders import class_files
 
 _HEADER = re.compile(r"^([\w-]+):(.*(?:\n[ \t].*)*)", re.MULTILINE)

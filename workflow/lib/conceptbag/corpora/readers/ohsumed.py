@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from conceptbag.corpora.document import Document, one_line
-from conceptbag.corpora.files import as_lines, holds_files, members, reporting_damage
-from conceptbag.corpora.reader_input import ReaderInput
+from conceptbag.corpora.raw.files import as_lines, holds_files, members, reporting_damage
+from conceptbag.corpora.raw.reader_input import ReaderInput
 from conceptbag.corpora.readers import folders
 from conceptbag.corpora.readers.citations import Citation, label_citations, starred_heading
 from conceptbag.errors import InputError

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from conceptbag.corpora.document import Document
-from conceptbag.corpora.files import as_lines, holds_files, members, reporting_damage, suffix
-from conceptbag.corpora.reader_input import ReaderInput
+from conceptbag.corpora.raw.files import as_lines, holds_files, members, reporting_damage, suffix
+from conceptbag.corpora.raw.reader_input import ReaderInput
 from conceptbag.errors import InputError
 
 _STORY_START = re.compile(r"<REUTERS\b([^>]*)>")

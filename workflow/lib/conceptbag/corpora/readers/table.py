@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from conceptbag.corpora.document import Document
-from conceptbag.corpora.files import open_lines
-from conceptbag.corpora.reader_input import ReaderInput, listing
+from conceptbag.corpora.raw.files import open_lines
+from conceptbag.corpora.raw.reader_input import ReaderInput, listing
 from conceptbag.corpora.tables.cells import (
     CellError,
     labels_marked,
@@ -13,12 +13,12 @@ from conceptbag.corpora.tables.cells import (
     split_in,
 )
 from conceptbag.corpora.tables.fasttext import LABEL_PREFIX, text_and_labels
+from conceptbag.corpora.tables.formats import has_columns, open_table
 from conceptbag.corpora.tables.guesses import Guesses, holds_guesses
 from conceptbag.corpora.tables.label_column import LabelColumn
-from conceptbag.corpora.tables.opening import has_columns, open_table
 from conceptbag.corpora.tables.table import Row, Table, cell_text, column_key, is_blank
 from conceptbag.errors import InputError
-from conceptbag.spreadsheets import as_written
+from conceptbag.io.spreadsheets import as_written
 
 
 def read(reader_input: ReaderInput) -> Iterator[Document]:

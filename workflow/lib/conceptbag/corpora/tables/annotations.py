@@ -10,9 +10,18 @@ MARKS = dict.fromkeys(("1", "1.0", "1,0", "true", "yes", "y", "x", "t"), True) |
 )
 # Where Label Studio, Prodigy, Argilla, spaCy, Zotero, GitHub and Jira put them; the surest first.
 _LABEL_KEYS = (
-    "choices", "taxonomy", "accept", "cats", "labels", "label", "tags", "tag", "name", "value",
+    "choices",
+    "taxonomy",
+    "accept",
+    "cats",
+    "labels",
+    "label",
+    "tags",
+    "tag",
+    "name",
+    "value",
     "result",
-)  # fmt: skip
+)
 
 
 class NoLabelsError(ValueError):

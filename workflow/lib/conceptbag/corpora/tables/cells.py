@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from conceptbag.corpora.label_spellings import ERROR_VALUES, visible
-from conceptbag.corpora.reader_input import shortened
+from conceptbag.corpora.labels.spellings import ERROR_VALUES, visible
+from conceptbag.corpora.raw.reader_input import shortened
 from conceptbag.corpora.tables.annotations import MARKS, NoLabelsError, names_in
 from conceptbag.corpora.tables.printed import BrokenCollectionError, printed_value
 from conceptbag.corpora.tables.table import cell_text

@@ -8,8 +8,8 @@ from contextlib import suppress
 from itertools import chain
 from typing import Any
 
-from conceptbag.corpora.files import suffix, too_long
-from conceptbag.corpora.reader_input import ReaderInput
+from conceptbag.corpora.raw.files import suffix, too_long
+from conceptbag.corpora.raw.reader_input import ReaderInput
 from conceptbag.corpora.tables.stray_quotes import QuoteError, QuoteWatch
 from conceptbag.corpora.tables.table import (
     Row,

@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from conceptbag.corpora.label_spellings import typed_key, visible
-from conceptbag.corpora.reader_input import shortened
+from conceptbag.corpora.labels.spellings import typed_key, visible
+from conceptbag.corpora.raw.reader_input import shortened
 from conceptbag.corpora.tables.annotations import MARKS
 from conceptbag.corpora.tables.cells import CellError
 from conceptbag.corpora.tables.table import cell_text, column_key
 from conceptbag.errors import InputError
-from conceptbag.spreadsheets import as_written
+from conceptbag.io.spreadsheets import as_written
 
 # The columns by which `predict`'s output is known.
 SIGNS = frozenset({"scores", "known terms", "unfamiliar", "predicted", "checked"})

@@ -7,8 +7,8 @@ from contextlib import suppress
 from itertools import chain
 from typing import Any
 
-from conceptbag.corpora.files import suffix
-from conceptbag.corpora.reader_input import ReaderInput, listing
+from conceptbag.corpora.raw.files import suffix
+from conceptbag.corpora.raw.reader_input import ReaderInput, listing
 from conceptbag.corpora.tables.records import check_json, json_lines_table, records_table, too_deep
 from conceptbag.corpora.tables.table import Table, column_key, wanted_columns, with_header
 from conceptbag.errors import InputError, LimitError

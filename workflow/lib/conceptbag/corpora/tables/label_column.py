@@ -6,8 +6,8 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
 
-from conceptbag.corpora.label_spellings import ERROR_VALUES, look, spelling_key, visible
-from conceptbag.corpora.reader_input import ReaderInput
+from conceptbag.corpora.labels.spellings import ERROR_VALUES, look, spelling_key, visible
+from conceptbag.corpora.raw.reader_input import ReaderInput
 from conceptbag.corpora.tables.annotations import mark_of
 from conceptbag.corpora.tables.cells import CellError, cell_value, divided_names
 from conceptbag.corpora.tables.table import Row, head_of_rows

@@ -8,10 +8,13 @@ from typing import Any
 
 _DEEPEST = 20
 _BARE_KINDS = ("WrappedArray", "ArraySeq", "ArrayBuffer")  # Spark's, whose texts have no quotes
-_KINDS = "|".join([
-    r"(?:np\.|numpy\.)(?:array|str_|bool_|u?int\d*|float\d*)",
-    "array|ARRAY|tensor|list|set|frozenset|c", *_BARE_KINDS,
-])  # fmt: skip
+_KINDS = "|".join(
+    [
+        r"(?:np\.|numpy\.)(?:array|str_|bool_|u?int\d*|float\d*)",
+        "array|ARRAY|tensor|list|set|frozenset|c",
+        *_BARE_KINDS,
+    ]
+)
 _OPENING = rf"(?:{_KINDS})?[\[({{]"
 _ATOM = r"(?:-?\d+(?:\.\d*)?L?|(?i:true|false)|None|nan|null|NULL|\.\.\.)"
 _TOKEN = re.compile(

@@ -8,8 +8,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from conceptbag.corpora.files import open_bytes, suffix
-from conceptbag.corpora.reader_input import ReaderInput
+from conceptbag.corpora.raw.files import open_bytes, suffix
+from conceptbag.corpora.raw.reader_input import ReaderInput
 from conceptbag.corpora.tables.class_names import class_names, with_names
 from conceptbag.corpora.tables.guesses import SIGNS
 from conceptbag.corpora.tables.table import HEAD_ROWS, Row, Table, column_key, wanted_columns

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from conceptbag.corpora.reader_input import ReaderInput
+from conceptbag.corpora.raw.reader_input import ReaderInput
 from conceptbag.corpora.tables.records import Record, records_table
 from conceptbag.corpora.tables.table import Table
 from conceptbag.errors import InputError
@@ -13,9 +13,11 @@ from conceptbag.errors import InputError
 _TAGGED = re.compile(r"\ufeff?([A-Z][A-Z0-9])(\s{1,2})[-–](?:\s(.*))?\s*")
 # The columns that every file has, each with rispy's name for the older tag of the same meaning.
 _USUAL_COLUMNS = {
-    "title": "primary_title", "abstract": "notes_abstract", "keywords": "keywords",
+    "title": "primary_title",
+    "abstract": "notes_abstract",
+    "keywords": "keywords",
     "year": "publication_year",
-}  # fmt: skip
+}
 
 
 def ris_table(lines: Iterable[str], reader_input: ReaderInput) -> Table:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from conceptbag.corpora.reader_input import ReaderInput
+from conceptbag.corpora.raw.reader_input import ReaderInput
 from conceptbag.errors import InputError
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any, NamedTuple, TypeVar
 
-from conceptbag.corpora.reader_input import ReaderInput
+from conceptbag.corpora.raw.reader_input import ReaderInput
 from conceptbag.limits import MAX_DOCUMENT_CHARACTERS
 
 HEAD_ROWS = 100

@@ -8,8 +8,8 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from conceptbag.corpora.files import open_bytes
-from conceptbag.corpora.reader_input import ReaderInput, listing
+from conceptbag.corpora.raw.files import open_bytes
+from conceptbag.corpora.raw.reader_input import ReaderInput, listing
 from conceptbag.corpora.tables.table import (
     HEAD_ROWS,
     Row,

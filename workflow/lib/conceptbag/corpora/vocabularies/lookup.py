@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from conceptbag.corpora.document import Document
-from conceptbag.corpora.label_spellings import spelling_key
-from conceptbag.corpora.reader_input import ReaderInput, listing
+from conceptbag.corpora.labels.spellings import spelling_key
+from conceptbag.corpora.raw.reader_input import ReaderInput, listing
 from conceptbag.corpora.vocabularies.entry import Entry, bare_id, tidy
 from conceptbag.errors import InputError
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from lxml import etree
 
-from conceptbag.corpora.files import open_bytes
+from conceptbag.corpora.raw.files import open_bytes
+from conceptbag.corpora.raw.xml_records import xml_records
 from conceptbag.corpora.vocabularies.entry import Entry, Name, tidy
 from conceptbag.corpora.vocabularies.mesh_tree import with_parents
-from conceptbag.corpora.xml_records import xml_records
 from conceptbag.errors import InputError
 
 

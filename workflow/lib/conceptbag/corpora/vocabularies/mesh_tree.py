@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from conceptbag.corpora.files import open_lines, side_input
+from conceptbag.corpora.raw.files import open_lines, side_input
 from conceptbag.corpora.vocabularies.entry import Entry, Name, tidy
 from conceptbag.errors import InputError
 

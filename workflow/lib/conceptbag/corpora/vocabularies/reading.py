@@ -7,14 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from conceptbag.corpora.language_codes import ISO_CODES
-from conceptbag.corpora.mesh import chosen_classes
-from conceptbag.corpora.reader_input import ReaderInput
+from conceptbag.corpora.raw.reader_input import ReaderInput
 from conceptbag.corpora.vocabularies.entry import Entry, Name
+from conceptbag.corpora.vocabularies.formats import read_entries
 from conceptbag.corpora.vocabularies.hierarchy import broader_matrix
+from conceptbag.corpora.vocabularies.language_codes import ISO_CODES
 from conceptbag.corpora.vocabularies.lookup import Lookup
-from conceptbag.corpora.vocabularies.opening import read_entries
-from conceptbag.corpora.vocabulary import Vocabulary
+from conceptbag.corpora.vocabularies.mesh import chosen_classes
+from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
 from conceptbag.settings.corpus import CorpusSettings
 
 

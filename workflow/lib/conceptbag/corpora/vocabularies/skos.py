@@ -9,9 +9,9 @@ from rdflib import OWL, RDF, RDFS, SKOS, Graph, Literal, URIRef
 from rdflib.plugins.stores.memory import Memory
 
 from conceptbag.corpora.document import one_line
-from conceptbag.corpora.files import open_bytes, open_text, side_input
-from conceptbag.corpora.language_codes import language_code
+from conceptbag.corpora.raw.files import open_bytes, open_text, side_input
 from conceptbag.corpora.vocabularies.entry import Entry, Name, tidy
+from conceptbag.corpora.vocabularies.language_codes import language_code
 from conceptbag.errors import InputError
 
 _NAMES = (SKOS.prefLabel, RDFS.label)

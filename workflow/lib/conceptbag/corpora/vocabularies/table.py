@@ -6,11 +6,11 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from conceptbag.corpora.files import open_lines, side_input
-from conceptbag.corpora.language_codes import language_code
+from conceptbag.corpora.raw.files import open_lines, side_input
 from conceptbag.corpora.tables.delimited import delimited_table, tab_cells
 from conceptbag.corpora.tables.table import HEAD_ROWS, Row, column_key
 from conceptbag.corpora.vocabularies.entry import Entry, Name, bare_id, tidy
+from conceptbag.corpora.vocabularies.language_codes import language_code
 from conceptbag.errors import InputError
 
 _ID_COLUMNS = ("uri", "id", "identifier", "url", "code", "class", "label")  # the likeliest first

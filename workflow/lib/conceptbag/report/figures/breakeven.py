@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 from matplotlib.axes import Axes
 
-from conceptbag.evaluate.study_results import Results
-from conceptbag.evaluate.tables import UNFAIR
+from conceptbag.evaluate.study.results import Results
+from conceptbag.evaluate.study.tables import UNFAIR
 from conceptbag.report.figures.canvas import GREY, Chart, add_legend, panels, series_styles
 from conceptbag.report.figures.scales import spread_x
 from conceptbag.report.figures.swept import plain_rows

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from conceptbag.evaluate.study_results import Results
+from conceptbag.evaluate.study.results import Results
 from conceptbag.report.figures.canvas import (
     GREY,
     Chart,

@@ -12,10 +12,10 @@ import matplotlib.style
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from conceptbag.evaluate.study_results import Results
-from conceptbag.layout import is_figure_file
+from conceptbag.evaluate.study.results import Results
+from conceptbag.io.layout import is_figure_file
+from conceptbag.io.storage import atomic_folder
 from conceptbag.report.figures.fonts import use_installed_fonts
-from conceptbag.storage import atomic_folder
 
 WIDTH = 8.5  # inches
 GREY = "#666666"

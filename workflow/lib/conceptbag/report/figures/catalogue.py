@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from conceptbag.evaluate.class_reports import ClassReport
-from conceptbag.evaluate.study_results import Results
-from conceptbag.evaluate.tree_mistakes import TreeMistakes
+from conceptbag.evaluate.errors.tree_mistakes import TreeMistakes
+from conceptbag.evaluate.study.class_reports import ClassReport
+from conceptbag.evaluate.study.results import Results
 from conceptbag.report.figures.breakeven import breakeven_by_features
 from conceptbag.report.figures.candidates import best_of_each_family, score_against_time
 from conceptbag.report.figures.canvas import Chart

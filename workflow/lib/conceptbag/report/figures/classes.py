@@ -9,9 +9,9 @@ from matplotlib import colormaps
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
-from conceptbag.evaluate.class_reports import ClassReport
-from conceptbag.evaluate.gains import Verdict
-from conceptbag.evaluate.tree_mistakes import TreeMistakes
+from conceptbag.evaluate.errors.tree_mistakes import TreeMistakes
+from conceptbag.evaluate.stats.gains import Verdict
+from conceptbag.evaluate.study.class_reports import ClassReport
 from conceptbag.report.figures.canvas import COLOURS, GREY, Chart, add_legend, panels
 from conceptbag.report.figures.fonts import class_label
 from conceptbag.report.figures.scales import spread_x

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from conceptbag.matrices import Floats
+from conceptbag.arrays.matrices import Floats
 from conceptbag.reduce.random_mapping import RandomMatrix
 from conceptbag.report.figures.canvas import COLOURS, Chart, panels
 from conceptbag.settings.study import Study

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-from conceptbag.evaluate.next_steps import NextSteps
+from conceptbag.evaluate.advice.next_steps import NextSteps
 from conceptbag.report.figures.canvas import COLOURS, Chart, panels
 
 _WIDTH = 4.4  # inches, so that a phone shows it whole

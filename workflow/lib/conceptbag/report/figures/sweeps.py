@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 from matplotlib.axes import Axes
 
-from conceptbag.evaluate.study_results import Results
+from conceptbag.evaluate.study.results import Results
 from conceptbag.report.figures.canvas import (
     GREY,
     Chart,

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from conceptbag.evaluate.study_results import Results
+from conceptbag.evaluate.study.results import Results
 
 
 def swept_rows(results: Results) -> pd.DataFrame:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from conceptbag.evaluate.study_results import Results
+from conceptbag.evaluate.study.results import Results
 from conceptbag.report.figures.canvas import Chart, add_legend, panels, series_styles
 from conceptbag.report.figures.classes import HEAT_COLOURS
 from conceptbag.report.figures.scales import spread_x

@@ -7,11 +7,24 @@ from typing import NamedTuple
 from conceptbag.report.wording import printable
 
 _LATEX = {character: "\\" + character for character in "#$%&_{}"} | {
-    "\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}",
-    "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': r"\texttt{\char34}",
-    "`": r"\textasciigrave{}", "[": "{[}", "]": "{]}", "*": "{*}", "±": r"$\pm$", "−": "$-$",
-    "–": "--", "ξ": r"$\xi$", "γ": r"$\gamma$", "β": r"$\beta$",
-}  # fmt: skip
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': r"\texttt{\char34}",
+    "`": r"\textasciigrave{}",
+    "[": "{[}",
+    "]": "{]}",
+    "*": "{*}",
+    "±": r"$\pm$",
+    "−": "$-$",
+    "–": "--",
+    "ξ": r"$\xi$",
+    "γ": r"$\gamma$",
+    "β": r"$\beta$",
+}
 # Some pairs of marks become another, such as -- a dash.
 _IN_LATEX = re.compile(f"[{re.escape(''.join(_LATEX))}]|([-,'])(?=\\1)")
 _IN_MARKDOWN = re.compile(r"[\\`*\[\]<>|#$~&]|(?<![^\W_])_|_(?![^\W_])|:(?=//)")

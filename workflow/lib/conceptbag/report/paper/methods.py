@@ -7,9 +7,9 @@ from itertools import chain
 
 import numpy as np
 
-from conceptbag import layout
-from conceptbag.evaluate.bootstrap import RESAMPLES
-from conceptbag.evaluate.study_results import Results
+from conceptbag.evaluate.stats.bootstrap import RESAMPLES
+from conceptbag.evaluate.study.results import Results
+from conceptbag.io import layout
 from conceptbag.report.names import THRESHOLDS, describe_learner, describe_source
 from conceptbag.report.paper import citations as works
 from conceptbag.report.paper.citations import CitingText, Piece

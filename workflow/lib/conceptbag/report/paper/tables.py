@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from conceptbag import layout
-from conceptbag.evaluate.scoring import CANDIDATE
-from conceptbag.evaluate.study_results import Results
+from conceptbag.evaluate.study.results import Results
+from conceptbag.evaluate.study.scoring import CANDIDATE
+from conceptbag.io import layout
 from conceptbag.report.paper.markup import Table
 from conceptbag.report.wording import MEASURE_TITLES, figure, p_value, signed
 

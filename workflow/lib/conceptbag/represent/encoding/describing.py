@@ -138,9 +138,12 @@ def _is_torch_weights(name: str) -> bool:
 
 
 def _runtime(
-    files: EncoderFiles, subfolder: str, modules: list[Any], own: dict[str, Any],
+    files: EncoderFiles,
+    subfolder: str,
+    modules: list[Any],
+    own: dict[str, Any],
     network: dict[str, Any],
-) -> Runtime:  # fmt: skip
+) -> Runtime:
     """ONNX where the graph and our pooling are the whole model."""
     kinds = list(map(_kind_of, modules)) or ["Transformer"]
     beyond = [] if kinds in _PLAIN_MODULES else [f"the modules {', '.join(kinds)}"]

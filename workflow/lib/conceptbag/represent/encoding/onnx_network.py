@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from conceptbag.arrays.matrices import Floats, Integers
 from conceptbag.errors import InputError
-from conceptbag.matrices import Floats, Integers
 from conceptbag.represent.encoding.files import NEEDS_EXTRA, EncoderFiles
 from conceptbag.represent.encoding.onnx_files import mixes_texts
 from conceptbag.represent.encoding.pooling import pool

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from conceptbag.matrices import Floats
+from conceptbag.arrays.matrices import Floats
 
 # Each takes texts by tokens by dimensions, and the tokens' positions, which count from 1.
 MODES: dict[str, Callable[[Floats, Floats], Floats]] = {

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
+from conceptbag.arrays.matrices import Floats
 from conceptbag.errors import InputError
-from conceptbag.matrices import Floats
 from conceptbag.represent.encoding.files import EncoderFiles
 from conceptbag.represent.encoding.spec import EncoderSpec
 

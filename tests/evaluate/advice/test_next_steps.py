@@ -1,0 +1,195 @@
+"""Alike classes, coverage, the curve's shares and the order of labelling, on planted scores."""
+
+from dataclasses import replace
+from itertools import compress, pairwise
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.sparse import csr_array
+from scipy.stats import binomtest
+from sklearn.metrics import roc_auc_score
+
+from conceptbag.errors import InputError
+from conceptbag.evaluate.advice.choosing import useful_order
+from conceptbag.evaluate.advice.coverage import Trial, coverage_table
+from conceptbag.evaluate.advice.curve_points import curve_point, with_share
+from conceptbag.evaluate.advice.next_steps import NextSteps
+from conceptbag.evaluate.errors.confusions import pair_table
+from conceptbag.evaluate.errors.documents import Documents
+from conceptbag.evaluate.errors.review import Review
+from conceptbag.evaluate.held_out import HeldOut, Truth
+from conceptbag.learn.rules.decisions import DecisionRule
+from conceptbag.learn.rules.held_out_scores import HeldOutScores
+from conceptbag.models.precision.answers import Answers
+from conceptbag.models.precision.cuts import MarkedAnswers
+from conceptbag.settings.study import Evaluation
+from conceptbag.splitting.folds import SCORED, Folds
+from conceptbag.text.terms import Sequences
+
+
+def top(classes):
+    return DecisionRule.named("top", np.zeros(classes))
+
+
+def held_out(labels, scores, rule=None):
+    classes = list("abcdef")[: scores.shape[1]]
+    truth = Truth.of(classes, csr_array(labels, dtype=bool), np.ones(len(classes), int))
+    return HeldOut("", "", 0, truth, scores, csr_array((rule or top(len(classes)))(scores)), 0)
+
+
+def review_of(result):
+    names = [f"text {row}" for row in range(result.scores.shape[0])]
+    is_known = np.ones(result.scores.shape[1], bool)
+    return Review(result, result, Documents(names, names), [[]] * len(names), is_known, False)
+
+
+@pytest.fixture
+def six_classes():
+    """a and b are one class. The small d is taken for c, although its scores tell them apart."""
+    classes = np.repeat(range(6), [60, 60, 60, 20, 60, 60])
+    means = 8 * np.eye(6)
+    means[0, 1] = means[1, 0] = 8
+    means[3] = [0, 0, 8, 6, 0, 0]
+    scores = means[classes] + np.random.default_rng(0).standard_normal((len(classes), 6))
+    return classes, held_out(np.eye(6)[classes], scores)
+
+
+def test_classes_are_alike_if_their_scores_cannot_tell_them_apart(six_classes):
+    classes, result = six_classes
+    pairs = pair_table(result).set_index(["true", "predicted"])
+    assert set(pairs.index[pairs["alike"]]) == {("a", "b"), ("b", "a")}
+    leads = (result.scores[:, 0] - result.scores[:, 1])[:120]
+    assert pairs["separation"]["a", "b"] == pytest.approx(roc_auc_score(classes[:120] == 0, leads))
+    assert pairs["reverse"]["a", "b"] == pairs["documents"]["b", "a"]
+    assert pairs["share"]["d", "c"] == pairs["documents"]["d", "c"] / 20 > 0.8
+
+
+def test_a_model_that_has_learnt_nothing_calls_no_pair_alike(six_classes):
+    labels = six_classes[1].truth.labels
+    pairs = pair_table(held_out(labels, np.random.default_rng(0).random(labels.shape)))
+    assert pairs["separation"].notna().any() and not pairs["alike"].any()
+
+
+def test_the_steps_go_by_what_they_may_mend(six_classes):
+    review = review_of(six_classes[1])
+    coverage = pd.DataFrame(
+        {"precision": [0.8, 0.9, 0.95], "accepted": 0.5, "realised_precision": [0.9, 0.92, 0.94]}
+    )
+    coverage["realised_low"] = 0.85
+    curve = pd.DataFrame({"share": [0.5, 1], "documents": [160, 320], "gain": [0.5, np.nan]})
+    curve = curve.assign(gain_low=0.4, gain_high=0.6)
+    tables = (review.confusions, review.suspects(), review.conflicts, coverage, curve)
+    steps = NextSteps(review.overview((), True, "micro_f1"), *tables)
+    assert [step.kind for step in steps.ranked[:3]] == ["label_more", "merge", "automate"]
+    given = six_classes[1].scores.argmax(axis=1)
+    assert steps.ranked[1].facts["documents"] == (given != six_classes[0])[:120].sum()
+    assert steps.ranked[2].facts["precision"] == 0.9
+    unsure = {"curve": curve.assign(gain_low=-0.1), "coverage": coverage.assign(realised_low=0.3)}
+    assert not {"label_more", "automate"} & {step.kind for step in replace(steps, **unsure).ranked}
+
+
+def test_mistakes_that_only_coincide_are_no_pair_to_tell_apart():
+    labels, scores = np.random.default_rng(0).random((2, 400, 3)) - 0.5
+    review = review_of(held_out(labels > 0, scores, DecisionRule(np.zeros(3))))
+    pairs = review.confusions
+    assert pairs["by_chance"].tolist() == pytest.approx([400 / 16] * 6, rel=0.35)
+    steps = NextSteps(review.overview((), True, "micro_f1"), pairs, review.doubts, review.conflicts)
+    assert steps.ranked == []
+
+
+def test_a_suspect_is_strong_only_where_the_models_surest_answers_are_mostly_right(six_classes):
+    classes, result = six_classes
+    labels, surest = np.eye(6)[classes], result.scores[:, 5].argmax()
+    labels[surest] = np.eye(6)[4]
+    doubts = review_of(held_out(labels, result.scores)).doubts.query("strong")
+    assert doubts.query("doubted != 'd'")["id"].tolist() == [f"text {surest}"]
+
+
+def test_a_model_with_no_mistake_has_empty_tables():
+    review = review_of(held_out(np.eye(3), np.eye(3)))
+    tables = (review.confusions, review.suspects(), review.conflicts)
+    assert not any(map(len, tables))
+    assert NextSteps(review.overview((), True, "micro_f1"), *tables).ranked == []
+
+
+def test_with_several_labels_a_class_that_is_seldom_found_is_not_doubted():
+    labels, scores = np.ones((8, 3)), np.tile([2.0, -3, -3], (8, 1))
+    labels[:, 2], scores[0, 0], scores[1, 2] = 0, -1, 0.5
+    doubts = review_of(held_out(labels, scores, DecisionRule(np.zeros(3)))).doubts
+    assert doubts[["id", "doubted"]].values.tolist() == [["text 0", "a"], ["text 1", "c"]]
+
+
+def test_the_realised_precision_is_that_of_other_documents_than_the_cuts():
+    """Training answers are right from 0.8 up. The tested ones have drifted."""
+    sureness = np.repeat([0.9, 0.8, 0.6], 100)
+    scores, rows = np.column_stack([sureness, 1 - sureness]), np.arange(300)
+    training = HeldOutScores.of(rows, scores, np.eye(2, dtype=bool)[rows // 200], rows)
+    choosing = MarkedAnswers.of(training, top(2), True)
+    # Of each four, one is in a class that the model lacks. Ten are unfamiliar.
+    labels, familiar = csr_array(np.eye(3, dtype=bool)[2 * (rows % 4 == 0)]), rows >= 10
+    trial = Trial.of(choosing, top(2), True, scores, labels, familiar, rows, rows)
+    table = coverage_table([trial], [0.95, 0.999])
+    expected = [0.95, 190 / 300, 143 / 190, *binomtest(143, 190).proportion_ci()]
+    assert table.iloc[0].tolist() == pytest.approx(expected)
+    assert table["accepted"][1] == 0 and table.iloc[1, 2:].isna().all()
+
+
+@pytest.mark.parametrize("threshold", ["zero", "tuned", "top", "tuned-or-top"])
+def test_the_few_held_out_scores_that_a_fold_keeps_give_the_same_answers(threshold):
+    rng = np.random.default_rng(0)
+    scores, thresholds = rng.normal(-2, 1, (200, 12)).astype(np.float32), rng.normal(0, 0.5, 12)
+    kept = HeldOutScores.of(np.arange(200), scores, scores > 9).decisive(thresholds).scores
+    rule = DecisionRule.named(threshold, thresholds)
+    expected, found = (Answers.of(each, rule, False, np.ones(13)) for each in (scores, kept))
+    assert kept.nnz < scores.size / 4
+    assert found.sureness == pytest.approx(expected.sureness)
+    assert found.labels.toarray() == pytest.approx(expected.labels.toarray())
+
+
+def folds_of(labels, groups):
+    rows = np.arange(len(labels))
+    fold_of = np.where(rows < 20, 0, -1)
+    return Folds(rows, list(map(str, rows)), labels, groups, fold_of, {"a": SCORED}, {})
+
+
+def test_shares_are_nested_stratified_and_blind_to_the_test_part():
+    labels = [["a"]] * 180 + [["a", "b"]] * 32 + [[]] * 16
+    folds = folds_of(labels, np.arange(228) // 2)
+    smaller = [with_share(folds, 0, share, 0) for share in (0.125, 0.25, 0.5)]
+    assert all(set(a.rows) < set(b.rows) for a, b in pairwise(smaller))
+    quarter = smaller[1]
+    training = list(compress(quarter.labels, quarter.fold_of < 0))
+    assert [training.count(own) for own in (["a"], ["a", "b"], [])] == [40, 8, 4]
+    assert (quarter.fold_of == 0).sum() == 20 and set(np.bincount(quarter.groups)) == {0, 2}
+    changed = folds_of([["b", "new"]] * 20 + labels[20:], np.append([113] * 20, folds.groups[20:]))
+    assert with_share(changed, 0, 0.25, 0).ids == quarter.ids
+
+
+def test_a_share_that_cannot_be_fitted_is_left_out():
+    def refuse(split):
+        assert not set(split.train) & set(split.test) and len(split.test) == 20
+        raise InputError("No term")
+
+    folds = folds_of([["a"], ["b"]] * 30, np.arange(60))
+    points = [curve_point(refuse, folds, 0, share, Evaluation(), 0) for share in (0.05, 0.5)]
+    assert points == [{"documents": 0}, {"documents": 0, "error": "No term"}]
+
+
+def order_of(scores, texts, examples, rule=None):
+    terms = Sequences.of(text.split() for text in texts)
+    rule = rule or top(len(examples))
+    return useful_order(np.array(scores), rule, True, terms, np.array(examples), 9).tolist()
+
+
+def test_unsure_texts_come_first_and_a_copy_of_one_comes_last():
+    scores = [[0.9, 0.1], [0.5, 0.5], [0.51, 0.49], [0.6, 0.4], [0.99, 0.01]]
+    order = order_of(scores, ["x", "a b", "a b", "y", "z"], [5, 5])
+    assert order == [1, 3, 0, 4, 2]
+
+
+@pytest.mark.parametrize("rule", [top(3), DecisionRule(np.full(3, 0.5))])
+def test_a_rare_class_goes_ahead_of_a_common_one(rule):
+    scores, texts = [[0.5, 0.45, 0.05], [0.05, 0.3, 0.65], [1, 0, 0]], ["x", "y", "z"]
+    assert order_of(scores, texts, [99, 99, 99], rule)[0] == 0
+    assert order_of(scores, texts, [99, 99, 1], rule)[0] == 1

@@ -1,0 +1,121 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.metrics import f1_score, fbeta_score
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.svm import SVC
+
+from conceptbag.arrays.matrices import unit_rows
+from conceptbag.learn.fold_models import fit_fold, scores_tuned_on_test
+from conceptbag.learn.sampling import row_weights
+from conceptbag.learn.svm import trainer as svm
+from conceptbag.represent.features import Features
+from conceptbag.settings.learner import Learner
+from conceptbag.splitting.stratified import Split
+
+LINEAR = Learner("svm-linear", C=(0.1, 1, 10), tuning="per-class")
+
+
+@pytest.fixture(scope="module")
+def fold():
+    rng = np.random.default_rng(0)
+    labels = rng.random((400, 2)) < [0.3, 0.1]
+    rows = unit_rows((rng.standard_normal((400, 10)) + labels @ rng.random((2, 10))).astype("f"))
+    split = Split(
+        ["a", "b"],
+        np.arange(240),
+        np.arange(240, 400),
+        labels[:240],
+        labels[240:],
+        np.arange(240) % 3,
+    )
+    return Features(rows, {}), split
+
+
+@pytest.fixture
+def exact_search(monkeypatch):
+    monkeypatch.setattr(svm, "_SEARCH_SLACK", 0.0)
+
+
+@pytest.mark.parametrize("kind", ["svm-linear", "svm-rbf"])
+def test_the_searchs_slack_moves_few_decisions_from_scikit_learns(fold, kind):
+    features, split = fold
+    trace = fit_fold(features, split, Learner(kind), 1, 0).trace
+    rows, inner = features.matrix[:240], PredefinedSplit(split.inner_fold)
+    differences = []
+    for _, _, gamma, _, C, f, _ in trace[trace[:, 0] == 0]:
+        oracle, truth = SVC(C=C, kernel=kind[4:], gamma=gamma), split.train_labels[:, 0]
+        differences.append(f - f1_score(truth, cross_val_predict(oracle, rows, truth, cv=inner)))
+    assert np.abs(differences).mean() < 0.003
+
+
+@pytest.mark.parametrize("beta", [1, 2])
+def test_the_search_agrees_with_cross_validation_in_scikit_learn(fold, beta, exact_search):
+    features, split = fold
+    fitted = fit_fold(features, split, LINEAR, beta, 0)
+    rows, inner = features.matrix[:240], PredefinedSplit(split.inner_fold)
+    for label, truth in enumerate(split.train_labels.T):
+        held_out = [
+            cross_val_predict(
+                SVC(C=C, kernel="linear"), rows, truth, cv=inner, method="decision_function"
+            )
+            for C in LINEAR.C
+        ]
+        expected = [fbeta_score(truth, scores > 0, beta=beta) for scores in held_out]
+        trace = fitted.trace[fitted.trace[:, 0] == label]
+        assert trace[:, 5] == pytest.approx(expected)
+        best = int(np.argmax(trace[:, 6]))
+        assert expected[best] == max(expected)
+        final = SVC(C=LINEAR.C[best], kernel="linear").fit(rows, truth)
+        assert fitted.scores[:, label] == pytest.approx(
+            final.decision_function(features.matrix[240:]), abs=0.03
+        )
+        at_cuts = [
+            fbeta_score(truth, held_out[best] >= cut, beta=beta)
+            for cut in np.sort(held_out[best])[-150:]
+        ]
+        tuned = fbeta_score(truth, held_out[best] > fitted.thresholds[label], beta=beta)
+        assert tuned == pytest.approx(max(at_cuts), abs=0.01)
+
+
+@pytest.mark.parametrize(("kind", "points"), [("svm-linear", 20), ("svm-rbf", 30), ("stump", 1)])
+def test_the_search_is_as_large_as_the_thesis_says(fold, kind, points):
+    assert len(fit_fold(*fold, Learner(kind, tuning="per-class"), 1, 0).trace) == 2 * points
+
+
+def test_unfair_tuning_bounds_every_setting_from_above(fold, exact_search):
+    features, split = fold
+    bound = scores_tuned_on_test(features, split, LINEAR, 1, 0)
+    each = [fit_fold(features, split, replace(LINEAR, C=(C,)), 1, 0).scores for C in LINEAR.C]
+    for label, truth in enumerate(split.test_labels.T):
+        best = max(f1_score(truth, scores[:, label] > 0) for scores in each)
+        assert f1_score(truth, bound[:, label] > 0) == pytest.approx(best)
+
+
+@pytest.mark.parametrize("kind", ["svm-linear", "svm-rbf", "svm-poly", "adaboost", "stump"])
+def test_a_class_with_one_training_example_gets_finite_scores(fold, kind):
+    features, split = fold
+    labels = split.train_labels.copy()
+    labels[:, 1] = np.arange(240) == 7
+    fitted = fit_fold(features, replace(split, train_labels=labels), Learner(kind), 1, 0)
+    assert np.isfinite(fitted.scores).all()
+    assert fitted.tuned_decisions[:, 1].mean() < 0.1
+
+
+@pytest.mark.parametrize(
+    ("sampling", "ratio", "totals"),
+    [
+        ("none", 1, (4, 40)),
+        ("under", 2, (4, 8)),
+        ("under", 50, (4, 40)),
+        ("over", 1, (40, 40)),
+        ("over", 4, (10, 40)),
+    ],
+)
+def test_sampling_reaches_the_ratio_within_the_rows_in_use(sampling, ratio, totals):
+    positive, used = np.arange(55) % 11 == 0, np.arange(55) < 44
+    weights = row_weights(positive, used, Learner("stump", sampling=sampling, ratio=ratio), [0])
+    assert (weights[positive].sum(), weights[~positive].sum()) == totals
+    assert not weights[~used].any()
+    assert weights[positive & used].min() >= 1

@@ -1,0 +1,1 @@
+"""Dense and sparse matrices, and compiled loops over them."""

@@ -1,0 +1,85 @@
+"""Shortlists: sparse scores, documents by classes, for when classes are many.
+
+Every stored entry is a score, a zero too. A class with no entry ranks below all that have one.
+scipy's arithmetic drops zeros, so shortlists are changed only through these functions.
+"""
+
+import operator
+from collections.abc import Iterable
+from functools import reduce
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix, is_sparse
+
+LISTED = 100  # the most classes that a model lists for a document
+
+
+def row_numbers(matrix: Matrix) -> Integers:
+    """The row of each entry."""
+    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+
+
+def with_values(matrix: Matrix, values: Any) -> Matrix:
+    return csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def keeping(matrix: Matrix, kept: Booleans) -> Matrix:
+    """Only the marked entries."""
+    places = np.flatnonzero(kept)
+    offsets = np.searchsorted(places, matrix.indptr).astype(matrix.indptr.dtype)
+    return csr_array((matrix.data[places], matrix.indices[places], offsets), shape=matrix.shape)
+
+
+def marking(matrix: Matrix, marked: Booleans) -> Matrix:
+    """A 0/1 matrix of the marked entries."""
+    return keeping(with_values(matrix, marked), marked)
+
+
+def ranks(scores: Matrix) -> Integers:
+    """Each entry's place in its row, from 0 for the best. In a tie, the first class is ahead."""
+    rows = row_numbers(scores)
+    if scores.dtype == np.float32 and scores.has_sorted_indices:  # one key sorts far faster
+        bits = scores.data.view(np.int32).astype(np.int64)
+        rising = np.where(bits < 0, -(bits & 0x7FFFFFFF), bits)
+        order = np.argsort((rows.astype(np.int64) << 33) - rising, kind="stable")
+    else:
+        order = np.lexsort((scores.indices, -scores.data, rows))
+    places = np.empty(len(rows), np.int32)
+    places[order] = np.arange(len(rows)) - scores.indptr[rows]
+    return places
+
+
+def best_in_rows(scores: Matrix, count: int) -> Matrix:
+    """The shortlist of each row's best classes, from dense scores or a longer shortlist."""
+    if is_sparse(scores):
+        return keeping(scores, ranks(scores) < count)
+    columns = np.sort(np.argsort(-scores, axis=1, kind="stable")[:, :count], axis=1)
+    values = np.take_along_axis(scores, columns, axis=1)
+    offsets = np.arange(len(scores) + 1) * columns.shape[1]
+    return csr_array((values.ravel(), columns.ravel(), offsets), shape=scores.shape)
+
+
+def values_at(matrix: Matrix, entries: Matrix) -> Any:
+    """What a sparse or dense matrix holds at each entry of a shortlist; zero if nothing."""
+    if not entries.nnz:
+        return np.zeros(0, matrix.dtype)
+    if is_sparse(matrix) and not matrix.has_sorted_indices:
+        matrix = matrix.sorted_indices()  # or each look-up would read its whole row
+    return matrix[row_numbers(entries), entries.indices.copy()]  # scipy sets flags on them
+
+
+def row_maxima(entries: Matrix, values: Floats) -> Floats:
+    """For each entry, the largest of the values in its row."""
+    sizes = np.diff(entries.indptr)
+    if not entries.nnz:
+        return values
+    return np.repeat(np.maximum.reduceat(values, entries.indptr[:-1][sizes > 0]), sizes[sizes > 0])
+
+
+def union(shortlists: Iterable[Matrix]) -> Matrix:
+    """A 0/1 matrix of the entries that any of them has, with each row's classes in order."""
+    marks = (with_values(each, np.ones(each.nnz, bool)) for each in shortlists)
+    return reduce(operator.add, marks).sorted_indices()

@@ -1,0 +1,1 @@
+"""Download a public corpus, or the results of a PubMed query."""

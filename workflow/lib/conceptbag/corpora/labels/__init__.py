@@ -1,0 +1,1 @@
+"""From the values of a column of labels to classes."""

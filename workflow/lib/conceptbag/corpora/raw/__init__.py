@@ -1,0 +1,1 @@
+"""A corpus's raw files: finding them, telling their format and opening them."""

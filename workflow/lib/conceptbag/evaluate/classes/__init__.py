@@ -1,0 +1,1 @@
+"""Match a file's classes with those of one or two models."""

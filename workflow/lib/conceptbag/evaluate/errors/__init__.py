@@ -1,0 +1,1 @@
+"""A model's mistakes, and the labels that may be wrong."""

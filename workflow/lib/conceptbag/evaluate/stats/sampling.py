@@ -1,0 +1,157 @@
+"""Figures as they vary from fold to fold and over the resamples: every interval comes from here."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import stdtrit
+
+from conceptbag.arrays.matrices import Floats, Matrix, batches
+from conceptbag.evaluate.held_out import HeldOut
+from conceptbag.evaluate.stats.bootstrap import (
+    RESAMPLES,
+    Drawing,
+    centred,
+    examples_by_class,
+    f1_by_fold,
+    ratios_by_fold,
+    resample_f1,
+    resample_ratios,
+)
+from conceptbag.evaluate.stats.gains import LEAST_EXAMPLES, LEVEL, Gain
+from conceptbag.evaluate.stats.ranking_measures import RANKING_MEASURES, document_measures
+
+Interval = tuple[float, float]
+
+OVER_ALL_CLASSES = ("micro_f1_all_classes", *RANKING_MEASURES)
+_RATIOS = (*OVER_ALL_CLASSES, "micro_precision", "micro_recall")
+_NEGLIGIBLE = 1e-18  # a variance that is mere rounding
+
+
+class Sampled(NamedTuple):
+    """One figure. Any two of one `Drawing` met the same folds and resamples."""
+
+    by_fold: Floats  # NaN where a fold has nothing to measure it by
+    resampled: Floats  # of the mean over folds; may be empty if there are too few examples
+    examples: int  # the different texts, or groups, that it rests on
+    test_to_training: float
+
+    @property
+    def value(self) -> float:
+        folds = self._folds
+        return float(folds.mean()) if len(folds) else np.nan
+
+    @property
+    def is_testable(self) -> bool:
+        return self.examples >= LEAST_EXAMPLES and len(self._folds) > 0
+
+    @property
+    def _folds(self) -> Floats:
+        return self.by_fold[~np.isnan(self.by_fold)]
+
+    def variance(self) -> tuple[float, float]:
+        """That of the mean over folds, and its degrees of freedom (Satterthwaite's).
+
+        Nadeau and Bengio (2003) give (1/J + n2/n1) S² for J folds with the variance S², of n2 test
+        and n1 training documents. The resamples stand in for S²/J, which few folds show poorly.
+        """
+        folds, drawn, freedom = self._folds, float(np.nanvar(self.resampled)), self.examples - 1
+        between = self.test_to_training * float(np.var(folds, ddof=1)) if len(folds) > 1 else 0.0
+        if between < _NEGLIGIBLE:
+            return drawn, freedom
+        total = drawn + between
+        return total, total**2 / (drawn**2 / freedom + between**2 / (len(folds) - 1))
+
+    def interval(self) -> Interval:
+        """NaN if there are too few examples."""
+        if not self.is_testable:
+            return np.nan, np.nan
+        value = self.value
+        if value in (0, 1):  # all resamples agree, so Clopper and Pearson's bound stands in
+            reach = (LEVEL / 2) ** (1 / self.examples)
+            return (reach, 1.0) if value else (0.0, 1 - reach)
+        if len(self.by_fold) == 1:
+            low, high = np.nanquantile(self.resampled, [LEVEL / 2, 1 - LEVEL / 2])
+            return float(low), float(high)
+        # Wilson's interval for a share with this variance, which stays between 0 and 1.
+        variance, freedom = self.variance()
+        pull = float(stdtrit(freedom, 1 - LEVEL / 2)) ** 2 * variance / (value * (1 - value))
+        middle, reach = value + pull / 2, (pull * value * (1 - value) + pull**2 / 4) ** 0.5
+        return (middle - reach) / (1 + pull), (middle + reach) / (1 + pull)
+
+    def over(self, other: "Sampled", tries: int = 1) -> Gain:
+        """`tries` is how many candidates the one that leads was picked from."""
+        value = round(self.value - other.value, 9)  # equal means can differ in the last bit
+        if not (self.is_testable and other.is_testable):
+            return Gain.untested(value)
+        by_fold, resampled = self.by_fold - other.by_fold, self.resampled - other.resampled
+        difference = self._replace(by_fold=by_fold, resampled=resampled)
+        return Gain.judged(value, *difference.variance(), tries)
+
+
+def intervals(figures: dict[str, Sampled]) -> dict[str, Interval]:
+    """Of those that have enough examples."""
+    return {name: figure.interval() for name, figure in figures.items() if figure.is_testable}
+
+
+def f1_averages(
+    truth: Matrix, systems: Sequence[Matrix], drawing: Drawing
+) -> list[dict[str, Sampled]]:
+    """Micro- and macro-F1 of each system's decisions."""
+    rest = (len(np.unique(drawing.groups[truth.nonzero()[0]])), drawing.test_to_training)
+    drawn, found = resample_f1(truth, systems, *drawing[:3], by_class=False), []
+    for system, own in zip(systems, drawn, strict=True):
+        folds = f1_by_fold(truth, system, drawing.fold_of)
+        macro = centred(own.macro, float(np.nanmean(folds.macro)))
+        found.append(
+            {
+                "micro_f1": Sampled(folds.micro, own.micro, *rest),
+                "macro_f1": Sampled(folds.macro, macro, *rest),
+            }
+        )
+    return found
+
+
+def class_f1(truth: Matrix, systems: Sequence[Matrix], drawing: Drawing) -> Iterator[list[Sampled]]:
+    """For each class in turn, each system's F1."""
+    examples = examples_by_class(truth, drawing.groups)
+    by_fold = [f1_by_fold(truth, system, drawing.fold_of).classes for system in systems]
+
+    def resamples() -> Iterator[tuple[Floats, ...]]:
+        tested = np.flatnonzero(examples >= LEAST_EXAMPLES)
+        for batch in batches(len(tested), 2 * len(systems) * RESAMPLES):
+            own_truth, *own = (matrix[:, tested[batch]] for matrix in (truth, *systems))
+            drawn = resample_f1(own_truth, own, *drawing[:3])
+            yield from zip(*(each.classes.T for each in drawn), strict=True)
+
+    waiting, none = resamples(), (np.zeros(0),) * len(systems)
+    for column, count in enumerate(examples.tolist()):
+        drawn = next(waiting) if count >= LEAST_EXAMPLES else none
+        yield [
+            Sampled(folds[:, column], own, count, drawing.test_to_training)
+            for folds, own in zip(by_fold, drawn, strict=True)
+        ]
+
+
+def document_ratios(
+    folds: Iterable[HeldOut], threshold: str, drawing: Drawing
+) -> dict[str, Sampled]:
+    """OVER_ALL_CLASSES, and precision and recall over all classes."""
+    parts, wholes = np.concatenate([_terms(fold, threshold) for fold in folds], axis=1)
+    examples = len(np.unique(drawing.groups[wholes[:, -1] > 0]))
+    by_fold = ratios_by_fold(parts, wholes, drawing.fold_of)
+    drawn = resample_ratios(parts, wholes, *drawing[:3])
+    return {
+        name: Sampled(folds, own, examples, drawing.test_to_training)
+        for name, folds, own in zip(_RATIOS, by_fold, drawn, strict=True)
+    }
+
+
+def _terms(fold: HeldOut, threshold: str) -> Floats:
+    """What each tested document adds above and below the line, in each of _RATIOS."""
+    truth, decisions = fold.truth.labels, fold.decisions(threshold)
+    labels, given, hits = (marks.sum(axis=1) for marks in (truth, decisions, truth * decisions))
+    ranked = document_measures(truth, fold.best).values()
+    parts = np.column_stack([2 * hits, *ranked, hits, hits])
+    wholes = np.column_stack([labels + given, *[labels > 0] * len(ranked), given, labels])
+    return np.stack([parts, wholes])

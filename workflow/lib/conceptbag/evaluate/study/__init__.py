@@ -1,0 +1,1 @@
+"""What only a study has: many candidates on the same folds."""

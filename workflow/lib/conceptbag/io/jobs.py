@@ -1,0 +1,71 @@
+"""What every workflow script needs: its settings, a log, and errors as one message."""
+
+import gc
+import json
+import os
+import resource
+import sys
+import time
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from conceptbag.errors import ConceptbagError
+from conceptbag.io.layout import RESULTS
+from conceptbag.io.recipes import forget_recipes, write_recipes
+from conceptbag.io.storage import write_text
+
+ERROR_PREFIX = "Error: "
+
+
+@contextmanager
+def job(snakemake: Any) -> Iterator[dict[str, Any]]:
+    """Yield a job's settings. Then record its recipe and cost, or log why it failed."""
+    started, log, settings = time.perf_counter(), snakemake.log[0], snakemake.params.settings
+    results = list(snakemake.output) if snakemake.input.get("changed") else []
+    # Sweeping numba's many objects, on import and at exit, takes a quarter of a short job.
+    gc.set_threshold(200_000)
+    try:
+        forget_recipes(results)
+        yield json.loads(settings)
+        write_recipes(results, settings, snakemake.input)
+        cost = {"seconds": round(time.perf_counter() - started, 3), "peak_mb": _peak_megabytes()}
+        write_text(log, json.dumps(cost) + "\n")
+    except (ConceptbagError, OSError) as error:
+        _log_failure(log, f"{ERROR_PREFIX}{error}\n")
+        sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except Exception:
+        _log_failure(log, traceback.format_exc())
+        raise
+    gc.freeze()
+
+
+def _log_failure(log: str, message: str) -> None:
+    try:
+        Path(log).write_text(message, encoding="utf-8")
+    except OSError:  # a full disk
+        sys.stderr.write(message)
+
+
+def _peak_megabytes() -> int:
+    unit = 1 if sys.platform == "darwin" else 1024
+    return round(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6)
+
+
+def logged_cost(log: str | os.PathLike[str]) -> dict[str, float]:
+    """The seconds and peak memory in a job's log; NaN if the log is gone."""
+    try:
+        return json.loads(Path(log).read_text(encoding="utf-8"))
+    except (OSError, ValueError):
+        return {"seconds": float("nan"), "peak_mb": float("nan")}
+
+
+def logged_errors(since: float) -> dict[str, Path]:
+    """The distinct messages with which jobs have stopped since a time, each with one log."""
+    logs = (log for log in Path(RESULTS).glob("*/logs/**/*.log") if log.stat().st_mtime >= since)
+    texts = {log.read_text(encoding="utf-8").strip(): log for log in sorted(logs, reverse=True)}
+    return {text: log for text, log in sorted(texts.items()) if text.startswith(ERROR_PREFIX)}

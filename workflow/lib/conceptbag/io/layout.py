@@ -1,0 +1,116 @@
+"""Where each result is. Rules take these patterns as they are, and others fill them in."""
+
+import re
+
+RESULTS = "results"
+
+CORPUS = "results/corpora/{corpus}.parquet"
+EMBEDDINGS = "results/corpora/{corpus}/{encoder}.npz"
+FETCH_LOG = "results/corpora/logs/fetch/{file}.log"
+
+STUDY = "results/{study}"
+TOKENS = STUDY + "/tokens.parquet"
+CHOSEN_PREPROCESSING = STUDY + "/preprocessing.json"
+FOLDS = STUDY + "/folds.parquet"
+CHECKED = STUDY + "/checked.txt"
+VOCABULARY = STUDY + "/vocabulary.npz"
+WORD_VECTORS = STUDY + "/word-vectors/{vectors}.npz"
+OWN_VECTORS = STUDY + "/own-vectors/{representation}.npz"
+
+_FOLD = STUDY + "/fold-{fold}"
+SPLIT = _FOLD + "/split.npz"
+BAG = _FOLD + "/{bag}.npz"
+CONCEPTS = _FOLD + "/concepts/{concepts}.npz"
+RANKING = _FOLD + "/rankings/{ranking}.npz"
+FEATURES = _FOLD + "/features/{representation}.npz"
+MODELS = _FOLD + "/models/{representation}/{learner}.npz"
+CURVE_POINT = _FOLD + "/curve/{share}.npz"
+UPPER_BOUND = _FOLD + "/upper-bounds/{representation}/{learner}.npz"
+
+SUMMARY = STUDY + "/summary.csv"
+FOLD_SCORES = STUDY + "/fold_scores.csv"
+SCORES = STUDY + "/scores.parquet"
+CLASSES = STUDY + "/classes.csv"
+BY_EXAMPLES = STUDY + "/by_examples.csv"
+WARNINGS = STUDY + "/warnings.csv"
+PREDICTIONS = STUDY + "/predictions.parquet"
+TUNING = STUDY + "/tuning.parquet"
+COSTS = STUDY + "/costs.csv"
+PREPROCESSING = STUDY + "/preprocessing.csv"
+UPPER_BOUNDS = STUDY + "/upper_bounds.csv"
+BREAKEVEN = STUDY + "/breakeven_by_features.csv"
+BEST_WORDS = STUDY + "/best_words.csv"
+CLUSTERS = STUDY + "/clusters/{representation}.csv"
+COMPARISONS = STUDY + "/comparisons.csv"
+
+OVERVIEW = STUDY + "/next_steps.json"
+CONFUSIONS = STUDY + "/confusions.csv"
+SUSPECTS = STUDY + "/suspect_labels.csv"
+CONFLICTS = STUDY + "/conflicting_labels.csv"
+COVERAGE = STUDY + "/coverage.csv"
+CURVE = STUDY + "/learning_curve.csv"
+CURVE_CLASSES = STUDY + "/learning_curve_classes.csv"
+LABEL_NEXT = STUDY + "/label_next.csv"
+
+REPORT = STUDY + "/report.html"
+FIGURES = STUDY + "/figures"
+MODEL = STUDY + "/model"
+EXPORT = STUDY + "/export/{representation}/{learner}"
+
+PAPER = STUDY + "/paper"
+LATEX_TABLES, MARKDOWN_TABLES = PAPER + "/tables.tex", PAPER + "/tables.md"
+LATEX_METHODS, MARKDOWN_METHODS = PAPER + "/methods.tex", PAPER + "/methods.md"
+REFERENCES = PAPER + "/references.bib"
+PAPER_TEXTS = (LATEX_TABLES, MARKDOWN_TABLES, LATEX_METHODS, MARKDOWN_METHODS, REFERENCES)
+
+# No study's name begins with an underscore.
+RANKS, LATEX_RANKS, MARKDOWN_RANKS = (f"results/_across/ranks.{to}" for to in ("csv", "tex", "md"))
+
+ALL = "all"  # the fold that trains on every labelled document, for a model to hand over
+FIGURE_NAMES = (
+    "heat-map",
+    "best-by-learner",
+    "score-against-time",
+    "gain-against-size",
+    "f1-against-k",
+    "f1-against-e",
+    "f1-against-xi",
+    "prebuilding",
+    "svm-c",
+    "svm-c-gamma",
+    "distortion",
+    "breakeven-against-features",
+    "tree-distance",
+    "learning-curve",
+)
+MODEL_DESCRIPTION, MODEL_ARRAYS, MODEL_MEMBERS = "model.json", "arrays.npz", "members.csv"
+MODEL_NOTES = "learned-from.txt"
+
+
+def fill(pattern: str, **wildcards: object) -> str:
+    """Fill in some wildcards, and leave the others."""
+    return re.sub(r"\{(\w+)\}", lambda found: str(wildcards.get(found[1], found[0])), pattern)
+
+
+def log_of(pattern: str) -> str:
+    """The log of the job that makes a result."""
+    return _mirrored(re.sub(r"\.(npz|parquet|csv|txt|html)$", "", pattern), "logs") + ".log"
+
+
+def recipe_of(path: str) -> str:
+    """The file that says what a result was made from."""
+    return _mirrored(path[path.index(f"{RESULTS}/") :], ".recipes") + ".json"
+
+
+def is_figure_file(name: str) -> bool:
+    stem, _, ending = name.rpartition(".")
+    return stem in FIGURE_NAMES and ending in ("svg", "pdf", "png")
+
+
+def is_model_file(name: str) -> bool:
+    return name in (MODEL_DESCRIPTION, MODEL_ARRAYS, MODEL_MEMBERS, MODEL_NOTES)
+
+
+def _mirrored(path: str, folder: str) -> str:
+    results, owner, rest = path.split("/", 2)
+    return f"{results}/{owner}/{folder}/{rest}"

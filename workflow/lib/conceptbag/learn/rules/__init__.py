@@ -1,0 +1,1 @@
+"""Decision rules, which take scores to labels, and their tuning."""

@@ -1,0 +1,63 @@
+"""Scores for training documents, from models that were fitted without them."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from conceptbag.arrays.matrices import Floats, Integers, Matrix, is_sparse
+from conceptbag.arrays.shortlists import best_in_rows, keeping, ranks, values_at, with_values
+from conceptbag.artifacts import Artifact
+from conceptbag.corpora.ties import Ties
+
+LIKELIEST_KEPT = 20
+
+
+@dataclass(frozen=True)
+class HeldOutScores(Artifact):
+    """Sparse, documents by classes: each document's likeliest classes and its true ones."""
+
+    rows: Integers  # which of the training documents these are
+    scores: Matrix
+    labels: Matrix
+    groups: Integers | None = None  # shared by identical texts; None before format version 4
+    units: Integers | None = None  # shared by related texts, and within a group
+    decisions: Matrix | None = None  # by rules that were tuned without the document
+
+    @classmethod
+    def of(cls, rows: Integers, scores: Matrix, labels: Matrix, *rest: Any) -> Self:
+        """From dense scores or a shortlist. A true class that a shortlist lacks has no score."""
+        labels = csr_array(labels)
+        if is_sparse(scores):
+            kept = keeping(scores, (ranks(scores) < LIKELIEST_KEPT) | values_at(labels, scores))
+        else:
+            likeliest = best_in_rows(scores, LIKELIEST_KEPT)
+            places = labels + with_values(likeliest, np.ones(likeliest.nnz, bool))
+            kept = with_values(places, values_at(scores, places))
+        return cls(rows, with_values(kept, kept.data.astype(np.float32)), labels, *rest)
+
+    def judging(self, ties: Ties) -> Self:
+        """Without the documents that are no random sample. `ties` are those of the `rows`."""
+        kept = np.flatnonzero(ties.judging(np.ones(len(self.rows), bool)))
+        parts = self.record().items()
+        return replace(self, **{name: own[kept] for name, own in parts if own is not None})
+
+    @property
+    def independent(self) -> Integers:
+        """A number for each document, shared by those that are alike by no mere chance."""
+        return next(own for own in (self.units, self.groups, self.rows) if own is not None)
+
+    def decisive(self, thresholds: Floats) -> Self:
+        """Only the scores of true classes, and those that any rule decides by or is unsure by."""
+        scores = self.scores
+        leads = with_values(scores, (scores.data - thresholds[scores.indices]).astype(np.float32))
+        is_near = (ranks(scores) < 2) | (ranks(leads) == 0)
+        kept = is_near | (scores.data > 0) | (leads.data > 0) | values_at(self.labels, scores)
+        return replace(self, scores=keeping(scores, kept))
+
+    def fits(self, classes: int) -> bool:
+        """Whether the parts fit each other and a model of so many classes."""
+        has_groups = all(a is None or a.shape == self.rows.shape for a in (self.groups, self.units))
+        matrices = (own for own in (self.scores, self.labels, self.decisions) if own is not None)
+        return has_groups and all(own.shape == (len(self.rows), classes) for own in matrices)

@@ -1,0 +1,1 @@
+"""The label tree, a learner for many classes."""

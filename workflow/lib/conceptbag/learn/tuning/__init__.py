@@ -1,0 +1,1 @@
+"""Choose a learner's parameters on inner folds."""

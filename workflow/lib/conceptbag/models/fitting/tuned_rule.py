@@ -1,0 +1,48 @@
+"""The automatic model's decision rule, from its held-out probabilities."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from conceptbag.arrays.matrices import Booleans, Matrix
+from conceptbag.corpora.raw.reader_input import listing
+from conceptbag.corpora.tables.annotations import mark_of
+from conceptbag.learn.rules.decisions import DecisionRule
+from conceptbag.learn.rules.skill import lacks_skill, withholding
+from conceptbag.learn.rules.thresholds import tune_on_probabilities
+
+_MOST_FOR_A_TAG = 0.4  # of the texts; between even answers, a weak guess beats a constant one
+
+
+def tuned_rule(
+    bounds: DecisionRule, classes: list[Any], beta: float, probabilities: Matrix, labels: Matrix
+) -> DecisionRule:
+    """A tag that the texts do not predict is withheld. A yes with its no counts as one tag.
+
+    Among other classes of which a text must have one, the likeliest is the best answer there is.
+    """
+    marks = list(map(mark_of, classes[:3]))
+    is_yes_or_no = bounds.gives_one and marks in ([True, False], [False, True])
+    if bounds.gives_one and not is_yes_or_no:
+        return tune_on_probabilities(bounds, probabilities, labels, beta)
+    lacks = lacks_skill(probabilities, labels)
+    if is_yes_or_no:
+        lacks &= labels.sum(axis=0) < _MOST_FOR_A_TAG * labels.shape[0]
+        if lacks.any():
+            return replace(bounds, thresholds=withholding(np.zeros(2), lacks), stakes=np.ones(2))
+    bounds = replace(bounds, thresholds=withholding(bounds.thresholds, lacks))
+    wanted = np.array(marks) if is_yes_or_no and beta > 1 else None
+    return tune_on_probabilities(bounds, probabilities, labels, beta, wanted)
+
+
+def skill_notes(rule: DecisionRule, names: list[Any], lacks: Booleans) -> Iterator[str]:
+    """Names the classes that the texts do not predict."""
+    is_withheld = np.isinf(rule.thresholds) & (rule.stakes is not None or not rule.gives_one)
+    if is_withheld.any():
+        listed = listing([str(names[at]) for at in np.flatnonzero(is_withheld)], "; ")
+        yield f"Never given, since held-out texts show no skill in predicting them: {listed}."
+    elif lacks.any():
+        listed = listing([str(names[at]) for at in np.flatnonzero(lacks)], "; ")
+        yield f"Given only by guessing, since held-out texts show no skill in them: {listed}."

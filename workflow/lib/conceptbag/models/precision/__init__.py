@@ -1,0 +1,1 @@
+"""Deciding at a precision: which answers are accepted, and which go to review."""

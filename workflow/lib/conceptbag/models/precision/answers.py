@@ -1,0 +1,64 @@
+"""The labels that a decision rule gives, with how sure each is."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from conceptbag.arrays.matrices import Booleans, Floats, Matrix, is_sparse
+from conceptbag.arrays.shortlists import best_in_rows, ranks, row_numbers, values_at, with_values
+from conceptbag.learn.rules.decisions import DecisionRule
+from conceptbag.learn.rules.held_out_scores import LIKELIEST_KEPT
+
+
+class Answers(NamedTuple):
+    """Sureness is a probability, if scores are. Else it is the lead over the threshold or rival."""
+
+    labels: Matrix  # sparse, texts by classes: the sureness of each given label
+    sureness: Floats  # of a text's least sure label; with none, minus that of its best class
+
+    @classmethod
+    def of(cls, scores: Matrix, rule: DecisionRule, calibrated: bool, lifts: Floats) -> Self:
+        """`lifts` takes each class to an even mix, in which a lone label may be less sure."""
+        given = csr_array(rule(scores))
+        if not (calibrated or rule.gives_one):
+            scores = _less(scores, rule.thresholds)
+        first, second = best_two(scores).T
+        rows = row_numbers(given)
+        # In single precision, as held-out scores are kept.
+        own = values_at(scores, given).astype(np.float32)
+        if rule.gives_one and not calibrated:
+            own -= second[rows]
+        elif rule.gives_one:
+            own = np.minimum(own, _if_even(scores, given, own, lifts))
+        sureness = np.where(np.diff(given.indptr), np.inf, -first).astype(np.float32)
+        np.minimum.at(sureness, rows, own)
+        return cls(with_values(given, own), sureness)
+
+    @property
+    def has_label(self) -> Booleans:
+        return np.diff(self.labels.indptr) > 0
+
+
+def best_two(scores: Matrix) -> Floats:
+    """Each text's highest score and its next. Where a shortlist has too few, its lowest stands."""
+    best = best_in_rows(scores, 2)
+    two = np.full((scores.shape[0], 2), best.data.min(initial=0), np.float32)
+    two[row_numbers(best), ranks(best)] = best.data
+    return two
+
+
+def _if_even(scores: Matrix, given: Matrix, own: Floats, lifts: Floats) -> Floats:
+    """Each given label's probability in another mix of classes (Saerens et al. 2002)."""
+    best = best_in_rows(scores, LIKELIEST_KEPT)
+    best = with_values(best, best.data.astype(np.float32).astype(float))
+    rows, own_lifts = row_numbers(given), lifts[given.indices]
+    # The classes that are not listed weigh as the label's own.
+    more = (best @ lifts[:-1])[rows] / own_lifts - best.sum(axis=1)[rows]
+    return (own / np.maximum(1 + more, 1)).astype(np.float32)
+
+
+def _less(scores: Matrix, thresholds: Floats) -> Matrix:
+    if is_sparse(scores):
+        return with_values(scores, scores.data - thresholds[scores.indices])
+    return scores - thresholds

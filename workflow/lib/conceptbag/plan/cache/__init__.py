@@ -1,0 +1,1 @@
+"""Tell whether a result is still current."""

@@ -1,0 +1,110 @@
+"""What a job's result depends on besides its settings: its source, and libraries' versions."""
+
+import ast
+import hashlib
+from collections.abc import Iterable
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+from typing import Any, NamedTuple
+
+_PACKAGE = Path(__file__).parents[2]
+# These change no result.
+_PLUMBING = ("errors", "io")
+# The libraries that can, each by the name that it is imported as.
+LIBRARIES = {
+    "Bio": "biopython",
+    "RAKE": "python-rake",
+    "sklearn": "scikit-learn",
+    "python_calamine": "python-calamine",
+    "rispy": "rispy",
+    "dateutil": "python-dateutil",
+    "sentence_transformers": "sentence-transformers",
+    **{
+        name: name
+        for name in (
+            "jinja2",
+            "lxml",
+            "matplotlib",
+            "nltk",
+            "numba",
+            "numpy",
+            "onnxruntime",
+            "openpyxl",
+            "pandas",
+            "py3langid",
+            "pyarrow",
+            "rdflib",
+            "regex",
+            "scipy",
+            "tokenizers",
+            "torch",
+            "transformers",
+        )
+    },
+}
+# Other jobs import these too, but read the embeddings from a file.
+_ENCODER_LIBRARIES = {"onnxruntime", "sentence_transformers", "tokenizers", "torch", "transformers"}
+
+
+class _Source(NamedTuple):
+    digest: bytes  # of the code, without comments, docstrings or layout
+    imports: list[str]
+
+
+def _file_of(module: str) -> Path | None:
+    package, *parts = module.split(".")
+    if package != _PACKAGE.name or not parts or parts[0] in _PLUMBING:
+        return None
+    path = _PACKAGE.joinpath(*parts)
+    return next((f for f in (path.with_suffix(".py"), path / "__init__.py") if f.is_file()), None)
+
+
+@cache
+def _parsed(file: Path) -> _Source:
+    tree, imports = ast.parse(file.read_bytes()), []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ImportFrom) and node.module:
+            imports += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+        elif isinstance(node, ast.Import):
+            imports += [alias.name for alias in node.names]
+        elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
+            node.body = node.body[ast.get_docstring(node, clean=False) is not None :]
+    return _Source(hashlib.sha256(ast.unparse(tree).encode()).digest(), imports)
+
+
+def source_files(script: Path, modules: Iterable[str] = ()) -> set[Path]:
+    """A script, some modules that it loads by name, and all of the library that they import."""
+    found: set[Path] = set()
+    waiting = [script, *filter(None, map(_file_of, modules))]
+    while waiting:
+        file = waiting.pop()
+        if file not in found:
+            found.add(file)
+            waiting += _imported_files(file)
+    return found
+
+
+@cache
+def _imported_files(file: Path) -> list[Path]:
+    return list(filter(None, map(_file_of, _parsed(file).imports)))
+
+
+@cache
+def fingerprint(script: Path, modules: tuple[str, ...] = ()) -> dict[str, Any]:
+    sources = sorted(map(_parsed, source_files(script, modules)))
+    imported = {module.partition(".")[0] for source in sources for module in source.imports}
+    if script.stem not in ("encode_corpus", "find_word_vectors"):
+        imported -= _ENCODER_LIBRARIES
+    return {
+        "source": hashlib.sha256(b"".join(source.digest for source in sources)).hexdigest()[:16],
+        "versions": {LIBRARIES[name]: _version(name) for name in imported & LIBRARIES.keys()},
+    }
+
+
+@cache
+def _version(module: str) -> str | None:
+    try:
+        return metadata.version(LIBRARIES[module])
+    except metadata.PackageNotFoundError:
+        return None

@@ -1,0 +1,1 @@
+"""Which documents are learned from and which are tested: folds, groups and time."""

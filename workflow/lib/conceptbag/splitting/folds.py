@@ -1,0 +1,304 @@
+"""Divide a study's labelled documents into folds, once, for all its candidates."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import compress
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from conceptbag.arrays.labels import classes_of, sparse_labels
+from conceptbag.arrays.matrices import Booleans, Integers, Matrix
+from conceptbag.corpora.ties import NO_TIES, Ties, group_sizes
+from conceptbag.errors import InputError
+from conceptbag.io.layout import ALL
+from conceptbag.io.storage import PathLike, atomic_path
+from conceptbag.limits import MAX_DENSE_CLASSES
+from conceptbag.settings.study import Evaluation
+from conceptbag.splitting.by_time import (
+    LATER_HALF,
+    UsedAndHeldOut,
+    growing_windows,
+    latest_windows,
+    used_and_held_out,
+    used_for,
+)
+from conceptbag.splitting.stratified import (
+    NEVER_HELD_OUT,
+    Split,
+    held_out_parts,
+    stratified_folds,
+    stratified_holdout,
+)
+from conceptbag.text.tokens import Tokens
+
+SCORED = "scored"
+TOO_FEW = "too few examples"
+TOO_FEW_NEGATIVES = "too few counter-examples"
+
+_HOLDOUT_TEST_SHARE = 0.2
+_METADATA_KEY, _COUNTS_KEY = b"conceptbag", b"conceptbag.counts"
+_POOL_KEY = b"conceptbag.unlabelled"
+
+
+@dataclass(frozen=True)
+class Folds:
+    """A row for each labelled document."""
+
+    rows: Integers  # in the tokens table
+    ids: list[str]
+    labels: list[list[str]]
+    groups: Integers  # shared by texts with the same terms
+    fold_of: Integers  # the fold of the first repeat that tests the document, or -1
+    statuses: dict[str, str]  # of each class
+    counts: dict[str, int]  # of the tokens table
+    ties: Ties = NO_TIES  # with dates only if the split is by time
+    unlabelled: Integers | None = None  # with ties: their rows in the tokens table
+    unlabelled_ties: Ties = NO_TIES
+    related: Integers | None = None  # shared within a thread or the like, if those were looked for
+
+    @property
+    def kin(self) -> Integers:
+        """Shared by the texts that go together for their words alone."""
+        return self.groups if self.related is None else self.related
+
+    @property
+    def related_sizes(self) -> Integers:
+        """Of the groups of related texts that were found."""
+        return group_sizes(np.zeros(0, int) if self.related is None else self.related)
+
+    @cached_property
+    def units(self) -> Integers:
+        """What is dealt into folds, and resampled, as a whole."""
+        return self.ties.units(self.kin)
+
+    def places(self, rows: Integers) -> Integers:
+        """Of rows of the tokens table."""
+        return np.searchsorted(self.rows, rows)
+
+    def training(self, fold: int) -> Booleans:
+        """Of a fold of the first repeat."""
+        return used_for(self.fold_of == fold, self.ties.dates)
+
+    @property
+    def parts(self) -> UsedAndHeldOut:
+        """The training and the test documents of each fold of the first repeat."""
+        return _parts(self.fold_of, self.ties)
+
+    @property
+    def scored_classes(self) -> list[str]:
+        return [name for name, status in self.statuses.items() if status == SCORED]
+
+    @property
+    def has_many_classes(self) -> bool:
+        return len(self.statuses) > MAX_DENSE_CLASSES
+
+    @property
+    def leading_measure(self) -> str:
+        """What ranks the candidates. Of many classes, most are too small to be scored."""
+        return "micro_f1_all_classes" if self.has_many_classes else "micro_f1"
+
+    @property
+    def label_matrix(self) -> Matrix:
+        """Sparse, documents by all the corpus's classes."""
+        return sparse_labels(self.labels, list(self.statuses))
+
+    def take(self, kept: Booleans) -> "Folds":
+        ids, labels = list(compress(self.ids, kept)), list(compress(self.labels, kept))
+        arrays = {key: getattr(self, key)[kept] for key in ("rows", "groups", "fold_of")}
+        arrays["related"] = None if self.related is None else self.related[kept]
+        return replace(self, ids=ids, labels=labels, ties=self.ties.take(kept), **arrays)
+
+    def split(self, fold: str, evaluation: Evaluation, seed: int) -> Split:
+        """A later repeat is drawn here, so that no stored file depends on how many there are."""
+        repeat, place = (0, 0) if fold == ALL else divmod(int(fold), evaluation.folds_a_repeat)
+        fold_of = self.fold_of
+        if repeat and evaluation.split in ("folds", "holdout"):
+            seed = int(np.random.SeedSequence([seed, repeat]).generate_state(1)[0])
+            labels = sparse_labels(self.labels, list(self.statuses))
+            fold_of = _drawn(labels, self.units, evaluation, seed)
+        tested = (fold_of == place) & (fold != ALL) & (not repeat or fold_of is not self.fold_of)
+        if fold != ALL and not tested.any():
+            raise InputError(f"There is no fold {fold}: they count from 0 to {self.fold_of.max()}.")
+        used = ~tested if fold == ALL else used_for(tested, self.ties.dates)
+        classes = classes_of(compress(self.labels, used))
+        labels = sparse_labels(self.labels, classes)
+        labels = labels if self.has_many_classes else labels.toarray()
+        ties, tested = self.ties.take(used), self.ties.judging(tested)
+        inner_ties = ties.with_related(self.kin[used])
+        inner, by_time = _inner_folds(labels[used], inner_ties, evaluation, seed + 1)
+        return Split(
+            classes,
+            self.rows[used],
+            self.rows[tested],
+            labels[used],
+            labels[tested],
+            inner,
+            self.counts,
+            *ties,
+            by_time,
+            self._withheld(tested),
+            evaluation.keep_related,
+        )
+
+    def _withheld(self, tested: Booleans) -> Integers | None:
+        """The unlabelled rows of the tested groups, and those that are not of the past."""
+        if self.unlabelled is None or not tested.any():
+            return None
+        own, is_withheld = self.unlabelled_ties, np.zeros(len(self.unlabelled), bool)
+        if own.groups is not None and self.ties.groups is not None:
+            is_withheld |= np.isin(own.groups, self.ties.groups[tested])
+        if own.dates is not None and self.ties.dates is not None:
+            is_withheld |= own.dates >= self.ties.dates[tested].min()
+        return self.unlabelled[is_withheld]
+
+    def save(self, path: PathLike) -> None:
+        columns = {
+            "row": self.rows,
+            "id": self.ids,
+            "labels": pa.array(self.labels, pa.list_(pa.string())),
+            "group": self.groups,
+            "fold": self.fold_of,
+        }
+        columns |= self.ties.columns() | ({} if self.related is None else {"related": self.related})
+        arrays = (self.unlabelled, *self.unlabelled_ties)
+        pool = [None if own is None else own.tolist() for own in arrays]
+        described = {_METADATA_KEY: self.statuses, _COUNTS_KEY: self.counts, _POOL_KEY: pool}
+        metadata = {key: json.dumps(value) for key, value in described.items()}
+        with atomic_path(path) as scratch:
+            pq.write_table(pa.table(columns, metadata=metadata), scratch)
+
+    @classmethod
+    def load(cls, path: PathLike) -> "Folds":
+        table = pq.ParquetFile(path).read()
+        columns, metadata = table.to_pydict(), table.schema.metadata
+        rows, groups, fold_of = (np.array(columns[name]) for name in ("row", "group", "fold"))
+        pool = json.loads(metadata[_POOL_KEY])
+        unlabelled, *ties = (None if own is None else np.array(own, int) for own in pool)
+        return cls(
+            rows,
+            columns["id"],
+            columns["labels"],
+            groups,
+            fold_of,
+            json.loads(metadata[_METADATA_KEY]),
+            json.loads(metadata[_COUNTS_KEY]),
+            Ties.in_table(table),
+            unlabelled,
+            Ties(*ties),
+            np.array(columns["related"]) if "related" in columns else None,
+        )
+
+
+def make_folds(
+    tokens: Tokens, evaluation: Evaluation, seed: int, related: Integers | None = None
+) -> Folds:
+    """`related` has a number for each labelled document, shared within a thread or the like."""
+    rows = np.flatnonzero([labels is not None for labels in tokens.labels])
+    names = [tokens.labels[row] or [] for row in rows]
+    classes, groups = list(tokens.class_sizes), tokens.groups[rows]
+    labels = sparse_labels(names, classes)
+    if np.isin(labels.sum(axis=0), (0, len(rows))).all():
+        raise InputError(
+            f"There is only one class: every document has {', '.join(names[0]) or 'no class'}. "
+            "A classifier needs at least two. Check the corpus's labels setting."
+        )
+    all_ties = tokens.ties if evaluation.split == "time" else tokens.ties._replace(dates=None)
+    ties, ids = all_ties.take(rows), [tokens.ids[row] for row in rows]
+    if evaluation.split == "given":
+        fold_of = _given_split([tokens.splits[row] for row in rows])
+    elif evaluation.split == "time":
+        fold_of = _by_time(ties, ids, evaluation.folds)
+    else:
+        ties.check_groups(max(2, evaluation.folds_a_repeat))
+        units = ties.units(groups if related is None else related)
+        fold_of = _drawn(labels, units, evaluation, seed)
+    parts, count = _parts(fold_of, ties), evaluation.folds_a_repeat
+    statuses = dict(zip(classes, _statuses(labels, parts, count), strict=True))
+    if SCORED not in statuses.values() and not _has_figures_over_all(labels, parts, count):
+        keys = [
+            key for key, own in zip(("group", "date"), ties[:2], strict=True) if own is not None
+        ]
+        raise InputError(
+            f"No class can be scored: none has examples in all {count} test "
+            "parts and their training parts. "
+            f"The largest has {labels.sum(axis=0).max()} of "
+            f"{len(rows)} documents, and {len(set(groups))} of those differ in their terms. "
+            f"Check the {' and the '.join(['labels', *keys])} setting, or use fewer folds."
+        )
+    folds = Folds(rows, ids, names, groups, fold_of, statuses, tokens.counts, ties, related=related)
+    if not ties.columns():
+        return folds
+    unlabelled = tokens.unlabelled
+    return replace(folds, unlabelled=unlabelled, unlabelled_ties=all_ties.take(unlabelled))
+
+
+def _parts(fold_of: Integers, ties: Ties) -> UsedAndHeldOut:
+    """A reviewed document is left out of its fold's training part, but is not tested."""
+    return [(used, ties.judging(own)) for used, own in used_and_held_out(fold_of, ties.dates)]
+
+
+def _drawn(labels: Matrix, units: Integers, evaluation: Evaluation, seed: int) -> Integers:
+    if evaluation.split == "holdout":
+        return stratified_holdout(labels, units, _HOLDOUT_TEST_SHARE, seed)
+    return stratified_folds(labels, units, evaluation.folds, seed)
+
+
+def _inner_folds(
+    labels: Matrix, ties: Ties, evaluation: Evaluation, seed: int
+) -> tuple[Integers, bool]:
+    """And whether they are by time. The groups of `ties` include the related texts."""
+    units = np.asarray(ties.groups)
+    share, count = evaluation.validation_share, evaluation.inner_folds
+    windows = latest_windows(ties, 1 if share else count, share or LATER_HALF)
+    if windows is not None:
+        return windows, True
+    if share:
+        return stratified_holdout(labels, units, share, seed), False
+    return stratified_folds(labels, units, count, seed), False
+
+
+def _by_time(ties: Ties, ids: list[str], count: int) -> Integers:
+    ties.check_dated(ids, "split: time")
+    if (dates := len(np.unique(np.asarray(ties.dates)))) <= count:
+        raise InputError(
+            f"split: time with {count} folds needs {count + 1} different dates, and the labelled "
+            f"documents have {dates}. Use fewer folds, or finer dates."
+        )
+    fold_of = growing_windows(ties, count)
+    if len(list(held_out_parts(fold_of))) < count:
+        raise InputError(
+            "With group, split: time tests only the groups that are new in a window, and some "
+            "window has none. Use fewer folds, or leave out group to test known groups too."
+        )
+    return fold_of
+
+
+def _given_split(splits: list[str | None]) -> Integers:
+    if None in splits or len(set(splits)) < 2:
+        raise InputError(
+            "split: given needs every labelled document marked train or test, and some of each. "
+            f"There are {splits.count('train'):,} train, {splits.count('test'):,} test and "
+            f"{splits.count(None):,} unmarked. Set the corpus's split column, or use folds."
+        )
+    return np.where(np.array(splits) == "test", 0, NEVER_HELD_OUT)
+
+
+def _has_figures_over_all(labels: Matrix, parts: UsedAndHeldOut, folds: int) -> bool:
+    """Many classes are judged together, so it is enough that some test label can be learned."""
+    learnt = (labels[tested].sum(axis=0) * labels[used].sum(axis=0) for used, tested in parts)
+    return labels.shape[1] > MAX_DENSE_CLASSES and len(parts) == folds and any(map(np.any, learnt))
+
+
+def _statuses(labels: Matrix, parts: UsedAndHeldOut, folds: int) -> Iterator[str]:
+    in_every_part = np.full(labels.shape[1], len(parts) == folds)
+    has_negatives = np.ones(labels.shape[1], bool)
+    for used, tested in parts:
+        trained = labels[used].sum(axis=0)
+        in_every_part &= (trained > 0) & (labels[tested].sum(axis=0) > 0)
+        has_negatives &= trained < used.sum()
+    for present, contrasted in zip(in_every_part, has_negatives, strict=True):
+        yield TOO_FEW if not present else SCORED if contrasted else TOO_FEW_NEGATIVES

@@ -1,0 +1,116 @@
+"""Stratified parts of labelled documents, for single- and multi-label data alike."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from heapq import heapify, heappop, heappush
+
+import numpy as np
+
+from conceptbag.arrays.matrices import Booleans, Integers, Matrix
+from conceptbag.artifacts import Artifact
+from conceptbag.corpora.ties import Ties
+
+NEVER_HELD_OUT = -1
+
+
+@dataclass(frozen=True)
+class Split(Artifact):
+    """One fold. Every matrix of a fold has the `train` rows first and then the `test` rows."""
+
+    classes: list[str]  # those of the training rows, whatever the test rows have
+    train: Integers  # rows of the tokens table
+    test: Integers
+    train_labels: Matrix  # sparse if the corpus has more than MAX_DENSE_CLASSES
+    test_labels: Matrix
+    inner_fold: Integers  # for each training row, the inner fold that holds it out
+    counts: dict[str, int] = field(default_factory=dict)  # of all terms, to size the jobs by
+    groups: Integers | None = None  # of the training rows, if the corpus has `group`
+    dates: Integers | None = None  # their ranks, if the split is by time
+    reviewed: Integers | None = None  # see `Ties`
+    inner_by_time: bool = False  # the dates allow inner folds by time too
+    withheld: Integers | None = None  # unlabelled rows of the test part's groups, or of its time
+    keep_related: bool = True  # as the study's key says
+
+    @property
+    def ties(self) -> Ties:
+        return Ties(self.groups, self.dates, self.reviewed)
+
+    @property
+    def inner_dates(self) -> Integers | None:
+        return self.dates if self.inner_by_time else None
+
+    def may_see(self, unlabelled: Integers) -> Integers:
+        return unlabelled if self.withheld is None else np.setdiff1d(unlabelled, self.withheld)
+
+
+def held_out_parts(fold_of: Integers) -> Iterator[Booleans]:
+    return (fold_of == fold for fold in np.unique(fold_of) if fold != NEVER_HELD_OUT)
+
+
+def stratify(labels: Matrix, groups: Integers, shares: Sequence[float], seed: int) -> Integers:
+    """Deal documents into parts of the given shares, keeping each group whole.
+
+    This is iterative stratification (Sechidis, Tsoumakas and Vlahavas 2011): the class with the
+    fewest documents left goes first, and each goes to the part that most lacks that class.
+    """
+    # Numbered by first appearance, so that only which documents go together matters.
+    _, firsts, group_of = np.unique(groups, return_index=True, return_inverse=True)
+    group_of = np.argsort(np.argsort(firsts))[group_of]
+    sizes = np.bincount(group_of)
+    shuffled = np.random.default_rng(seed).permutation(len(sizes))
+    shuffled = shuffled[np.argsort(-sizes[shuffled], kind="stable")]
+    group_of, sizes = np.argsort(shuffled)[group_of], sizes[shuffled]  # now in the order of dealing
+    holds = _classes_by_group(labels, group_of)
+    holders, totals = holds.tocsc(), holds.sum(axis=0)
+    # Plain lists, a row for each class, since the loop below takes one group at a time.
+    left, lacks = totals.tolist(), np.outer(totals, shares).tolist()
+    has = [[False] * len(shares) for _ in left]
+    room, size_of = np.multiply(shares, sizes.sum()).tolist(), sizes.tolist()
+    part_of, parts = np.full(len(sizes), -1), range(len(shares))
+    queue = [(count, label) for label, count in enumerate(left) if count]
+    heapify(queue)
+    while queue:
+        queued, label = heappop(queue)
+        if queued != left[label]:  # it has been queued again since, with fewer
+            continue
+        waiting = holders.indices[holders.indptr[label] : holders.indptr[label + 1]]
+        changed = set()
+        for group in waiting[part_of[waiting] < 0].tolist():
+            entries = slice(holds.indptr[group], holds.indptr[group + 1])
+            columns = holds.indices[entries].tolist()
+            missing = [sum([not has[column][part] for column in columns]) for part in parts]
+            wants = zip(has[label], lacks[label], missing, room, parts, strict=True)
+            part = max([(not got, round(lack, 6), *rest) for got, lack, *rest in wants])[-1]
+            part_of[group] = part
+            for column, held in zip(columns, holds.data[entries].tolist(), strict=True):
+                lacks[column][part] -= held
+                left[column] -= held
+                has[column][part] = True
+            room[part] -= size_of[group]
+            changed.update(columns)
+        for column in changed:
+            if left[column]:
+                heappush(queue, (left[column], column))
+    return part_of[group_of]
+
+
+def _classes_by_group(labels: Matrix, group_of: Integers) -> Matrix:
+    """Counts of documents. A last column makes those without a class a stratum of their own."""
+    from scipy.sparse import csr_array
+
+    documents, classes = labels.nonzero()
+    bare = np.flatnonzero(np.bincount(documents, minlength=len(group_of)) == 0)
+    rows = group_of[np.concatenate([documents, bare])]
+    columns = np.concatenate([classes, np.full(len(bare), labels.shape[1])])
+    shape = (group_of.max(initial=-1) + 1, labels.shape[1] + 1)
+    return csr_array((np.ones(len(rows), np.int32), (rows, columns)), shape)
+
+
+def stratified_folds(labels: Matrix, groups: Integers, count: int, seed: int) -> Integers:
+    return stratify(labels, groups, [1 / count] * count, seed)
+
+
+def stratified_holdout(labels: Matrix, groups: Integers, share: float, seed: int) -> Integers:
+    """Fold 0 for the held-out share. A class's only document stays in the larger part."""
+    held_out = stratify(labels, groups, [share, 1 - share], seed) == 0
+    return np.where(held_out, 0, NEVER_HELD_OUT)

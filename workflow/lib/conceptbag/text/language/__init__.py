@@ -1,0 +1,1 @@
+"""What depends on the language and the script: recognition, stop lists and stemmers."""

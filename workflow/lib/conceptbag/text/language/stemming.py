@@ -1,0 +1,82 @@
+"""Each language's stemmer and stop list."""
+
+import sys
+from collections.abc import Callable
+from functools import cache, partial
+from importlib import import_module
+from importlib.util import find_spec, module_from_spec
+from typing import Any
+
+from conceptbag.text.language.function_words import FUNCTION_WORDS
+
+# Romanian is typed with a comma below these letters, or with a cedilla.
+_CEDILLAS, _COMMAS = "şţŞŢ", "șțȘȚ"
+
+
+def stop_words(language: str) -> list[str]:
+    """The SMART list for English (Täckström 2005, §6.3), and function words for the others."""
+    if language == "none":
+        return []
+    if language == "english":
+        from RAKE import SmartStopList
+
+        return sorted(set(SmartStopList()))
+    return sorted(set(FUNCTION_WORDS[language].split()))
+
+
+def with_commas(text: str) -> str:
+    """Romanian's letters in their standard form."""
+    return _replaced(text, _CEDILLAS, _COMMAS)
+
+
+def _replaced(text: str, letters: str, others: str) -> str:
+    for letter, other in zip(letters, others, strict=True):  # far quicker than translate
+        text = text.replace(letter, other)
+    return text
+
+
+def stemmer(language: str, old_stems: bool = False) -> Callable[[str], str]:
+    """Porter's original algorithm for English, and Snowball for the others.
+
+    `old_stems` gives those that models of format versions 1 to 3 were fitted on.
+    """
+    if language == "none":
+        return str
+    if language == "english":
+        kind = _nltk_stemmers("porter").PorterStemmer
+        return partial(kind(kind.ORIGINAL_ALGORITHM).stem, to_lowercase=False)
+    if language == "arabic":
+        return partial(_arabic_stem, old_stems=old_stems)
+    stem = _nltk_stemmers("snowball").SnowballStemmer(language).stem
+    if language == "romanian" and not old_stems:  # nltk's endings have cedillas
+        return lambda word: with_commas(stem(_replaced(word, _COMMAS, _CEDILLAS)))
+    return stem
+
+
+def _arabic_stem(word: str, old_stems: bool) -> str:
+    """nltk's stemmer keeps state from one word to the next, so each word gets a new one."""
+    fresh = _nltk_stemmers("snowball").ArabicStemmer()
+    # A shared stemmer sets this within a corpus's first few words, and never clears it.
+    fresh.suffixes_verb_step1_success = old_stems
+    return fresh.stem(word)
+
+
+@cache
+def _nltk_stemmers(module: str) -> Any:
+    """Importing nltk takes seconds, and loads scikit-learn. Its stemmers need nothing of that."""
+    if "nltk" in sys.modules:
+        return import_module(f"nltk.stem.{module}")
+    try:
+        for package in ("nltk", "nltk.stem", "nltk.corpus"):  # there, but with their code not run
+            spec: Any = find_spec(package)
+            sys.modules[package] = module_from_spec(spec)
+        vars(sys.modules["nltk.corpus"])["stopwords"] = None
+        return import_module(f"nltk.stem.{module}")
+    except ImportError:  # a later nltk may need more of itself
+        pass
+    finally:
+        for name in [name for name in sys.modules if name.partition(".")[0] == "nltk"]:
+            del sys.modules[name]
+    import nltk.stem
+
+    return getattr(nltk.stem, module)
