@@ -29,7 +29,7 @@ from conceptbag.represent.encoder import Encoder
 from conceptbag.settings.study import Evaluation, Language
 from conceptbag.settings.validation import validate
 
-# In classes. benchmarks/crossover.py measures where ranking overtakes stacking.
+# In classes. benchmarks/many_classes/crossover.py measures where ranking overtakes stacking.
 _MOST_STACKED, _MOST_STACKED_WITH_ONE_LABEL = 100, 200
 # At full weight, a sheet of mere errors teaches no more, and makes the estimate far too low.
 _REVIEWED_WEIGHT = 0.5

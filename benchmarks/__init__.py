@@ -1,0 +1,1 @@
+"""Measurements behind docs/results.md. Run one from the checkout's root, with `python -m`."""

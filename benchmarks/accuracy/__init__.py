@@ -1,0 +1,1 @@
+"""How accurate the automatic model and the representations are, with all labels."""

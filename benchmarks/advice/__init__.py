@@ -1,0 +1,1 @@
+"""Whether the lists of texts to check or to label next save work."""

@@ -1,0 +1,1 @@
+"""Whether estimates, intervals and precision targets hold on new texts."""

@@ -1,0 +1,1 @@
+"""The automatic model with a few labels a class, and unlabelled texts."""

@@ -1,0 +1,1 @@
+"""What several benchmarks use: corpora, peers, timing and printing."""
