@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 
 from benchmarks.shared import harness
-from conceptbag.auto.ensemble import FittedMember
-from conceptbag.auto.members import DEFAULT_MEMBERS, ENCODER, MEMBERS, TrainingData
-from conceptbag.auto.training import MemberScores, fit_ensemble
+from conceptbag.auto.stacking.ensemble import FittedMember
+from conceptbag.auto.stacking.members import DEFAULT_MEMBERS, ENCODER, MEMBERS, TrainingData
+from conceptbag.auto.stacking.training import MemberScores, fit_ensemble
 from conceptbag.corpora.ties import NO_TIES
 from conceptbag.learn.measures import Confusion, best_cut
 from conceptbag.learn.rules.label_bounds import label_bounds

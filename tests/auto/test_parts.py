@@ -4,8 +4,8 @@ from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
-from conceptbag.auto.members import relevance_frequency
-from conceptbag.auto.stacking import fit_stack
+from conceptbag.auto.stacking.members import relevance_frequency
+from conceptbag.auto.stacking.stack import fit_stack
 from conceptbag.learn.measures import Confusion, best_cut
 from conceptbag.learn.rules.decisions import DecisionRule
 from conceptbag.learn.rules.thresholds import tune_on_probabilities

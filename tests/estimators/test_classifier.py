@@ -13,8 +13,8 @@ from sklearn.svm import LinearSVC
 
 from conceptbag import AutoClassifier, BagOfConcepts, WordClusters
 from conceptbag.arrays.labels import label_matrix
-from conceptbag.auto.members import ENCODER, MEMBERS
-from conceptbag.auto.training import fit_ensemble
+from conceptbag.auto.stacking.members import ENCODER, MEMBERS
+from conceptbag.auto.stacking.training import fit_ensemble
 from conceptbag.errors import ConceptbagError
 from conceptbag.learn.measures import Confusion
 from invented import WORDS, class_words, make_corpus

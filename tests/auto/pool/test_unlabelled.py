@@ -6,11 +6,11 @@ from sklearn.linear_model import Ridge
 from typer.testing import CliRunner
 
 from conceptbag import AutoClassifier
-from conceptbag.auto.class_names import readable_names
 from conceptbag.auto.pool import selection, teaching
 from conceptbag.auto.pool.selection import Unlabelled
 from conceptbag.auto.pool.trial import try_pool
 from conceptbag.auto.ranking import training as ranking
+from conceptbag.auto.stacking.class_names import readable_names
 from conceptbag.cli.main import app
 from conceptbag.errors import ConceptbagError
 from conceptbag.models.fitting.auto import fit_auto

@@ -42,7 +42,7 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
     the same kind. With many classes, it shortlists and ranks them.
 
     language: picks the stemmer and stop list, or is "none". By default it is recognised.
-    members: names from `conceptbag.auto.members.MEMBERS`, in place of the default ones.
+    members: names from `conceptbag.auto.stacking.members.MEMBERS`, in place of the default ones.
     encoder: a sentence model's name on Hugging Face, or its folder, as one more member.
     beta: above 1, thresholds favour recall; below 1, precision.
     n_jobs: threads for fitting and for an encoder; all cores by default. No result depends on it.

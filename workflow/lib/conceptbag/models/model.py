@@ -66,7 +66,7 @@ class Scorer(Protocol):
 
 # Imported by name, since the ranker brings in numba, which takes a second to load.
 _SCORERS = {
-    "auto": ("conceptbag.auto.ensemble", "Ensemble"),
+    "auto": ("conceptbag.auto.stacking.ensemble", "Ensemble"),
     "ranker": ("conceptbag.auto.ranking.ranker", "Ranker"),
     "candidate": ("conceptbag.models.candidate", "CandidateScorer"),
 }

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from conceptbag.arrays.matrices import Booleans, Floats, Matrix
-from conceptbag.auto.ensemble import FittedMember
 from conceptbag.auto.pool.space import PoolSpace
 from conceptbag.auto.pool.teaching import (
     Features,
@@ -16,6 +15,7 @@ from conceptbag.auto.pool.teaching import (
     on_concepts,
     self_trained,
 )
+from conceptbag.auto.stacking.ensemble import FittedMember
 from conceptbag.learn.class_model import rescaling_model
 from conceptbag.splitting.by_time import UsedAndHeldOut
 

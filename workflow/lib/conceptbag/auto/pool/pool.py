@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from conceptbag.arrays.matrices import Floats
-from conceptbag.auto.class_names import Embed
 from conceptbag.auto.pool.members import PoolMembers
 from conceptbag.auto.pool.selection import Unlabelled, are_alike, are_enough, distinct, sample
 from conceptbag.auto.pool.space import PoolSpace
 from conceptbag.auto.pool.teaching import Features
 from conceptbag.auto.pool.trial import Trial
+from conceptbag.auto.stacking.class_names import Embed
 from conceptbag.auto.views import Parts, some_parts, text_parts
 from conceptbag.text.chunks import ChunkReader
 

@@ -8,7 +8,7 @@ from scipy.special import softmax
 
 from conceptbag.arrays.matrices import Booleans, Floats, Matrix
 from conceptbag.arrays.shortlists import ranks, values_at
-from conceptbag.auto.stacking import log_loss
+from conceptbag.auto.stacking.stack import log_loss
 
 _SHARES = np.linspace(0, 0.9, 10)
 _LEAST_SHARE = 0.15

@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from conceptbag.arrays.matrices import Floats, Integers, Matrix
 from conceptbag.auto.ranking.training import fit_ranker
-from conceptbag.auto.training import fit_ensemble
+from conceptbag.auto.stacking.training import fit_ensemble
 from conceptbag.corpora.ties import NO_TIES, Ties
 from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
 from conceptbag.errors import ConfigError, InputError, LimitError

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix
-from conceptbag.auto.training import MemberScores
+from conceptbag.auto.stacking.training import MemberScores
 from conceptbag.learn.rules.decisions import DecisionRule
 
 _PARTS = 5

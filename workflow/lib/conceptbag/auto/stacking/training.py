@@ -11,9 +11,13 @@ from threadpoolctl import threadpool_limits
 
 from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix
 from conceptbag.artifacts import Record
-from conceptbag.auto.class_names import name_examples
-from conceptbag.auto.ensemble import Ensemble, FittedMember
-from conceptbag.auto.members import (
+from conceptbag.auto.pool.members import POOL_SHARES
+from conceptbag.auto.pool.pool import Pool, open_pool
+from conceptbag.auto.pool.selection import Unlabelled
+from conceptbag.auto.pool.trial import Trial, try_pool
+from conceptbag.auto.stacking.class_names import name_examples
+from conceptbag.auto.stacking.ensemble import Ensemble, FittedMember
+from conceptbag.auto.stacking.members import (
     DEFAULT_MEMBERS,
     ENCODER,
     MEMBERS,
@@ -22,11 +26,7 @@ from conceptbag.auto.members import (
     VIEWS,
     TrainingData,
 )
-from conceptbag.auto.pool.members import POOL_SHARES
-from conceptbag.auto.pool.pool import Pool, open_pool
-from conceptbag.auto.pool.selection import Unlabelled
-from conceptbag.auto.pool.trial import Trial, try_pool
-from conceptbag.auto.stacking import Stack, fit_stack
+from conceptbag.auto.stacking.stack import Stack, fit_stack
 from conceptbag.auto.views import (
     Parts,
     View,

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from conceptbag.arrays.matrices import Floats, Integers, Matrix
 from conceptbag.artifacts import Artifact, Record
 from conceptbag.auto.reading import ReadsTexts
-from conceptbag.auto.stacking import Stack
+from conceptbag.auto.stacking.stack import Stack
 from conceptbag.auto.views import (
     TYPED_PARTS,
     View,

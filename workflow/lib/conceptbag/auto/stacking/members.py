@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from conceptbag.arrays.matrices import Booleans, Floats, Matrix, batches, scale_rows, unit_rows
-from conceptbag.auto.ensemble import FittedMember
+from conceptbag.auto.stacking.ensemble import FittedMember
 from conceptbag.learn.class_model import rescaling_model
 from conceptbag.learn.svm.coordinate_descent import fit_linear_svm
 from conceptbag.reduce.random_mapping import RandomMatrix, map_in_batches
