@@ -12,6 +12,7 @@ import numpy as np
 from benchmarks.shared import harness
 from benchmarks.shared.indexing import Labelled, read
 from conceptbag.corpora.build import load_corpus
+from conceptbag.corpora.raw.sources import Source
 from conceptbag.corpora.ties import UNKNOWN, Ties
 from conceptbag.evaluate.estimate import held_out_estimate
 from conceptbag.models.precision.deciding import ACCEPT, coverage, decide
@@ -44,7 +45,7 @@ def main() -> None:
     harness.show([{"keep_related": k} | judged(training, test, keep_related=k) for k in both])
 
     keys = {"archive": ARCHIVE, "single_label": True, "group": "thread", "date": "date"}
-    corpus = load_corpus("posts", CorpusSettings.model_validate(keys), folder / ARCHIVE)
+    corpus = load_corpus("posts", CorpusSettings.model_validate(keys), Source([folder / ARCHIVE]))
     whole = Labelled(corpus.full_texts(), [own or [] for own in corpus.labels])
     ties = Ties.of(corpus.groups, corpus.dates)
     ranks = np.asarray(ties.dates)

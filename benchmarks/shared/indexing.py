@@ -68,7 +68,7 @@ def read(keys: dict[str, Any], corpora_dir: Path) -> tuple[Labelled, Labelled, V
     """Training and test documents. With no given split, a test record's id divides by 5."""
     settings = CorpusSettings(**keys)
     source = locate("corpus", settings, corpora_dir, [corpora_dir])
-    corpus = load_corpus("corpus", settings, source.path, None, source.vocabulary)
+    corpus = load_corpus("corpus", settings, source)
     is_test = np.array(
         [
             split == "test" if split else number.isdigit() and int(number) % 5 == 0

@@ -27,7 +27,11 @@ from conceptbag.corpora.build import build_corpus
 from conceptbag.settings.corpus import CorpusSettings
 
 settings = CorpusSettings(path=sys.argv[2], text="text", labels="labels", **json.loads(sys.argv[3]))
-build_corpus("c", settings, Path(sys.argv[2]), None, Path("corpus.parquet"))
+if "source" in build_corpus.__annotations__:
+    from conceptbag.corpora.raw.sources import locate
+    build_corpus("c", settings, locate("c", settings), Path("corpus.parquet"))
+else:  # the earlier commit
+    build_corpus("c", settings, Path(sys.argv[2]), None, Path("corpus.parquet"))
 stored = json.loads(pq.read_metadata("corpus.parquet").metadata[b"conceptbag"])
 status = Path("/proc/self/status").read_text()
 print(time.process_time(), int(status.split("VmHWM:")[1].split()[0]) / 1024, stored["sha256"])

@@ -8,6 +8,7 @@ import pytest
 
 from conceptbag.corpora.build import load_corpus
 from conceptbag.corpora.fetch.archives import ARCHIVES
+from conceptbag.corpora.raw.sources import locate
 from conceptbag.settings.corpus import CorpusSettings
 
 
@@ -51,7 +52,7 @@ def write(tmp_path):
 def load():
     def load(path, **keys):
         settings = CorpusSettings(path=path, **keys)
-        return load_corpus("mine", settings, path, keys.get("mesh_tree"), keys.get("vocabulary"))
+        return load_corpus("mine", settings, locate("mine", settings))
 
     return load
 

@@ -6,6 +6,7 @@ import pytest
 
 from conceptbag.corpora import build
 from conceptbag.corpora.corpus import read_corpus
+from conceptbag.corpora.raw.sources import Source
 from conceptbag.errors import InputError
 from conceptbag.settings.corpus import CorpusSettings
 
@@ -15,9 +16,9 @@ SETTINGS = CorpusSettings(text="text", labels="label")
 def test_the_stored_corpus_is_the_loaded_one(write, tmp_path, monkeypatch):
     monkeypatch.setattr(build, "_BATCH_DOCUMENTS", 2)
     path, target = write("a.csv", "text,label\nx,\ny,\n,a\nz,[]\né,b\n"), tmp_path / "c.parquet"
-    build.build_corpus("mine", SETTINGS, path, None, target)
+    build.build_corpus("mine", SETTINGS, Source([path]), target)
     corpus = read_corpus(target)
-    assert corpus == build.load_corpus("mine", SETTINGS, path)
+    assert corpus == build.load_corpus("mine", SETTINGS, Source([path]))
     assert corpus.labels == [None, None, ["a"], [], ["b"]]
     schema = pq.read_schema(target)
     assert schema.names == ["id", "title", "text", "labels", "split"]
@@ -36,7 +37,7 @@ def test_a_failed_build_leaves_the_old_corpus(write, tmp_path):
     target = write("out/c.parquet", "old")
     path = write("a.csv", "text,label\n" + "x,a\n" * 200 + "x,y,z\n")
     with pytest.raises(InputError, match="Line 202.*set --delimiter"):
-        build.build_corpus(None, SETTINGS, path, None, target)
+        build.build_corpus(None, SETTINGS, Source([path]), target)
     assert [file.read_text() for file in target.parent.iterdir()] == ["old"]
 
 

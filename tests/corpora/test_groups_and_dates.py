@@ -6,6 +6,7 @@ import pytest
 from conceptbag.corpora.build import build_corpus
 from conceptbag.corpora.corpus import read_corpus
 from conceptbag.corpora.dates import read_dates
+from conceptbag.corpora.raw.sources import Source
 from conceptbag.errors import InputError
 from conceptbag.settings.corpus import CorpusSettings
 
@@ -98,7 +99,7 @@ def test_dates_and_groups_as_pandas_saves_them(tmp_path, load, ending):
     assert corpus.groups == ["7", None, "7"]
     assert sum("with no date: 1" in note or "of its own: 1" in note for note in corpus.notes) == 2
     settings = CorpusSettings(path=path, **COLUMNS, date="when", group="who")
-    build_corpus("mine", settings, path, None, tmp_path / "stored.parquet")
+    build_corpus("mine", settings, Source([path]), tmp_path / "stored.parquet")
     assert read_corpus(tmp_path / "stored.parquet") == corpus
 
 

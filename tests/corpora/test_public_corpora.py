@@ -15,7 +15,7 @@ def public(shared):
     def public(**keys):
         settings = CorpusSettings(**keys)
         source = locate("public", settings, shared / "corpora", [shared / "samples"])
-        return load_corpus("public", settings, source.path, source.mesh_tree)
+        return load_corpus("public", settings, source)
 
     return public
 

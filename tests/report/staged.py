@@ -13,6 +13,7 @@ from conceptbag.arrays.matrices import dense
 from conceptbag.artifacts import save_record
 from conceptbag.corpora.build import build_corpus
 from conceptbag.corpora.corpus import read_corpus
+from conceptbag.corpora.raw.sources import Source
 from conceptbag.evaluate.advice.warnings import warnings_table
 from conceptbag.evaluate.held_out import HeldOutReader
 from conceptbag.evaluate.study import tables
@@ -54,7 +55,7 @@ def stage(root, records, skill=lambda representation, name: 1.5, **settings):
     config = parse_config({"corpora": {"texts": corpus}, "studies": {"staged": settings}})
     results = Results(root / "results" / "staged", config.studies["staged"])
     study, folder = results.study, results.folder
-    build_corpus("texts", config.corpora["texts"], source, None, results.corpus_file("texts"))
+    build_corpus("texts", config.corpora["texts"], Source([source]), results.corpus_file("texts"))
     tokens, _ = tokenize_corpus(read_corpus(results.corpus_file("texts")), study.preprocessing)
     tokens.save(folder / "tokens.parquet")
     write_csv(folder / "preprocessing.csv", tables.preprocessing_table(tokens.counts))

@@ -5,6 +5,7 @@ import pytest
 
 from conceptbag import AutoClassifier, BagOfConcepts, WordClusters
 from conceptbag.corpora.build import load_corpus
+from conceptbag.corpora.raw.sources import Source
 from conceptbag.settings.corpus import CorpusSettings
 from conceptbag.settings.study import Preprocessing
 from conceptbag.text.chosen_preprocessing import chosen_min_documents
@@ -18,7 +19,7 @@ from sentences import sentences
 def tokenised(folder, texts, parts):
     write_table(folder / "t.csv", texts, [["a"]] * len(texts), part=parts)
     settings = CorpusSettings(path="t.csv", text="body", labels="tags", split="part")
-    return tokenize_corpus(load_corpus("t", settings, folder / "t.csv", None), Preprocessing())
+    return tokenize_corpus(load_corpus("t", settings, Source([folder / "t.csv"])), Preprocessing())
 
 
 def test_short_texts_are_kept_and_test_texts_do_not_choose_the_language(tmp_path):

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from conceptbag.corpora.build import load_corpus
+from conceptbag.corpora.raw.sources import Source
 from conceptbag.errors import ConfigError
 from conceptbag.evaluate.advice.next_steps import NextSteps
 from conceptbag.plan.edited_sheets import check_corrections_are_no_results, unedited
@@ -49,7 +50,9 @@ def corrected(project, folder, *sheets):
     for number, sheet in enumerate(sheets):
         sheet.to_csv(folder / f"{number}.csv", index=False, sep=";", encoding="utf-8-sig")
     files = [folder / f"{number}.csv" for number in range(len(sheets))]
-    return load_corpus("c", plan.config.corpora["c"], plan.sources["c"].path, None, None, files)
+    return load_corpus(
+        "c", plan.config.corpora["c"], Source(plan.sources["c"].paths, corrections=files)
+    )
 
 
 def sheet(project, name):

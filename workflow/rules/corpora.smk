@@ -5,7 +5,7 @@ rule fetch_corpus:
     log:
         layout.FETCH_LOG,
     wildcard_constraints:
-        file=one_of(source.path.name for source in plan.sources.values() if source.needs_fetch),
+        file=one_of(each.paths[0].name for each in plan.sources.values() if each.needs_fetch),
     conda:
         "../envs/conceptbag.yaml"
     resources:

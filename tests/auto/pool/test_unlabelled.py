@@ -214,7 +214,7 @@ def test_init_pre_builds_from_the_file(labelled, tmp_path):
     said = command("init", *labelled, "--unlabelled", tmp_path / "more.txt", "-o", config)
     assert "auto: {encoder: Xenova" in said
     plan = Plan(read_config_file(config), [config])
-    assert plan.sources[plan.studies["first-look"].prebuild_from].path.name == "more.txt"
+    assert plan.sources[plan.studies["first-look"].prebuild_from].paths[0].name == "more.txt"
     assert "Unlabelled texts:   900," in command("inspect", config)
 
 

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from conceptbag.corpora.build import load_corpus
+from conceptbag.corpora.raw.sources import Source
 from conceptbag.errors import InputError
 from conceptbag.settings.corpus import CorpusSettings
 
@@ -36,7 +37,7 @@ def correct(tmp_path):
         split = "split" if "split" in columns else None
         keys = {"split": split, "title": "title" if "title" in columns else None}
         settings = CorpusSettings(text="body", labels="tags", label_separator=";", **keys)
-        return load_corpus(None, settings, tmp_path / "old.csv", None, vocabulary, paths)
+        return load_corpus(None, settings, Source([tmp_path / "old.csv"], None, vocabulary, paths))
 
     return correct
 

@@ -8,6 +8,7 @@ from conceptbag.corpora.build import load_corpus
 from conceptbag.corpora.corpus import read_corpus
 from conceptbag.corpora.fetch import eutils, pubmed
 from conceptbag.corpora.fetch.download import fetch
+from conceptbag.corpora.raw.sources import Source
 from conceptbag.errors import ConceptbagError, ConfigError, InputError
 from conceptbag.settings.corpus import CorpusSettings
 from projects import Project
@@ -71,7 +72,7 @@ def service(serve, monkeypatch):
 def fetched(tmp_path):
     def fetched(settings=SETTINGS):
         fetch("mine", settings, tmp_path / "result.xml.gz")
-        return load_corpus("mine", settings, tmp_path / "result.xml.gz")
+        return load_corpus("mine", settings, Source([tmp_path / "result.xml.gz"]))
 
     return fetched
 

@@ -39,7 +39,7 @@ def written(path="conceptbag.yaml"):
     (study,) = config.studies.values()
     settings = config.corpora[study.corpus]
     source = locate("mine", settings, Path("resources"), [Path(path).parent])
-    return study, load_corpus("mine", settings, source.path, source.mesh_tree, source.vocabulary)
+    return study, load_corpus("mine", settings, source)
 
 
 def table(rows, words=1):

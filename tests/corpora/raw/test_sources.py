@@ -9,7 +9,7 @@ import pytest
 from conceptbag.corpora.build import load_corpus
 from conceptbag.corpora.fetch.archives import ARCHIVES, Archive
 from conceptbag.corpora.fetch.download import fetch
-from conceptbag.corpora.raw.sources import locate
+from conceptbag.corpora.raw.sources import Source, locate
 from conceptbag.errors import ConfigError, InputError
 from conceptbag.settings.corpus import CorpusSettings
 
@@ -30,13 +30,13 @@ def test_bases_are_tried_in_order(find, write):
     with pytest.raises(InputError, match="first/a.csv or .*second/a.csv. Check corpora.mine.path"):
         find(path="a.csv")
     second = write("second/a.csv", "")
-    assert find(path="a.csv").path == second
+    assert find(path="a.csv").paths[0] == second
     first = write("first/a.csv", "")
-    assert (find(path="a.csv").path, find(path="a.csv").needs_fetch) == (first, False)
+    assert (find(path="a.csv").paths[0], find(path="a.csv").needs_fetch) == (first, False)
 
 
 def test_a_file_in_a_package(find):
-    assert find(package="pytest", path="pytest/__init__.py").path == Path(pytest.__file__)
+    assert find(package="pytest", path="pytest/__init__.py").paths[0] == Path(pytest.__file__)
     with pytest.raises(InputError, match="no-such-package, which is not installed"):
         find(package="no-such-package", path="a.xml")
 
@@ -47,7 +47,11 @@ def test_a_corpus_needs_a_source(find):
 
 
 def test_only_the_query_names_a_pubmed_result(find):
-    assert find(query="a  b").path == find(query="a\nb", headings="X").path != find(query="c").path
+    assert (
+        find(query="a  b").paths[0]
+        == find(query="a\nb", headings="X").paths[0]
+        != find(query="c").paths[0]
+    )
 
 
 def test_locating_imports_nothing_heavy():
@@ -67,11 +71,11 @@ def test_a_download_is_made_once(find, serve, packed, monkeypatch):
     monkeypatch.setitem(ARCHIVES, NAME, Archive(url, hashlib.sha256(content).hexdigest(), 7))
     before = find(archive=NAME)
     for _ in range(2):
-        fetch("mine", REUTERS, before.path)
+        fetch("mine", REUTERS, before.paths[0])
     after = find(path=NAME)
     assert (before.needs_fetch, after.needs_fetch, len(asked)) == (True, False, 1)
-    assert before.path == after.path
-    assert len(load_corpus("mine", REUTERS, after.path)) == 5
+    assert before.paths[0] == after.paths[0]
+    assert len(load_corpus("mine", REUTERS, after)) == 5
 
 
 @pytest.mark.parametrize(
@@ -94,4 +98,4 @@ def test_a_bad_download_says_what_to_put_where(
 
 def test_a_local_copy_is_checked_by_its_count(packed):
     with pytest.raises(InputError, match="holds 7 documents, but the public archive has 21,578"):
-        load_corpus("mine", REUTERS, packed)
+        load_corpus("mine", REUTERS, Source([packed]))

@@ -4,6 +4,7 @@ import pytest
 
 from conceptbag.corpora.build import build_corpus
 from conceptbag.corpora.corpus import read_corpus
+from conceptbag.corpora.raw.sources import Source
 from conceptbag.models.fitting import in_study
 from conceptbag.settings.corpus import CorpusSettings
 from conceptbag.settings.study import Evaluation, Preprocessing
@@ -26,7 +27,7 @@ def test_test_texts_are_in_the_pool_only_if_asked_for(tmp_path, monkeypatch, fit
     for file, (texts, labels, marks) in zip(files, tables.values(), strict=True):
         write_table(table := file.with_suffix(".csv"), texts, labels, part=marks)
         settings = CorpusSettings(path=table, text="body", labels="tags", split="part")
-        build_corpus(file.stem, settings, table, None, file)
+        build_corpus(file.stem, settings, Source([table]), file)
     usual, given = Preprocessing(), Evaluation("given")
     own, other = map(read_corpus, files)
     tokens, _ = tokenize_corpus(own, usual, None, other)

@@ -133,7 +133,7 @@ def read_labelled(
     # Imported here, so that the other commands start without pyarrow.
     from conceptbag.corpora.build import load_corpus
     from conceptbag.corpora.first_config import survey
-    from conceptbag.corpora.raw.sources import correction_files, side_files
+    from conceptbag.corpora.raw.sources import locate
     from conceptbag.corpora.vocabularies.formats import forget_entries
     from conceptbag.corpora.vocabularies.reading import corpus_vocabulary
 
@@ -143,10 +143,10 @@ def read_labelled(
         raise InputError(
             f"{survey.describe_columns(settings, file)}\nGive --text COL --labels COL."
         )
-    mesh_tree, vocabulary_file = side_files(None, settings, [Path()])
+    source = locate(None, settings)
+    mesh_tree, vocabulary_file = source.mesh_tree, source.vocabulary
     settings, choices = _with_mesh_defaults(survey.with_frequent_headings(settings, file), flags)
-    corrections = correction_files(None, settings, [Path()])
-    corpus = load_corpus(None, settings, file, mesh_tree, vocabulary_file, corrections)
+    corpus = load_corpus(None, settings, source)
     if settings.text and "text" not in flags:
         choices.append(
             f"The text is each reference's title and abstract, and its labels are its "

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from conceptbag.corpora.corrections.applying import corrected
 from conceptbag.corpora.document import Document
 from conceptbag.corpora.groups_and_dates import with_dates, with_groups
 from conceptbag.corpora.raw.reader_input import ReaderInput
+from conceptbag.corpora.raw.sources import Source
 from conceptbag.corpora.selection import selected
 from conceptbag.corpora.stream import read_documents
 from conceptbag.corpora.vocabularies.formats import read_entries
@@ -28,19 +29,9 @@ _BATCH_CHARACTERS = 16_000_000
 _BATCH_DOCUMENTS = 50_000
 
 
-def build_corpus(
-    name: str | None,
-    settings: CorpusSettings,
-    path: Path,
-    mesh_tree: Path | None,
-    target: Path,
-    vocabulary: Path | None = None,
-    corrections: Sequence[Path] = (),
-) -> None:
+def build_corpus(name: str | None, settings: CorpusSettings, source: Source, target: Path) -> None:
     """Write the corpus to `target`, whole or not at all."""
-    reader_input = ReaderInput(
-        settings, Path(path), name, mesh_tree, vocabulary=vocabulary, corrections=corrections
-    )
+    reader_input = source.reader_input(name, settings)
     digest = hashlib.sha256()
     batches = _batches(_documents(reader_input, digest))
     batches = chain([next(batches)], batches)  # the columns are known once a header is read
@@ -56,18 +47,9 @@ def build_corpus(
         writer.add_key_value_metadata({METADATA_KEY: json.dumps(metadata)})
 
 
-def load_corpus(
-    name: str | None,
-    settings: CorpusSettings,
-    path: Path,
-    mesh_tree: Path | None = None,
-    vocabulary: Path | None = None,
-    corrections: Sequence[Path] = (),
-) -> Corpus:
+def load_corpus(name: str | None, settings: CorpusSettings, source: Source) -> Corpus:
     """The corpus that `build_corpus` would write."""
-    reader_input = ReaderInput(
-        settings, Path(path), name, mesh_tree, vocabulary=vocabulary, corrections=corrections
-    )
+    reader_input = source.reader_input(name, settings)
     digest = hashlib.sha256()
     columns = _columns(_documents(reader_input, digest), reader_input)
     return Corpus.of(columns, reader_input.notes(), digest.hexdigest())

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -80,14 +81,7 @@ def _raw_count(plan: Plan, corpus: str) -> int:
     source, settings = plan.sources[corpus], plan.config.corpora[corpus]
 
     def reader_input() -> ReaderInput:
-        return ReaderInput(
-            settings,
-            source.path,
-            corpus,
-            source.mesh_tree,
-            vocabulary=source.vocabulary,
-            is_glance=True,
-        )
+        return replace(source.reader_input(corpus, settings), is_glance=True)
 
     try:
         if source.needs_fetch or not _seems_to_have_many(reader_input()):

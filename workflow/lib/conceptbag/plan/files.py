@@ -95,12 +95,10 @@ class Files:
         return list(dict.fromkeys(paths + across * self.plan.has_shared_candidates))
 
     def raw_files(self, wildcards: Wildcards) -> list[Any]:
-        source = self.plan.sources[wildcards.corpus]
-        return own_files(source.path, source.mesh_tree, source.vocabulary, *source.corrections)
+        return own_files(*self.plan.sources[wildcards.corpus].files)
 
-    def raw_paths(self, wildcards: Wildcards) -> list[str | None]:
-        source = self.plan.sources[wildcards.corpus]
-        return _texts(source.path, source.mesh_tree, source.vocabulary, *source.corrections)
+    def raw_paths(self, wildcards: Wildcards) -> dict[str, Any]:
+        return self.plan.sources[wildcards.corpus].as_params()
 
     def side_files(self, wildcards: Wildcards) -> list[Any]:
         source = self.plan.source_of(wildcards.study)

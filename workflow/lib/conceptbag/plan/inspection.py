@@ -8,6 +8,7 @@ from conceptbag.arrays.labels import classes_of
 from conceptbag.corpora.build import load_corpus
 from conceptbag.corpora.corpus import Corpus
 from conceptbag.corpora.fetch.download import fetch
+from conceptbag.corpora.raw.reader_input import listing
 from conceptbag.corpora.vocabularies.reading import read_vocabulary
 from conceptbag.corpora.wordless import wordless_remarks
 from conceptbag.evaluate.advice.warnings import group_warnings, repeated_test_texts
@@ -37,13 +38,11 @@ def describe_plan(plan: Plan) -> Iterator[str]:
     plan.check_own_learners()
     for name, source in plan.sources.items():
         settings = plan.config.corpora[name]
-        if not source.path.exists():
-            fetch(name, settings, source.path)
-        corpus = load_corpus(
-            name, settings, source.path, source.mesh_tree, source.vocabulary, source.corrections
-        )
+        if source.needs_fetch:
+            fetch(name, settings, source.paths[0])
+        corpus = load_corpus(name, settings, source)
         corpora[name], names[name] = corpus, _class_names(plan, name, corpus)
-        yield f"Corpus {name}, from {source.path}"
+        yield f"Corpus {name}, from {listing(map(str, source.paths))}"
         yield from (f"  {line}" for line in _describe_corpus(corpus, names[name]))
     for name, study in plan.studies.items():
         yield f"\nStudy {name}"

@@ -65,12 +65,11 @@ class Params:
 
     def fetch_corpus(self, wildcards: Wildcards) -> Settings:
         sources = self.plan.sources.items()
-        return self._corpus(next(n for n, source in sources if source.path.name == wildcards.file))
+        return self._corpus(next(n for n, each in sources if each.paths[0].name == wildcards.file))
 
     def read_corpus(self, wildcards: Wildcards) -> Settings:
-        source = self.plan.sources[wildcards.corpus]
-        files = (source.path, source.mesh_tree, source.vocabulary, *source.corrections)
-        hashes = list(map(self._hash, files))
+        files = self.plan.sources[wildcards.corpus].files
+        hashes = [[file.name, self._hash(file)] for file in files]  # An id may hold the name.
         return self._corpus(wildcards.corpus) | {"hashes": hashes}
 
     def read_vocabulary(self, wildcards: Wildcards) -> Settings:

@@ -60,7 +60,7 @@ def _as_text(value: Any) -> Any:
 def _as_list(value: Any) -> Any:
     if value is None:
         return []
-    return [value] if isinstance(value, str | int) else value
+    return [value] if isinstance(value, str | int | PurePath) else value
 
 
 Name = Annotated[str, Field(min_length=1), BeforeValidator(_as_text)]
@@ -85,7 +85,7 @@ class CorpusSettings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     format: Format = Field("table", description="The layout; inferred from the path if left out.")
-    path: Name | None = Field(None, description="The file, folder or archive.")
+    path: Names = Field((), description="The file, folder or archive; or several, or a pattern.")
     package: Name | None = Field(None, description="An installed distribution that holds `path`.")
     archive: Name | None = Field(None, description="The usual name of a known public archive.")
     encoding: Name | None = Field(
@@ -156,13 +156,14 @@ class CorpusSettings(BaseModel):
         if not isinstance(given, dict):
             return given
         given = dict(given)
-        if str(given.get("path")) in ARCHIVE_FORMATS and not given.get("package"):
-            usual_name = str(given["path"])
-            if given.get("format") in (None, ARCHIVE_FORMATS[usual_name]):
-                given.update(path=None, archive=given.get("archive") or usual_name)
+        paths = _as_list(given.get("path"))
+        first = str(paths[0]) if paths and isinstance(paths, list | tuple) else ""
+        is_public = first in ARCHIVE_FORMATS and len(paths) == 1 and not given.get("package")
+        if is_public and given.get("format") in (None, ARCHIVE_FORMATS[first]):
+            given.update(path=None, archive=given.get("archive") or first)
         if given.get("format") is None:
-            given["format"] = _infer_format(given)
-        is_ris = str(given.get("path")).lower().endswith((".ris", ".ris.gz"))
+            given["format"] = _infer_format(given, first)
+        is_ris = first.lower().endswith((".ris", ".ris.gz"))
         return with_ris_columns(given) if is_ris and given["format"] == "table" else given
 
     @field_validator("archive")
@@ -254,10 +255,10 @@ def with_ris_columns(given: dict[str, Any]) -> dict[str, Any]:
     return given | {"text": "abstract", "title": given.get("title") or "title", "labels": labels}
 
 
-def _infer_format(given: dict[str, Any]) -> Format:
+def _infer_format(given: dict[str, Any], path: str) -> Format:
     if given.get("query"):
         return "pubmed"
-    name = PurePath(str(given.get("archive") or given.get("path") or "")).name.lower()
+    name = PurePath(str(given.get("archive") or path)).name.lower()
     if name in ARCHIVE_FORMATS:
         return ARCHIVE_FORMATS[name]
     for pattern, file_format in _FORMAT_BY_FILE_NAME.items():
@@ -267,4 +268,4 @@ def _infer_format(given: dict[str, Any]) -> Format:
         return "medline"
     if given.get("text") or given.get("labels") or name.endswith((".txt", ".txt.gz")):
         return "table"
-    return "folders" if given.get("path") else "table"
+    return "folders" if path else "table"

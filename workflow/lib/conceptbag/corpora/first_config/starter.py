@@ -10,7 +10,7 @@ import yaml
 
 from conceptbag.corpora.corpus import Corpus
 from conceptbag.corpora.first_config.free_names import free_names
-from conceptbag.corpora.raw.sources import correction_files, find_file
+from conceptbag.corpora.raw.sources import locate
 from conceptbag.corpora.wordless import check_has_words
 from conceptbag.settings.corpus import CorpusSettings
 
@@ -131,9 +131,10 @@ def _path_from(folder: Path, file: Path) -> str:
 def _corpus_entry(settings: CorpusSettings, file: Path, folder: Path) -> str:
     given = settings.model_dump(mode="json", exclude_defaults=True, exclude={"path", "archive"})
     entry = {"format": settings.format, "path": _path_from(folder, file)} | given
+    source = locate(None, settings)
     for key in {"vocabulary", "mesh_tree"} & given.keys():
-        entry[key] = _path_from(folder, find_file(given[key], [Path()], key))
-    if files := correction_files(None, settings, [Path()]):
+        entry[key] = _path_from(folder, getattr(source, key))
+    if files := source.corrections:
         entry["corrections"] = [_path_from(folder, each) for each in files]
     if len(settings.text) == 1:
         entry["text"] = settings.text[0]

@@ -148,13 +148,13 @@ def members(reader_input: ReaderInput) -> Iterator[Member]:
     """Each file of a folder or an archive, or the one plain file. Read it before the next."""
     with reporting_damage(reader_input.file):
         for name, stream in _all_members(reader_input):
-            if any(_is_hidden(part) for part in name.parts):
+            if any(is_hidden(part) for part in name.parts):
                 reader_input.count("Hidden and system files skipped")
             else:
                 yield name, stream
 
 
-def _is_hidden(name: str) -> bool:
+def is_hidden(name: str) -> bool:
     return (name.startswith((".", "~$")) and name != "..") or name.lower() in _SYSTEM_NAMES
 
 

@@ -48,7 +48,7 @@ class ReaderInput:
 
     def key(self, key: str) -> str:
         """A setting as the user would write it."""
-        return f"corpora.{self.name}.{key}" if self.name else "--" + key.replace("_", "-")
+        return setting_name(self.name, key)
 
     def or_set(self, key: str, value: str) -> str:
         """The end of a sentence of advice, where a setting can help."""
@@ -60,6 +60,11 @@ class ReaderInput:
     def notes(self) -> list[str]:
         counts = [f"{what}: {number:,}." for what, number in self.tally.items() if number]
         return counts + self.remarks
+
+
+def setting_name(corpus: str | None, key: str) -> str:
+    """A corpus's key as it is written in a config, or as a flag if the corpus has no name."""
+    return f"corpora.{corpus}.{key}" if corpus else "--" + key.replace("_", "-")
 
 
 def listing(names: Iterable[str], separator: str = ", ", most: int = _MOST_LISTED) -> str:

@@ -1,63 +1,120 @@
 """Where a corpus's raw files are. Imported whenever the Snakefile is parsed, so kept light."""
 
+import glob
 import hashlib
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any, Self
 
+from conceptbag.corpora.raw.files import is_hidden
+from conceptbag.corpora.raw.reader_input import ReaderInput, setting_name
 from conceptbag.errors import ConfigError, InputError
 from conceptbag.settings.corpus import CorpusSettings
 
 
 @dataclass(frozen=True)
 class Source:
-    path: Path
-    needs_fetch: bool  # `path` does not exist yet, and `fetch` makes it.
-    mesh_tree: Path | None
+    """The files that a corpus is read from."""
+
+    paths: Sequence[Path]  # The files, folders or archives that hold the documents.
+    mesh_tree: Path | None = None
     vocabulary: Path | None = None
-    corrections: tuple[Path, ...] = ()
+    corrections: Sequence[Path] = ()
+    needs_fetch: bool = False  # The one path does not exist yet, and `fetch` makes it.
+
+    @property
+    def files(self) -> list[Path]:
+        """All of them: what a rule takes as input, and no output may replace."""
+        return [*self.paths, *filter(None, (self.mesh_tree, self.vocabulary)), *self.corrections]
+
+    def reader_input(self, name: str | None, settings: CorpusSettings) -> ReaderInput:
+        return ReaderInput(
+            settings,
+            self.paths[0],
+            name,
+            self.mesh_tree,
+            vocabulary=self.vocabulary,
+            corrections=self.corrections,
+        )
+
+    def as_params(self) -> dict[str, Any]:
+        """With the paths as text, for a rule's params."""
+        return _with_paths_as(str, asdict(self))
+
+    @classmethod
+    def from_params(cls, params: dict[str, Any]) -> Self:
+        return cls(**_with_paths_as(Path, params))
+
+
+def _with_paths_as(kind: type, fields: dict[str, Any]) -> dict[str, Any]:
+    lists = {key: list(map(kind, fields[key])) for key in ("paths", "corrections")}
+    return lists | {key: fields[key] and kind(fields[key]) for key in ("mesh_tree", "vocabulary")}
 
 
 def locate(
-    name: str | None, settings: CorpusSettings, corpora_dir: Path, bases: Sequence[Path]
+    name: str | None,
+    settings: CorpusSettings,
+    corpora_dir: Path = Path(),
+    bases: Sequence[Path] = (Path(),),
 ) -> Source:
-    prefix = f"corpora.{name}." if name else "--"
+    """Find a corpus's files. A relative path is looked for in each of `bases`."""
     corpora_dir = _at_home(corpora_dir)
+
+    def side_file(path: str, key: str) -> Path:
+        return find_file(path, [*bases, corpora_dir], setting_name(name, key))
+
+    mesh_tree = side_file(settings.mesh_tree, "mesh_tree") if settings.mesh_tree else None
+    vocabulary = side_file(settings.vocabulary, "vocabulary") if settings.vocabulary else None
+    corrections = [side_file(path, "corrections") for path in settings.corrections]
+    if settings.query or settings.archive:
+        path = _download(settings, corpora_dir, bases)
+        return Source([path], mesh_tree, vocabulary, corrections, needs_fetch=not path.exists())
+    if not settings.path:
+        raise ConfigError(
+            f"The corpus has no source. Set {setting_name(name, 'path')}, archive or query."
+        )
+    paths = find_files(
+        settings.path,
+        [_package_folder(settings.package)] if settings.package else bases,
+        setting_name(name, "path") if name else "the file's name",
+        unmatched=[*filter(None, (mesh_tree, vocabulary)), *corrections],
+    )
+    return Source(paths, mesh_tree, vocabulary, corrections)
+
+
+def _download(settings: CorpusSettings, corpora_dir: Path, bases: Sequence[Path]) -> Path:
+    """Where a query's result or a public archive is, or will be put."""
     if settings.query:
         query = hashlib.sha256(" ".join(settings.query.split()).encode())
-        path = corpora_dir / f"pubmed-{query.hexdigest()[:16]}.xml.gz"
-    elif settings.archive:
-        copies = (Path(folder, settings.archive) for folder in (corpora_dir, *bases))
-        path = next((copy for copy in copies if copy.exists()), corpora_dir / settings.archive)
-    elif settings.path:
-        key = f"{prefix}path" if name else "the file's name"
-        folders = [_package_folder(settings.package)] if settings.package else bases
-        path = find_file(settings.path, folders, key)
-    else:
-        raise ConfigError(f"The corpus has no source. Set {prefix}path, archive or query.")
-    bases = [*bases, corpora_dir]
-    corrections = correction_files(name, settings, bases)
-    return Source(path, not path.exists(), *side_files(name, settings, bases), corrections)
+        return corpora_dir / f"pubmed-{query.hexdigest()[:16]}.xml.gz"
+    copies = [Path(folder, str(settings.archive)) for folder in (corpora_dir, *bases)]
+    return next(filter(Path.exists, copies), copies[0])
 
 
-def correction_files(
-    name: str | None, settings: CorpusSettings, bases: Sequence[Path]
-) -> tuple[Path, ...]:
-    key = f"corpora.{name}.corrections" if name else "--corrections"
-    return tuple(find_file(path, bases, key) for path in settings.corrections)
+def find_files(
+    paths: Sequence[str | Path], bases: Sequence[Path], key: str, unmatched: Collection[Path] = ()
+) -> list[Path]:
+    """What names and patterns stand for, each file once. No pattern takes in the `unmatched`."""
+    found: dict[Path, Path] = {}
+    for path in paths:
+        for each in _matches(path, bases, unmatched) or [find_file(path, bases, key)]:
+            found.setdefault(each.resolve(), each)
+    return list(found.values())
 
 
-def side_files(
-    name: str | None, settings: CorpusSettings, bases: Sequence[Path]
-) -> tuple[Path | None, Path | None]:
-    """The corpus's MeSH tree and its vocabulary."""
-
-    def find(key: str) -> Path | None:
-        setting = f"corpora.{name}.{key}" if name else "--" + key.replace("_", "-")
-        return find_file(path, bases, setting) if (path := getattr(settings, key)) else None
-
-    return find("mesh_tree"), find("vocabulary")
+def _matches(pattern: str | Path, bases: Sequence[Path], unmatched: Collection[Path]) -> list[Path]:
+    """In the first of `bases` that has any. A file that is called just so is no pattern."""
+    pattern, left_out = _at_home(pattern), {path.resolve() for path in unmatched}
+    if any(os.path.exists(base / pattern) for base in bases):  # noqa: PTH110
+        return []
+    for base in bases:
+        names = glob.glob(str(pattern), root_dir=base, recursive=True)  # noqa: PTH207
+        paths = [base / name for name in sorted(names) if not is_hidden(Path(name).name)]
+        if paths := [path for path in paths if path.resolve() not in left_out]:
+            return paths
+    return []
 
 
 def find_file(path: str | Path, bases: Sequence[Path], key: str) -> Path:
