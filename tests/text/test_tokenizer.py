@@ -1,3 +1,4 @@
+import hashlib
 import sys
 import unicodedata
 from typing import get_args
@@ -12,6 +13,13 @@ from conceptbag.text.tokenize_corpus import tokenize_corpus, tokenizer_for
 from conceptbag.text.tokenizer import Tokenizer
 from conceptbag.text.tokens import Tokens
 from projects import run
+
+
+def test_the_english_stop_list_is_smarts():
+    """The checksum is that of the list in python-rake 1.5, sorted."""
+    words = Tokenizer.for_language("english").stop_words
+    assert len(words) == 570
+    assert hashlib.sha256(" ".join(words).encode()).hexdigest()[:16] == "e93410a18774defe"
 
 
 def test_english_drops_smart_words_and_stems_as_porter_first_did():

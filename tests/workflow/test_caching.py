@@ -104,6 +104,7 @@ def test_a_changed_corpus_with_an_older_time(project):
     ("module", "expected"),
     [
         ("reduce/random_mapping.py", in_fold(f"features/{MAPPED}") | models(MAPPED) | TABLES),
+        ("text/language/smart_stop_list.py", FROM_TOKENS),
         ("learn/stumps.py", models("bow", MAPPED) | TABLES),
         ("evaluate/study/tables.py", TABLES),
         ("corpora/readers/table.py", FROM_TOKENS | {"results/corpora/c.parquet"}),
@@ -129,10 +130,9 @@ def test_comments_and_file_times_change_nothing(project):
         assert project.would_make("summary.csv") == set()
 
 
-@pytest.mark.parametrize("library", ["nltk", "python_rake"])
-def test_another_version_of_a_library(project, library, tmp_path, monkeypatch):
-    (tmp_path / f"{library}-99.dist-info").mkdir()
-    (tmp_path / f"{library}-99.dist-info/METADATA").write_text(f"Name: {library}\nVersion: 99\n")
+def test_another_version_of_a_library(project, tmp_path, monkeypatch):
+    (tmp_path / "nltk-99.dist-info").mkdir()
+    (tmp_path / "nltk-99.dist-info/METADATA").write_text("Name: nltk\nVersion: 99\n")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     assert project.would_make("summary.csv") == FROM_TOKENS
 

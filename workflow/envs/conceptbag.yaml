@@ -24,7 +24,6 @@ dependencies:
       - pydantic>=2.11
       - python-calamine>=0.3
       - python-dateutil>=2.9
-      - python-rake>=1.5
       - pyyaml>=6
       - rdflib>=7
       - regex>=2024.4.16

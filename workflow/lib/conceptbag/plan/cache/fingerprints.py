@@ -14,7 +14,6 @@ _PLUMBING = ("errors", "io")
 # The libraries that can, each by the name that it is imported as.
 LIBRARIES = {
     "Bio": "biopython",
-    "RAKE": "python-rake",
     "sklearn": "scikit-learn",
     "python_calamine": "python-calamine",
     "rispy": "rispy",

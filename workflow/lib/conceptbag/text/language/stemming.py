@@ -8,6 +8,7 @@ from importlib.util import find_spec, module_from_spec
 from typing import Any
 
 from conceptbag.text.language.function_words import FUNCTION_WORDS
+from conceptbag.text.language.smart_stop_list import SMART_STOP_LIST
 
 # Romanian is typed with a comma below these letters, or with a cedilla.
 _CEDILLAS, _COMMAS = "şţŞŢ", "șțȘȚ"
@@ -17,11 +18,8 @@ def stop_words(language: str) -> list[str]:
     """The SMART list for English (Täckström 2005, §6.3), and function words for the others."""
     if language == "none":
         return []
-    if language == "english":
-        from RAKE import SmartStopList
-
-        return sorted(set(SmartStopList()))
-    return sorted(set(FUNCTION_WORDS[language].split()))
+    words = SMART_STOP_LIST if language == "english" else FUNCTION_WORDS[language]
+    return sorted(set(words.split()))
 
 
 def with_commas(text: str) -> str:
