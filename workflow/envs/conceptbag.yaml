@@ -9,6 +9,7 @@ dependencies:
       - annotated-types>=0.7
       - biopython>=1.85
       - jinja2>=3.1
+      - joblib>=1.4
       - llvmlite>=0.44
       - lxml>=5
       - matplotlib>=3.9
@@ -32,6 +33,7 @@ dependencies:
       - scikit-learn>=1.6
       - scipy>=1.15
       - snakemake[reports]>=9.27,<10
+      - tenacity>=9.1
       - threadpoolctl>=3.5
       - tqdm>=4.66
       - typer>=0.16

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from conceptbag.errors import ConceptbagError
+from conceptbag.io.garbage import collect_garbage_rarely
 from conceptbag.io.layout import RESULTS
 from conceptbag.io.recipes import forget_recipes, write_recipes
 from conceptbag.io.storage import write_text
@@ -25,8 +26,7 @@ def job(snakemake: Any) -> Iterator[dict[str, Any]]:
     """Yield a job's settings. Then record its recipe and cost, or log why it failed."""
     started, log, settings = time.perf_counter(), snakemake.log[0], snakemake.params.settings
     results = list(snakemake.output) if snakemake.input.get("changed") else []
-    # Sweeping numba's many objects, on import and at exit, takes a quarter of a short job.
-    gc.set_threshold(200_000)
+    collect_garbage_rarely()
     try:
         forget_recipes(results)
         yield json.loads(settings)

@@ -16,24 +16,32 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from conceptbag.errors import LimitError
+from conceptbag.io.garbage import collect_garbage_rarely
 
 _work: Callable[[Any], Any]  # in a worker
 
 
 def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    """The cores that this process may use, within its affinity and any container's quota."""
+    from joblib import cpu_count  # slow to import, and not needed if the user gives a number
+
+    return cpu_count()
 
 
 def map_in_order(work: Callable[[Any], Any], batches: Iterable[Any], cores: int) -> Iterator[Any]:
-    """Processes, since tokenising holds Python's lock. A single batch is not worth starting any.
+    """`map(work, batches)` on processes, since tokenising holds Python's lock.
 
-    An empty batch is a pause in the input: all before it are answered before more is read.
+    An empty batch is a pause in the input: all before it are answered before more is read. A
+    single batch is worked on in this process. joblib's `Parallel` would not do: it reads ahead
+    however slowly the results are taken, and it copies the model where a fork can share it.
     """
     batches = iter(batches)
     for batch in batches:
         first = list(takewhile(len, islice(chain([batch], batches), cores)))
         if len(first) < 2:
-            yield from map(work, first)
+            with threadpool_limits(1):  # as in a worker, so that the cores change no sum
+                results = list(map(work, first))
+            yield from results
         else:
             # With fewer, the input has paused or ended. A pause may be followed by much more.
             rest = batches if len(first) == cores else ()
@@ -66,7 +74,7 @@ def _start_worker(work: Callable[[Any], Any]) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threadpool_limits(1)
     gc.freeze()  # a collection would go through the model's vocabularies, and copy their pages
-    gc.set_threshold(200_000)
+    collect_garbage_rarely()
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

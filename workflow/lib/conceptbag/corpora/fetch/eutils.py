@@ -3,9 +3,11 @@
 import os
 import re
 from time import monotonic, sleep
+from typing import Any
 
 import requests
 from lxml import etree
+from tenacity import Retrying, retry_if_exception_type, stop_after_attempt
 
 from conceptbag.corpora.document import one_line
 from conceptbag.corpora.raw.xml_records import SAFE_XML
@@ -30,6 +32,11 @@ class _TransientError(Exception):
         self.wait = min(int(retry_after), _LONGEST_WAIT_SECONDS) if retry_after.isdecimal() else 0
 
 
+def _seconds_to_wait(state: Any) -> float:
+    """Twice as long after each failure, or as long as the server asks."""
+    return max(2 ** (state.attempt_number - 1), state.outcome.exception().wait)
+
+
 class EUtilities:
     def __init__(self, email: str) -> None:
         self._address = os.environ.get("CONCEPTBAG_EUTILS_URL", _ADDRESS).rstrip("/")
@@ -42,21 +49,26 @@ class EUtilities:
         self._next_request = 0.0
 
     def ask(self, utility: str, **fields: str) -> etree._Element:
-        """The root of a sound reply."""
-        for attempt in range(_ATTEMPTS):
-            sleep(max(0.0, self._next_request - monotonic()))
-            self._next_request = monotonic() + self._interval
-            try:
-                return self._post(utility, fields)
-            except _TransientError as fault:
-                reason = str(fault)
-                self._next_request = monotonic() + max(2**attempt, fault.wait)
-        raise InputError(
-            f"PubMed failed {_ATTEMPTS} times in a row: {reason}. Run again to go on from where it "
-            "stopped, or save the results from PubMed's site and read them with format: medline."
+        """Send a request to esearch or efetch, and return the root of its XML reply."""
+        retrying = Retrying(
+            sleep=sleep,
+            stop=stop_after_attempt(_ATTEMPTS),
+            wait=_seconds_to_wait,
+            retry=retry_if_exception_type(_TransientError),
+            reraise=True,
         )
+        try:
+            return retrying(self._post, utility, fields)
+        except _TransientError as fault:
+            raise InputError(
+                f"PubMed failed {_ATTEMPTS} times in a row: {fault}. Run again to go on from where "
+                "it stopped, or save the results from PubMed's site and read them with format: "
+                "medline."
+            ) from None
 
     def _post(self, utility: str, fields: dict[str, str]) -> etree._Element:
+        sleep(max(0.0, self._next_request - monotonic()))
+        self._next_request = monotonic() + self._interval
         # POST takes long id lists, and keeps the key out of addresses and so out of logs.
         try:
             response = requests.post(
@@ -85,5 +97,5 @@ class EUtilities:
         return root
 
     def _quoted(self, reply: str) -> str:
-        """NCBI's errors repeat the key."""
+        """The start of a reply, without the API key, which NCBI's errors repeat."""
         return one_line(reply.replace(self._key, "[key]") if self._key else reply)[:200]
