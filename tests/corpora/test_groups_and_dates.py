@@ -1,3 +1,4 @@
+import time
 from datetime import date, datetime
 
 import pandas as pd
@@ -48,6 +49,16 @@ def days(*texts, order=None):
 )
 def test_one_day_as_people_and_programs_write_it(written):
     assert days(written) == ["2024-03-31"]
+
+
+def test_neither_todays_year_nor_the_local_zone_changes_a_date(monkeypatch):
+    assert days("5-Mar-68", "5-Mar-69") == ["2068-03-05", "1969-03-05"]
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", "EST5")
+        time.tzset()
+        found = days("March 5, 2024 22:00 EST")
+    time.tzset()
+    assert found == ["2024-03-05"]
 
 
 def test_the_afternoon_is_after_the_morning():

@@ -2,12 +2,14 @@
 
 import json
 from collections import Counter
+from itertools import count
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from lxml import html
 
+from conceptbag.corpora.document import Document
 from conceptbag.errors import ConceptbagError, LimitError
 from conceptbag.limits import MAX_DENSE_CLASSES
 from conceptbag.plan.class_counts import check_class_counts
@@ -187,3 +189,15 @@ def test_planning_tells_many_classes_from_ids_and_from_few(
     else:
         with pytest.raises(ConceptbagError, match=message):
             check_class_counts(Plan(project.config))
+
+
+@pytest.mark.parametrize(("characters", "read"), [(10, 5_052), (9_999, 103)])
+def test_planning_looks_at_a_fixed_amount_of_text(tmp_path, monkeypatch, characters, read):
+    """With one class, it stops past 5,050 documents or 1,025,000 characters."""
+    project, numbers = Project(tmp_path), count()
+    project.write_corpus()
+    documents = (Document(str(number), "", "x" * characters, ["a"]) for number in numbers)
+    monkeypatch.setattr("conceptbag.plan.class_counts.read_documents", lambda _: documents)
+    monkeypatch.chdir(tmp_path)
+    check_class_counts(Plan(project.config))
+    assert next(numbers) == read

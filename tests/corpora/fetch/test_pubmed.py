@@ -140,6 +140,11 @@ def test_an_interrupted_fetch_goes_on_where_it_stopped(service, fetched, tmp_pat
     assert [form["id"].split(",")[0] for _, _, form in service.requests[8:]] == ["201", "401"]
 
 
+def test_the_fetched_file_holds_no_time(service, fetched, tmp_path):
+    fetched()
+    assert (tmp_path / "result.xml.gz").read_bytes()[4:8] == bytes(4)  # MTIME, in RFC 1952
+
+
 def test_a_withheld_record_is_counted(service, fetched):
     service.withheld = {"7"}
     corpus = fetched()

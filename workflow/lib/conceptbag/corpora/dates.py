@@ -1,7 +1,6 @@
 """A column of dates as people and programs write them."""
 
 import re
-import warnings
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
@@ -23,10 +22,22 @@ _UNIX, _EXCEL = datetime(1970, 1, 1), datetime(1899, 12, 30)
 _LONGEST = 100  # characters
 
 
+class _FixedCentury(parser.parserinfo):
+    """dateutil would put a year of two digits within 50 years of today."""
+
+    def convertyear(self, year: int, century_specified: bool = False) -> int:
+        if year > 99 or century_specified:
+            return year
+        return _TWO_DIGIT_YEAR_FROM + (year - _TWO_DIGIT_YEAR_FROM) % 100
+
+
+_FIXED_CENTURY = _FixedCentury()
+
+
 def read_dates(
     texts: Iterable[str | None], order: str | None, source: str, order_key: str | None
 ) -> dict[str | None, datetime | None]:
-    """Each text's time in UTC, or None if it is missing. A date with no zone is taken as UTC.
+    """Each text's time in UTC, or None if it is missing. A missing or unknown zone is UTC.
 
     `order` is dmy, mdy or ymd. Without it, the whole column must show how to read 03/04/2024.
     """
@@ -34,18 +45,17 @@ def read_dates(
     given = [text for text in dates if text and text.strip().lower() not in _MISSING]
     numbered = {text: found for text in given if (found := _THREE_NUMBERS.match(text.strip()))}
     order = order or _order(list(numbered.values()), source, order_key)
-    with warnings.catch_warnings(action="ignore"):  # of unknown zones, which count as UTC
-        for text in given:
-            try:
-                found = numbered.get(text)
-                date = _parsed(f"{_day(found, order):%Y-%m-%d}{found[4]}" if found else text)
-                dates[text] = date.astimezone(UTC).replace(tzinfo=None) if date.tzinfo else date
-            except (ValueError, OverflowError):
-                reading = f" in the order {order}" * (text in numbered)
-                raise InputError(
-                    f'{source} has the date "{shortened(text)}", which cannot be read{reading}. '
-                    "Write it with its year, such as 2024-03-31 or 31 March 2024."
-                ) from None
+    for text in given:
+        try:
+            found = numbered.get(text)
+            date = _parsed(f"{_day(found, order):%Y-%m-%d}{found[4]}" if found else text)
+            dates[text] = date.astimezone(UTC).replace(tzinfo=None) if date.tzinfo else date
+        except (ValueError, OverflowError):
+            reading = f" in the order {order}" * (text in numbered)
+            raise InputError(
+                f'{source} has the date "{shortened(text)}", which cannot be read{reading}. '
+                "Write it with its year, such as 2024-03-31 or 31 March 2024."
+            ) from None
     return dates
 
 
@@ -80,9 +90,7 @@ def _day(date: re.Match[str], order: str) -> datetime:
     parts = dict(zip(order, date.groups(), strict=False))
     if len(parts["y"]) == 1:
         raise ValueError("no year")
-    year = int(parts["y"])
-    year = year if year > 99 else _TWO_DIGIT_YEAR_FROM + (year - _TWO_DIGIT_YEAR_FROM) % 100
-    return datetime(year, int(parts["m"]), int(parts["d"]))
+    return datetime(_FIXED_CENTURY.convertyear(int(parts["y"])), int(parts["m"]), int(parts["d"]))
 
 
 def _day_or_none(date: re.Match[str], order: str) -> datetime | None:
@@ -102,7 +110,8 @@ def _parsed(text: str) -> datetime:
     if _IN_A_HEADER.match(text) and (parts := parsedate_tz(text)):
         return datetime(*parts[:6]) - timedelta(seconds=parts[9] or 0)
     text = re.sub(r"(\d+)[年년] ?(\d+)[月월] ?(\d+)[日일]", r"\1-\2-\3 ", text)
-    date = parser.parse(text, default=_NO_YEAR)
+    # Without `tzinfos`, a zone's name would be understood only on a machine in that zone.
+    date = parser.parse(text, _FIXED_CENTURY, default=_NO_YEAR, tzinfos=lambda _, offset: offset)
     if date.year == _NO_YEAR.year:
         raise ValueError("no year")
     return date

@@ -1,6 +1,5 @@
 """Count a corpus's classes while planning, as far as that is cheap, to refuse before any job."""
 
-import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -18,9 +17,9 @@ from conceptbag.limits import MAX_DENSE_CLASSES
 from conceptbag.plan.params import Params
 from conceptbag.plan.plan import Plan
 
-# A look at the labels ends at so many documents or seconds, with more for each class found.
+# A look at the labels ends after so many documents or characters, and more for each class found.
 _DOCUMENTS, _DOCUMENTS_A_CLASS = 5_000, 50
-_SECONDS, _SECONDS_A_CLASS = 0.2, 0.005
+_CHARACTERS, _CHARACTERS_A_CLASS = 1_000_000, 25_000
 _QUICK_TREE_BYTES = 5_000_000  # MeSH's tree file is smaller, and its descriptor XML is larger
 _NEW_SHARE_OF_IDS = 0.9
 _CHECKED_STAGES = {
@@ -32,7 +31,7 @@ _CHECKED_STAGES = {
 
 
 def check_class_counts(plan: Plan) -> None:
-    """What this cannot tell, the job that makes the folds refuses."""
+    """Refuse a study with too many classes. Any that this misses is refused with its folds."""
     counts: dict[str, int] = {}
     for name, study in plan.studies.items():
         limit = plan.class_limit(name)
@@ -77,7 +76,7 @@ def _stored_count(plan: Plan, corpus: str) -> int:
 
 
 def _raw_count(plan: Plan, corpus: str) -> int:
-    """Never more than the corpus has, and zero if a quick look finds few."""
+    """A lower bound on the number of classes. Zero if a quick look finds few."""
     source, settings = plan.sources[corpus], plan.config.corpora[corpus]
 
     def reader_input() -> ReaderInput:
@@ -95,21 +94,21 @@ def _seems_to_have_many(reader_input: ReaderInput) -> bool:
     if reader_input.settings.subtree and not _is_wide_subtree(reader_input):
         return False
     classes: set[str] = set()
-    started = None
-    for count, labels in enumerate(_quick_labels(reader_input)):
+    characters = 0
+    for count, (labels, length) in enumerate(_labels_and_lengths(reader_input)):
         classes.update(labels)
+        characters += length
         if len(classes) > MAX_DENSE_CLASSES:
             return True
-        started = started or time.process_time()
-        if count > _DOCUMENTS + _DOCUMENTS_A_CLASS * len(
-            classes
-        ) or time.process_time() - started > _SECONDS + _SECONDS_A_CLASS * len(classes):
+        if count > _DOCUMENTS + _DOCUMENTS_A_CLASS * len(classes):
+            break
+        if characters > _CHARACTERS + _CHARACTERS_A_CLASS * len(classes):
             break
     return False
 
 
 def _is_wide_subtree(reader_input: ReaderInput) -> bool:
-    """A narrow one drops most records, so even a few of its documents take long to find."""
+    """A narrow MeSH subtree drops most records, so even a few documents take long to find."""
     from conceptbag.corpora.vocabularies.mesh import chosen_classes
 
     tree = reader_input.mesh_tree or reader_input.vocabulary
@@ -118,14 +117,15 @@ def _is_wide_subtree(reader_input: ReaderInput) -> bool:
     return len(set().union(*chosen_classes(reader_input).values())) > MAX_DENSE_CLASSES
 
 
-def _quick_labels(reader_input: ReaderInput) -> Iterator[list[str]]:
+def _labels_and_lengths(reader_input: ReaderInput) -> Iterator[tuple[list[str], int]]:
+    """Each document's labels, and the number of characters that were read to find them."""
     if reader_input.settings.format == "folders":  # whose reader takes in all files at once
-        return ([str(name.parent)] for name, _ in members(reader_input))
-    return (document.labels or [] for document in read_documents(reader_input))
+        return (([str(name.parent)], 0) for name, _ in members(reader_input))
+    return ((each.labels or [], len(each.full_text())) for each in read_documents(reader_input))
 
 
 def _confirmed_count(reader_input: ReaderInput) -> int:
-    """By the whole reader, which may merge or drop labels, or refuse them as no classes."""
+    """Count again with all of the reader's steps, which may merge, drop or refuse labels."""
     from conceptbag.corpora.checks import checked
     from conceptbag.corpora.selection import selected
     from conceptbag.corpora.vocabularies.formats import read_entries

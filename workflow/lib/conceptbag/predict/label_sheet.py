@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from lxml.etree import SerialisationError
 from openpyxl import Workbook
@@ -29,6 +29,16 @@ _TYPED_INTO = ("id", "labels", "predicted")
 _WIDTHS = {"labels": 30, "names": 30, "predicted": 30, "text": 80}
 _END = b"</worksheet>"
 _WAY_OUT = "Write .csv, .jsonl or .parquet"
+_NO_DATE = (1980, 1, 1, 0, 0, 0)  # the earliest that a zip file can hold
+
+
+class _UndatedZip(ZipFile):
+    """Its files have a fixed date, so that the same rows always give the same bytes."""
+
+    def open(self, name: Any, *arguments: Any, **options: Any) -> Any:
+        if isinstance(name, ZipInfo):
+            name.date_time = _NO_DATE
+        return super().open(name, *arguments, **options)
 
 
 def write_sheet(file: BinaryIO, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -39,6 +49,7 @@ def write_sheet(file: BinaryIO, columns: Sequence[str], rows: Iterable[Sequence[
             "or give a lower --top-k."
         )
     book = Workbook(write_only=True)
+    book.properties.created = book.properties.modified = datetime.datetime(*_NO_DATE)
     sheet = book.create_sheet("labels")
     sheet.freeze_panes = "A2"
     for number, name in enumerate(columns, 1):
@@ -50,7 +61,7 @@ def write_sheet(file: BinaryIO, columns: Sequence[str], rows: Iterable[Sequence[
             sheet.close()
         raise
     # `book.save` would leave its archive open after a failed write.
-    with ZipFile(file, "w", ZIP_DEFLATED) as archive:
+    with _UndatedZip(file, "w", ZIP_DEFLATED) as archive:
         ExcelWriter(book, archive).write_data()
 
 

@@ -78,7 +78,7 @@ def _search(service: EUtilities, reader_input: ReaderInput) -> list[str]:
 def _all_ids(
     service: EUtilities, query: str, reply: etree._Element, low: int, high: int
 ) -> set[str]:
-    """The ids of a reply that covers the UIDs from low to high, halved until each part fits."""
+    """All ids from `low` to `high`. A range with too many for one reply is asked for in halves."""
     if _count(reply) <= _MOST_IDS_A_SEARCH:
         return {str(each.text) for each in reply.iterfind("IdList/Id")}
     if high - low < _MOST_IDS_A_SEARCH:
@@ -100,7 +100,7 @@ def _count(reply: etree._Element) -> int:
 
 
 def _fetch_batch(service: EUtilities, ids: list[str]) -> str:
-    """Each id's record, or a mark for one that is withheld twice, so that it gets counted."""
+    """Each id's record as XML. One that is not delivered in two tries gets a mark instead."""
     records: dict[str, str] = {}
     for _ in range(2):
         if missing := [pmid for pmid in ids if pmid not in records]:
@@ -112,7 +112,8 @@ def _fetch_batch(service: EUtilities, ids: list[str]) -> str:
 
 
 def _join(batches: list[Path], target: Path) -> None:
-    with atomic_path(target) as scratch, gzip.open(scratch, "wb", compresslevel=4) as file:
+    """The file holds no time, so fetching the same records again reruns nothing."""
+    with atomic_path(target) as scratch, gzip.GzipFile(scratch, "wb", 4, mtime=0) as file:
         file.write(b'<?xml version="1.0" encoding="UTF-8"?>\n<PubmedArticleSet>\n')
         for batch in batches:
             file.write(batch.read_bytes())
