@@ -1,12 +1,13 @@
 """What a job's result depends on besides its settings: its source, and libraries' versions."""
 
-import ast
 import hashlib
 from collections.abc import Iterable
 from functools import cache
 from importlib import metadata
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
+
+from conceptbag.plan.cache.source_digests import read_source
 
 _PACKAGE = Path(__file__).parents[2]
 # These change no result.
@@ -46,30 +47,13 @@ LIBRARIES = {
 _ENCODER_LIBRARIES = {"onnxruntime", "sentence_transformers", "tokenizers", "torch", "transformers"}
 
 
-class _Source(NamedTuple):
-    digest: bytes  # of the code, without comments, docstrings or layout
-    imports: list[str]
-
-
+@cache
 def _file_of(module: str) -> Path | None:
     package, *parts = module.split(".")
     if package != _PACKAGE.name or not parts or parts[0] in _PLUMBING:
         return None
     path = _PACKAGE.joinpath(*parts)
     return next((f for f in (path.with_suffix(".py"), path / "__init__.py") if f.is_file()), None)
-
-
-@cache
-def _parsed(file: Path) -> _Source:
-    tree, imports = ast.parse(file.read_bytes()), []
-    for node in ast.walk(tree):
-        if isinstance(node, ast.ImportFrom) and node.module:
-            imports += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
-        elif isinstance(node, ast.Import):
-            imports += [alias.name for alias in node.names]
-        elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
-            node.body = node.body[ast.get_docstring(node, clean=False) is not None :]
-    return _Source(hashlib.sha256(ast.unparse(tree).encode()).digest(), imports)
 
 
 def source_files(script: Path, modules: Iterable[str] = ()) -> set[Path]:
@@ -86,17 +70,18 @@ def source_files(script: Path, modules: Iterable[str] = ()) -> set[Path]:
 
 @cache
 def _imported_files(file: Path) -> list[Path]:
-    return list(filter(None, map(_file_of, _parsed(file).imports)))
+    return list(filter(None, map(_file_of, read_source(file).imports)))
 
 
 @cache
 def fingerprint(script: Path, modules: tuple[str, ...] = ()) -> dict[str, Any]:
-    sources = sorted(map(_parsed, source_files(script, modules)))
+    sources = sorted(map(read_source, source_files(script, modules)))
     imported = {module.partition(".")[0] for source in sources for module in source.imports}
     if script.stem not in ("encode_corpus", "find_word_vectors"):
         imported -= _ENCODER_LIBRARIES
+    digests = bytes.fromhex("".join(source.digest for source in sources))
     return {
-        "source": hashlib.sha256(b"".join(source.digest for source in sources)).hexdigest()[:16],
+        "source": hashlib.sha256(digests).hexdigest()[:16],
         "versions": {LIBRARIES[name]: _version(name) for name in imported & LIBRARIES.keys()},
     }
 
