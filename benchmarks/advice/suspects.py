@@ -16,9 +16,10 @@ from scipy.special import expit
 
 from benchmarks.shared import few, harness
 from benchmarks.shared.indexing import Labelled
-from conceptbag.evaluate.held_out import HeldOutReader
-from conceptbag.evaluate.study.study_review import CandidateFolds
-from conceptbag.splitting.folds import Folds
+from conceptbag.evaluate.study.model_folds import mean_probabilities
+from conceptbag.evaluate.study.results import Results
+from conceptbag.io import layout
+from conceptbag.settings.config import parse_config
 
 CORPORA = ("20ng-bydate", "banking77")
 DOCUMENTS, CHANGED = 3000, 90
@@ -36,14 +37,11 @@ def planted(training: Labelled, seed: int) -> pd.DataFrame:
     return pd.DataFrame(table, pd.Index([f"d{row}" for row in rows], name="id"))
 
 
-def held_out_probabilities(results: Path) -> dict[str, pd.DataFrame]:
+def held_out_probabilities(results: Results) -> dict[str, pd.DataFrame]:
     """Documents by classes: those that the study lists by, and those of each one's own fold."""
-    folds, places = Folds.load(results / "folds.parquet"), sorted(results.glob("fold-[0-9]"))
-    reader = HeldOutReader(folds, [str(place / "split.npz") for place in places])
-    models = [str(place / "models/auto/auto.npz") for place in places]
-    truth = next(reader.read([("auto", "auto")], models)).truth
-    mean = CandidateFolds(reader, ("auto", "auto", "tuned"), models).mean_probabilities(truth)
-    scores = pd.read_parquet(results / "predictions.parquet").pivot_table("score", "id", "class")
+    folds, truth = results.folds, next(results.held_out(results.model)).truth
+    mean = mean_probabilities(results, truth)
+    scores = pd.read_parquet(results.path(layout.PREDICTIONS)).pivot_table("score", "id", "class")
     return {
         "the same scores": pd.DataFrame(mean.toarray(), folds.ids, truth.classes),
         "predictions.parquet": expit(scores),
@@ -69,8 +67,8 @@ def found_first(table: pd.DataFrame, folder: Path) -> dict[str, int]:
     corpus = {"path": "c.csv", "text": "text", "labels": "label"}
     config = {"corpora": {"c": corpus}, "studies": {"s": STUDY}}
     harness.run_workflow(config, folder, "s/suspect_labels.csv", "s/predictions.parquet")
-    results = folder / "results/s"
-    orders = {"conceptbag": pd.read_csv(results / "suspect_labels.csv")["id"]}
+    results = Results(folder / "results/s", parse_config(config).studies["s"])
+    orders = {"conceptbag": pd.read_csv(results.path(layout.SUSPECTS))["id"]}
     for source, scores in held_out_probabilities(results).items():
         theirs = cleanlab_orders(scores, table["label"])
         orders |= {f"cleanlab on {source}, {name}": ids for name, ids in theirs.items()}

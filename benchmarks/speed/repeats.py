@@ -64,8 +64,8 @@ def statistics(results: Results, files: list[str]) -> dict[str, float]:
 
 def peer_seconds(results: Results) -> float:
     once = results.first_repeat
-    truth = once.truth.toarray()
-    first, second = (once.decisions(Candidate(*own)).toarray() for own in results.study.pairs[0])
+    truth, pair = once.truth.toarray(), [Candidate(*own) for own in results.study.pairs[0]]
+    first, second = (given.toarray() for given in once.decisions(pair))
 
     def difference(rows: Any) -> float:
         own, theirs = (f1_score(truth[rows], s[rows], average="micro") for s in (first, second))

@@ -1,8 +1,7 @@
 import pytest
 
-from conceptbag.report.build import build_report
 from report.staged import documents, read_page, stage
-from report.staged_steps import write_next_steps
+from report.staged_steps import build_page
 
 MARKUP = '</table><script>document.title="broken"</script><img src=x onerror="alert(1)">'
 
@@ -52,8 +51,7 @@ def study(tmp_path_factory, sizes):
         learning_curve=[0.5],
         seed=7,
     )
-    write_next_steps(results, to_label=[(MARKUP, MARKUP, MARKUP)])
-    build_report(results.folder, results.study, f"# {MARKUP}")
+    build_page(results, to_label=[(MARKUP, MARKUP, MARKUP)], config=f"# {MARKUP}")
     return results
 
 

@@ -101,6 +101,7 @@ def _write_tables(results, folds, splits, skill):
             r = results.representations.get(name)
             dimensions = (r and (r.k or round(1000 * (r.xi or 1)))) or 0
             record = {"scores": scores, "tuned_decisions": scores > 0.5, "dimensions": dimensions}
+            record |= {"classes": None, "thresholds": np.full(len(split.classes), 0.5)}
             path = results.path(pattern, fold, representation=name, learner=learner)
             label = split.classes.index(folds.scored_classes[0])
             save_record(path, record | {"trace": _trace(study, learner, label)})
@@ -115,9 +116,8 @@ def _write_tables(results, folds, splits, skill):
     write_csv(folder / "summary.csv", tables.summarise(fold_scores))
     tuning = tuning_table(study.candidates, files, reader)
     tuning.to_parquet(folder / "tuning.parquet")
-    write_csv(
-        folder / "warnings.csv", warnings_table(folds, tables.summarise(fold_scores), tuning, 1)
-    )
+    write_csv(folder / "warnings.csv", warnings_table(results))
+    write_csv(folder / "classes.csv", pd.DataFrame({"class": list(folds.statuses)}))
     costs = pd.DataFrame(study.candidates, columns=["representation", "learner"])
     write_csv(folder / "costs.csv", costs.assign(seconds=rng.lognormal(2, 1, len(costs))))
     if study.upper_bound_candidates:

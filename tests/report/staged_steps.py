@@ -1,4 +1,4 @@
-"""The tables of what to do next for a staged study, from its planted scores."""
+"""The tables of what to do next and the page of a staged study, from its planted scores."""
 
 import json
 
@@ -8,52 +8,42 @@ from scipy.special import expit
 
 from conceptbag.arrays.matrices import dense
 from conceptbag.artifacts import load_record, save_record
-from conceptbag.corpora.corpus import read_corpus
-from conceptbag.evaluate.advice.coverage import coverage_table
-from conceptbag.evaluate.advice.learning_curve import LearningCurve
-from conceptbag.evaluate.errors.sheets import LabelCells
-from conceptbag.evaluate.held_out import HeldOutReader
-from conceptbag.evaluate.study.described import described_candidate
-from conceptbag.evaluate.study.study_review import CandidateFolds
+from conceptbag.evaluate.advice.learning_curve import curve_tables
+from conceptbag.evaluate.study.model_folds import study_next_steps
 from conceptbag.io import layout
 from conceptbag.io.spreadsheets import write_csv
 from conceptbag.learn.rules.decisions import DecisionRule
 from conceptbag.learn.rules.held_out_scores import HeldOutScores
+from conceptbag.report.build import build_report
 from conceptbag.splitting.stratified import Split
-from conceptbag.text.tokens import read_corpus_rows
+from report.staged import read_page
 
 
-def write_next_steps(results, to_label=()):
+def build_page(results, to_label=(), **options):
     """`to_label` has an id, a suggested class and a text for each row of label_next.csv."""
-    study, folds = results.study, results.folds
-    candidate = described_candidate(study.auto, results.table(layout.SUMMARY), folds, 1.0)
-    names = dict(zip(("representation", "learner"), candidate, strict=False))
-    each_fold = range(study.evaluation.fold_count)
-    splits = [results.path(layout.SPLIT, fold) for fold in each_fold]
-    models = [results.path(layout.MODELS, fold, **names) for fold in each_fold]
-    for split, model in zip(splits, models, strict=True):
-        _plant_held_out_scores(Split.load(split), model, study.auto)
-    reader = HeldOutReader(folds, splits)
-    described = CandidateFolds(reader, candidate, models)
-    texts = read_corpus(results.corpus_file(study.corpus)).full_texts()
-    rows = read_corpus_rows(results.path(layout.TOKENS))[folds.rows]
-    review = described.review([texts[row] for row in rows], LabelCells(names=results.names))
-    overview = review.overview(candidate, bool(study.auto), folds.leading_measure)
-    results.path(layout.OVERVIEW).write_text(json.dumps(overview._asdict()))
+    models = results.fold_files(layout.MODELS, **results.model._asdict())
+    for fold, model in enumerate(models):
+        _plant_held_out_scores(
+            Split.load(results.path(layout.SPLIT, fold)), model, results.study.auto
+        )
+        for share in results.study.curve_shares:
+            _plant_point(results, fold, model, share)
+    steps = study_next_steps(results)
+    results.path(layout.OVERVIEW).write_text(json.dumps(steps.overview._asdict()))
     listed = pd.DataFrame(list(to_label), columns=["id", "suggested", "text"])
     tables = {
-        layout.CONFUSIONS: review.confusions,
-        layout.SUSPECTS: review.suspects(),
-        layout.CONFLICTS: review.conflicts,
-        layout.COVERAGE: coverage_table(described.trials()),
+        layout.CONFUSIONS: steps.confusions,
+        layout.SUSPECTS: steps.suspects,
+        layout.CONFLICTS: steps.conflicts,
+        layout.COVERAGE: steps.coverage,
         layout.LABEL_NEXT: listed.assign(labels=""),
     }
-    if shares := study.curve_shares:
-        points = {s: [_plant_point(results, i, models[i], s) for i in each_fold] for s in shares}
-        curve = LearningCurve(reader, candidate, models, points)
-        tables |= {layout.CURVE: curve.table(), layout.CURVE_CLASSES: curve.class_table()}
+    if results.study.curve_shares:
+        tables[layout.CURVE], tables[layout.CURVE_CLASSES] = curve_tables(results)
     for pattern, table in tables.items():
         write_csv(results.path(pattern), table)
+    build_report(results.folder, results.study, **options)
+    return read_page(results)
 
 
 def _plant_held_out_scores(split, model_file, is_auto):
@@ -65,8 +55,7 @@ def _plant_held_out_scores(split, model_file, is_auto):
     rows = np.arange(len(scores))
     held_out = HeldOutScores.of(rows, expit(scores) if is_auto else scores, split.train_labels)
     deciding = {"held_out": held_out.record(), "rule": DecisionRule(expit(thresholds)).record()}
-    parts = {"classes": None, "thresholds": thresholds, "test_familiar": None}
-    save_record(model_file, parts | record | {"deciding": deciding})
+    save_record(model_file, record | {"deciding": deciding, "test_familiar": None})
 
 
 def _plant_point(results, fold, model_file, share):
@@ -79,4 +68,3 @@ def _plant_point(results, fold, model_file, share):
     save_record(
         path, record | {"scores": scores, "tuned_decisions": scores > 0.5, "documents": documents}
     )
-    return path

@@ -12,12 +12,11 @@ from conceptbag.corpora.corpus import Corpus
 from conceptbag.evaluate.model_check import check_models
 from conceptbag.limits import MAX_DENSE_CLASSES
 from conceptbag.models.saving.saved_form import load_model
-from conceptbag.report.build import build_report
 from conceptbag.report.check_page import check_page
 from invented import make_corpus
 from report.chromium import DESKTOP, PHONE
 from report.staged import documents, stage
-from report.staged_steps import write_next_steps
+from report.staged_steps import build_page
 
 A4_POINTS = (595, 842)
 PRINTED_AREA = {"width": 695, "height": 1009}  # A4 less the margins, in CSS pixels
@@ -41,8 +40,7 @@ WATCH_FOCUS = """() => {
 
 def built(folder, records, **settings):
     results = stage(folder, records, lambda *_: 2.0, thresholds="tuned", **settings)
-    write_next_steps(results, [("u1", records[0]["labels"][0], "an unlabelled text " * 30)])
-    build_report(results.folder, results.study)
+    build_page(results, [("u1", records[0]["labels"][0], "an unlabelled text " * 30)])
     return results.folder / "report.html"
 
 

@@ -8,8 +8,8 @@ from conceptbag.evaluate.study.named_pairs import comparison_table
 from conceptbag.evaluate.study.verdicts import Verdicts
 from conceptbag.io import layout
 from conceptbag.io.spreadsheets import write_csv
-from conceptbag.report.build import build_report
-from report.staged import documents, read_page, stage, table_rows, text_of
+from report.staged import documents, stage, table_rows, text_of
+from report.staged_steps import build_page
 
 BOW, CONCEPTS = {"kind": "bow"}, {"kind": "boc", "reduce": "random", "k": 20}
 
@@ -35,8 +35,7 @@ def test_a_difference_has_one_interval_and_one_verdict_on_the_whole_page(tmp_pat
         evaluation={"folds": 5},
     )
     write_csv(results.path(layout.COMPARISONS), comparison_table(results))
-    build_report(results.folder, results.study)
-    page = read_page(results)
+    page = build_page(results)
 
     def unsigned(difference, interval, verdict):
         return difference[1:], {end[1:] for end in interval.split(" to ")}, verdict

@@ -9,9 +9,9 @@ from scipy.special import expit
 from sklearn import metrics
 
 from conceptbag.io import layout
-from conceptbag.report.build import build_report
 from conceptbag.report.wording import of_100, percent
 from report.staged import documents, read_page, stage, table_rows, text_of
+from report.staged_steps import build_page
 
 
 def said(page, place):
@@ -86,8 +86,7 @@ def test_the_winner_s_losses_are_shown_beside_its_gains(tmp_path):
         auto=True,
         evaluation={"folds": 5},
     )
-    build_report(results.folder, results.study)
-    page = read_page(results)
+    page = build_page(results)
     counts = pd.read_parquet(results.folder / "scores.parquet").query("`class` == 'lost'")
     f1 = (
         (2 * counts["tp"] / counts.eval("2 * tp + fp + fn"))
@@ -112,8 +111,7 @@ def test_a_lost_rare_class_is_named_beside_a_better_total(tmp_path):
         thresholds="tuned",
         auto=True,
     )
-    build_report(results.folder, results.study)
-    page = read_page(results)
+    page = build_page(results)
     counts = pd.read_parquet(results.folder / "scores.parquet").query("`class` == 'rare'")
     found = counts.groupby("representation")["tp"].sum()
     assert said(page, "failed").endswith(f"rare (found {found['auto']} of 6, against 6).")
@@ -139,7 +137,7 @@ def test_a_mistake_s_score_is_a_probability_or_is_explained(page, planted, tmp_p
     assert f"probability: {expit(surest):.0%}" in text_of(missed.find("blockquote"))
     settings = {"representations": [{"kind": "bow"}], "thresholds": "zero", "learners": ["stump"]}
     results = stage(tmp_path, documents({"a": 30, "b": 30}), lambda *_: 0.5, **settings)
-    build_report(results.folder, results.study)
+    build_page(results)
     assert re.search("score −.*below zero against it", said(read_page(results), "class-1"))
 
 

@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 
 from conceptbag.corpora.corpus import read_corpus
-from conceptbag.report.build import build_report
 from report.conftest import MARKUP
 from report.staged import documents, read_page, stage, table_rows, text_of
+from report.staged_steps import build_page
 
 
 def test_the_answer_sets_the_best_against_bag_of_words(study, page):
@@ -106,7 +106,7 @@ def test_the_record_accounts_for_dropped_documents(study, page):
 )
 def test_a_small_study_leaves_out_what_it_lacks(tmp_path, settings, said, figures):
     results = stage(tmp_path, documents({"yes": 40, "no": 30}), **settings)
-    build_report(results.folder, results.study)
+    build_page(results)
     text = text_of(read_page(results).find(".//main"))
     assert said in text and "keyaaa" in text
     assert not re.search(r"\bnan\b|\bNone\b|fit_on|[Uu]nfair", text)
@@ -121,7 +121,7 @@ def test_a_long_tail_brings_all_classes_to_the_first_screen(tmp_path):
     results = stage(
         tmp_path, documents(sizes), representations=[{"kind": "bow"}], learners=["stump"]
     )
-    build_report(results.folder, results.study)
+    build_page(results)
     summary = pd.read_csv(results.folder / "summary.csv")
     (row,) = table_rows(read_page(results), "verdict-all")
     assert row[4].startswith(f"{summary['ndcg_at_5'][0]:.3f}")
@@ -130,7 +130,7 @@ def test_a_long_tail_brings_all_classes_to_the_first_screen(tmp_path):
 def test_a_second_build_gives_the_same_bytes(tmp_path):
     results, builds = stage(tmp_path, documents({"yes": 40, "no": 30}), learners=["stump"]), []
     for _ in range(2):
-        build_report(results.folder, results.study)
+        build_page(results)
         files = [results.folder / "report.html", *(results.folder / "figures").iterdir()]
         builds.append({file.name: file.read_bytes() for file in files})
     assert builds[0] == builds[1]

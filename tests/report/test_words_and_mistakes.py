@@ -14,9 +14,9 @@ from conceptbag.evaluate.study.telling_words import (
     telling_words,
 )
 from conceptbag.io import layout
-from conceptbag.report.build import build_report
 from conceptbag.represent.bag import Bag
 from report.staged import documents, keywords, read_page, stage, text_of
+from report.staged_steps import build_page
 
 TREE = "Heart;C14\nValve;C14.1\nMuscle;C14.2\nDilated;C14.2.5\nLung;C08\nMouse;B01\n"
 
@@ -35,7 +35,7 @@ def test_telling_words_are_spelt_as_they_most_often_are(tmp_path, monkeypatch):
     settings = {"preprocessing": {"language": "english"}, "learners": ["stump"]}
     bag = {"kind": "bow", "word_ngrams": 2}
     results = stage(tmp_path, records, representations=[bag], thresholds="zero", **settings)
-    build_report(results.folder, results.study)
+    build_page(results)
     words = read_page(results).get_element_by_id("class-2").find_class("words")[0]
     assert {"therapies", "chronic therapies"} <= set(map(text_of, words.iterfind("tbody/tr/th")))
     monkeypatch.setattr("conceptbag.evaluate.study.telling_words._TEXTS_SPELT", 5)
@@ -116,5 +116,5 @@ def test_the_page_tells_how_far_mistakes_land(tmp_path, other, said):
     results = stage(
         tmp_path, records, lambda *_: 0.5, representations=[{"kind": "bow"}], learners=["stump"]
     )
-    build_report(results.folder, results.study, mesh_tree=tmp_path / "tree.bin")
+    build_page(results, mesh_tree=tmp_path / "tree.bin")
     assert said in (results.folder / "report.html").read_text(encoding="utf-8")

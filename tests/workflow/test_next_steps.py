@@ -10,10 +10,12 @@ import pytest
 from conceptbag.corpora.build import load_corpus
 from conceptbag.corpora.raw.sources import Source
 from conceptbag.errors import ConfigError
-from conceptbag.evaluate.advice.next_steps import NextSteps
+from conceptbag.evaluate.study.model_folds import read_next_steps
+from conceptbag.evaluate.study.results import Results
 from conceptbag.plan.edited_sheets import check_corrections_are_no_results, unedited
 from conceptbag.plan.params import Params
 from conceptbag.plan.plan import Plan
+from conceptbag.settings.config import parse_config
 from invented import make_corpus
 from projects import Project
 
@@ -41,7 +43,8 @@ def project(tmp_path_factory):
     project.write_corpus(part=[*parts, "train", *[""] * 11, "test", ""])
     project.config["corpora"]["c"]["split"] = "part"
     project.build("learning_curve.csv", "label_next.csv", "coverage.csv", "predictions.parquet")
-    project.steps = NextSteps.load(project.results)
+    study = parse_config(project.config).studies["s"]
+    project.steps = read_next_steps(Results(project.results, study))
     return project
 
 
@@ -61,7 +64,7 @@ def sheet(project, name):
 
 def test_the_tables_describe_the_best_candidate(project):
     best, steps = project.table("summary.csv").iloc[0], project.steps
-    assert steps.overview.candidate == tuple(best[:3]) and best["learner"] != "stump"
+    assert steps.overview.candidate == list(best[:3]) and best["learner"] != "stump"
     scores = project.table("predictions.parquet").query("learner == @best.learner")
     missed = scores[scores["truth"] > scores[f"predicted_{best['threshold']}"]]
     wrong = scores[scores["truth"] < scores[f"predicted_{best['threshold']}"]]

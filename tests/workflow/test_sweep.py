@@ -10,7 +10,8 @@ from sklearn.metrics import f1_score
 
 from conceptbag import AutoClassifier
 from conceptbag.arrays.labels import classes_of, sparse_labels
-from conceptbag.evaluate.advice.next_steps import NextSteps
+from conceptbag.evaluate.study.model_folds import read_next_steps
+from conceptbag.evaluate.study.results import Results
 from conceptbag.learn.fold_models import FoldModels
 from conceptbag.models.fitting.auto import fit_auto
 from conceptbag.models.fitting.refitting import Refitter
@@ -18,6 +19,7 @@ from conceptbag.models.precision.deciding import decide
 from conceptbag.plan.params import Params
 from conceptbag.plan.plan import Plan
 from conceptbag.represent.features import Features
+from conceptbag.settings.config import parse_config
 from conceptbag.splitting.stratified import Split
 from conceptbag.text.chosen_preprocessing import load_chosen
 from conceptbag.text.tokens import Tokens
@@ -232,8 +234,12 @@ def test_a_candidate_that_is_fitted_in_one_job_scores_as_by_its_stages(project, 
     assert fitted["scores"] == pytest.approx(expected, abs=1e-4)
 
 
+def next_steps(project):
+    return read_next_steps(Results(project.results, parse_config(project.config).studies["s"]))
+
+
 def test_the_next_steps_describe_the_saved_model(project):
-    steps, auto = NextSteps.load(project.results), ("auto", "auto", "tuned")
+    steps, auto = next_steps(project), ["auto", "auto", "tuned"]
     assert steps.overview.candidate == auto
     scored = project.table("summary.csv").set_index(KEY).loc[auto]
     half, whole = steps.curve.to_dict("records")
@@ -266,7 +272,7 @@ def test_coverage_is_what_a_folds_model_accepts_of_its_test_part(project):
 
 
 def test_a_suspects_score_is_its_mean_over_the_models_that_did_not_see_it(project):
-    suspect = NextSteps.load(project.results).suspects.iloc[-1]
+    suspect = next_steps(project).suspects.iloc[-1]
     row, chances = int(suspect["id"][1:]), []
     for fold in project.results.glob("fold-[01]"):
         split, fitted = (

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from conceptbag.evaluate.advice.warnings import warnings_table
+from conceptbag.evaluate.advice.warnings import grid_edges, unlike_thresholds
 from conceptbag.splitting.folds import Folds
 from invented import make_corpus
 from projects import Project
@@ -20,7 +20,7 @@ def warnings(chosen=(1, 1, 1), labels=(["a"], ["b"]), thresholds=("zero",)):
         for C in (1e-9, 1, 10)
     ]
     summary.columns = ["representation", "threshold"]
-    return warnings_table(folds, summary, pd.DataFrame(tried), 1.0)["message"].tolist()
+    return [*unlike_thresholds(folds, summary, 1.0), *grid_edges(pd.DataFrame(tried))]
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 from scipy import stats
 
 from conceptbag.errors import ConfigError
-from conceptbag.evaluate.advice.learning_curve import LearningCurve
+from conceptbag.evaluate.advice.learning_curve import curve_tables
 from conceptbag.evaluate.diagnosis import diagnose_study
 from conceptbag.evaluate.stats.across_studies import rank_table
 from conceptbag.evaluate.stats.bootstrap import resample_f1
@@ -117,8 +117,7 @@ def test_folds_that_disagree_widen_every_interval(tmp_path):
     scores = pd.read_parquet(results.folder / "scores.parquet").query("`class` == 'a'")["f1"]
     least = 2 * (scores.var() / 2) ** 0.5  # two of the paper's standard errors, less its 1/J
     diagnosis = diagnose_study(results, Verdicts(results))
-    reader, files = results._reader, results._each_fold(layout.MODELS, **results.model._asdict())
-    curve = LearningCurve(reader, results.model, files, {}, seed=results.study.seed).table()
+    curve = curve_tables(results)[0]
     overall = find_answer(results, Verdicts(results)).intervals["micro"]
     assert curve.loc[0, ["micro_f1_low", "micro_f1_high"]].tolist() == pytest.approx(overall)
     own = diagnosis.classes["a"]

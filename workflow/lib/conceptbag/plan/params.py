@@ -192,11 +192,20 @@ class Params:
             "has_names": bool(self.plan.source_of(wildcards.study).vocabulary),
         }
 
-    def list_warnings(self, wildcards: Wildcards) -> Settings:
-        return self._candidates(wildcards) | {
-            "beta": self._study(wildcards).evaluation.beta,
-            "word_vectors": Files(self.plan).all_word_vectors(wildcards),
+    def _results(self, wildcards: Wildcards, *keys: str) -> Settings:
+        """For `Results.of_job`, with the study's candidates and the given keys of it."""
+        study, source = self._study(wildcards), self.plan.source_of(wildcards.study)
+        keys += ("corpus", "evaluation", "representations", "learners", "thresholds", "auto")
+        fields = {
+            "study": {key: value for key, value in asdict(study).items() if key in keys},
+            "separator": self.plan.config.corpora[study.corpus].label_separator or ";",
+            "has_names": bool(source.vocabulary),
+            "has_tree": bool(source.mesh_tree),
         }
+        return {"results": fields}
+
+    def list_warnings(self, wildcards: Wildcards) -> Settings:
+        return self._results(wildcards)
 
     def collect_costs(self, wildcards: Wildcards) -> Settings:
         return self._candidates(wildcards) | {
@@ -215,20 +224,21 @@ class Params:
             }
         }
 
-    def _described(self, wildcards: Wildcards) -> Settings:
-        study = self._study(wildcards)
-        return {
-            "candidates": study.describable_candidates,
-            "thresholds": study.thresholds,
-            "beta": study.evaluation.beta,
-        }
+    def _model_results(self, wildcards: Wildcards, *keys: str) -> Settings:
+        """A job on the study's model reads neither later repeats nor a saved model's rivals."""
+        settings = self._results(wildcards, *keys)
+        study = settings["results"]["study"]
+        study["evaluation"]["repeats"] = 1
+        if study["auto"]:
+            study |= {"representations": [], "learners": []}
+        return settings
 
     def _separator(self, wildcards: Wildcards) -> Settings:
         corpus = self.plan.config.corpora[self._study(wildcards).corpus]
         return {"separator": corpus.label_separator}
 
     def review_mistakes(self, wildcards: Wildcards) -> Settings:
-        return self._described(wildcards) | self._separator(wildcards)
+        return self._model_results(wildcards)
 
     def fit_curve_point(self, wildcards: Wildcards) -> Settings:
         study = self._study(wildcards)
@@ -249,23 +259,18 @@ class Params:
         return self.split_fold(wildcards) | {"sweep": sweep}
 
     def score_curve(self, wildcards: Wildcards) -> Settings:
-        study = self._study(wildcards)
-        return self._described(wildcards) | {
-            "shares": study.curve_shares,
-            "seed": study.seed,
-            "has_names": bool(self.plan.source_of(wildcards.study).vocabulary),
-        }
+        return self._model_results(wildcards, "learning_curve", "seed")
 
     def choose_to_label(self, wildcards: Wildcards) -> Settings:
         return self.fit_curve_point(wildcards) | self._separator(wildcards)
 
     def compare_pairs(self, wildcards: Wildcards) -> Settings:
-        return {"study": asdict(self._study(wildcards))}
+        return self._results(wildcards, "compare", "seed")
 
     def write_paper(self, wildcards: Wildcards) -> Settings:
         group = self.plan.config.corpora[self._study(wildcards).corpus].group
         own = self._estimators(self.plan.own_learners(wildcards.study))
-        return self.compare_pairs(wildcards) | own | {"group": group}
+        return self._results(wildcards, *asdict(self._study(wildcards))) | own | {"group": group}
 
     def rank_across_studies(self, wildcards: Wildcards) -> Settings:
         if not self.plan.has_shared_candidates:
@@ -275,7 +280,7 @@ class Params:
 
     def write_report(self, wildcards: Wildcards) -> Settings:
         study = self._study(wildcards)
-        templates = b"".join(file.read_bytes() for file in sorted(TEMPLATES.iterdir()))
+        templates = b"".join(file.read_bytes() for file in sorted(TEMPLATES.rglob("*.*")))
         return {
             "study": asdict(study),
             "config": self.plan.config_text(wildcards.study),

@@ -1,17 +1,18 @@
 """From a finished study's folder to report.html and figures/."""
 
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from conceptbag.corpora.vocabularies.mesh import read_tree
-from conceptbag.evaluate.advice.next_steps import NextSteps
 from conceptbag.evaluate.diagnosis import diagnose_study
 from conceptbag.evaluate.errors.tree_mistakes import best_candidates_mistakes
 from conceptbag.evaluate.study.class_reports import ClassReport, class_reports
 from conceptbag.evaluate.study.comparisons import MEASURES, compare_classes, find_answer
 from conceptbag.evaluate.study.heat_map import heat_map
+from conceptbag.evaluate.study.model_folds import read_next_steps
 from conceptbag.evaluate.study.results import Candidate, Results
 from conceptbag.evaluate.study.telling_words import (
     cluster_mates,
@@ -36,12 +37,13 @@ def build_report(
 ) -> None:
     """`folder` is results/{study}, and `config` the text to show as the study's settings."""
     results = Results(Path(folder), study)
+    results = replace(results, has_names="name" in results.table(layout.CLASSES))
     # What the first screen shows is judged first.
     verdicts = Verdicts(results)
     answer, diagnosis = find_answer(results, verdicts), diagnose_study(results, verdicts)
     comparisons = compare_classes(results, verdicts)
     classes, heat = class_reports(results, comparisons), heat_map(results)
-    steps = NextSteps.load(results.folder, bool(study.curve_shares))
+    steps = read_next_steps(results)
     in_tree = best_candidates_mistakes(results, read_tree(Path(mesh_tree))) if mesh_tree else None
     charts = chain(learning_curve(steps), study_charts(results, heat, classes, in_tree))
     corpora = filter(None, (study.corpus, study.prebuild_from))

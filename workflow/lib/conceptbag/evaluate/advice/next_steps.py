@@ -1,38 +1,14 @@
 """What to do next: the tables that say so, and the steps in the order of their use."""
 
-import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from conceptbag.evaluate.stats.gains import Verdict
-from conceptbag.io import layout
-from conceptbag.io.spreadsheets import as_written
 
-_NUMBERS = (
-    "documents",
-    "share",
-    "reverse",
-    "separation",
-    "score",
-    "group",
-    "precision",
-    "accepted",
-    "realised_precision",
-    "realised_low",
-    "realised_high",
-    "f1_before",
-    "f1",
-    "gain",
-    "gain_low",
-    "gain_high",
-    "by_chance",
-)
-_MARKS = ("alike", "strong")
 _SHOWN_STEPS, _NAMED_CLASSES = 3, 3
 _USEFUL_PRECISIONS, _LEAST_ACCEPTED = (0.8, 0.95), 0.1
 _PRECISION_SLACK = 0.1  # how far below its target a precision's interval may reach
@@ -40,7 +16,7 @@ _LIFT = 3
 
 
 class Overview(NamedTuple):
-    candidate: tuple[str, ...]  # representation, learner and threshold
+    candidate: Sequence[str]  # representation, learner and threshold
     is_saved: bool
     calibrated: bool  # the scores are probabilities, and not margins
     documents: int  # that were tested
@@ -71,32 +47,6 @@ class NextSteps:
     label_next: pd.DataFrame | None = None
     is_study: bool = False
 
-    @classmethod
-    def load(cls, folder: Path, has_curve: bool = True) -> Self | None:
-        """From results/{study}. `has_curve` is False to pass over one from earlier settings."""
-
-        def path(pattern: str) -> Path:
-            return folder / Path(pattern).name
-
-        def optional(pattern: str, wanted: bool = True) -> pd.DataFrame | None:
-            table = _read(path(pattern)) if wanted and path(pattern).exists() else ()
-            return table if len(table) else None
-
-        if not path(layout.OVERVIEW).exists():
-            return None
-        overview = Overview(**json.loads(path(layout.OVERVIEW).read_bytes()))
-        return cls(
-            overview._replace(candidate=tuple(overview.candidate)),
-            _read(path(layout.CONFUSIONS)),
-            _read(path(layout.SUSPECTS)),
-            _read(path(layout.CONFLICTS)),
-            optional(layout.COVERAGE),
-            optional(layout.CURVE, has_curve),
-            optional(layout.CURVE_CLASSES, has_curve),
-            optional(layout.LABEL_NEXT),
-            is_study=True,
-        )
-
     @cached_property
     def alike(self) -> pd.DataFrame:
         """The pairs that may be one class, each once."""
@@ -118,7 +68,8 @@ class NextSteps:
 
     def _pair_steps(self) -> Iterator[Step]:
         # With many labels a text, the mistakes of two common classes often just coincide.
-        distinct = self.confusions.query(f"not alike and documents >= {_LIFT} * by_chance")
+        pairs = self.confusions
+        distinct = pairs[~pairs["alike"] & (pairs["documents"] >= _LIFT * pairs["by_chance"])]
         # A merger removes every mistake of its pair. Sharper definitions hardly remove half.
         for kind, rows, mended in (("merge", self.alike, 1), ("tell_apart", distinct, 0.5)):
             both_ways = rows["documents"] + rows["reverse"]
@@ -169,18 +120,3 @@ class NextSteps:
 def nearest_half(points: pd.DataFrame) -> pd.Series:
     """The point from which the labels were most nearly doubled."""
     return points.iloc[(points["share"] - 0.5).abs().argmin()]
-
-
-def _read(path: Path) -> pd.DataFrame:
-    """Names and texts stay as written, even "NA" or "007"."""
-    table = pd.read_csv(path, dtype=str, keep_default_na=False)
-    is_curve = path.name == Path(layout.CURVE).name
-    words = ("representation", "learner", "threshold", "verdict")
-    for name, cells in table.items():
-        if name in _MARKS:
-            table[name] = cells == "True"
-        elif name in _NUMBERS or (is_curve and name not in words):
-            table[name] = pd.to_numeric(cells)
-        else:
-            table[name] = cells.map(as_written)
-    return table

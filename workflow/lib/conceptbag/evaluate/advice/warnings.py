@@ -1,15 +1,17 @@
 """What a reader must know before trusting a study's figures, as sentences."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 import pandas as pd
 
 from conceptbag.arrays.matrices import Integers
 from conceptbag.artifacts import load_record
-from conceptbag.evaluate.held_out import HeldOutReader
 from conceptbag.evaluate.stats.gains import LEAST_EXAMPLES
+from conceptbag.evaluate.study.results import Results
+from conceptbag.io import layout
 from conceptbag.settings.study import AUTO
 from conceptbag.splitting.folds import Folds
 from conceptbag.splitting.stratified import NEVER_HELD_OUT
@@ -19,26 +21,17 @@ _ENOUGH_GROUPS = 30
 _LEAST_GRID_VALUES = 3  # of two values, one is always at an edge
 _MOST_CLASSES_NAMED = 30
 
-# For a representation and learner, the classes that lack skill in some fold.
-Withheld = Mapping[tuple[str, str], set[str]]
 
-
-def warnings_table(
-    folds: Folds,
-    summary: pd.DataFrame,
-    tuning: pd.DataFrame,
-    beta: float,
-    missing_vectors: Sequence[str] = (),
-    withheld: Withheld | None = None,
-) -> pd.DataFrame:
+def warnings_table(results: Results) -> pd.DataFrame:
+    folds, summary = results.folds, results.table(layout.SUMMARY)
     found = {
         "unscored classes": _unscored_classes(folds, summary),
-        "no skill": _no_skill(summary, withheld or {}),
+        "no skill": _no_skill(results, summary),
         "repeated test texts": repeated_test_texts(folds),
         "groups": group_warnings(folds),
-        "unlike thresholds": _unlike_thresholds(folds, summary, beta),
-        "edge of the grid": _grid_edges(tuning),
-        "terms without a vector": missing_vectors,
+        "unlike thresholds": unlike_thresholds(folds, summary, results.study.evaluation.beta),
+        "edge of the grid": grid_edges(pd.read_parquet(results.path(layout.TUNING))),
+        "terms without a vector": _missing_vectors(results),
     }
     rows = [(kind, message) for kind, messages in found.items() for message in messages]
     return pd.DataFrame(rows, columns=["kind", "message"])
@@ -58,24 +51,19 @@ def _unscored_classes(folds: Folds, summary: pd.DataFrame) -> Iterator[str]:
         )
 
 
-def withheld_classes(
-    candidates: Sequence[Sequence[str]], model_files: Sequence[str], reader: HeldOutReader
-) -> Withheld:
-    files, found = iter(model_files), defaultdict(set)
-    for representation, learner in candidates:
-        for classes in reader.trained_classes:
-            stored = load_record(next(files), ["classes", "thresholds"])
-            names = np.array(stored["classes"] or classes, object)
-            found[representation, learner].update(names[np.isinf(stored["thresholds"])])
+def _withheld(results: Results, representation: str, learner: str) -> set[str]:
+    """The classes that tuned thresholds give to no text, in one fold or more."""
+    records, found = results.fitted(representation, learner, ["classes", "thresholds"]), set()
+    for stored, trained in zip(records, results.reader.trained_classes, strict=True):
+        found.update(compress(stored["classes"] or trained, np.isinf(stored["thresholds"])))
     return found
 
 
-def _no_skill(summary: pd.DataFrame, withheld: Withheld) -> Iterator[str]:
+def _no_skill(results: Results, summary: pd.DataFrame) -> Iterator[str]:
     """The classes of the best candidate with tuned thresholds, and then any of the others."""
-    if not withheld:
-        return
     tuned = summary[summary["threshold"].str.startswith("tuned")]
     candidates = list(dict.fromkeys(zip(tuned["representation"], tuned["learner"], strict=True)))
+    withheld = {own: _withheld(results, *own) for own in candidates}
     named: set[str] = set()
     for group, most in ((candidates[:1], _MOST_CLASSES_NAMED), (candidates[1:], _MOST_NAMED)):
         lacking = [own for own in group if withheld[own] - named]
@@ -132,7 +120,7 @@ def _seen_in_training(folds: Folds, numbers: Integers) -> tuple[int, int]:
     return int(seen.sum()), len(seen)
 
 
-def _unlike_thresholds(folds: Folds, summary: pd.DataFrame, beta: float) -> Iterator[str]:
+def unlike_thresholds(folds: Folds, summary: pd.DataFrame, beta: float) -> Iterator[str]:
     thresholds, names = set(summary["threshold"]), set(summary["representation"])
     counts = set(map(len, folds.labels))
     is_matched = "tuned-or-top" in thresholds or (counts == {1} and "top" in thresholds)
@@ -149,7 +137,7 @@ def _unlike_thresholds(folds: Folds, summary: pd.DataFrame, beta: float) -> Iter
         )
 
 
-def _grid_edges(tuning: pd.DataFrame) -> Iterator[str]:
+def grid_edges(tuning: pd.DataFrame) -> Iterator[str]:
     """Where more than half of a candidate's searches chose a parameter's first or last value."""
     for parameter in ("C", "gamma", "J"):
         tried = tuning.dropna(subset=parameter)
@@ -167,6 +155,14 @@ def _grid_edges(tuning: pd.DataFrame) -> Iterator[str]:
                     f"Most searches of {learner} end at the {edge} {parameter} for "
                     f"{_listing(listed)}. A list of {parameter} with {way} values may do better."
                 )
+
+
+def _missing_vectors(results: Results) -> Iterator[str]:
+    used = results.study.representations if results.study.learners else ()
+    for name in dict.fromkeys(r.vectors_name for r in used if r.is_pretrained):
+        stored = load_record(results.path(layout.WORD_VECTORS, vectors=name), ["missing_note"])
+        if stored["missing_note"]:
+            yield stored["missing_note"]
 
 
 def _listing(names: Sequence[str], most: int = _MOST_NAMED, separator: str = ", ") -> str:

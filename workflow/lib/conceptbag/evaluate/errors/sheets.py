@@ -44,3 +44,12 @@ def write_sheet(path: str, table: pd.DataFrame) -> None:
     """A study's, so that a later run can tell whether it has been edited."""
     write_csv(path, table)
     note_content(path)
+
+
+def with_names(table: pd.DataFrame, names: Mapping[str, str]) -> pd.DataFrame:
+    """With the column `name` after `class`, if a vocabulary names the classes."""
+    table = table.copy()
+    if names:
+        named = [names.get(label, "") for label in table["class"]]
+        table.insert(table.columns.get_loc("class") + 1, "name", named)
+    return table

@@ -61,6 +61,6 @@ def _histogram(distances: Integers) -> Integers:
 
 def best_candidates_mistakes(results: Results, tree: MeshTree) -> TreeMistakes:
     results = results.first_repeat
-    accepted = results.decisions(Candidate.of(results.summary.iloc[0]))
+    (accepted,) = results.decisions([Candidate.of(results.summary.iloc[0])])
     labels = [results.folds.labels[place] for place in results.tested]
     return tree_mistakes(tree, results.classes, labels, accepted > results.truth)

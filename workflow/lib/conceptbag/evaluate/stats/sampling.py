@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy.special import stdtrit
 
 from conceptbag.arrays.matrices import Floats, Matrix, batches
@@ -18,7 +19,7 @@ from conceptbag.evaluate.stats.bootstrap import (
     resample_f1,
     resample_ratios,
 )
-from conceptbag.evaluate.stats.gains import LEAST_EXAMPLES, LEVEL, Gain
+from conceptbag.evaluate.stats.gains import LEAST_EXAMPLES, LEVEL, Gain, control_false_discoveries
 from conceptbag.evaluate.stats.ranking_measures import RANKING_MEASURES, document_measures
 
 Interval = tuple[float, float]
@@ -131,6 +132,31 @@ def class_f1(truth: Matrix, systems: Sequence[Matrix], drawing: Drawing) -> Iter
             Sampled(folds[:, column], own, count, drawing.test_to_training)
             for folds, own in zip(by_fold, drawn, strict=True)
         ]
+
+
+def class_gains(
+    truth: Matrix, systems: Sequence[Matrix], drawing: Drawing, tries: tuple[int, int] = (1, 1)
+) -> pd.DataFrame:
+    """A row for each class, with the first system's `mean_f1` over folds, `f1_low` and `f1_high`.
+
+    A second system adds its `against_f1`, and the first's `gain` over it. `tries` is how many
+    candidates each system was picked from.
+    """
+    rows, against, gains = [], [], []
+    for own, *rivals in class_f1(truth, systems, drawing):
+        rows.append((own.value, *own.interval()))
+        against += [rival.value for rival in rivals]
+        gains += [own.over(rival, tries[own.value < rival.value]) for rival in rivals]
+    table = pd.DataFrame(rows, columns=["mean_f1", "f1_low", "f1_high"], dtype=float)
+    if len(systems) == 1:
+        return table
+    return table.assign(against_f1=against, gain=control_false_discoveries(gains))
+
+
+def gain_columns(gains: Iterable[Gain], name: str) -> pd.DataFrame:
+    """The columns `name`, `name`_low, `name`_high and `verdict`, as tables have them."""
+    rows = [(gain.value, gain.low, gain.high, str(gain.verdict)) for gain in gains]
+    return pd.DataFrame(rows, columns=[name, f"{name}_low", f"{name}_high", "verdict"])
 
 
 def document_ratios(

@@ -9,7 +9,6 @@ from conceptbag.evaluate.study.heat_map import shown_classes
 from conceptbag.evaluate.study.results import Results
 from conceptbag.evaluate.study.telling_words import TellingWord, telling_words
 from conceptbag.io import layout
-from conceptbag.io.spreadsheets import as_text
 
 _FAMILIES_SHOWN = 8
 
@@ -47,7 +46,7 @@ def class_reports(
             results.folds.statuses[name],
             best.get(name),
             comparisons.get(name),
-            members.get(as_text(name)) or members.get(name, []),
+            members.get(name, []),
             details.get(name),
             "" if results.names.get(name, name) == name else results.names[name],
         )

@@ -77,7 +77,7 @@ def _sampled(results: Results, rows: list[Row]) -> list[dict[str, Sampled]]:
     candidates, drawing = list(map(Candidate.of, rows)), results.drawing
     found: list[dict[str, Sampled]] = [{} for _ in rows]
     if results.classes:
-        scored = f1_averages(results.truth, results.decisions_of(candidates), drawing)
+        scored = f1_averages(results.truth, results.decisions(candidates), drawing)
         found = [{name: own[column] for name, column in MEASURES.items()} for own in scored]
     if results.folds.has_many_classes or rows[0]["unscored_label_share"] >= _LONG_TAIL_SHARE:
         for own, candidate in zip(found, candidates, strict=True):
@@ -143,7 +143,7 @@ def _by_class(
     """`candidates` has one for each scored class, and perhaps as many rivals."""
     if not results.classes:
         return {}
-    systems = [results.outputs_by_class(dict(enumerate(own))).decisions for own in candidates]
+    systems = list(map(results.decisions_by_class, candidates))
     rows, gains = [], []
     for own, *theirs in class_f1(results.truth, systems, results.drawing):
         rows.append(ClassResult(own.value, *own.interval(), float("nan"), None))

@@ -62,7 +62,7 @@ class _Pairs:
     def __init__(self, results: Results, pairs: Sequence[_Pair]) -> None:
         self._results, self._pairs = results, pairs
         self._candidates = list(dict.fromkeys(each for pair in pairs for each in pair))
-        self._systems = results.decisions_of(self._candidates)
+        self._systems = results.decisions(self._candidates)
 
     def _of(self, pair: _Pair, figures: Sequence[Any]) -> list[Any]:
         return [figures[self._candidates.index(each)] for each in pair]

@@ -1,40 +1,48 @@
-"""A finished study's folder, read as tables and held-out predictions."""
+"""A study's folder, read as tables and held-out predictions."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import vstack
 
 from conceptbag.arrays.labels import sparse_labels
 from conceptbag.arrays.matrices import Integers, Matrix
-from conceptbag.arrays.shortlists import keeping, row_numbers, with_values
-from conceptbag.artifacts import load_record
+from conceptbag.arrays.shortlists import keeping
+from conceptbag.artifacts import Record, load_record
+from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
 from conceptbag.evaluate.errors.failed_classes import FailedClass, failed_classes
 from conceptbag.evaluate.held_out import HeldOut, HeldOutReader
 from conceptbag.evaluate.pooling import pooled
 from conceptbag.evaluate.stats.bootstrap import Drawing
 from conceptbag.evaluate.stats.gains import Verdict
-from conceptbag.evaluate.study.described import described_candidate
+from conceptbag.evaluate.study.described import best_candidate, saved_threshold
 from conceptbag.evaluate.study.scoring import CANDIDATE
-from conceptbag.evaluate.study.tuning import coarse_grid_means
 from conceptbag.io import layout
 from conceptbag.io.spreadsheets import as_written
 from conceptbag.learn.measures import Confusion
 from conceptbag.settings.representation import Representation
-from conceptbag.settings.study import Study
+from conceptbag.settings.study import AUTO, Study
+from conceptbag.settings.validation import validate
 from conceptbag.splitting.folds import SCORED, Folds
 from conceptbag.text.tokens import read_corpus_rows, read_description
 
 Row = dict[str, Any]
 
-_TEXT_COLUMNS = dict.fromkeys([*CANDIDATE, "class", "member"], str)
+# These hold users' words, which stay as written, even "NA" or "007".
+_TEXT_COLUMNS = (
+    *CANDIDATE,
+    *("class", "name", "member", "id", "text", "labels", "doubted"),
+    *("given", "given_names", "suggested", "suggested_names"),
+    *("true", "true_name", "predicted", "predicted_name"),
+    *("example_1_id", "example_1", "example_2_id", "example_2"),
+)
 _DOCUMENTS_A_BATCH = 2000
 
 
@@ -48,19 +56,23 @@ class Candidate(NamedTuple):
         return cls(*(row[key] for key in CANDIDATE))
 
 
-class Outputs(NamedTuple):
-    """Sparse, with a row for each tested document and a column for each scored class."""
-
-    scores: Matrix  # a shortlist of the true classes and the given ones
-    decisions: Matrix
-
-
 @dataclass(frozen=True)
 class Results:
-    folder: Path
-    study: Study
+    """Reads a file only when asked for what is in it, so a job needs no others as its inputs."""
 
-    def path(self, pattern: str, fold: int = 0, **wildcards: str) -> Path:
+    folder: Path  # results/{study}
+    study: Study
+    separator: str = ";"  # between the labels in a cell of the corpus
+    has_names: bool = False  # the corpus has a `vocabulary`
+    has_tree: bool = False  # the corpus has a `mesh_tree`
+
+    @classmethod
+    def of_job(cls, folder: Path, settings: Mapping[str, Any]) -> Self:
+        """From a job's settings, whose `results` has the other fields."""
+        fields = settings["results"]
+        return cls(folder, **fields | {"study": validate(Study, fields["study"], "study")})
+
+    def path(self, pattern: str, fold: int = 0, **wildcards: object) -> Path:
         """Where a result of `conceptbag.io.layout` is."""
         filled = layout.fill(pattern, study=self.folder.name, fold=fold, **wildcards)
         return self.folder.parent / Path(filled).relative_to(layout.RESULTS)
@@ -69,9 +81,12 @@ class Results:
         return self.path(layout.CORPUS, corpus=name)
 
     def table(self, pattern: str) -> pd.DataFrame:
-        """Only an empty cell is missing: "NA" and "007" can be names."""
-        path = self.path(pattern)
-        return pd.read_csv(path, dtype=_TEXT_COLUMNS, keep_default_na=False, na_values=[""])
+        """One of the study's CSV files. An empty cell is NaN, or "" in a column of texts."""
+        types = dict.fromkeys(_TEXT_COLUMNS, str) | {"alike": bool, "strong": bool}
+        table = pd.read_csv(self.path(pattern), dtype=types, keep_default_na=False, na_values=[""])
+        for name in table.columns.intersection(_TEXT_COLUMNS):
+            table[name] = table[name].fillna("").map(as_written)
+        return table
 
     @property
     def warnings(self) -> list[str]:
@@ -83,21 +98,11 @@ class Results:
         overall, by_pair = [], defaultdict(list)
         for row in self.table(layout.COMPARISONS).to_dict("records"):
             row["verdict"] = Verdict(row["verdict"])
-            if row["measure"] != "f1":
+            if row["measure"] == "f1":
+                by_pair[row["first"], row["second"]].append(row)
+            else:
                 overall.append(row)
-                continue
-            row["class"] = as_written(row["class"])
-            by_pair[row["first"], row["second"]].append(row)
         return overall, dict(by_pair)
-
-    def coarse_grid(self, representation: str, learner: str) -> pd.DataFrame:
-        wanted = {"representation": representation, "learner": learner, "stage": "coarse"}
-        tried = pd.read_parquet(
-            self.path(layout.TUNING),
-            columns=["fold", "class", "gamma", "J", "C", "f"],
-            filters=[(column, "==", value) for column, value in wanted.items()],
-        )
-        return coarse_grid_means(tried)
 
     @cached_property
     def representations(self) -> dict[str, Representation]:
@@ -164,13 +169,16 @@ class Results:
         return dict(sorted(sizes.items(), key=lambda item: -item[1]))
 
     @cached_property
+    def vocabulary(self) -> Vocabulary | None:
+        """The corpus's `vocabulary`, or else its MeSH tree."""
+        has_one = self.has_names or self.has_tree
+        return Vocabulary.load(self.path(layout.VOCABULARY)) if has_one else None
+
+    @cached_property
     def names(self) -> dict[str, str]:
-        """Those of all the vocabulary's classes; empty if the corpus has no `vocabulary`."""
-        classes = self.path(layout.CLASSES)
-        if not classes.exists() or "name" not in pd.read_csv(classes, nrows=0):
-            return {}
-        stored = load_record(self.path(layout.VOCABULARY), ["ids", "names"])
-        return dict(zip(stored["ids"], stored["names"], strict=True))
+        """The name of each class of the corpus's `vocabulary`, by its id."""
+        named = self.vocabulary if self.has_names else None
+        return dict(zip(named.ids, named.names, strict=True)) if named else {}
 
     def by_examples(self, candidates: Sequence[Candidate]) -> list[tuple[dict[str, Any], ...]]:
         """For each band with test labels, each candidate's row."""
@@ -181,40 +189,49 @@ class Results:
     @cached_property
     def tested(self) -> Integers:
         """The places in `folds` of the tested documents, fold after fold."""
-        return np.concatenate(self._reader.tested)
+        return np.concatenate(self.reader.tested)
 
     @cached_property
     def drawing(self) -> Drawing:
-        return self._reader.drawing(self.study.seed)
+        return self.reader.drawing(self.study.seed)
 
     @cached_property
-    def first_repeat(self) -> "Results":
+    def first_repeat(self) -> Self:
         """In which no document is tested twice, so that counts are of documents."""
         once = replace(self.study, evaluation=replace(self.study.evaluation, repeats=1))
-        return self if once == self.study else Results(self.folder, once)
+        return self if once == self.study else replace(self, study=once)
 
     @cached_property
     def truth(self) -> Matrix:
+        """Sparse labels: the `tested` documents by the scored `classes`."""
         return sparse_labels(self.folds.labels, self.classes)[self.tested]
 
     @cached_property
-    def _reader(self) -> HeldOutReader:
-        return HeldOutReader(self.folds, self._each_fold(layout.SPLIT))
+    def reader(self) -> HeldOutReader:
+        return HeldOutReader(self.folds, self.fold_files(layout.SPLIT))
 
-    def _each_fold(self, pattern: str, **wildcards: str) -> list[str]:
+    def fold_files(self, pattern: str, **wildcards: object) -> list[str]:
         folds = range(self.study.evaluation.fold_count)
         return [str(self.path(pattern, fold, **wildcards)) for fold in folds]
 
-    def held_out(self, candidate: Candidate) -> Iterator[HeldOut]:
-        """Fold after fold, over all classes."""
-        files = self._each_fold(layout.MODELS, **candidate._asdict())
-        return self._reader.read([candidate[:2]], files)
+    def fitted(self, representation: str, learner: str, keys: list[str]) -> Iterator[Record]:
+        """Some parts of what a learner fitted, for each fold in turn."""
+        files = self.fold_files(layout.MODELS, representation=representation, learner=learner)
+        return (load_record(file, keys) for file in files)
+
+    def held_out(self, candidate: Candidate, share: float = 1.0) -> Iterator[HeldOut]:
+        """Each fold's predictions. A `share` under 1 is that of a point of the learning curve."""
+        pattern = layout.MODELS if share == 1 else layout.CURVE_POINT
+        files = self.fold_files(pattern, share=share, **candidate._asdict())
+        return self.reader.read([candidate[:2]], files)
 
     @cached_property
     def model(self) -> Candidate:
         """The model that the study saves, or else its best candidate."""
-        auto, beta = bool(self.study.auto), self.study.evaluation.beta
-        return Candidate(*described_candidate(auto, self.summary, self.folds, beta))
+        if not self.study.auto:
+            return Candidate(*best_candidate(str(self.path(layout.SUMMARY))))
+        listed, beta = list(map(str, self.study.thresholds)), self.study.evaluation.beta
+        return Candidate(AUTO, AUTO, saved_threshold(listed, self.folds, beta))
 
     @cached_property
     def model_result(self) -> HeldOut:
@@ -242,12 +259,8 @@ class Results:
                 start += len(batch)
         return texts
 
-    def decisions(self, candidate: Candidate) -> Matrix:
-        """Those of `outputs`."""
-        return self.decisions_of([candidate])[0]
-
-    def decisions_of(self, candidates: Sequence[Candidate]) -> list[Matrix]:
-        """Candidates that differ only in their threshold share one reading of their files."""
+    def decisions(self, candidates: Sequence[Candidate]) -> list[Matrix]:
+        """Each candidate's labels, shaped as `truth`. Its thresholds share one reading of files."""
         sharing = defaultdict(list)
         found: dict[Candidate, Matrix] = {}
         for candidate in candidates:
@@ -255,35 +268,25 @@ class Results:
         for same in sharing.values():
             folds = self.held_out(same[0])
             given = [[fold.decisions(each.threshold) for each in same] for fold in folds]
-            found.update(zip(same, map(self._stacked, zip(*given, strict=True)), strict=True))
+            found.update(zip(same, map(self.stacked, zip(*given, strict=True)), strict=True))
         return [found[candidate] for candidate in candidates]
 
-    def _stacked(self, given: Sequence[Matrix]) -> Matrix:
-        """The scored classes' columns, fold after fold."""
+    def stacked(self, by_fold: Iterable[Matrix]) -> Matrix:
+        """The folds' decisions as one matrix, shaped as `truth`."""
         scored = np.flatnonzero([status == SCORED for status in self.folds.statuses.values()])
         width = len(self.folds.statuses)
-        same = (own if own.shape[1] == width else own[:, :width] for own in given)
+        same = (own if own.shape[1] == width else own[:, :width] for own in by_fold)
         return vstack(list(same), format="csr")[:, scored]
 
-    def outputs(self, candidate: Candidate) -> Outputs:
-        scores, decisions = [], []
-        for fold in self.held_out(candidate):
-            given = fold.decisions(candidate.threshold)
-            cells = given + fold.truth.labels
-            scores.append(fold.scored(with_values(cells, fold.scores_at(cells))))
-            decisions.append(fold.scored(given))
-        return Outputs(vstack(scores, format="csr"), vstack(decisions, format="csr"))
-
-    def outputs_by_class(self, candidates: Mapping[int, Candidate]) -> Outputs:
-        """Some columns, each from a candidate of its own. The others are empty."""
-        columns_of = defaultdict(list)
-        for column, candidate in candidates.items():
+    def decisions_by_class(self, candidates: Sequence[Candidate]) -> Matrix:
+        """Shaped as `truth`, with each class's column from a candidate of its own."""
+        columns_of, parts = defaultdict(list), []
+        for column, candidate in enumerate(candidates):
             columns_of[candidate].append(column)
-        parts = [Outputs(*[csr_array(self.truth.shape, dtype=bool)] * 2)]
         for candidate, columns in columns_of.items():
-            whole = self.outputs(candidate)
-            parts.append(Outputs(*(keeping(m, np.isin(m.indices, columns)) for m in whole)))
-        return Outputs(*map(_joined, zip(*parts, strict=True)))
+            (given,) = self.decisions([candidate])
+            parts.append(keeping(given, np.isin(given.indices, columns)))
+        return sum(parts[1:], parts[0])
 
     def best_by_class(self, scores: pd.DataFrame) -> list[dict[str, Any]]:
         """Each scored class's best row among some of `class_scores`."""
@@ -293,10 +296,3 @@ class Results:
     def best_representation(self, *kinds: str) -> Representation | None:
         ranked = map(self.representations.get, self.summary["representation"])
         return next((r for r in ranked if r and r.kind in kinds), None)
-
-
-def _joined(matrices: Sequence[Matrix]) -> Matrix:
-    """The entries of all in one matrix. A sum would drop the scores that are zero."""
-    entries = ((matrix.data, row_numbers(matrix), matrix.indices) for matrix in matrices)
-    values, rows, columns = map(np.concatenate, zip(*entries, strict=True))
-    return csr_array((values, (rows, columns)), matrices[0].shape)

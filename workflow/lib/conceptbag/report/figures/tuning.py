@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 
 from conceptbag.evaluate.study.results import Results
+from conceptbag.evaluate.study.tuning import coarse_grid_means
+from conceptbag.io import layout
 from conceptbag.report.figures.canvas import Chart, add_legend, panels, series_styles
 from conceptbag.report.figures.classes import HEAT_COLOURS
 from conceptbag.report.figures.scales import spread_x
@@ -25,11 +27,21 @@ def tuning_charts(results: Results) -> Iterator[Chart]:
     ranked = [(r, name, kinds.get(name)) for r, name in best[["representation", "learner"]].values]
     linear = [(r, name) for r, name, kind in ranked if kind in ("svm-linear", "svm-poly")]
     radial = [(r, name) for r, name, kind in ranked if kind == "svm-rbf"]
-    grids = {", ".join(pair): results.coarse_grid(*pair) for pair in linear[:_MOST_CURVES]}
+    grids = {", ".join(pair): _coarse_grid(results, *pair) for pair in linear[:_MOST_CURVES]}
     if curves := {name: grid for name, grid in grids.items() if grid.size > 1}:
         yield _curves(curves, label)
-    if radial and (grid := results.coarse_grid(*radial[0])).size > 1:
+    if radial and (grid := _coarse_grid(results, *radial[0])).size > 1:
         yield _surface(grid, ", ".join(radial[0]), label)
+
+
+def _coarse_grid(results: Results, representation: str, learner: str) -> pd.DataFrame:
+    wanted = {"representation": representation, "learner": learner, "stage": "coarse"}
+    tried = pd.read_parquet(
+        results.path(layout.TUNING),
+        columns=["fold", "class", "gamma", "J", "C", "f"],
+        filters=[(column, "==", value) for column, value in wanted.items()],
+    )
+    return coarse_grid_means(tried)
 
 
 def _curves(grids: dict[str, pd.DataFrame], label: str) -> Chart:
