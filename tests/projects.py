@@ -11,6 +11,7 @@ import pandas as pd
 import yaml
 
 from invented import make_corpus, write_table
+from warm.python import warm_python
 
 CHECKOUT = Path(__file__).parents[1]
 SIZES = {"NA": 24, "=1+1": 21, "a/b $(c)": 15, "rare": 1}
@@ -39,11 +40,11 @@ class Project:
         (self.folder / "study.yaml").write_text(yaml.safe_dump(self.config))
 
     def command(self, *arguments, cores=1):
-        """One core by default: the tests run side by side, and each core imports anew."""
+        """One core by default, since the tests run side by side."""
         self.write_config()
         snakefile = self.checkout / "Snakefile"
         options = ["--configfile", "study.yaml", "-s", str(snakefile), "--cores", str(cores)]
-        return [sys.executable, "-m", "snakemake", *options, *map(str, arguments)]
+        return [warm_python(), "-m", "snakemake", *options, *map(str, arguments)]
 
     def run(self, *arguments, cores=1, check=True, **options):
         return run(self.command(*arguments, cores=cores), self.folder, check, **options)
@@ -82,7 +83,7 @@ def run(command, folder, check=True, **options):
 
 
 def conceptbag(folder, *arguments, **options):
-    return run([sys.executable, "-m", "conceptbag", *arguments], folder, **options)
+    return run([warm_python(), "-m", "conceptbag", *arguments], folder, **options)
 
 
 def assert_refused(done, message):

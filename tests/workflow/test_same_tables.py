@@ -50,7 +50,7 @@ def test_killed_at_random_points_and_resumed_on_more_cores(tmp_path, clean):
     for _ in range(4):
         command = project.command(*TARGETS, cores=3)
         with subprocess.Popen(
-            command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, start_new_session=True
+            command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, process_group=0
         ) as process:
             # Counting jobs, not seconds, puts the kill inside the run on any machine.
             started = (line for line in process.stderr if line.startswith("localrule"))
