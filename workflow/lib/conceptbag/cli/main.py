@@ -20,6 +20,7 @@ from conceptbag.cli.serve import serve
 from conceptbag.cli.train import train
 from conceptbag.errors import ConceptbagError
 from conceptbag.io.jobs import ERROR_PREFIX
+from conceptbag.io.systems import require_unix
 
 app = typer.Typer(
     help="Find which text representation and learner works for each class, and get the model.",
@@ -47,18 +48,20 @@ def _show_version(wanted: bool) -> None:
 
 @app.callback()
 def _options(
+    context: typer.Context,
     shows_version: Annotated[
         bool,
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
-    pass
+    if context.invoked_subcommand not in ("train", "predict"):
+        require_unix(f"conceptbag {context.invoked_subcommand}")
 
 
 def main() -> None:
     # A stop by `kill` or a closed terminal then clears away scratch files, as Ctrl-C does.
-    for stop in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(stop) == signal.SIG_DFL:
+    for name in ("SIGTERM", "SIGHUP"):  # Windows has only the first
+        if (stop := getattr(signal, name, None)) and signal.getsignal(stop) == signal.SIG_DFL:
             signal.signal(stop, lambda number, _: sys.exit(128 + number))
     try:
         app()

@@ -3,7 +3,6 @@
 import gc
 import json
 import os
-import resource
 import sys
 import time
 import traceback
@@ -52,6 +51,8 @@ def _log_failure(log: str, message: str) -> None:
 
 
 def _peak_megabytes() -> int:
+    import resource  # which Windows lacks
+
     unit = 1 if sys.platform == "darwin" else 1024
     return round(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6)
 

@@ -1,15 +1,16 @@
 """Files and folders that are written whole or not at all."""
 
-import fcntl
 import os
 import shutil
 import socket
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+import psutil
 
 from conceptbag.errors import WriteError
 from conceptbag.io.edits import CHECKSUMS, edited_files, note_folder
@@ -72,13 +73,18 @@ def foreign_files(folder: PathLike, is_own: Callable[[str], bool]) -> list[str]:
 
 @contextmanager
 def folder_lock(folder: PathLike, exclusive: bool = False) -> Iterator[None]:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        with suppress(OSError):  # some network file systems cannot lock a folder
+    """Windows and some network file systems cannot lock a folder, and go without.
+
+    A library's lock file would not do: it would lie among a model's files, which may be read-only.
+    """
+    with ExitStack() as held:
+        with suppress(ImportError, OSError):
+            import fcntl
+
+            descriptor = os.open(folder, os.O_RDONLY)
+            held.callback(os.close, descriptor)
             fcntl.flock(descriptor, fcntl.LOCK_EX if exclusive else fcntl.LOCK_SH)
         yield
-    finally:
-        os.close(descriptor)
 
 
 @contextmanager
@@ -120,9 +126,5 @@ def _scratch_folder(parent: Path, target: Path) -> Iterator[Path]:
 def _remove_leftovers(parent: Path) -> None:
     """Those of writers on this machine that were killed."""
     for scratch in parent.glob(f"{_OWN_PREFIX}[0-9]*@*"):
-        try:
-            os.kill(int(scratch.name.split("@")[1]), 0)
-        except ProcessLookupError:
+        if not psutil.pid_exists(int(scratch.name.split("@")[1])):
             shutil.rmtree(scratch, ignore_errors=True)
-        except PermissionError:  # another user's, and alive
-            pass
