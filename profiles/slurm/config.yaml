@@ -1,12 +1,13 @@
 # snakemake --workflow-profile profiles/slurm, or conceptbag run CONFIG --workflow-profile slurm
 # Name an account or partition with: --default-resources slurm_account=NAME slurm_partition=NAME
+# It needs snakemake-executor-plugin-slurm 2.0.1 or later, which the extra `slurm` installs.
 executor: slurm
 jobs: 100
 cores: 8  # the most that one submission asks for
 latency-wait: 60
 max-jobs-per-timespan: 10/1s
 rerun-incomplete: true
-scheduler: greedy
+scheduler: conceptbag
 rerun-triggers: [mtime]
 
 # Most jobs take a second or two, so many go into one submission. A group holds one stage only: a

@@ -1,6 +1,5 @@
-"""Profiles and limits as Snakemake ends up with them, and what we rely on inside it."""
+"""Profiles and limits as Snakemake ends up with them."""
 
-import json
 import re
 import sys
 
@@ -9,7 +8,8 @@ import pytest
 from conceptbag.cli.run import snakemake_arguments
 from conceptbag.errors import ConfigError
 from conceptbag.plan.locations import PROFILES
-from projects import CHECKOUT, Project, conceptbag, run
+from conceptbag.running.snakemake_internals import parse_arguments
+from projects import CHECKOUT, Project, assert_refused, conceptbag, run
 
 CORPUS = "results/corpora/c.parquet"
 
@@ -30,40 +30,39 @@ def test_a_users_profile_wins_and_resources_keep_the_other_limits(tmp_path):
     project.write_config()
     (tmp_path / "mine").mkdir()
     (tmp_path / "mine/config.yaml").write_text("cores: 7\nresources: {mem_mb: 1234}\n")
-    conceptbag(tmp_path, "run", "study.yaml", CORPUS, "--profile=mine")
-    said = next(tmp_path.glob(".snakemake/log/*")).read_text()
+    plain = [sys.executable, "-m", "snakemake", CORPUS, "-s", CHECKOUT / "Snakefile"]
+    said = run([*plain, "--configfile", "study.yaml", "--profile=mine"], tmp_path).stdout
     assert "Provided cores: 7" in said
     assert re.search("Provided resources:.*mem_mb.{,22}1234.*downloads", said)
     said = project.run(CORPUS, "--force", "--resources", "licences=1").stdout
     assert re.search("Provided resources: licences.*downloads.*mem_mb", said)
 
 
-PROBE = """
-include: "{checkout}/workflow/Snakefile"
-import threading, json
-from pathlib import Path
+@pytest.mark.parametrize(
+    ("given", "environment", "scheduler"),
+    [
+        ([], {}, "conceptbag"),
+        (["--profile", "none"], {}, "conceptbag"),
+        (["--profile=mine"], {}, "ilp"),
+        (["--workflow-profile", "mine"], {}, "ilp"),
+        ([], {"SNAKEMAKE_PROFILE": "mine"}, "ilp"),
+    ],
+)
+def test_the_default_profile_yields_by_key(given, environment, scheduler, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, value in environment.items():
+        monkeypatch.setenv(name, value)
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine/config.yaml").write_text("scheduler: ilp\n")
+    _, options = parse_arguments(snakemake_arguments(tmp_path / "study.yaml", given))
+    assert (options.scheduler, options.rerun_incomplete) == (scheduler, True)
 
-timers, usual = [], threading.Timer.start
-threading.Timer.start = lambda timer: (timers.append(timer), usual(timer))
 
-onstart:
-    if {lifts}:
-        this_run.start()
-
-onsuccess:
-    Path("found.json").write_text(json.dumps([len(timers), this_run._jobs._idle.qsize()]))
-"""
-
-
-@pytest.mark.parametrize("lifts", [False, True])
-def test_the_workarounds_are_still_needed_and_still_work(tmp_path, lifts):
-    """If this fails after an upgrade of Snakemake, mend or drop what is in running/."""
-    Project(tmp_path).write_config()
-    (tmp_path / "Snakefile").write_text(PROBE.format(checkout=CHECKOUT, lifts=lifts))
-    command = [sys.executable, "-m", "snakemake", CORPUS, "-c1", "--configfile", "study.yaml"]
-    run(command, tmp_path)
-    timers, servers = json.loads((tmp_path / "found.json").read_text())
-    assert (timers == 0, servers) == (lifts, int(lifts and sys.platform == "linux"))
+def test_plain_snakemake_refuses_a_repeated_key(tmp_path):
+    command = Project(tmp_path).command(CORPUS)
+    with (tmp_path / "study.yaml").open("a") as config:
+        config.write("    corpus: c\n")
+    assert_refused(run(command, tmp_path, check=False), 'study.yaml gives the key "corpus" again')
 
 
 def test_a_corpus_with_braces_in_its_name(tmp_path):

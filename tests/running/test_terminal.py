@@ -23,7 +23,7 @@ def test_a_terminal_gets_one_bar_with_the_stage_and_the_time_left(tmp_path):
             while chunk := os.read(ours, 4096):
                 shown += chunk
     os.close(ours)
-    assert re.search(r"preprocessing +50% .* 1/2 jobs, \d+:\d+ gone, \d+:\d+ left", shown.decode())
+    assert re.search(r"\r[a-z][a-z ]+ 50% .* 1/2 jobs, \d+:\d+ gone, \d+:\d+ left", shown.decode())
     assert shown.count(b"\n") == 1 and shown.endswith(b"Done.\r\n")
 
 

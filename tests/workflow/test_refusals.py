@@ -47,8 +47,7 @@ def test_a_kernel_past_the_limit_is_refused_before_anything_is_fitted(tmp_path):
         [["a"], ["b"]] * (count // 2),
     )
     project.write_corpus()
-    # The check goes first even if the scheduler looks at one of the waiting jobs only.
-    done = project.run("--scheduler-subsample", "1", check=False)
+    done = project.run(check=False)
     assert_refused(done, r"svm-rbf would need 1\.3 GB.*Use svm-linear")
     assert not list(project.results.glob("fold-*"))
 

@@ -32,7 +32,10 @@ dependencies:
       - rispy>=0.10
       - scikit-learn>=1.6
       - scipy>=1.15
-      - snakemake[reports]>=9.27,<10
+      # One minor release, for the reasons in running/snakemake_internals.py.
+      - snakemake[reports]>=9.27,<9.28
+      - snakemake-interface-logger-plugins>=2.1,<3
+      - snakemake-interface-scheduler-plugins>=2.0.2,<3
       - tenacity>=9.1
       - threadpoolctl>=3.5
       - tqdm>=4.66

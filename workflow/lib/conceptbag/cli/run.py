@@ -1,6 +1,8 @@
 """`conceptbag run` and `conceptbag export`: the workflow, from any folder."""
 
+import os
 import sys
+from itertools import pairwise
 from pathlib import Path
 from typing import Annotated
 
@@ -64,8 +66,7 @@ def snakemake_command(config: Path, arguments: list[str]) -> list[str]:
 
 
 def snakemake_arguments(config: Path, arguments: list[str]) -> list[str]:
-    """The user's arguments come last, so that they override these."""
-    own = ["--configfile", str(config), "--workflow-profile", str(PROFILES / "default")]
+    """The user's arguments and profiles come last, so that they override these."""
     given: list[str] = []
     for argument in arguments:
         flag, equals, value = argument.partition("=")
@@ -73,7 +74,19 @@ def snakemake_arguments(config: Path, arguments: list[str]) -> list[str]:
             given.append(
                 _find_profile(given[-1], part) if given and _is_profile_flag(given[-1]) else part
             )
+    own = ["--configfile", str(config), *_default_profile(given)]
     return [*own, "--snakefile", str(WORKFLOW / "Snakefile"), *given]
+
+
+def _default_profile(given: list[str]) -> list[str]:
+    """It goes before the user's own, since a workflow profile would override those."""
+    default = str(PROFILES / "default")
+    theirs = [name for flag, name in pairwise(given) if flag == "--profile"]
+    inherited = [name] if not theirs and (name := os.getenv("SNAKEMAKE_PROFILE")) else []
+    if "none" in theirs + inherited:  # which Snakemake takes only by itself
+        return ["--workflow-profile", default]
+    profiles = (f"--profile={name}" for name in (default, *inherited))
+    return [*profiles, "--workflow-profile", "none"]
 
 
 def _is_profile_flag(flag: str) -> bool:
@@ -83,10 +96,10 @@ def _is_profile_flag(flag: str) -> bool:
 
 def _find_profile(flag: str, name: str) -> str:
     """`slurm` means the package's profile, unless the user has one of that name."""
-    from snakemake.cli import get_profile_dir
+    from conceptbag.running.snakemake_internals import find_profile
 
     if flag == "--profile":  # which Snakemake also looks for in the user's own settings
-        is_found = name == "none" or get_profile_dir(name) is not None
+        is_found = name == "none" or find_profile(name) is not None
     else:
         is_found = name == "none" or Path(name).exists() or Path("profiles", name).exists()
     if is_found:

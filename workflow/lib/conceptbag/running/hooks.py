@@ -3,54 +3,57 @@
 import sys
 import time
 from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, ClassVar
 
 import psutil
+import yaml
 
-from conceptbag.errors import WriteError
 from conceptbag.io.jobs import logged_errors
+from conceptbag.io.systems import require_unix
+from conceptbag.plan.locations import WORKFLOW
 from conceptbag.plan.plan import Plan
 from conceptbag.plan.refusals import REFUSALS, exit_on_error
+from conceptbag.running import snakemake_internals as internals
 from conceptbag.running.locks import RunLock
 from conceptbag.running.outcome import outcome
-from conceptbag.running.scheduler import lift_default_rate_limit, sample_by_priority
 from conceptbag.running.warm_jobs import WarmJobs
+from conceptbag.settings.unique_keys import load_yaml
 
 _MEMORY_SHARE = 0.85
 
 
 class Run:
+    """One run of the workflow. As a `module`, it leaves the host's lock and hooks alone."""
+
     # For `conceptbag run`, which has Snakemake in its own process and speaks for it.
     latest: ClassVar["Run | None"] = None
     is_silent: ClassVar[bool] = False
 
     def __init__(self, workflow: Any, config: Mapping[str, Any]) -> None:
         self.workflow, self.started = workflow, time.time() - 1  # file times are coarse
-        self.is_module = not workflow.modifier.is_main_snakefile()
+        self.is_module = internals.is_module(workflow)
         self._jobs, self._lock = WarmJobs(), None
         with exit_on_error():
-            self.plan = Plan(config, workflow.configfiles)
+            require_unix("The workflow")
             if workflow.is_main_process and not self.is_module:
-                self._lock = _lock_folder()
-        self._limit_resources()
-        Run.latest = self
-
-    def _limit_resources(self) -> None:
-        """Here and not in a profile, where `--resources` would drop all that it does not name."""
+                _refuse_repeated_keys(workflow.configfiles)
+                self._lock = RunLock()
+            self.plan = Plan(config, workflow.configfiles)
         limits = {"downloads": 1}  # NCBI limits the requests a second
-        if self._lock and self.workflow.nodes is None:  # the jobs run on this machine
+        if self._lock and internals.runs_locally(workflow):
             limits["mem_mb"] = int(_MEMORY_SHARE * psutil.virtual_memory().total / 1e6)
-        given = {name.partition("_")[0] for name in self.workflow.global_resources}
-        for name, limit in limits.items():
-            if name.partition("_")[0] not in given:
-                self.workflow.register_resource(name, limit)
+            internals.default_to_all_cores(workflow)
+        internals.default_to_limits(workflow, limits)
+        Run.latest = self
 
     def start(self) -> None:
         if self._lock:
             self._lock.started()
-        lift_default_rate_limit(self.workflow)
-        sample_by_priority(self.workflow.scheduler)
-        self._jobs.take_over()
+        internals.lift_default_rate_limit(self.workflow)
+        if sys.platform == "linux":  # macOS's system libraries do not survive a fork
+            internals.divert_scripts(WORKFLOW / "scripts", self._jobs.run)
 
     def succeed(self) -> None:
         self._jobs.close()
@@ -63,16 +66,16 @@ class Run:
             print(f"\n{message}", file=sys.stderr)
 
     def outcome(self) -> list[str]:
-        current = {str(path) for job in self.workflow.dag.jobs for path in job.output}
-        return list(outcome(self.plan, current))
+        return list(outcome(self.plan, internals.planned_outputs(self.workflow)))
 
     def errors(self) -> list[str]:
+        """The messages with which planning or a job has stopped."""
         logged = (f"{message}\nLog: {log}" for message, log in logged_errors(self.started).items())
         return [*dict.fromkeys(REFUSALS), *logged]
 
 
-def _lock_folder() -> RunLock:
-    try:
-        return RunLock()
-    except OSError as error:
-        raise WriteError(f"Cannot write {error.filename}: {error.strerror}.") from error
+def _refuse_repeated_keys(config_files: list[Any]) -> None:
+    """Snakemake has read these files already, and kept the last value of such a key."""
+    for file in filter(Path.is_file, map(Path, config_files)):
+        with suppress(yaml.YAMLError):  # Snakemake also takes JSON with tabs, and templates
+            load_yaml(file)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from conceptbag.io import layout
-from conceptbag.io.layout import fill
+from conceptbag.io.layout import fill, recipe_of
 from conceptbag.limits import MAX_DENSE_CLASSES
 from conceptbag.plan.files import Files
 from conceptbag.plan.plan import Plan
@@ -15,15 +15,6 @@ _CLASSES_SHOWN = 20
 _WARNINGS_SHOWN = 6
 _MEASURES = {"micro_f1": "micro-F1", "macro_f1": "macro-F1"}
 _OF_MANY_CLASSES = {"micro_f1_all_classes": "micro-F1, all", "p_at_5": "P@5", "ndcg_at_5": "nDCG@5"}
-_OPTIONAL_RESULTS = (
-    layout.MODEL,
-    layout.UPPER_BOUNDS,
-    layout.BREAKEVEN,
-    layout.BEST_WORDS,
-    layout.CURVE,
-    layout.CURVE_CLASSES,
-    layout.COMPARISONS,
-)
 
 
 def outcome(plan: Plan, current: Collection[str]) -> Iterator[str]:
@@ -58,9 +49,7 @@ def _study_outcome(plan: Plan, study: str, current: Collection[str], shown: int)
     yield from warnings[: min(_WARNINGS_SHOWN, 2 * shown)]
     if len(warnings) > min(_WARNINGS_SHOWN, 2 * shown):
         yield f"More warnings are in {fill(layout.WARNINGS, study=study)}."
-    wanted = Files(plan).study_targets(study)
-    optional = (fill(pattern, study=study) for pattern in _OPTIONAL_RESULTS)
-    if old := [p for p in optional if p not in wanted and p not in current and Path(p).exists()]:
+    if old := _left_over(plan, study, current):
         yield f"Left from an earlier config, and no result of this one: {', '.join(old)}"
     yield f"Tables: {fill(layout.STUDY, study=study)}"
     if fill(layout.LATEX_TABLES, study=study) in current:
@@ -69,6 +58,14 @@ def _study_outcome(plan: Plan, study: str, current: Collection[str], shown: int)
         yield f"Report: {report}"
     if (model := fill(layout.MODEL, study=study)) in current:
         yield f"Model:  {model} (the candidate auto, trained on all documents)"
+
+
+def _left_over(plan: Plan, study: str, current: Collection[str]) -> list[str]:
+    """The results at the top of a study's folder that some run made, but this config does not."""
+    paths = sorted(map(str, Path(fill(layout.STUDY, study=study)).iterdir()))
+    made = [path for path in paths if path not in current and Path(recipe_of(path)).is_file()]
+    known = set(Files(plan).every_result()) if made else set()
+    return [path for path in made if path not in known]
 
 
 def _aligned(candidates: list[dict[str, str]], measures: dict[str, str]) -> Iterator[str]:

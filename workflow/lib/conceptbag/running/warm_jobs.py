@@ -4,18 +4,13 @@ import json
 import os
 import subprocess
 import sys
-from pathlib import Path
 from queue import Empty, LifoQueue
 from typing import Any
-
-from conceptbag.plan.locations import WORKFLOW
 
 # A job that has several threads makes them itself.
 _ONE_THREAD = {
     f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "GOTO", "NUMEXPR")
 }
-# With any of these, Snakemake has to start the process.
-_OWN_PROCESS = ("conda_env", "container_img", "env_modules", "shadow_dir", "bench_record")
 
 
 class _Server:
@@ -48,31 +43,14 @@ class WarmJobs:
     def __init__(self) -> None:
         self._idle: LifoQueue[_Server] = LifoQueue()
 
-    def take_over(self) -> None:
-        """From Snakemake's `script:`. If it has changed, jobs start as ever, only more slowly."""
-        from snakemake import script
-
-        usual = getattr(getattr(script, "PythonScript", None), "execute_script", None)
-        # macOS's system libraries do not survive a fork.
-        if usual is None or sys.platform != "linux":
-            return
-
-        def execute_script(job: Any, fname: str, edit: bool = False) -> None:
-            if any(getattr(job, name, True) for name in _OWN_PROCESS) or not _is_ours(job):
-                usual(job, fname, edit)
-            else:
-                self._run(job, fname)
-
-        script.PythonScript.execute_script = execute_script
-
-    def _run(self, job: Any, script: str) -> None:
+    def run(self, script: str, rule: str, tmpdir: str | None) -> None:
         try:
             server = self._idle.get_nowait()
         except Empty:
             server = _Server()
         server = server if server.is_alive else _Server()
-        environment = {"TMPDIR": folder} if (folder := job.resources.get("tmpdir")) else {}
-        status = server.run(script=script, name=job.rulename, environment=environment)
+        environment = {"TMPDIR": tmpdir} if tmpdir else {}
+        status = server.run(script=script, name=rule, environment=environment)
         self._idle.put(server)
         if status:
             raise subprocess.CalledProcessError(status, script)
@@ -80,7 +58,3 @@ class WarmJobs:
     def close(self) -> None:
         while not self._idle.empty():
             self._idle.get().close()
-
-
-def _is_ours(job: Any) -> bool:
-    return job.is_local and Path(job.local_path).resolve().parent == WORKFLOW.resolve() / "scripts"

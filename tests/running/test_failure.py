@@ -1,0 +1,46 @@
+"""The last words of a run whose job left no message of its own."""
+
+import errno
+import os
+import tempfile
+from types import SimpleNamespace
+
+import pytest
+from snakemake_interface_logger_plugins.common import LogEvent
+
+from conceptbag.running.failure import STOPPED, failure
+
+JOB = SimpleNamespace(rule_name="fit", log=["fit.log"], output=["results/s/a.npz"])
+
+
+def said(is_stopped=False, failed_jobs=(JOB,)):
+    error = SimpleNamespace(exception="WorkflowError", getMessage=lambda: "Too few cores.\n")
+    log = SimpleNamespace(events={LogEvent.RUN_INFO}, errors=[error], failed_jobs=failed_jobs)
+    return failure(SimpleNamespace(errors=list), log, [], is_stopped)
+
+
+@pytest.fixture(autouse=True)
+def own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def test_a_traceback_gives_its_last_line(tmp_path):
+    (tmp_path / "fit.log").write_text("Traceback:\n  line 1\nKeyError: 'a'\n")
+    assert said() == ["Error: The job fit failed: KeyError: 'a'.", "Log: fit.log"]
+
+
+def test_a_job_with_no_log_was_killed_unless_the_user_stopped_the_run():
+    assert "The job fit failed: it was killed" in said()[0]
+    assert said(is_stopped=True) == [STOPPED]
+
+
+def test_without_a_failed_job_it_is_snakemakes_error():
+    assert said(failed_jobs=()) == ["Error: Too few cores."]
+
+
+def test_a_disk_too_full_for_a_log(monkeypatch):
+    def full(**_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(tempfile, "TemporaryFile", full)
+    assert said() == ["Error: Cannot write results/s/a.npz: No space left on device."]

@@ -1,0 +1,95 @@
+"""Every use of Snakemake that no documented interface covers, each with its reason.
+
+They are why pyproject.toml allows one minor release of Snakemake. Before widening that bound, run
+tests/running/, which fails if one of them has stopped working or is no longer needed.
+"""
+
+import shutil
+from argparse import Namespace
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from snakemake import cli
+from snakemake.common import get_appdirs
+from snakemake.script import PythonScript
+from snakemake.utils import available_cpu_count
+
+_DEFAULT_RATE_LIMIT = (100, 1)  # jobs, in so many seconds
+# With any of these, Snakemake has to start the script's process.
+_OWN_PROCESS = ("conda_env", "container_img", "env_modules", "shadow_dir", "bench_record")
+
+# Snakemake's API takes no command line and no profile, so `conceptbag run` uses these parts.
+parse_arguments: Callable[[list[str]], tuple[Any, Namespace]] = cli.parse_args
+execute: Callable[[Namespace, Any], bool] = cli.args_to_api
+find_profile: Callable[[str], tuple[Path, Path] | None] = cli.get_profile_dir
+
+
+def cache_folder() -> Path:
+    return Path(get_appdirs().user_cache_dir)
+
+
+def remove_locks() -> None:
+    """As `--unlock` does, which would take a run of its own."""
+    shutil.rmtree(Path(".snakemake", "locks"), ignore_errors=True)
+
+
+def is_module(workflow: Any) -> bool:
+    return not workflow.modifier.is_main_snakefile()
+
+
+def runs_locally(workflow: Any) -> bool:
+    return workflow.nodes is None
+
+
+def rule_names(workflow: Any) -> list[str]:
+    return [rule.name for rule in workflow.rules]
+
+
+def planned_outputs(workflow: Any) -> set[str]:
+    """The files that this run makes or finds up to date."""
+    return {str(path) for job in workflow.dag.jobs for path in job.output}
+
+
+def default_to_all_cores(workflow: Any) -> None:
+    """In a workflow's profile, `cores` would override that of the user's own profile."""
+    if workflow.resource_settings.cores is None:
+        workflow.resource_settings.cores = available_cpu_count()
+        workflow.register_resource("_cores", available_cpu_count())
+
+
+def default_to_limits(workflow: Any, limits: Mapping[str, int]) -> None:
+    """In a profile, they would all be dropped by a `--resources` that names any other."""
+    given = {name.partition("_")[0] for name in workflow.global_resources}
+    for name, limit in limits.items():
+        if name.partition("_")[0] not in given:
+            workflow.register_resource(name, limit)
+
+
+def lift_default_rate_limit(workflow: Any) -> None:
+    """Under a rate limit each finished job starts a timer that wakes the scheduler for ever after.
+
+    A run of a thousand jobs then spends most of a core on them. No flag turns the limit off, and
+    we never come near the default one. A limit that the user or a profile sets is left alone.
+    """
+    limit = workflow.scheduling_settings.max_jobs_per_timespan
+    if limit and (limit.max_jobs, limit.timespan) == _DEFAULT_RATE_LIMIT:
+        workflow.scheduler.job_rate_limiter = None
+
+
+def divert_scripts(folder: Path, run: Callable[[str, str, str | None], None]) -> None:
+    """Have `run(script, rule, tmpdir)` run a folder's scripts, in place of a new Python each.
+
+    An executor plugin does not serve. It starts a whole Snakemake for each job, and a profile that
+    named it would override the executor of the user's own.
+    """
+    usual = PythonScript.execute_script
+
+    def execute_script(job: Any, fname: str, edit: bool = False) -> None:
+        is_ours = job.is_local and Path(job.local_path).resolve().parent == folder.resolve()
+        if is_ours and not any(getattr(job, name) for name in _OWN_PROCESS):
+            run(fname, job.rulename, job.resources.get("tmpdir"))
+        else:
+            usual(job, fname, edit)
+
+    PythonScript.execute_script = execute_script
