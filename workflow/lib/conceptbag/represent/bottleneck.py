@@ -89,10 +89,12 @@ def _main_axis(profiles: Floats, mass: Floats, rng: np.random.Generator) -> tupl
 
     A cluster of these words turns unstable when β passes one over that variance (Rose 1998).
     """
+    places = rng.standard_normal(len(profiles))
+    if len(profiles) == 1:  # as most clusters of a small corpus are
+        return 0.0, np.zeros(1)
     shares = mass / mass.sum(dtype=float)
     centroid = shares @ profiles
     deviations = (profiles - centroid) / np.sqrt(centroid + _FLOOR)
-    places = rng.standard_normal(len(profiles))
     for _ in range(8):
         axis = (shares * places) @ deviations
         places = deviations @ (axis / (np.linalg.norm(axis) + _FLOOR))
