@@ -141,3 +141,19 @@ def test_annifs_own_samples(shared, load, tmp_path):
     assert len(tsv) == 6_404
     assert (tsv.texts, tsv.labels) == (csv.texts, csv.labels) == (jsonl.texts, jsonl.labels)
     assert len(load(folder / "fulltext", format="annif")) == 27
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        (
+            "a.jsonl",
+            '{"metadata": {"title": "Cars", "year": "1"}, "subjects": [{"uri": "x:a"}]}\n'
+            '{"metadata": {"title": "Boats"}, "text": "at sea", "subjects": [{"uri": "x:b"}]}\n',
+        ),
+        ("a.csv", "text,subject_uris,title,year\n,<x:a>,Cars,1\nat sea,<x:b>,Boats,\n"),
+    ],
+)
+def test_the_title_in_the_metadata_is_read(load, write, name, content):
+    corpus = load(write(name, content), format="annif")
+    assert (corpus.titles, corpus.texts) == (["Cars", "Boats"], ["", "at sea"])

@@ -58,7 +58,8 @@ def _named_columns(lines: Iterator[str], reader_input: ReaderInput) -> Iterator[
         row = dict(zip(keys, map(cell_text, cells), strict=False))
         with naming_the_row("Line", number, reader_input.source):
             labels = None if reader_input.keep_all else uris_in(row["subject uris"])
-        yield Document(row.get("document id", "").strip() or str(count), "", row["text"], labels)
+        own_id = row.get("document id", "").strip() or str(count)
+        yield Document(own_id, row.get("title", ""), row["text"], labels)
 
 
 def _two_columns(

@@ -35,16 +35,18 @@ def subjects_listed(content: str) -> list[str] | None:
 
 
 def json_document(record: dict[str, Any], default_id: str, needs_labels: bool) -> Document:
-    """From `{"text": "…", "subjects": [{"uri": "…"}, {"label": "…"}], "document_id": "…"}`."""
-    if not isinstance(record.get("text", 0), str | None):
+    """From an object with `text` or `metadata`, and any `subjects` and `document_id`."""
+    text, metadata = record.get("text"), record.get("metadata") or {}
+    if not (record.keys() & {"text", "metadata"} and isinstance(text, str | None)):
         raise CellError('no "text"')
+    if not (isinstance(metadata, dict) and isinstance(metadata.get("title"), str | None)):
+        raise CellError('"metadata" that is not such as {"title": "..."}')
     subjects = (record.get("subjects") or []) if needs_labels else []
     if not isinstance(subjects, list) or not all(map(_subject, subjects)):
         raise CellError('"subjects" that are not a list such as [{"uri": "..."}, {"label": "..."}]')
     given_id = cell_text(record.get("document_id")).strip()
-    return Document(
-        given_id or default_id, "", record["text"] or "", list(map(_subject, subjects)) or None
-    )
+    labels = list(map(_subject, subjects)) or None
+    return Document(given_id or default_id, metadata.get("title") or "", text or "", labels)
 
 
 def _subject(subject: Any) -> str:

@@ -89,4 +89,4 @@ def _is_annif_file(start: bytes) -> bool:
 
 
 def _is_annif_json(start: bytes) -> bool:
-    return b'"text"' in start and bool(_ANNIF_SUBJECTS.search(start))
+    return (b'"text"' in start or b'"metadata"' in start) and bool(_ANNIF_SUBJECTS.search(start))
