@@ -10,6 +10,7 @@ dependencies:
       - biopython>=1.85
       - jinja2>=3.1
       - joblib>=1.4
+      - langcodes>=3.5.1
       - llvmlite>=0.44
       - lxml>=5
       - matplotlib>=3.9

@@ -40,6 +40,8 @@ def classes(vocabulary):
         ("a.nt.gz", "nt"),
         ("a.n3", "n3"),
         ("a.skos", "turtle"),
+        ("a.jsonld", "json-ld"),
+        ("a.json.gz", "json-ld"),
     ],
 )
 def test_skos_in_each_syntax(data, write, name, syntax):
@@ -157,7 +159,8 @@ def test_a_vocabulary_can_be_saved(data, tmp_path):
         ("a.xml", "<DescriptorRecordSet><DescriptorRecord>", "not well-formed"),
         ("a.xml", "<DescriptorRecordSet><DescriptorRecord/></DescriptorRecordSet>", "no name"),
         ("a.bin", "A;C01\nB;C02\nC\n", "Line 3 of .* is not a heading and a tree number"),
-        ("a.jsonld", "{}", "cannot be read as it is"),
+        ("a.jsonld", "{}", "no skos:Concept"),
+        ("a.json", '{"cats": 1}', "cannot be read as it is"),
         ("a.zip", "", "is a folder, an archive or a pipe"),
     ],
 )

@@ -41,6 +41,7 @@ def evaluate(
 ) -> None:
     """Score a model on the labelled documents of a file; with --split, on those marked test."""
     from conceptbag.evaluate.model_check import check_models
+    from conceptbag.models.naming import with_model_ids
     from conceptbag.models.precision.cuts import check_precision
     from conceptbag.models.saving.saved_form import load_model
     from conceptbag.predict.parallel import usable_cores
@@ -57,6 +58,7 @@ def evaluate(
     if headings := _default_headings(file, flags, models[0][1]):
         flags = flags | {"headings": headings}
     _, corpus, vocabulary = read_labelled(file, flags, models[0][1].scorer.language)
+    corpus = corpus if vocabulary else with_model_ids(corpus, models[0][1])
     if headings:
         corpus.notes.append(
             "The model's classes were taken as the headings. If it was trained with MeSH flags, "

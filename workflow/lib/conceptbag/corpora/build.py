@@ -20,7 +20,7 @@ from conceptbag.corpora.raw.sources import Source
 from conceptbag.corpora.selection import selected
 from conceptbag.corpora.stream import read_documents
 from conceptbag.corpora.vocabularies.formats import read_entries
-from conceptbag.corpora.vocabularies.lookup import Lookup, with_ids
+from conceptbag.corpora.vocabularies.lookup import Lookup, with_ids, with_replacements
 from conceptbag.io.progress import progress
 from conceptbag.io.storage import atomic_path
 from conceptbag.settings.corpus import CorpusSettings
@@ -78,6 +78,7 @@ def _documents(reader_input: ReaderInput, digest: "hashlib._Hash") -> Iterator[D
     documents = (
         corrected(read, reader_input, lookup) if reader_input.corrections else read(reader_input)
     )
+    documents = with_replacements(documents, lookup, reader_input) if lookup else documents
     settings, documents = reader_input.settings, selected(documents, reader_input)
     documents = with_groups(documents, reader_input) if settings.group else documents
     documents = with_dates(documents, reader_input) if settings.date else documents

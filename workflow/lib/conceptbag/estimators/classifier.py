@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import compress, pairwise
 from pathlib import Path
 from typing import Any, Self
 
@@ -82,23 +82,26 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
         Only the ratios of `sample_weight` count, and a text whose weight is zero is left out.
         With `groups` or `dates`, it holds out whole groups or later texts, to calibrate on.
         """
-        texts, pool = as_texts(X), Unlabelled([] if unlabelled is None else as_texts(unlabelled))
+        texts, unlabelled = as_texts(X), [] if unlabelled is None else [*as_texts(unlabelled)]
         labels, classes, kind = as_label_matrix(y, len(texts))
-        weights, ties = None, as_ties(groups, dates, len(texts))
-        if sample_weight is not None:
-            weights = as_weights(sample_weight, len(texts))
-            rows = np.flatnonzero(weights)
-            texts, labels = [texts[row] for row in rows], labels[rows]
-            weights, ties = weights[rows] / weights[rows].mean(), ties.take(rows)
-        language, vocabulary = chosen_language(self.language, texts), None
+        ties = as_ties(groups, dates, len(texts))
+        weights = None if sample_weight is None else as_weights(sample_weight, len(texts))
+        is_used = np.ones(len(texts), bool) if weights is None else weights > 0
+        language, vocabulary = chosen_language(self.language, [*compress(texts, is_used)]), None
         if self.vocabulary is not None:
+            is_negative = labels.sum(axis=1) == 0
             labels, classes, vocabulary = with_vocabulary(
                 Path(self.vocabulary), language, labels, classes, kind
             )
+            # A text whose labels were all deprecated, with no replacement, is unlabelled.
+            is_labelled = is_negative | (labels.sum(axis=1) > 0)
+            unlabelled += compress(texts, is_used & ~is_labelled)
+            is_used &= is_labelled
+        rows = np.flatnonzero(is_used)
         self.seed_ = as_seed(self.random_state)
         self.model_: Model = fit_auto(
-            texts,
-            labels,
+            [texts[row] for row in rows],
+            labels[rows],
             classes.tolist(),
             language=language,
             members=self.members,
@@ -107,9 +110,9 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
             threads=as_threads(self.n_jobs),
             beta=self.beta,
             vocabulary=vocabulary,
-            unlabelled=pool,
-            weights=weights,
-            ties=ties,
+            unlabelled=Unlabelled(unlabelled),
+            weights=None if weights is None else weights[rows] / weights[rows].mean(),
+            ties=ties.take(rows),
         )
         is_longer = len(self.model_.classes) > len(classes)
         self.classes_ = np.array(self.model_.classes, object) if is_longer else classes
@@ -168,6 +171,18 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
             sorted(entries[a:b], key=lambda e: (-e[1], e[0])) for a, b in pairwise(best.indptr)
         )
         return [[(classes[column], score) for column, score in own] for own in ranked]
+
+    def class_names(self, language: str | None = None) -> dict[Any, str]:
+        """Each class's name in the vocabulary, in a language such as "fi" if one is given."""
+        check_is_fitted(self)
+        classes = self.model_.classes
+        return dict(zip(classes, self.model_.names_in(language) or map(str, classes), strict=True))
+
+    def class_notations(self) -> dict[Any, str]:
+        """The notation of each class that has one in the vocabulary."""
+        check_is_fitted(self)
+        pairs = zip(self.model_.classes, self.model_.notations or (), strict=False)
+        return {label: notation for label, notation in pairs if notation}
 
     def decide(self, X: Iterable[str], precision: float) -> list[Decision]:
         """Each text's labels, and whether to accept them at this precision or review them."""

@@ -20,17 +20,26 @@ from conceptbag.errors import InputError
 def with_vocabulary(
     path: Path, language: str, labels: Matrix, classes: Any, kind: str
 ) -> tuple[Matrix, Any, Vocabulary]:
-    """Strings become ids, and may be joined by others. A matrix's columns and numbers stay."""
+    """Labels become the ids of classes in use, and strings may be joined by the other classes.
+
+    A matrix's columns stay, and so do numbers that are ids.
+    """
     vocabulary, lookup = read_vocabulary(path, language), Lookup(read_entries(path))
     forget_entries()
-    ids = list(map(str, classes))
-    if kind in ("labels", "lists") and all(isinstance(label, str) for label in classes):
-        found = map(lookup.find, ids)
-        ids = [own.pop() if len(own) == 1 else label for label, own in zip(ids, found, strict=True)]
-        classes = np.array(classes_of([ids]))
-        labels = labels @ sparse_labels([[each] for each in ids], classes.tolist())
-    else:
+    are_strings = all(isinstance(label, str) for label in classes)
+    given = dict(zip(map(str, classes), classes, strict=True))
+    ids = list(given)
+    if kind in ("labels", "lists"):
+        found = list(map(lookup.ids_for, given))
+        ids = classes_of(found)
+        are_strings = are_strings or not given.keys() >= set(ids)
+        ids = ids if are_strings else sorted(ids, key=given.__getitem__)
+        classes = np.array(ids if are_strings else [given[label] for label in ids])
+        labels = labels @ sparse_labels(found, ids)
+    if not (are_strings and kind in ("labels", "lists")):
         vocabulary = replace(vocabulary, offered=np.zeros_like(vocabulary.offered))
+    if not ids:
+        raise InputError(f"Every label of y is deprecated in {path.name}, with no replacement.")
     if lacking := sorted(set(ids) - lookup.ids):
         message = f"{len(lacking):,} labels of y: {listing(lacking, '; ', most=10)}."
         if lookup.ids.isdisjoint(ids):

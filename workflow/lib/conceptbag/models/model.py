@@ -10,9 +10,13 @@ from scipy.sparse import vstack
 
 from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix, is_sparse
 from conceptbag.artifacts import Record
+from conceptbag.corpora.raw.reader_input import shortened
+from conceptbag.corpora.vocabularies.language_codes import ISO_CODES, UNDETERMINED, language_code
+from conceptbag.errors import ConfigError
 from conceptbag.learn.rules.decisions import DecisionRule
 from conceptbag.learn.rules.held_out_scores import HeldOutScores
 from conceptbag.models.batches import in_batches
+from conceptbag.models.glossary import Glossary
 from conceptbag.models.origin import Origin
 from conceptbag.models.precision.familiarity import Familiarity
 
@@ -82,6 +86,38 @@ class Model:
     notes: list[str] = field(default_factory=list)  # what it learned from besides labels, and why
     origin: Origin | None = None  # None in a model of format version 1 to 3
     familiarity: Familiarity | None = None  # likewise
+    glossary: Glossary | None = None  # the vocabulary's other languages, notations and so on
+
+    @property
+    def languages(self) -> list[str]:
+        """The tags of the languages that the classes have names in, with that of `names` first.
+
+        Names that state no language are taken to be in the texts'. If that is not known either,
+        the tag is "und".
+        """
+        own = self.glossary and self.glossary.language
+        own = own or ISO_CODES.get(self.scorer.language, UNDETERMINED)
+        return list(dict.fromkeys([own, *(self.glossary.packed_names if self.glossary else ())]))
+
+    def names_in(self, language: str | None) -> list[str] | None:
+        """A class that has no name in this language keeps its usual one."""
+        if not language:
+            return self.names
+        if self.glossary and self.names and (tags := self.glossary.tags(language)):
+            columns = zip(*map(self.glossary.names, tags), self.names, strict=True)
+            return [next(filter(None, own)) for own in columns]
+        if self.languages == [UNDETERMINED] or language_code(language) == self.languages[0]:
+            return self.names
+        known = ", ".join(f'"{tag}"' for tag in self.languages)
+        raise ConfigError(
+            f'This model\'s labels are in {known} only, and not in "{shortened(language)}". Ask '
+            "for one of those, or for no language."
+        )
+
+    @property
+    def notations(self) -> list[str] | None:
+        """A notation is empty where a class has none. None if no class has any."""
+        return self.glossary.notations if self.glossary else None
 
     def embed(self, texts: Sequence[str], threads: int = 1) -> Floats | None:
         return self.scorer.embed(texts, threads) if self.scorer.encoder else None
@@ -150,7 +186,7 @@ class Model:
             "held_out": self.held_out and self.held_out.record(),
             "origin": self.origin and self.origin.record(),
             "familiarity": self.familiarity and self.familiarity.record(),
-        }
+        } | ({"glossary": self.glossary.record()} if self.glossary else {})
 
     @classmethod
     def from_record(cls, record: Record) -> Self:
@@ -164,4 +200,5 @@ class Model:
             record["notes"],
             record["origin"] and Origin.from_record(record["origin"]),
             record["familiarity"] and Familiarity.from_record(record["familiarity"]),
+            Glossary(**record["glossary"]) if "glossary" in record else None,
         )

@@ -1,5 +1,8 @@
 """A model's classes as a vocabulary knows them: their names, synonyms and parents."""
 
+from dataclasses import replace
+from functools import cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,7 +10,9 @@ import regex
 from scipy.sparse import csr_array
 
 from conceptbag.arrays.matrices import Matrix
+from conceptbag.corpora.corpus import Corpus
 from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
+from conceptbag.models.model import Model
 from conceptbag.text.terms import index_of, places_in
 
 _INSIDE_CAMEL_CASE = regex.compile(r"(?<=\p{Ll}{2})(?=\p{Lu}\p{Ll})")
@@ -48,3 +53,14 @@ def known_classes(classes: list[Any], vocabulary: Vocabulary | None) -> KnownCla
     entries = (np.ones(len(found), np.float32), (found, places[found]))
     picking = csr_array(entries, shape=(len(labels), len(vocabulary.ids)))
     return KnownClasses(names, csr_array(picking @ vocabulary.broader @ picking.T))
+
+
+def with_model_ids(corpus: Corpus, model: Model) -> Corpus:
+    """The corpus as if it had been read with the model's vocabulary."""
+    if not (model.glossary and model.names):
+        return corpus
+    ids_for = cache(model.glossary.lookup(model.classes, model.names).ids_for)
+    labels = [own and (sorted({*chain(*map(ids_for, own))}) or None) for own in corpus.labels]
+    dropped = sum(not ids_for(label) for own in corpus.labels for label in own or ())
+    note = f"Deprecated labels with no replacement, dropped: {dropped:,}."
+    return replace(corpus, labels=labels, notes=corpus.notes + [note] * bool(dropped))

@@ -9,7 +9,7 @@ from conceptbag.corpora.document import one_line
 
 class Name(NamedTuple):
     text: str
-    language: str = ""  # an ISO code; empty if the file states none
+    language: str = ""  # a tag as the file has it, such as en-GB or sme; empty if it has none
 
 
 class Entry(NamedTuple):
@@ -19,8 +19,10 @@ class Entry(NamedTuple):
     names: Sequence[Name]
     synonyms: Sequence[Name] = ()
     broader: Sequence[str] = ()  # ids, which the file may lack
+    notations: Sequence[str] = ()  # its codes, such as 629.2, or D009205 in MeSH
     tree_numbers: Sequence[str] = ()  # MeSH only
-    descriptor_ui: str = ""  # MeSH only, such as D009205
+    is_deprecated: bool = False
+    replaced_by: Sequence[str] = ()  # ids, which may be deprecated in their turn
 
 
 def tidy(text: str) -> str:

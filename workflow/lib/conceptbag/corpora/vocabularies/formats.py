@@ -1,5 +1,6 @@
 """Choosing a vocabulary file's reader, and keeping what it read for the rest of the command."""
 
+import re
 from functools import lru_cache
 from pathlib import Path
 
@@ -16,16 +17,17 @@ _RDF_SYNTAXES = {
     ".rdf": "xml",
     ".owl": "xml",
     ".xml": "xml",
+    ".jsonld": "json-ld",
 }
-_OTHER_FORMATS = (".json", ".jsonl", ".jsonld", ".xlsx", ".xls", ".ods", ".parquet", ".obo")
+_OTHER_FORMATS = (".json", ".jsonl", ".xlsx", ".xls", ".ods", ".parquet", ".obo")
 _FORMATS = (
-    "A vocabulary is one file: SKOS (.ttl, .rdf, .nt, .n3), a TSV of id and name, a CSV with uri "
-    "and label_en or the like, MeSH's tree file, or MeSH's descriptor XML."
+    "A vocabulary is one file: SKOS (.ttl, .rdf, .nt, .n3, .jsonld), a TSV of id and name, a CSV "
+    "with uri and label_en or the like, MeSH's tree file, or MeSH's descriptor XML."
 )
 
 
 def read_entries(path: Path, is_mesh: bool = False) -> list[Entry]:
-    """A file's classes. The list is shared between callers, so leave it as it is."""
+    """A file's classes, deprecated ones too. Callers share the list, so leave it as it is."""
     path = Path(path)
     if path.exists() and (holds_files(path) or not path.is_file()):
         raise InputError(f"{path} is a folder, an archive or a pipe. {_FORMATS}")
@@ -56,6 +58,8 @@ def _kind(path: Path) -> str:
         return "tree"
     if start.startswith(("<?xml", "<rdf:RDF")):
         return "xml"
+    if start.startswith(("{", "[")) and re.search(r'"@(context|graph|id)"', start):
+        return "json-ld"
     if any(line.startswith(("@prefix ", "PREFIX ")) for line in lines):
         return "turtle"
     return "other" if suffix(path) in _OTHER_FORMATS else "table"
@@ -76,11 +80,12 @@ def _parsed(path: Path, kind: str, version: tuple[int, int]) -> list[Entry]:
         raise InputError(f"{path.name} cannot be read as it is. {_FORMATS}")
     else:
         entries = (mesh_tree if kind == "tree" else table).read(path)
-    if not entries:
+    in_use = sum(not entry.is_deprecated for entry in entries)
+    if not in_use:
         raise InputError(f"{path.name} has no class with an id and a name. {_FORMATS}")
-    if len(entries) > MAX_CLASSES:
+    if in_use > MAX_CLASSES:
         raise LimitError(
-            f"{path.name} has {len(entries):,} classes, and the limit is {MAX_CLASSES:,}. Give the "
+            f"{path.name} has {in_use:,} classes, and the limit is {MAX_CLASSES:,}. Give the "
             "part of it that you index with."
         )
     return entries

@@ -1,5 +1,7 @@
 """Each language's ISO 639-1 code, by which stop lists and vocabularies know it."""
 
+from functools import lru_cache
+
 ISO_CODES = {
     "arabic": "ar",
     "danish": "da",
@@ -18,10 +20,17 @@ ISO_CODES = {
     "swedish": "sv",
 }
 
+UNDETERMINED = "und"  # ISO 639's code for a language that is not known
+
 _OTHER_NAMES = ISO_CODES | {"nb": "no", "nn": "no"}
 
 
-def language_code(tag: str | None) -> str:
-    """The language of a tag such as en-GB, pt_BR or Finnish; empty if there is none."""
-    language = (tag or "").lower().replace("_", " ").replace("-", " ").partition(" ")[0]
+@lru_cache(maxsize=1000)
+def language_code(tag: str) -> str:
+    """The shortest ISO 639 code for a tag such as en-GB, pt_BR, ger or Finnish; empty for none."""
+    language = tag.lower().replace("_", " ").replace("-", " ").partition(" ")[0]
+    if len(language) == 3 and language.isascii() and language.isalpha():
+        from langcodes import Language  # slow to import, and most tags need none of it
+
+        language = Language.get(language).language or ""
     return _OTHER_NAMES.get(language, language)

@@ -12,28 +12,59 @@ from conceptbag.errors import InputError
 
 
 class Lookup:
-    """Finds a class by its id, its name in any language, or its descriptor UI."""
+    """Finds a class by its id, its name in any language, or its notation."""
 
     def __init__(self, entries: Sequence[Entry]) -> None:
         self._entries = entries
-        self.ids = {entry.id for entry in entries}
+        self.ids = {entry.id for entry in entries if not entry.is_deprecated}
+        self.deprecated = {entry.id: entry for entry in entries if entry.is_deprecated}
 
     def find(self, label: str) -> set[str]:
-        """The ids of the classes that a label may mean. Letter case counts only to choose."""
+        """The ids of the classes that a label may mean, which may be deprecated."""
         for class_id in (label, bare_id(label)):
-            if class_id in self.ids:
+            if self._has(class_id):
                 return {class_id}
-        name = tidy(bare_id(label))
-        alike = self._by_name.get(name.casefold(), [])
-        found = {each for text, each in alike if text == name} or {each for _, each in alike}
-        return found or self.ids & {spelling_key(label)}
+        if found := self._named(tidy(bare_id(label))):
+            return found
+        key = spelling_key(label)  # such as 1 for 1.0
+        return {key} if self._has(key) else self._named(key)
+
+    def in_use(self, label: str) -> list[str]:
+        """For a deprecated id, the classes at the ends of its chains of replacements.
+
+        There may be several, or none. Any other label stands for itself.
+        """
+        if label not in self.deprecated:
+            return [label]
+        seen, waiting = {label}, [label]
+        while waiting:
+            new = set(self.deprecated[waiting.pop()].replaced_by) - seen
+            seen |= new
+            waiting += filter(self.deprecated.__contains__, new)
+        return sorted(seen & self.ids)
+
+    def ids_for(self, label: str) -> list[str]:
+        """The classes in use that a label comes to. One that means none, or several, stays."""
+        found = self.find(label)
+        return self.in_use(found.pop()) if len(found) == 1 else [label]
+
+    def _has(self, class_id: str) -> bool:
+        return class_id in self.ids or class_id in self.deprecated
+
+    def _named(self, label: str) -> set[str]:
+        """A class in use wins, then the same letter case, then a name over a notation."""
+        ranked: dict[tuple[bool, ...], set[str]] = {}
+        for text, entry in self._by_text.get(label.casefold(), ()):
+            rank = (entry.is_deprecated, text != label, text in entry.notations)
+            ranked.setdefault(rank, set()).add(entry.id)
+        return ranked[min(ranked)] if ranked else set()
 
     @cached_property
-    def _by_name(self) -> dict[str, list[tuple[str, str]]]:
-        found: dict[str, list[tuple[str, str]]] = {}
+    def _by_text(self) -> dict[str, list[tuple[str, Entry]]]:
+        found: dict[str, list[tuple[str, Entry]]] = {}
         for entry in self._entries:
-            for text in filter(None, (entry.descriptor_ui, *(name.text for name in entry.names))):
-                found.setdefault(text.casefold(), []).append((text, entry.id))
+            for text in (*(name.text for name in entry.names), *entry.notations):
+                found.setdefault(text.casefold(), []).append((text, entry))
         return found
 
 
@@ -73,3 +104,17 @@ def with_ids(
                 f"Labels that {what}, kept as they are: {len(uses):,} (uses: {uses.total():,}). "
                 f"They are: {commonest}."
             )
+
+
+def with_replacements(
+    documents: Iterable[Document], lookup: Lookup, reader_input: ReaderInput
+) -> Iterator[Document]:
+    """Give a deprecated class's documents to its replacements. One left with none is unlabelled."""
+    for document in documents:
+        if deprecated := lookup.deprecated.keys() & (document.labels or ()):
+            dropped = sum(not lookup.in_use(label) for label in deprecated)
+            reader_input.count("Deprecated labels replaced", len(deprecated) - dropped)
+            reader_input.count("Deprecated labels with no replacement, dropped", dropped)
+            labels = [new for label in document.labels or () for new in lookup.in_use(label)]
+            document = document._replace(labels=labels or None)
+        yield document

@@ -28,7 +28,7 @@ def _entry(record: etree._Element, path: Path) -> Entry:
         [Name(heading)],
         [Name(term) for term in terms],
         tree_numbers=_texts(record, "TreeNumberList/TreeNumber"),
-        descriptor_ui=tidy(record.findtext("DescriptorUI", "")),
+        notations=_texts(record, "DescriptorUI"),
     )
 
 

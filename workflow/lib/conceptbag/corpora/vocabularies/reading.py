@@ -1,17 +1,18 @@
 """From a vocabulary's file to its classes in a corpus's language."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from conceptbag.artifacts import Record
 from conceptbag.corpora.raw.reader_input import ReaderInput
 from conceptbag.corpora.vocabularies.entry import Entry, Name
 from conceptbag.corpora.vocabularies.formats import read_entries
 from conceptbag.corpora.vocabularies.hierarchy import broader_matrix
-from conceptbag.corpora.vocabularies.language_codes import ISO_CODES
+from conceptbag.corpora.vocabularies.language_codes import ISO_CODES, language_code
 from conceptbag.corpora.vocabularies.lookup import Lookup
 from conceptbag.corpora.vocabularies.mesh import chosen_classes
 from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
@@ -19,22 +20,21 @@ from conceptbag.settings.corpus import CorpusSettings
 
 
 def read_vocabulary(path: Path, language: str = "english") -> Vocabulary:
-    """Every class of a file of any format, and all of them offered."""
-    entries = read_entries(path)
-    code = ISO_CODES.get(language)
-    sizes = Counter(name.language for entry in entries for name in entry.names)
-    preferred = dict.fromkeys([code, "", "en", *sorted(sizes, key=lambda c: (-sizes[c], c))])
-    ranks = {each: rank for rank, each in enumerate(preferred)}
-    names = [
-        min(entry.names, key=lambda name: ranks[name.language], default=None) or _last_part(entry)
-        for entry in entries
-    ]
+    """Every class in use of a file of any format, and all of them offered."""
+    lookup, code = Lookup(read_entries(path)), ISO_CODES.get(language)
+    entries = [entry for entry in read_entries(path) if not entry.is_deprecated]
+    names = _chosen_names(entries, code)
+    notations = [list(entry.notations) for entry in entries]
     return Vocabulary(
-        [entry.id for entry in entries],
-        [name.text for name in names],
-        [_synonyms(entry, name, code) for entry, name in zip(entries, names, strict=True)],
-        broader_matrix(entries),
-        np.ones(len(entries), bool),
+        ids=[entry.id for entry in entries],
+        names=[name.text for name in names],
+        synonyms=[_synonyms(entry, name, code) for entry, name in zip(entries, names, strict=True)],
+        broader=broader_matrix(entries),
+        offered=np.ones(len(entries), bool),
+        language=Counter(name.language for name in names).most_common(1)[0][0],
+        translations=_translations(entries),
+        notations=notations if any(notations) else [],
+        deprecated=[_deprecated(entry, lookup) for entry in lookup.deprecated.values()],
     )
 
 
@@ -53,15 +53,45 @@ def corpus_vocabulary(
     return replace(whole, offered=np.array([class_id in offered for class_id in whole.ids]))
 
 
+def _chosen_names(entries: list[Entry], code: str | None) -> list[Name]:
+    """In the language `code`; failing that in none, in English, or in the file's commonest."""
+    sizes = Counter(language_code(name.language) for entry in entries for name in entry.names)
+    preferred = dict.fromkeys([code, "", "en", *sorted(sizes, key=lambda c: (-sizes[c], c))])
+    ranks = {each: rank for rank, each in enumerate(preferred)}
+    return [
+        min(entry.names or [_last_part(entry)], key=lambda n: ranks[language_code(n.language)])
+        for entry in entries
+    ]
+
+
+def _translations(entries: list[Entry]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = defaultdict(lambda: [""] * len(entries))
+    for row, entry in enumerate(entries):
+        for text, tag in reversed(entry.names):  # so that a language's first name is kept
+            if tag:
+                found[tag][row] = text
+    return dict(sorted(found.items()))
+
+
+def _deprecated(entry: Entry, lookup: Lookup) -> Record:
+    return {
+        "id": entry.id,
+        "names": [name.text for name in entry.names],
+        "notations": list(entry.notations),
+        "replaced_by": lookup.in_use(entry.id),
+    }
+
+
 def _last_part(entry: Entry) -> Name:
     return Name(re.split("[/#]", entry.id.rstrip("/#"))[-1] or entry.id)
 
 
 def _synonyms(entry: Entry, name: Name, code: str | None) -> list[str]:
     """Those in the corpus's language or the name's; all of them if the corpus has no language."""
+    wanted = (code, "", language_code(name.language))
     texts = (
         other.text
         for other in (*entry.names, *entry.synonyms)
-        if code is None or other.language in (code, "", name.language)
+        if code is None or language_code(other.language) in wanted
     )
     return [text for text in dict.fromkeys(texts) if text != name.text]

@@ -1,87 +1,127 @@
-"""SKOS, as Turtle, N3, N-Triples or RDF/XML."""
+"""SKOS and SKOS-XL (https://www.w3.org/TR/skos-reference/), in any syntax of RDF."""
 
-import logging
+import re
 from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from rdflib import OWL, RDF, RDFS, SKOS, Graph, Literal, URIRef
-from rdflib.plugins.stores.memory import Memory
+from rdflib import DCTERMS, OWL, RDF, RDFS, SKOS, Literal, URIRef
 
-from conceptbag.corpora.document import one_line
-from conceptbag.corpora.raw.files import open_bytes, open_text, side_input
 from conceptbag.corpora.vocabularies.entry import Entry, Name, tidy
-from conceptbag.corpora.vocabularies.language_codes import language_code
+from conceptbag.corpora.vocabularies.rdf import BASE, Statements, read_statements
 from conceptbag.errors import InputError
 
-_NAMES = (SKOS.prefLabel, RDFS.label)
-_SYNONYMS = (SKOS.altLabel, SKOS.hiddenLabel)
-_PREDICATES = (RDF.type, OWL.deprecated, SKOS.broader, SKOS.narrower, *_NAMES, *_SYNONYMS)
-# In place of the file's own address, so that a relative id does not change with its folder.
-_BASE = "file:///vocabulary/"
+_XL = "http://www.w3.org/2008/05/skos-xl#"
+_ISO = "http://purl.org/iso25964/skos-thes#"
+_GND = "https?://d-nb.info/standards/elementset/gnd#"  # the German libraries' own ontology
+# A pattern for the predicates that have each role.
+_ROLES = {
+    "type": f"{RDF}type",
+    "superclass": f"{RDFS}subClassOf",
+    "name": f"({SKOS}|{_XL})prefLabel|{_GND}preferredName(ForThe.+)?",
+    "other name": f"{RDFS}label",
+    "synonym": f"({SKOS}|{_XL})(alt|hidden)Label|{_GND}variantName(ForThe.+)?",
+    "text": f"{_XL}literalForm",
+    "notation": f"{SKOS}notation|{_GND}gndIdentifier",
+    "broader": f"{SKOS}broader|({_ISO}broader|{_GND}broaderTerm).+",
+    "narrower": f"{SKOS}narrower|{_ISO}narrower.+",
+    "top": f"{SKOS}hasTopConcept",
+    "top of": f"{SKOS}topConceptOf",
+    "deprecated": f"{OWL}deprecated",
+    "status": "(http://publications.europa.eu/ontology/euvoc|http://www.w3.org/ns/adms)#status",
+    "replaced by": f"{DCTERMS}isReplacedBy",
+    "replaces": f"{DCTERMS}replaces",
+}
+_GND_TYPE = re.compile(f"{_GND}.+")
+# The end of a status or type, as in EuroVoc and YSO.
+_OUT_OF_USE = re.compile(r"(^|[/#])(deprecated(concept)?|retired)$", re.IGNORECASE)
 
-# It would print a traceback for each malformed date, and we read none.
-logging.getLogger("rdflib.term").setLevel(logging.ERROR)
-
-
-class _Statements(Memory):
-    """Keeps only what is read, and builds no index: a fraction of a graph's time and memory."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.objects: dict[Any, dict[Any, list[Any]]] = {each: {} for each in _PREDICATES}
-
-    def add(self, triple: Any, context: Any, quoted: bool = False) -> None:
-        subject, predicate, value = triple
-        if predicate in self.objects and not quoted:
-            self.objects[predicate].setdefault(subject, []).append(value)
+_Links = dict[Any, list[Any]]
 
 
 def read(path: Path, syntax: str) -> list[Entry]:
     """`syntax` is rdflib's name for it."""
-    objects = _statements(path, syntax).objects
-    deprecated = {
-        subject
-        for subject, values in objects[OWL.deprecated].items()
-        if any(str(value).lower() in ("true", "1") for value in values)
-    }
-    broader = defaultdict(list, objects[SKOS.broader])
-    for parent, children in objects[SKOS.narrower].items():
-        for child in children:
-            broader[child].append(parent)
+    stated = read_statements(path, syntax, _role_of)
+    broader = _both_ways(stated["broader"], stated["narrower"])
+    replacements = _both_ways(stated["replaced by"], stated["replaces"])
 
-    def names(subject: URIRef, predicates: tuple[URIRef, ...]) -> list[Name]:
-        return [name for each in predicates for name in _names(objects[each].get(subject, []))]
+    def names(subject: URIRef, role: str) -> list[Name]:
+        """In a fixed order, since RDF has none. A tag with no region comes first."""
+        # In SKOS-XL, a label is a node that has the text.
+        values = (
+            v for own in stated[role].get(subject, ()) for v in stated["text"].get(own, [own])
+        )
+        tagged = sorted({(v.language or "", tidy(v)) for v in values if isinstance(v, Literal)})
+        return [Name(text, tag) for tag, text in tagged if text]
 
-    concept = SKOS.Concept
-    entries = [
-        Entry(_id(each), names(each, _NAMES), names(each, _SYNONYMS), [*map(_id, broader[each])])
-        for each, types in objects[RDF.type].items()
-        if concept in types and isinstance(each, URIRef) and each not in deprecated
-    ]
-    if not any(entry.names for entry in entries):
+    def entry(subject: URIRef) -> Entry:
+        return Entry(
+            _id(subject),
+            names(subject, "name") + names(subject, "other name"),
+            names(subject, "synonym"),
+            broader=list(map(_id, broader[subject])),
+            notations=[notation.text for notation in names(subject, "notation")],
+            is_deprecated=_is_deprecated(subject, stated, bool(replacements[subject])),
+            replaced_by=sorted(map(_id, replacements[subject])),
+        )
+
+    concepts = _concepts(stated, broader)
+    # A concept that is out of use has often lost its type, and even its description.
+    others = {*stated["deprecated"], *stated["status"], *replacements} - concepts
+    entries = list(map(entry, concepts))
+    if not any(each.names for each in entries):
         raise InputError(f"{path.name} has no skos:Concept with a skos:prefLabel.")
-    return sorted(entries, key=lambda entry: entry.id)
+    entries += [each for each in map(entry, _with_uris(others)) if each.is_deprecated]
+    return sorted(entries, key=lambda each: each.id)
 
 
-def _statements(path: Path, syntax: str) -> _Statements:
-    statements = _Statements()
-    # rdflib gets the content and never an address. Python's SAX loads no external entity.
-    with open_bytes(path) if syntax == "xml" else open_text(side_input(path)) as stream:
-        content = stream.read()
-    try:
-        Graph(statements).parse(data=content, format=syntax, publicID=_BASE)
-    except Exception as error:  # its parsers raise errors of many kinds, even IndexError
-        reason = one_line(str(error).partition(" at ^ in")[0])[:200].rstrip(".:")
-        raise InputError(f"{path.name} cannot be read as SKOS ({syntax}): {reason}.") from error
-    return statements
+@lru_cache(maxsize=10_000)
+def _role_of(predicate: str) -> str | None:
+    return next((role for role, own in _ROLES.items() if re.fullmatch(own, predicate)), None)
+
+
+def _both_ways(links: _Links, inverse: _Links) -> _Links:
+    """Each subject's objects, whether the link or its inverse is stated. None links to itself."""
+    pairs = [(subject, value) for subject, values in links.items() for value in values]
+    pairs += [(value, subject) for subject, values in inverse.items() for value in values]
+    found = defaultdict(list)
+    for subject, value in pairs:
+        if subject != value:
+            found[subject].append(value)
+    return found
+
+
+def _concepts(stated: Statements, broader: _Links) -> set[URIRef]:
+    """By their type or, since a subclass may be declared elsewhere, by their place in the tree."""
+    placed = chain(broader, *broader.values(), stated["top of"], *stated["top"].values())
+    named = stated["name"].keys() - _of_type(stated, SKOS.Collection, SKOS.ConceptScheme)
+    types = set(chain.from_iterable(stated["type"].values()))
+    in_gnd = _of_type(stated, *filter(_GND_TYPE.fullmatch, types))
+    return _with_uris(_of_type(stated, SKOS.Concept) | named.intersection(chain(placed, in_gnd)))
+
+
+def _of_type(stated: Statements, *types: URIRef) -> set[Any]:
+    """The subjects that have one of these types, or a subclass of one at any depth."""
+    wanted, superclasses = set(types), stated["superclass"].items()
+    while more := {own for own, above in superclasses if wanted.intersection(above)} - wanted:
+        wanted |= more
+    return {subject for subject, own in stated["type"].items() if wanted.intersection(own)}
+
+
+def _is_deprecated(subject: URIRef, stated: Statements, is_replaced: bool) -> bool:
+    """owl:deprecated has the last word, whether it is true or false."""
+    if flags := stated["deprecated"].get(subject):
+        return any(str(flag).lower() in ("true", "1") for flag in flags)
+    marks = chain(stated["status"].get(subject, ()), stated["type"].get(subject, ()))
+    return is_replaced or any(map(_OUT_OF_USE.search, marks))
+
+
+def _with_uris(nodes: Iterable[Any]) -> set[URIRef]:
+    return {node for node in nodes if isinstance(node, URIRef)}
 
 
 def _id(node: Any) -> str:
-    return str(node).removeprefix(_BASE)
-
-
-def _names(values: list[Any]) -> list[Name]:
-    """In a fixed order, since RDF has none. A tag with no region comes first."""
-    tagged = sorted((v.language or "", tidy(v)) for v in values if isinstance(v, Literal))
-    return [Name(text, language_code(tag)) for tag, text in tagged if text]
+    return str(node).removeprefix(BASE)

@@ -10,23 +10,27 @@ from conceptbag.corpora.raw.files import open_lines, side_input
 from conceptbag.corpora.tables.delimited import delimited_table, tab_cells
 from conceptbag.corpora.tables.table import HEAD_ROWS, Row, column_key
 from conceptbag.corpora.vocabularies.entry import Entry, Name, bare_id, tidy
-from conceptbag.corpora.vocabularies.language_codes import language_code
+from conceptbag.corpora.vocabularies.language_codes import ISO_CODES
 from conceptbag.errors import InputError
 
-_ID_COLUMNS = ("uri", "id", "identifier", "url", "code", "class", "label")  # the likeliest first
-_NAME_COLUMN = re.compile(
-    r"(?:pref ?label|label|name|term|heading)(?:[ @-](\w\w(?:\W\w+)?|\w{5,}))?"
-)
+# In both, the likeliest comes first.
+_ID_COLUMNS = ("uri", "id", "identifier", "url", "code", "notation", "class", "label")
+_NOTATION_COLUMNS = ("notation", "code")
+# A language's code, with any script or region, or its name. label_uri and label_alt name none.
+_LANGUAGE = r"(?!ur[il]|alt|key|old|new)\w{2,3}(?:\W\w+)*|\w{5,}"
+_NAME_COLUMN = re.compile(rf"(?:pref ?label|label|name|term|heading)(?:[ @-]({_LANGUAGE}))?")
 _URI = re.compile(r"<.+>|\w+:\S+")
 
 
 class _Columns(NamedTuple):
     id: int
     names: dict[int, str]  # each one's language
+    notation: int | None
 
 
 def read(path: Path) -> list[Entry]:
     names: dict[str, list[Name]] = {}
+    notations: dict[str, list[str]] = {}
     rows = _rows(path)
     head = list(islice(rows, HEAD_ROWS))
     start, columns = _layout([cells for _, cells in head])
@@ -44,9 +48,15 @@ def read(path: Path) -> list[Entry]:
                 f"Line {number:,} of {path.name} has several URIs, as a corpus has. A vocabulary "
                 "has one id and its name on each line."
             )
-        if own:  # Annif marks a deprecated class by leaving its name out.
+        if class_id:
             names.setdefault(class_id, []).extend(own)
-    return [Entry(class_id, own) for class_id, own in names.items()]
+        if notation := _cell(cells, columns.notation):
+            notations.setdefault(class_id, []).append(notation)
+    # Annif marks a deprecated class by leaving its name out.
+    return [
+        Entry(class_id, own, notations=notations.get(class_id, ()), is_deprecated=not own)
+        for class_id, own in names.items()
+    ]
 
 
 def _rows(path: Path) -> Iterator[Row]:
@@ -77,18 +87,32 @@ def _layout(head: list[Sequence[str]]) -> tuple[int, _Columns]:
     # A title may have a second cell too, such as a date.
     for row, cells in enumerate(head[: first + 5]):
         keys = list(map(column_key, cells))
-        id_at = next((keys.index(name) for name in _ID_COLUMNS if name in keys), None)
+        id_at = _first_of(_ID_COLUMNS, keys)
         found = ((at, _NAME_COLUMN.fullmatch(key)) for at, key in enumerate(keys) if at != id_at)
-        names = {at: language_code(match[1]) for at, match in found if match}
+        names = {at: _tag(match[1] or "") for at, match in found if match}
         if id_at is not None and names:
-            return row + 1, _Columns(id_at, names)
+            return row + 1, _Columns(id_at, names, _first_of(_NOTATION_COLUMNS, keys))
     # A column of URIs holds the ids, and whatever stands above it is a header in other words.
     for id_at, name_at in ((0, 1), (1, 0)):
         is_uri = [bool(_URI.fullmatch(_cell(cells, id_at))) for cells in head[first:]]
         if any(is_uri[:5]) and all(is_uri[is_uri.index(True) :]):
-            return first + is_uri.index(True), _Columns(id_at, {name_at: ""})
-    return 0, _Columns(0, {1: ""})
+            start = first + is_uri.index(True)
+            header = list(map(column_key, head[start - 1])) if start else []
+            notation_at = _first_of(_NOTATION_COLUMNS, header) if header[2:] else 2
+            return start, _Columns(
+                id_at, {2 if notation_at == name_at else name_at: ""}, notation_at
+            )
+    return 0, _Columns(0, {1: ""}, 2)
 
 
-def _cell(cells: Sequence[str], position: int) -> str:
-    return tidy(cells[position]) if position < len(cells) else ""
+def _first_of(names: Sequence[str], keys: list[str]) -> int | None:
+    return next((keys.index(name) for name in names if name in keys), None)
+
+
+def _tag(language: str) -> str:
+    """From a header's "pt br" or "finnish"."""
+    return ISO_CODES.get(language, language.replace(" ", "-"))
+
+
+def _cell(cells: Sequence[str], position: int | None) -> str:
+    return tidy(cells[position]) if position is not None and position < len(cells) else ""

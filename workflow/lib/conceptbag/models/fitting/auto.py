@@ -21,6 +21,7 @@ from conceptbag.limits import MAX_CLASSES, MAX_DENSE_CLASSES
 from conceptbag.models.fitting.cross_fitting import fair_decisions, fair_probabilities
 from conceptbag.models.fitting.holding_out import HoldingOut
 from conceptbag.models.fitting.tuned_rule import skill_notes, tuned_rule
+from conceptbag.models.glossary import Glossary
 from conceptbag.models.model import Model, Scorer
 from conceptbag.models.naming import KnownClasses, known_classes, only_offered, shown_names
 from conceptbag.models.origin import DataSource, Origin
@@ -92,6 +93,7 @@ def fit_auto(
     held_out = holding.scores(rows, probabilities, truth, decisions)
     origin = Origin.of(texts, labels, holding.passages, source)
     model = Model(classes, scorer, rule, held_out, names, [*notes, *holding.notes()], origin)
+    model = replace(model, glossary=Glossary.of(classes, vocabulary))
     return with_familiarity(model, texts, labels, options.get("embeddings"))
 
 

@@ -25,6 +25,7 @@ from conceptbag.models.fitting.auto import fit_auto, with_familiarity
 from conceptbag.models.fitting.cross_fitting import fair_decisions
 from conceptbag.models.fitting.holding_out import HoldingOut
 from conceptbag.models.fitting.tuned_rule import skill_notes
+from conceptbag.models.glossary import Glossary
 from conceptbag.models.model import Model
 from conceptbag.models.naming import shown_names
 from conceptbag.models.origin import DataSource, Origin
@@ -169,6 +170,7 @@ def candidate_model(
         *holding.notes(),
     ]
     model = Model(split.classes, scorer, rule, held_out, names, notes, origin)
+    model = replace(model, glossary=Glossary.of(split.classes, vocabulary))
     return with_familiarity(model, texts, split.train_labels, features.matrix)
 
 

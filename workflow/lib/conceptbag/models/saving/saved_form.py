@@ -117,6 +117,8 @@ def _assemble(description: Record, file: BinaryIO) -> tuple[Model, Record | None
     model = Model.from_record(contents["model"])
     shapes = {model.scorer.score_empty_row().shape[1:], model.rule.thresholds.shape}
     shapes.add((len(model.names or model.classes),))
+    if model.glossary:
+        shapes.add((model.glossary.size,))
     if model.origin:
         shapes.add(model.origin.class_sizes.shape)
     if shapes != {(len(model.classes),)}:

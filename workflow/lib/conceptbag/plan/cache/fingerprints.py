@@ -24,6 +24,7 @@ LIBRARIES = {
         name: name
         for name in (
             "jinja2",
+            "langcodes",
             "lxml",
             "matplotlib",
             "nltk",
