@@ -152,7 +152,7 @@ def test_the_mended_sheet_is_taken_back_and_no_file_changes(model):
 def test_an_untouched_sheet_adds_nothing_to_the_corpus(model, ending):
     def corpus(*sheets):
         flags = {"text": ["body"], "labels": "tags", "label_separator": ";", "corrections": sheets}
-        return read_labelled(model.parent / "old.csv", flags, "english")[1]
+        return read_labelled([model.parent / "old.csv"], flags, "english")[1]
 
     run("predict", model, "--keep", "text", "-o", f"out.{ending}", input="\n".join(USUAL))
     found, plain = corpus(f"out.{ending}"), corpus()

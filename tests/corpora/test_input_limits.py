@@ -8,7 +8,6 @@ import pytest
 from conceptbag.corpora.raw import files, pipe
 from conceptbag.corpora.stream import stream_documents
 from conceptbag.corpora.tables import formats as opening
-from conceptbag.corpora.tables import json_shapes
 from conceptbag.errors import LimitError
 from conceptbag.limits import MAX_CHARACTERS_FOR_NGRAMS, MAX_JSON_DEPTH
 from conceptbag.settings.corpus import CorpusSettings
@@ -46,13 +45,13 @@ def test_the_end_of_a_long_line_in_a_pipe_is_not_waited_for(monkeypatch):
     reading, writing = os.pipe()
     os.write(writing, b"x" * 200)
     with pytest.raises(LimitError, match="Line 1 of Standard input"):
-        next(stream_documents(CorpusSettings(), None, pipe=pipe.Pipe(reading, "utf-8")))
+        next(stream_documents(CorpusSettings(), [], pipe=pipe.Pipe(reading, "utf-8")))
     os.close(reading)
     os.close(writing)
 
 
 def test_json_that_is_read_whole(load, write, monkeypatch):
-    monkeypatch.setattr(json_shapes, "MAX_JSON_CHARACTERS", 100)
+    monkeypatch.setattr(files, "MAX_JSON_CHARACTERS", 100)
     with pytest.raises(LimitError, match="Save it as JSON Lines"):
         load(write("a.json", "[\n" + '{"text": "x"},\n' * 20), text="text")
     assert len(load(write("a.json", '{"text": "x"}\n' * 20), text="text")) == 20

@@ -10,7 +10,7 @@ from conceptbag.settings.corpus import CorpusSettings
 
 
 def streamed(path, **keys):
-    return list(stream_documents(CorpusSettings(path=path, **keys), path))
+    return list(stream_documents(CorpusSettings(path=path, **keys), [path] if path else []))
 
 
 def test_rows_keep_their_order_and_ids_and_need_no_labels(write):
@@ -61,7 +61,7 @@ def test_every_file_of_a_folder_is_a_document(write, tmp_path):
 def test_memory_does_not_grow_with_the_file(write, name, row):
     lines = itertools.chain([row.format("text")], [row.format("word " * 400)] * 5_000)
     path = write(name, "\n".join(lines))
-    documents = stream_documents(CorpusSettings(text="text"), path)
+    documents = stream_documents(CorpusSettings(text="text"), [path])
     next(documents)
     tracemalloc.start()
     count = sum(1 for _ in documents)
@@ -73,7 +73,7 @@ def test_memory_does_not_grow_with_the_file(write, name, row):
 
 def test_a_folders_files_are_read_only_as_they_are_labelled(write):
     first, second = write("texts/a/1.txt", "one"), write("texts/b/2.txt", "two")
-    documents = stream_documents(CorpusSettings(path="texts"), first.parents[1])
+    documents = stream_documents(CorpusSettings(path="texts"), [first.parents[1]])
     assert next(documents).text == "one"
     second.write_text("written later")
     assert next(documents).text == "written later"

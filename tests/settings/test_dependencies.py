@@ -45,7 +45,7 @@ def test_every_imported_library_is_declared():
     project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
     extras = project["optional-dependencies"]
     wanted = project["dependencies"] + extras["encoder"] + extras["sentence-transformers"]
-    wanted += extras["serve"]
+    wanted += extras["serve"] + extras["documents"]
     declared, owners = {re.match(r"[\w-]+", each)[0] for each in wanted}, packages_distributions()
     for module in imported_libraries():
         names = {name.lower().replace("_", "-") for name in owners.get(module, [module])}

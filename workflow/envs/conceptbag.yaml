@@ -7,6 +7,7 @@ dependencies:
   - pip
   - pip:
       - annotated-types>=0.7
+      - bibtexparser>=2.1
       - biopython>=1.85
       - jinja2>=3.1
       - joblib>=1.4
@@ -24,6 +25,7 @@ dependencies:
       - py3langid>=0.4
       - pyarrow>=17
       - pydantic>=2.11
+      - pylatexenc>=2.10
       - python-calamine>=0.3
       - python-dateutil>=2.9
       - pyyaml>=6

@@ -22,7 +22,7 @@ JSON = [
 
 
 def predicted_texts(path, **flags):
-    return [document.text for document in stream_documents(corpus_settings(path, flags), path)]
+    return [document.text for document in stream_documents(corpus_settings([path], flags), [path])]
 
 
 @pytest.mark.parametrize(
@@ -102,7 +102,7 @@ def test_prediction_needs_no_subjects(write):
     ],
 )
 def test_other_tables_stay_tables(write, name, content, flags):
-    assert corpus_settings(write(name, content), flags).format == "table"
+    assert corpus_settings([write(name, content)], flags).format == "table"
 
 
 @pytest.mark.parametrize(

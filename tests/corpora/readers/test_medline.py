@@ -1,6 +1,6 @@
 import pytest
 
-from conceptbag.corpora.raw.recognition import format_by_content
+from conceptbag.corpora.raw.content_format import format_by_content
 from conceptbag.corpora.vocabularies.mesh import read_tree, tree_distance
 from conceptbag.errors import InputError
 
@@ -150,3 +150,18 @@ def test_records_may_begin_with_pmc(load, write):
     path = write("a.txt", text + "PMID- 3\nPMC - PMC9\nAB  - three")
     corpus = load(path, format=format_by_content(path))
     assert (corpus.ids, corpus.texts) == (["1", "PMC8", "3"], ["one", "two", "three"])
+
+
+def test_the_first_author_may_be_a_collective_or_have_no_initials(load, write):
+    second = "<Author><LastName>Second</LastName><Initials>AB</Initials></Author>"
+    records = [
+        f"<PubmedArticle><MedlineCitation><PMID>{pmid}</PMID><Article><AuthorList><Author>{first}"
+        f"</Author>{second}</AuthorList></Article></MedlineCitation></PubmedArticle>"
+        for pmid, first in enumerate(
+            ["<CollectiveName>X <i>Group</i></CollectiveName>", "<LastName>Onlyname</LastName>"], 1
+        )
+    ]
+    xml = write("a.xml", f"<PubmedArticleSet>{''.join(records)}</PubmedArticleSet>")
+    text = write("a.nbib", "PMID- 1\nCN  - X Group\nAU  - Second AB\n\nPMID- 2\nAU  - Onlyname\n")
+    for path in (xml, text):
+        assert load(path, group="author", require_abstract=False).groups == ["x group", "onlyname"]

@@ -66,10 +66,10 @@ def test_an_inner_field_is_a_column(load, write):
 
 
 def test_two_lists_of_records_need_a_choice(load, write):
-    path = write("a.json", json.dumps({"train": RECORDS[:1], "test": RECORDS[1:]}))
-    with pytest.raises(InputError, match="train, test. Set corpora.mine.sheet"):
+    path = write("a.json", json.dumps({"may": RECORDS[:1], "june": RECORDS[1:]}))
+    with pytest.raises(InputError, match="may, june. Set corpora.mine.sheet"):
         load(path, **PLAIN)
-    assert load(path, sheet="test", **PLAIN).texts == TEXTS[1:]
+    assert load(path, sheet="june", **PLAIN).texts == TEXTS[1:]
 
 
 @pytest.mark.parametrize(
@@ -104,10 +104,10 @@ def test_a_fault_is_named(load, write, name, text, message):
 )
 def test_a_file_that_says_what_it_is_needs_no_flags(write, name, text):
     path = write(name, text)
-    assert content(read_labelled(path, {}, "none")[1]) == (TEXTS, LABELS)
-    new = stream_documents(corpus_settings(path, {}), path)
+    assert content(read_labelled([path], {}, "none")[1]) == (TEXTS, LABELS)
+    new = stream_documents(corpus_settings([path], {}), [path])
     assert [each.text for each in new if each.text] == TEXTS
-    assert [text.partition("\n")[2] for text in read_unlabelled(path, {})] == TEXTS
+    assert [text.partition("\n")[2] for text in read_unlabelled([path], {})] == TEXTS
 
 
 def test_ris_has_its_other_tags_as_columns(load, write):
@@ -120,7 +120,7 @@ def test_ris_has_its_other_tags_as_columns(load, write):
 def test_fasttext_in_a_config_a_pipe_and_a_table(load, write, monkeypatch):
     assert content(load(write("a.txt", FASTTEXT))) == (TEXTS, LABELS)
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(FASTTEXT.encode())))
-    assert [each.text for each in stream_documents(CorpusSettings(), None) if each.text] == TEXTS
+    assert [each.text for each in stream_documents(CorpusSettings(), []) if each.text] == TEXTS
     table = write("a.tsv", "text\tlabel\nx\t__label__a\ny\t__label__b\n")
     assert load(table, **PLAIN).texts == ["x", "y"]
 
@@ -162,7 +162,7 @@ def test_older_and_open_workbooks(load, data, write, name):
 )
 def test_corrections_in_these_formats(write, name, text):
     flags = {"corrections": [str(write(name, text))]}
-    corpus = read_labelled(write("a.txt", FASTTEXT), flags, "none")[1]
+    corpus = read_labelled([write("a.txt", FASTTEXT)], flags, "none")[1]
     assert content(corpus) == (TEXTS, [*LABELS[:2], ["web"]])
 
 

@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 
 from conceptbag.corpora.checks import likely_separator
-from conceptbag.corpora.tables.cells import labels_in
 from conceptbag.errors import InputError
 from conceptbag.evaluate.classes.matching import common_ids
 
@@ -54,7 +53,7 @@ PRINTERS = {
 @pytest.mark.parametrize("printer", PRINTERS)
 def test_a_printed_collection_is_its_labels(column, printer):
     assert column(*map(PRINTERS[printer], TRUTH)).labels == TRUTH
-    assert sorted(labels_in(PRINTERS[printer](TRUTH[1]), None)) == TRUTH[1]
+    assert column(PRINTERS[printer](TRUTH[1])).labels == [TRUTH[1]]
     assert column(*map(PRINTERS[printer], NUMBERS)).labels == [["0"], ["1", "12"], ["2"]]
 
 

@@ -1,6 +1,7 @@
 """The limits past which input is refused. docs/configuration.md states them for users."""
 
 MAX_DOCUMENT_CHARACTERS = 10_000_000
+MAX_DOCUMENT_FILE_BYTES = 200_000_000  # of a PDF or .docx file
 MAX_LINE_CHARACTERS = 64_000_000  # JSON may spell each character of a document with six
 MAX_JSON_CHARACTERS = 200_000_000  # of a file that is one value, and so is read whole
 MAX_JSON_DEPTH = 100

@@ -10,9 +10,11 @@ import typer
 from pydantic import ValidationError
 
 from conceptbag.cli.language import choose_language
-from conceptbag.corpora.raw.recognition import file_start, format_by_content, is_ris
+from conceptbag.corpora.raw.content_format import format_by_content
+from conceptbag.corpora.raw.reader_input import and_more
+from conceptbag.corpora.raw.sources import Source, find_files, is_pattern, locate
 from conceptbag.errors import ConfigError, InputError
-from conceptbag.settings.corpus import ARCHIVE_FORMATS, CorpusSettings, with_ris_columns
+from conceptbag.settings.corpus import ARCHIVE_FORMATS, CorpusSettings, Format, infer_format
 
 if TYPE_CHECKING:
     from conceptbag.corpora.corpus import Corpus
@@ -46,10 +48,12 @@ _FLAGS = {
     "no_header": _Flag(None, "The columns have no names: use 1, 2, 3.", bool),
     "sheet": _Flag("NAME", "The worksheet of a workbook."),
     "format": _Flag(
-        "NAME", "table, folders, annif, fasttext, medline, newsgroups, reuters, ohsumed."
+        "NAME", "table, lines, folders, annif, fasttext, medline, newsgroups, reuters, ohsumed."
     ),
     "vocabulary": _Flag("FILE", "The classes' names and hierarchy: SKOS, MeSH, TSV or CSV."),
     "corrections": _Flag("FILE", "A table of mended and new labels; repeat for more.", list[str]),
+    "rename": _Flag("OLD=NEW", "Rename a class, or merge it with another; repeat.", list[str]),
+    "exclude": _Flag("CLASS", "A label to drop, and never to give; repeat for more.", list[str]),
 }
 _MESH_FLAGS = {
     "headings": _Flag("NAME", "A MeSH heading as a class; repeat for each. Or: all.", list[str]),
@@ -68,6 +72,7 @@ _COLUMN_FLAGS = {"title", "id", "split", "label_columns", "label_separator", "he
 # These concern only the documents that are learnt from.
 LABEL_FLAGS: tuple[str, ...] = ("labels", "label_separator", "label_columns", "split", "vocabulary")
 LABEL_FLAGS += ("empty_list", "corrections", "group", "date", "date_order", *_MESH_FLAGS)
+LABEL_FLAGS += ("rename", "exclude")
 
 
 def with_corpus_flags(without: Sequence[str] = ()) -> Callable[[Any], Any]:
@@ -81,6 +86,8 @@ def with_corpus_flags(without: Sequence[str] = ()) -> Callable[[Any], Any]:
             flags = {key: value for key, value in values.items() if value not in (None, [])}
             if flags.pop("no_header", False):
                 flags["header"] = False
+            if "rename" in flags:
+                flags["rename"] = _new_names(flags["rename"])
             command(flags=flags, **arguments)
 
         own = [p for p in inspect.signature(command).parameters.values() if p.name != "flags"]
@@ -90,6 +97,17 @@ def with_corpus_flags(without: Sequence[str] = ()) -> Callable[[Any], Any]:
         return with_flags
 
     return decorate
+
+
+def _new_names(pairs: list[str]) -> dict[str, str]:
+    names: dict[str, str] = {}
+    for pair in pairs:
+        old, _, new = (part.strip() for part in pair.rpartition("="))
+        if not (old and new):
+            raise ConfigError(f'--rename takes OLD=NEW, and was given "{pair}".')
+        if names.setdefault(old, new) != new:
+            raise ConfigError(f'--rename gives "{old}" two new names. Give only one.')
+    return names
 
 
 def _parameter(key: str) -> inspect.Parameter:
@@ -105,52 +123,73 @@ def _parameter(key: str) -> inspect.Parameter:
     )
 
 
-def corpus_settings(path: Path | None, flags: CorpusFlags) -> CorpusSettings:
-    """No path means standard input."""
-    given = dict(flags)
-    if path is not None:
-        if not path.exists():
-            raise InputError(f"{path} does not exist.")
-        given["path"] = str(path)
-        if not given.keys() & {"format", "text", "labels"} and path.name not in ARCHIVE_FORMATS:
-            found = format_by_content(path)
-            # A flag about columns asks for such a file to be read as any other table.
-            is_table = found in ("annif", "fasttext") and given.keys() & _COLUMN_FLAGS
-            given["format"] = None if is_table else found
-        if path.is_file() and is_ris(file_start(path)) and given.get("format") in (None, "table"):
-            given = with_ris_columns(given)
+def corpus_files(names: Sequence[Path], flags: CorpusFlags) -> list[Path]:
+    """What the command line's names and patterns stand for. Not every shell expands a pattern."""
+    for name in names:
+        if not (is_pattern(name) or name.exists()):
+            raise InputError(f"{name} does not exist.")
+    return find_files(names, [Path()], "the file's name", unmatched=side_files(flags))
+
+
+def side_files(flags: CorpusFlags) -> list[Path]:
+    names = [flags.get("vocabulary"), flags.get("mesh_tree"), *flags.get("corrections", ())]
+    return [Path(name) for name in names if name]
+
+
+def source_name(files: Sequence[Path]) -> str:
+    """What a model or a report calls its files."""
+    return and_more(files[0].absolute().name, len(files) - 1)
+
+
+def corpus_settings(names: Sequence[Path], flags: CorpusFlags) -> CorpusSettings:
+    """No name means standard input. The first file tells the format."""
+    given, files = flags | {"path": list(names)}, corpus_files(names, flags)
+    if files and "format" not in flags and files[0].name not in ARCHIVE_FORMATS:
+        given["format"] = _format_of(files[0], flags)
     try:
-        return CorpusSettings(**given)
+        settings = CorpusSettings.model_validate(given)
     except ValidationError as error:
         fault = error.errors()[0]
         raise ConfigError(_message(fault["loc"], fault["msg"])) from None
+    is_table = settings.format == "table"
+    return Source(files).reader_input(None, settings).settings if is_table else settings
+
+
+def _format_of(file: Path, flags: CorpusFlags) -> Format:
+    if flags.keys() & {"text", "labels"}:
+        return "table"
+    found = format_by_content(file)
+    # A flag about columns asks for such a file to be read as any other table.
+    if found in ("annif", "fasttext") and flags.keys() & _COLUMN_FLAGS:
+        return "table"
+    return found or infer_format(flags, str(file))
 
 
 def read_labelled(
-    file: Path, flags: CorpusFlags, language: str
+    names: Sequence[Path], flags: CorpusFlags, language: str
 ) -> "tuple[CorpusSettings, Corpus, Vocabulary | None]":
-    """Read a file to learn from. The corpus's notes say what was chosen for the user."""
+    """Read files to learn from. The corpus's notes say what was chosen for the user."""
     # Imported here, so that the other commands start without pyarrow.
     from conceptbag.corpora.build import load_corpus
     from conceptbag.corpora.first_config import survey
-    from conceptbag.corpora.raw.sources import locate
     from conceptbag.corpora.vocabularies.formats import forget_entries
     from conceptbag.corpora.vocabularies.reading import corpus_vocabulary
 
-    settings = corpus_settings(file, flags)
+    settings = corpus_settings(names, flags)
+    source = locate(None, settings)
+    file, mesh_tree, vocabulary_file = source.paths[0], source.mesh_tree, source.vocabulary
     has_columns = settings.text and (settings.labels or settings.label_columns)
     if settings.format == "table" and not has_columns:
         raise InputError(
             f"{survey.describe_columns(settings, file)}\nGive --text COL --labels COL."
         )
-    source = locate(None, settings)
-    mesh_tree, vocabulary_file = source.mesh_tree, source.vocabulary
-    settings, choices = _with_mesh_defaults(survey.with_frequent_headings(settings, file), flags)
+    settings, choices = _with_mesh_defaults(survey.with_frequent_headings(settings, source), flags)
     corpus = load_corpus(None, settings, source)
     if settings.text and "text" not in flags:
+        text = " and ".join(filter(None, (settings.title, *settings.text)))
         choices.append(
-            f"The text is each reference's title and abstract, and its labels are its "
-            f"{settings.labels or 'marks'}. For others, give --text and --labels. The columns are: "
+            f"Each document is its {text}, and its labels are its {settings.labels or 'marks'}. "
+            "For others, give --text and --labels. The columns are: "
             f"{', '.join(survey.column_names(settings, file))}."
         )
     corpus.notes[:0] = choices

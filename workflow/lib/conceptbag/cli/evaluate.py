@@ -8,8 +8,11 @@ import typer
 
 from conceptbag.cli.corpus_options import (
     CorpusFlags,
+    corpus_files,
     corpus_settings,
     read_labelled,
+    side_files,
+    source_name,
     with_corpus_flags,
 )
 from conceptbag.errors import InputError
@@ -24,7 +27,7 @@ _MOST_DEFAULT_HEADINGS = 20  # a model with more was trained with a flag that ch
 @with_corpus_flags(without=["date", "date_order"])
 def evaluate(
     model: Annotated[Path, typer.Argument(help="A model's folder.")],
-    file: Annotated[Path, typer.Argument(help="Labelled texts, in any corpus format.")],
+    files: Annotated[list[Path], typer.Argument(help="Labelled texts, in any corpus format.")],
     output: Annotated[
         Path, typer.Option("--output", "-o", help="A folder for the tables and the report.")
     ],
@@ -52,12 +55,12 @@ def evaluate(
 
     beta = validate(Evaluation, {"beta": beta}, "evaluate").beta
     check_precision(precision)
-    side_files = [flags.get("vocabulary"), flags.get("mesh_tree"), *flags.get("corrections", ())]
-    check_folder_is_free(output, [file, *map(Path, filter(None, side_files))])
+    files = corpus_files(files, flags)
+    check_folder_is_free(output, [*files, *side_files(flags)])
     models = [(str(path), load_model(path)[0]) for path in (model, against) if path]
-    if headings := _default_headings(file, flags, models[0][1]):
+    if headings := _default_headings(files[0], flags, models[0][1]):
         flags = flags | {"headings": headings}
-    _, corpus, vocabulary = read_labelled(file, flags, models[0][1].scorer.language)
+    _, corpus, vocabulary = read_labelled(files, flags, models[0][1].scorer.language)
     corpus = corpus if vocabulary else with_model_ids(corpus, models[0][1])
     if headings:
         corpus.notes.append(
@@ -66,12 +69,12 @@ def evaluate(
         )
     if None in corpus.labels:
         corpus.notes.append("Unlabelled documents are not scored.")
-    corpus = _test_part(corpus, file) if "split" in flags else corpus
+    corpus = _test_part(corpus, source_name(files)) if "split" in flags else corpus
     corpus = _without_reviewed(corpus)
     check = check_models(
         models,
         corpus,
-        file.absolute().name,
+        source_name(files),
         vocabulary,
         beta=beta,
         seed=seed,
@@ -89,7 +92,7 @@ def _default_headings(file: Path, flags: CorpusFlags, model: "Model") -> list[st
     from conceptbag.corpora.raw.reader_input import ReaderInput
     from conceptbag.corpora.readers.ohsumed import is_tagged
 
-    settings = corpus_settings(file, flags)
+    settings = corpus_settings([file], flags)
     has_mesh = settings.format == "medline" or (
         settings.format == "ohsumed" and is_tagged(ReaderInput(settings, file))
     )
@@ -103,12 +106,12 @@ def _default_headings(file: Path, flags: CorpusFlags, model: "Model") -> list[st
     return list(map(str, model.classes))
 
 
-def _test_part(corpus: "Corpus", file: Path) -> "Corpus":
+def _test_part(corpus: "Corpus", source: str) -> "Corpus":
     """The other documents lose their labels, and so are not scored."""
     pairs = zip(corpus.labels, corpus.splits, strict=True)
     labels = [own if split == "test" else None for own, split in pairs]
     if not any(labels):
-        raise InputError(f"No labelled document of {file.name} is marked test. Check --split.")
+        raise InputError(f"No labelled document of {source} is marked test. Check --split.")
     left_out = len(corpus) - corpus.splits.count("test")
     note = f"Documents left out for not being marked test: {left_out:,}."
     return replace(corpus, labels=labels, notes=[*corpus.notes, *[note] * bool(left_out)])

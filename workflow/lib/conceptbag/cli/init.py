@@ -8,17 +8,20 @@ import typer
 
 from conceptbag.cli.corpus_options import (
     CorpusFlags,
+    corpus_files,
     corpus_settings,
     read_labelled,
     with_corpus_flags,
 )
 from conceptbag.cli.language import LanguageFlag, check_language, choose_language
 from conceptbag.cli.unlabelled import (
-    UnlabelledFile,
+    UnlabelledFiles,
     encoder_advice,
     read_unlabelled,
     unlabelled_settings,
 )
+from conceptbag.corpora.raw.reader_input import listing
+from conceptbag.corpora.raw.sources import locate
 from conceptbag.errors import ConfigError, InputError, WriteError
 from conceptbag.io.edits import free_name, holds_work, note_file
 from conceptbag.io.layout import STUDY, fill
@@ -28,14 +31,14 @@ from conceptbag.settings.study import RECOGNISED
 
 @with_corpus_flags()
 def init(
-    file: Annotated[
-        Path, typer.Argument(help="A table, a PubMed export, an Annif corpus, or class folders.")
+    files: Annotated[
+        list[Path], typer.Argument(help="Tables, references, an Annif corpus, or class folders.")
     ],
     flags: CorpusFlags,
     output: Annotated[Path, typer.Option("--output", "-o", help="The config to write.")] = Path(
         "conceptbag.yaml"
     ),
-    unlabelled: UnlabelledFile = None,
+    unlabelled: UnlabelledFiles = None,
     language: LanguageFlag = RECOGNISED,
     force: Annotated[
         bool, typer.Option("--force", help="Replace the config. An edited one is kept beside it.")
@@ -47,32 +50,29 @@ def init(
     from conceptbag.corpora.first_config.starter import starter_config
 
     check_language(language)
-    settings = corpus_settings(file, flags)
+    settings, found = corpus_settings(files, flags), corpus_files(files, flags)
     text, labels = settings.text, settings.labels or settings.label_columns
     if settings.format == "table" and not (text and labels):
-        listing = (
-            f"{survey.describe_columns(settings, file)}\n"
+        columns = (
+            f"{survey.describe_columns(settings, found[0])}\n"
             "Run again with --text COL --labels COL to write the config."
         )
         if text or labels:
-            raise InputError(listing)
-        typer.echo(listing)
+            raise InputError(columns)
+        typer.echo(columns)
         return
-    for each in (file, *map(Path, settings.corrections)):
+    for each in (*locate(None, settings).files, *corpus_files(unlabelled or (), {})):
         _check_output(output, each, force)
-    settings, corpus, _ = read_labelled(file, flags, language)
+    settings, corpus, _ = read_labelled(files, flags, language)
     language, char_ngrams, choices = choose_language(corpus, language)
     corpus.notes += choices
-    summary = survey.describe_classes(corpus, file)
+    summary = survey.describe_classes(corpus, found)
     pool = None
     if unlabelled:
-        _check_output(output, unlabelled, force)
-        count, pool = (
-            len(read_unlabelled(unlabelled, flags)),
-            (unlabelled_settings(unlabelled, flags), unlabelled),
-        )
-        corpus.notes.append(f"Unlabelled texts in {unlabelled}: {count:,}.")
-    written, study = starter_config(settings, corpus, file, output, language, pool, char_ngrams)
+        count = len(read_unlabelled(unlabelled, flags))
+        pool = unlabelled_settings(unlabelled, flags)
+        corpus.notes.append(f"Unlabelled texts in {listing(map(str, unlabelled))}: {count:,}.")
+    written, study = starter_config(settings, corpus, output, language, pool, char_ngrams)
     advice = encoder_advice(corpus, language, "write auto: {{encoder: {}}} in the config")
     try:
         _write_config(output, written)

@@ -3,7 +3,7 @@
 import os
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -14,16 +14,18 @@ from conceptbag.io.layout import is_model_file
 from conceptbag.io.storage import atomic_path
 
 
-def check_inputs_are_kept(output: Path | None, source: Path | None, model: Path) -> None:
+def check_inputs_are_kept(output: Path | None, sources: Sequence[Path], model: Path) -> None:
     """No path means standard output or input, which the shell may have opened on a file."""
-    written, read = _file_status(output, sys.stdout), _file_status(source, sys.stdin)
-    if written and read and os.path.samestat(written, read):
-        raise ConfigError(
-            f"{output or 'Standard output'} is the input, which would be lost. Give -o another "
-            "name."
-        )
-    if output and written and source and output.resolve().is_relative_to(source.resolve()):
-        raise ConfigError(f"{output} is one of the texts in {source}. Give -o another name.")
+    written = _file_status(output, sys.stdout)
+    for read in [_file_status(each, None) for each in sources] or [_file_status(None, sys.stdin)]:
+        if written and read and os.path.samestat(written, read):
+            raise ConfigError(
+                f"{output or 'Standard output'} is the input, which would be lost. Give -o another "
+                "name."
+            )
+    for source in sources:
+        if output and written and output.resolve().is_relative_to(source.resolve()):
+            raise ConfigError(f"{output} is one of the texts in {source}. Give -o another name.")
     if output and output.resolve().parent == model.resolve() and is_model_file(output.name):
         raise ConfigError(f"{output} is a part of the model. Give -o another name.")
 

@@ -10,6 +10,7 @@ import typer
 from conceptbag.cli.corpus_options import (
     LABEL_FLAGS,
     CorpusFlags,
+    corpus_files,
     corpus_settings,
     with_corpus_flags,
 )
@@ -23,20 +24,21 @@ from conceptbag.io.edits import holds_work
 def predict(
     model: Annotated[Path, typer.Argument(help="A model's folder.")],
     flags: CorpusFlags,
-    file: Annotated[
-        Path, typer.Argument(help="The texts, in any corpus format; - for standard input.")
-    ] = Path("-"),
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(help="The texts, in any corpus format; - or none for standard input."),
+    ] = None,
     output: Annotated[
         Path,
         typer.Option(
             "--output",
             "-o",
-            help="A .csv, .tsv, .jsonl, .parquet or .xlsx file; - for standard output.",
+            help="A .csv, .tsv, .jsonl, .parquet, .xlsx or .ris file; - for standard output.",
         ),
     ] = Path("-"),
     output_format: Annotated[
         str | None,
-        typer.Option(help="csv, tsv, jsonl, parquet or xlsx, if not by the output's ending."),
+        typer.Option(help="csv, tsv, jsonl, parquet, xlsx or ris, if not by the output's ending."),
     ] = None,
     precision: Annotated[
         float | None,
@@ -59,6 +61,7 @@ def predict(
     """Label texts, giving a row for each in their order."""
     from conceptbag.corpora.kept import KeptCells
     from conceptbag.corpora.raw.pipe import Pipe
+    from conceptbag.corpora.references.ris import RECORD_COLUMN
     from conceptbag.corpora.stream import stream_documents
     from conceptbag.io.progress import progress
     from conceptbag.io.storage import standard_output
@@ -68,12 +71,12 @@ def predict(
     from conceptbag.predict.labelling import Labeller
     from conceptbag.predict.parallel import usable_cores
 
-    source = None if str(file) == "-" else file
-    check_inputs_are_kept(None if str(output) == "-" else output, source, model)
-    output_format, settings = _output_format(output, output_format), corpus_settings(source, flags)
+    sources = [] if files == [Path("-")] else corpus_files(files or (), flags)
+    check_inputs_are_kept(None if str(output) == "-" else output, sources, model)
+    output_format, settings = _output_format(output, output_format), corpus_settings(sources, flags)
     if str(output) != "-" and holds_work(output):
-        if source:  # a mistyped column is told first, so that nobody moves a file in vain
-            next(stream_documents(settings, source), None)
+        if sources:  # a mistyped column is told first, so that nobody moves a file in vain
+            next(stream_documents(settings, sources), None)
         raise ConfigError(
             f"{output} has been edited, or is not known as conceptbag's own output, and would be "
             "lost. Give -o another name, or move or delete that file."
@@ -89,9 +92,10 @@ def predict(
     for name, written in names.items():
         if written != name:
             typer.echo(f'The output has its own "{name}", so yours is "{written}".', err=True)
-    kept = KeptCells(list(names))
-    pipe = None if source else Pipe.on_standard_input(settings.encoding)
-    documents: Iterable[Document] = stream_documents(settings, source, kept, pipe)
+    names |= {RECORD_COLUMN: RECORD_COLUMN} if output_format == "ris" else {}
+    kept, remarks = KeptCells(list(names)), list[str]()
+    pipe = None if sources else Pipe.on_standard_input(settings.encoding)
+    documents: Iterable[Document] = stream_documents(settings, sources, kept, pipe, remarks)
     if not (pipe and str(output) == "-" and sys.stdout.isatty()):  # a bar would cross the answers
         documents = progress(documents, "Labelling", after=2)
     batches = labeller.label(documents, pipe.has_paused) if pipe else labeller.label(documents)
@@ -100,7 +104,7 @@ def predict(
     columns["unfamiliar"] = columns.pop("unfamiliar")  # last, for programs that count columns
     with standard_output() if str(output) == "-" else replacing_untouched(output) as target:
         write_rows(target, output_format, columns, batches, label_separator)
-    for note in labeller.counts.notes(labeller.model.familiarity):
+    for note in (*remarks, *labeller.counts.notes(labeller.model.familiarity)):
         typer.echo(note, err=True)
     if labeller.unknown_texts:
         typer.echo(
@@ -116,7 +120,7 @@ def _output_format(output: Path, wanted: str | None) -> str:
     if found not in FORMAT_OF_ENDING.values() or output.is_dir():
         raise ConfigError(
             f"Give -o a file that ends in one of {', '.join(FORMAT_OF_ENDING)}, "
-            "or give --output-format csv, tsv, jsonl, parquet or xlsx."
+            "or give --output-format csv, tsv, jsonl, parquet, xlsx or ris."
         )
     return str(found)
 

@@ -14,7 +14,6 @@ _ADVICE = {
         "names of classes, give the columns one name, and all of them are read."
     ),
     "title": "For more columns of text, repeat --text.",
-    "unlabelled": "Join the files into one.",
     "against": "Run the command once for each.",
 }
 

@@ -5,18 +5,24 @@ from typing import Annotated
 
 import typer
 
-from conceptbag.cli.corpus_options import CorpusFlags, read_labelled, with_corpus_flags
+from conceptbag.cli.corpus_options import (
+    CorpusFlags,
+    corpus_files,
+    read_labelled,
+    source_name,
+    with_corpus_flags,
+)
 from conceptbag.cli.language import LanguageFlag, check_language, choose_language
-from conceptbag.cli.unlabelled import UnlabelledFile, encoder_advice, read_unlabelled
+from conceptbag.cli.unlabelled import UnlabelledFiles, encoder_advice, read_unlabelled
 from conceptbag.settings.study import RECOGNISED
 
 
 @with_corpus_flags(without=["split"])
 def train(
-    file: Annotated[Path, typer.Argument(help="Labelled texts, in any corpus format.")],
+    files: Annotated[list[Path], typer.Argument(help="Labelled texts, in any corpus format.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The model's folder.")],
     flags: CorpusFlags,
-    unlabelled: UnlabelledFile = None,
+    unlabelled: UnlabelledFiles = None,
     language: LanguageFlag = RECOGNISED,
     encoder: Annotated[
         str | None, typer.Option(help="A sentence model's name or folder, as one more member.")
@@ -42,9 +48,10 @@ def train(
 
     check_language(language)
     check_replaceable(output)
-    _, corpus, vocabulary = read_labelled(file, flags, language)
+    files = corpus_files(files, flags)
+    _, corpus, vocabulary = read_labelled(files, flags, language)
     language, _, choices = choose_language(corpus, language)
-    typer.echo("\n  ".join([survey.describe_classes(corpus, file), *corpus.notes, *choices]))
+    typer.echo("\n  ".join([survey.describe_classes(corpus, files), *corpus.notes, *choices]))
     rows = zip(corpus.ids, corpus.full_texts(), corpus.labels, strict=True)
     ids, texts, names = zip(*(row for row in rows if row[2] is not None), strict=True)
     classes = classes_of(names)
@@ -67,7 +74,7 @@ def train(
         beta=beta,
         vocabulary=vocabulary,
         unlabelled=Unlabelled(pool),
-        source=DataSource(file.absolute().name, corpus.sha256),
+        source=DataSource(source_name(files), corpus.sha256),
         ties=ties,
     )
     save_model(output, model)

@@ -1,12 +1,16 @@
 """`--unlabelled FILE`, and the advice for a user with few labels. For `init` and `train`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from conceptbag.cli.corpus_options import CorpusFlags, corpus_settings
+from conceptbag.cli.corpus_options import CorpusFlags, corpus_files, corpus_settings
+from conceptbag.corpora.raw.files import input_kind, suffix
+from conceptbag.corpora.raw.reader_input import ReaderInput
+from conceptbag.corpora.raw.recognition import Kind
 from conceptbag.errors import InputError
 from conceptbag.settings.corpus import CorpusSettings
 
@@ -14,23 +18,29 @@ if TYPE_CHECKING:
     from conceptbag.corpora.corpus import Corpus
 
 HELP = "More texts to learn from, with no labels: a line each, a table, or any corpus format."
-UnlabelledFile = Annotated[Path | None, typer.Option("--unlabelled", metavar="FILE", help=HELP)]
+UnlabelledFiles = Annotated[
+    list[Path] | None, typer.Option("--unlabelled", metavar="FILE", help=f"{HELP} Repeat for more.")
+]
 
 _FEW_A_CLASS, _SHORT_TEXT_WORDS = 50, 60
 
 
-def unlabelled_settings(file: Path, flags: CorpusFlags) -> CorpusSettings:
+def unlabelled_settings(names: Sequence[Path], flags: CorpusFlags) -> CorpusSettings:
     """A table is read as the labelled one is, but for its labels. A .txt file has a text a line."""
     from conceptbag.corpora.first_config.survey import column_names
-    from conceptbag.corpora.raw.files import suffix
     from conceptbag.corpora.tables.table import column_key
 
     own = {key: flags[key] for key in ("encoding",) if key in flags}
-    settings = corpus_settings(file, own)
-    if settings.format != "table" or settings.text or suffix(file) == ".txt":
+    settings, file = corpus_settings(names, own), corpus_files(names, own)[0]
+    if settings.format != "table" or settings.text:
+        return settings
+    if suffix(file) == ".txt" and input_kind(ReaderInput(settings, file)) not in (
+        Kind.TABLE,
+        Kind.JSON,
+    ):
         return settings
     own |= {key: flags[key] for key in ("quote", "header") if key in flags}
-    columns = column_names(corpus_settings(file, own), file)
+    columns = column_names(corpus_settings(names, own), file)
     if not columns:
         raise _no_texts(file)
     keys = set(map(column_key, columns))
@@ -42,16 +52,19 @@ def unlabelled_settings(file: Path, flags: CorpusFlags) -> CorpusSettings:
             "text's column so, or give --unlabelled a .txt file with a text on each line."
         )
     title = flags.get("title") if column_key(flags.get("title", "")) in keys - {""} else None
-    return corpus_settings(file, own | {"text": text, "title": title})
+    return corpus_settings(names, own | {"text": text, "title": title})
 
 
-def read_unlabelled(file: Path, flags: CorpusFlags) -> list[str]:
+def read_unlabelled(names: Sequence[Path], flags: CorpusFlags) -> list[str]:
     from conceptbag.corpora.stream import stream_documents
 
-    documents = stream_documents(unlabelled_settings(file, flags), file)
+    files, remarks = corpus_files(names, {}), list[str]()
+    documents = stream_documents(unlabelled_settings(names, flags), files, remarks=remarks)
     texts = [text for document in documents if not (text := document.full_text()).isspace()]
+    for remark in remarks:
+        typer.echo(remark)
     if not texts:
-        raise _no_texts(file)
+        raise _no_texts(files[0])
     return texts
 
 

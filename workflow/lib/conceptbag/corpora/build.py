@@ -15,6 +15,7 @@ from conceptbag.corpora.corpus import METADATA_KEY, SCHEMA, Corpus
 from conceptbag.corpora.corrections.applying import corrected
 from conceptbag.corpora.document import Document
 from conceptbag.corpora.groups_and_dates import with_dates, with_groups
+from conceptbag.corpora.labels.renaming import Renaming
 from conceptbag.corpora.raw.reader_input import ReaderInput
 from conceptbag.corpora.raw.sources import Source
 from conceptbag.corpora.selection import selected
@@ -57,7 +58,7 @@ def load_corpus(name: str | None, settings: CorpusSettings, source: Source) -> C
 
 def _column_names(reader_input: ReaderInput) -> list[str]:
     settings = reader_input.settings
-    reviewed = reader_input.corrections or reader_input.has_guesses
+    reviewed = reader_input.corrections or reader_input.may_have_guesses
     used = {"group": settings.group, "date": settings.date, "reviewed": reviewed}
     return [name for name in SCHEMA.names if used.get(name, True)]
 
@@ -67,24 +68,37 @@ def _columns(documents: Iterable[Document], reader_input: ReaderInput) -> dict[s
     return {name: list(columns[name]) for name in _column_names(reader_input)}
 
 
-def _documents(reader_input: ReaderInput, digest: "hashlib._Hash") -> Iterator[Document]:
+def corpus_documents(reader_input: ReaderInput) -> Iterator[Document]:
+    """Read, with the classes renamed, corrected and excluded, and then selected and checked."""
+    settings = reader_input.settings
     lookup = Lookup(read_entries(reader_input.vocabulary)) if reader_input.vocabulary else None
+    renaming = Renaming(settings, lookup)
 
     def read(own: ReaderInput) -> Iterable[Document]:
-        documents = progress(read_documents(own), f"Reading {own.source}")
+        documents: Iterable[Document] = read_documents(own)
+        documents = documents if own.is_glance else progress(documents, f"Reading {own.source}")
+        documents = renaming.renamed(documents, own) if settings.rename else documents
         return with_ids(documents, lookup, own) if lookup else documents
 
-    known = lookup.ids if lookup else set()
-    documents = (
-        corrected(read, reader_input, lookup) if reader_input.corrections else read(reader_input)
-    )
+    documents: Iterable[Document]
+    if reader_input.corrections:
+        documents = corrected(read, reader_input, lookup, renaming)
+    else:
+        documents = read(reader_input)
     documents = with_replacements(documents, lookup, reader_input) if lookup else documents
-    settings, documents = reader_input.settings, selected(documents, reader_input)
+    if settings.rename or settings.exclude:
+        documents = renaming.without_excluded(documents, reader_input)
+    documents = selected(documents, reader_input)
     documents = with_groups(documents, reader_input) if settings.group else documents
     documents = with_dates(documents, reader_input) if settings.date else documents
+    return checked(documents, reader_input, lookup.ids if lookup else ())
+
+
+def _documents(reader_input: ReaderInput, digest: "hashlib._Hash") -> Iterator[Document]:
+    settings = reader_input.settings
     # A field that is not in use stays out of the hash.
     hashed = slice(SCHEMA.names.index("reviewed" if settings.group or settings.date else "group"))
-    for document in checked(documents, reader_input, known):
+    for document in corpus_documents(reader_input):
         digest.update(json.dumps(document if document.reviewed else document[hashed]).encode())
         yield document
 

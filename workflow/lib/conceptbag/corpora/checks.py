@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 
 from conceptbag.corpora.document import Document
 from conceptbag.corpora.fetch.archives import ARCHIVES
 from conceptbag.corpora.labels.class_watch import ClassWatch
 from conceptbag.corpora.labels.joined import likely_separator
+from conceptbag.corpora.labels.spellings import spelling_key
 from conceptbag.corpora.raw.reader_input import ReaderInput, listing, shortened
 from conceptbag.errors import InputError
 
@@ -37,6 +38,7 @@ def checked(
         )
     watch.check(is_whole=True)
     _remark_on_spellings(watch.classes, known, reader_input)
+    _remark_on_minus_one(watch.classes, reader_input)
     if not watch.are_many_and_divided():
         _remark_on_separators(watch.classes, known, reader_input)
 
@@ -89,6 +91,15 @@ def _remark_on_spellings(
     if alike := [" / ".join(names) for names in doubtful if len(names) > 1]:
         reader_input.remarks.append(
             f"Labels that differ only in letter case are separate classes: {listing(alike, '; ')}."
+        )
+
+
+def _remark_on_minus_one(classes: Collection[str], reader_input: ReaderInput) -> None:
+    numbers = set(map(spelling_key, classes)) if "-1" in classes or "-1.0" in classes else set()
+    if "0" in numbers and all(map(str.isdecimal, numbers - {"-1"})):
+        reader_input.remarks.append(
+            "The label -1 is read as a class. If it marks the rows that nobody has labelled yet, "
+            f"set {reader_input.key('exclude')} to -1."
         )
 
 

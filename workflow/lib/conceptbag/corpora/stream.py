@@ -1,6 +1,7 @@
 """Documents one at a time, from any format."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
@@ -9,22 +10,32 @@ from conceptbag.corpora.kept import KeptCells
 from conceptbag.corpora.raw.files import too_long
 from conceptbag.corpora.raw.pipe import Pipe
 from conceptbag.corpora.raw.reader_input import ReaderInput, shortened
+from conceptbag.corpora.raw.sources import Source
+from conceptbag.corpora.references.ris import RECORD_COLUMN, not_ris
 from conceptbag.corpora.tables.formats import has_columns
 from conceptbag.corpora.tables.table import column_key
 from conceptbag.errors import InputError
 from conceptbag.limits import MAX_DOCUMENT_CHARACTERS
-from conceptbag.settings.corpus import CorpusSettings
+from conceptbag.settings.corpus import READER_OF_FORMAT, CorpusSettings
 
 
 def stream_documents(
     settings: CorpusSettings,
-    path: Path | None,
+    paths: Sequence[Path],
     kept: KeptCells | None = None,
     pipe: Pipe | None = None,
+    remarks: list[str] | None = None,
 ) -> Iterator[Document]:
-    """Every record in its order, for prediction. No path means standard input."""
-    reader_input = ReaderInput(
-        settings, Path(path) if path else None, keep_all=True, pipe=pipe, kept=kept or KeptCells()
+    """Every record in its order, for prediction. No path means standard input.
+
+    What the user should be told about the files is added to `remarks`.
+    """
+    reader_input = replace(
+        Source(paths).reader_input(None, settings),
+        keep_all=True,
+        pipe=pipe,
+        kept=kept or KeptCells(),
+        remarks=[] if remarks is None else remarks,
     )
     documents = read_documents(reader_input)
     if reader_input.kept.names and not has_columns(reader_input):
@@ -34,6 +45,8 @@ def stream_documents(
 
 def _keeping_parts(documents: Iterator[Document], reader_input: ReaderInput) -> Iterator[Document]:
     """Where there are no columns, a document's own parts can be kept."""
+    if RECORD_COLUMN in reader_input.kept.names:
+        raise not_ris(reader_input)
     parts = list(map(column_key, reader_input.kept.names))
     for name, part in zip(reader_input.kept.names, parts, strict=True):
         if part not in ("text", "title"):
@@ -49,12 +62,12 @@ def _keeping_parts(documents: Iterator[Document], reader_input: ReaderInput) -> 
 
 def read_documents(reader_input: ReaderInput) -> Iterator[Document]:
     file_format = reader_input.settings.format
-    if reader_input.path is None and file_format not in ("table", "fasttext"):
+    module = READER_OF_FORMAT.get(file_format, file_format)
+    if reader_input.path is None and module != "table":
         raise InputError(f"Format {file_format} cannot come from standard input. Give a file.")
     if reader_input.path is not None and not reader_input.path.exists():
         raise InputError(f"{reader_input.path} does not exist.")
     # Imported by name, so that a table's job does not load the XML parser.
-    module = "medline" if file_format == "pubmed" else file_format
     for document in import_module(f"conceptbag.corpora.readers.{module}").read(reader_input):
         document_id, title, text, *rest = document
         if len(title) + len(text) > MAX_DOCUMENT_CHARACTERS:

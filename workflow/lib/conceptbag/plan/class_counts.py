@@ -1,12 +1,11 @@
 """Count a corpus's classes while planning, as far as that is cheap, to refuse before any job."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
-from conceptbag.corpora.document import Document
 from conceptbag.corpora.raw.files import members
 from conceptbag.corpora.raw.reader_input import ReaderInput
 from conceptbag.corpora.stream import read_documents
@@ -126,18 +125,11 @@ def _labels_and_lengths(reader_input: ReaderInput) -> Iterator[tuple[list[str], 
 
 def _confirmed_count(reader_input: ReaderInput) -> int:
     """Count again with all of the reader's steps, which may merge, drop or refuse labels."""
-    from conceptbag.corpora.checks import checked
-    from conceptbag.corpora.selection import selected
-    from conceptbag.corpora.vocabularies.formats import read_entries
-    from conceptbag.corpora.vocabularies.lookup import Lookup, with_ids
+    from conceptbag.corpora.build import corpus_documents
 
-    documents: Iterable[Document] = read_documents(reader_input)
-    lookup = Lookup(read_entries(reader_input.vocabulary) if reader_input.vocabulary else [])
-    if lookup.ids:
-        documents = with_ids(documents, lookup, reader_input)
     classes: set[str] = set()
     uses = 0
-    for document in checked(selected(documents, reader_input), reader_input, lookup.ids):
+    for document in corpus_documents(reader_input):
         classes.update(document.labels or ())
         uses += len(document.labels or ())
         # Labels that hardly repeat may be ids, which the reader needs more documents to tell.

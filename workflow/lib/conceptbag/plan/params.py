@@ -19,6 +19,7 @@ from conceptbag.plan.locations import TEMPLATES, WORKFLOW
 from conceptbag.plan.own_learners import estimator_version
 from conceptbag.plan.plan import Plan
 from conceptbag.plan.refusals import exit_on_error
+from conceptbag.settings.corpus import READER_OF_FORMAT
 from conceptbag.settings.learner import Learner
 from conceptbag.settings.study import Study
 
@@ -28,8 +29,8 @@ Settings = dict[str, Any]
 def _loaded_by_name(script: str, settings: Settings) -> tuple[str, ...]:
     """The modules that a job runs although no import statement leads to them."""
     if script == "read_corpus":
-        file_format = settings["corpus"]["format"].replace("pubmed", "medline")
-        return (f"conceptbag.corpora.readers.{file_format}",)
+        file_format = settings["corpus"]["format"]
+        return (f"conceptbag.corpora.readers.{READER_OF_FORMAT.get(file_format, file_format)}",)
     if "sweep" in settings:
         kinds = (learner["kind"] for learner in settings["sweep"]["learners"].values())
         return tuple(sorted({TRAINER_MODULES[kind] for kind in kinds}))

@@ -1,4 +1,4 @@
-"""Write batches of labelled rows as CSV, JSON Lines, parquet or a workbook."""
+"""Write batches of labelled rows as CSV, JSON Lines, parquet, a workbook or RIS."""
 
 import csv
 import io
@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from operator import call
 from typing import Any, BinaryIO
 
+from conceptbag.corpora.references.ris import RECORD_COLUMN, labelled_record
 from conceptbag.corpora.tables.table import cell_text
 from conceptbag.io.spreadsheets import as_text
 from conceptbag.predict.labelling import Row
@@ -19,6 +20,7 @@ FORMAT_OF_ENDING = {
     ".ndjson": "jsonl",
     ".parquet": "parquet",
     ".xlsx": "xlsx",
+    ".ris": "ris",
 }
 SHEET_FORMATS = ("csv", "tsv", "xlsx")
 REVIEW_COLUMNS = {"predicted": list[str], "checked": str}  # with which a sheet ends
@@ -44,6 +46,10 @@ def write_rows(
 
         cells = (_cells(row, columns, separator) for rows in batches for row in rows)
         write_sheet(file, list(columns), cells)
+    elif file_format == "ris":
+        for rows in batches:
+            file.write("".join(map(_ris_record, rows)).encode())
+            file.flush()
     elif file_format == "jsonl":
         own = [name for name, kind in columns.items() if kind is Any]
         for rows in batches:
@@ -58,6 +64,11 @@ def write_rows(
             lines = (map(call, guards, _cells(row, columns, separator)) for row in rows)
             file.write(_csv_lines(lines, delimiter))
             file.flush()
+
+
+def _ris_record(row: Row) -> str:
+    results = {name: value for name, value in row.items() if name not in ("id", RECORD_COLUMN)}
+    return labelled_record(row[RECORD_COLUMN], row.get("names") or row["labels"], results)
 
 
 def _for_review(rows: list[Row]) -> list[Row]:

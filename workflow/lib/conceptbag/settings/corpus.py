@@ -7,8 +7,24 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 Format = Literal[
-    "table", "folders", "annif", "fasttext", "newsgroups", "reuters", "ohsumed", "medline", "pubmed"
+    "table",
+    "lines",
+    "folders",
+    "annif",
+    "fasttext",
+    "newsgroups",
+    "reuters",
+    "ohsumed",
+    "medline",
+    "pubmed",
 ]
+# The module of corpora/readers/ for the formats that have none of their own name.
+READER_OF_FORMAT = {"lines": "table", "fasttext": "table", "pubmed": "medline"}
+
+TABLE_ENDINGS = {".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson", ".parquet", ".pq"}
+TABLE_ENDINGS |= {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
+TABLE_ENDINGS |= {".ris", ".bib", ".bibtex", ".ciw", ".yml", ".yaml"}
+DOCUMENT_ENDINGS = {".pdf", ".docx"}
 
 ARCHIVE_FORMATS: dict[str, Format] = {
     "20news-19997.tar.gz": "newsgroups",
@@ -19,7 +35,8 @@ ARCHIVE_FORMATS: dict[str, Format] = {
 }
 
 _FORMAT_BY_FILE_NAME: dict[str, Format] = {
-    r".*\.(csv|tsv|tab|xls[xmb]?|ods|ris|jsonl?|ndjson|parquet|pq)(\.gz)?": "table",
+    rf".*({'|'.join(map(re.escape, sorted(TABLE_ENDINGS)))})(\.gz)?": "table",
+    r".*\.(pdf|docx)": "folders",
     r".*\.(xml|nbib|medline)(\.gz)?": "medline",
     r".*\.sgm(\.gz)?": "reuters",
     r"ohsumed\.\d.*": "ohsumed",
@@ -29,7 +46,15 @@ _FILE_KEYS = {"path", "package", "encoding"}
 _COLUMN_KEYS = {"text", "title", "labels", "label_separator", "label_columns", "split", "id"}
 _MESH_KEYS = {"headings", "mesh_tree", "subtree", "depth", "major_only", "others"}
 _RECORD_KEYS = _MESH_KEYS | {"require_abstract"}
-_COMMON_KEYS = {"format", "single_label", "sample", "vocabulary", "corrections"}
+_COMMON_KEYS = {
+    "format",
+    "single_label",
+    "sample",
+    "vocabulary",
+    "corrections",
+    "rename",
+    "exclude",
+}
 _TABLE_KEYS = {"empty_list", "delimiter", "quote", "header", "sheet", "date_order"}
 _TIE_KEYS = {"group", "date"}
 # What `group` and `date` can name in a format that has no columns.
@@ -44,6 +69,7 @@ _KEYS_OF_FORMAT: dict[Format, set[str]] = {
     "folders": _FILE_KEYS,
     "annif": _FILE_KEYS | {"delimiter", "quote"},
     "fasttext": _FILE_KEYS,
+    "lines": _FILE_KEYS,
     "newsgroups": _FILE_KEYS | _TIE_KEYS | {"archive", "drop_binary_lines"},
     "reuters": _FILE_KEYS | {"archive", "subset"},
     "ohsumed": _FILE_KEYS | _RECORD_KEYS | {"archive"},
@@ -120,6 +146,12 @@ class CorpusSettings(BaseModel):
     corrections: Names = Field(
         (), description="Tables whose rows replace the labels of the same id, or add a document."
     )
+    rename: dict[Name, Name] = Field(
+        {}, description="A new name for each of these classes. Two names to one merges them."
+    )
+    exclude: Names = Field(
+        (), description="Labels to drop; with a vocabulary, classes never to give."
+    )
 
     headings: Names = Field((), description="The MeSH headings that are the classes, or `all`.")
     mesh_tree: Name | None = Field(None, description="MeSH's tree file, or its descriptor XML.")
@@ -162,9 +194,8 @@ class CorpusSettings(BaseModel):
         if is_public and given.get("format") in (None, ARCHIVE_FORMATS[first]):
             given.update(path=None, archive=given.get("archive") or first)
         if given.get("format") is None:
-            given["format"] = _infer_format(given, first)
-        is_ris = first.lower().endswith((".ris", ".ris.gz"))
-        return with_ris_columns(given) if is_ris and given["format"] == "table" else given
+            given["format"] = infer_format(given, first)
+        return given
 
     @field_validator("archive")
     @classmethod
@@ -228,7 +259,8 @@ class CorpusSettings(BaseModel):
         for one, other in rivals:
             if getattr(self, one) and getattr(self, other):
                 raise ValueError(f"Give {one} or {other}, not both.")
-        needs = {"package": "path", "label_separator": "labels", "date_order": "date"}
+        needs = {"package": "path", "date_order": "date"}
+        needs |= {"label_separator": "labels"} if self.text else {}  # or it may have usual ones
         for key, needed in needs.items():
             if getattr(self, key) and not getattr(self, needed):
                 raise ValueError(f"{key} needs {needed}.")
@@ -247,15 +279,7 @@ class CorpusSettings(BaseModel):
         return self
 
 
-def with_ris_columns(given: dict[str, Any]) -> dict[str, Any]:
-    """Unless the text is named, a reference is its title and abstract, labelled by its keywords."""
-    if given.get("text"):
-        return given
-    labels = None if given.get("label_columns") else given.get("labels") or "keywords"
-    return given | {"text": "abstract", "title": given.get("title") or "title", "labels": labels}
-
-
-def _infer_format(given: dict[str, Any], path: str) -> Format:
+def infer_format(given: dict[str, Any], path: str) -> Format:
     if given.get("query"):
         return "pubmed"
     name = PurePath(str(given.get("archive") or path)).name.lower()

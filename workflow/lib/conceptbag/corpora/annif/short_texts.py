@@ -39,7 +39,9 @@ def _is_full_header(line: str) -> bool:
 
 
 def _json_lines(lines: Iterator[str], reader_input: ReaderInput) -> Iterator[Document]:
-    for count, (number, record) in enumerate(json_records(lines, reader_input), 1):
+    for count, (number, record) in enumerate(
+        json_records(lines, reader_input), reader_input.first_number
+    ):
         with naming_the_row("Line", number, reader_input.source):
             yield json_document(record, str(count), not reader_input.keep_all)
 
@@ -54,7 +56,9 @@ def _named_columns(lines: Iterator[str], reader_input: ReaderInput) -> Iterator[
             f"{reader_input.source} lacks the header of Annif's CSV, which has the columns text "
             f"and subject_uris. Add it, or set {reader_input.key('format')} to table."
         )
-    for count, (number, cells) in enumerate(data_rows(table, reader_input), 1):
+    for count, (number, cells) in enumerate(
+        data_rows(table, reader_input), reader_input.first_number
+    ):
         row = dict(zip(keys, map(cell_text, cells), strict=False))
         with naming_the_row("Line", number, reader_input.source):
             labels = None if reader_input.keep_all else uris_in(row["subject uris"])
@@ -69,7 +73,7 @@ def _two_columns(
     header = next((at for at, line in enumerate(head, 1) if _is_header(tab_cells(line))), 0)
     if any("\t" in line and "<" in line for line in head[:header]):  # documents, and not a title
         header = 0
-    count = 0
+    count = reader_input.first_number - 1
     for number, line in enumerate(lines, 1):
         cells = tab_cells(line)
         if line.isspace():

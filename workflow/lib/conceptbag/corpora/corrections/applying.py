@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import replace
 from functools import cache
 
 from conceptbag.corpora.corrections.matching import Matcher
@@ -10,6 +9,7 @@ from conceptbag.corpora.corrections.sheet import Correction, Sheet, read_sheet
 from conceptbag.corpora.corrections.spellings import text_keys
 from conceptbag.corpora.corrections.typed_labels import TypedLabels
 from conceptbag.corpora.document import Document
+from conceptbag.corpora.labels.renaming import Renaming
 from conceptbag.corpora.raw.reader_input import ReaderInput
 from conceptbag.corpora.vocabularies.lookup import Lookup
 from conceptbag.errors import InputError
@@ -19,36 +19,37 @@ def corrected(
     read: Callable[[ReaderInput], Iterable[Document]],
     reader_input: ReaderInput,
     lookup: Lookup | None,
+    renaming: Renaming,
 ) -> Iterator[Document]:
     """`read` is called more than once, so that the corpus need not be held in memory."""
 
-    def unnoted() -> ReaderInput:
-        return replace(reader_input, tally=Counter(), remarks=[])
-
     @cache
     def classes() -> set[str]:
-        return {label for document in read(unnoted()) for label in document.labels or ()}
+        return {
+            label for document in read(reader_input.unnoted()) for label in document.labels or ()
+        }
 
-    settings, first = reader_input.settings, unnoted()
+    settings, first = reader_input.settings, reader_input.unnoted()
     sheets = [
         read_sheet(path, settings, classes, reader_input.vocabulary)
         for path in reader_input.corrections
     ]
     matcher = Matcher(read(first), first, sheets)
     for sheet in sheets:
-        typed = TypedLabels(set(matcher.classes), settings.label_separator, lookup)
-        reader_input.remarks += [*_apply(sheet, matcher, typed), *typed.remarks(sheet.name)]
+        classes_so_far = {*matcher.classes, *settings.rename, *settings.rename.values()}
+        typed = TypedLabels(classes_so_far, settings.label_separator, lookup)
+        reader_input.remarks += _apply(sheet, matcher, typed, renaming) + typed.remarks(sheet.name)
     for place, document in enumerate(read(reader_input)):
         yield matcher.documents.get(place, document)
     yield from (each for place, each in matcher.documents.items() if place >= matcher.size)
 
 
-def _apply(sheet: Sheet, matcher: Matcher, typed: TypedLabels) -> list[str]:
+def _apply(sheet: Sheet, matcher: Matcher, typed: TypedLabels, renaming: Renaming) -> list[str]:
     """Change the matcher's documents, and say what was done."""
     # By a document's place, or by a new one's id and text.
     decided: dict[Hashable, tuple[Correction, list[str]]] = {}
     for row in sheet.corrections:
-        labels = typed.read(row.cells, row.where)
+        labels = sorted(set(map(renaming.of_correction, typed.read(row.cells, row.where))))
         matcher.classes.update(labels)
         new = row.id, frozenset(text_keys(row.title, row.text))
         for key in matcher.places(row, sheet) or (new,):

@@ -46,7 +46,7 @@ class Matcher:
             if id_key(each.id) in ids or (texts and texts & text_keys(each.title, each.text)):
                 self._hold(place, each)
         self._new_places = count(self.size)
-        counts_rows = counts_up or reader_input.settings.format in ("table", "fasttext")
+        counts_rows = counts_up or reader_input.settings.format in ("table", "fasttext", "lines")
         self.is_numbered = counts_rows and not reader_input.has_id_column
         self._source, self._columns = reader_input.source, reader_input.settings.text or ["text"]
         self._title = reader_input.settings.title or "title"

@@ -1,7 +1,6 @@
 """The rows of a file of corrections: `predict`'s output, a list of suspects, or the like."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -46,7 +45,8 @@ def read_sheet(
     names = ["id", "labels", "text", "title", *sorted(SIGNS), *corpus.text]
     names += filter(None, (corpus.id, corpus.labels, corpus.title, corpus.group, corpus.date))
     # As wanted columns, they tell the header and the worksheet.
-    reader_input = ReaderInput(CorpusSettings.model_validate({"text": names}), path, has_keys=False)
+    settings = CorpusSettings.model_validate({"text": names})
+    reader_input = ReaderInput(settings, path, vocabulary=vocabulary, has_keys=False)
     with open_table(reader_input) as table:
         columns = _Columns(table.columns, path.name, corpus)
         corrections, empty_rows, guesses = [], 0, None
@@ -54,7 +54,7 @@ def read_sheet(
             guesses = Guesses(
                 table.columns, columns.labels, path.name, corpus.label_separator, classes
             )
-        column = LabelColumn([columns.labels], None, replace(reader_input, vocabulary=vocabulary))
+        column = LabelColumn(table.columns, [columns.labels], None, reader_input)
         for number, cells in column.looking_ahead(data_rows(table, reader_input)):
             with naming_the_row(table.row_word, number, path.name):
                 labels = column.labels(cells)

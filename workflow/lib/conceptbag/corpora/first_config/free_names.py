@@ -8,7 +8,10 @@ from typing import Any
 
 import yaml
 
+from conceptbag.corpora.raw.sources import find_files
+from conceptbag.errors import InputError
 from conceptbag.io import layout
+from conceptbag.settings.corpus import CorpusSettings
 
 _LARGEST_CONFIG_BYTES = 1_000_000
 
@@ -22,8 +25,9 @@ def free_names(corpus: str, study: str, config: Path, source: Path) -> tuple[str
     studies = {name for entries in others for name in entries["studies"]}
     own = _entries(config)
     for name, settings in own["studies"].items():
-        with suppress(KeyError, TypeError, OSError):
-            earlier = config.parent / own["corpora"][settings["corpus"]]["path"]
+        with suppress(LookupError, TypeError, ValueError, OSError, InputError):
+            paths = CorpusSettings.model_validate(own["corpora"][settings["corpus"]]).path
+            earlier = find_files(paths, [config.parent], "path")[0]
             if name.startswith(study) and name not in studies and earlier.samefile(source):
                 return _first_free(corpus, corpora), name
     studies |= {path.name for f in folders for path in (f / layout.RESULTS).glob(f"{study}*")}

@@ -50,13 +50,13 @@ studies:
 def starter_config(
     settings: CorpusSettings,
     corpus: Corpus,
-    file: Path,
     config: Path,
     language: str,
-    unlabelled: tuple[CorpusSettings, Path] | None = None,
+    unlabelled: CorpusSettings | None = None,
     char_ngrams: str | None = None,
 ) -> tuple[str, str]:
     """The text of the config, to be saved at `config`, and its study's name."""
+    file = locate(None, settings).paths[0]
     check_has_words(corpus, file)
     labelled = [row for row, labels in enumerate(corpus.labels) if labels is not None]
     # Most n-grams are in one document only.
@@ -67,13 +67,13 @@ def starter_config(
     representations = _representations(len(labelled), has_many, char_ngrams)
     pool, folder = f"{name}-unlabelled", config.resolve().parent
     text = _TEMPLATE.format(
-        unlabelled=f"\n  {pool}:\n{_corpus_entry(*unlabelled, folder)}" if unlabelled else "",
+        unlabelled=f"\n  {pool}:\n{_corpus_entry(unlabelled, folder)}" if unlabelled else "",
         prebuild_from=f"\n    prebuild_from: {pool}  # More texts to learn from."
         * bool(unlabelled),
         name=name,
         study=study,
         thresholds=_thresholds({len(corpus.labels[row] or ()) for row in labelled}, has_many),
-        corpus=_corpus_entry(settings, file, folder),
+        corpus=_corpus_entry(settings, folder),
         language=language,
         min_documents=min_documents,
         evaluation="{split: given}" if is_split else _BY_TIME if settings.date else "{folds: 3}",
@@ -128,10 +128,12 @@ def _path_from(folder: Path, file: Path) -> str:
     return (relative if is_near else absolute).as_posix()
 
 
-def _corpus_entry(settings: CorpusSettings, file: Path, folder: Path) -> str:
+def _corpus_entry(settings: CorpusSettings, folder: Path) -> str:
     given = settings.model_dump(mode="json", exclude_defaults=True, exclude={"path", "archive"})
-    entry = {"format": settings.format, "path": _path_from(folder, file)} | given
     source = locate(None, settings)
+    # A pattern stays one, so that it takes in the files that come later.
+    paths = [_path_from(folder, Path(path)) for path in settings.path or source.paths]
+    entry = {"format": settings.format, "path": paths if len(paths) > 1 else paths[0]} | given
     for key in {"vocabulary", "mesh_tree"} & given.keys():
         entry[key] = _path_from(folder, getattr(source, key))
     if files := source.corrections:

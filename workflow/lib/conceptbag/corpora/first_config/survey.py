@@ -2,13 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from conceptbag.corpora.corpus import Corpus
 from conceptbag.corpora.document import one_line
-from conceptbag.corpora.raw.reader_input import ReaderInput, shortened
+from conceptbag.corpora.raw.parts import table_files
+from conceptbag.corpora.raw.reader_input import ReaderInput, and_more, shortened
+from conceptbag.corpora.raw.sources import Source
 from conceptbag.corpora.readers import medline, ohsumed
 from conceptbag.corpora.readers.citations import usable
 from conceptbag.corpora.tables.formats import open_table
@@ -50,13 +53,16 @@ def column_names(settings: CorpusSettings, path: Path) -> list[str]:
 
 def _first_rows(settings: CorpusSettings, path: Path) -> tuple[Table, list[Sequence[Any]]]:
     unnamed = settings.model_copy(update={"text": (), "labels": None})
-    with open_table(ReaderInput(unnamed, path)) as table:
+    with (
+        closing(table_files(ReaderInput(unnamed, path))) as files,
+        open_table(next(files)) as table,
+    ):
         return table, [cells for _, cells in islice(table.rows, HEAD_ROWS)]
 
 
-def with_frequent_headings(settings: CorpusSettings, path: Path) -> CorpusSettings:
+def with_frequent_headings(settings: CorpusSettings, source: Source) -> CorpusSettings:
     """Make classes of the commonest major topics, if the records have MeSH and none are chosen."""
-    reader_input = ReaderInput(settings, path)
+    reader_input = source.reader_input(None, settings)
     is_tagged = settings.format == "ohsumed" and ohsumed.is_tagged(reader_input)
     if settings.headings or settings.subtree or not (is_tagged or settings.format == "medline"):
         return settings
@@ -74,15 +80,16 @@ def with_frequent_headings(settings: CorpusSettings, path: Path) -> CorpusSettin
     ]
     if len(telling) < 2:
         raise InputError(
-            f"{path.name} has too few MeSH headings to make classes of: {indexed:,} of its "
-            f"{reader_input.records:,} records have an abstract and headings. Export more records, "
-            "or name the classes with --headings."
+            f"{reader_input.source} has too few MeSH headings to make classes of: {indexed:,} of "
+            f"its {reader_input.records:,} records have an abstract and headings. Export more "
+            "records, or name the classes with --headings."
         )
     return settings.model_copy(update={"headings": tuple(telling[:_MOST_HEADINGS])})
 
 
-def describe_classes(corpus: Corpus, path: Path) -> str:
+def describe_classes(corpus: Corpus, files: Sequence[Path]) -> str:
     """Say how much was read, and refuse a corpus that has nothing to tell apart."""
+    path = and_more(files[0], len(files) - 1)
     label_sets = {tuple(labels) for labels in corpus.labels if labels is not None}
     classes = sorted({label for labels in label_sets for label in labels})
     if not classes:

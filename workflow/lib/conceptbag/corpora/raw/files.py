@@ -9,20 +9,29 @@ import sys
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path, PurePath, PurePosixPath
 from typing import IO, cast
 
 from conceptbag.corpora.raw.reader_input import ReaderInput
+from conceptbag.corpora.raw.recognition import START_BYTES, Kind, kind_of
 from conceptbag.errors import InputError, LimitError
-from conceptbag.limits import MAX_DOCUMENT_CHARACTERS, MAX_LINE_CHARACTERS
+from conceptbag.limits import MAX_DOCUMENT_CHARACTERS, MAX_JSON_CHARACTERS, MAX_LINE_CHARACTERS
 from conceptbag.settings.corpus import CorpusSettings
 
 _ARCHIVE_ENDINGS = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 _SYSTEM_NAMES = {"__macosx", "thumbs.db", "desktop.ini"}
 _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
+
+_KIND_OF_ENDING = {
+    **dict.fromkeys((".csv", ".tsv", ".tab"), Kind.TABLE),
+    **dict.fromkeys((".json", ".jsonl", ".ndjson"), Kind.JSON),
+    **dict.fromkeys((".bib", ".bibtex"), Kind.BIBTEX),
+    **dict.fromkeys((".yml", ".yaml"), Kind.YAML),
+    ".ris": Kind.RIS,
+}
 
 Member = tuple[PurePosixPath, IO[bytes]]
 
@@ -63,12 +72,33 @@ def open_bytes(path: Path | None) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
+def open_input(reader_input: ReaderInput) -> Iterator[IO[bytes]]:
+    """From its start, whether it is a file by itself or inside an archive."""
+    if reader_input.member is None:
+        with open_bytes(reader_input.path) as stream:
+            yield stream
+        return
+    with reporting_damage(reader_input.source):
+        reader_input.member.seek(0)
+        yield reader_input.member
+
+
+def input_kind(reader_input: ReaderInput) -> Kind | None:
+    """By its first bytes, if it can be read twice. Where those are not sure, by its ending."""
+    kind, named = None, _KIND_OF_ENDING.get(suffix(reader_input.path))
+    if reader_input.can_be_reread:
+        with open_input(reader_input) as stream:
+            kind = kind_of(stream.read(START_BYTES), reader_input.settings.encoding)
+    return named if named and kind in (None, Kind.TABLE, Kind.TAGGED) else kind
+
+
+@contextmanager
 def as_text(stream: IO[bytes], name: object, reader_input: ReaderInput) -> Iterator[IO[str]]:
     """Decode a stream, with every kind of line end as a newline."""
     is_utf8 = codecs.lookup(reader_input.encoding).name == "utf-8"
     text = io.TextIOWrapper(stream, "utf-8-sig" if is_utf8 else reader_input.encoding)
     try:
-        with _reporting_encoding(name, reader_input):
+        with reporting_damage(name), _reporting_encoding(name, reader_input):
             yield text
     finally:
         if not text.closed:
@@ -113,7 +143,7 @@ def open_lines(
     source = reader_input.source
     if reader_input.pipe is None:
         with (
-            open_bytes(reader_input.path) as stream,
+            open_input(reader_input) as stream,
             as_lines(stream, source, reader_input, longest) as lines,
         ):
             yield lines
@@ -131,6 +161,18 @@ def open_text(reader_input: ReaderInput) -> Iterator[IO[str]]:
         yield text
 
 
+def whole_text(lines: Iterable[str], source: str) -> str:
+    text = io.StringIO()
+    for line in lines:
+        if text.tell() + len(line) > MAX_JSON_CHARACTERS:
+            raise LimitError(
+                f"{source} is longer than the limit of {MAX_JSON_CHARACTERS:,} characters for a "
+                "file that is read whole. Save it as JSON Lines, CSV, parquet or RIS."
+            )
+        text.write(line)
+    return text.getvalue()
+
+
 def side_input(path: Path) -> ReaderInput:
     """A file that goes with a corpus, such as its vocabulary: UTF-8, with no header assumed."""
     return ReaderInput(CorpusSettings.model_validate({"header": False}), path, has_keys=False)
@@ -146,12 +188,15 @@ def folder_files(folder: Path) -> Iterator[Path]:
 
 def members(reader_input: ReaderInput) -> Iterator[Member]:
     """Each file of a folder or an archive, or the one plain file. Read it before the next."""
-    with reporting_damage(reader_input.file):
-        for name, stream in _all_members(reader_input):
-            if any(is_hidden(part) for part in name.parts):
-                reader_input.count("Hidden and system files skipped")
-            else:
-                yield name, stream
+    for given in reader_input.each_path():
+        with reporting_damage(given.file):
+            for name, stream in _all_members(given):
+                if any(is_hidden(part) for part in name.parts):
+                    given.count("Hidden and system files skipped")
+                elif name.suffix.lower() == ".gz" and not isinstance(stream, gzip.GzipFile):
+                    yield name, cast(IO[bytes], gzip.GzipFile(fileobj=stream))
+                else:
+                    yield name, stream
 
 
 def is_hidden(name: str) -> bool:

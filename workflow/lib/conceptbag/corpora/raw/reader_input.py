@@ -1,9 +1,10 @@
 """A corpus's file and settings as a reader gets them, with a tally of what it leaves out."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import IO, Self
 
 from conceptbag.corpora.kept import KeptCells
 from conceptbag.corpora.raw.pipe import Pipe
@@ -15,7 +16,7 @@ _MOST_LISTED = 30
 @dataclass
 class ReaderInput:
     settings: CorpusSettings
-    path: Path | None  # None is standard input.
+    path: Path | None  # None is standard input. Of several, the first.
     name: str | None = None  # The corpus's key in the config; None on the command line.
     mesh_tree: Path | None = None
     keep_all: bool = False  # For prediction: every record is a document, and needs no labels.
@@ -28,13 +29,37 @@ class ReaderInput:
     kept: KeptCells = field(default_factory=KeptCells)
     corrections: Sequence[Path] = ()
     has_id_column: bool = False  # Known once a table's header is read.
-    has_guesses: bool = False  # Likewise: the table is a sheet of `predict`.
+    may_have_guesses: bool = False  # Likewise: a table may be a sheet of `predict`.
     is_glance: bool = False  # The first records are wanted at once, even if later ones revise them.
+    more_paths: Sequence[Path] = ()
+    member: IO[bytes] | None = None  # The open file, if `path` is inside a folder or an archive.
+    shown_as: str | None = None  # What messages call it, if its name would not tell it apart.
+    first_number: int = 1  # The id of the first document, if they have no ids of their own.
+    spellings: dict[str, str] = field(default_factory=dict)  # Each class's, for all its files.
 
     @property
     def source(self) -> str:
         """What messages call the input."""
-        return "Standard input" if self.path is None else self.path.name or str(self.path)
+        if self.path is None:
+            return "Standard input"
+        return self.shown_as or and_more(self.path.name or str(self.path), len(self.more_paths))
+
+    @property
+    def can_be_reread(self) -> bool:
+        """A pipe cannot."""
+        return self.member is not None or (self.path is not None and self.path.is_file())
+
+    def each_path(self) -> Iterator[Self]:
+        """One for each of several paths. They share the tally and the remarks."""
+        if not self.more_paths:
+            yield self
+            return
+        for path in (self.file, *self.more_paths):
+            yield replace(self, path=path, more_paths=(), shown_as=str(path))
+
+    def unnoted(self) -> Self:
+        """For another pass over the same files, which must not be counted twice."""
+        return replace(self, tally=Counter(), remarks=[])
 
     @property
     def file(self) -> Path:
@@ -60,6 +85,11 @@ class ReaderInput:
     def notes(self) -> list[str]:
         counts = [f"{what}: {number:,}." for what, number in self.tally.items() if number]
         return counts + self.remarks
+
+
+def and_more(first: object, others: int) -> str:
+    """What messages call several files."""
+    return f"{first} and {others:,} more" if others else str(first)
 
 
 def setting_name(corpus: str | None, key: str) -> str:

@@ -1,92 +1,121 @@
-"""The format of a file or a folder, where its name does not tell. Kept light, for the CLI."""
+"""What kind of file this is, by its first bytes. Kept light, for the CLI."""
 
 import re
-from pathlib import Path
+from collections import Counter
+from enum import StrEnum
 
-from conceptbag.corpora.raw.files import folder_files, open_bytes, suffix
-from conceptbag.limits import MAX_LINE_CHARACTERS
-from conceptbag.settings.corpus import Format
-
-_START_BYTES = 1 << 16
-_OHSUMED = re.compile(rb"\.I 1[\r\n]")
-_MEDLINE = re.compile(rb"PMID-|PMC - PMC\d")
-_NLM_FILE = re.compile(r"(pubmed|medline)\d\dn\d+\.xml(\.gz)?")
-_RIS_START = re.compile(rb'([^\r\n"]*+[\r\n]++){0,20}?TY  ?- +[A-Za-z]+ *[\r\n]+[A-Z][A-Z0-9]  ?- ')
-_FASTTEXT_LINE = re.compile(rb'^"?__label__[^\s,]+,?(\s|$)|\s__label__[^\s,]+\s*$')
-_ANNIF_HEADER = re.compile(rb'(?=.*\btext\b)(.*[,;|\t] *)?"?subject[_ ]uris"? *([,;|\t].*)?', re.I)
-_ANNIF_LINE = re.compile(rb'[^\t]*\t[" ]*(<[^<>\s]+:[^<>\s]+>[\s,;|"]*)+')
-_ANNIF_SUBJECTS = re.compile(rb'"subjects"\s*:\s*\[\s*\{[^{}]*"(uri|label)"\s*:')
+START_BYTES = 1 << 16
 
 
-def format_by_content(path: Path) -> Format | None:
-    """PubMed saves its own format as .txt, Annif's look like tables, and folders hold anything."""
-    if path.is_dir():
-        return _folder_format(path)
-    if not path.is_file():  # A pipe can be read only once.
-        return "table"
-    start = file_start(path)
-    if _MEDLINE.match(start):
-        return "medline"
-    if _OHSUMED.match(start):
-        return "ohsumed"
-    if is_ris(start):
-        return "table"
-    if is_fasttext(start):
-        return "fasttext"
-    return "annif" if _is_annif_file(start) else None
+class Kind(StrEnum):
+    """Each is spelt as a message calls it."""
+
+    RIS = "RIS"
+    BIBTEX = "BibTeX"
+    WOS = "Web of Science's tagged text"
+    WOS_TABS = "Web of Science's tab-separated text"
+    RASA = "Rasa's training data"
+    PAIRS = "JSON with lists of [text, label]"
+    FASTTEXT = "fastText's labelled lines"
+    JSON = "JSON"
+    YAML = "YAML"
+    TABLE = "a table"
+    MEDLINE = "PubMed's tagged text"
+    OHSUMED = "OHSUMED's tagged text"
+    MARKUP = "XML or a web page"
+    ENDNOTE = "EndNote's tagged text"
+    REFWORKS = "RefWorks' tagged text"
+    TAGGED = "records with a tag on each line"
+    RASA_MARKDOWN = "Rasa's older Markdown"
+    ARFF = "Weka's ARFF"
+    PDF = "a PDF file"
+    RTF = "an RTF file"
+    ZIP = "a zip archive, or an Office file such as .xlsx or .docx"
+    OLD_OFFICE = "an older Office file, such as .xls or .doc"
+    PARQUET = "a parquet file"
+    COMPRESSED = "a compressed file"
+    DATABASE = "an SQLite or Arrow file"
+    IMAGE = "an image"
 
 
-def file_start(path: Path, encoding: str | None = None, size: int = _START_BYTES) -> bytes:
-    """In UTF-8, if the file's own encoding is given."""
-    with open_bytes(path) as stream:
-        start = stream.read(size)
-    start = start.decode(encoding, "replace").encode() if encoding else start
-    return start.lstrip(b"\xef\xbb\xbf \t\r\n")
+REFERENCES = (Kind.RIS, Kind.BIBTEX, Kind.WOS, Kind.WOS_TABS)
+BINARY_SIGNS = {
+    Kind.PDF: rb"\s*%PDF-\d",
+    Kind.RTF: rb"\{\\rtf",
+    Kind.ZIP: rb"PK\x03\x04",
+    Kind.OLD_OFFICE: rb"\xd0\xcf\x11\xe0",
+    Kind.PARQUET: rb"PAR1\x15",
+    Kind.COMPRESSED: rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a",
+    Kind.DATABASE: rb"SQLite format 3\0|ARROW1\0",
+    Kind.IMAGE: rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*",
+}
+_ABOVE = r'([^\n"]*+\n++){0,20}?'  # Publishers put a few lines about themselves first.
+_RIS_LINE = r"[A-Z][A-Z0-9]\s\s?[-–] .*\n+"
+_COMMENTS = r"(\s*+[%#].*\n)*+\s*+"
+_TEXT_SIGNS = {
+    Kind.MEDLINE: r"PMID-|PMC - PMC\d",
+    Kind.OHSUMED: r"\.I 1\n",
+    Kind.PAIRS: r'\{(?=\s*"[^"]*"\s*:)(?s:.*?)"\w*(train|test|val|dev)\w*"\s*:\s*\[\s*\[',
+    Kind.JSON: r'(\[\s*)?\{\s*("|$)|\[\s*($|\[\s*")',
+    Kind.RIS: rf"TY  - |{_ABOVE}(?={_RIS_LINE * 2})(.*\n)*?TY\s\s?[-–] ",
+    Kind.WOS: r"FN .*\nVR \d|PT [A-Z]\n[A-Z][A-Z0-9] ",
+    Kind.WOS_TABS: r'(?=.*\t"?TI\b)"?PT"?(\t"?[A-Z][A-Z0-9]\w?"?){2}',
+    Kind.BIBTEX: rf"{_COMMENTS}{_ABOVE}\s*+@\w+ ?[{{(]([^,\n]*+,)?\s*+[\w-]+\s*=",
+    Kind.RASA: r"((#|---|[a-z_]+:|- | ).*\n|\n)*?nlu: *(#.*)?\n",
+    Kind.MARKUP: r"(?i:<\?xml|<!doctype|<html)",
+    Kind.ENDNOTE: r"%[0A-Z] .*\n+%[0-9A-Z] ",
+    Kind.REFWORKS: r"RT [A-Z][\w ,]+\n(SR|ID|A1|T1) ",
+    Kind.RASA_MARKDOWN: r"## ?intent:",
+    Kind.ARFF: rf"{_COMMENTS}(?i:@relation\b)",
+}
+_FASTTEXT_LINE = re.compile(r'^"?__label__[^\s,]+,?(\s|$)|\s__label__[^\s,]+\s*$')
+_HEADER = re.compile(r'[\w" ]+([\t,;|][\w" ]+)+')
+_USUAL_COLUMN = re.compile(r'(^|[\t,;|])"?(id|text|title|body|labels?)"?($|[\t,;|])', re.IGNORECASE)
+_TAG = re.compile(r"\s*([A-Z][A-Z0-9]{1,3}(?= )|[A-Za-z][\w -]{0,24}(?=:\s))")
+_TITLE_TAG = re.compile(r"t[i1]|ab|(title|abstract)\b.*", re.IGNORECASE)
 
 
-def is_ris(start: bytes) -> bool:
-    """Publishers put a few lines about themselves above the first record."""
-    return bool(_RIS_START.match(start))
+def start_text(start: bytes, encoding: str | None = None) -> str:
+    text = start.decode(encoding or "utf-8", "replace")
+    return re.sub("\r\n?", "\n", text).lstrip("\ufeff \t\n")
 
 
-def is_fasttext(start: bytes) -> bool:
-    """A first line with tabs and no label is the header of a table."""
-    lines = [line for line in start.splitlines()[:100] if line.strip()]
+def kind_of(start: bytes, encoding: str | None = None) -> Kind | None:
+    """None for plain text, and for a table that does not show itself."""
+    for kind, sign in BINARY_SIGNS.items():
+        if re.match(sign, start):
+            return kind
+    text = start_text(start, encoding)
+    for kind, pattern in _TEXT_SIGNS.items():
+        if re.match(pattern, text):
+            return kind
+    lines = [line for line in text.split("\n", 200)[:200] if line.strip()]
+    if _is_fasttext(lines):
+        return Kind.FASTTEXT
+    return Kind.TABLE if _is_table(lines) else Kind.TAGGED if _is_tagged(lines) else None
+
+
+def _has_header(lines: list[str]) -> bool:
+    return bool(lines and _HEADER.fullmatch(lines[0])) and ", " not in lines[0]
+
+
+def _is_fasttext(lines: list[str]) -> bool:
     has_label = [bool(_FASTTEXT_LINE.search(line)) for line in lines]
-    if not any(has_label) or start.startswith((b"{", b"[")):
+    if not any(has_label) or lines[0].startswith(("{", "[")):
         return False
-    has_header = re.fullmatch(rb'[\w" ]+([\t,;|][\w" ]+)+', lines[0]) and b", " not in lines[0]
-    return has_label[0] or (not has_header and sum(has_label) > 1)
+    return has_label[0] or (not _has_header(lines) and sum(has_label) > 1)
 
 
-def _folder_format(folder: Path) -> Format:
-    files = [file for file in folder_files(folder) if not file.name.startswith(".")]
-    if any(_NLM_FILE.fullmatch(file.name) for file in files):
-        return "medline"
-    endings = set(map(suffix, files))
-    if ".sgm" in endings:
-        return "reuters"
-    entries = sorted(entry for entry in folder.iterdir() if not entry.name.startswith("."))
-    if any(entry.is_dir() for entry in entries):
-        return "folders"
-    if endings and endings <= {".xml", ".nbib"}:
-        return "medline"
-    if ".txt" in endings and endings & {".tsv", ".key"}:
-        return "annif"
-    if endings == {".json"} and _is_annif_json(file_start(entries[0], size=MAX_LINE_CHARACTERS)):
-        return "annif"
-    return "folders"
+def _is_table(lines: list[str]) -> bool:
+    """It has a header with a usual name, or as many tabs in each line. The last may be cut."""
+    tabs = {line.count("\t") for line in lines[:-1]}
+    has_tabs = len(lines) > 2 and len(tabs) == 1 and all("\t" in each.strip() for each in lines[:2])
+    return has_tabs or (_has_header(lines) and bool(_USUAL_COLUMN.search(lines[0])))
 
 
-def _is_annif_file(start: bytes) -> bool:
-    if start.startswith(b"{"):
-        return _is_annif_json(start)
-    lines = start.splitlines()[:100]
-    if any(_ANNIF_HEADER.fullmatch(line) for line in lines[:10] if len(line) < 1000):
-        return True
-    filled = [line for line in lines if line.partition(b"\t")[2].strip()]
-    return 2 * sum(bool(_ANNIF_LINE.fullmatch(line)) for line in filled) > len(filled)
-
-
-def _is_annif_json(start: bytes) -> bool:
-    return (b'"text"' in start or b'"metadata"' in start) and bool(_ANNIF_SUBJECTS.search(start))
+def _is_tagged(lines: list[str]) -> bool:
+    """Several tags recur at the lines' starts, and one is a title's or an abstract's."""
+    tags = Counter(match[1] for match in map(_TAG.match, lines) if match)
+    usual = {tag: count for tag, count in tags.items() if count > 1}
+    is_common = len(usual) > 1 and 4 * sum(usual.values()) > len(lines)
+    return is_common and any(map(_TITLE_TAG.fullmatch, usual))

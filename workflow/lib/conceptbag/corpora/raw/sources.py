@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from conceptbag.corpora.raw.files import is_hidden
+from conceptbag.corpora.raw.parts import with_usual_columns
 from conceptbag.corpora.raw.reader_input import ReaderInput, setting_name
 from conceptbag.errors import ConfigError, InputError
 from conceptbag.settings.corpus import CorpusSettings
@@ -18,7 +19,7 @@ from conceptbag.settings.corpus import CorpusSettings
 class Source:
     """The files that a corpus is read from."""
 
-    paths: Sequence[Path]  # The files, folders or archives that hold the documents.
+    paths: Sequence[Path]  # The files, folders or archives that hold the documents; none for stdin.
     mesh_tree: Path | None = None
     vocabulary: Path | None = None
     corrections: Sequence[Path] = ()
@@ -30,14 +31,17 @@ class Source:
         return [*self.paths, *filter(None, (self.mesh_tree, self.vocabulary)), *self.corrections]
 
     def reader_input(self, name: str | None, settings: CorpusSettings) -> ReaderInput:
-        return ReaderInput(
+        reader_input = ReaderInput(
             settings,
-            self.paths[0],
+            self.paths[0] if self.paths else None,
             name,
             self.mesh_tree,
             vocabulary=self.vocabulary,
             corrections=self.corrections,
+            more_paths=self.paths[1:],
         )
+        reader_input.settings = with_usual_columns(reader_input)
+        return reader_input
 
     def as_params(self) -> dict[str, Any]:
         """With the paths as text, for a rule's params."""
@@ -125,7 +129,12 @@ def find_file(path: str | Path, bases: Sequence[Path], key: str) -> Path:
         if os.path.exists(place):  # noqa: PTH110, since pathlib raises on a name that is too long
             return place
     tried = " or ".join(dict.fromkeys(str(place.absolute()) for place in places))
-    raise InputError(f"{path} was not found at {tried}. Check {key}.")
+    fault = "matches no file" if is_pattern(path) else "was not found"
+    raise InputError(f"{path} {fault} at {tried}. Check {key}.")
+
+
+def is_pattern(path: str | Path) -> bool:
+    return glob.escape(str(path)) != str(path)
 
 
 def _at_home(path: str | Path) -> Path:

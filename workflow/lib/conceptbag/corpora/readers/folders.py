@@ -5,23 +5,16 @@ import tempfile
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from pathlib import Path
+from pathlib import PurePath
 from typing import IO
 
 from conceptbag.corpora.document import Document
-from conceptbag.corpora.raw.files import (
-    as_text,
-    holds_files,
-    members,
-    open_bytes,
-    reporting_damage,
-    suffix,
-    too_long,
-)
-from conceptbag.corpora.raw.reader_input import ReaderInput
+from conceptbag.corpora.raw.document_files import NoTextError, document_bytes, document_text
+from conceptbag.corpora.raw.files import holds_files, input_kind, members, open_bytes, suffix
+from conceptbag.corpora.raw.reader_input import ReaderInput, listing
 from conceptbag.corpora.tables.annotations import mark_of
 from conceptbag.errors import InputError
-from conceptbag.limits import MAX_DOCUMENT_CHARACTERS
+from conceptbag.settings.corpus import DOCUMENT_ENDINGS
 
 _SPLIT_FOLDER = re.compile(r"(?:.*[-_ .])?(train|test)(?:ing)?", re.IGNORECASE)
 
@@ -40,12 +33,46 @@ def split_of(folder: str) -> str | None:
 
 def class_files(reader_input: ReaderInput) -> Iterator[Document]:
     """A document a file, in the order of their paths, which are their ids."""
+    scans: list[str] = []
+    has_text = False
     with tempfile.TemporaryFile() as spool:
-        texts = _without_wrapping(file_texts(reader_input, spool), reader_input)
-        yield from _documents(texts, reader_input)
+        for document, text in _unread(_all_texts(reader_input, spool), reader_input):
+            try:
+                yield document._replace(text=text())
+                has_text = True
+            except NoTextError:
+                scans.append(document.id)
+    if scans:
+        said = (
+            f"Files left out for having no text: {len(scans):,}. A scan needs OCR first. They are: "
+            f"{listing(scans)}."
+        )
+        if not has_text:
+            raise InputError(f"{reader_input.source} gives no documents. {said}")
+        reader_input.remarks.append(said)
 
 
-def _documents(texts: Texts, reader_input: ReaderInput) -> Iterator[Document]:
+def _all_texts(reader_input: ReaderInput, spool: IO[bytes]) -> Texts:
+    """Several paths are read as if their folders were put together into one."""
+    if not reader_input.more_paths:
+        return _without_wrapping(file_texts(reader_input, spool), reader_input)
+    texts: Texts = {}
+    for given in reader_input.each_path():
+        own = _without_wrapping(file_texts(given, spool), given)
+        # A file, or a folder of files alone, is in the class that its folder names.
+        folder = (given.file if holds_files(given.file) else given.file.parent).absolute().name
+        is_root = any(len(parts) > 1 for parts in own) and not split_of(folder)
+        for parts, text in own.items():
+            place = parts if is_root else (folder, *parts)
+            if place in texts:
+                place = (*place[:-1], f"{given.file}/{parts[-1]}")
+            texts[place] = text
+    return texts
+
+
+def _unread(
+    texts: Texts, reader_input: ReaderInput
+) -> Iterator[tuple[Document, Callable[[], str]]]:
     tops = {parts[0] for parts in texts if len(parts) > 1}
     splits = {top: split_of(top) for top in tops}
     has_split = {"train", "test"} <= set(splits.values()) and any(len(p) > 2 for p in texts)
@@ -61,7 +88,7 @@ def _documents(texts: Texts, reader_input: ReaderInput) -> Iterator[Document]:
             continue
         labels = [folders[0].strip()] if folders else None
         split = splits.get(parts[0]) if has_split else None
-        yield Document("/".join(parts), "", text(), labels, split)
+        yield Document("/".join(parts), "", "", labels, split), text
 
 
 def _are_yes_and_no(*copies: Document) -> bool:
@@ -85,47 +112,39 @@ def merge_copies(files: Iterator[Document], reader_input: ReaderInput) -> Iterat
 
 
 def file_texts(reader_input: ReaderInput, spool: IO[bytes], endings: Sequence[str] = ()) -> Texts:
-    """All, or those with `endings`. An archive's texts wait in `spool`, to be read in any order."""
-    if not holds_files(reader_input.file):
+    """All, or those with `endings`. An archive's files wait in `spool`, to be read in any order."""
+    path = reader_input.file
+    is_document = reader_input.shown_as or suffix(path) in DOCUMENT_ENDINGS
+    if not (holds_files(path) or is_document):
+        likely = f"looks like {kind}, and " if (kind := input_kind(reader_input)) else ""
         raise InputError(
-            f"{reader_input.source} is not a folder, nor a zip or tar archive. If it is a table, "
-            f"set {reader_input.key('text')}; otherwise set {reader_input.key('format')}."
+            f"{reader_input.source} {likely}is not a folder, nor a zip or tar archive. If it is a "
+            f"table, set {reader_input.key('text')}; otherwise set {reader_input.key('format')}."
         )
+
+    def text(name: PurePath, where: str, place: tuple[int, int] | None) -> str:
+        if place:
+            spool.seek(place[0])
+            return document_text(spool.read(place[1]), name, where, reader_input)
+        with open_bytes(path / name if path.is_dir() else path) as stream:
+            return document_text(document_bytes(stream, name, where), name, where, reader_input)
+
     texts: Texts = {}
-    is_folder = reader_input.file.is_dir()
+    is_archive = holds_files(path) and not path.is_dir()
     for name, stream in members(reader_input):
         if endings and suffix(name) not in endings:
             reader_input.count("Files of other kinds skipped")
             continue
-        where = f"{name} in {reader_input.source}"
+        where = f"{name} in {reader_input.source}" if holds_files(path) else reader_input.source
         if re.search("[\ud800-\udfff]", str(name)):
             raise InputError(f"The name of {where!a} is not UTF-8. Rename it.")
-        if is_folder:
-            text = partial(_read_file, reader_input.file / name, where, reader_input)
-        else:
-            start, size = spool.tell(), spool.write(_read(stream, where, reader_input).encode())
-            text = partial(_read_spooled, spool, start, size)
+        place = None
+        if is_archive:
+            place = spool.tell(), spool.write(document_bytes(stream, name, where))
         # macOS stores an accent apart from its letter.
-        texts[tuple(unicodedata.normalize("NFC", part) for part in name.parts)] = text
+        parts = tuple(unicodedata.normalize("NFC", part) for part in name.parts)
+        texts[parts] = partial(text, name, where, place)
     return texts
-
-
-def _read(stream: IO[bytes], where: str, reader_input: ReaderInput) -> str:
-    with reporting_damage(where), as_text(stream, where, reader_input) as file:
-        text = file.read(MAX_DOCUMENT_CHARACTERS + 1)
-    if len(text) > MAX_DOCUMENT_CHARACTERS:
-        raise too_long(where)
-    return text
-
-
-def _read_file(path: Path, where: str, reader_input: ReaderInput) -> str:
-    with open_bytes(path) as stream:
-        return _read(stream, where, reader_input)
-
-
-def _read_spooled(spool: IO[bytes], start: int, size: int) -> str:
-    spool.seek(start)
-    return spool.read(size).decode()
 
 
 def _without_wrapping(texts: Texts, reader_input: ReaderInput) -> Texts:

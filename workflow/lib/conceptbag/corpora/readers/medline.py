@@ -49,7 +49,7 @@ def _revisions(reader_input: ReaderInput) -> Iterator[Revision]:
     if not found:
         raise InputError(
             f"{reader_input.source} holds no PubMed records. Export them as XML, or save them from "
-            'PubMed in its format "PubMed".'
+            'PubMed in its format "PubMed". Export references from elsewhere as RIS or BibTeX.'
         )
 
 
@@ -86,7 +86,10 @@ def _xml_revision(record: etree._Element, name: str, reader_input: ReaderInput) 
     date = "".join((part.text or "").strip().zfill(2) for part in parts)
     found = Citation(pmid, title, abstract.strip(), languages, headings)
     if reader_input.settings.group or reader_input.settings.date:
-        author = [article.find(f"AuthorList/Author/{tag}") for tag in ("LastName", "Initials")]
+        first = next(iter(_grandchildren(article, "AuthorList", "Author")), None)
+        author = (
+            () if first is None else first.iterchildren("LastName", "Initials", "CollectiveName")
+        )
         published = next(article.iter("PubDate"), ())
         found = _with_group_and_date(
             found,
@@ -148,7 +151,9 @@ def _text(stream: IO[bytes], name: str, reader_input: ReaderInput) -> Iterator[R
                 [starred_heading(entry) for entry in record.get("MH", ())],
             )
             if reader_input.settings.group or reader_input.settings.date:
-                author, journal = next(iter(record.get("AU", ())), ""), record.get("TA", "")
+                # The tags keep their order, and a collective's is CN.
+                author = next((record[tag][0] for tag in record if tag in ("AU", "CN")), "")
+                journal = record.get("TA", "")
                 published = record.get("DP", "")
                 citation = _with_group_and_date(citation, reader_input, author, journal, published)
             yield Revision(pmid, 1, name, one_line(record.get("LR", ""))[:8], citation)

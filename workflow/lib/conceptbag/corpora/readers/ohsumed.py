@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import PurePosixPath
 
 from conceptbag.corpora.document import Document, one_line
-from conceptbag.corpora.raw.files import as_lines, holds_files, members, reporting_damage
+from conceptbag.corpora.raw.files import as_lines, holds_files, members
 from conceptbag.corpora.raw.reader_input import ReaderInput
 from conceptbag.corpora.readers import folders
 from conceptbag.corpora.readers.citations import Citation, label_citations, starred_heading
@@ -32,8 +31,7 @@ def is_tagged(reader_input: ReaderInput) -> bool:
         return True
     if reader_input.settings.archive:
         return reader_input.settings.archive == "t9.filtering.tar.gz"
-    first_look = replace(reader_input, tally=reader_input.tally.copy())
-    return any(_TAGGED_FILE.fullmatch(name.name) for name, _ in members(first_look))
+    return any(_TAGGED_FILE.fullmatch(name.name) for name, _ in members(reader_input.unnoted()))
 
 
 def _with_title(file: Document) -> Document:
@@ -47,7 +45,7 @@ def read_citations(reader_input: ReaderInput) -> Iterator[Citation]:
         if holds_files(reader_input.file) and not _TAGGED_FILE.fullmatch(name.name):
             reader_input.count("Files other than ohsumed.87 and its like skipped")
             continue
-        with reporting_damage(name), as_lines(stream, name, reader_input) as lines:
+        with as_lines(stream, name, reader_input) as lines:
             for fields in _records(lines):
                 found = True
                 yield _citation(fields, folders.split_of(name.parent.name))

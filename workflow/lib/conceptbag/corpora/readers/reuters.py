@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from conceptbag.corpora.document import Document
-from conceptbag.corpora.raw.files import as_lines, holds_files, members, reporting_damage, suffix
+from conceptbag.corpora.raw.files import as_lines, holds_files, members, suffix
 from conceptbag.corpora.raw.reader_input import ReaderInput
 from conceptbag.errors import InputError
 
@@ -72,7 +72,7 @@ def _stories(reader_input: ReaderInput) -> Iterator[_Story]:
     files = {}
     for name, stream in members(reader_input):
         if suffix(name) == ".sgm" or not holds_files(reader_input.file):
-            with reporting_damage(name), as_lines(stream, name, reader_input) as lines:
+            with as_lines(stream, name, reader_input) as lines:
                 files[name] = "".join(lines)
     for name, content in sorted(files.items()):
         pieces = _STORY_START.split(content)

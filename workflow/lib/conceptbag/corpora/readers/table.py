@@ -1,11 +1,14 @@
 """A document a row of a table, or a document a line of plain text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from conceptbag.corpora.document import Document
-from conceptbag.corpora.raw.files import open_lines
+from conceptbag.corpora.raw.files import holds_files, suffix
+from conceptbag.corpora.raw.parts import in_turn, table_files
 from conceptbag.corpora.raw.reader_input import ReaderInput, listing
+from conceptbag.corpora.references.ris import RECORD_COLUMN, not_ris
+from conceptbag.corpora.tables.answers import REJECTED, RowVerdicts, with_rejections
 from conceptbag.corpora.tables.cells import (
     CellError,
     labels_marked,
@@ -13,36 +16,92 @@ from conceptbag.corpora.tables.cells import (
     split_in,
 )
 from conceptbag.corpora.tables.fasttext import LABEL_PREFIX, text_and_labels
-from conceptbag.corpora.tables.formats import has_columns, open_table
+from conceptbag.corpora.tables.formats import has_columns, open_plain_lines, open_table
 from conceptbag.corpora.tables.guesses import Guesses, holds_guesses
 from conceptbag.corpora.tables.label_column import LabelColumn
-from conceptbag.corpora.tables.table import Row, Table, cell_text, column_key, is_blank
+from conceptbag.corpora.tables.table import (
+    Item,
+    Row,
+    Table,
+    cell_text,
+    column_key,
+    is_blank,
+    matches,
+)
 from conceptbag.errors import InputError
 from conceptbag.io.spreadsheets import as_written
 
 
 def read(reader_input: ReaderInput) -> Iterator[Document]:
+    if reader_input.more_paths or (reader_input.path and holds_files(reader_input.path)):
+        return in_turn(_read_file, table_files, reader_input)
+    return _read_file(reader_input)
+
+
+def _read_file(reader_input: ReaderInput) -> Iterator[Document]:
     if not has_columns(reader_input):
         yield from _lines(reader_input)
         return
     with open_table(reader_input) as table:
         if not table.columns:
             raise InputError(f"{reader_input.source} is empty.")
-        layout, rows = _Layout(table.columns, reader_input), data_rows(table, reader_input)
+        if _is_side_file(table, reader_input):
+            reader_input.remarks.append(f"{reader_input.source} has none of the columns. Skipped.")
+            return
+        rows = data_rows(table, reader_input)
+        table, rows = _with_file_column(table, rows, reader_input)
+        layout = _Layout(table, reader_input)
         if layout.labels:
             rows = layout.labels.looking_ahead(rows)
-        for count, (number, cells) in enumerate(rows, 1):
-            try:
-                yield layout.document(cells, count)
-            except CellError:  # entered only now, as a context for each row would slow reading
-                with naming_the_row(table.row_word, number, reader_input.source):
-                    raise
+        if layout.verdicts:
+            answers = _each_row(layout.answer, rows, table, reader_input)
+            yield from with_rejections(answers, reader_input)
+        else:
+            yield from _each_row(layout.document, rows, table, reader_input)
         reader_input.remarks += layout.remarks()
 
 
+def _each_row(
+    read_row: Callable[[Sequence[Any], int], Item],
+    rows: Iterator[Row],
+    table: Table,
+    own: ReaderInput,
+) -> Iterator[Item]:
+    for count, (number, cells) in enumerate(rows, own.first_number):
+        try:
+            yield read_row(cells, count)
+        except CellError:  # entered only now, as a context for each row would slow reading
+            with naming_the_row(table.row_word, number, own.source):
+                raise
+
+
+def _with_file_column(
+    table: Table, rows: Iterator[Row], reader_input: ReaderInput
+) -> tuple[Table, Iterator[Row]]:
+    """A table that lacks a column "file" gets its file's name as one, if that is asked for."""
+    if not (reader_input.path and matches(["file"], reader_input)) or "file" in map(
+        column_key, table.columns
+    ):
+        return table, rows
+    name, width = reader_input.path.name, len(table.columns)
+    name = name[: name.lower().rfind(suffix(reader_input.path))] or name
+    rows = ((number, [*cells[:width], name]) for number, cells in rows)
+    return table._replace(columns=[*table.columns, "file"]), rows
+
+
+def _is_side_file(table: Table, reader_input: ReaderInput) -> bool:
+    """An export's folder may also hold its log or settings. `predict` must miss no text."""
+    is_optional = reader_input.member is not None and not reader_input.keep_all
+    return (
+        is_optional
+        and bool(reader_input.settings.text)
+        and not matches(table.columns, reader_input)
+    )
+
+
 def _lines(reader_input: ReaderInput) -> Iterator[Document]:
-    with open_lines(reader_input) as lines:
-        for number, line in enumerate(lines, 1):
+    with open_plain_lines(reader_input) as lines:
+        for number, line in enumerate(lines, reader_input.first_number):
             if line.isspace() and not reader_input.keep_all:
                 reader_input.count("Empty lines skipped")
             elif LABEL_PREFIX in line:
@@ -82,39 +141,63 @@ def data_rows(table: Table, reader_input: ReaderInput) -> Iterator[Row]:
 class _Layout:
     """Which cell of a row holds what."""
 
-    def __init__(self, columns: list[str], reader_input: ReaderInput) -> None:
-        self._columns, self._input = columns, reader_input
+    def __init__(self, table: Table, reader_input: ReaderInput) -> None:
+        self._columns, self._input = table.columns, reader_input
         settings = reader_input.settings
         if not settings.text:
             raise self._refusal("needs its text column named", "text")
         self._text = [self._position(name, "text") for name in settings.text]
         self._title = self._optional(settings.title, "title")
-        keys = list(map(column_key, columns))
+        keys = list(map(column_key, table.columns))
         self._id = self._optional(settings.id, "id")
         if self._id is None and "id" in keys:
             self._id = keys.index("id")
         reader_input.has_id_column = self._id is not None
+        if RECORD_COLUMN in reader_input.kept.names and RECORD_COLUMN not in table.columns:
+            raise not_ris(reader_input)
         self._kept = [self._position(name, "keep") for name in reader_input.kept.names]
         # Prediction ignores labels and the split, so that they may be absent or malformed.
         labelled = not reader_input.keep_all
-        self.labels, self._answer, self._empty_lists = None, None, 0
-        self._guesses = None
+        self.labels: LabelColumn | None = None
+        self.verdicts: RowVerdicts | None = None
+        self._guesses: Guesses | None = None
+        self._empty_lists = 0
         if labelled and settings.labels:
-            positions = self._positions(settings.labels, "labels")
-            self.labels = LabelColumn(positions, settings.label_separator, reader_input)
-            if len(positions) > 1:
-                reader_input.count("Columns of one name that hold the labels", len(positions))
-            if {"answer", "task hash"} <= set(keys) and keys[positions[0]] != "answer":
-                self._answer = keys.index("answer")
-            if holds_guesses(columns, settings.labels):
-                source, separator = reader_input.source, settings.label_separator
-                self._guesses = Guesses(columns, positions[0], source, separator)
-                reader_input.has_guesses = True
-        self._split = self._optional(settings.split, "split") if labelled else None
+            self._find_labels(table, settings.labels)
+        split = settings.split or ("split" if table.has_splits else None)
+        self._split = self._optional(split, "split") if labelled else None
         self._group = self._optional(settings.group, "group") if labelled else None
         self._date = self._optional(settings.date, "date") if labelled else None
         marked = settings.label_columns if labelled else ()
         self._marks = [self._position(name, "label_columns") for name in marked]
+
+    def _find_labels(self, table: Table, name: str) -> None:
+        """`name` is a column's, or COLUMN.QUESTION for one of the questions that it answers."""
+        own, question = self._input, None
+        keys = set(map(column_key, table.columns))
+        if column_key(name) not in keys and column_key(name.partition(".")[0]) in keys:
+            name, _, question = name.partition(".")
+        positions, separator = self._positions(name, "labels"), own.settings.label_separator
+        self.labels = LabelColumn(table.columns, positions, separator, own, question)
+        if len(positions) > 1:
+            own.count("Columns of one name that hold the labels", len(positions))
+        verdicts = RowVerdicts(table, positions[0])
+        self.verdicts, self._labels_at = verdicts if verdicts.positions else None, positions[0]
+        if holds_guesses(table.columns, name):
+            self._guesses = Guesses(table.columns, positions[0], own.source, separator)
+            own.may_have_guesses = True
+
+    def answer(self, cells: Sequence[Any], count: int) -> tuple[Document, str | None]:
+        """A row's document, and the one label that the row rejects, if that is what it does."""
+        document = self.document(cells, count)
+        verdict = self.verdicts and self.verdicts.verdict(cells)
+        if not verdict:
+            return document, None
+        is_choice = self._columns[self._labels_at] == "accept"
+        if verdict == REJECTED and not is_choice and len(document.labels or ()) == 1:
+            return document._replace(labels=None), (document.labels or [])[0]
+        self._input.count("Tasks discarded, or rejected or ignored in Prodigy, read as unlabelled")
+        return document._replace(labels=None), None
 
     def document(self, cells: Sequence[Any], count: int) -> Document:
         if self._kept:
@@ -133,6 +216,9 @@ class _Layout:
         )
 
     def remarks(self) -> list[str]:
+        """Once all rows are read."""
+        if self.labels:
+            self.labels.check_questions()
         return [*self._remarks_on_guesses(), *self._remarks_on_empty_lists()]
 
     def _remarks_on_guesses(self) -> list[str]:
@@ -158,9 +244,6 @@ class _Layout:
         ]
 
     def _labels_of(self, cells: Sequence[Any]) -> list[str] | None:
-        if self._answer is not None and cells[self._answer] in ("reject", "ignore"):
-            self._input.count("Tasks rejected or ignored in Prodigy, read as unlabelled")
-            return None
         if self.labels:
             labels = self.labels.labels(cells)
             if self._guesses:

@@ -6,7 +6,7 @@ from typing import Any
 
 from conceptbag.corpora.labels.spellings import ERROR_VALUES, visible
 from conceptbag.corpora.raw.reader_input import shortened
-from conceptbag.corpora.tables.annotations import MARKS, NoLabelsError, names_in
+from conceptbag.corpora.tables.annotations import MARKS, Annotations, NoLabelsError
 from conceptbag.corpora.tables.printed import BrokenCollectionError, printed_value
 from conceptbag.corpora.tables.table import cell_text
 from conceptbag.errors import InputError
@@ -26,12 +26,6 @@ def naming_the_row(row_word: str, number: int, source: str) -> Iterator[None]:
         raise InputError(f"{row_word} {number:,} of {source} has {error}.") from None
 
 
-def labels_in(cell: Any, separator: str | None) -> list[str] | None:
-    """One cell by itself. None if it is empty: only an empty list says "in no class"."""
-    names = list(map(visible, divided_names(cell_value(cell, False), separator)))
-    return [name for name in names if name and name not in ERROR_VALUES] or (None if names else [])
-
-
 def cell_value(cell: Any, brackets_are_lists: bool) -> Any:
     """With a printed collection as itself. Only its column tells whether [x] is one."""
     if not isinstance(cell, str):
@@ -47,9 +41,9 @@ def cell_value(cell: Any, brackets_are_lists: bool) -> Any:
     return cell if is_name and not brackets_are_lists else value
 
 
-def divided_names(value: Any, separator: str | None) -> list[str]:
+def divided_names(value: Any, separator: str | None, annotations: Annotations) -> list[str]:
     try:
-        names = [value] if isinstance(value, str) else list(names_in(value))
+        names = [value] if isinstance(value, str) else list(annotations.names(value))
     except NoLabelsError:
         raise CellError(
             "labels that are neither text nor a list of texts, nor marks of 0 and 1: "

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from conceptbag.corpora.raw.reader_input import ReaderInput
 from conceptbag.corpora.tables.table import Table
 
 LABEL_PREFIX = "__label__"
@@ -11,7 +12,7 @@ _LABEL = re.compile(r'(?<![^\s,"])__label__(\S+?)(?:,(?=__label__)|(?: ?,)?(?:\s
 _QUOTED_LINE = re.compile(r'"(__label__(?:[^"]|"")*+)"\s*')
 
 
-def fasttext_table(lines: Iterable[str]) -> Table:
+def fasttext_table(lines: Iterable[str], _: ReaderInput) -> Table:
     rows = enumerate(map(text_and_labels, lines), 1)
     return Table(["text", "labels"], rows, "Line", has_records=True)
 

@@ -7,12 +7,12 @@ from contextlib import suppress
 from itertools import chain
 from typing import Any
 
-from conceptbag.corpora.raw.files import suffix
+from conceptbag.corpora.raw.files import suffix, whole_text
+from conceptbag.corpora.raw.parts import split_named
 from conceptbag.corpora.raw.reader_input import ReaderInput, listing
 from conceptbag.corpora.tables.records import check_json, json_lines_table, records_table, too_deep
-from conceptbag.corpora.tables.table import Table, column_key, wanted_columns, with_header
-from conceptbag.errors import InputError, LimitError
-from conceptbag.limits import MAX_JSON_CHARACTERS
+from conceptbag.corpora.tables.table import Table, column_key, matches, wanted_columns, with_header
+from conceptbag.errors import InputError
 
 _BLANKS = re.compile(r"\s*")
 
@@ -34,7 +34,7 @@ def json_table(lines: Iterator[str], reader_input: ReaderInput) -> Table:
     is_one_value = suffix(reader_input.path) == ".json" or first == "{" or first.startswith("[")
     if not (first and is_one_value):
         return json_lines_table(chain(head, lines), reader_input)
-    values = _values(_whole_text(chain(head, lines), reader_input.source), reader_input.source)
+    values = _values(whole_text(chain(head, lines), reader_input.source), reader_input.source)
     if len(values) > 1 and all(isinstance(each, list) for each in values):
         return _table_of(list(chain.from_iterable(values)), reader_input)
     return _table_of(values[0] if len(values) == 1 else values, reader_input)
@@ -47,22 +47,6 @@ def _to_next_text(lines: Iterator[str]) -> list[str]:
         if not line.isspace():
             break
     return taken
-
-
-def _whole_text(lines: Iterable[str], source: str) -> str:
-    blocks, block, characters = [], [], 0
-    for line in lines:
-        characters += len(line)
-        if characters > MAX_JSON_CHARACTERS:
-            raise LimitError(
-                f"{source} is longer than the limit of {MAX_JSON_CHARACTERS:,} characters for JSON "
-                "that is read whole. Save it as JSON Lines, CSV or parquet."
-            )
-        block.append(line)
-        if len(block) == 10_000:  # Short lines take several times their length.
-            blocks.append("".join(block))
-            block.clear()
-    return "".join(blocks + block)
 
 
 def _values(text: str, source: str) -> list[Any]:
@@ -84,7 +68,12 @@ def _is_record(fields: dict[str, Any], reader_input: ReaderInput) -> bool:
     """Whether an object is one document, and not a whole table."""
     if any("." in name and name.partition(".")[0] in fields for name in reader_input.settings.text):
         return True
-    if _is_split(fields) or _is_grid(fields, list) or _is_grid(fields, dict):
+    if (
+        _is_split(fields)
+        or _split_lists(fields, reader_input)
+        or _is_grid(fields, list)
+        or _is_grid(fields, dict)
+    ):
         return False
     outer = {column_key(name.partition(".")[0]) for name in reader_input.settings.text}
     has_text = any(
@@ -117,6 +106,8 @@ def _are_records(value: Any) -> bool:
 
 
 def _table_of(value: Any, reader_input: ReaderInput) -> Table:
+    if isinstance(value, dict) and (lists := _split_lists(value, reader_input)):
+        return _table_by_splits(lists, reader_input)
     if isinstance(value, dict):
         value = _records_in(value, reader_input)
     if not isinstance(value, list):
@@ -131,6 +122,46 @@ def _table_of(value: Any, reader_input: ReaderInput) -> Table:
                 f'Record {number:,} of {reader_input.source} is not like {{"text": "..."}}.'
             )
     return records_table(enumerate(value, 1), reader_input, "Record")
+
+
+def _split_lists(fields: dict[str, Any], reader_input: ReaderInput) -> dict[str, list[Any]]:
+    """An object's lists of rows or records, if each is named for a split."""
+    if _named(fields, reader_input) and not all(map(split_named, fields)):
+        return {}
+    lists = {name: own for name, own in fields.items() if _are_records(own) or _are_rows(own)}
+    return lists if all(map(split_named, lists)) else {}
+
+
+def _are_rows(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and _are_all(value, list)
+
+
+def _table_by_splits(lists: dict[str, list[Any]], reader_input: ReaderInput) -> Table:
+    if reader_input.settings.sheet:
+        name = _one_of(lists, [], reader_input)
+        lists = {name: lists[name]}
+    records = [
+        {"split": split_named(name)} | record
+        for name, own in lists.items()
+        for record in (own if _are_records(own) else _pairs(own, reader_input))
+    ]
+    named = (f"{name} as {split_named(name)}" for name in lists)
+    reader_input.remarks.append(f"The lists are read by their names: {listing(named)}.")
+    return records_table(enumerate(records, 1), reader_input, "Record")._replace(has_splits=True)
+
+
+def _pairs(rows: list[list[Any]], reader_input: ReaderInput) -> list[dict[str, Any]]:
+    """Of a text and its label, the text is the longer. Further cells have their numbers."""
+    names = [str(number + 1) for number in range(max(map(len, rows)))]
+    if matches(rows[0], reader_input) > 1:
+        names, rows = list(map(str, rows[0])), rows[1:]
+    elif reader_input.settings.header:
+        first, second = (
+            sum(len(cell) for row in rows for cell in row[at : at + 1] if isinstance(cell, str))
+            for at in (0, 1)
+        )
+        names[:2] = ["text", "label"] if first >= second else ["label", "text"]
+    return [dict(zip(names, row, strict=False)) for row in rows]
 
 
 def _records_in(fields: dict[str, Any], reader_input: ReaderInput) -> Iterable[Any]:
@@ -164,6 +195,13 @@ def _chosen_list(fields: dict[str, Any], reader_input: ReaderInput) -> list[Any]
     lists = {name: value for name, value in fields.items() if _are_records(value)}
     fits = {name: _named(records[0], reader_input) for name, records in lists.items()}
     best = [name for name in lists if fits[name] == max(fits.values())]
+    name = _one_of(lists, best, reader_input)
+    if len(lists) > 1:
+        reader_input.remarks.append(f'Of {len(lists)} lists of records, only "{name}" is read.')
+    return list(lists[name])
+
+
+def _one_of(lists: Iterable[str], best: list[str], reader_input: ReaderInput) -> str:
     if wanted := reader_input.settings.sheet:
         best = [name for name in lists if column_key(name) == column_key(wanted)]
     if len(best) != 1:
@@ -171,6 +209,4 @@ def _chosen_list(fields: dict[str, Any], reader_input: ReaderInput) -> list[Any]
         raise InputError(
             f"{reader_input.source} has these lists of records: {listing(lists)}. {advice} one."
         )
-    if len(lists) > 1:
-        reader_input.remarks.append(f'Of {len(lists)} lists of records, only "{best[0]}" is read.')
-    return list(lists[best[0]])
+    return best[0]

@@ -6,11 +6,13 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
 
+from conceptbag.corpora.labels.decisions import DECISION, SCREENING_COLUMN, decision_in
 from conceptbag.corpora.labels.spellings import ERROR_VALUES, look, spelling_key, visible
-from conceptbag.corpora.raw.reader_input import ReaderInput
-from conceptbag.corpora.tables.annotations import mark_of
+from conceptbag.corpora.raw.reader_input import ReaderInput, listing
+from conceptbag.corpora.tables.annotations import Annotations, mark_of
 from conceptbag.corpora.tables.cells import CellError, cell_value, divided_names
-from conceptbag.corpora.tables.table import Row, head_of_rows
+from conceptbag.corpora.tables.table import Row, cell_text, column_key, head_of_rows
+from conceptbag.errors import InputError
 
 _ROWS_AHEAD = 1_000
 _MOST_REMEMBERED, _LONGEST_REMEMBERED = 10_000, 200
@@ -18,6 +20,8 @@ _ERRORS = "Error values such as #N/A, read as no label"
 _INVISIBLE = "Labels read without an invisible character or an odd space"
 _RESPELT = "Labels merged with another spelling of their class, as 1.0 is with 1"
 _MARKED = "Rows of 0s and 1s, read as the classes 0, 1 and so on by position"
+_LEFT_OUT = "Labels that were rejected, discarded or scored below 0.5, left out"
+_UNSCREENED = "Rows with -1, read as not yet screened"
 
 _Reading = tuple[list[str] | None, list[str]]  # the labels, and what is to be counted
 
@@ -26,14 +30,27 @@ class LabelColumn:
     """`positions` are several where the column's name repeats, as in Jira's exports."""
 
     def __init__(
-        self, positions: Sequence[int], separator: str | None, reader_input: ReaderInput
+        self,
+        columns: Sequence[str],
+        positions: Sequence[int],
+        separator: str | None,
+        reader_input: ReaderInput,
+        question: str | None = None,
     ) -> None:
+        self._name, self._input = columns[positions[0]], reader_input
+        self._annotations = Annotations(question)
+        # Argilla's flat export has the status of each response in a column beside them.
+        status = column_key(f"{self._name}.status")
+        self._status = next(
+            (at for at, own in enumerate(columns) if column_key(own) == status), None
+        )
+        self._holds_decisions = self._minus_one_is_unknown = False
         self._positions, self._separator, self._tally = positions, separator, reader_input.tally
         # A vocabulary may tell 250 from 250.0, as ICD-9 does.
         self._key = look if reader_input.vocabulary else spelling_key
         self._marks_a_row = 0
         self._brackets_are_lists = False
-        self._class_by_key: dict[str, str] = {}
+        self._class_by_key = reader_input.spellings
         self._plain_names: dict[str, str] = {}  # that need no change; each is stored once
         self._readings: dict[str, _Reading] = {}
 
@@ -53,21 +70,39 @@ class LabelColumn:
         """None if they are unknown. Rows may share one list, so it must not be changed."""
         found = None
         for at in self._positions:
-            labels, changes = self._as_known(cells[at]) or self._read(cells[at])
+            cell = (
+                cells[at] if self._status is None else _with_status(cells[at], cells[self._status])
+            )
+            labels, changes = self._as_known(cell) or self._read(cell)
             for change in changes:
                 self._tally[change] += 1
             if labels is not None:
                 found = labels if found is None else found + labels
         return found
 
+    def check_questions(self) -> None:
+        """Once all rows are read."""
+        own = self._annotations
+        if own.question and own.question.casefold() not in map(str.casefold, own.questions):
+            raise self._question_refusal(f'no classes for the question "{own.question}"')
+        if own.other_questions and not own.questions:
+            raise self._question_refusal("only spans, comments or ratings, and no classes")
+
+    def _question_refusal(self, fault: str) -> InputError:
+        questions = self._annotations.questions or self._annotations.other_questions
+        choices = listing(f"{self._name}.{question}" for question in questions)
+        advice = f" Set {self._input.key('labels')} to one of: {choices}." * bool(questions)
+        return InputError(f'The column "{self._name}" of {self._input.source} has {fault}.{advice}')
+
     def _learn(self, cells: list[Any]) -> bool:
+        self._holds_decisions = any(DECISION.search(cell_text(cell)) for cell in cells)
         values = []
         for cell in cells:
             with suppress(CellError):  # to be raised again, with its row
                 value = cell_value(cell, brackets_are_lists=False)
                 is_bare = isinstance(cell, str) and cell.lstrip().startswith("[")
                 self._brackets_are_lists |= is_bare and isinstance(value, list)
-                if any(name not in ERROR_VALUES for name in divided_names(value, None) if name):
+                if any(name not in ERROR_VALUES for name in self._names(value, None) if name):
                     values.append(value)
         widths = {len(value) if _are_marks(value) else 0 for value in values}
         if len(widths) == 1 and max(widths) > 1:
@@ -77,10 +112,17 @@ class LabelColumn:
         for cell in cells:
             with suppress(CellError):
                 value = cell_value(cell, self._brackets_are_lists)
-                names.update(map(visible, divided_names(value, self._separator)))
+                names.update(map(visible, self._names(value, self._separator)))
         for name in sorted(names, key=lambda name: (len(name), name)):  # the plainest first
             self._class_by_key.setdefault(self._key(name), name)
+        # With no 0, the -1 of a column that has a 1 is an exclusion.
+        numbers = set(map(spelling_key, names)) - {""}
+        is_screening = bool(SCREENING_COLUMN.search(self._name)) and numbers != {"1", "-1"}
+        self._minus_one_is_unknown = is_screening and numbers <= {"1", "0", "-1"}
         return bool(values)
+
+    def _names(self, value: Any, separator: str | None) -> list[str]:
+        return divided_names(value, separator, self._annotations)
 
     def _as_known(self, cell: Any) -> _Reading | None:
         """Most cells have been read before, or hold only names that have."""
@@ -96,12 +138,17 @@ class LabelColumn:
             return None
 
     def _read(self, cell: Any) -> _Reading:
+        if self._holds_decisions:
+            return [decision] if (decision := decision_in(cell_text(cell))) else None, []
         value = cell_value(cell, self._brackets_are_lists)
         if self._marks_a_row and value and isinstance(value, list):
             reading = self._marked(value)
         else:
-            names, plain = divided_names(value, self._separator), self._plain_names
-            changes: list[str] = []
+            own, before = self._annotations, self._annotations.left_out
+            names, plain = self._names(value, self._separator), self._plain_names
+            if len(own.questions) > 1 and not own.question:
+                raise self._question_refusal("the answers to several questions")
+            changes = [_LEFT_OUT] * (own.left_out - before)
             labels = [plain.get(name) or self._class_of(name, changes) for name in names]
             reading = list(filter(None, labels)) or (None if names else []), changes
         is_short = isinstance(cell, str) and len(cell) <= _LONGEST_REMEMBERED
@@ -124,6 +171,9 @@ class LabelColumn:
             return ""
         if not seen:
             return ""
+        if self._minus_one_is_unknown and spelling_key(seen) == "-1":
+            changes.append(_UNSCREENED)
+            return ""
         label = self._class_by_key.setdefault(self._key(seen), seen)
         if label == name:
             self._plain_names[label] = label
@@ -132,6 +182,17 @@ class LabelColumn:
         elif label != unicodedata.normalize("NFC", name):
             changes.append(_INVISIBLE)
         return label
+
+
+def _with_status(cell: Any, statuses: Any) -> Any:
+    labels, statuses = (cell_value(each, brackets_are_lists=True) for each in (cell, statuses))
+    if not isinstance(statuses, list):
+        return {"value": labels, "status": statuses} if statuses else cell
+    if not isinstance(labels, list) or len(labels) != len(statuses):
+        raise CellError("another number of labels than of statuses")
+    return [
+        {"value": label, "status": status} for label, status in zip(labels, statuses, strict=True)
+    ]
 
 
 def _are_marks(value: Any) -> bool:

@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from conceptbag.corpora.raw.files import open_bytes, suffix
+from conceptbag.corpora.raw.files import open_input, suffix
 from conceptbag.corpora.raw.reader_input import ReaderInput
 from conceptbag.corpora.tables.class_names import class_names, with_names
 from conceptbag.corpora.tables.guesses import SIGNS
@@ -132,7 +132,7 @@ def parquet_table(reader_input: ReaderInput) -> Iterator[Table]:
         cells = (zip(*values, strict=True) for values in named)
         return enumerate(chain.from_iterable(cells), 1)
 
-    with open_bytes(reader_input.path) as stream:
+    with open_input(reader_input) as stream:
         try:
             file = pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
             columns = file.schema_arrow.names
@@ -140,6 +140,7 @@ def parquet_table(reader_input: ReaderInput) -> Iterator[Table]:
             wanted = set(map(column_key, wanted_columns(reader_input)))
             if wanted and wanted <= set(map(column_key, columns)):
                 wanted |= {"id", "labels", *SIGNS} if reader_input.settings.labels else {"id"}
+                wanted |= {"answer", "status", column_key(f"{reader_input.settings.labels}.status")}
                 columns = [name for name in columns if column_key(name) in wanted]
             yield Table(columns, rows(file, columns), has_records=True)
         except (pa.ArrowException, UnicodeError) as error:

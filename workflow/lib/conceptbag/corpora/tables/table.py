@@ -23,6 +23,7 @@ class Table(NamedTuple):
     rows: Iterator[Row]
     row_word: str = "Row"  # What the rows' numbers count, for messages.
     has_records: bool = False  # No row is there only for the looks.
+    has_splits: bool = False  # Its column "split" tells training from test documents.
 
 
 def column_key(name: Any) -> str:

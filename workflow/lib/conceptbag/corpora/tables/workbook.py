@@ -8,7 +8,7 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from conceptbag.corpora.raw.files import open_bytes
+from conceptbag.corpora.raw.files import open_input
 from conceptbag.corpora.raw.reader_input import ReaderInput, listing
 from conceptbag.corpora.tables.table import (
     HEAD_ROWS,
@@ -29,7 +29,7 @@ def workbook_table(reader_input: ReaderInput) -> Iterator[Table]:
     import openpyxl
     from openpyxl.utils.exceptions import InvalidFileException
 
-    with open_bytes(reader_input.path) as stream:
+    with open_input(reader_input) as stream:
         try:
             with warnings.catch_warnings(action="ignore"):  # They are about styles.
                 book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
@@ -48,7 +48,7 @@ def calamine_table(reader_input: ReaderInput) -> Iterator[Table]:
         sheet = book.get_sheet_by_name(name)
         return enumerate(sheet.iter_rows() if sheet.height else (), 1)
 
-    with open_bytes(reader_input.path) as stream:
+    with open_input(reader_input) as stream:
         try:
             book = CalamineWorkbook.from_filelike(stream)
             yield _table({name: partial(rows, name) for name in book.sheet_names}, reader_input)

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from conceptbag.artifacts import Record
+from conceptbag.corpora.labels.renaming import Renaming
 from conceptbag.corpora.raw.reader_input import ReaderInput
 from conceptbag.corpora.vocabularies.entry import Entry, Name
 from conceptbag.corpora.vocabularies.formats import read_entries
@@ -46,10 +47,12 @@ def corpus_vocabulary(
         return None
     whole = read_vocabulary(vocabulary, language)
     chosen = chosen_classes(ReaderInput(settings, None, mesh_tree=mesh_tree, vocabulary=vocabulary))
-    if not chosen:
+    if not (chosen or settings.rename or settings.exclude):
         return whole
-    found = map(Lookup(read_entries(vocabulary)).find, set().union(*chosen.values()))
+    lookup = Lookup(read_entries(vocabulary))
+    found = map(lookup.find, set().union(*chosen.values(), settings.rename.values()))
     offered = {class_id for ids in found if len(ids) == 1 for class_id in ids}
+    offered = (offered if chosen else lookup.ids) - Renaming(settings, lookup).gone
     return replace(whole, offered=np.array([class_id in offered for class_id in whole.ids]))
 
 

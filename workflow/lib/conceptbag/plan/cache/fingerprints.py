@@ -18,11 +18,13 @@ LIBRARIES = {
     "sklearn": "scikit-learn",
     "python_calamine": "python-calamine",
     "rispy": "rispy",
+    "docx": "python-docx",
     "dateutil": "python-dateutil",
     "sentence_transformers": "sentence-transformers",
     **{
         name: name
         for name in (
+            "bibtexparser",
             "jinja2",
             "langcodes",
             "lxml",
@@ -35,6 +37,8 @@ LIBRARIES = {
             "pandas",
             "py3langid",
             "pyarrow",
+            "pylatexenc",
+            "pypdf",
             "rdflib",
             "regex",
             "scipy",

@@ -1,0 +1,80 @@
+"""The format of a file or a folder, where its name does not tell. Kept light, for the CLI."""
+
+import re
+from collections import Counter
+from pathlib import Path, PurePosixPath
+
+from conceptbag.corpora.raw.files import holds_files, members, open_bytes, side_input, suffix
+from conceptbag.corpora.raw.parts import is_table_file
+from conceptbag.corpora.raw.recognition import START_BYTES, Kind, kind_of, start_text
+from conceptbag.limits import MAX_LINE_CHARACTERS
+from conceptbag.settings.corpus import Format
+
+_FORMAT_OF_KIND: dict[Kind | None, Format] = {
+    Kind.MEDLINE: "medline",
+    Kind.OHSUMED: "ohsumed",
+    Kind.FASTTEXT: "fasttext",
+    Kind.RIS: "table",
+    Kind.BIBTEX: "table",
+    Kind.WOS: "table",
+    Kind.WOS_TABS: "table",
+}
+_NLM_FILE = re.compile(r"(pubmed|medline)\d\dn\d+\.xml(\.gz)?")
+_ABOUT_THE_FILES = re.compile(r"readme|licen[cs]e", re.IGNORECASE)
+_ANNIF_HEADER = re.compile(r'(?=.*\btext\b)(.*[,;|\t] *)?"?subject[_ ]uris"? *([,;|\t].*)?', re.I)
+_ANNIF_LINE = re.compile(r'[^\t]*\t[" ]*(<[^<>\s]+:[^<>\s]+>[\s,;|"]*)+')
+_ANNIF_SUBJECTS = re.compile(r'"subjects"\s*:\s*\[\s*\{[^{}]*"(uri|label)"\s*:')
+
+
+def format_by_content(path: Path) -> Format | None:
+    """PubMed saves its own format as .txt, Annif's look like tables, and folders hold anything."""
+    if holds_files(path):
+        return _folder_format(path)
+    if not path.is_file():  # A pipe can be read only once.
+        return "table"
+    with open_bytes(path) as stream:
+        start = stream.read(START_BYTES)
+    found = _FORMAT_OF_KIND.get(kind_of(start))
+    return found or ("annif" if _is_annif_file(start_text(start)) else None)
+
+
+def _folder_format(folder: Path) -> Format:
+    """Of the files with one ending, the first speaks for all."""
+    names: list[PurePosixPath] = []
+    starts: dict[str, bytes] = {}
+    for name, stream in members(side_input(folder)):
+        if not _ABOUT_THE_FILES.match(name.name):
+            names.append(name)
+            if (ending := suffix(name)) not in starts:
+                starts[ending] = stream.read(
+                    MAX_LINE_CHARACTERS if ending == ".json" else START_BYTES
+                )
+    endings = Counter(map(suffix, names))
+    kinds = {ending: kind_of(start[:START_BYTES]) for ending, start in starts.items()}
+    if any(_NLM_FILE.fullmatch(name.name) for name in names):
+        return "medline"
+    if ".sgm" in endings:
+        return "reuters"
+    if len({name.parent for name in names}) == 1:
+        if all(own in (".xml", ".nbib") or kinds[own] == Kind.MEDLINE for own in endings):
+            return "medline"
+        if ".txt" in endings and endings.keys() & {".tsv", ".key"}:
+            return "annif"
+        if endings.keys() == {".json"} and _is_annif_json(start_text(starts[".json"])):
+            return "annif"
+    tables = sum(count for own, count in endings.items() if is_table_file(own, kinds[own]))
+    return "table" if 2 * tables >= len(names) > 0 else "folders"
+
+
+def _is_annif_file(start: str) -> bool:
+    if start.startswith("{"):
+        return _is_annif_json(start)
+    lines = start.split("\n")[:100]
+    if any(_ANNIF_HEADER.fullmatch(line) for line in lines[:10] if len(line) < 1000):
+        return True
+    filled = [line for line in lines if line.partition("\t")[2].strip()]
+    return 2 * sum(bool(_ANNIF_LINE.fullmatch(line)) for line in filled) > len(filled)
+
+
+def _is_annif_json(start: str) -> bool:
+    return ('"text"' in start or '"metadata"' in start) and bool(_ANNIF_SUBJECTS.search(start))

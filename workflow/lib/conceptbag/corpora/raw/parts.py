@@ -1,0 +1,116 @@
+"""A corpus in several files, or in a folder or an archive of tables, read as if they were one."""
+
+import re
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
+from dataclasses import replace
+
+from conceptbag.corpora.document import Document
+from conceptbag.corpora.labels.decisions import DECISION
+from conceptbag.corpora.raw.files import holds_files, input_kind, members, open_lines, suffix
+from conceptbag.corpora.raw.reader_input import ReaderInput, listing
+from conceptbag.corpora.raw.recognition import REFERENCES, Kind
+from conceptbag.errors import InputError
+from conceptbag.settings.corpus import TABLE_ENDINGS, CorpusSettings
+
+# The text and the labels of the kinds of file that need no keys.
+_USUAL_COLUMNS: dict[Kind | None, tuple[str, str]] = {
+    **dict.fromkeys(REFERENCES, ("abstract", "keywords")),
+    Kind.RASA: ("text", "intent"),
+    Kind.PAIRS: ("text", "label"),
+    Kind.FASTTEXT: ("text", "labels"),
+}
+# A study tunes within its training part, so it has no use for a third one.
+_SPLIT_WORDS = dict.fromkeys(("train", "training", "dev", "val", "valid", "validation"), "train")
+_SPLIT_WORDS |= dict.fromkeys(("test", "testing"), "test")
+
+
+def split_named(name: str) -> str | None:
+    """Of a file or a list, such as train-00001.parquet or oos_test."""
+    words = re.findall("[a-z]+", name.lower())
+    splits = {_SPLIT_WORDS[word] for word in words if word in _SPLIT_WORDS}
+    return splits.pop() if len(splits) == 1 else None
+
+
+def is_table_file(ending: str, kind: Kind | None) -> bool:
+    """Whether a file in a folder is one. Of YAML files, only Rasa's are."""
+    return kind in _USUAL_COLUMNS or (ending in TABLE_ENDINGS and ending not in (".yml", ".yaml"))
+
+
+def table_files(reader_input: ReaderInput) -> Generator[ReaderInput, None, None]:
+    """Each file that was given, and each table in a folder or an archive. Read one at a time."""
+    for given in reader_input.each_path():
+        if not (given.path and holds_files(given.path)):
+            yield given
+            continue
+        kinds = {part.file: input_kind(part) for part in _inside(given.unnoted())}
+        tables = {path for path, kind in kinds.items() if is_table_file(suffix(path), kind)}
+        tables = tables or {path for path, kind in kinds.items() if kind == Kind.TABLE}
+        if not tables:
+            raise InputError(
+                f"{given.source} holds no table. To read a folder a class, leave out "
+                f"{given.key('text')}, {given.key('labels')} and {given.key('format')}."
+            )
+        if others := [path.name for path in kinds if path not in tables]:
+            given.remarks.append(f"Files in {given.source} that are no tables: {listing(others)}.")
+        yield from (part for part in _inside(given) if part.file in tables)
+
+
+def _inside(folder: ReaderInput) -> Iterator[ReaderInput]:
+    for name, stream in members(folder):
+        shown = f"{name} in {folder.source}"
+        yield replace(folder, path=folder.file / name, shown_as=shown, member=stream)
+
+
+def in_turn(
+    read: Callable[[ReaderInput], Iterable[Document]],
+    parts: Callable[[ReaderInput], Iterable[ReaderInput]],
+    whole: ReaderInput,
+) -> Iterator[Document]:
+    """Documents with no id are numbered on from one part to the next.
+
+    Parts that are all named for a split, as train.csv and test.csv are, give their documents that.
+    """
+    splits = {split_named(part.file.name) for part in parts(whole.unnoted())}
+    has_splits, count = splits == {"train", "test"}, 0
+    whole.may_have_guesses = whole.has_id_column = True
+    for part in parts(whole):
+        part = replace(part, first_number=count + 1, remarks=[], has_id_column=False)
+        split = split_named(part.file.name) if has_splits else None
+        for document in read(part):
+            count += 1
+            yield document._replace(split=document.split or split) if split else document
+        whole.has_id_column &= part.has_id_column
+        whole.remarks += [
+            remark if part.source in remark else f"{part.source}: {remark}"
+            for remark in part.remarks
+        ]
+
+
+def with_usual_columns(reader_input: ReaderInput) -> CorpusSettings:
+    """The settings, with the columns that need no naming in this kind of file."""
+    settings = reader_input.settings
+    wants_notes = (settings.labels or "").lower() == "notes"
+    if settings.format not in ("table", "fasttext") or (settings.text and not wants_notes):
+        return settings
+    with closing(table_files(reader_input.unnoted())) as parts:
+        kind = Kind.FASTTEXT if settings.format == "fasttext" else input_kind(next(parts))
+    if kind not in _USUAL_COLUMNS:
+        return settings
+    text, labels = _USUAL_COLUMNS[kind]
+    labels = settings.labels or labels
+    if kind in REFERENCES and (wants_notes or not settings.labels):
+        is_screened = any(map(_has_decisions, table_files(reader_input.unnoted())))
+        labels = "decision" if is_screened else labels
+    usual = {"labels": None if settings.label_columns else labels}
+    if not settings.text:
+        title = settings.title or ("title" if kind in REFERENCES else None)
+        usual |= {"text": (text,), "title": title}  # type: ignore[dict-item]
+    return settings.model_copy(update=usual)
+
+
+def _has_decisions(part: ReaderInput) -> bool:
+    if input_kind(part) not in REFERENCES:
+        return False
+    with open_lines(part) as lines:
+        return any(map(DECISION.search, lines))

@@ -1,0 +1,1 @@
+"""Reference files as tables: RIS, BibTeX and Web of Science's exports."""

@@ -1,0 +1,105 @@
+"""RIS, as reference managers and publishers save it, and as `predict` gives it back to them."""
+
+import html
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from conceptbag.corpora.document import one_line
+from conceptbag.corpora.raw.reader_input import ReaderInput
+from conceptbag.corpora.raw.recognition import Kind
+from conceptbag.corpora.references.columns import references_table
+from conceptbag.corpora.tables.records import Record
+from conceptbag.corpora.tables.table import Table
+from conceptbag.errors import InputError
+
+RECORD_COLUMN = "RIS record"  # A record's own lines. Only a reader that asks for it gets it.
+
+# Pasting from a page or a word processor changes the blanks and the dash.
+_TAGGED = re.compile(r"\ufeff?([A-Z][A-Z0-9])(\s{1,2})[-–](?:\s(.*))?\s*")
+_OWN_NOTE = re.compile(r"N1  - (?:<p>)?conceptbag: (\{.*\})")  # Zotero adds the <p>.
+# By rispy's names. The second is the older tag of the same meaning.
+_USUAL_COLUMNS = {
+    "title": ("title", "primary_title"),
+    "abstract": ("abstract", "notes_abstract"),
+    "keywords": ("keywords",),
+    "year": ("year", "publication_year"),
+}
+
+
+def ris_table(lines: Iterable[str], reader_input: ReaderInput) -> Table:
+    return references_table(_records(lines, reader_input), Kind.RIS, _USUAL_COLUMNS, reader_input)
+
+
+def not_ris(reader_input: ReaderInput) -> InputError:
+    return InputError(
+        f"{reader_input.source} is not RIS, and only RIS can be written as RIS. Give -o another "
+        "ending, such as .csv."
+    )
+
+
+def labelled_record(lines: Sequence[str], labels: Sequence[str], results: dict[str, Any]) -> str:
+    """A record with its labels as keywords, and a note that has the results and names those."""
+    added = [label for label in map(one_line, labels) if f"KW  - {label}" not in lines]
+    note = json.dumps(results | {"added_keywords": added}, ensure_ascii=False)
+    keywords = (f"KW  - {label}" for label in added)
+    return "\r\n".join([*lines, *keywords, f"N1  - conceptbag: {note}", "ER  - ", "", ""])
+
+
+def _without_guesses(lines: list[str]) -> list[str]:
+    """Undo `labelled_record`, so that a model's guesses are never learnt as true keywords."""
+    own = set()
+    for line in lines:
+        if note := _OWN_NOTE.match(line):
+            with suppress(ValueError, LookupError, TypeError, RecursionError):
+                added = json.loads(html.unescape(note[1]) if "<p>" in line else note[1])
+                own |= {line, *(f"KW  - {label}" for label in added["added_keywords"])}
+    return [line for line in lines if line not in own]
+
+
+def _records(lines: Iterable[str], reader_input: ReaderInput) -> Iterator[Record]:
+    import rispy
+
+    # Of a tag that is not a list, rispy keeps only the first line, even of an abstract.
+    parser = rispy.RisParser(list_tags=list(rispy.TAG_KEY_MAPPING))
+    lists = {rispy.TAG_KEY_MAPPING[tag] for tag in rispy.LIST_TYPE_TAGS}
+    for number, found in _record_lines(lines, reader_input):
+        kind = next((line for line in found if line.startswith("TY  - ")), "TY  - GEN")
+        own = [kind, *_without_guesses([line for line in found if line != kind])]
+        (entry,) = parser.parse_lines(iter([*own, "ER  - "]))
+        others = entry.pop("unknown_tag", {})
+        fields: dict[str, Any] = {tag: values for tag, values in others.items() if tag}
+        for name, values in entry.items():
+            fields[name] = values if name in lists or isinstance(values, str) else " ".join(values)
+        if RECORD_COLUMN in reader_input.kept.names:
+            fields[RECORD_COLUMN] = own
+        yield number, fields
+
+
+def _record_lines(
+    lines: Iterable[str], reader_input: ReaderInput
+) -> Iterator[tuple[int, list[str]]]:
+    """One record at a time. rispy would hold them all, and lose one that lacks its TY or ER."""
+    record: list[str] = []
+    start, gap, has_type = 0, 2, False
+    for number, line in enumerate(lines, 1):
+        match = _TAGGED.fullmatch(line)
+        # With one blank, "MS - a review" is a tag only where the file writes its tags so.
+        tag = match[1] if match and (len(match[2]) in (gap, 2) or match[1] == "TY") else None
+        if record and (tag == "ER" or (tag == "TY" and has_type)):
+            yield start, record
+            record, has_type = [], False
+        if match and tag and tag != "ER":
+            if not record:
+                start, gap = number, len(match[2])
+            has_type |= tag == "TY"
+            record.append(f"{tag}  - {match[3] or ''}")
+        elif not tag and line.strip():
+            if record:
+                record.append(line.rstrip("\n"))
+            else:
+                reader_input.count("Lines outside the records skipped")
+    if record:
+        yield start, record
