@@ -14,7 +14,7 @@ from benchmarks.shared.indexing import Labelled, read
 from conceptbag.corpora.build import load_corpus
 from conceptbag.corpora.raw.sources import Source
 from conceptbag.corpora.ties import UNKNOWN, Ties
-from conceptbag.evaluate.estimate import held_out_estimate
+from conceptbag.evaluate.saved.estimate import held_out_estimate
 from conceptbag.models.precision.deciding import ACCEPT, coverage, decide
 from conceptbag.settings.corpus import CorpusSettings
 

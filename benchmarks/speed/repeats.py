@@ -16,12 +16,11 @@ from sklearn.metrics import f1_score
 from benchmarks.shared import harness
 from conceptbag.artifacts import load_record, save_record
 from conceptbag.evaluate.held_out import HeldOutReader
-from conceptbag.evaluate.study.comparisons import compare_classes, find_answer
+from conceptbag.evaluate.study.comparisons import Comparisons
 from conceptbag.evaluate.study.named_pairs import comparison_table
 from conceptbag.evaluate.study.results import Candidate, Results
 from conceptbag.evaluate.study.scoring import StudyScores
 from conceptbag.evaluate.study.tables import summarise
-from conceptbag.evaluate.study.verdicts import Verdicts
 from conceptbag.io import layout
 from conceptbag.io.spreadsheets import write_csv
 from conceptbag.settings.config import parse_config
@@ -56,8 +55,8 @@ def statistics(results: Results, files: list[str]) -> dict[str, float]:
     marks.append(time.process_time())
     write_csv(results.path(layout.COMPARISONS), comparison_table(results))
     marks.append(time.process_time())
-    verdicts = Verdicts(results)
-    find_answer(results, verdicts), compare_classes(results, verdicts)
+    comparisons = Comparisons(results)
+    comparisons.standing(), comparisons.over_words()
     seconds = np.diff([*marks, time.process_time()])
     return dict(zip(("scores", "pairs", "verdicts"), seconds, strict=True))
 

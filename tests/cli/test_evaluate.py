@@ -16,7 +16,6 @@ from conceptbag.errors import ConceptbagError
 from conceptbag.models import batches
 from conceptbag.models.precision.deciding import decide
 from conceptbag.models.saving.saved_form import load_model
-from conceptbag.report import check_folder
 from invented import make_corpus, make_indexed, make_vocabulary, write_table
 
 TESTS = Path(__file__).parents[1]
@@ -162,7 +161,7 @@ def test_a_failure_writes_nothing(folder, tmp_path, monkeypatch):
     def fail(*_):
         raise OSError("No space left on device")
 
-    monkeypatch.setattr(check_folder, "check_page", fail)
+    monkeypatch.setattr("conceptbag.report.folder.file_page", fail)
     with pytest.raises(ConceptbagError, match="Cannot write"):
         evaluate(folder, tmp_path / "out")
     with pytest.raises(ConceptbagError, match="has none of the labels of new.csv: d0; d1"):

@@ -9,10 +9,10 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from conceptbag.corpora.corpus import Corpus
-from conceptbag.evaluate.model_check import check_models
+from conceptbag.evaluate.saved.scored_file import score_file
 from conceptbag.limits import MAX_DENSE_CLASSES
 from conceptbag.models.saving.saved_form import load_model
-from conceptbag.report.check_page import check_page
+from conceptbag.report.folder import file_page
 from invented import make_corpus
 from report.chromium import DESKTOP, PHONE
 from report.staged import documents, stage
@@ -82,7 +82,7 @@ def evaluated(tmp_path_factory):
     ids, size = list(map(str, range(len(texts)))), len(texts)
     corpus = Corpus(ids, [""] * size, texts, labels, [None] * size, [], "0" * 64)
     page = tmp_path_factory.mktemp("evaluated") / "report.html"
-    page.write_text(check_page(check_models(models, corpus, "new.csv"), corpus), "utf-8")
+    page.write_text(file_page(score_file(models, corpus, "new.csv"), corpus), "utf-8")
     return page
 
 

@@ -3,9 +3,8 @@ from collections import Counter
 import pytest
 
 from conceptbag.evaluate.stats.gains import Verdict
-from conceptbag.evaluate.study import comparisons
+from conceptbag.evaluate.study.comparisons import Comparisons
 from conceptbag.evaluate.study.named_pairs import comparison_table
-from conceptbag.evaluate.study.verdicts import Verdicts
 from conceptbag.io import layout
 from conceptbag.io.spreadsheets import write_csv
 from report.staged import documents, stage, table_rows, text_of
@@ -14,12 +13,8 @@ from report.staged_steps import build_page
 BOW, CONCEPTS = {"kind": "bow"}, {"kind": "boc", "reduce": "random", "k": 20}
 
 
-def find_answer(results):
-    return comparisons.find_answer(results, Verdicts(results))
-
-
 def compare_classes(results):
-    return comparisons.compare_classes(results, Verdicts(results))
+    return {row.label: row for row in Comparisons(results).over_words()}
 
 
 def test_a_difference_has_one_interval_and_one_verdict_on_the_whole_page(tmp_path):
@@ -83,16 +78,16 @@ def test_the_rival_is_the_best_of_the_other_side(tmp_path, representations, skil
     def skill(representation, _):
         return skill_of.get(representation) or skill_of.setdefault(representation, next(waiting))
 
-    answer = find_answer(
-        stage(tmp_path, documents({"a": 90, "b": 90}), skill, representations=representations)
-    )
-    assert (answer.best["representation"], answer.rival["representation"]) == (best, rival)
+    results = stage(tmp_path, documents({"a": 90, "b": 90}), skill, representations=representations)
+    rows = Comparisons(results).standing().measures
+    assert [row["representation"] for row in rows] == [best, rival]
 
 
 def test_many_small_classes_do_not_shift_the_interval_of_macro_f1(tmp_path):
     sizes = {f"class {number}": 3 for number in range(90)}
-    answer = find_answer(stage(tmp_path, documents(sizes), representations=[BOW]))
-    assert sum(answer.intervals["macro"]) / 2 == pytest.approx(answer.best["macro_f1"], abs=0.005)
+    standing = Comparisons(stage(tmp_path, documents(sizes), representations=[BOW])).standing()
+    middle = sum(standing.intervals[0]["macro_f1"]) / 2
+    assert middle == pytest.approx(standing.measures[0]["macro_f1"], abs=0.005)
 
 
 def test_equal_candidates_seldom_differ_clearly_in_any_class(tmp_path):

@@ -108,12 +108,8 @@ def test_gaussian_labels_distort_with_variance_one_over_k():
     ("sizes", "places"), [([90, 40, 20], [90, 40, 20]), ([50, 50, 49], [2, 0, 1])]
 )
 def test_gains_stand_by_size_unless_the_sizes_are_alike(sizes, places):
-    gains = [
-        SimpleNamespace(gain=Gain(value, -1, 1, 1, Verdict.NOISE)) for value in (0.1, 0.3, 0.2)
-    ]
-    classes = [
-        SimpleNamespace(documents=s, comparison=g) for s, g in zip(sizes, gains, strict=True)
-    ]
+    gains = [Gain(value, -1, 1, 1, Verdict.NOISE) for value in (0.1, 0.3, 0.2)]
+    classes = [SimpleNamespace(documents=s, gain=g) for s, g in zip(sizes, gains, strict=True)]
     (chart,) = gain_against_size(classes)
     marks = {value: place for place, value in chart.figure.axes[0].lines[-1].get_xydata()}
     assert [marks[value] for value in (0.1, 0.3, 0.2)] == places

@@ -9,7 +9,7 @@ from scipy.special import expit
 from sklearn import metrics
 
 from conceptbag.io import layout
-from conceptbag.report.wording import of_100, percent
+from conceptbag.report.words.wording import of_100, percent
 from report.staged import documents, read_page, stage, table_rows, text_of
 from report.staged_steps import build_page
 

@@ -16,7 +16,7 @@ def index():
     rng = np.random.default_rng(0)
     names = ["😀" + "".join(rng.choice(list("abcdefghijklmnop"), 30)) for _ in range(500)]
     table = pd.DataFrame({"id": [f"id{row}" for row in range(500)], "name": names})
-    figures = dict.fromkeys(["precision", "recall", "f1", "gain", "verdict"], np.nan)
+    figures = dict.fromkeys(["precision", "recall", "f1", "gain"], np.nan)
     return table.assign(documents=range(500, 0, -1), status="rare", tp=0, fp=0, fn=0, **figures)
 
 

@@ -58,5 +58,5 @@ def test_editing_a_template_changes_the_params(tmp_path, monkeypatch):
         SimpleNamespace(study="small"),
     )
     before = settings(wildcards)
-    (templates / "page.css").write_text("body { color: red; }")
+    (templates / "style/page.css").write_text("body { color: red; }")
     assert settings(wildcards) != before

@@ -4,9 +4,10 @@ from sklearn.metrics.pairwise import cosine_similarity
 
 from conceptbag.corpora.corpus import read_corpus
 from conceptbag.corpora.vocabularies.mesh import MeshTree, read_tree, tree_distance
-from conceptbag.evaluate.errors.mistakes import class_mistakes
+from conceptbag.evaluate.errors.mistakes import surest_mistakes
 from conceptbag.evaluate.errors.tree_distances import NO_PATH, TreeDistances
 from conceptbag.evaluate.errors.tree_mistakes import tree_mistakes
+from conceptbag.evaluate.study.model_folds import evaluate_study
 from conceptbag.evaluate.study.telling_words import (
     cluster_mates,
     commonest_spellings,
@@ -75,10 +76,10 @@ def test_the_surest_mistakes_come_with_their_own_text(tmp_path):
     missed = [name for name in ranked if name.startswith("d1") and scores[name] <= 0]
     corpus = read_corpus(results.corpus_file("texts"))
     for found, expected in zip(
-        class_mistakes(results, ["b"])["b"], (accepted, missed), strict=True
+        surest_mistakes(evaluate_study(results), ["b"])["b"], (accepted, missed), strict=True
     ):
-        assert (found.count, [m.id for m in found.surest]) == (len(expected), expected[:3])
-        assert all(m.text == corpus.texts[corpus.ids.index(m.id)] for m in found.surest)
+        assert [m.id for m in found] == expected[:3]
+        assert all(m.text == corpus.full_texts()[corpus.ids.index(m.id)] for m in found)
 
 
 def test_tree_distances_worked_on_paper(tmp_path):

@@ -10,7 +10,7 @@ from conceptbag.arrays.labels import label_matrix
 from conceptbag.corpora.ties import Ties
 from conceptbag.errors import InputError
 from conceptbag.evaluate.advice.warnings import group_warnings, repeated_test_texts
-from conceptbag.evaluate.estimate import held_out_estimate
+from conceptbag.evaluate.saved.estimate import held_out_estimate
 from conceptbag.models.fitting.auto import fit_auto
 from conceptbag.models.precision.deciding import coverage
 from conceptbag.settings.study import Evaluation

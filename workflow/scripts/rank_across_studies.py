@@ -1,6 +1,6 @@
 import pandas as pd
 
-from conceptbag.evaluate.stats.across_studies import rank_table
+from conceptbag.evaluate.study.across_studies import rank_table
 from conceptbag.evaluate.study.scoring import CANDIDATE
 from conceptbag.io.jobs import job
 from conceptbag.io.recipes import note_content

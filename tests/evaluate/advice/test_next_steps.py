@@ -17,13 +17,13 @@ from conceptbag.evaluate.advice.curve_points import curve_point, with_share
 from conceptbag.evaluate.advice.next_steps import NextSteps
 from conceptbag.evaluate.errors.confusions import pair_table
 from conceptbag.evaluate.errors.documents import Documents
-from conceptbag.evaluate.errors.review import Review
+from conceptbag.evaluate.evaluation import Evaluation
 from conceptbag.evaluate.held_out import HeldOut, Truth
 from conceptbag.learn.rules.decisions import DecisionRule
 from conceptbag.learn.rules.held_out_scores import HeldOutScores
 from conceptbag.models.precision.answers import Answers
 from conceptbag.models.precision.cuts import MarkedAnswers
-from conceptbag.settings.study import Evaluation
+from conceptbag.settings import study
 from conceptbag.splitting.folds import SCORED, Folds
 from conceptbag.text.terms import Sequences
 
@@ -38,10 +38,10 @@ def held_out(labels, scores, rule=None):
     return HeldOut("", "", 0, truth, scores, csr_array((rule or top(len(classes)))(scores)), 0)
 
 
-def review_of(result):
+def steps_of(result, coverage=None):
     names = [f"text {row}" for row in range(result.scores.shape[0])]
-    is_known = np.ones(result.scores.shape[1], bool)
-    return Review(result, result, Documents(names, names), [[]] * len(names), is_known, False)
+    documents = Documents(names, names, [[]] * len(names))
+    return NextSteps.of(Evaluation([result], np.arange(len(names)), documents=documents), coverage)
 
 
 @pytest.fixture
@@ -72,15 +72,13 @@ def test_a_model_that_has_learnt_nothing_calls_no_pair_alike(six_classes):
 
 
 def test_the_steps_go_by_what_they_may_mend(six_classes):
-    review = review_of(six_classes[1])
     coverage = pd.DataFrame(
         {"precision": [0.8, 0.9, 0.95], "accepted": 0.5, "realised_precision": [0.9, 0.92, 0.94]}
     )
     coverage["realised_low"] = 0.85
     curve = pd.DataFrame({"share": [0.5, 1], "documents": [160, 320], "gain": [0.5, np.nan]})
     curve = curve.assign(gain_low=0.4, gain_high=0.6)
-    tables = (review.confusions, review.suspects(), review.conflicts, coverage, curve)
-    steps = NextSteps(review.overview((), True, "micro_f1"), *tables)
+    steps = replace(steps_of(six_classes[1], coverage), curve=curve)
     assert [step.kind for step in steps.ranked[:3]] == ["label_more", "merge", "automate"]
     given = six_classes[1].scores.argmax(axis=1)
     assert steps.ranked[1].facts["documents"] == (given != six_classes[0])[:120].sum()
@@ -91,10 +89,9 @@ def test_the_steps_go_by_what_they_may_mend(six_classes):
 
 def test_mistakes_that_only_coincide_are_no_pair_to_tell_apart():
     labels, scores = np.random.default_rng(0).random((2, 400, 3)) - 0.5
-    review = review_of(held_out(labels > 0, scores, DecisionRule(np.zeros(3))))
-    pairs = review.confusions
+    steps = steps_of(held_out(labels > 0, scores, DecisionRule(np.zeros(3))))
+    pairs = steps.confusions
     assert pairs["by_chance"].tolist() == pytest.approx([400 / 16] * 6, rel=0.35)
-    steps = NextSteps(review.overview((), True, "micro_f1"), pairs, review.doubts, review.conflicts)
     assert steps.ranked == []
 
 
@@ -102,21 +99,19 @@ def test_a_suspect_is_strong_only_where_the_models_surest_answers_are_mostly_rig
     classes, result = six_classes
     labels, surest = np.eye(6)[classes], result.scores[:, 5].argmax()
     labels[surest] = np.eye(6)[4]
-    doubts = review_of(held_out(labels, result.scores)).doubts.query("strong")
+    doubts = steps_of(held_out(labels, result.scores)).suspects.query("strong")
     assert doubts.query("doubted != 'd'")["id"].tolist() == [f"text {surest}"]
 
 
 def test_a_model_with_no_mistake_has_empty_tables():
-    review = review_of(held_out(np.eye(3), np.eye(3)))
-    tables = (review.confusions, review.suspects(), review.conflicts)
-    assert not any(map(len, tables))
-    assert NextSteps(review.overview((), True, "micro_f1"), *tables).ranked == []
+    steps = steps_of(held_out(np.eye(3), np.eye(3)))
+    assert not any(map(len, (steps.confusions, steps.suspects, steps.conflicts, steps.ranked)))
 
 
 def test_with_several_labels_a_class_that_is_seldom_found_is_not_doubted():
     labels, scores = np.ones((8, 3)), np.tile([2.0, -3, -3], (8, 1))
     labels[:, 2], scores[0, 0], scores[1, 2] = 0, -1, 0.5
-    doubts = review_of(held_out(labels, scores, DecisionRule(np.zeros(3)))).doubts
+    doubts = steps_of(held_out(labels, scores, DecisionRule(np.zeros(3)))).suspects
     assert doubts[["id", "doubted"]].values.tolist() == [["text 0", "a"], ["text 1", "c"]]
 
 
@@ -172,7 +167,7 @@ def test_a_share_that_cannot_be_fitted_is_left_out():
         raise InputError("No term")
 
     folds = folds_of([["a"], ["b"]] * 30, np.arange(60))
-    points = [curve_point(refuse, folds, 0, share, Evaluation(), 0) for share in (0.05, 0.5)]
+    points = [curve_point(refuse, folds, 0, share, study.Evaluation(), 0) for share in (0.05, 0.5)]
     assert points == [{"documents": 0}, {"documents": 0, "error": "No term"}]
 
 

@@ -6,10 +6,10 @@ from scipy.sparse import csr_array
 from scipy.stats import binom, binomtest
 
 from conceptbag.arrays.labels import sparse_labels
-from conceptbag.evaluate.assessment import Assessment
 from conceptbag.evaluate.errors.confusions import confused_rows, confusion_table
 from conceptbag.evaluate.errors.documents import Documents
 from conceptbag.evaluate.errors.suspects import conflicting_rows, suspect_table
+from conceptbag.evaluate.evaluation import Evaluation
 from conceptbag.evaluate.held_out import HeldOut, Truth
 from conceptbag.evaluate.stats.gains import Verdict
 
@@ -18,7 +18,7 @@ CLASSES = list("abcd")
 
 def table(labels, given, scores=None):
     """A string of class letters for each document."""
-    truth = Truth.of(CLASSES, sparse_labels(labels, CLASSES), np.ones(4, int))
+    truth = Truth.of(CLASSES, sparse_labels(labels, CLASSES), np.array([1, 1, 1, 0]))
     decisions = sparse_labels(given, CLASSES)
     scores = decisions.astype(float) if scores is None else np.array(scores)
     return HeldOut("m", "", 0, truth, scores, decisions, 0)
@@ -26,7 +26,7 @@ def table(labels, given, scores=None):
 
 def suspects(result, calibrated=True):
     names = [str(row) for row in range(result.scores.shape[0])]
-    found = suspect_table(result, Documents(names, names), np.arange(4) < 3, calibrated)
+    found = suspect_table(result, Documents(names, names), calibrated)
     return [(row.id, row.doubted, round(row.score, 3)) for row in found.itertuples()]
 
 
@@ -68,14 +68,14 @@ def test_texts_conflict_if_only_their_case_and_spacing_differ():
 def test_the_interval_of_an_accuracy_is_the_binomials_and_copies_do_not_narrow_it():
     labels, given = ["a"] * 200, ["a"] * 150 + ["b"] * 50
     expected = pytest.approx(np.array(binom.interval(0.95, 200, 0.75)) / 200, abs=0.011)
-    assert Assessment([table(labels, given)], np.arange(200)).intervals[0]["micro_f1"] == expected
-    copied = Assessment([table(labels * 9, given * 9)], np.arange(1800) % 200)
+    assert Evaluation([table(labels, given)], np.arange(200)).intervals[0]["micro_f1"] == expected
+    copied = Evaluation([table(labels * 9, given * 9)], np.arange(1800) % 200)
     assert copied.intervals[0]["micro_f1"] == expected
 
 
 def test_a_few_texts_without_a_mistake_do_not_prove_a_model_perfect():
     def intervals(count):
-        return Assessment([table(["a"] * count, ["a"] * count)], np.arange(count)).intervals[0]
+        return Evaluation([table(["a"] * count, ["a"] * count)], np.arange(count)).intervals[0]
 
     assert intervals(12)["micro_f1"] == pytest.approx(tuple(binomtest(12, 12).proportion_ci()))
     assert intervals(9) == {}
@@ -85,7 +85,7 @@ def test_a_difference_is_paired():
     """Each accuracy is known to within 0.05, but the rival errs wherever the model does."""
     labels = ["a"] * 400
     own, theirs = (table(labels, ["a"] * hits + ["b"] * (400 - hits)) for hits in (212, 200))
-    gain = Assessment([own, theirs], np.arange(400)).gains["micro_f1"]
+    gain = Evaluation([own, theirs], np.arange(400)).gains["micro_f1"]
     expected = np.array(binom.interval(0.95, 400, 0.03)) / 400
     assert (gain.value, gain.low, gain.high) == pytest.approx((0.03, *expected), abs=0.003)
     assert gain.verdict == Verdict.CLEAR

@@ -5,14 +5,12 @@ from scipy import stats
 
 from conceptbag.errors import ConfigError
 from conceptbag.evaluate.advice.learning_curve import curve_tables
-from conceptbag.evaluate.diagnosis import diagnose_study
-from conceptbag.evaluate.stats.across_studies import rank_table
 from conceptbag.evaluate.stats.bootstrap import resample_f1
 from conceptbag.evaluate.stats.gains import Gain, Verdict, control_family
-from conceptbag.evaluate.stats.sampling import Sampled
-from conceptbag.evaluate.study.comparisons import find_answer
+from conceptbag.evaluate.stats.sampling import Sampled, document_ratios
+from conceptbag.evaluate.study.across_studies import rank_table
+from conceptbag.evaluate.study.comparisons import Comparisons
 from conceptbag.evaluate.study.named_pairs import comparison_table
-from conceptbag.evaluate.study.verdicts import Verdicts
 from conceptbag.io import layout
 from conceptbag.settings.config import parse_config
 from report.staged import documents, stage
@@ -116,12 +114,15 @@ def test_folds_that_disagree_widen_every_interval(tmp_path):
     )
     scores = pd.read_parquet(results.folder / "scores.parquet").query("`class` == 'a'")["f1"]
     least = 2 * (scores.var() / 2) ** 0.5  # two of the paper's standard errors, less its 1/J
-    diagnosis = diagnose_study(results, Verdicts(results))
+    comparisons = Comparisons(results)
     curve = curve_tables(results)[0]
-    overall = find_answer(results, Verdicts(results)).intervals["micro"]
+    overall = comparisons.standing().intervals[0]["micro_f1"]
     assert curve.loc[0, ["micro_f1_low", "micro_f1_high"]].tolist() == pytest.approx(overall)
-    own = diagnosis.classes["a"]
-    for low, high in (overall, diagnosis.intervals["micro_recall"], (own.f1_low, own.f1_high)):
+    own = comparisons.model_by_class().loc["a"]
+    recall = document_ratios(results.held_out(results.model), "zero", results.drawing)[
+        "micro_recall"
+    ]
+    for low, high in (overall, recall.interval(), (own.f1_low, own.f1_high)):
         assert high - low > least > 0.3
 
 

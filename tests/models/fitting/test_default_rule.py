@@ -10,7 +10,7 @@ from conceptbag.arrays.matrices import dense
 from conceptbag.learn.rules.decisions import DecisionRule
 from conceptbag.learn.rules.label_bounds import label_bounds
 from conceptbag.models.fitting.cross_fitting import fair_decisions
-from conceptbag.report.model_words import estimate_lines
+from conceptbag.report.words.model import estimate_lines
 from invented import make_corpus
 
 SIZES = dict.fromkeys("abcd", 60)

@@ -14,7 +14,7 @@ from conceptbag.arrays.labels import label_matrix
 from conceptbag.cli.main import app
 from conceptbag.corpora.corpus import Corpus
 from conceptbag.evaluate.advice.warnings import repeated_test_texts
-from conceptbag.evaluate.estimate import held_out_estimate
+from conceptbag.evaluate.saved.estimate import held_out_estimate
 from conceptbag.models.fitting.auto import fit_auto
 from conceptbag.settings.study import Evaluation, Preprocessing
 from conceptbag.splitting.folds import Folds, make_folds

@@ -43,13 +43,13 @@ def evaluate(
     cores: Annotated[int | None, typer.Option(min=1, help="All by default.")] = None,
 ) -> None:
     """Score a model on the labelled documents of a file; with --split, on those marked test."""
-    from conceptbag.evaluate.model_check import check_models
+    from conceptbag.evaluate.saved.scored_file import score_file
     from conceptbag.models.naming import with_model_ids
     from conceptbag.models.precision.cuts import check_precision
     from conceptbag.models.saving.saved_form import load_model
     from conceptbag.predict.parallel import usable_cores
-    from conceptbag.report.check_folder import PAGE, check_folder_is_free, write_check
-    from conceptbag.report.check_words import check_lines
+    from conceptbag.report.folder import PAGE, check_folder_is_free, write_folder
+    from conceptbag.report.words.file import file_lines
     from conceptbag.settings.study import Evaluation
     from conceptbag.settings.validation import validate
 
@@ -71,7 +71,7 @@ def evaluate(
         corpus.notes.append("Unlabelled documents are not scored.")
     corpus = _test_part(corpus, source_name(files)) if "split" in flags else corpus
     corpus = _without_reviewed(corpus)
-    check = check_models(
+    scored = score_file(
         models,
         corpus,
         source_name(files),
@@ -82,8 +82,8 @@ def evaluate(
         separator=flags.get("label_separator", ";"),
         precision=precision,
     )
-    write_check(output, check, corpus)
-    for line in (*corpus.notes, *check_lines(check), f"Report: {output / PAGE}"):
+    write_folder(output, scored, corpus)
+    for line in (*corpus.notes, *file_lines(scored), f"Report: {output / PAGE}"):
         typer.echo(line)
 
 

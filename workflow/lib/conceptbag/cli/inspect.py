@@ -40,7 +40,7 @@ def _config_lines(config: Path, corpora_dir: Path | None) -> Iterable[str]:
 
 def _model_lines(folder: Path) -> Iterable[str]:
     from conceptbag.models.saving.saved_form import load_model
-    from conceptbag.report.model_words import estimate_lines, model_facts
+    from conceptbag.report.words.model import estimate_lines, model_facts
 
     model = load_model(folder)[0]
     version = json.loads((folder / MODEL_DESCRIPTION).read_bytes())["version"]

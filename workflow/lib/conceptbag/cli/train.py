@@ -39,12 +39,11 @@ def train(
     from conceptbag.corpora.first_config import survey
     from conceptbag.corpora.ties import Ties
     from conceptbag.evaluate.errors.documents import Documents
-    from conceptbag.evaluate.errors.suspects import conflicting_rows
     from conceptbag.models.fitting.auto import fit_auto
     from conceptbag.models.origin import DataSource
     from conceptbag.models.saving.saved_form import check_replaceable, save_model
     from conceptbag.predict.parallel import usable_cores
-    from conceptbag.report.model_words import conflict_lines, estimate_lines
+    from conceptbag.report.words.model import conflict_lines, estimate_lines
 
     check_language(language)
     check_replaceable(output)
@@ -84,6 +83,6 @@ def train(
     advice = [] if encoder else encoder_advice(corpus, language, "add --encoder {}")
     for line in (*model.notes, *advice):
         typer.echo(f"  {line}")
-    conflicts = conflict_lines(conflicting_rows(texts, names), Documents(ids, texts), names)
+    conflicts = conflict_lines(Documents(ids, texts, names))
     for line in (*estimate_lines(model), *conflicts):
         typer.echo(line)

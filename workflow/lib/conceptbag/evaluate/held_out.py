@@ -106,9 +106,9 @@ class HeldOut:
         scores, decisions = self.scores[rows], self.tuned_decisions[rows]
         return replace(self, truth=truth, scores=scores, tuned_decisions=decisions)
 
-    def errors(self, threshold: str) -> tuple[Matrix, Matrix]:
-        """Sparse marks on the labels that were missed, and on those wrongly given."""
-        truth, given = self.truth.labels, self.decisions(threshold)
+    def errors(self) -> tuple[Matrix, Matrix]:
+        """Sparse marks on the labels that the tuned decisions miss, and on their wrong ones."""
+        truth, given = self.truth.labels, self.tuned_decisions
         return truth > given, given > truth
 
     def scored(self, matrix: Matrix) -> Matrix:

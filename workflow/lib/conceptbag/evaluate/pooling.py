@@ -11,28 +11,28 @@ from conceptbag.evaluate.held_out import HeldOut, Truth, placed
 from conceptbag.evaluate.stats.ranking_measures import TOP
 
 
-def pooled(folds: Iterable[HeldOut], threshold: str) -> HeldOut:
-    """Fold after fold, with the threshold's decisions as the tuned ones.
+def pooled(folds: Iterable[HeldOut]) -> HeldOut:
+    """Fold after fold, with only the scores of each document's true, given and best classes.
 
-    Only the scores of each document's true, given and best classes are kept.
+    A class's `examples` are the fewest that it had in a fold that tests it.
     """
-    parts = [_shortlisted(fold, threshold) for fold in folds]
+    parts = list(map(_shortlisted, folds))
     whole = parts[0].truth.including(
         list(dict.fromkeys(name for part in parts for name in part.truth.classes))
     )
-    blocks = []
+    blocks, examples = [], np.full(len(whole.classes), np.iinfo(int).max)
     for part in parts:
         columns = whole.columns_of(part.truth.classes)
+        is_tested = part.truth.labels.sum(axis=0) > 0
+        np.minimum.at(examples, columns[is_tested], part.truth.examples[is_tested])
         own = (part.truth.labels, part.scores, part.tuned_decisions)
         blocks.append([placed(matrix, columns, len(whole.classes)) for matrix in own])
     labels, scores, decisions = (vstack(each, format="csr") for each in zip(*blocks, strict=True))
-    truth = Truth.of(whole.classes, labels, whole.examples)
+    truth = Truth.of(whole.classes, labels, np.where(labels.sum(axis=0), examples, whole.examples))
     return replace(parts[0], truth=truth, scores=scores, tuned_decisions=decisions)
 
 
-def _shortlisted(fold: HeldOut, threshold: str) -> HeldOut:
-    given = fold.decisions(threshold)
-    cells = (given + fold.truth.labels + fold.top(TOP)).sorted_indices()
+def _shortlisted(fold: HeldOut) -> HeldOut:
+    cells = (fold.tuned_decisions + fold.truth.labels + fold.top(TOP)).sorted_indices()
     scores = fold.scores_at(cells)
-    listed = keeping(with_values(cells, scores), scores > -np.inf)
-    return replace(fold, scores=listed, tuned_decisions=given)
+    return replace(fold, scores=keeping(with_values(cells, scores), scores > -np.inf))

@@ -8,13 +8,26 @@ from typing import Any
 
 import pandas as pd
 
-from conceptbag.report.wording import figure, percent, signed
+from conceptbag.evaluate.evaluation import Evaluation
+from conceptbag.report.words.wording import figure, percent, signed
 from conceptbag.splitting.folds import SCORED
 
 # Where names must be cut to fit, these many characters of each are tried.
 _NAME_LENGTHS = (40, 28, 20, 16, 12, 8)
 _CUT_MARK = "…"
 _KEPT_EACH_TRY = 0.75
+_ONLY_IN_VOCABULARY = "only in the vocabulary"
+
+
+def class_index(evaluation: Evaluation, classes: pd.DataFrame) -> pd.DataFrame:
+    """The page's classes, and then those that only the vocabulary has, by `id` and `name`."""
+    unused = pd.Index(list(evaluation.names)).difference(classes["class"], sort=False)
+    if len(unused):
+        wrong = evaluation.class_counts.set_index("class")["fp"].reindex(unused, fill_value=0)
+        rest = pd.DataFrame({"class": unused, "fp": wrong.array, "status": _ONLY_IN_VOCABULARY})
+        classes = pd.concat([classes, rest.assign(documents=0, tp=0, fn=0)], ignore_index=True)
+    labels = classes["class"]
+    return classes.assign(id=labels, name=[evaluation.names.get(label, "") for label in labels])
 
 
 def packed_index(index: pd.DataFrame, room: int) -> str:
@@ -48,12 +61,11 @@ def _contents(rows: pd.DataFrame, length: int | None) -> dict[str, Any]:
     # Neighbours that begin alike take less room, and so do figures that stand together.
     rows = rows.assign(name=names).sort_values(["name", "id"])
     scored = rows[rows["status"] == SCORED]
-    gains = zip(scored["gain"], scored["verdict"], strict=True)
     figures = {
         "precision": map(percent, scored["precision"]),
         "recall": map(percent, scored["recall"]),
         "f1": (figure(value, ".2f") for value in scored["f1"]),
-        "gain": ("–" if pd.isna(gain) else f"{signed(gain)}, {verdict}" for gain, verdict in gains),
+        "gain": (f"{signed(g.value)}, {g.verdict}" if pd.notna(g) else "–" for g in scored["gain"]),
     }
     return {
         "cut": length if (names.str.len() > (length or 0)).any() else None,

@@ -3,10 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import pandas as pd
 
+from conceptbag.evaluate.errors.confusions import quoted_pairs
+from conceptbag.evaluate.errors.sheets import LabelCells
+from conceptbag.evaluate.errors.suspects import conflict_sheet, suspect_sheet
+from conceptbag.evaluate.evaluation import Evaluation
+from conceptbag.evaluate.held_out import HeldOut
 from conceptbag.evaluate.stats.gains import Verdict
 
 _SHOWN_STEPS, _NAMED_CLASSES = 3, 3
@@ -16,6 +21,8 @@ _LIFT = 3
 
 
 class Overview(NamedTuple):
+    """The model that the steps are about, and the totals that order them."""
+
     candidate: Sequence[str]  # representation, learner and threshold
     is_saved: bool
     calibrated: bool  # the scores are probabilities, and not margins
@@ -47,6 +54,28 @@ class NextSteps:
     label_next: pd.DataFrame | None = None
     is_study: bool = False
 
+    @classmethod
+    def of(
+        cls, evaluation: Evaluation, coverage: pd.DataFrame | None, judged: HeldOut | None = None
+    ) -> Self:
+        """`judged` takes the place of the tested predictions in the search for wrong labels."""
+        result, documents, names = evaluation.results[0], evaluation.documents, evaluation.names
+        cells = LabelCells(documents.separator, names)
+        suspects = suspect_sheet(judged or result, documents, evaluation.calibrated, cells)
+        overview = Overview(
+            candidate=(result.representation, result.learner, "tuned"),
+            is_saved=True,
+            calibrated=evaluation.calibrated,
+            documents=len(evaluation.groups),
+            labels=int(result.truth.labels.sum()),
+            given=int(result.tuned_decisions.sum()),
+            suspects=len(suspects),
+            strong_suspects=int(suspects["strong"].sum()),
+            leading_measure="micro_f1",
+        )
+        confusions = quoted_pairs(result, documents, names)
+        return cls(overview, confusions, suspects, conflict_sheet(documents, cells), coverage)
+
     @cached_property
     def alike(self) -> pd.DataFrame:
         """The pairs that may be one class, each once."""
@@ -56,7 +85,7 @@ class NextSteps:
 
     @cached_property
     def ranked(self) -> list[Step]:
-        """The most useful first. Putting the model to work mends nothing, so it comes third."""
+        """The most useful first. Deciding at a precision improves nothing, so it is third."""
         mending = [*self._pair_steps(), *self._checking(), *self._labelling()]
         mending.sort(key=lambda step: -step.worth)
         place = min(_SHOWN_STEPS - 1, sum(step.kind != "draw_curve" for step in mending))

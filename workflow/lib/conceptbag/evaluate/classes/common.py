@@ -12,7 +12,7 @@ from scipy.sparse.csgraph import connected_components
 
 from conceptbag.arrays.matrices import Booleans, Integers, Matrix
 from conceptbag.arrays.shortlists import row_numbers
-from conceptbag.evaluate.classes.links import Evidence, Link
+from conceptbag.evaluate.classes.links import Evidence, Link, Side, find_links
 from conceptbag.evaluate.held_out import HeldOut, Truth
 
 
@@ -84,3 +84,15 @@ class CommonClasses:
         cells = row_numbers(matrix).astype(np.int64) * width + self.columns[matrix.indices]
         cells, best = np.unique(cells[order], return_index=True)
         return csr_array((matrix.data[order[best]], divmod(cells, width)), (matrix.shape[0], width))
+
+
+def link_classes(
+    labels: list[str], file: Side, models: Sequence[Side]
+) -> tuple[CommonClasses, CommonClasses, Integers]:
+    """The classes by the sure links, those by all links, and the latter's that are in doubt."""
+    links = find_links(file, models)
+    sure = [link for link in links if link.evidence != Evidence.UNSURE]
+    common = CommonClasses(labels, [side.has for side in (file, *models)], sure)
+    doubts = [link for link in links if common.columns[link.lacked] != common.columns[link.instead]]
+    widest = replace(common, links=[*sure, *doubts])
+    return common, widest, np.unique(widest.columns[[link.lacked for link in doubts]])

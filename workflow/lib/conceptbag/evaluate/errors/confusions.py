@@ -1,34 +1,38 @@
 """The pairs of classes that are mixed up."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
 from conceptbag.arrays.matrices import Floats, Integers, Matrix
+from conceptbag.evaluate.errors.documents import Documents, opening
 from conceptbag.evaluate.held_out import HeldOut
 from conceptbag.evaluate.stats.gains import LEAST_EXAMPLES
 
 _LEAST_MIXED = 0.2  # of the smaller class's documents, for a pair to be looked into
 _MOST_SEPARATION, _ONE_SIDED_95 = 0.8, 1.645
+_QUOTED_PAIRS, _EXAMPLES, _CHARACTERS = 100, 2, 240
 
 
-def confusion_table(result: HeldOut, threshold: str = "tuned") -> pd.DataFrame:
+def confusion_table(result: HeldOut) -> pd.DataFrame:
     """`true`, `predicted` and `documents`, the commonest first.
 
     A document counts for each pair of a label that was missed and one that was wrongly given.
     """
-    missed, wrong = (marks.astype(np.int32) for marks in result.errors(threshold))
+    missed, wrong = (marks.astype(np.int32) for marks in result.errors())
     pairs, classes = (missed.T @ wrong).tocoo(), np.array(result.truth.classes, object)
     order = np.lexsort((pairs.col, pairs.row, -pairs.data))
     true, predicted = classes[pairs.row[order]], classes[pairs.col[order]]
     return pd.DataFrame({"true": true, "predicted": predicted, "documents": pairs.data[order]})
 
 
-def confused_rows(result: HeldOut, pairs: pd.DataFrame, threshold: str = "tuned") -> list[Integers]:
+def confused_rows(result: HeldOut, pairs: pd.DataFrame) -> list[Integers]:
     """For some rows of `confusion_table`, their documents, with the surest mistake first."""
     if not len(pairs):
         return []
-    missed, wrong = result.errors(threshold)
+    missed, wrong = result.errors()
     true, predicted = (result.truth.columns_of(pairs[key].tolist()) for key in pairs.columns[:2])
     marks, found = (missed[:, true] * wrong[:, predicted]).tocsc(), []
     for place, column in enumerate(predicted):
@@ -52,7 +56,7 @@ def pair_table(result: HeldOut) -> pd.DataFrame:
     for row in np.flatnonzero(is_judged):
         pair = [true[row], predicted[row]]
         separation[row], alike[row] = _likeness(result, pair, labels[:, pair], given[:, pair])
-    missed, wrong = (marks.sum(axis=0) for marks in result.errors("tuned"))
+    missed, wrong = (marks.sum(axis=0) for marks in result.errors())
     return table.assign(
         share=documents / sizes[true],
         reverse=reverse,
@@ -60,6 +64,21 @@ def pair_table(result: HeldOut) -> pd.DataFrame:
         separation=separation,
         alike=alike,
     )
+
+
+def quoted_pairs(result: HeldOut, documents: Documents, names: Mapping[str, str]) -> pd.DataFrame:
+    """confusions.csv: `pair_table`, with the surest mistakes of the first and the alike pairs."""
+    table = pair_table(result)
+    quoted = np.flatnonzero(table["alike"] | (table.index < _QUOTED_PAIRS))
+    examples = np.full((len(table), _EXAMPLES, 2), "", object)
+    for place, rows in zip(quoted, confused_rows(result, table.iloc[quoted]), strict=True):
+        for number, row in enumerate(rows[:_EXAMPLES]):
+            examples[place, number] = documents.ids[row], opening(documents.texts[row], _CHARACTERS)
+    for key in ("true", "predicted") if names else ():
+        table[f"{key}_name"] = [names.get(label, "") for label in table[key]]
+    for number, (ids, texts) in enumerate(examples.transpose(1, 2, 0), 1):
+        table[f"example_{number}_id"], table[f"example_{number}"] = ids, texts
+    return table
 
 
 def _likeness(

@@ -1,4 +1,4 @@
-"""The documents behind the rows of a table of held-out predictions."""
+"""The documents behind the rows of held-out predictions."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,10 +7,18 @@ from conceptbag.arrays.matrices import Matrix
 
 
 class Documents(NamedTuple):
-    ids: Sequence[str]
-    texts: Sequence[str]
+    ids: Sequence[str] = ()
+    texts: Sequence[str] = ()  # each with its title as the first line
+    labels: Sequence[Sequence[str]] = ()
+    separator: str = ";"  # between the labels in a cell of their file
 
 
 def labels_in(marks: Matrix, row: int, classes: Sequence[str]) -> list[str]:
     """The classes that one row of a sparse matrix marks."""
     return [classes[column] for column in marks.indices[marks.indptr[row] : marks.indptr[row + 1]]]
+
+
+def opening(text: str, characters: int) -> str:
+    """The start of a text, on one line."""
+    text = " ".join(text.split())
+    return text if len(text) <= characters else text[:characters].rstrip() + "…"

@@ -10,9 +10,7 @@ from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
 from conceptbag.io.recipes import note_content
 from conceptbag.io.spreadsheets import write_csv
 
-MOST_SUSPECTS = 10_000  # in a study's file
-
-_NO_LABEL = "[]"  # as corrections say it, since an empty cell is one that nobody filled in
+NO_LABEL = "[]"  # as corrections say it, since an empty cell is one that nobody filled in
 
 
 @dataclass(frozen=True)
@@ -28,7 +26,7 @@ class LabelCells:
         return cls(separator or cls.separator, names)
 
     def joined(self, labels: Sequence[str]) -> str:
-        return self.separator.join(labels) or _NO_LABEL
+        return self.separator.join(labels) or NO_LABEL
 
     def columns(self, key: str, labels: Iterable[Sequence[str]]) -> dict[str, list[str]]:
         """The column `key`, and with a vocabulary one of the names."""

@@ -9,19 +9,36 @@ import pandas as pd
 from conceptbag.arrays.matrices import Booleans, Floats, Matrix
 from conceptbag.arrays.shortlists import keeping, row_numbers
 from conceptbag.evaluate.errors.documents import Documents, labels_in
+from conceptbag.evaluate.errors.sheets import LabelCells
 from conceptbag.evaluate.held_out import HeldOut
+from conceptbag.learn.measures import Confusion
 from conceptbag.models.origin import text_hashes
 
-LEAST_HITS = 5  # to know how the model usually does with a class
+_LEAST_HITS = 5  # to know how the model usually does with a class
+_LEAST_RECALL = 0.5
 _RELIABLE = 0.8  # the precision of a class's surest answers, for a wrong one to blame the label
 
 
+def suspect_sheet(
+    result: HeldOut, documents: Documents, calibrated: bool, cells: LabelCells
+) -> pd.DataFrame:
+    """suspect_labels.csv. Its empty column `labels` makes it a file of corrections."""
+    is_found = None
+    if result.truth.labels.sum(axis=1).max() > 1:
+        # Most labels of a long tail are missed, which says nothing against any one of them.
+        counts = Confusion.of(result.truth.labels, result.tuned_decisions)
+        is_found = (counts.recall >= _LEAST_RECALL) & (counts.tp >= _LEAST_HITS)
+    table = suspect_table(result, documents, calibrated, is_found)
+    table.insert(table.columns.get_loc("text") + 1, "labels", "")
+    return table.assign(
+        **cells.columns("given", table["given"]),
+        **cells.columns("suggested", table["suggested"]),
+        score=[float(f"{score:.4g}") for score in table["score"]],
+    )
+
+
 def suspect_table(
-    result: HeldOut,
-    documents: Documents,
-    is_known: Booleans,
-    calibrated: bool,
-    is_found: Booleans | None = None,
+    result: HeldOut, documents: Documents, calibrated: bool, is_found: Booleans | None = None
 ) -> pd.DataFrame:
     """A row for each document whose labels are not the model's, with the most doubted first.
 
@@ -29,12 +46,11 @@ def suspect_table(
     label that it has, or the opposite of the score of one that it lacks. That finds far more wrong
     labels than the margin to the best class does. `given` and `suggested` hold lists.
 
-    `is_known` marks the classes that the model has learnt; it cannot doubt any other.
-    `is_found` narrows that to the classes whose being missed says something.
+    The model can doubt only a class that it had examples of, and that `is_found` marks, if given.
     `calibrated` says that the scores are probabilities, and not margins or log odds.
     """
-    truth, classes = result.truth.labels, result.truth.classes
-    decisions, (missed, wrong) = result.tuned_decisions, result.errors("tuned")
+    truth, classes, is_known = result.truth.labels, result.truth.classes, result.truth.examples > 0
+    decisions, (missed, wrong) = result.tuned_decisions, result.errors()
     labels, known = truth.sum(axis=1), truth @ is_known.astype(np.int32)
     can_doubt = is_known if is_found is None else is_known & is_found
     missed, is_strong = keeping(missed, can_doubt[missed.indices]), _are_strong(result, wrong)
@@ -77,7 +93,7 @@ def _are_strong(result: HeldOut, wrong: Matrix) -> Booleans:
         keeping(marks, result.scores_at(marks) >= usual[marks.indices]) for marks in (hits, wrong)
     )
     right, errors = sure_hits.sum(axis=0), sure_errors.sum(axis=0)
-    is_reliable = (counts >= LEAST_HITS) & (right >= _RELIABLE * (right + errors))
+    is_reliable = (counts >= _LEAST_HITS) & (right >= _RELIABLE * (right + errors))
     return sure_errors @ is_reliable.astype(np.int32) > 0
 
 
@@ -85,6 +101,17 @@ def _row_minima(entries: Matrix, values: Floats) -> Floats:
     least = np.full(entries.shape[0], np.inf)
     np.minimum.at(least, row_numbers(entries), values)
     return least
+
+
+def conflict_sheet(documents: Documents, cells: LabelCells) -> pd.DataFrame:
+    """conflicting_labels.csv, which is a file of corrections too."""
+    ids, texts, labels, _ = documents
+    rows = [
+        (number, ids[row], cells.joined(labels[row]), texts[row].strip(), "")
+        for number, copies in enumerate(conflicting_rows(texts, labels), 1)
+        for row in copies
+    ]
+    return pd.DataFrame(rows, columns=["group", "id", "given", "text", "labels"])
 
 
 def conflicting_rows(texts: Sequence[str], labels: Sequence[Sequence[str]]) -> list[list[int]]:

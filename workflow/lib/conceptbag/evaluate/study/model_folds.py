@@ -1,7 +1,7 @@
 """The model that a study saves, or else its best candidate, gathered from its folds."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,8 +15,7 @@ from conceptbag.arrays.shortlists import row_numbers, with_values
 from conceptbag.evaluate.advice.coverage import Trial, coverage_table, own_classes_first
 from conceptbag.evaluate.advice.next_steps import NextSteps, Overview
 from conceptbag.evaluate.errors.documents import Documents
-from conceptbag.evaluate.errors.review import Review
-from conceptbag.evaluate.errors.sheets import MOST_SUSPECTS, LabelCells
+from conceptbag.evaluate.evaluation import Evaluation
 from conceptbag.evaluate.held_out import HeldOut, Truth, placed
 from conceptbag.evaluate.pooling import pooled
 from conceptbag.evaluate.study.results import Results
@@ -25,51 +24,60 @@ from conceptbag.learn.rules.decisions import DecisionRule
 from conceptbag.learn.rules.held_out_scores import HeldOutScores
 from conceptbag.models.precision.cuts import MarkedAnswers
 
+_MOST_SUSPECTS = 10_000
+
 
 class _Fold(NamedTuple):
-    result: HeldOut  # with probabilities, if it is the automatic model's
+    result: HeldOut
     columns: Integers  # of the model's classes among the result's
     training: Integers  # the places in the study's folds of the documents of `held_out`
-    held_out: HeldOutScores
+    held_out: HeldOutScores  # from the inner folds
     rule: DecisionRule
-    familiar: Booleans | None
+    familiar: Booleans | None  # for each document of `held_out`
     test_familiar: Booleans | None
 
 
-def study_next_steps(results: Results) -> NextSteps:
-    """The model's confusions, suspect labels and coverage, from the first repeat."""
-    results = results.first_repeat
-    folds, calibrated = results.folds, bool(results.study.auto)
-    parts, places = [pooled([fold.result], "tuned") for fold in _folds(results)], results.tested
-    first = next(_folds(results))
-    if is_untested := (folds.fold_of[first.training] < 0).all():
-        parts, places = [*parts, _on_training(first)], np.append(places, first.training)
+def evaluate_study(results: Results, untested: Sequence[int] = ()) -> Evaluation:
+    """The model on the first repeat. `untested` are the places of the documents to list next."""
+    results, folds = results.first_repeat, results.folds
+    places = np.append(results.tested, untested).astype(int)
     places = np.append(places, np.setdiff1d(np.arange(len(folds.ids)), places))
     texts = results.texts(folds.rows.tolist())
     documents = Documents(
-        [folds.ids[at] for at in places], [texts[folds.rows[at]] for at in places]
+        ids=[folds.ids[at] for at in places],
+        texts=[texts[row] for row in folds.rows[places]],
+        labels=[folds.labels[at] for at in places],
+        separator=results.separator,
     )
-    scored = pooled(parts, "tuned")
-    unlearnt = {
-        truth.classes[column]
-        for truth in (result.truth for result in parts)
-        for column in np.flatnonzero(truth.is_scored & (truth.examples <= 0))
-    }
-    on_test = scored.take(np.arange(len(results.tested)))
-    if calibrated and not is_untested:
-        scored = replace(scored, scores=mean_probabilities(results, scored.truth)[places])
-    review = Review(
-        on_test,
-        scored,
-        documents,
-        [folds.labels[at] for at in places],
-        np.array([name not in unlearnt for name in scored.truth.classes]),
-        calibrated,
-        LabelCells(results.separator, results.names),
+    return Evaluation(
+        [pooled(_predictions(results))],
+        results.drawing.groups,
+        results.study.seed,
+        names=results.names,
+        documents=documents,
+        calibrated=bool(results.study.auto),
     )
-    overview = review.overview(results.model, calibrated, folds.leading_measure)
-    tables = (review.confusions, review.suspects(MOST_SUSPECTS), review.conflicts)
-    return NextSteps(overview, *tables, coverage_table(_trials(results)))
+
+
+def study_next_steps(results: Results) -> NextSteps:
+    """The model's confusions, suspect labels and coverage."""
+    results = results.first_repeat
+    first = next(_folds(results))
+    # If no fold tests the training documents, the inner folds' scores judge their labels.
+    is_split_once = (results.folds.fold_of[first.training] < 0).all()
+    evaluation = evaluate_study(results, first.training.tolist() if is_split_once else ())
+    judged = evaluation.results[0]
+    if is_split_once:
+        judged = pooled([judged, _on_training(first)])
+    elif evaluation.calibrated:
+        judged = replace(judged, scores=mean_probabilities(results, judged.truth)[results.tested])
+    steps = NextSteps.of(evaluation, coverage_table(_trials(results)), judged)
+    overview = steps.overview._replace(
+        candidate=results.model,
+        is_saved=bool(results.study.auto),
+        leading_measure=results.folds.leading_measure,
+    )
+    return replace(steps, overview=overview, suspects=steps.suspects[:_MOST_SUSPECTS])
 
 
 def read_next_steps(results: Results) -> NextSteps:
@@ -93,18 +101,24 @@ def read_next_steps(results: Results) -> NextSteps:
     )
 
 
+def _predictions(results: Results) -> Iterator[HeldOut]:
+    """Each fold's, with the model's own decisions. The automatic model's are probabilities."""
+    for result in results.held_out(results.model):
+        if results.study.auto:
+            odds = result.scores
+            chances = with_values(odds, expit(odds.data)) if is_sparse(odds) else expit(odds)
+            yield replace(result, scores=chances)
+        else:
+            yield replace(result, tuned_decisions=result.decisions(results.model.threshold))
+
+
 def _folds(results: Results) -> Iterator[_Fold]:
     model, reader = results.model, results.reader
     keys = ["classes", "thresholds", "deciding", "test_familiar"]
     records = results.fitted(model.representation, model.learner, keys)
-    for result, stored in zip(results.held_out(model), records, strict=True):
+    for result, stored in zip(_predictions(results), records, strict=True):
         deciding = stored["deciding"]
-        if results.study.auto:
-            rule = DecisionRule(**deciding["rule"])
-            result = replace(result, scores=_probabilities(result.scores))
-        else:
-            rule = DecisionRule.named(model.threshold, stored["thresholds"])
-            result = replace(result, tuned_decisions=result.decisions(model.threshold))
+        rule = DecisionRule.named(model.threshold, stored["thresholds"])
         inner = HeldOutScores(**deciding["held_out"])
         yield _Fold(
             result=result,
@@ -113,7 +127,7 @@ def _folds(results: Results) -> Iterator[_Fold]:
             ),
             training=reader.training[result.fold][inner.rows],
             held_out=inner,
-            rule=rule,
+            rule=DecisionRule(**deciding["rule"]) if results.study.auto else rule,
             familiar=deciding.get("familiar"),
             test_familiar=stored["test_familiar"],
         )
@@ -150,17 +164,13 @@ def mean_probabilities(results: Results, truth: Truth) -> Matrix:
         columns = truth.columns_of(fold.result.truth.classes)
         tested = results.reader.tested[fold.result.fold]
         for rows, own, scores in (
-            (tested, columns, pooled([fold.result], "tuned").scores),
+            (tested, columns, pooled([fold.result]).scores),
             (fold.training, columns[fold.columns], fold.held_out.scores),
         ):
             cells = (rows[row_numbers(scores)], own[scores.indices])
             sums += csr_array((scores.data, cells), shape)
             counts[rows] += 1
     return with_values(sums, sums.data / counts[row_numbers(sums)])
-
-
-def _probabilities(log_odds: Matrix) -> Matrix:
-    return with_values(log_odds, expit(log_odds.data)) if is_sparse(log_odds) else expit(log_odds)
 
 
 def _on_training(fold: _Fold) -> HeldOut:

@@ -1,96 +1,80 @@
 """The comparisons that a study names beforehand, overall and for each class."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 
-from conceptbag.arrays.matrices import batches
+from conceptbag.arrays.matrices import Matrix, batches
+from conceptbag.evaluate.errors.sheets import with_names
 from conceptbag.evaluate.stats.bootstrap import RESAMPLES, examples_by_class
-from conceptbag.evaluate.stats.gains import Gain, control_family
+from conceptbag.evaluate.stats.gains import control_family
 from conceptbag.evaluate.stats.sampling import Sampled, class_f1, document_ratios, f1_averages
-from conceptbag.evaluate.study.results import Candidate, Results
-
-COLUMNS = [
-    "first",
-    "second",
-    "class",
-    "documents",
-    "measure",
-    "first_value",
-    "second_value",
-    "difference",
-    "low",
-    "high",
-    "p",
-    "p_corrected",
-    "verdict",
-]
+from conceptbag.evaluate.study.results import Candidate, Results, Row
 
 _OF_MANY_CLASSES = ("micro_f1_all_classes", "ndcg_at_5")
 _MOST_AT_ONCE = 20  # pairs, whose candidates' decisions are held together
 
 _Pair = tuple[Candidate, Candidate]
-_Row = tuple[list[Any], Gain]  # the cells before the difference, and the difference
 
 
 def comparison_table(results: Results) -> pd.DataFrame:
-    """The overall rows come first, with no class. They are one family, and the classes' another."""
+    """The overall rows come first, with no class. Holm corrects them apart from the classes'."""
     pairs = [(Candidate(*first), Candidate(*second)) for first, second in results.study.pairs]
-    overall: list[_Row] = []
-    by_class: list[_Row] = []
+    overall: list[Row] = []
+    by_class: list[Row] = []
     size = min(_MOST_AT_ONCE, next(batches(len(pairs), 8 * results.truth.nnz + RESAMPLES)).stop)
     for start in range(0, len(pairs), size):
-        some = _Pairs(results, pairs[start : start + size])
-        overall += some.overall()
-        by_class += some.by_class()
-    rows = [
-        [*cells, gain.value, gain.low, gain.high, gain.p, corrected.p, str(corrected.verdict)]
-        for family in (overall, by_class)
-        for (cells, gain), corrected in zip(
-            family, control_family([gain for _, gain in family]), strict=True
+        some = pairs[start : start + size]
+        candidates = list(dict.fromkeys(chain(*some)))
+        systems = dict(zip(candidates, results.decisions(candidates), strict=True))
+        overall += _overall(results, some, systems)
+        by_class += _by_class(results, some, systems)
+    return with_names(pd.DataFrame([*_corrected(overall), *_corrected(by_class)]), results.names)
+
+
+def _overall(
+    results: Results, pairs: Sequence[_Pair], systems: Mapping[Candidate, Matrix]
+) -> Iterator[Row]:
+    if results.folds.has_many_classes:
+        ratios = (
+            document_ratios(results.held_out(c), c.threshold, results.drawing) for c in systems
         )
-    ]
-    table = pd.DataFrame(rows, columns=COLUMNS)
-    if results.names:
-        table.insert(3, "name", [results.names.get(label, "") for label in table["class"]])
-    return table
+        figures = [{name: own[name] for name in _OF_MANY_CLASSES} for own in ratios]
+    else:
+        figures = f1_averages(results.truth, list(systems.values()), results.drawing)
+    documents = len(np.unique(results.tested))
+    for pair in pairs:
+        for name in figures[0]:
+            sampled = {each: own[name] for each, own in zip(systems, figures, strict=True)}
+            yield _row(pair, {"class": "", "documents": documents, "measure": name}, sampled)
 
 
-class _Pairs:
-    def __init__(self, results: Results, pairs: Sequence[_Pair]) -> None:
-        self._results, self._pairs = results, pairs
-        self._candidates = list(dict.fromkeys(each for pair in pairs for each in pair))
-        self._systems = results.decisions(self._candidates)
+def _by_class(
+    results: Results, pairs: Sequence[_Pair], systems: Mapping[Candidate, Matrix]
+) -> list[Row]:
+    """Pair after pair, with the largest class first."""
+    sizes = examples_by_class(results.truth, results.tested).tolist()
+    classes = class_f1(results.truth, list(systems.values()), results.drawing)
+    rows: dict[_Pair, list[Row]] = {pair: [] for pair in pairs}
+    for name, size, figures in zip(results.classes, sizes, classes, strict=True):
+        sampled = dict(zip(systems, figures, strict=True))
+        for pair, own in rows.items():
+            own.append(_row(pair, {"class": name, "documents": size, "measure": "f1"}, sampled))
+    return [row for own in rows.values() for row in sorted(own, key=lambda row: -row["documents"])]
 
-    def _of(self, pair: _Pair, figures: Sequence[Any]) -> list[Any]:
-        return [figures[self._candidates.index(each)] for each in pair]
 
-    def _row(self, pair: _Pair, about: list[Any], first: Sampled, second: Sampled) -> _Row:
-        return [*map("/".join, pair), *about, first.value, second.value], first.over(second)
+def _row(pair: _Pair, about: Row, sampled: Mapping[Candidate, Sampled]) -> Row:
+    first, second = (sampled[each] for each in pair)
+    names = {"first": "/".join(pair[0]), "second": "/".join(pair[1])}
+    values = {"first_value": first.value, "second_value": second.value}
+    return names | about | values | {"gain": first.over(second)}
 
-    def overall(self) -> Iterator[_Row]:
-        results, documents = self._results, len(np.unique(self._results.tested))
-        if results.folds.has_many_classes:
-            whole = (
-                document_ratios(results.held_out(each), each.threshold, results.drawing)
-                for each in self._candidates
-            )
-            figures = [{name: own[name] for name in _OF_MANY_CLASSES} for own in whole]
-        else:
-            figures = f1_averages(results.truth, self._systems, results.drawing)
-        for pair in self._pairs:
-            first, second = self._of(pair, figures)
-            for name in first:
-                yield self._row(pair, ["", documents, name], first[name], second[name])
 
-    def by_class(self) -> list[_Row]:
-        results = self._results
-        sizes = examples_by_class(results.truth, results.tested).tolist()
-        classes = class_f1(results.truth, self._systems, results.drawing)
-        rows: dict[_Pair, list[_Row]] = {pair: [] for pair in self._pairs}
-        for name, size, figures in zip(results.classes, sizes, classes, strict=True):
-            for pair, own in rows.items():
-                own.append(self._row(pair, [name, size, "f1"], *self._of(pair, figures)))
-        return [row for own in rows.values() for row in sorted(own, key=lambda row: -row[0][3])]
+def _corrected(rows: list[Row]) -> Iterator[Row]:
+    """With columns in place of each row's `gain`."""
+    gains = [row.pop("gain") for row in rows]
+    for row, gain, corrected in zip(rows, gains, control_family(gains), strict=True):
+        row |= {"difference": gain.value, "low": gain.low, "high": gain.high, "p": gain.p}
+        yield row | {"p_corrected": corrected.p, "verdict": str(corrected.verdict)}

@@ -17,16 +17,13 @@ from conceptbag.arrays.matrices import Integers, Matrix
 from conceptbag.arrays.shortlists import keeping
 from conceptbag.artifacts import Record, load_record
 from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
-from conceptbag.evaluate.errors.failed_classes import FailedClass, failed_classes
 from conceptbag.evaluate.held_out import HeldOut, HeldOutReader
-from conceptbag.evaluate.pooling import pooled
 from conceptbag.evaluate.stats.bootstrap import Drawing
 from conceptbag.evaluate.stats.gains import Verdict
 from conceptbag.evaluate.study.described import best_candidate, saved_threshold
 from conceptbag.evaluate.study.scoring import CANDIDATE
 from conceptbag.io import layout
 from conceptbag.io.spreadsheets import as_written
-from conceptbag.learn.measures import Confusion
 from conceptbag.settings.representation import Representation
 from conceptbag.settings.study import AUTO, Study
 from conceptbag.settings.validation import validate
@@ -88,15 +85,12 @@ class Results:
             table[name] = table[name].fillna("").map(as_written)
         return table
 
-    @property
-    def warnings(self) -> list[str]:
-        return self.table(layout.WARNINGS)["message"].tolist()
-
     @cached_property
-    def comparisons(self) -> tuple[list[Row], dict[tuple[str, str], list[Row]]]:
+    def named_pairs(self) -> tuple[list[Row], dict[tuple[str, str], list[Row]]]:
         """The overall rows of the pairs that the study names, and each pair's classes."""
         overall, by_pair = [], defaultdict(list)
-        for row in self.table(layout.COMPARISONS).to_dict("records"):
+        rows = self.table(layout.COMPARISONS).to_dict("records") if self.study.compare else []
+        for row in rows:
             row["verdict"] = Verdict(row["verdict"])
             if row["measure"] == "f1":
                 by_pair[row["first"], row["second"]].append(row)
@@ -233,19 +227,11 @@ class Results:
         listed, beta = list(map(str, self.study.thresholds)), self.study.evaluation.beta
         return Candidate(AUTO, AUTO, saved_threshold(listed, self.folds, beta))
 
-    @cached_property
-    def model_result(self) -> HeldOut:
-        """With a row for each of `tested`."""
-        return pooled(self.held_out(self.model), self.model.threshold)
-
-    def failed_classes(self, *candidates: Candidate) -> list[FailedClass]:
-        """Of a candidate, and perhaps against a second, by the counts of the first repeat."""
-        classes, counts = list(self.folds.statuses), []
-        for each in candidates:
-            folds = self.first_repeat.held_out(each)
-            own = (Confusion.of(f.truth.labels, f.decisions(each.threshold)) for f in folds)
-            counts.append(Confusion(*np.sum([np.array(c)[:, : len(classes)] for c in own], axis=0)))
-        return failed_classes(classes, *counts)
+    @property
+    def has_log_odds(self) -> bool:
+        """Whether the `model` is a label tree, whose scores can be shown as probabilities."""
+        kinds = {learner.name: learner.kind for learner in self.study.learners}
+        return kinds.get(self.model.learner) == "label-tree"
 
     def texts(self, rows: Collection[int]) -> dict[int, str]:
         """Of some rows of the tokens table. The corpus goes by in batches, as it can be huge."""
@@ -287,11 +273,6 @@ class Results:
             (given,) = self.decisions([candidate])
             parts.append(keeping(given, np.isin(given.indices, columns)))
         return sum(parts[1:], parts[0])
-
-    def best_by_class(self, scores: pd.DataFrame) -> list[dict[str, Any]]:
-        """Each scored class's best row among some of `class_scores`."""
-        best = scores.drop_duplicates("class").set_index("class")
-        return best.loc[self.classes].to_dict("records")
 
     def best_representation(self, *kinds: str) -> Representation | None:
         ranked = map(self.representations.get, self.summary["representation"])

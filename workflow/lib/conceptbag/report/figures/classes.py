@@ -11,10 +11,11 @@ from matplotlib.figure import Figure
 
 from conceptbag.evaluate.errors.tree_mistakes import TreeMistakes
 from conceptbag.evaluate.stats.gains import Verdict
-from conceptbag.evaluate.study.class_reports import ClassReport
+from conceptbag.evaluate.study.results import Results
 from conceptbag.report.figures.canvas import COLOURS, GREY, Chart, add_legend, panels
 from conceptbag.report.figures.fonts import class_label
 from conceptbag.report.figures.scales import spread_x
+from conceptbag.splitting.folds import SCORED
 
 # It darkens steadily, so it reads without colour vision, and in grey print.
 HEAT_COLOURS = "YlGnBu"
@@ -36,7 +37,7 @@ def heat_shades() -> list[str]:
     return [to_hex(colour) for colour in colormaps[HEAT_COLOURS](np.linspace(0, 1, _SHADES))]
 
 
-def heat_map_chart(heat: pd.DataFrame, classes: list[ClassReport]) -> Iterator[Chart]:
+def heat_map_chart(results: Results, heat: pd.DataFrame) -> Iterator[Chart]:
     """Laid out by hand, since measuring hundreds of labels would take seconds."""
     rows, columns = heat.shape
     width, height = max(2.5, columns * _CELL_INCHES), max(0.8, rows * _CELL_INCHES)
@@ -50,21 +51,20 @@ def heat_map_chart(heat: pd.DataFrame, classes: list[ClassReport]) -> Iterator[C
     figure.colorbar(image, figure.add_axes(tuple(bar / inches)), label="F1")
     panel.set_axis_off()
     beside, above = panel.get_yaxis_transform(), panel.get_xaxis_transform()
-    for row, report in enumerate(classes[:rows]):
-        label = (
-            f"{class_label(report.number, report.known_as or report.name)} ({report.documents:,})"
-        )
+    for row, name in enumerate(heat.index):
+        size, status = results.class_sizes[name], results.folds.statuses[name]
+        label = f"{class_label(row + 1, results.names.get(name) or name)} ({size:,})"
         panel.text(-0.05 / width, row, label, transform=beside, ha="right", va="center", size=7.5)
-        if report.best is None:
-            panel.text(0.01, row, report.status, transform=beside, va="center", size=7, color=GREY)
+        if status != SCORED:
+            panel.text(0.01, row, status, transform=beside, va="center", size=7, color=GREY)
     for column, name in enumerate(heat.columns):
         place = (column, 1 + 0.05 / height)
         panel.text(*place, name, transform=above, rotation=90, ha="center", va="bottom", size=7.5)
     yield Chart("heat-map", "F1 of each class with each representation", "", figure)
 
 
-def gain_against_size(classes: list[ClassReport]) -> Iterator[Chart]:
-    gains = [(c.documents, c.comparison.gain) for c in classes if c.comparison]
+def gain_against_size(over_words: list[Any]) -> Iterator[Chart]:
+    gains = [(row.documents, row.gain) for row in over_words]
     shown = f" These are the {_MOST_MARKS:,} largest classes." if len(gains) > _MOST_MARKS else ""
     gains = gains[:_MOST_MARKS]
     if not gains:

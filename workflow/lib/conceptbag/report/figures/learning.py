@@ -10,8 +10,8 @@ from conceptbag.report.figures.canvas import COLOURS, Chart, panels
 _WIDTH = 4.4  # inches, so that a phone shows it whole
 
 
-def learning_curve(steps: NextSteps | None) -> Iterator[Chart]:
-    if steps is None or steps.curve is None or len(steps.curve) < 2:
+def learning_curve(steps: NextSteps) -> Iterator[Chart]:
+    if steps.curve is None or len(steps.curve) < 2:
         return
     curve, measure = steps.curve, steps.overview.leading_measure
     figure, (panel,) = panels(2.9, width=_WIDTH)

@@ -14,7 +14,7 @@ from conceptbag.report.names import THRESHOLDS, describe_learner, describe_sourc
 from conceptbag.report.paper import citations as works
 from conceptbag.report.paper.citations import CitingText, Piece
 from conceptbag.report.provenance import corpus_record, versions
-from conceptbag.report.wording import counted
+from conceptbag.report.words.wording import counted
 from conceptbag.settings.learner import Learner
 from conceptbag.settings.representation import Representation
 from conceptbag.text.tokens import read_description

@@ -9,7 +9,7 @@ from conceptbag.evaluate.study.results import Results
 from conceptbag.evaluate.study.scoring import CANDIDATE
 from conceptbag.io import layout
 from conceptbag.report.paper.markup import Table
-from conceptbag.report.wording import MEASURE_TITLES, figure, p_value, signed
+from conceptbag.report.words.wording import MEASURE_TITLES, figure, p_value, signed
 
 _MOST_ROWS, _MOST_FAMILIES, _MOST_PAIRS = 40, 6, 10
 _NAME_CHARACTERS = 60
@@ -86,7 +86,7 @@ def _test_cells(row: Any) -> list[str]:
 
 
 def _comparisons(results: Results) -> Iterator[Table]:
-    (overall, by_pair), study = results.comparisons, results.folder.name
+    (overall, by_pair), study = results.named_pairs, results.folder.name
     rows = [
         [
             f"{row['first']} against {row['second']}",

@@ -1,0 +1,1 @@
+"""Sentences and numbers, for the terminal and the page alike."""

@@ -1,0 +1,103 @@
+"""What a saved model is and how good it should be, for `train` and `inspect`."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from conceptbag.evaluate.errors.documents import Documents
+from conceptbag.evaluate.errors.suspects import conflicting_rows
+from conceptbag.evaluate.evaluation import LEAST_TO_BE_WEAK
+from conceptbag.evaluate.saved.estimate import held_out_estimate, held_out_texts, is_flattered
+from conceptbag.models.model import Model
+from conceptbag.report.words.result import LEAST_TEXTS, result_lines, weakest_lines
+from conceptbag.report.words.wording import counted, printable, some
+
+_KINDS = {
+    "auto": "the automatic model, which stacks its members",
+    "ranker": "the automatic model, which shortlists and ranks",
+    "candidate": "a candidate exported from a study; its scores are not probabilities",
+}
+_LABELS_GIVEN = {
+    (True, True): "exactly one label",
+    (True, False): "one label or more",
+    (False, True): "one label or none",
+    (False, False): "any number of labels, or none",
+}
+_CONFLICTS, _CLASSES = 5, 30
+
+
+def estimate_lines(model: Model) -> Iterator[str]:
+    estimate = held_out_estimate(model)
+    if estimate is None:
+        yield "No estimate: it was saved without held-out scores. Train it again to get one."
+        return
+    texts = held_out_texts(model)
+    if texts < LEAST_TEXTS:  # the choices that were made on so few scores flatter them too much
+        yield (
+            f"No estimate: only {counted(texts, 'different labelled text')} could be "
+            f"held out in training, and it takes {LEAST_TEXTS}. Label more texts, drawn at "
+            "random, in the corpus's own file."
+        )
+        return
+    yield f"Estimate for new texts, from {len(estimate.groups):,} held out in training:"
+    yield from (f"  {line}" for line in result_lines(estimate))
+    if is_flattered(model):
+        yield "  An earlier release tuned it on these texts. Train it again for a fair estimate."
+    sizes = estimate.class_counts["documents"]
+    if small := int(sizes.between(1, LEAST_TO_BE_WEAK - 1).sum()):
+        yield (
+            f"  Classes with under {LEAST_TO_BE_WEAK} of those texts, too few to judge one by "
+            f"one: {small:,}."
+        )
+    yield from weakest_lines(estimate)
+
+
+def conflict_lines(documents: Documents) -> Iterator[str]:
+    conflicts, labels = conflicting_rows(documents.texts, documents.labels), documents.labels
+    if conflicts:
+        yield f"Texts that come more than once, with different labels: {len(conflicts):,}."
+    for rows in conflicts[:_CONFLICTS]:
+        ids_of: dict[str, list[str]] = {}
+        for row in rows:
+            ids_of.setdefault(some(labels[row], 3, ", ") or "none", []).append(documents.ids[row])
+        sides = [f"{own} (id {some(ids, 3, ', ')})" for own, ids in ids_of.items()]
+        shown = " against ".join(sides[:3]) + (" and others" if len(sides) > 3 else "")
+        yield f'  "{some([documents.texts[rows[0]]])}": {shown}'
+    if len(conflicts) > _CONFLICTS:
+        yield "  `conceptbag evaluate` on this file lists them all."
+
+
+def model_facts(model: Model) -> dict[str, str]:
+    """What a model is, under a heading each."""
+    origin, scorer, rule = model.origin, model.scorer, model.rule
+    facts = {
+        "Kind": _KINDS[model.record()["kind"]],
+        "Gives a text": _LABELS_GIVEN[rule.at_least_one, rule.at_most_one],
+        "Language": scorer.language,
+        "Encoder": _encoder(model),
+        "Classes": _classes(model),
+    }
+    if origin is None:
+        return facts | {"Trained on": "not recorded in format versions 1 to 3"}
+    source = f" of {printable(origin.source)}" if origin.source else ", given in Python"
+    facts["Trained on"] = counted(len(origin.text_hashes), "labelled document") + source
+    facts |= {"Data's SHA-256": origin.sha256} if origin.sha256 else {}
+    return facts | {"Trained by": f"conceptbag {origin.version}"}
+
+
+def _encoder(model: Model) -> str:
+    revision = (model.scorer.encoder_spec or {}).get("revision")
+    return (model.scorer.encoder or "none") + (f", revision {revision}" if revision else "")
+
+
+def _classes(model: Model) -> str:
+    names = model.names or list(map(str, model.classes))
+    if model.origin is None:
+        return f"{len(names):,}: {some(names, _CLASSES)}"
+    sizes = model.origin.class_sizes
+    largest = np.argsort(-sizes, kind="stable")[:_CLASSES]
+    shown = "; ".join(f"{some([names[column]])} ({sizes[column]:,})" for column in largest)
+    rest = f" and {len(names) - _CLASSES:,} more" if len(names) > _CLASSES else ""
+    unseen = int((sizes == 0).sum())
+    by_name = f", of which {unseen:,} from the vocabulary alone" if unseen else ""
+    return f"{len(names):,}{by_name}. With their training documents: {shown}{rest}"
