@@ -11,25 +11,32 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from benchmarks.shared import harness
+from conceptbag.arrays.matrices import Booleans
+from conceptbag.arrays.threads import worker_threads
+from conceptbag.auto.pool.selection import Unlabelled
 from conceptbag.auto.stacking.ensemble import FittedMember
-from conceptbag.auto.stacking.members import DEFAULT_MEMBERS, ENCODER, MEMBERS, TrainingData
-from conceptbag.auto.stacking.training import MemberScores, fit_ensemble
+from conceptbag.auto.stacking.member_scores import MemberScores
+from conceptbag.auto.stacking.members import DEFAULT_MEMBERS, ENCODER, MEMBERS, MemberData
+from conceptbag.auto.stacking.training import fit_ensemble
+from conceptbag.auto.training_set import TrainingSet
 from conceptbag.corpora.ties import NO_TIES
 from conceptbag.learn.measures import Confusion, best_cut
 from conceptbag.learn.rules.label_bounds import label_bounds
 from conceptbag.learn.rules.thresholds import tune_on_probabilities
 from conceptbag.models.fitting.holding_out import HoldingOut
+from conceptbag.text.tokenizer import Tokenizer
 
 SEARCHED = "default, with searched cuts"
 SECONDS: Counter[str] = Counter()
 
 
 def clocked(
-    name: str, fit: Callable[[TrainingData], FittedMember]
-) -> Callable[[TrainingData], FittedMember]:
-    def fit_and_count(data: TrainingData) -> FittedMember:
+    name: str, fit: Callable[[MemberData], FittedMember]
+) -> Callable[[MemberData], FittedMember]:
+    def fit_and_count(data: MemberData) -> FittedMember:
         started = time.process_time()
         fitted = fit(data)
         SECONDS[name] += round(1000 * (time.process_time() - started))
@@ -38,21 +45,32 @@ def clocked(
     return fit_and_count
 
 
+def member_scores(texts: list[str], labels: Booleans, members: list[str]) -> MemberScores:
+    with worker_threads(harness.CORES) as workers:
+        training = TrainingSet(
+            texts=texts,
+            labels=csr_array(labels),
+            exclusive=label_bounds(labels).gives_one,
+            weights=np.ones(len(texts)),
+            ties=HoldingOut.of(texts, labels, "english", NO_TIES).ties,
+            unlabelled=Unlabelled(),
+            tokenizer=Tokenizer.for_language("english"),
+            encoding=None,
+            workers=workers,
+            seed=0,
+        )
+        return fit_ensemble(training, [], members)[1]
+
+
 def cross_validated(held_out: MemberScores, members: list[str], searched: bool = False) -> str:
     """`searched` looks for each class's best cut, as the study's SVMs do."""
-    scores, labels = (
-        held_out.scores[[held_out.members.index(name) for name in members]],
-        held_out.labels,
-    )
-    thirds, decisions = (
-        np.random.default_rng(0).integers(3, size=len(labels)),
-        np.zeros_like(labels),
-    )
+    scores = held_out.scores[[held_out.members.index(name) for name in members]]
+    labels, own = held_out.labels, replace(held_out, members=members, scores=scores)
+    thirds = np.random.default_rng(0).integers(3, size=len(labels))
+    decisions = np.zeros_like(labels)
     for third in range(3):
         rest = thirds != third
-        part = MemberScores(
-            members, held_out.rows[rest], scores[:, rest], labels[rest], held_out.known[rest]
-        )
+        part = own.take(rest)
         stack = part.fit_stack(label_bounds(labels).gives_one)
         probabilities = stack.probabilities(part.scores)
         rule = tune_on_probabilities(label_bounds(labels), probabilities, part.labels)
@@ -83,8 +101,7 @@ def main() -> None:
     }
     for corpus in config["corpora"]:
         texts, labels = harness.labelled_part(arguments.folder, corpus, "train")
-        ties = HoldingOut.of(texts, labels, "english", NO_TIES).ties
-        held_out = fit_ensemble(texts, labels, members=names, threads=harness.CORES, ties=ties)[1]
+        held_out = member_scores(texts, labels, names)
         for title, members in sets.items():
             table[title][corpus] = cross_validated(held_out, members, title == SEARCHED)
     harness.show(list(table.values()))

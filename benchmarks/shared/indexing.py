@@ -54,9 +54,10 @@ class Labelled(NamedTuple):
         is_judged = np.random.default_rng(0).random(len(self.texts)) < share
         return self.where(~is_judged), self.where(is_judged)
 
-    def fit(self, **options: Any) -> Model:
+    def fit(self, language: str = "english", **options: Any) -> Model:
         classes = classes_of(self.labels)
-        return fit_auto(self.texts, sparse_labels(self.labels, classes), classes, **options)
+        labels = sparse_labels(self.labels, classes)
+        return fit_auto(self.texts, labels, classes, language=language, **options)
 
     def truth(self, classes: list[str]) -> Matrix:
         """With further columns for the labels that a model lacks."""

@@ -13,10 +13,15 @@ from sklearn.svm import LinearSVC
 
 from conceptbag import AutoClassifier, BagOfConcepts, WordClusters
 from conceptbag.arrays.labels import label_matrix
+from conceptbag.arrays.threads import worker_threads
+from conceptbag.auto.pool.selection import Unlabelled
 from conceptbag.auto.stacking.members import ENCODER, MEMBERS
 from conceptbag.auto.stacking.training import fit_ensemble
+from conceptbag.auto.training_set import TrainingSet
+from conceptbag.corpora.ties import NO_TIES
 from conceptbag.errors import ConceptbagError
 from conceptbag.learn.measures import Confusion
+from conceptbag.text.tokenizer import Tokenizer
 from invented import WORDS, class_words, make_corpus
 
 SIZES = {"a": 30, "b": 30, "c": 12}
@@ -76,7 +81,20 @@ def test_each_member_learns_alone_and_has_not_seen_its_held_out_documents(member
     texts, _ = single(0, {"a": 200})
     noise = np.eye(2, dtype=bool)[np.arange(200) % 2]
     marked = [f"{text} {WORDS[300 + row]}" for row, text in enumerate(texts)]
-    scores = fit_ensemble(marked, noise, members=[member])[1].scores[0]
+    with worker_threads(1) as workers:
+        training = TrainingSet(
+            texts=marked,
+            labels=csr_array(noise),
+            exclusive=True,
+            weights=np.ones(200),
+            ties=NO_TIES,
+            unlabelled=Unlabelled(),
+            tokenizer=Tokenizer.for_language("english"),
+            encoding=None,
+            workers=workers,
+            seed=0,
+        )
+        scores = fit_ensemble(training, [], [member])[1].scores[0]
     assert abs(np.mean(scores.argmax(axis=1) == noise.argmax(axis=1)) - 0.5) < 0.12
 
 

@@ -49,7 +49,8 @@ def test_where_texts_say_nothing_the_odds_follow_the_weights(ranks):
     labels = np.eye(2, dtype=bool)[np.arange(len(texts)) % 2]
     members = None if ranks else ["words"]
     weights = np.where(labels[:, 0], 1.6, 0.4)
-    model = fit_auto(texts, labels, [0, 1], ranks=ranks, members=members, weights=weights)
+    options = {"ranks": ranks, "members": members, "weights": weights}
+    model = fit_auto(texts, labels, [0, 1], language="english", **options)
     assert model.score_all(new)[:, 0].mean() == pytest.approx(0.8, abs=0.15 if ranks else 0.05)
 
 

@@ -141,7 +141,8 @@ def test_the_estimate_and_the_precision_hold_for_new_authors(key, ranks):
     labels = label_matrix(y[:, None].tolist(), ["a", "b"])
     options = {"ranks": True} if ranks else {"members": ["words"]}
     naive, honest = (
-        fit_auto(texts, labels, ["a", "b"], **options, **own) for own in ({}, {"ties": ties})
+        fit_auto(texts, labels, ["a", "b"], language="english", **options, **own)
+        for own in ({}, {"ties": ties})
     )
     scores = honest.score_all(new)
     in_use = np.mean(np.array(["a", "b"])[scores.argmax(axis=1)] == truth)

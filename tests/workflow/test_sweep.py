@@ -261,6 +261,7 @@ def test_coverage_is_what_a_folds_model_accepts_of_its_test_part(project):
             ["\n" + project.texts[row] for row in training],
             sparse_labels([project.labels[row] for row in training], classes),
             classes,
+            language="english",
         )
         decisions = decide(model, ["\n" + project.texts[row] for row in tested["row"]], 0.85)
         decided += zip(decisions, tested["labels"], strict=True)

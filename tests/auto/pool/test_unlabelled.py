@@ -8,9 +8,9 @@ from typer.testing import CliRunner
 from conceptbag import AutoClassifier
 from conceptbag.auto.pool import selection, teaching
 from conceptbag.auto.pool.selection import Unlabelled
-from conceptbag.auto.pool.trial import try_pool
 from conceptbag.auto.ranking import training as ranking
 from conceptbag.auto.stacking.class_names import readable_names
+from conceptbag.auto.stacking.with_pool import try_pool
 from conceptbag.cli.main import app
 from conceptbag.errors import ConceptbagError
 from conceptbag.models.fitting.auto import fit_auto
@@ -117,11 +117,12 @@ def test_one_example_a_class_is_enough():
 
 def test_the_ranking_model_learns_from_a_pool_too(alone, tmp_path, monkeypatch):
     labels, pool = np.eye(4, dtype=bool)[Y], Unlabelled(POOL)
-    save_model(tmp_path / "m", fit_auto(TEXTS, labels, list("abcd"), ranks=True, unlabelled=pool))
+    options = {"language": "english", "ranks": True, "unlabelled": pool}
+    save_model(tmp_path / "m", fit_auto(TEXTS, labels, list("abcd"), **options))
     model = load_model(tmp_path / "m")[0]
     assert np.mean(model.score_all(NEW).argmax(axis=1) == NEW_Y) > 0.9
     monkeypatch.setattr(ranking, "MOST_CLASSES", 3)
-    (note,) = fit_auto(TEXTS[:4], labels[:4], list("abcd"), ranks=True, unlabelled=pool).notes
+    (note,) = fit_auto(TEXTS[:4], labels[:4], list("abcd"), **options).notes
     assert "used none of 800, since over 3 classes" in note
 
 
@@ -147,11 +148,11 @@ def test_the_students_and_the_ridge_equal_their_peers():
     rng, y = np.random.default_rng(0), np.arange(60) % 3
     rows, labels = rng.random((60, 8)) + np.eye(8)[y], np.eye(3)[y]
     assert teaching.ridge(rows, labels).weights == pytest.approx(Ridge(4).fit(rows, labels).coef_.T)
-    features = teaching.Features(rows[:30], rows[30:])
+    features = teaching.BothSets(rows[:30], rows[30:])
     ours = teaching.discriminant(features, labels[:30], labels[30:]).weights
     peer = LinearDiscriminantAnalysis("lsqr", shrinkage=0.75).fit(rows, y)
     assert 4 * ours == pytest.approx(peer.coef_.T, rel=1e-3)
-    counts = teaching.Features(csr_array([[3.0, 1], [1, 0]]), csr_array([[0.0, 6]]))
+    counts = teaching.BothSets(csr_array([[3.0, 1], [1, 0]]), csr_array([[0.0, 6]]))
     found = teaching.naive_bayes(counts, np.eye(2), np.array([[0, 0.5]])).weights
     assert np.exp(found) == pytest.approx(np.array([[1, 0.5], [0.5, 1]]), abs=1e-5)
 

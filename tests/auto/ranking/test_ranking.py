@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 from conceptbag import AutoClassifier
 from conceptbag.arrays.labels import classes_of, label_matrix, sparse_labels
-from conceptbag.auto.ranking.inner_folds import inner_folds
+from conceptbag.auto.inner_folds import folds_for_ranking
 from conceptbag.auto.ranking.names import fit_names
 from conceptbag.auto.views import text_parts
 from conceptbag.cli.main import app
@@ -122,7 +122,7 @@ def test_a_parent_with_no_example_and_no_telling_name_is_given_for_its_child():
     labels = [[f"c{number}", f"p{number}"] for number in numbers]
     classes = classes_of(labels[:400])
     truth = sparse_labels(labels[:400], classes)
-    model = fit_auto(texts[:400], truth, classes, vocabulary=vocabulary)
+    model = fit_auto(texts[:400], truth, classes, language="english", vocabulary=vocabulary)
     given = model.rule(model.score_all(texts[400:])).toarray()
     assert (given == label_matrix(labels[400:], model.classes)).all(axis=1).mean() > 0.8
 
@@ -154,9 +154,9 @@ def test_a_label_is_read_as_words():
 
 def test_no_inner_fold_is_judged_by_members_that_saw_it_or_its_copies():
     groups = np.arange(len(LABELS)) // 2
-    folds = inner_folds(sparse_labels(LABELS, list(NAMES)), 0, Ties(groups))
-    assert sorted(np.concatenate([fold.held_out for fold in folds])) == list(range(len(LABELS)))
-    assert not any(np.isin(groups[fold.held_out], groups[fold.used]).any() for fold in folds)
+    folds = folds_for_ranking(sparse_labels(LABELS, list(NAMES)), Ties(groups), 0)
+    assert sum(held_out for _, held_out in folds).tolist() == [1] * len(LABELS)
+    assert not any(np.isin(groups[held_out], groups[used]).any() for used, held_out in folds)
 
 
 @pytest.mark.parametrize(

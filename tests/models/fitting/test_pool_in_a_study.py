@@ -41,5 +41,5 @@ def test_test_texts_are_in_the_pool_only_if_asked_for(tmp_path, monkeypatch, fit
     monkeypatch.setattr(in_study, "fit_auto", watched)
     documents = in_study.StudyTexts.load(files, tmp_path / "tokens.parquet")
     split = make_folds(tokens, given, 0).split("0", given, 0)
-    in_study.fit_auto_on_fold(documents, split, fit_on, members=["words"])
+    in_study.fit_auto_on_fold(documents, split, fit_on, language="english", members=["words"])
     assert pools == [[OWN[0], OTHER[0], *test_texts]]

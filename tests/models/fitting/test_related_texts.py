@@ -53,7 +53,9 @@ def test_labels_that_only_a_thread_tells_are_at_chance_unless_a_protocol_says_ot
     texts, labels, _ = make_threads(dict.fromkeys("ab", 40), signal=0)
 
     def estimate(**more):
-        model = fit_auto(texts, label_matrix(labels, "ab"), ["a", "b"], **options, **more)
+        model = fit_auto(
+            texts, label_matrix(labels, "ab"), ["a", "b"], language="english", **options, **more
+        )
         return held_out_estimate(model).measures[0]["accuracy"]
 
     assert estimate() < 0.5 + 3 * np.sqrt(0.25 / 80)

@@ -48,7 +48,7 @@ def one_label(sureness, is_right, truth=None, **options):
 
 def fit(texts, labels, **options):
     classes = classes_of(labels)
-    return fit_auto(texts, sparse_labels(labels, classes), classes, **options)
+    return fit_auto(texts, sparse_labels(labels, classes), classes, language="english", **options)
 
 
 @pytest.mark.parametrize("target", [0.8, 0.9, 0.95])
@@ -147,7 +147,7 @@ def test_few_texts_show_no_high_precision_however_often_they_are_repeated():
     assert 0.95**45 < 0.1 < 0.95**44
     assert accepted(np.linspace(0.9, 1, 45)) == 1
     assert accepted(np.linspace(0.9, 1, 44)) == 0
-    assert accepted(np.linspace(0.9, 1, 44).repeat(10)) == 0
+    assert accepted(np.linspace(0.9, 1, 44).repeat(10), groups=np.arange(44).repeat(10)) == 0
     assert accepted(np.linspace(0.9, 1, 440), groups=np.arange(440) % 44) == 0
 
 
@@ -227,7 +227,7 @@ def test_models_of_earlier_formats(kind):
         Decider(load_model(OLD_MODELS / "version-1" / kind)[0], 0.9)
     for version in (2, 3):
         model = load_model(OLD_MODELS / f"version-{version}" / kind)[0]
-        assert "earlier format" in Decider(model, 0.5).notes()[-1]
+        assert "train it again" in Decider(model, 0.5).notes()[-1]
         assert decide(model, [""], 0.5)[0].reason == "unfamiliar"
     for precision in (0, 1, 95, float("nan")):
         with pytest.raises(ConfigError, match="above 0 and below 1"):

@@ -45,7 +45,9 @@ def fit(secret, ranks):
     labels = csr_array(np.array(LABELS) == np.array(["a", "b", "c"]))
     pool = Unlabelled(with_secret(POOL, secret))
     texts = with_secret(TEXTS, secret)
-    return fit_auto(texts, labels, ["a", "b", "c"], ranks=ranks, unlabelled=pool)
+    return fit_auto(
+        texts, labels, ["a", "b", "c"], language="english", ranks=ranks, unlabelled=pool
+    )
 
 
 @pytest.fixture(scope="module", params=[False, True], ids=["stacked", "ranking"])

@@ -65,6 +65,16 @@ def test_models_of_every_format_version_still_give_their_scores(version, kind, t
         assert bool(model.origin and model.origin.passages) == (version >= 5)
 
 
+@pytest.mark.parametrize("version", [2, 3, 4])
+def test_held_out_scores_of_an_earlier_format_are_completed_on_loading(version):
+    model = load_model(FIXTURES / f"version-{version}/candidate")[0]
+    held_out, scores = model.held_out, model.held_out.scores.toarray()
+    is_same = (scores[:, None] == scores).all(axis=2)
+    assert ((held_out.groups[:, None] == held_out.groups) == is_same).all()
+    assert (held_out.decisions.toarray() == model.rule(scores)).all()
+    assert "Train it again for a fair estimate" in model.notes[-1]
+
+
 def test_a_version_1_model_keeps_the_stop_words_that_it_was_fitted_with():
     """It split "don't" before it looked at the list, and so kept "don"."""
     tokenizer = load_model(FIXTURES / "version-1/auto")[0].scorer.tokenizer

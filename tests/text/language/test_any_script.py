@@ -97,7 +97,7 @@ def test_a_trained_model_finds_and_shows_a_word_in_a_new_sentence(run, tmp_path,
 def test_the_ranking_form_finds_it_too_once_it_is_saved(tmp_path):
     (texts, labels), (new, truth) = sentences("korean", SEEN), sentences("korean", NEW)
     matrix = label_matrix([[label] for label in labels], CLASSES)
-    save_model(tmp_path / "model", fit_auto(texts, matrix, CLASSES, ranks=True))
+    save_model(tmp_path / "model", fit_auto(texts, matrix, CLASSES, language="english", ranks=True))
     scores = dense(load_model(tmp_path / "model")[0].score_all(new))
     assert [CLASSES[column] for column in scores.argmax(axis=1)] == truth
 

@@ -5,9 +5,9 @@ is stored under its path in the record; the rest is one JSON text, which refers 
 """
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields
-from typing import Any, Self
+from typing import Any, Self, get_args, get_origin
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 import numpy as np
@@ -86,14 +86,49 @@ def load_record(
 
 
 class Artifact:
-    """Lets a dataclass whose fields make a record be saved and loaded."""
+    """Lets a dataclass whose fields make a record be saved and loaded.
+
+    A field may also be typed as another artifact, an optional one, or a list or dict of them.
+    """
 
     def record(self: Any) -> Record:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        return {
+            field.name: _converted(getattr(self, field.name), field.type, lambda _, a: a.record())
+            for field in fields(self)
+        }
+
+    @classmethod
+    def from_record(cls: Any, record: Record) -> Any:
+        types = {field.name: field.type for field in fields(cls)}
+        parts = {
+            name: _converted(value, types[name], lambda kind, own: kind.from_record(own))
+            for name, value in record.items()
+        }
+        return cls(**parts)
 
     def save(self, path: PathLike) -> None:
         save_record(path, self.record())
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
-        return cls(**load_record(path))
+        return cls.from_record(load_record(path))
+
+    def __getstate__(self: Any) -> Record:
+        """A copy gets the fields alone, without what is cached beside them."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+
+def _converted(value: Any, kind: Any, convert: Callable[[Any, Any], Any]) -> Any:
+    """A field's value, with `convert(type, part)` in place of each artifact that its type names."""
+    inner = next(filter(_is_artifact, [kind, *get_args(kind)]), None)
+    if inner is None or value is None:
+        return value
+    if get_origin(kind) is list:
+        return [convert(inner, part) for part in value]
+    if get_origin(kind) is dict:
+        return {key: convert(inner, part) for key, part in value.items()}
+    return convert(inner, value)
+
+
+def _is_artifact(kind: Any) -> bool:
+    return isinstance(kind, type) and issubclass(kind, Artifact)

@@ -1,15 +1,16 @@
-"""How both forms of the automatic model read texts."""
+"""How both forms of the automatic model read new texts."""
 
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Any
 
+from conceptbag.auto.views import Parts, View, text_parts, typed_parts
 from conceptbag.represent.encoder import UsesEncoder
 from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.tokenizer import Tokenizer
 
 
 class ReadsTexts(UsesEncoder):
-    """Starts the tokenizer and any encoder on first use, and leaves them out of a copy."""
+    """For a fitted scorer: starts its tokenizer, and any encoder, on first use."""
 
     tokenizer: Tokenizer
 
@@ -21,5 +22,9 @@ class ReadsTexts(UsesEncoder):
     def _read_tokens(self) -> ChunkReader:
         return ChunkReader(self.tokenizer.tokens, self.tokenizer.mask)
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if not key.startswith("_")}
+    def _parts(self, texts: Sequence[str], views: Iterable[View]) -> Parts:
+        """The texts' parts, with the typed ones only if one of the views counts them."""
+        parts = text_parts(texts, self._read_tokens)
+        if any(view.is_typed for view in views):
+            parts |= typed_parts(texts, self.tokenizer)
+        return parts

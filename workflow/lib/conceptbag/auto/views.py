@@ -1,4 +1,4 @@
-"""Views: a part of a text, such as its title, with the hashes of the terms counted there."""
+"""Parts of a text, such as its title's stems, and views: the terms that are counted in one part."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ import regex
 from scipy.sparse import hstack
 
 from conceptbag.arrays.matrices import Floats, Integers, Matrix, stack_sparse_rows
-from conceptbag.artifacts import Artifact, Record
+from conceptbag.artifacts import Artifact
 from conceptbag.errors import InputError
 from conceptbag.represent.weighting import term_frequency
 from conceptbag.settings.representation import Terms
@@ -30,9 +30,9 @@ _WORD_OR_MARK = regex.compile(r"[\p{L}\p{M}\p{N}]+|\S")
 _TYPED_CHARACTERS = 2000
 _SHORT_TEXT = 400  # characters
 _MOST_SHORT_TEXTS = 250_000  # past this, their members take too much time and memory
-TYPED_PARTS = ("chunks", "marks")
+_TYPED_PARTS = ("chunks", "marks")
 
-Parts = dict[str, Sequences]
+Parts = dict[str, Sequences]  # by the part's name, each with a sequence for every text
 
 
 def text_parts(texts: Sequence[str], read_tokens: ChunkReader) -> Parts:
@@ -52,7 +52,10 @@ def text_parts(texts: Sequence[str], read_tokens: ChunkReader) -> Parts:
 
 
 def typed_parts(texts: Sequence[str], tokenizer: Tokenizer) -> Parts:
-    """With punctuation and emoji: cut at blanks, and cut into words and single marks."""
+    """The texts as typed, with their punctuation and emoji.
+
+    "chunks" are the runs between blanks, and "marks" are the words and the single signs.
+    """
     most = _TYPED_CHARACTERS
     cut = (masked_opening(text, most) if tokenizer.mask else text[:most] for text in texts)
     openings = [normal_form(tokenizer.respelt(text)) for text in cut]
@@ -66,6 +69,7 @@ def typed_parts(texts: Sequence[str], tokenizer: Tokenizer) -> Parts:
 
 
 def words_to_learn(texts: Sequence[str], read_tokens: ChunkReader) -> Parts:
+    """`text_parts` of training texts, which are refused if they have no words."""
     parts = text_parts(texts, read_tokens)
     if not len(parts["words"].ids):
         raise InputError("The texts have no words to learn from.")
@@ -73,6 +77,7 @@ def words_to_learn(texts: Sequence[str], read_tokens: ChunkReader) -> Parts:
 
 
 def some_parts(parts: Parts, rows: Integers) -> Parts:
+    """The parts of the texts in these rows."""
     return {name: part.take(rows).compacted() for name, part in parts.items()}
 
 
@@ -83,7 +88,7 @@ def are_short(texts: Sequence[str]) -> bool:
 
 @dataclass(frozen=True)
 class View(Artifact):
-    """The terms of one part of a text."""
+    """A vocabulary of hashed terms, and the part of a text in which they are counted."""
 
     part: str
     word_ngrams: int
@@ -100,9 +105,8 @@ class View(Artifact):
         """Keeps the terms that most documents have; n-grams need two documents."""
         documents, least = parts[part], least_documents if terms == Terms() else 2
         if least > 1 and len(documents) > _VOCABULARY_SAMPLE:
-            sample = np.random.default_rng(0).choice(
-                len(documents), _VOCABULARY_SAMPLE, replace=False
-            )
+            rng = np.random.default_rng(0)
+            sample = rng.choice(len(documents), _VOCABULARY_SAMPLE, replace=False)
             documents = documents.take(sample).compacted()
         hashes = hashes_in(documents, terms, least)
         frequencies = document_frequencies(TermIndex(hashes, terms).counts(documents))
@@ -113,6 +117,10 @@ class View(Artifact):
         kept = ranked[(frequencies >= least_each)[ranked]][:most_terms]
         return cls(part, terms.word_ngrams, terms.char_ngrams, hashes[kept])
 
+    @property
+    def is_typed(self) -> bool:
+        return self.part in _TYPED_PARTS
+
     @cached_property
     def _index(self) -> TermIndex:
         return TermIndex(self.hashes, Terms(self.word_ngrams, self.char_ngrams))
@@ -121,22 +129,19 @@ class View(Artifact):
         return self._index.counts(parts[self.part])
 
     def emphasis(self) -> Floats:
-        """For each term: a pair of words counts for less than a word."""
+        """A weight for each term, by which a pair of words counts for less than a word."""
         return np.where(has_several_words(self.hashes), _PAIR_EMPHASIS, 1)
-
-    def __getstate__(self) -> Record:
-        return self.record()
 
 
 def term_frequencies(views: Sequence[View], parts: Parts) -> Matrix:
-    """The views side by side."""
+    """Texts by the terms of all the views, side by side."""
     counts = [view.counts(parts) for view in views]
     return term_frequency(hstack(counts, format="csr") if len(counts) > 1 else counts[0])
 
 
 def known_terms(views: Sequence[View], rows: Matrix) -> Integers:
     """How many terms each row has. Typed ones do not count, since any text has some of them."""
-    counted = [view.part not in TYPED_PARTS for view in views]
+    counted = [not view.is_typed for view in views]
     if all(counted) or not any(counted):
         return np.diff(rows.indptr) * counted[0]
     is_counted = np.repeat(counted, [len(view.hashes) for view in views])
@@ -144,7 +149,7 @@ def known_terms(views: Sequence[View], rows: Matrix) -> Integers:
 
 
 def training_rows(views: Sequence[View], parts: Parts) -> Matrix:
-    """The same, a batch at a time to bound the memory in between, and with sorted columns."""
+    """`term_frequencies` with sorted columns, made a batch at a time to bound the memory."""
     read = {view.part: parts[view.part] for view in views}
     count = len(read[views[0].part])
 

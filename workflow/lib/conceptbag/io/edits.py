@@ -26,7 +26,7 @@ def checksum(file: Path) -> str:
 
 
 def note_file(file: Path) -> None:
-    """If neither note can be made, the file will count as a person's, which loses nothing."""
+    """Note a file as our own. If that fails, it will count as a person's, which loses nothing."""
     digest = checksum(file)
     with suppress(OSError, AttributeError):  # only Linux has the call
         os.setxattr(file, _ATTRIBUTE, digest.encode())
@@ -40,7 +40,7 @@ def note_file(file: Path) -> None:
 
 
 def holds_work(file: Path) -> bool:
-    """Whether there is a file with other content than `note_file` has seen."""
+    """Whether the file may hold a person's work: it has content that we have not noted."""
     if not (file.is_file() and file.stat().st_size):
         return False
     digest = checksum(file)
@@ -53,7 +53,7 @@ def holds_work(file: Path) -> bool:
 
 
 def free_name(file: Path, word: str) -> Path:
-    """Such as sheet.new.csv, or else sheet.new-2.csv."""
+    """A name beside the file that is not taken, such as sheet.new.csv or sheet.new-2.csv."""
     words = (f"{word}-{number}" if number > 1 else word for number in count(1))
     names = (file.with_stem(f"{file.stem}.{each}") for each in words)
     return next(name for name in names if not os.path.lexists(name))
@@ -73,10 +73,10 @@ def noted_in(folder: Path) -> dict[str, str]:
 
 
 def edited_files(folder: Path, is_own: Callable[[str], bool]) -> list[str]:
-    """Those with one of our names that are not as `note_folder` saw them."""
+    """The names of our own files in a folder that differ from what `note_folder` noted."""
     own, noted = [file for file in folder.iterdir() if is_own(file.name)], noted_in(folder)
     editable = [file for file in own if file.suffix in _EDITABLE]
-    if not noted and editable != own:  # an earlier release saved models with no checksums
+    if not noted and editable != own:  # a model with no checksums, as after `cp model/*`
         return []
     return sorted(
         file.name

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from conceptbag.arrays.matrices import Booleans, Integers, Matrix
-from conceptbag.artifacts import Artifact, Record
+from conceptbag.artifacts import Artifact
 from conceptbag.text.grouping.passages import Passages
 from conceptbag.text.masking import masked
 
@@ -28,7 +28,7 @@ class Origin(Artifact):
     source: str | None  # None if the texts were given in Python
     sha256: str | None
     version: str  # of conceptbag
-    passages: Passages | None = None  # blurred; None in a model of format version 4
+    passages: Passages | None  # blurred. A model without them has hashes of unmasked texts.
 
     @classmethod
     def of(
@@ -45,14 +45,6 @@ class Origin(Artifact):
             return np.isin(text_hashes(texts), self.text_hashes)
         is_same = np.isin(text_hashes(map(masked, texts)), self.text_hashes)
         return is_same | self.passages.has_near_copy_of(texts)
-
-    def record(self) -> Record:
-        return super().record() | {"passages": self.passages and self.passages.record()}
-
-    @classmethod
-    def from_record(cls, record: Record) -> Self:
-        parts: Record = {"passages": (own := record.get("passages")) and Passages(**own)}
-        return cls(**record | parts)
 
 
 def text_hashes(texts: Iterable[str]) -> NDArray[np.uint64]:

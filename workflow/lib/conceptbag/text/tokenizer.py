@@ -60,9 +60,6 @@ class Tokenizer(Artifact):
         tokens = chain.from_iterable(map(self.tokens, text.split()))
         return [token.term for token in tokens if token.term]
 
-    def __getstate__(self) -> dict[str, Any]:
-        return self.record()  # without the memos, which hold functions
-
     @cached_property
     def stem(self) -> Callable[[str], str]:
         stem = stemming.stemmer(self.stem_language, self.old_stems)

@@ -1,26 +1,33 @@
-"""From a user's unlabelled texts to a pool to learn from, and what to say of them."""
+"""From a user's unlabelled texts to a pool to learn from, and a note on what became of them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from conceptbag.arrays.matrices import Floats
+from conceptbag.arrays.matrices import Integers
 from conceptbag.auto.pool.members import PoolMembers
-from conceptbag.auto.pool.selection import Unlabelled, are_alike, are_enough, distinct, sample
+from conceptbag.auto.pool.selection import are_alike, are_enough, distinct, sample
 from conceptbag.auto.pool.space import PoolSpace
-from conceptbag.auto.pool.teaching import Features
-from conceptbag.auto.pool.trial import Trial
-from conceptbag.auto.stacking.class_names import Embed
+from conceptbag.auto.pool.teaching import BothSets
+from conceptbag.auto.training_set import TrainingSet
 from conceptbag.auto.views import Parts, some_parts, text_parts
-from conceptbag.text.chunks import ChunkReader
 
 _LABELLED_COMPARED = 2000
 
 
+class Trial(NamedTuple):
+    """How the model did on held-out labelled texts, with the pool's members and without."""
+
+    share: float  # of the vote, for the pool's members; zero if they are better left out
+    judged: int  # held-out texts
+    right_without: int  # those whose first class is right
+    right_with: int
+
+
 @dataclass(frozen=True)
 class Pool:
-    given: int
+    given: int  # unlabelled texts
     kept: int
     set_aside: dict[str, int]  # by the reason
     members: PoolMembers | None  # None if too little is left
@@ -50,21 +57,13 @@ def unused_note(given: int, why: str) -> str:
     return f"Unlabelled texts: used none of {given:,}, since {why}."
 
 
-def open_pool(
-    unlabelled: Unlabelled,
-    texts: Sequence[str],
-    parts: Parts,
-    classes: int,
-    read_tokens: ChunkReader,
-    embeddings: Floats | None,
-    embed: Embed | None,
-    seed: int,
-) -> Pool:
-    """`texts`, `parts` and `embeddings` are the labelled ones."""
+def open_pool(training: TrainingSet, parts: Parts, classes: int) -> Pool:
+    """Choose the unlabelled texts to learn from. `parts` are those of the labelled texts."""
+    texts, unlabelled, seed = training.texts, training.unlabelled, training.seed
     new = distinct(unlabelled.texts, texts)
     drawn = sample(new, seed)
     compared = [texts[row] for row in sample(np.arange(len(texts)), seed, _LABELLED_COMPARED)]
-    both = text_parts([*compared, *(unlabelled.texts[row] for row in drawn)], read_tokens)
+    both = text_parts([*compared, *(unlabelled.texts[row] for row in drawn)], training.read_tokens)
     alike = np.flatnonzero(are_alike(both, len(compared)))
     kept = drawn[alike]
     set_aside = {
@@ -76,10 +75,15 @@ def open_pool(
     if are_enough(len(kept), len(texts)):
         space = PoolSpace.fit(some_parts(both, alike + len(compared)), classes, seed)
     if space:
-        vectors = None
-        if embed and unlabelled.embeddings is None:
-            vectors = Features(embeddings, embed([unlabelled.texts[row] for row in kept]))
-        elif unlabelled.embeddings is not None:
-            vectors = Features(embeddings, unlabelled.embeddings[kept])
-        members = PoolMembers(space, space.frequencies(parts), vectors)
+        members = PoolMembers(space, space.frequencies(parts), _embeddings(training, kept))
     return Pool(len(unlabelled.texts), len(kept), set_aside, members)
+
+
+def _embeddings(training: TrainingSet, kept: Integers) -> BothSets | None:
+    """The embeddings of the labelled texts and of the kept ones, if there is an encoder."""
+    encoding, unlabelled = training.encoding, training.unlabelled
+    if not encoding:
+        return None
+    if unlabelled.embeddings is not None:
+        return BothSets(encoding.embeddings, unlabelled.embeddings[kept])
+    return BothSets(encoding.embeddings, encoding.embed([unlabelled.texts[row] for row in kept]))

@@ -21,7 +21,7 @@ _MARGIN = 0.8
 
 @dataclass(frozen=True)
 class Unlabelled:
-    """`embeddings` spares running the encoder over the texts."""
+    """Texts with no labels. If their `embeddings` are given, the encoder need not be run."""
 
     texts: Sequence[str] = ()
     embeddings: Floats | None = None
@@ -34,7 +34,7 @@ def are_enough(unlabelled: int, labelled: int) -> bool:
 
 
 def distinct(texts: Sequence[str], labelled: Sequence[str]) -> Integers:
-    """Those that are not empty and repeat no other text, but in blanks, case or what is masked."""
+    """The rows of texts that are neither empty nor repeats, ignoring blanks, case and masking."""
 
     def key(text: str) -> str:
         return "".join(masked(text).casefold().split())

@@ -32,14 +32,14 @@ class Linear(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Features:
+class BothSets:
     """The labelled and the unlabelled texts in one space, as rows of unit length."""
 
     labelled: Matrix
     pool: Matrix
 
     def standardised(self, model: Linear) -> tuple[Linear, Floats]:
-        """The model and its scores for the pool, with a text's mean at 0 and a spread of 1."""
+        """The model and its scores for the pool, scaled to a mean of 0 and a deviation of 1."""
         weights = (model.weights - model.weights.mean(axis=1, keepdims=True)).astype(np.float32)
         biases = (model.biases - model.biases.mean()).astype(np.float32)
         scores = Linear(weights, biases)(self.pool)
@@ -47,12 +47,12 @@ class Features:
         return Linear(weights / spread, biases / spread), scores / spread
 
 
-# From the features, the given labels and the weights of the pool's guessed ones.
-Student = Callable[[Features, Floats, Floats], Linear]
+# Fits a model on the texts, the given labels, and the weights of the labels guessed for the pool.
+Student = Callable[[BothSets, Floats, Floats], Linear]
 
 
 def ridge(rows: Floats, labels: Floats) -> Linear:
-    """Each class has the same weight in all, whatever its size."""
+    """A ridge regression in which every class has the same total weight, whatever its size."""
     weights = (labels / labels.sum(axis=0)).sum(axis=1)
     weights *= len(weights) / weights.sum()
     centre = weights @ rows / len(weights)
@@ -62,17 +62,17 @@ def ridge(rows: Floats, labels: Floats) -> Linear:
     return Linear(found, -centre @ found)
 
 
-def naive_bayes(features: Features, labels: Floats, guesses: Floats) -> Linear:
+def naive_bayes(both: BothSets, labels: Floats, guesses: Floats) -> Linear:
     """Multinomial, as in Nigam, McCallum, Thrun and Mitchell (2000), but with no class priors."""
-    sums = features.labelled.T @ labels + features.pool.T @ guesses
+    sums = both.labelled.T @ labels + both.pool.T @ guesses
     shares = sums / np.maximum(sums.sum(axis=0), 1e-6)
     shares += _TOWARDS_ALL_CLASSES * shares.mean(axis=1, keepdims=True) + 1e-6
     return Linear(np.log(shares), np.zeros(labels.shape[1]))
 
 
-def discriminant(features: Features, labels: Floats, guesses: Floats) -> Linear:
+def discriminant(both: BothSets, labels: Floats, guesses: Floats) -> Linear:
     """Linear discriminant analysis, with the covariance drawn towards a sphere."""
-    sides = ((features.labelled, labels), (features.pool, guesses))
+    sides = ((both.labelled, labels), (both.pool, guesses))
     sizes = labels.sum(axis=0) + guesses.sum(axis=0)
     means = sum(rows.T @ own for rows, own in sides) / sizes
     scatter = sum((rows.T * own.sum(axis=1)) @ rows for rows, own in sides)
@@ -82,23 +82,27 @@ def discriminant(features: Features, labels: Floats, guesses: Floats) -> Linear:
     return Linear(weights, -(weights * means).sum(axis=0) / 2)
 
 
-def on_concepts(features: Features, concepts: Floats, labels: Floats) -> Linear:
+def on_concepts(both: BothSets, concepts: Floats, labels: Floats) -> Linear:
     """A ridge regression on bags of concepts, written as weights for the terms."""
-    bags = features.labelled @ concepts
+    bags = both.labelled @ concepts
     model = ridge(unit_rows(bags), labels)
     usual_length = np.linalg.norm(bags, axis=1).mean()
     return Linear(concepts @ model.weights.astype(np.float32), model.biases * usual_length)
 
 
 def self_trained(
-    student: Student, features: Features, labels: Floats, teacher: Floats, own_say: float
+    student: Student, both: BothSets, labels: Floats, teacher: Floats, own_say: float
 ) -> tuple[Linear, Floats]:
-    """`teacher` has standardised scores for the pool, to which the student first adds its own."""
-    model, scores = features.standardised(student(features, labels, np.zeros_like(teacher)))
+    """A student after some rounds of learning from its guesses, and its scores for the pool.
+
+    `teacher` has standardised scores for the pool. For the first guesses, the student's own scores
+    are added to them with the weight `own_say`.
+    """
+    model, scores = both.standardised(student(both, labels, np.zeros_like(teacher)))
     teacher = teacher + own_say * scores
     scores = teacher = teacher / max(teacher.std(), np.float32(1e-6))
     for _ in range(_ROUNDS):
         guesses = softmax(_SHARPNESS * (scores + _TEACHERS_SAY * (teacher - scores)), axis=1)
         guesses *= _GUESS_WEIGHT * guesses.max(axis=1, keepdims=True)
-        model, scores = features.standardised(student(features, labels, guesses))
+        model, scores = both.standardised(student(both, labels, guesses))
     return model, scores

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from conceptbag.arrays.matrices import Floats, Matrix
-from conceptbag.artifacts import Record
+from conceptbag.artifacts import Artifact
 from conceptbag.auto.ranking.names import Names
 from conceptbag.learn.tree.products import inverted
 
 
 @dataclass(frozen=True)
-class Classes:
+class Classes(Artifact):
     names: dict[str, Names]  # by the kind of term
     broader: Matrix  # sparse, classes by classes: the column is a parent of the row
     name_embeddings: Floats | None
@@ -21,13 +21,5 @@ class Classes:
 
     @cached_property
     def by_name_ngram(self) -> Matrix:
+        """Character n-grams by the classes whose names have them."""
         return inverted(self.names["characters"].own_vectors)
-
-    def record(self) -> Record:
-        names = {kind: own.record() for kind, own in self.names.items()}
-        return {"names": names, "broader": self.broader, "name_embeddings": self.name_embeddings}
-
-    @classmethod
-    def from_record(cls, record: Record) -> "Classes":
-        names: Record = {"names": {kind: Names(**own) for kind, own in record["names"].items()}}
-        return cls(**record | names)

@@ -29,7 +29,11 @@ def context_columns(
     common: Integers,
     members: Collection[str],
 ) -> dict[str, Columns]:
-    """`first` has the first ranking's log odds. `follows` is that of `Examples`."""
+    """More evidence on each pair of a text and a class, for the second network.
+
+    `first` is the shortlist with the first network's log odds. `follows` is classes by classes:
+    the share of the row's documents that also have the column.
+    """
     probabilities, places, rows = expit(first.data), ranks(first), row_numbers(first)
     likely = keeping(with_values(first, probabilities), places < _LIKELY)
     own = probabilities * (places < _LIKELY)

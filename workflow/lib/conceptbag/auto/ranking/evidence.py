@@ -17,7 +17,7 @@ from conceptbag.arrays.shortlists import (
     with_values,
 )
 from conceptbag.auto.ranking.members import MEMBERS, Case, Columns
-from conceptbag.learn.tree.label_tree import WORST_PATH, LabelTree
+from conceptbag.learn.tree.label_tree import WORST_PATH
 from conceptbag.learn.tree.products import blocks, largest
 
 _FROM_TREES = 60
@@ -30,11 +30,12 @@ class Evidence(NamedTuple):
 
     @property
     def tree_ranks(self) -> Floats:
+        """Each pair's place in its shortlist by the label trees, from 0."""
         return np.expm1(self.columns["trees"][0])
 
 
 def gather_evidence(case: Case, members: Collection[str], wanted: int | None = None) -> Evidence:
-    """`wanted` is a class to put on every shortlist."""
+    """Join the members' proposals, and ask all about them. `wanted` is put on every shortlist."""
     opinions = {name: member(case) for name, member in MEMBERS.items() if name in members}
     proposals = [each for opinion in opinions.values() for each in opinion.proposals]
     rows = np.arange(0 if wanted is None else len(case.texts))
@@ -47,8 +48,11 @@ def gather_evidence(case: Case, members: Collection[str], wanted: int | None = N
 
 
 def _with_trees(case: Case, proposed: Matrix) -> tuple[Matrix, Columns]:
-    """The trees come last: one pass over all classes both adds to the lists and scores them."""
-    trees = [LabelTree(**tree) for tree in case.examples.trees]
+    """The shortlists with the label trees' own best classes added, and the trees' evidence.
+
+    The trees come last, so that one pass over all classes does both.
+    """
+    trees = case.examples.trees
     lists, found = [], []
     for part in blocks(*proposed.shape):
         scores = [t.scores(rows[part]) for t, rows in zip(trees, case.texts.rows, strict=True)]
@@ -65,7 +69,7 @@ def _with_trees(case: Case, proposed: Matrix) -> tuple[Matrix, Columns]:
 
 
 def _sizes(case: Case, pairs: Matrix) -> Columns:
-    """Of the class, and of the text."""
+    """Evidence from the class's number of examples, and the text's number of terms."""
     sizes, terms = case.examples.sizes[pairs.indices], np.diff(case.texts.rows[0].indptr)
     share = sizes / max(1, case.examples.labels.shape[0])
     return [np.log(share + 1e-6), sizes == 0, 1 / (1 + sizes), np.log1p(terms)[row_numbers(pairs)]]

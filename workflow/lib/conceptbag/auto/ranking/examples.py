@@ -9,16 +9,16 @@ import numpy as np
 
 from conceptbag.arrays.matrices import Floats, Integers, Matrix, scale_rows
 from conceptbag.arrays.shortlists import keeping, row_numbers, values_at, with_values
-from conceptbag.artifacts import Artifact, Record
-from conceptbag.learn.tree.label_tree import class_centroids, fit_label_tree
+from conceptbag.artifacts import Artifact
+from conceptbag.learn.tree.label_tree import LabelTree, class_centroids, fit_label_tree
 from conceptbag.learn.tree.products import inverted, largest_products
 
 _COMPANIONS = 50  # of a class
 
 
 @dataclass(frozen=True)
-class TrainingTexts:
-    """All that can be worked out once, for every inner fold. Each matrix has a row a document."""
+class TrainingMatrices:
+    """The training texts as matrices with a row each. They are made once, for all inner folds."""
 
     labels: Matrix
     rows: list[Matrix]  # in each space
@@ -28,8 +28,8 @@ class TrainingTexts:
     embeddings: Floats | None
     by_relevance: list[bool]  # whether each space's tree scales the terms by rf
 
-    def take(self, chosen: Integers) -> "TrainingTexts":
-        return TrainingTexts(
+    def take(self, chosen: Integers) -> "TrainingMatrices":
+        return TrainingMatrices(
             self.labels[chosen],
             [matrix[chosen] for matrix in self.rows],
             [matrix[chosen] for matrix in self.name_stems],
@@ -42,7 +42,7 @@ class TrainingTexts:
 
 @dataclass(frozen=True)
 class Examples(Artifact):
-    trees: list[Record]  # one in each space
+    trees: list[LabelTree]  # one in each space
     documents: Matrix  # terms by documents
     labels: Matrix  # documents by classes
     name_stems: list[Matrix]
@@ -59,12 +59,12 @@ class Examples(Artifact):
             raise ValueError("the counts do not fit the classes")
 
     @classmethod
-    def fit(cls, texts: TrainingTexts, pool: Executor, seed: int) -> Self:
+    def fit(cls, texts: TrainingMatrices, workers: Executor, seed: int) -> Self:
         labels = texts.labels.astype(np.float32)
-        centroids = list(pool.map(lambda rows: class_centroids(rows, labels), texts.rows))
+        centroids = list(workers.map(lambda rows: class_centroids(rows, labels), texts.rows))
         spaces = zip(texts.rows, centroids, texts.by_relevance, strict=True)
         trees = [
-            fit_label_tree(rows, texts.labels, own, pool, seed + number, by_relevance).record()
+            fit_label_tree(rows, texts.labels, own, workers, seed + number, by_relevance)
             for number, (rows, own, by_relevance) in enumerate(spaces)
         ]
         together = largest_products(labels.T.tocsr(), labels, _COMPANIONS + 1)
@@ -92,6 +92,3 @@ class Examples(Artifact):
     @cached_property
     def centroids_by_term(self) -> Matrix:
         return inverted(self.centroids)
-
-    def __getstate__(self) -> Record:
-        return self.record()

@@ -42,20 +42,18 @@ class Case:
 
     def voters(self, power: int) -> Matrix:
         """The neighbours' shares of the vote. A higher power favours the nearest."""
-        cosines = self.neighbours.data
-        weights = with_values(
-            self.neighbours, (cosines / row_maxima(self.neighbours, cosines)) ** power
-        )
+        nearest, cosines = self.neighbours, self.neighbours.data
+        weights = with_values(nearest, (cosines / row_maxima(nearest, cosines)) ** power)
         return scale_rows(weights, 1 / np.maximum(weights.sum(axis=1), 1))
 
     @cached_property
     def by_neighbours(self) -> Matrix:
-        """A first guess at each text's classes."""
+        """A first guess at each text's classes, from those of its neighbours."""
         return largest_products(self.voters(6), self.examples.labels, 10)
 
     @cached_property
     def by_centroids(self) -> Matrix:
-        """Another: the cosines with the nearest classes' mean documents."""
+        """Another guess at the classes: the cosines with their mean documents."""
         return largest_products(self.texts.rows[0], self.examples.centroids_by_term, 30)
 
 
@@ -169,7 +167,7 @@ def _concepts(case: Case) -> Opinion:
 
 
 def _hierarchy(case: Case) -> Opinion:
-    """Proposes the kin of likely and of named classes. `context` weighs a class's kin."""
+    """The parents and children of likely classes, and the parents of those that the text names."""
     classes, likeliest = case.classes, case.by_neighbours
     sizes, children = case.examples.sizes, np.diff(classes.narrower.indptr)
 

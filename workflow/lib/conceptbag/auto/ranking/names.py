@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from conceptbag.arrays.matrices import Floats, Integers, Matrix, scale_rows, unit_rows
 from conceptbag.arrays.shortlists import with_values
-from conceptbag.artifacts import Artifact, Record
+from conceptbag.artifacts import Artifact
 from conceptbag.auto.ranking.spaces import short_ngrams
 from conceptbag.auto.views import Parts, View, some_parts, term_frequencies, text_parts
 from conceptbag.learn.tree.products import inverted, largest_products, products_at
@@ -32,12 +32,12 @@ _LENGTH_POWER = 0.9
 class Names(Artifact):
     """All names in one kind of term. A class's names stand together, with its own first."""
 
-    view: Record
+    view: View
     weights: Matrix  # names by terms
     starts: Integers  # each class's first name, and then the number of names
 
     def __post_init__(self) -> None:
-        ends = (self.starts[0], self.starts[-1], len(self.view["hashes"]))
+        ends = (self.starts[0], self.starts[-1], len(self.view.hashes))
         if ends != (0, *self.weights.shape) or (np.diff(self.starts) < 1).any():
             raise ValueError("the names do not fit the classes")
 
@@ -53,15 +53,11 @@ class Names(Artifact):
         weights = scale_columns(
             view.counts(names).sorted_indices().sign(), scales.astype(np.float32)
         )
-        return cls(view.record(), weights, starts)
-
-    @cached_property
-    def _view(self) -> View:
-        return View(**self.view)
+        return cls(view, weights, starts)
 
     def frequencies(self, parts: Parts, prefix: str = "") -> Matrix:
         """Texts by the names' terms. `prefix` picks a part of the texts, such as "title "."""
-        return term_frequencies([self._view], {self._view.part: parts[prefix + self._view.part]})
+        return term_frequencies([self.view], {self.view.part: parts[prefix + self.view.part]})
 
     @cached_property
     def _totals(self) -> Floats:
@@ -93,7 +89,7 @@ class Names(Artifact):
         return csr_array((np.ones(len(owners), np.float32), owners, offsets))
 
     def best_held(self, rows: Matrix, count: int) -> Matrix:
-        """The classes of the names that each row holds most of."""
+        """Rows by classes: the `count` names of which each row holds the most."""
         return largest_products(rows, self._by_term, count) @ self._owners
 
     def held(self, rows: Matrix, pairs: Matrix) -> Floats:
@@ -112,14 +108,11 @@ class Names(Artifact):
         best = self.best_held(rows, count)
         return with_values(best, (self.held(rows, best) > 0.99).astype(np.float32))
 
-    def __getstate__(self) -> Record:
-        return self.record()
-
 
 def fit_names(
     names: Sequence[Sequence[str]], texts: Parts, read_tokens: ChunkReader
 ) -> dict[str, Names]:
-    """`names` has each class's own name, and then its synonyms."""
+    """The names as stems, phrases and characters. A class has its name and then its synonyms."""
     kept = [_distinct(own)[:_MOST_NAMES] for own in names]
     parts = text_parts(list(chain.from_iterable(kept)), read_tokens)
     starts = np.cumsum([0, *map(len, kept)])

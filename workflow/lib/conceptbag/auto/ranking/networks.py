@@ -53,10 +53,14 @@ def fit_networks(
     classes: Classes,
     sizes: Integers,
     members: list[str],
-    pool: Executor,
+    workers: Executor,
     seed: int,
 ) -> FittedNetworks:
-    """With few labels the networks learn them by heart, so each half also judges the other."""
+    """Fit both networks on the members' evidence for held-out documents.
+
+    Few labels would be learned by heart. Then each half of the batches gets its log odds from
+    networks that were fitted on the other half.
+    """
     common, rng = np.argsort(-sizes, kind="stable")[:COMMON_CLASSES], np.random.default_rng(seed)
 
     def with_context(batch: Judged, first: Floats) -> Floats:
@@ -71,7 +75,7 @@ def fit_networks(
         sample = _sample(own, lambda at: as_rows(own[at].evidence.columns), by_trees, rng)
         first = fit_network(*sample, seed, hidden=(48, 16), epochs=4)
         shares = _member_shares(first, sample, own[0].evidence, rng) if on == _ALL else {}
-        firsts = list(pool.map(lambda batch: first(as_rows(batch.evidence.columns)), judged))
+        firsts = list(workers.map(lambda batch: first(as_rows(batch.evidence.columns)), judged))
         own_firsts = firsts[on]
         by_first = [np.clip(30 * expit(log_odds), 0.03, 1) for log_odds in own_firsts]
         sample = _sample(own, lambda at: with_context(own[at], own_firsts[at]), by_first, rng)
@@ -80,7 +84,7 @@ def fit_networks(
         def log_odds(batch: Judged, of_first: Floats) -> Floats:
             return bounded_by_first(second(with_context(batch, of_first)), of_first)
 
-        return [first, second], shares, list(pool.map(log_odds, judged[scored], firsts[scored]))
+        return [first, second], shares, list(workers.map(log_odds, judged[scored], firsts[scored]))
 
     def shortlists(log_odds: list[Floats]) -> Matrix:
         pairs = (batch.evidence.pairs for batch in judged)
@@ -99,7 +103,7 @@ def _sample(
     chances: list[Floats],
     rng: np.random.Generator,
 ) -> _Sample:
-    """Every true pair, and each false one by its chance."""
+    """Draw training rows: every true pair, and each false one with its chance."""
     parts, least = [], _FEW_PAIRS / max(1, sum(len(batch.truth) for batch in judged))
     for at, batch in enumerate(judged):
         chance = np.where(batch.truth, 1, np.clip(chances[at], least, 1)).astype(np.float32)

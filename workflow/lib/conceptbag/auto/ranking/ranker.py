@@ -11,7 +11,7 @@ from scipy.special import expit
 
 from conceptbag.arrays.matrices import Floats, Integers, Matrix, scale_rows
 from conceptbag.arrays.shortlists import LISTED, best_in_rows, with_values
-from conceptbag.artifacts import Record
+from conceptbag.artifacts import Artifact, Record
 from conceptbag.auto.ranking.classes import Classes
 from conceptbag.auto.ranking.context import context_columns
 from conceptbag.auto.ranking.evidence import gather_evidence
@@ -21,7 +21,6 @@ from conceptbag.auto.ranking.self_trained import SelfTrained
 from conceptbag.auto.ranking.spaces import Space
 from conceptbag.auto.ranking.texts import Texts
 from conceptbag.auto.reading import ReadsTexts
-from conceptbag.auto.views import text_parts, typed_parts
 from conceptbag.learn.network import Network
 from conceptbag.text.tokenizer import Tokenizer
 
@@ -30,25 +29,25 @@ _MOST_LIFT = 7  # in log odds
 
 
 def as_rows(*groups: dict[str, Columns]) -> Floats:
-    """A row for each pair of a text and a class."""
+    """The evidence as a matrix, with a row for each pair of a text and a class."""
     columns = chain.from_iterable(own for group in groups for own in group.values())
     return np.array(list(columns), np.float32).T
 
 
 def bounded_by_first(second: Floats, first: Floats) -> Floats:
-    """The second network has met few of the pairs that the first rules out, and may stray there."""
+    """Cap the second network's log odds, since it has met few pairs that the first rules out."""
     return np.minimum(second, first + _MOST_LIFT)
 
 
 def as_probabilities(log_odds: Matrix, exclusive: bool) -> Matrix:
-    """Exclusive ones sum to at most one: the rest is the chance of a class that is not listed."""
+    """The best classes' probabilities. Exclusive ones sum to at most 1, as some are unlisted."""
     listed = best_in_rows(log_odds, LISTED)
     listed = with_values(listed, expit(listed.data.astype(float)))
     return scale_rows(listed, 1 / np.maximum(listed.sum(axis=1), 1)) if exclusive else listed
 
 
 @dataclass(frozen=True)
-class Ranker(ReadsTexts):
+class Ranker(Artifact, ReadsTexts):
     calibrated: ClassVar[bool] = True
 
     tokenizer: Tokenizer
@@ -62,7 +61,7 @@ class Ranker(ReadsTexts):
     exclusive: bool
     encoder: str | None
     encoder_spec: Record | None
-    self_trained: SelfTrained | None = None
+    self_trained: SelfTrained | None
 
     @property
     def dimensions(self) -> int:
@@ -71,9 +70,7 @@ class Ranker(ReadsTexts):
     def _read(self, texts: Sequence[str], embeddings: Floats | None) -> Texts:
         if self.encoder and embeddings is None:
             embeddings = self.embed(texts)
-        parts = text_parts(texts, self._read_tokens)
-        if any(space.is_typed for space in self.spaces):
-            parts |= typed_parts(texts, self.tokenizer)
+        parts = self._parts(texts, (view for space in self.spaces for view in space.views))
         rows = [space.rows(parts) for space in self.spaces]
         return Texts.of(parts, rows, self.classes.names, embeddings, self.self_trained)
 
@@ -105,31 +102,9 @@ class Ranker(ReadsTexts):
         return np.column_stack([own.data[own.indices == label] for label, own in listed])
 
     def member_shares(self) -> dict[str, Floats]:
-        """All classes have the same."""
+        """Each member's share of the vote, which is the same for all classes."""
         return {name: np.full(len(self.examples.sizes), own) for name, own in self.shares.items()}
 
     def score_empty_row(self) -> Matrix:
         vectors = self.classes.name_embeddings
         return self.score([""], None if vectors is None else 0 * vectors[:1])[0]
-
-    def record(self) -> Record:
-        return self.__getstate__() | {
-            "tokenizer": self.tokenizer.record(),
-            "spaces": [space.record() for space in self.spaces],
-            "classes": self.classes.record(),
-            "examples": self.examples.record(),
-            "networks": [network.record() for network in self.networks],
-            "self_trained": self.self_trained and self.self_trained.record(),
-        }
-
-    @classmethod
-    def from_record(cls, record: Record) -> "Ranker":
-        parts: Record = {
-            "tokenizer": Tokenizer(**record["tokenizer"]),
-            "spaces": [Space(**space) for space in record["spaces"]],
-            "classes": Classes.from_record(record["classes"]),
-            "examples": Examples(**record["examples"]),
-            "networks": [Network(**network) for network in record["networks"]],
-            "self_trained": (own := record.get("self_trained")) and SelfTrained(**own),
-        }
-        return cls(**record | parts)

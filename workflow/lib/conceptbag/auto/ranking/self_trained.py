@@ -1,7 +1,6 @@
 """The members that learn from unlabelled texts, as the ranking model holds and reads them."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -9,9 +8,10 @@ from scipy.sparse import csr_array
 from scipy.special import log_softmax
 
 from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix
-from conceptbag.arrays.shortlists import row_numbers
-from conceptbag.artifacts import Artifact, Record
+from conceptbag.arrays.shortlists import ranks, row_numbers, values_at
+from conceptbag.artifacts import Artifact
 from conceptbag.auto.pool.members import ENCODER, PoolMembers
+from conceptbag.auto.pool.pool import Trial
 from conceptbag.auto.views import Parts, View, term_frequencies
 from conceptbag.learn.class_model import ClassModel, decide
 from conceptbag.learn.tree.products import largest
@@ -30,7 +30,7 @@ class PoolScores(NamedTuple):
         return csr_array(parts, shape=(best.shape[0], all_classes))
 
     def columns(self, pairs: Matrix) -> list[Floats]:
-        """A class with no example gets the lowest values."""
+        """The evidence on each pair of a text and a class. A class with no text gets the least."""
         place = np.searchsorted(self.classes, pairs.indices).clip(max=len(self.classes) - 1)
         rows, is_taught = row_numbers(pairs), self.classes[place] == pairs.indices
         shares = log_softmax(2 * self.scores, axis=2)
@@ -43,28 +43,31 @@ class PoolScores(NamedTuple):
 
 @dataclass(frozen=True)
 class SelfTrained(Artifact):
-    views: list[Record]
+    views: list[View]
     models: dict[str, ClassModel]
     classes: Integers
 
     @classmethod
     def fit(cls, members: PoolMembers, labels: Matrix, used: Booleans) -> Self:
         classes = np.flatnonzero(labels.sum(axis=0))
-        fitted = members.fit(labels[:, classes].toarray(), used)
-        views = [view.record() for view in members.space.views.values()]
-        return cls(views, {name: member.model for name, member in fitted.items()}, classes)
-
-    @cached_property
-    def _views(self) -> list[View]:
-        return [View(**view) for view in self.views]
+        models = members.fit(labels[:, classes].toarray(), used)
+        return cls(list(members.space.views.values()), models, classes)
 
     def __call__(self, parts: Parts, embeddings: Floats | None) -> PoolScores:
-        rows = term_frequencies(self._views, parts)
+        rows = term_frequencies(self.views, parts)
         scores = [
             decide(model, embeddings if name == ENCODER else rows)
             for name, model in self.models.items()
         ]
         return PoolScores(np.array(scores), self.classes)
 
-    def __getstate__(self) -> Record:
-        return self.record()
+
+def compare_shortlists(without: Matrix, pooled: Matrix, labels: Matrix) -> Trial:
+    """Judge the pool by two rankers' log odds for the same pairs. Its share is one or zero."""
+    truth = values_at(labels, without)
+    losses, right = [], []
+    for log_odds in (without, pooled):
+        losses.append(np.sum(np.logaddexp(0, log_odds.data) - truth * log_odds.data, dtype=float))
+        right.append(int(truth[ranks(log_odds) == 0].sum()))
+    is_better = losses[1] < losses[0] and right[1] >= right[0]
+    return Trial(float(is_better), int(np.count_nonzero(labels.sum(axis=1))), *right)

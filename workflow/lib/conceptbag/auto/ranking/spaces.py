@@ -2,23 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 from scipy.sparse import hstack
 
 from conceptbag.arrays.matrices import Floats, Integers, Matrix, unit_rows
-from conceptbag.artifacts import Artifact, Record
-from conceptbag.auto.views import (
-    TYPED_PARTS,
-    Parts,
-    View,
-    are_short,
-    known_terms,
-    training_rows,
-    typed_parts,
-)
+from conceptbag.artifacts import Artifact
+from conceptbag.auto.views import Parts, View, are_short, known_terms, training_rows, typed_parts
 from conceptbag.represent.weighting import scale_columns, smooth_idf
 from conceptbag.settings.representation import Terms
 from conceptbag.text.language.writing import Writing
@@ -34,14 +25,14 @@ def short_ngrams(parts: Parts) -> Terms:
 
 @dataclass(frozen=True)
 class Space(Artifact):
-    """Views side by side, each as tf-idf of its own length."""
+    """Several views side by side. Each is weighted by tf-idf, and scaled to its own length."""
 
-    views: list[Record]
+    views: list[View]
     scales: list[Floats]
     lengths: list[float]
 
     def __post_init__(self) -> None:
-        if [len(view["hashes"]) for view in self.views] != list(map(len, self.scales)):
+        if [len(view.hashes) for view in self.views] != list(map(len, self.scales)):
             raise ValueError("the idf does not fit the terms")
 
     @classmethod
@@ -53,12 +44,8 @@ class Space(Artifact):
             (smooth_idf(block) * view.emphasis()).astype(np.float32)
             for view, block in zip(views, blocks, strict=True)
         ]
-        space = cls([view.record() for view in views], scales, [each[2] for each in wanted])
+        space = cls(views, scales, [each[2] for each in wanted])
         return space, space._joined(blocks)
-
-    @cached_property
-    def _views(self) -> list[View]:
-        return [View(**view) for view in self.views]
 
     @property
     def dimensions(self) -> int:
@@ -66,27 +53,24 @@ class Space(Artifact):
 
     @property
     def is_typed(self) -> bool:
-        return any(view["part"] in TYPED_PARTS for view in self.views)
+        return any(view.is_typed for view in self.views)
 
     def rows(self, parts: Parts) -> Matrix:
-        return self._joined([training_rows([view], parts) for view in self._views])
+        return self._joined([training_rows([view], parts) for view in self.views])
 
     def known_terms(self, rows: Matrix) -> Integers:
-        return known_terms(self._views, rows)
+        return known_terms(self.views, rows)
 
     def _joined(self, blocks: list[Matrix]) -> Matrix:
         for place, (scale, length) in enumerate(zip(self.scales, self.lengths, strict=True)):
             blocks[place] = unit_rows(scale_columns(blocks[place], scale)) * np.float32(length)
         return unit_rows(hstack(blocks, format="csr"))
 
-    def __getstate__(self) -> Record:
-        return self.record()
-
 
 def fit_spaces(
     texts: Sequence[str], parts: Parts, tokenizer: Tokenizer
 ) -> list[tuple[Space, Matrix]]:
-    """One of stems and their pairs, and one of the words as written. Both stress the title.
+    """A space of stems and one of words as written, each with the texts' rows. Both stress titles.
 
     That serves for English. Words that take many forms, or that no blanks part, need the character
     n-grams of the whole text too.

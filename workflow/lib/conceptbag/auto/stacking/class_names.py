@@ -1,12 +1,13 @@
-"""A small class's name as one more example of it, if the labelled texts bear the names out."""
+"""Use a small class's name as one more example of it, if the classes' texts resemble the names."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import regex
 
 from conceptbag.arrays.matrices import Booleans, Floats, unit_rows
+from conceptbag.auto.training_set import TrainingSet
 from conceptbag.auto.views import text_parts
 from conceptbag.represent.weighting import scale_columns, smooth_idf
 from conceptbag.settings.representation import Terms
@@ -21,8 +22,6 @@ _LEAST_STANDARD_ERRORS = 1.0
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}']+")
 _CODE = regex.compile(r"[A-Za-z]|.*\d.*")
 
-Embed = Callable[[Sequence[str]], Floats]
-
 
 class NameExamples(NamedTuple):
     texts: list[str]
@@ -31,7 +30,7 @@ class NameExamples(NamedTuple):
 
 
 def readable_names(names: Sequence[Sequence[str]]) -> list[str]:
-    """Each class's name as a title, and its synonyms below. Empty for 0, C14 or class_2."""
+    """A text for each class: its name, and a synonym a line. Empty for a code such as C14."""
     words = [
         [[w for w in _WORD.findall(name) if not _CODE.fullmatch(w)] for name in own]
         for own in names
@@ -45,14 +44,9 @@ def readable_names(names: Sequence[Sequence[str]]) -> list[str]:
 
 
 def name_examples(
-    names: Sequence[Sequence[str]],
-    texts: Sequence[str],
-    labels: Booleans,
-    read_tokens: ChunkReader,
-    embeddings: Floats | None = None,
-    embed: Embed | None = None,
+    names: Sequence[Sequence[str]], training: TrainingSet, labels: Booleans
 ) -> NameExamples:
-    """`names` has each class's own, and then its synonyms."""
+    """`names` has each class's name and then its synonyms. `labels` are the set's, made dense."""
     readable, sizes = readable_names(names), labels.sum(axis=0)
     named = [c for c, name in enumerate(readable) if name and 0 < sizes[c] <= _SMALL_CLASS]
     own = np.eye(labels.shape[1], dtype=bool)[named]
@@ -61,9 +55,10 @@ def name_examples(
     titles = [readable[c] for c in named]
     examples = [np.flatnonzero(column)[:_EXAMPLES_CHECKED] for column in labels.T]
     rows = np.unique(np.concatenate(examples))
-    likenesses = [_spelling_likeness([texts[row] for row in rows], titles, read_tokens)]
-    if embed and embeddings is not None:
-        likenesses.append(embeddings[rows] @ embed(titles).T)
+    texts = [training.texts[row] for row in rows]
+    likenesses = [_spelling_likeness(texts, titles, training.read_tokens)]
+    if encoding := training.encoding:
+        likenesses.append(encoding.embeddings[rows] @ encoding.embed(titles).T)
     if max(_lead(each, labels[rows][:, named]) for each in likenesses) < _LEAST_STANDARD_ERRORS:
         why = "a class's texts are no more like its name than other texts are"
         return NameExamples([], own[:0], f"Class names: not used, since {why}.")
@@ -83,6 +78,6 @@ def _spelling_likeness(texts: list[str], names: list[str], read_tokens: ChunkRea
 
 
 def _lead(likeness: Floats, labels: Booleans) -> float:
-    """How much more than all texts a class's texts are like its name, in standard errors."""
+    """How much closer texts are to their own class's name than others are, in standard errors."""
     ahead = (likeness - likeness.mean(axis=0)) * labels
     return float(ahead.sum() / np.sqrt(likeness.var(axis=0) @ labels.sum(axis=0) + 1e-12))

@@ -1,4 +1,4 @@
-"""The fitted automatic model: from raw texts to probabilities."""
+"""The fitted stacked model: from raw texts to probabilities."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,14 +11,7 @@ from conceptbag.arrays.matrices import Floats, Integers, Matrix
 from conceptbag.artifacts import Artifact, Record
 from conceptbag.auto.reading import ReadsTexts
 from conceptbag.auto.stacking.stack import Stack
-from conceptbag.auto.views import (
-    TYPED_PARTS,
-    View,
-    known_terms,
-    term_frequencies,
-    text_parts,
-    typed_parts,
-)
+from conceptbag.auto.views import View, known_terms, term_frequencies
 from conceptbag.learn.class_model import ClassModel, decide
 from conceptbag.represent.features import FeatureMap
 from conceptbag.text.tokenizer import Tokenizer
@@ -32,18 +25,17 @@ class FittedMember(Artifact):
     feature_map: Record | None = None
 
     def __call__(self, rows: Matrix) -> Floats:
-        return decide(
-            self.model, FeatureMap(**self.feature_map)(rows) if self.feature_map else rows
-        )
+        features = FeatureMap(**self.feature_map)(rows) if self.feature_map else rows
+        return decide(self.model, features)
 
 
 @dataclass(frozen=True)
-class Ensemble(ReadsTexts):
+class Ensemble(Artifact, ReadsTexts):
     calibrated: ClassVar[bool] = True
 
     tokenizer: Tokenizer
     views: dict[str, View]
-    member_views: dict[str, list[str]]  # none for the encoder
+    member_views: dict[str, list[str]]  # the names of each member's views; the encoder has none
     members: dict[str, FittedMember]
     stack: Stack
     encoder: str | None
@@ -60,9 +52,8 @@ class Ensemble(ReadsTexts):
     def member_scores(
         self, texts: Sequence[str], embeddings: Floats | None = None
     ) -> tuple[Floats, Integers]:
-        parts = text_parts(texts, self._read_tokens)
-        if any(view.part in TYPED_PARTS for view in self.views.values()):
-            parts |= typed_parts(texts, self.tokenizer)
+        """The scores (members by texts by classes), and each text's number of known terms."""
+        parts = self._parts(texts, self.views.values())
         rows: dict[tuple[str, ...], Matrix] = {}
         for names in set(map(tuple, self.member_views.values())):
             if names:
@@ -105,24 +96,3 @@ class Ensemble(ReadsTexts):
                 raise ValueError("a member lacks a class, which numpy would fill in")
             scores.append(member(csr_array((1, columns), dtype=np.float32)))
         return self.stack.probabilities(np.array(scores))
-
-    def record(self) -> Record:
-        return {
-            "tokenizer": self.tokenizer.record(),
-            "views": {name: view.record() for name, view in self.views.items()},
-            "member_views": self.member_views,
-            "members": {name: member.record() for name, member in self.members.items()},
-            "stack": self.stack.record(),
-            "encoder": self.encoder,
-            "encoder_spec": self.encoder_spec,
-        }
-
-    @classmethod
-    def from_record(cls, record: Record) -> "Ensemble":
-        parts: Record = {
-            "tokenizer": Tokenizer(**record["tokenizer"]),
-            "views": {name: View(**view) for name, view in record["views"].items()},
-            "members": {name: FittedMember(**each) for name, each in record["members"].items()},
-            "stack": Stack(**record["stack"]),
-        }
-        return cls(**record | parts)

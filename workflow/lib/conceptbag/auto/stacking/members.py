@@ -1,4 +1,4 @@
-"""The members of the automatic model: what each one sees, and how it is fitted."""
+"""The members of the stacked model: what each one sees, and how it is fitted."""
 
 from collections.abc import Callable
 from concurrent.futures import Executor
@@ -26,19 +26,19 @@ _NO_EXAMPLE = -1.0  # the score for a class that had no positive example
 
 
 @dataclass(frozen=True)
-class TrainingData:
+class MemberData:
     """A member's rows (documents by terms) and labels. Only the rows in `used` are learned from."""
 
     rows: Matrix
     labels: Booleans
     used: Booleans
+    weights: Floats  # of each row, in an SVM's loss
     emphasis: Floats  # of each column
-    pool: Executor
+    workers: Executor
     seed: int
-    weights: Floats | float = 1.0  # of each row, in an SVM's loss
 
     def class_sums(self, transform: Callable[[Matrix], Matrix]) -> Floats:
-        """For each column, the sum of the transformed rows in each class, and last in all."""
+        """Terms by classes: the sum of each class's transformed rows. A last column sums all."""
         members = np.column_stack([self.labels, self.used]) & self.used[:, None]
         by_class = csr_array(members.T.astype(np.float32))
         parts = batches(len(members), 4 * self.rows.nnz // len(members))
@@ -59,16 +59,17 @@ class TrainingData:
 
 
 def relevance_frequency(positives_with: Floats, negatives_with: Floats) -> Floats:
-    """rf, from Lan, Tan, Su and Lu (2009)."""
+    """The term weight rf of Lan, Tan, Su and Lu (2009), from the documents with the term."""
     return np.log2(2 + positives_with / np.maximum(1, negatives_with))
 
 
 def _fit_svms(
-    data: TrainingData, scales: Floats, cost: float = 1, balance: float = 0.5
+    data: MemberData, scales: Floats, cost: float = 1, balance: float = 0.5
 ) -> FittedMember:
-    """`scales` has a column for each class, or one for all.
+    """A linear SVM for each class. `scales` weights the terms: a column a class, or one for all.
 
-    `balance` is how far, on a log scale, to go towards giving both sides the same total cost.
+    At a `balance` of 1, a class's positives cost as much in all as its negatives. At 0, every
+    document costs the same.
     """
 
     def fit(label: int) -> tuple[Floats, float]:
@@ -81,29 +82,29 @@ def _fit_svms(
         scale = np.ascontiguousarray(scales[:, label % scales.shape[1]])
         return fit_linear_svm(data.rows, scale, positive, costs * data.used * data.weights)
 
-    weights, biases = zip(*data.pool.map(fit, range(data.labels.shape[1])), strict=True)
+    weights, biases = zip(*data.workers.map(fit, range(data.labels.shape[1])), strict=True)
     return FittedMember(
         rescaling_model(np.column_stack(weights), np.array(biases, np.float32), scales**2)
     )
 
 
-def _relevance_weighted(data: TrainingData, idf_power: float) -> FittedMember:
+def _relevance_weighted(data: MemberData, idf_power: float) -> FittedMember:
     positives, everyone = data.document_counts[:, :-1], data.document_counts[:, -1:]
     rf = relevance_frequency(positives, everyone - positives)
     return _fit_svms(data, np.ascontiguousarray(rf * data.idf_scale(idf_power)[:, None]))
 
 
-def _tf_idf(data: TrainingData, idf_power: float = 1) -> FittedMember:
+def _tf_idf(data: MemberData, idf_power: float = 1) -> FittedMember:
     return _fit_svms(data, data.idf_scale(idf_power)[:, None])
 
 
-def _smooth(data: TrainingData) -> FittedMember:
-    """For labels that people disagree on, which the other SVMs fit too closely."""
+def _smooth(data: MemberData) -> FittedMember:
+    """SVMs with a low cost, for labels that people disagree on. The others fit those too well."""
     return _fit_svms(data, data.idf_scale(0.5)[:, None], cost=0.1, balance=0.25)
 
 
-def _complement_bayes(data: TrainingData) -> FittedMember:
-    """Rennie, Shih, Teevan and Karger (2003), with its scores spread like an SVM's."""
+def _complement_bayes(data: MemberData) -> FittedMember:
+    """Complement naive Bayes (Rennie et al. 2003), with its scores spread like an SVM's."""
     scale = data.idf_scale()
     sums = data.class_sums(lambda rows: unit_rows((rows * scale).tocsr()))
     inside, everyone = sums[:, :-1], sums[:, -1:]
@@ -120,36 +121,35 @@ def _complement_bayes(data: TrainingData) -> FittedMember:
     return FittedMember(rescaling_model(scaled, biases, scale[:, None] ** 2))
 
 
-def _plain(data: TrainingData) -> FittedMember:
+def _plain(data: MemberData) -> FittedMember:
     rows = csr_array(data.rows)
     return _fit_svms(replace(data, rows=rows), np.ones((rows.shape[1], 1), np.float32))
 
 
-def _mapped(data: TrainingData, feature_map: FeatureMap) -> FittedMember:
+def _mapped(data: MemberData, feature_map: FeatureMap) -> FittedMember:
     fitted = _plain(replace(data, rows=feature_map(data.rows)))
     return replace(fitted, feature_map=feature_map.record())
 
 
-def _concepts(data: TrainingData) -> FittedMember:
-    """DOR concept vectors of unit length, mapped at random."""
+def _concepts(data: MemberData) -> FittedMember:
+    """SVMs on bags of concepts, from DOR vectors of unit length that are mapped at random."""
     occurrences = unit_rows(data.rows[data.used].T.tocsr())
     mapping = RandomMatrix(_CONCEPT_MAPPING["k"], _CONCEPT_MAPPING["e"], seed=(data.seed,))
     vectors = scale_rows(map_in_batches([occurrences], mapping), data.idf_scale())
     return _mapped(data, FeatureMap([vectors]))
 
 
-def _clusters(data: TrainingData) -> FittedMember:
+def _clusters(data: MemberData) -> FittedMember:
+    """SVMs on clusters of words, found by the information bottleneck."""
     rows, labels = data.rows[data.used], data.labels[data.used]
-    return (
-        _mapped(data, fit_clusters(rows, labels, _CLUSTERS, data.seed))
-        if rows.nnz
-        else _tf_idf(data)
-    )
+    if not rows.nnz:
+        return _tf_idf(data)
+    return _mapped(data, fit_clusters(rows, labels, _CLUSTERS, data.seed))
 
 
 class Member(NamedTuple):
     views: dict[str, float]  # with the emphasis on each
-    fit: Callable[[TrainingData], FittedMember]
+    fit: Callable[[MemberData], FittedMember]
     share: float  # of the vote, until the data says otherwise
 
 

@@ -62,7 +62,11 @@ def fit_stack(
     exclusive: bool,
     document_weights: Floats | None = None,
 ) -> Stack:
-    """`known` is false where the members had no example of the class to learn from."""
+    """Fit the regression on held-out scores, which are members by documents by classes.
+
+    `known` is false where the members had no example of the class to learn from. `shares` are the
+    members' usual shares of the vote.
+    """
     from scipy.optimize import Bounds, minimize  # slow to import, and labelling needs none of it
 
     members, _, classes = scores.shape
@@ -94,12 +98,8 @@ def fit_stack(
         slope = shared.sum()
         off_shared, off_usual = weights - shared[:, None], shared - slope * shares
         off_bias, off_slope = biases - biases.mean(), slope - _USUAL_SLOPE
-        loss += _FROM_SHARED_WEIGHTS * np.sum(off_shared**2) + _FROM_USUAL_SHARES * np.sum(
-            off_usual**2
-        )
-        loss += _FROM_SHARED_BIAS * np.sum(off_bias**2) + _ON_OTHER_CLASSES * np.sum(
-            interactions**2
-        )
+        loss += _penalty(_FROM_SHARED_WEIGHTS, off_shared) + _penalty(_FROM_USUAL_SHARES, off_usual)
+        loss += _penalty(_FROM_SHARED_BIAS, off_bias) + _penalty(_ON_OTHER_CLASSES, interactions)
         on_slope = _FROM_USUAL_SLOPE + _BELOW_USUAL_SLOPE * (off_slope < 0)
         loss += on_slope * off_slope**2 + _FROM_USUAL_SLOPE * (biases.mean() ** 2 + rival[0] ** 2)
         on_shared = _FROM_USUAL_SHARES * (off_usual - off_usual @ shares) + on_slope * off_slope
@@ -128,16 +128,18 @@ def fit_stack(
     return Stack(exclusive, shares, weights, biases, float(rival[0]), interactions)
 
 
+def _penalty(strength: float, departures: Floats) -> float:
+    return strength * np.sum(departures**2)
+
+
 def log_loss(z: Floats, targets: Floats, counted: Floats, exclusive: bool) -> tuple[float, Floats]:
-    """The loss, and its derivative by the log odds."""
+    """The summed log loss at the log odds `z`, and its derivative by each of them."""
     if exclusive:
         z = z - z.max(axis=1, keepdims=True)
         z -= np.log(np.exp(z).sum(axis=1, keepdims=True))
         # A stray document with two labels counts once for each.
         losses, probabilities = -targets * z, np.exp(z) * targets.sum(axis=1, keepdims=True)
     else:
-        losses, probabilities = (
-            np.maximum(z, 0) + np.log1p(np.exp(-np.abs(z))) - targets * z,
-            expit(z),
-        )
+        losses = np.maximum(z, 0) + np.log1p(np.exp(-np.abs(z))) - targets * z
+        probabilities = expit(z)
     return float(np.sum(losses * counted, dtype=np.float64)), (probabilities - targets) * counted

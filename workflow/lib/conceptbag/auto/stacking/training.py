@@ -1,22 +1,16 @@
-"""Fit the automatic model: each member on inner folds and on everything, then their stack."""
+"""Fit the stacked model: each member on inner folds and on all texts, and then their stack."""
 
 from collections.abc import Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
-from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix
-from conceptbag.artifacts import Record
-from conceptbag.auto.pool.members import POOL_SHARES
-from conceptbag.auto.pool.pool import Pool, open_pool
-from conceptbag.auto.pool.selection import Unlabelled
-from conceptbag.auto.pool.trial import Trial, try_pool
+from conceptbag.arrays.matrices import Booleans, Floats, Matrix
+from conceptbag.auto.inner_folds import folds_for_stacking
+from conceptbag.auto.pool.pool import open_pool
 from conceptbag.auto.stacking.class_names import name_examples
 from conceptbag.auto.stacking.ensemble import Ensemble, FittedMember
+from conceptbag.auto.stacking.member_scores import MemberScores
 from conceptbag.auto.stacking.members import (
     DEFAULT_MEMBERS,
     ENCODER,
@@ -24,172 +18,108 @@ from conceptbag.auto.stacking.members import (
     SHORT_TEXT_MEMBERS,
     SMOOTH,
     VIEWS,
-    TrainingData,
+    MemberData,
 )
-from conceptbag.auto.stacking.stack import Stack, fit_stack
-from conceptbag.auto.views import (
-    Parts,
-    View,
-    are_short,
-    training_rows,
-    typed_parts,
-    words_to_learn,
-)
-from conceptbag.corpora.ties import NO_TIES, Ties
+from conceptbag.auto.stacking.with_pool import with_pool
+from conceptbag.auto.training_set import Fitted, TrainingSet
+from conceptbag.auto.views import Parts, View, are_short, training_rows, typed_parts, words_to_learn
 from conceptbag.errors import ConfigError
 from conceptbag.io.progress import progress
-from conceptbag.learn.rules.label_bounds import label_bounds
-from conceptbag.represent.encoder import Encoder, lasting_name
 from conceptbag.settings.representation import Terms
-from conceptbag.splitting.by_time import (
-    LATER_HALF,
-    UsedAndHeldOut,
-    latest_windows,
-    used_and_held_out,
-)
-from conceptbag.splitting.stratified import NEVER_HELD_OUT, stratified_folds, stratified_holdout
-from conceptbag.text.chunks import ChunkReader
+from conceptbag.splitting.by_time import UsedAndHeldOut
 from conceptbag.text.language.writing import Writing
-from conceptbag.text.tokenizer import Tokenizer
 
-_INNER_FOLDS = 5
-_ENOUGH_HELD_OUT = 15_000  # documents; a larger corpus scores fewer of its inner folds
 _ENOUGH_TO_SMOOTH = 2000  # documents; with fewer, so low a cost learns next to nothing
 _MOST_WEIGHTS_A_VIEW = 20_000_000  # terms times classes
 
 
-@dataclass(frozen=True)
-class MemberScores:
-    """The members' scores for training documents that they were not fitted on."""
-
-    members: list[str]
-    rows: Integers  # which of the training documents
-    scores: Floats  # members by documents by classes
-    labels: Booleans
-    known: Booleans  # whether the members had an example of the class
-    weights: Floats | None = None  # of each document
-    pool_share: float = 0.0  # of the vote, for the members that learn from unlabelled texts
-
-    def _shares(self, in_pool: bool) -> Floats:
-        usual = POOL_SHARES if in_pool else {name: own.share for name, own in MEMBERS.items()}
-        shares = np.array([usual.get(name, 0) for name in self.members], float)
-        return shares / (shares.sum() or 1)
-
-    def mean(self, in_pool: bool) -> Floats:
-        """The scores of the usual members together, or of the pool's."""
-        return np.tensordot(self._shares(in_pool).astype(np.float32), self.scores, 1)
-
-    def fit_stack(self, exclusive: bool) -> Stack:
-        shares = (1 - self.pool_share) * self._shares(False) + self.pool_share * self._shares(True)
-        return fit_stack(self.scores, self.labels, self.known, shares, exclusive, self.weights)
-
-
-class FittedEnsemble(NamedTuple):
-    ensemble: Ensemble
-    held_out: MemberScores
-    notes: list[str]  # what became of the names and the unlabelled texts
+def fit_stacked(
+    training: TrainingSet, class_names: Sequence[Sequence[str]], members: Sequence[str] | None
+) -> Fitted:
+    """`class_names` has each class's name and then its synonyms. No `members` means the usual."""
+    ensemble, held_out, notes = fit_ensemble(training, class_names, members)
+    units = np.asarray(training.ties.groups)[held_out.rows]
+    fair = held_out.fair_probabilities(ensemble.stack, units, training.workers)
+    return Fitted(ensemble, held_out.rows, fair, notes)
 
 
 def fit_ensemble(
-    texts: Sequence[str],
-    labels: Booleans,
-    *,
-    class_names: Sequence[Sequence[str]] = (),
-    unlabelled: Unlabelled | None = None,
-    weights: Floats | None = None,
-    language: str = "english",
-    members: Sequence[str] | None = None,
-    encoder: str | None = None,
-    encoder_spec: Record | None = None,
-    embeddings: Floats | None = None,
-    threads: int = 1,
-    seed: int = 0,
-    ties: Ties = NO_TIES,
-) -> FittedEnsemble:
-    """`labels` is texts by classes. `class_names` has each class's own, and then its synonyms.
-
-    `embeddings` spares running the encoder over the texts, and `encoder_spec` says what made them.
-    """
-    names, exclusive = _member_names(members, encoder, texts), label_bounds(labels).gives_one
-    tokenizer = Tokenizer.for_language(language)
-    read_tokens, embed = ChunkReader(tokenizer.tokens), None
-    if encoder:
-        encode = Encoder(encoder, encoder_spec)
-        encoder_spec, embed = encode.spec, partial(encode, threads=threads)
-        embeddings = embed(texts) if embeddings is None else embeddings
-    fold_of, dates = _inner_folds(labels, ties, seed)
-    scored = np.flatnonzero(fold_of != NEVER_HELD_OUT)
-    known = np.zeros_like(labels)
-    folds = list(used_and_held_out(fold_of, dates))
+    training: TrainingSet, class_names: Sequence[Sequence[str]], members: Sequence[str] | None
+) -> tuple[Ensemble, MemberScores, list[str]]:
+    """The model, its members' held-out scores, and notes for the user."""
+    names = _member_names(members, bool(training.encoding), training.texts)
+    labels = training.labels.toarray()
+    folds = folds_for_stacking(labels, training.ties, training.seed)
+    is_held_out, known = np.zeros(len(labels), bool), np.zeros_like(labels)
     for used, held_out in folds:
-        known[held_out] = labels[used].any(axis=0)
+        is_held_out[held_out], known[held_out] = True, labels[used].any(axis=0)
+    # Reviewed texts may be mostly a model's errors, which would teach it to distrust itself.
+    counted = training.weights * training.ties.judging(is_held_out)
 
-    named = name_examples(class_names, texts, labels, read_tokens, embeddings, embed)
-    parts, notes = words_to_learn([*texts, *named.texts], read_tokens), [named.note]
-    weights = np.append(np.ones(len(texts)) if weights is None else weights, [1] * len(named.texts))
-    if named.texts:
-        labels = np.vstack([labels, named.labels])
-        always = np.ones(len(named.texts), bool)
-        folds = [(np.append(used, always), np.append(own, ~always)) for used, own in folds]
-        if embed and embeddings is not None:
-            embeddings = np.vstack([embeddings, embed(named.texts)])
+    # The names of small classes become further texts, which no fold holds out.
+    named = name_examples(class_names, training, labels)
+    texts, labels = [*training.texts, *named.texts], np.vstack([labels, named.labels])
+    always = np.ones(len(named.texts), bool)
+    folds = [(np.append(used, always), np.append(own, ~always)) for used, own in folds]
+    encoding = training.encoding
+    if encoding and named.texts:
+        embeddings = np.vstack([encoding.embeddings, encoding.embed(named.texts)])
+        training = replace(training, encoding=encoding._replace(embeddings=embeddings))
 
+    parts, notes = words_to_learn(texts, training.read_tokens), [named.note] if named.note else []
     has_typed = bool(set(names) & {*SHORT_TEXT_MEMBERS, SMOOTH})
-    typed = typed_parts([*texts, *named.texts], tokenizer) if has_typed else {}
-    views = _fit_views(parts | typed, names, labels.shape[1])
+    all_parts = parts | (typed_parts(texts, training.tokenizer) if has_typed else {})
+    views = _fit_views(all_parts, names, labels.shape[1])
     member_views = {name: list(MEMBERS[name].views) for name in names}
-    # One BLAS thread, so that sums are made in one order whatever the number of cores.
-    with threadpool_limits(1), ThreadPoolExecutor(threads) as workers:
-        fitted, scores = _fit_members(
-            names, views, parts | typed, embeddings, labels, weights, folds, workers, seed
-        )
-        # Reviewed texts may be mostly a model's errors, which would teach it to distrust itself.
-        counted = weights[scored] * ties.judging(fold_of != NEVER_HELD_OUT)[scored]
-        inner = MemberScores(
-            names, scored, scores[:, scored], labels[scored], known[scored], counted
-        )
-        if unlabelled and len(unlabelled.texts):
-            pool = open_pool(
-                unlabelled, texts, parts, labels.shape[1], read_tokens, embeddings, embed, seed
+    fitted, scores = _fit_members(training, names, views, all_parts, labels, folds)
+    rows = np.flatnonzero(is_held_out)
+    inner = MemberScores(names, rows, scores[:, rows], labels[rows], known[rows], counted[rows])
+
+    if len(training.unlabelled.texts):
+        pool, trial = open_pool(training, parts, labels.shape[1]), None
+        if pool.members:
+            both, taught, trial = with_pool(
+                pool.members, inner, labels, folds, training.exclusive, training.workers
             )
-            inner, taught, trial = _with_pool(pool, inner, labels, folds, exclusive, workers)
-            if pool.members and taught:
+            if trial.share:
+                inner = both
                 fitted |= taught
                 views |= pool.members.space.views
                 member_views |= pool.members.views
-            notes.append(pool.note(trial))
-        stack = inner.fit_stack(exclusive)
-    encoder = encoder and lasting_name(encoder)
-    ensemble = Ensemble(tokenizer, views, member_views, fitted, stack, encoder, encoder_spec)
-    return FittedEnsemble(ensemble, inner, list(filter(None, notes)))
+        notes.append(pool.note(trial))
+    ensemble = Ensemble(
+        views=views,
+        member_views=member_views,
+        members=fitted,
+        stack=inner.fit_stack(training.exclusive),
+        **training.scorer_fields(),
+    )
+    return ensemble, inner, notes
 
 
 def _fit_members(
+    training: TrainingSet,
     names: list[str],
     views: dict[str, View],
     parts: Parts,
-    embeddings: Floats | None,
     labels: Booleans,
-    weights: Floats,
     folds: UsedAndHeldOut,
-    workers: Executor,
-    seed: int,
 ) -> tuple[dict[str, FittedMember], Floats]:
-    """Each fitted on all texts, and their scores for the texts of each inner fold."""
+    """The members fitted on all texts, and held-out scores (members by texts by classes)."""
     fitted, scores = {}, np.zeros((len(names), *labels.shape), np.float32)
+    every = np.ones(len(labels), bool)
+    weights = np.append(training.weights, np.ones(len(labels) - len(training.weights)))
     for number, name in enumerate(progress(names, "Fitting members")):
         member = MEMBERS[name]
         rows: Matrix
         if name == ENCODER:
-            rows, emphasis = embeddings, np.ones(0)
+            rows, emphasis = training.embeddings, np.ones(0)
         else:
             rows = training_rows([views[view] for view in member.views], parts)
             emphasis = np.concatenate(
                 [weight * views[view].emphasis() for view, weight in member.views.items()]
             )
-        data = TrainingData(
-            rows, labels, np.ones(len(labels), bool), emphasis, workers, seed, weights
-        )
+        data = MemberData(rows, labels, every, weights, emphasis, training.workers, training.seed)
         for used, held_out in folds:
             scores[number, held_out] = member.fit(replace(data, used=used))(rows[held_out])
         fitted[name] = member.fit(data)
@@ -197,35 +127,14 @@ def _fit_members(
     return fitted, scores
 
 
-def _with_pool(
-    pool: Pool,
-    usual: MemberScores,
-    labels: Booleans,
-    folds: UsedAndHeldOut,
-    exclusive: bool,
-    workers: Executor,
-) -> tuple[MemberScores, dict[str, FittedMember], Trial | None]:
-    """The scores with those of the pool's members, and these, if they earn a share of the vote."""
-    if not pool.members:
-        return usual, {}, None
-    taught, scores = pool.members.fit_all(labels, folds, usual.mean(in_pool=False), workers)
-    members, scores = [*usual.members, *taught], np.concatenate([usual.scores, scores])
-    both = replace(usual, members=members, scores=scores)
-    means = both.mean(in_pool=False), both.mean(in_pool=True)
-    trial = try_pool(*means, both.labels, both.known, exclusive)
-    if not trial.share:
-        return usual, {}, trial
-    return replace(both, pool_share=trial.share), taught, trial
-
-
 def _member_names(
-    members: Sequence[str] | None, encoder: str | None, texts: Sequence[str]
+    members: Sequence[str] | None, has_encoder: bool, texts: Sequence[str]
 ) -> list[str]:
     typed = [*SHORT_TEXT_MEMBERS, *[SMOOTH] * (len(texts) >= _ENOUGH_TO_SMOOTH)]
     usual = [*DEFAULT_MEMBERS, *typed * are_short(texts)]
     chosen = usual if members is None else members
-    names = list(dict.fromkeys([*chosen, *[ENCODER] * bool(encoder)]))
-    if not names or not set(names) <= set(MEMBERS) or (ENCODER in names and not encoder):
+    names = list(dict.fromkeys([*chosen, *[ENCODER] * has_encoder]))
+    if not names or not set(names) <= set(MEMBERS) or (ENCODER in names and not has_encoder):
         known = ", ".join(name for name in MEMBERS if name != ENCODER)
         raise ConfigError(f"members is {members!r}, but should be a list out of: {known}.")
     return names
@@ -244,15 +153,3 @@ def _fit_views(parts: Parts, members: list[str], classes: int) -> dict[str, View
     return {
         view: View.fit(parts, VIEWS[view][0], terms[VIEWS[view][1]], most_terms) for view in wanted
     }
-
-
-def _inner_folds(labels: Booleans, ties: Ties, seed: int) -> tuple[Integers, Integers | None]:
-    """Each text's fold, and the dates if the folds are by time."""
-    enough, units = _ENOUGH_HELD_OUT / len(labels), ties.units(np.arange(len(labels)))
-    needed = int(np.ceil(_INNER_FOLDS * min(1, enough)))
-    if (windows := latest_windows(ties, needed, min(LATER_HALF, enough))) is not None:
-        return windows, ties.dates
-    if _INNER_FOLDS * enough < 1:
-        return stratified_holdout(labels, units, enough, seed), None
-    fold_of = stratified_folds(labels, units, _INNER_FOLDS, seed)
-    return np.where(fold_of < needed, fold_of, NEVER_HELD_OUT), None

@@ -11,7 +11,9 @@ from conceptbag.arrays.shortlists import best_in_rows, keeping, ranks, values_at
 from conceptbag.artifacts import Artifact
 from conceptbag.corpora.ties import Ties
 
-LIKELIEST_KEPT = 20
+LIKELIEST_KEPT = 20  # classes of each document
+# With fewer held-out texts, the choices that were made on them flatter any estimate too much.
+LEAST_HELD_OUT = 30
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,8 @@ class HeldOutScores(Artifact):
     rows: Integers  # which of the training documents these are
     scores: Matrix
     labels: Matrix
-    groups: Integers | None = None  # shared by identical texts; None before format version 4
+    # A model has all of these. A fold's file leaves them out, since its study knows the groups.
+    groups: Integers | None = None  # shared by identical texts
     units: Integers | None = None  # shared by related texts, and within a group
     decisions: Matrix | None = None  # by rules that were tuned without the document
 
@@ -38,18 +41,23 @@ class HeldOutScores(Artifact):
         return cls(rows, with_values(kept, kept.data.astype(np.float32)), labels, *rest)
 
     def judging(self, ties: Ties) -> Self:
-        """Without the documents that are no random sample. `ties` are those of the `rows`."""
+        """Without reviewed documents, which are no random sample. `ties` are those of `rows`."""
         kept = np.flatnonzero(ties.judging(np.ones(len(self.rows), bool)))
         parts = self.record().items()
         return replace(self, **{name: own[kept] for name, own in parts if own is not None})
 
     @property
+    def copies(self) -> Integers:
+        """A number for each document, shared by identical texts."""
+        return self.rows if self.groups is None else self.groups
+
+    @property
     def independent(self) -> Integers:
-        """A number for each document, shared by those that are alike by no mere chance."""
-        return next(own for own in (self.units, self.groups, self.rows) if own is not None)
+        """A number for each document, shared by related texts, which err together."""
+        return self.copies if self.units is None else self.units
 
     def decisive(self, thresholds: Floats) -> Self:
-        """Only the scores of true classes, and those that any rule decides by or is unsure by."""
+        """A smaller copy, with only true classes' scores and those that can decide an answer."""
         scores = self.scores
         leads = with_values(scores, (scores.data - thresholds[scores.indices]).astype(np.float32))
         is_near = (ranks(scores) < 2) | (ranks(leads) == 0)

@@ -12,11 +12,8 @@ _LEAST_FOR_A_TAG = 3  # documents
 _LEAST_BY_CHANCE = 10  # documents that two classes would share, for their lack to be telling
 
 
-def label_bounds(labels: Matrix, beta: float = 1.0) -> DecisionRule:
-    """A rule that gives as few and as many labels as the documents have, but for a few strays.
-
-    A β below 1 asks for precision, so a text may then get no label.
-    """
+def label_bounds(labels: Matrix) -> DecisionRule:
+    """A rule that gives as few and as many labels as the documents have, but for a few strays."""
     labels = csr_array(labels, dtype=np.int32)
     counts, documents = labels.sum(axis=1), labels.shape[0]
     # In a large corpus, a small share is enough examples to be meant.
@@ -26,7 +23,7 @@ def label_bounds(labels: Matrix, beta: float = 1.0) -> DecisionRule:
     at_most_one = bool((counts > 1).sum() <= strays and not has_tag)
     # With one class, or one that every document has, the strays are all there is to learn.
     has_choice = np.count_nonzero(sizes > strays) > 1 or counts.min() > 0
-    at_least_one = bool((counts == 0).sum() <= strays and has_choice and beta >= 1)
+    at_least_one = bool((counts == 0).sum() <= strays and has_choice)
     exclusions = None if at_most_one else _exclusions(labels)
     return DecisionRule(np.zeros(labels.shape[1]), at_least_one, at_most_one, exclusions)
 

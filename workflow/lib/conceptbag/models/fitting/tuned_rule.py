@@ -17,19 +17,27 @@ _MOST_FOR_A_TAG = 0.4  # of the texts; between even answers, a weak guess beats 
 
 
 def tuned_rule(
-    bounds: DecisionRule, classes: list[Any], beta: float, probabilities: Matrix, labels: Matrix
+    bounds: DecisionRule,
+    classes: list[Any],
+    beta: float,
+    probabilities: Matrix,
+    labels: Matrix,
+    lacks: Booleans | None = None,
 ) -> DecisionRule:
-    """A tag that the texts do not predict is withheld. A yes with its no counts as one tag.
+    """The rule `bounds` with tuned thresholds. `lacks` spares a call of `lacks_skill`.
 
-    Among other classes of which a text must have one, the likeliest is the best answer there is.
+    A class that the texts do not predict is never given, and a yes with its no counts as one class.
+    But where a text must have one of several classes, the likeliest is the best answer there is.
     """
+    if beta < 1:  # which asks for precision, so a text may get no label
+        bounds = replace(bounds, at_least_one=False)
     marks = list(map(mark_of, classes[:3]))
     is_yes_or_no = bounds.gives_one and marks in ([True, False], [False, True])
     if bounds.gives_one and not is_yes_or_no:
         return tune_on_probabilities(bounds, probabilities, labels, beta)
-    lacks = lacks_skill(probabilities, labels)
+    lacks = lacks_skill(probabilities, labels) if lacks is None else lacks
     if is_yes_or_no:
-        lacks &= labels.sum(axis=0) < _MOST_FOR_A_TAG * labels.shape[0]
+        lacks = lacks & (labels.sum(axis=0) < _MOST_FOR_A_TAG * labels.shape[0])
         if lacks.any():
             return replace(bounds, thresholds=withholding(np.zeros(2), lacks), stakes=np.ones(2))
     bounds = replace(bounds, thresholds=withholding(bounds.thresholds, lacks))
@@ -38,7 +46,7 @@ def tuned_rule(
 
 
 def skill_notes(rule: DecisionRule, names: list[Any], lacks: Booleans) -> Iterator[str]:
-    """Names the classes that the texts do not predict."""
+    """A note for the user on the classes that the texts do not predict, if there are any."""
     is_withheld = np.isinf(rule.thresholds) & (rule.stakes is not None or not rule.gives_one)
     if is_withheld.any():
         listed = listing([str(names[at]) for at in np.flatnonzero(is_withheld)], "; ")

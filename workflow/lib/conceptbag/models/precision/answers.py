@@ -12,14 +12,18 @@ from conceptbag.learn.rules.held_out_scores import LIKELIEST_KEPT
 
 
 class Answers(NamedTuple):
-    """Sureness is a probability, if scores are. Else it is the lead over the threshold or rival."""
+    """The labels of some texts, and how sure each is.
+
+    Where scores are probabilities, so is sureness. Otherwise it is a score's lead over its
+    threshold, or over the next class.
+    """
 
     labels: Matrix  # sparse, texts by classes: the sureness of each given label
     sureness: Floats  # of a text's least sure label; with none, minus that of its best class
 
     @classmethod
     def of(cls, scores: Matrix, rule: DecisionRule, calibrated: bool, lifts: Floats) -> Self:
-        """`lifts` takes each class to an even mix, in which a lone label may be less sure."""
+        """`lifts` reweights the classes to an even mix. A label may be less sure in that mix."""
         given = csr_array(rule(scores))
         if not (calibrated or rule.gives_one):
             scores = _less(scores, rule.thresholds)

@@ -61,7 +61,7 @@ class MarkedAnswers:
     lifts: Floats  # what a text of each class, or last of none, weighs in an even mix
     weights: Floats  # of the texts: identical ones share a weight of one
     familiar: Booleans  # no other text is ever accepted
-    units: Integers | None = None  # shared by related texts, and within a group
+    units: Integers  # shared by related texts, and within a group
 
     @classmethod
     def of(
@@ -72,13 +72,10 @@ class MarkedAnswers:
         familiar: Booleans | None = None,
         lifts: Floats | None = None,
     ) -> Self:
-        """Where `held_out` has no groups, identical texts are told by their scores.
-
-        Answers that are to be judged by another set's cuts take that set's `lifts`.
-        """
+        """Answers that are to be judged by another set's cuts take that set's `lifts`."""
         # A class further down was kept only for being true, which would flatter it.
         scores = best_in_rows(held_out.scores, LIKELIEST_KEPT)
-        groups = _same_rows(scores) if held_out.groups is None else held_out.groups
+        groups = held_out.copies
         weights = 1 / np.bincount(groups)[groups]
         lifts = _even_mix(held_out.labels, weights) if lifts is None else lifts
         return cls(
@@ -87,7 +84,7 @@ class MarkedAnswers:
             lifts,
             weights,
             np.ones(len(groups), bool) if familiar is None else familiar,
-            held_out.units,
+            held_out.independent,
         )
 
     @cached_property
@@ -97,11 +94,11 @@ class MarkedAnswers:
 
     @cached_property
     def worth(self) -> float:
-        """What a text counts for, since a group's answers go wrong together.
+        """How much a text counts, at most 1, since a group's answers go wrong together.
 
         It is one over Kish's (1965) design effect.
         """
-        if self.units is None or not len(self.units):
+        if not len(self.units):
             return 1.0
         right, given = self.counts()
         off = self.weights * (right - given * (self.weights @ right) / (self.weights @ given))
@@ -113,7 +110,7 @@ class MarkedAnswers:
         return round(self.weights.sum())
 
     def cuts(self, precision: float, if_even: bool = True) -> Cuts:
-        """Without `if_even`, they need only hold in the training texts' mix."""
+        """The cuts that hold a precision. Without `if_even`, only in the training texts' mix."""
         check_precision(precision)
         labels, has_label = self.answers.labels, self.answers.has_label
         rows, weights = row_numbers(labels), self.weights * self.familiar * self.worth
@@ -131,20 +128,20 @@ class MarkedAnswers:
 
     @cached_property
     def text_lifts(self) -> Floats:
-        """A text with several classes weighs as its rarest."""
+        """Each text's weight in an even mix. One with several classes weighs as its rarest."""
         lifts = np.where(np.diff(self.truth.indptr), 0, self.lifts[-1])
         np.maximum.at(lifts, row_numbers(self.truth), self.lifts[self.truth.indices])
         return lifts
 
     @property
     def _lift_of_an_error(self) -> float:
-        """Of one that was not seen. Its text is of any class but the commonest, with equal odds."""
+        """The weight of one more error, on a text of any class but the commonest."""
         is_present = np.append(self.truth.sum(axis=0) > 0, 0 in np.diff(self.truth.indptr))
         others = np.sort(self.lifts[is_present])[1:]
         return float(others.mean()) if len(others) else 1 / _LEAST_SIZE
 
     def coverage(self, precision: float, cuts: Cuts | None = None) -> Coverage:
-        """What these texts come to under the cuts, which by default are their own."""
+        """How many of these texts the cuts accept, and how rightly. By default, their own cuts."""
         accepted = self.accepted(cuts or self.cuts(precision))
         right, given = (float(self.weights * accepted @ count) for count in self.counts())
         share = float(self.weights @ accepted / max(1, self.weights.sum()))
@@ -187,7 +184,11 @@ class _CutSearch(NamedTuple):
     def lowest(
         self, sureness: Floats, wrong: Floats, given: Floats, texts: Floats, lifts: Floats
     ) -> float:
-        """The lowest cut that passes. Each entry has some wrong answers, of some that are given."""
+        """The lowest cut above which the share of wrong answers is surely small enough.
+
+        Each entry has a sureness, a number of wrong and of given answers, a number of texts that
+        it counts as, and a weight in an even mix.
+        """
         counted = np.flatnonzero(given)
         order = counted[np.argsort(-sureness[counted], kind="stable")]
         sureness = sureness[order]
@@ -221,11 +222,3 @@ def _by_class(labels: Matrix, wrong: Floats, given: Floats, cut: float, precisio
         errors, answers = (np.bincount(level_of, each[own]).cumsum() for each in (wrong, given))
         cuts[label] = (-levels[errors <= (1 - precision) * answers]).min(initial=np.inf)
     return cuts
-
-
-def _same_rows(scores: Matrix) -> Integers:
-    """A number for each row, shared by those with the same scores."""
-    numbers: dict[bytes, int] = {}
-    spans = map(slice, scores.indptr[:-1], scores.indptr[1:])
-    keys = (scores.indices[span].tobytes() + scores.data[span].tobytes() for span in spans)
-    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], int)

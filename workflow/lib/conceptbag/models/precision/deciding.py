@@ -9,6 +9,7 @@ from scipy.special import expit, logit
 from conceptbag.arrays.matrices import Floats, Integers, Matrix, is_sparse
 from conceptbag.arrays.shortlists import marking
 from conceptbag.errors import ModelError
+from conceptbag.learn.rules.held_out_scores import LEAST_HELD_OUT
 from conceptbag.models.batches import in_batches
 from conceptbag.models.model import Model
 from conceptbag.models.precision.answers import Answers
@@ -19,7 +20,6 @@ ACCEPT, REVIEW = "accept", "review"
 UNSURE, UNFAMILIAR = "unsure", "unfamiliar"
 
 _LOWER_TARGETS = (0.99, 0.98, 0.95, 0.9, 0.85, 0.8, 0.7, 0.6, 0.5)
-_LEAST_TO_FORETELL = 30  # held-out texts
 _SURER = 0.5  # in log odds of being accepted
 
 
@@ -35,6 +35,8 @@ class Decision(NamedTuple):
 
 
 class Decider:
+    """Holds a model's cuts for one precision, and applies them to batches of scores."""
+
     def __init__(self, model: Model, precision: float) -> None:
         check_precision(precision)
         self.model, self._marked = model, marked_answers(model)
@@ -57,13 +59,13 @@ class Decider:
         return Decided(labels if is_sparse(scores) else labels.toarray(), reasons)
 
     def notes(self) -> list[str]:
-        """What to expect, in sentences."""
+        """Sentences for the user on how many texts will be accepted."""
         if self.model.familiarity:
             return self._outlook()
         return [
             *self._outlook(),
-            "This model is of an earlier format, and calls a text unfamiliar only if it knows none "
-            "of its terms. To tell off-topic texts, train it again.",
+            "This model has no profiles of its classes, and calls a text unfamiliar only if it "
+            "knows none of its terms. To tell off-topic texts, train it again.",
         ]
 
     def _outlook(self) -> list[str]:
@@ -91,13 +93,13 @@ class Decider:
                 "their texts for others. Label more of those classes, or merge them."
             )
         lower = (self._marked.coverage(each) for each in _LOWER_TARGETS if each < precision)
-        found = next((each for each in lower if each.accepted >= 0.01), None)
-        if found and texts >= _LEAST_TO_FORETELL:
+        useful = (each for each in lower if each.accepted >= 0.01)
+        if texts >= LEAST_HELD_OUT and (found := next(useful, None)):
             notes.append(f"At {found.precision:g}, about {found.accepted:.0%} would be accepted.")
         return notes
 
     def likely_shares(self) -> tuple[float, float]:
-        """The least and the most that it may accept, from the training texts' mix to an even one.
+        """The range of the share of texts accepted, from the training texts' mix to an even one.
 
         The saved model learned from more texts than those that gave the held-out answers. So it is
         surer, and the range reaches further up than down.

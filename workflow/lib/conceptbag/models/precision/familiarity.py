@@ -15,7 +15,7 @@ from scipy.special import betaincinv, logit
 
 from conceptbag.arrays.matrices import Booleans, Floats, Matrix
 from conceptbag.arrays.shortlists import best_in_rows, keeping, row_numbers
-from conceptbag.artifacts import Artifact, Record
+from conceptbag.artifacts import Artifact
 from conceptbag.learn.rules.held_out_scores import HeldOutScores
 from conceptbag.models.precision.answers import best_two
 from conceptbag.models.precision.profiles import OPENING, Profiles, TextTerms
@@ -47,14 +47,14 @@ class Familiarity(Artifact):
         held_out: HeldOutScores,
         score_kind: str,
     ) -> Self:
-        """From the labelled texts alone."""
+        """Fit the profiles, and weigh the signs on texts that the profiles were fitted without."""
         is_negative = labels.sum(axis=1) == 0
         labels = hstack([csr_array(labels), csr_array(is_negative[:, None])], format="csr")
         labels = _affordable(labels, texts)
         read = np.union1d(np.flatnonzero(np.diff(labels.indptr)), held_out.rows)
         terms, labels = TextTerms.of([texts[row] for row in read]), labels[read]
         scored, fold_of = np.searchsorted(read, held_out.rows), np.full(len(read), -1)
-        fold_of[scored] = (scored if held_out.groups is None else held_out.independent) % _FOLDS
+        fold_of[scored] = held_out.independent % _FOLDS
         embeddings = None if embeddings is None else embeddings[read]
         signs = np.zeros((len(scored), len(_WEIGHTS) - (embeddings is None)))
         for fold in np.unique(fold_of[scored]):
@@ -75,7 +75,7 @@ class Familiarity(Artifact):
 
     @cached_property
     def _rank(self) -> int:
-        """Of the cut among the held-out texts. Zero if they are too few for one."""
+        """The cut's place among the held-out texts, from the least familiar. Zero for no cut."""
         return int(USUAL_SHARE * (len(self.held_out) + 1))
 
     @cached_property
@@ -97,14 +97,6 @@ class Familiarity(Artifact):
         least = betaincinv(share * measured, (1 - share) * measured + 1, 1 - _SURE_OF_IT)
         return bool(least > max(usual, _FAR_MORE * USUAL_SHARE))
 
-    def record(self) -> Record:
-        return super().record() | {"profiles": self.profiles.record()}
-
-    @classmethod
-    def from_record(cls, record: Record) -> Self:
-        parts: Record = {"profiles": Profiles(**record["profiles"])}
-        return cls(**record | parts)
-
     def fits(self, classes: int, held_out: HeldOutScores | None) -> bool:
         """Whether the parts fit each other and the model."""
         own = self.profiles
@@ -122,6 +114,7 @@ class Familiarity(Artifact):
 def _signs(
     profiles: Profiles, score_kind: str, terms: TextTerms, scores: Matrix, embeddings: Floats | None
 ) -> Floats:
+    """Texts by signs: how sure the scores are, and the likeness to the likeliest classes."""
     best = best_in_rows(scores, _LIKELIEST)
     classes = np.full((scores.shape[0], _LIKELIEST + 1), scores.shape[1])
     rows = row_numbers(best)
@@ -135,7 +128,7 @@ def _signs(
 
 
 def _affordable(labels: Matrix, texts: Sequence[str]) -> Matrix:
-    """All labels, or a draw in which a class's share follows the square root of its size."""
+    """The labels whose texts fit into the profiles. A class's share goes by its size's root."""
     lengths = np.fromiter(map(len, texts), int, len(texts)).clip(max=OPENING)
     costs = lengths[row_numbers(labels)] / _CHARACTERS_A_TERM
     shuffled = np.random.default_rng(0).permutation(labels.nnz)

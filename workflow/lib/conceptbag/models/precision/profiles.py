@@ -77,7 +77,7 @@ class Profiles(Artifact):
     counts: Matrix  # terms by classes: how many of the class's texts have the term
     scales: Floats  # what takes each class's weighted terms to unit length
     directions: Floats | None  # with an encoder: each class's mean vector, of unit length
-    mask: bool = True  # whether the texts were masked, as new ones then must be
+    mask: bool  # whether the texts were masked, as new ones then must be
 
     @classmethod
     def fit(cls, terms: TextTerms, labels: Matrix, embeddings: Floats | None) -> Self:
@@ -94,7 +94,9 @@ class Profiles(Artifact):
         scales = inverse_lengths(squares.astype(float))
         kept = np.flatnonzero(frequencies >= np.where(terms.is_word, 1, _LEAST_TEXTS_A_PAIR))
         frequencies, counts = frequencies[kept], counts[kept]
-        return cls(terms.hashes[kept], len(used), frequencies, counts, scales, directions)
+        return cls(
+            terms.hashes[kept], len(used), frequencies, counts, scales, directions, mask=True
+        )
 
     def likeness(self, terms: TextTerms, classes: Integers, embeddings: Floats | None) -> Floats:
         """Texts by signs, each the best over the text's row of `classes`.
@@ -127,5 +129,5 @@ class Profiles(Artifact):
 
 
 def _idf(frequencies: Floats | Integers, texts: int) -> Floats:
-    """An unknown term has the highest."""
+    """The inverse document frequency, which is highest for an unknown term."""
     return np.log((texts + 1) / (frequencies + 0.5))

@@ -3,13 +3,22 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
+from conceptbag.arrays.matrices import Integers, Matrix
+from conceptbag.arrays.shortlists import best_in_rows
 from conceptbag.artifacts import Record
 from conceptbag.learn.class_model import rescaling_model
 from conceptbag.learn.rules.decisions import DecisionRule
+from conceptbag.learn.rules.held_out_scores import LIKELIEST_KEPT
 from conceptbag.represent.encoding.spec import EncoderSpec
 from conceptbag.settings.representation import Terms
 from conceptbag.text.hashing import term_hashes
 from conceptbag.text.tokenizer import normal_form
+
+_FLATTERED = (
+    "An earlier release tuned it on its held-out texts. Train it again for a fair estimate."
+)
 
 
 def _from_version_1(contents: Record) -> Record:
@@ -57,8 +66,34 @@ def _from_version_4(contents: Record) -> Record:
     familiarity = model["familiarity"]
     if familiarity:
         familiarity = familiarity | {"profiles": familiarity["profiles"] | {"mask": False}}
-    changed = {"scorer": _hashed_and_unmasked(model["scorer"]), "familiarity": familiarity}
-    return contents | {"model": model | changed}
+    scorer = _hashed_and_unmasked(model["scorer"])
+    if model["kind"] == "ranker":
+        scorer.setdefault("self_trained", None)
+    origin = model["origin"] and model["origin"] | {"passages": None}
+    changed = {"scorer": scorer, "familiarity": familiarity, "origin": origin}
+    return contents | {"model": _with_whole_held_out(model | changed)}
+
+
+def _with_whole_held_out(model: Record) -> Record:
+    """Work out the groups and decisions that the held-out scores were saved without."""
+    if not (held_out := model["held_out"]):
+        return model
+    groups, rule = held_out.get("groups"), DecisionRule(**model["rule"])
+    if groups is None:
+        groups = _same_rows(best_in_rows(held_out["scores"], LIKELIEST_KEPT))
+    added = {"groups": groups, "units": groups, "decisions": rule(held_out["scores"])}
+    # A rule that gives the likeliest class has no thresholds that could flatter it.
+    is_fair = rule.gives_one and model["kind"] != "candidate" and model["origin"]
+    notes = model["notes"] if is_fair else [*model["notes"], _FLATTERED]
+    return model | {"held_out": held_out | added, "notes": notes}
+
+
+def _same_rows(scores: Matrix) -> Integers:
+    """A number for each row, shared by those with the same scores, as identical texts have."""
+    numbers: dict[bytes, int] = {}
+    spans = map(slice, scores.indptr[:-1], scores.indptr[1:])
+    keys = (scores.indices[span].tobytes() + scores.data[span].tobytes() for span in spans)
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], int)
 
 
 def _hashed_and_unmasked(part: Any) -> Any:

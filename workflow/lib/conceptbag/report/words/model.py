@@ -7,9 +7,10 @@ import numpy as np
 from conceptbag.evaluate.errors.documents import Documents
 from conceptbag.evaluate.errors.suspects import conflicting_rows
 from conceptbag.evaluate.evaluation import LEAST_TO_BE_WEAK
-from conceptbag.evaluate.saved.estimate import held_out_estimate, held_out_texts, is_flattered
+from conceptbag.evaluate.saved.estimate import held_out_estimate, held_out_texts
+from conceptbag.learn.rules.held_out_scores import LEAST_HELD_OUT
 from conceptbag.models.model import Model
-from conceptbag.report.words.result import LEAST_TEXTS, result_lines, weakest_lines
+from conceptbag.report.words.result import result_lines, weakest_lines
 from conceptbag.report.words.wording import counted, printable, some
 
 _KINDS = {
@@ -32,17 +33,15 @@ def estimate_lines(model: Model) -> Iterator[str]:
         yield "No estimate: it was saved without held-out scores. Train it again to get one."
         return
     texts = held_out_texts(model)
-    if texts < LEAST_TEXTS:  # the choices that were made on so few scores flatter them too much
+    if texts < LEAST_HELD_OUT:  # the choices that were made on so few scores flatter them too much
         yield (
             f"No estimate: only {counted(texts, 'different labelled text')} could be "
-            f"held out in training, and it takes {LEAST_TEXTS}. Label more texts, drawn at "
+            f"held out in training, and it takes {LEAST_HELD_OUT}. Label more texts, drawn at "
             "random, in the corpus's own file."
         )
         return
     yield f"Estimate for new texts, from {len(estimate.groups):,} held out in training:"
     yield from (f"  {line}" for line in result_lines(estimate))
-    if is_flattered(model):
-        yield "  An earlier release tuned it on these texts. Train it again for a fair estimate."
     sizes = estimate.class_counts["documents"]
     if small := int(sizes.between(1, LEAST_TO_BE_WEAK - 1).sum()):
         yield (

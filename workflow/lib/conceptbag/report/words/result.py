@@ -7,9 +7,8 @@ import numpy as np
 from conceptbag.evaluate.errors.failed_classes import FailedClass
 from conceptbag.evaluate.evaluation import Evaluation
 from conceptbag.evaluate.stats.gains import LEAST_EXAMPLES, Verdict
+from conceptbag.learn.rules.held_out_scores import LEAST_HELD_OUT
 from conceptbag.report.words.wording import class_name, counted, first_few, of_100, some
-
-LEAST_TEXTS = 30  # of fewer, a share would claim too much
 
 
 def result_lines(evaluation: Evaluation) -> Iterator[str]:
@@ -27,7 +26,7 @@ def plain_result(evaluation: Evaluation, subject: str = "it") -> str:
     right, found = (of_100(measures[name]) for name in ("micro_precision", "micro_recall"))
     if not result.tuned_decisions.nnz:
         return f"{subject.capitalize()} gives no label to any of them."
-    if evaluation.examples < LEAST_EXAMPLES and len(evaluation.groups) < LEAST_TEXTS:
+    if evaluation.examples < LEAST_EXAMPLES and len(evaluation.groups) < LEAST_HELD_OUT:
         tp, fp, fn, _ = evaluation.counts[0].pooled()
         true = counted(tp + fn, "true label")
         return f"{subject.capitalize()} finds {tp:,} of {true}, and gives {fp:,} wrongly."

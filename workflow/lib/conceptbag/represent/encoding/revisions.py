@@ -30,7 +30,7 @@ def open_as_before(model: str, spec: EncoderSpec) -> Network:
         files = EncoderFiles(model, spec.files, spec.revision)
     elif spec.content_hash:
         files = _unchanged_folder(model, spec)
-    else:  # of a model that was saved before revisions were
+    else:  # the spec pins no files, so the newest ones serve
         files = EncoderFiles.find(model)
         spec = replace(spec, files=needed_files(files, spec))
     return _network(files, spec, is_new=False)
