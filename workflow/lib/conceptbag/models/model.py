@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property, partial
 from importlib import import_module
-from typing import Any, ClassVar, Protocol, Self
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
 from scipy.sparse import vstack
+from scipy.special import expit
 
 from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix, is_sparse
+from conceptbag.arrays.shortlists import LISTED, best_in_rows, with_values
 from conceptbag.artifacts import Record
 from conceptbag.corpora.raw.reader_input import shortened
 from conceptbag.corpora.vocabularies.language_codes import ISO_CODES, UNDETERMINED, language_code
@@ -16,6 +19,7 @@ from conceptbag.errors import ConfigError
 from conceptbag.learn.rules.decisions import DecisionRule
 from conceptbag.learn.rules.held_out_scores import HeldOutScores
 from conceptbag.models.batches import in_batches
+from conceptbag.models.excerpts import excerpt, longest_read_whole
 from conceptbag.models.glossary import Glossary
 from conceptbag.models.origin import Origin
 from conceptbag.models.precision.familiarity import Familiarity
@@ -76,6 +80,15 @@ _SCORERS = {
 }
 
 
+class Scored(NamedTuple):
+    """A batch of texts as a model has read them."""
+
+    texts: list[str]  # of a very long text, only its excerpt
+    scores: Matrix
+    known: Integers  # how many of each text's terms the model knows
+    embeddings: Floats | None
+
+
 @dataclass(frozen=True)
 class Model:
     classes: list[Any]
@@ -122,27 +135,63 @@ class Model:
     def embed(self, texts: Sequence[str], threads: int = 1) -> Floats | None:
         return self.scorer.embed(texts, threads) if self.scorer.encoder else None
 
+    def score_batch(
+        self, texts: Sequence[str], embeddings: Floats | None = None, threads: int = 1
+    ) -> Scored:
+        """`embeddings` spares the encoder, and `threads` run it."""
+        read = [self.excerpt(text, threads) for text in texts]
+        cut = [row for row, text in enumerate(texts) if read[row] is not text]
+        if embeddings is None:
+            embeddings = self.embed(read, threads)
+        elif cut and self.scorer.encoder:
+            embeddings = embeddings.copy()
+            embeddings[cut] = self.embed([read[row] for row in cut], threads)
+        return Scored(read, *self.scorer.score(read, embeddings), embeddings)
+
     def score(self, texts: Sequence[str], threads: int = 1) -> tuple[Matrix, Integers]:
         """One batch's scores, and how many of each text's terms the model knows."""
-        return self.scorer.score(texts, self.embed(texts, threads))
+        return self.score_batch(texts, threads=threads)[1:3]
 
     def score_all(
         self, texts: Sequence[str], embeddings: Floats | None = None, threads: int = 1
     ) -> Matrix:
-        """Any number of texts' scores, worked out a batch at a time. `threads` run the encoder."""
-        batches = self._batches(texts, embeddings, threads)
-        return self._stacked([self.scorer.score(*batch)[0] for batch in batches])
+        """Any number of texts' scores, worked out a batch at a time."""
+        return self._stacked([own.scores for own in self._batches(texts, embeddings, threads)])
 
     def score_and_recognise(
         self, texts: Sequence[str], embeddings: Floats | None = None, threads: int = 1
     ) -> tuple[Matrix, Booleans]:
         """`score_all`, and whether each text is familiar."""
         scores, unfamiliar = [], [np.zeros(0, bool)]
-        for batch, vectors in self._batches(texts, embeddings, threads):
-            own, known = self.scorer.score(batch, vectors)
-            scores.append(own)
-            unfamiliar.append(self.is_unfamiliar(batch, own, known, vectors))
+        for scored in self._batches(texts, embeddings, threads):
+            scores.append(scored.scores)
+            unfamiliar.append(self.is_unfamiliar(*scored))
         return self._stacked(scores), ~np.concatenate(unfamiliar)
+
+    def excerpt(self, text: str, threads: int = 1) -> str:
+        """What the model reads of a text: all, unless it is far longer than the training texts."""
+        if len(text) <= self._longest_read_whole:
+            return text
+        return excerpt(text, partial(self._judge, threads=threads))
+
+    @cached_property
+    def _longest_read_whole(self) -> float:
+        return longest_read_whole(self.origin) if self.familiarity else np.inf
+
+    def _judge(self, passages: list[str], threads: int) -> tuple[Floats, Floats]:
+        """The share of held-out texts that are less familiar, and the squared scores' sum."""
+        assert self.familiarity
+        embeddings = self.embed(passages, threads)
+        scores = self.scorer.score(passages, embeddings)[0]
+        usual = np.sort(self.familiarity.held_out)
+        below = np.searchsorted(usual, self.familiarity.measure(passages, scores, embeddings))
+        best = best_in_rows(scores, LISTED)
+        squares = with_values(best, self.between_0_and_1(best.data) ** 2)
+        return 0.01 + below / max(1, len(usual)), 1e-9 + squares.sum(axis=1)
+
+    def between_0_and_1(self, scores: Floats) -> Floats:
+        """Probabilities stay as they are. Margins keep their order, and zero becomes a half."""
+        return scores if self.scorer.calibrated else expit(scores)
 
     def is_unfamiliar(
         self, texts: Sequence[str], scores: Matrix, known: Integers, embeddings: Floats | None
@@ -155,10 +204,10 @@ class Model:
 
     def _batches(
         self, texts: Sequence[str], embeddings: Floats | None, threads: int
-    ) -> Iterator[tuple[list[str], Floats | None]]:
+    ) -> Iterator[Scored]:
         for rows in in_batches(range(len(texts)), lambda row: len(texts[row])):
-            batch = [texts[row] for row in rows]
-            yield batch, self.embed(batch, threads) if embeddings is None else embeddings[rows]
+            vectors = None if embeddings is None else embeddings[rows]
+            yield self.score_batch([texts[row] for row in rows], vectors, threads)
 
     def _stacked(self, scores: list[Matrix]) -> Matrix:
         if scores and is_sparse(scores[0]):

@@ -34,9 +34,10 @@ def driving_words_by_class(
     between_steps: Callable[[], None] = lambda: None,
 ) -> list[list[tuple[str, float]]]:
     """`driving_words` of several classes, which share the work. `between_steps` may raise."""
-    opening = _Opening(text[:_MOST_CHARACTERS])
+    text = model.excerpt(text, threads)[:_MOST_CHARACTERS]
+    opening = _Opening(text)
     # A word inside an address is no term, though the address may fall apart without it.
-    read = set(_Opening(masked(text[:_MOST_CHARACTERS])).words())
+    read = set(_Opening(masked(text)).words())
     words = [word for word in opening.words() if word in read][:_MOST_WORDS]
     losses = np.zeros((len(labels), len(words)))
     for start in range(0, len(words) if labels else 0, _WORDS_A_STEP):

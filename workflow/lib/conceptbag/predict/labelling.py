@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from conceptbag.arrays.matrices import Floats, Integers, Matrix, is_sparse
+from conceptbag.arrays.matrices import Matrix, is_sparse
 from conceptbag.arrays.shortlists import LISTED, best_in_rows, ranks, row_numbers, values_at
 from conceptbag.corpora.document import Document
 from conceptbag.models.batches import in_batches
-from conceptbag.models.model import Model
+from conceptbag.models.model import Model, Scored
 from conceptbag.models.precision.deciding import ACCEPT, REVIEW, UNFAMILIAR, Decider
 from conceptbag.predict.explanation import driving_words
 from conceptbag.predict.label_counts import LabelCounts
@@ -22,13 +22,6 @@ Row = dict[str, Any]
 
 _EXPLAINING_WORDS = 5
 _EXPLAINING_COST = 100  # times that of labelling, so its batches are smaller
-
-
-class _Scored(NamedTuple):
-    texts: list[str]
-    scores: Matrix
-    known: Integers
-    embeddings: Floats | None
 
 
 @dataclass
@@ -86,12 +79,11 @@ class Labeller:
         """One list's rows, worked out in this thread."""
         return self._rows(documents, self._score(documents)) if documents else []
 
-    def _score(self, documents: list[Document]) -> _Scored:
+    def _score(self, documents: list[Document]) -> Scored:
         texts = [document.full_text() for document in documents]
-        embeddings = self.model.embed(texts, self.cores)
-        return _Scored(texts, *self.model.scorer.score(texts, embeddings), embeddings)
+        return self.model.score_batch(texts, threads=self.cores)
 
-    def _rows(self, documents: list[Document], scored: _Scored) -> list[Row]:
+    def _rows(self, documents: list[Document], scored: Scored) -> list[Row]:
         texts, scores, known, names = scored.texts, scored.scores, scored.known, self.model.names
         decided = self.decider.decide(*scored) if self.decider else None
         given = decided.labels if decided else self.model.rule(scores)

@@ -135,9 +135,7 @@ def decide(
     """As `predict --precision` does, for any number of texts. Labels are in the classes' order."""
     decider, decisions = Decider(model, precision), []
     for batch in in_batches(texts):
-        embeddings = model.embed(batch, threads)
-        scores, known = model.scorer.score(batch, embeddings)
-        labels, reasons = decider.decide(batch, scores, known, embeddings)
+        labels, reasons = decider.decide(*model.score_batch(batch, threads=threads))
         rows, columns = labels.nonzero()
         given = np.split(columns, np.searchsorted(rows, np.arange(1, len(batch))))
         for own, reason in zip(given, reasons, strict=True):

@@ -85,9 +85,12 @@ class Familiarity(Artifact):
     def is_unfamiliar(
         self, texts: Sequence[str], scores: Matrix, embeddings: Floats | None
     ) -> Booleans:
+        return self.measure(texts, scores, embeddings) < self.cut
+
+    def measure(self, texts: Sequence[str], scores: Matrix, embeddings: Floats | None) -> Floats:
+        """How familiar each text is, on the scale of `held_out`."""
         terms = TextTerms.of(texts, self.profiles.mask)
-        signs = _signs(self.profiles, self.score_kind, terms, scores, embeddings)
-        return signs @ self.weights < self.cut
+        return _signs(self.profiles, self.score_kind, terms, scores, embeddings) @ self.weights
 
     def is_far_more(self, share: float, measured: int) -> bool:
         """Whether this share of unfamiliar texts is beyond the luck of either sample."""

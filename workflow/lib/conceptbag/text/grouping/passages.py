@@ -109,6 +109,10 @@ class Passages(Artifact):
         holders = csr_array(entries, (len(hashes), len(self.spans)))
         return replace(self, hashes=hashes, bits=bits, holders=holders)
 
+    def rough_lengths(self) -> Floats:
+        """Each known text's number of words: about 100 at least, and of a long one's opening."""
+        return self.spans * _MOST_PASSAGES
+
     def has_near_copy_of(self, texts: Sequence[str]) -> Booleans:
         """Whether each text is mostly in a known one, or holds most of one."""
         batches = (_Runs.of(words, _WORDS) for words in words_in_batches(texts))

@@ -1,0 +1,60 @@
+"""A very long text is scored as its abstract would be."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from conceptbag import AutoClassifier
+from invented import WORDS, class_words, make_corpus
+
+SIZES = {"a": 40, "b": 40, "c": 40}
+TEXTS, LABELS = make_corpus(SIZES)
+NEW = make_corpus(SIZES, seed=1)[0]
+ABSTRACT = f"{NEW[0]} {NEW[1]} {NEW[2]} {NEW[3]}"
+CHAPTERS = "\n\n".join(f"{NEW[row]} {NEW[row + 1]}" for row in range(40, 119))  # of b and c
+FRONT_MATTER = "".join(" ".join(WORDS[at : at + 60]) + "\n\n" for at in (500, 600, 700))
+
+
+def fit(texts, labels):
+    return AutoClassifier("english", members=["words"], n_jobs=1).fit(texts, np.ravel(labels))
+
+
+@pytest.fixture(scope="module")
+def fitted():
+    return fit(TEXTS, LABELS)
+
+
+@pytest.mark.parametrize("front_matter", ["", FRONT_MATTER, " " * 9000], ids=len)
+def test_a_thesis_gets_the_answers_of_its_abstract(fitted, front_matter):
+    thesis = f"{front_matter}{ABSTRACT}\n\n{CHAPTERS}"
+    whole, abstract = fitted.predict_proba([thesis, ABSTRACT])
+    assert whole == pytest.approx(abstract)
+    assert fitted.decide([thesis], 0.9) == [(["a"], "accept", None)]
+    assert fitted.explain(thesis) == fitted.explain(ABSTRACT)
+
+
+def test_a_title_above_the_front_matter_is_read_too(fitted):
+    title = class_words(0)[0]
+    read = fitted.model_.excerpt(f"{title}\n{FRONT_MATTER}{ABSTRACT}\n\n{CHAPTERS}")
+    assert read.strip() == f"{title}\n{ABSTRACT}"
+
+
+def test_substance_is_found_far_into_a_text(fitted):
+    thesis = FRONT_MATTER * 30 + f"{ABSTRACT}\n\n" * 30
+    assert fitted.decide([thesis], 0.9) == [(["a"], "accept", None)]
+
+
+def test_a_long_text_with_no_substance_is_unfamiliar(fitted):
+    for text in (FRONT_MATTER * 30, " " * 9000, "." * 90_000):
+        assert fitted.decide([text], 0.9)[0].reason == "unfamiliar"
+
+
+def test_ordinary_texts_are_read_whole_and_so_is_any_if_the_model_knows_long_ones(fitted):
+    thesis = f"{ABSTRACT}\n\n{CHAPTERS}"
+    assert fitted.model_.excerpt(thesis[:5000]) == thesis[:5000]
+    assert replace(fitted.model_, origin=None).excerpt(thesis) == thesis
+    books = [
+        " ".join(TEXTS[40 * label : 40 * label + 40 - n]) for label in (0, 1) for n in range(4)
+    ]
+    assert fit(books, [0] * 4 + [1] * 4).model_.excerpt(thesis * 9) == thesis * 9

@@ -1,0 +1,71 @@
+"""The passage by which a very long text is scored, such as the abstract of a thesis.
+
+A model that learned from abstracts finds a little of every class in a whole book. So it reads the
+first passage that has substance: one that is like its training texts, and of which it is about as
+sure as of the book's other passages. Title pages and acknowledgements are neither.
+benchmarks/many_classes/long_documents.py measures it.
+"""
+
+import re
+from collections.abc import Callable
+from itertools import islice
+
+import numpy as np
+
+from conceptbag.arrays.matrices import Floats
+from conceptbag.models.origin import Origin
+
+# How familiar and how sure a model is of each text. Both are positive.
+Judge = Callable[[list[str]], tuple[Floats, Floats]]
+
+_ALWAYS_WHOLE = 5000  # characters
+_MOST_WORDS_IF_SHORT = 1000  # in 95% of the training texts
+_CHARACTERS_A_WORD = 7
+_FIRST_PASSAGES, _LATER_PASSAGES = 16, 8  # the later ones are spread over the rest
+# A passage ends with a paragraph; failing that with a line, a sentence, or anywhere.
+_PASSAGE = re.compile(
+    r"""\S(?: .{200,3000}? \n\s{0,100}\n
+            | .{200,3000}? [.!?。！？]\s{0,100}\n
+            | .{1000,2000}? (?:[.!?]\s|[。！？])
+            | .{0,2000} )""",
+    re.DOTALL | re.VERBOSE,
+)
+_TITLE = re.compile(r"\s*+(.{1,300}\n)")
+_EVEN_ODDS = 0.04  # of having substance, at this product of familiarity and relative sureness
+_TELLING_CHARACTERS = 600  # a passage this long has a chance of 1 - 1/e to tell the subject
+
+
+def longest_read_whole(origin: Origin | None) -> float:
+    """In characters: twice the length of all but 1% of the training texts.
+
+    There is no limit if those were long themselves, or if the model does not know their length.
+    """
+    if not (origin and origin.passages):
+        return np.inf
+    usual, longest = np.percentile(origin.passages.rough_lengths(), [95, 99])
+    if usual > _MOST_WORDS_IF_SHORT:
+        return np.inf
+    return max(_ALWAYS_WHOLE, 2 * _CHARACTERS_A_WORD * longest)
+
+
+def excerpt(text: str, judge: Judge) -> str:
+    """The first passage with substance, under the text's title unless that makes it less sure."""
+    if not (passages := _passages(text)):
+        return ""
+    familiarity, sureness = judge(passages)
+    odds = (familiarity * sureness / np.median(sureness) / _EVEN_ODDS) ** 2
+    lengths = np.array(list(map(len, passages)))
+    tells = odds / (1 + odds) * -np.expm1(-lengths / _TELLING_CHARACTERS)
+    # The chance of each passage to be the first that tells the subject.
+    best = int(np.argmax(tells * np.cumprod([1, *(1 - tells[:-1])])))
+    if best and (title := _TITLE.match(text)):
+        titled = title[1] + passages[best]
+        return titled if judge([titled])[1][0] >= sureness[best] else passages[best]
+    return passages[best]
+
+
+def _passages(text: str) -> list[str]:
+    first = list(islice(_PASSAGE.finditer(text), _FIRST_PASSAGES))
+    rest = range(first[-1].end() if first else 0, len(text))
+    later = (_PASSAGE.search(text, start) for start in rest[:: 1 + len(rest) // _LATER_PASSAGES])
+    return [found[0] for found in (*first, *later) if found]
