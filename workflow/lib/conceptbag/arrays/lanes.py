@@ -3,8 +3,6 @@
 Arithmetic and comparisons work lane by lane, and a plain number stands for sixteen equal ones.
 `load`, `store`, `where` and `every` take plain numbers too, so one loop can be compiled for both.
 LLVM splits the value over as many registers as the processor needs.
-
-Numba's cache does not notice a change to this file. After one, delete `__pycache__`.
 """
 
 import operator
@@ -28,9 +26,8 @@ _FAST = ("fast",)
 
 class _Vector(types.Type):
     def unify(self, context: Any, other: Any) -> Any:
-        return (
-            self if isinstance(other, types.Float if self == _NUMBERS else types.Boolean) else None
-        )
+        plain = types.Float if self == _NUMBERS else types.Boolean
+        return self if isinstance(other, plain) else None
 
 
 _NUMBERS, _TRUTHS = _Vector("float lanes"), _Vector("boolean lanes")
@@ -146,6 +143,7 @@ def single(context: Any, value: Any) -> Any:
 
 @_numba.intrinsic
 def where(context: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
+    """A choice between two values in each lane, with no branch."""
     kind = context.unify_types(if_true, if_false, *[_NUMBERS] * (condition == _TRUTHS))
     return kind(condition, kind, kind), lambda context, builder, _, values: builder.select(*values)
 
@@ -166,6 +164,8 @@ larger, smaller = _extreme(">"), _extreme("<")
 
 @_numba.intrinsic
 def every(context: Any, condition: Any) -> Any:
+    """Whether a condition holds in all lanes."""
+
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         if condition != _TRUTHS:
             return values[0]
@@ -191,11 +191,11 @@ def tagged(context: Any, lanes: Any, group: Any, tag_mask: Any) -> Any:
 
 @_numba.intrinsic
 def tag_of_largest(context: Any, lanes: Any, tag_mask: Any) -> Any:
+    """The position of the largest of some `tagged` lanes."""
+
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        kind, name = (
-            ir.FunctionType(ir.FloatType(), [_FLOATS]),
-            f"llvm.vector.reduce.fmax.v{LANES}f32",
-        )
+        kind = ir.FunctionType(ir.FloatType(), [_FLOATS])
+        name = f"llvm.vector.reduce.fmax.v{LANES}f32"
         function = cgutils.get_or_insert_function(builder.module, kind, name)
         largest = builder.call(function, [values[0]], fastmath=_FAST)
         return builder.and_(builder.bitcast(largest, _INT32), values[1])
