@@ -2,7 +2,19 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from conceptbag.learn.measures import best_cut, crossing_point, max_win_accuracy, summary_measures
+from conceptbag.learn.measures import (
+    Confusion,
+    best_classes,
+    best_cut,
+    crossing_point,
+    decision_measures,
+    score_measures,
+)
+
+
+def all_measures(truth, scores, decisions, is_scored, beta=1.0):
+    by_scores = score_measures(truth, scores, best_classes(scores, 1)[:, 0], is_scored)
+    return decision_measures(Confusion.of(truth, decisions), is_scored, beta) | by_scores
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -10,7 +22,7 @@ def test_measures_equal_scikit_learns(seed):
     rng = np.random.default_rng(seed)
     truth = rng.random((80, 5)) < 0.3
     scores = truth + rng.standard_normal((80, 5)) - [0.5, 0.5, 1, 2, 9]
-    found = summary_measures(truth, scores, scores > 0, np.ones(5, bool), beta=2)
+    found = all_measures(truth, scores, scores > 0, np.ones(5, bool), beta=2)
     for average in ("micro", "macro"):
         options = {"average": average, "zero_division": 0}
         p, r, f1, _ = metrics.precision_recall_fscore_support(truth, scores > 0, **options)
@@ -32,16 +44,16 @@ def test_ties_at_the_crossing_count_by_their_share():
     assert crossing_point(truth, np.array([2.0, 1, 1, 1, 1])) == pytest.approx((1 + 1 / 4) / 2)
 
 
-def test_max_win_counts_a_hit_among_several_true_labels():
+def test_accuracy_counts_a_hit_among_several_true_labels():
     truth = np.array([[1, 1, 0], [0, 0, 1], [0, 0, 0]], bool)
     scores = np.array([[-3, -1, -2], [1, 0, 0.5], [1, 0, 0]])
-    assert max_win_accuracy(truth, scores, truth.any(axis=1)) == 0.5
+    assert all_measures(truth, scores, scores > 0, np.ones(3, bool))["accuracy"] == 0.5
 
 
 def test_classes_too_small_to_score_count_in_the_figures_over_all_classes():
     truth = np.eye(4, dtype=bool)[[0, 0, 1, 1, 2, 3]]
     given = np.eye(4, dtype=bool)[[0, 0, 1, 2, 2, 0]]
-    found = summary_measures(truth, 1.0 * given, given, np.array([True, True, False, False]))
+    found = all_measures(truth, 1.0 * given, given, np.array([True, True, False, False]))
     assert (found["micro_f1"], found["accuracy"]) == (6 / 8, 3 / 4)  # 3 hits, 1 false, 1 missed
     assert (found["micro_f1_all_classes"], found["accuracy_all_classes"]) == (4 / 6, 4 / 6)
     assert found["unscored_label_share"] == 2 / 6

@@ -39,7 +39,7 @@ def squared_lengths(matrix: Matrix) -> Floats:
 
 
 def inverse_lengths(squares: Floats) -> Floats:
-    """What scales each vector to unit length. A zero vector stays zero."""
+    """One over each length, from the squared lengths. A vector of zeros gets 1."""
     return (1 / np.sqrt(np.where(squares > 0, squares, 1))).astype(np.float32)
 
 
@@ -51,6 +51,7 @@ def scale_rows(matrix: Matrix, factors: Floats) -> Matrix:
 
 
 def unit_rows(matrix: Matrix) -> Matrix:
+    """The rows scaled to unit length. A row of zeros stays as it is."""
     return scale_rows(matrix, inverse_lengths(squared_lengths(matrix)))
 
 
@@ -61,7 +62,7 @@ def batches(count: int, cells_each: int) -> Iterator[slice]:
 
 
 def stack_sparse_rows(blocks: Iterable[Matrix]) -> Matrix:
-    """Grows its arrays in place as the blocks come, so the rows are never in memory twice."""
+    """`vstack` for CSR blocks that come one by one, without holding the rows in memory twice."""
     data, indices, lengths = array("f"), array("i"), []
     for block in blocks:
         data.frombytes(block.data.astype(np.float32, copy=False).tobytes())
@@ -85,6 +86,7 @@ def inner_products(left: Matrix, right: Matrix) -> Floats:
 
 
 def check_dense_size(rows: int, columns: int, way_out: str, cell_bytes: int = 4) -> None:
+    """Refuse a matrix that is too large. `way_out` tells the user what to do instead."""
     size = cell_bytes * rows * columns
     if size > MAX_DENSE_BYTES:
         raise LimitError(

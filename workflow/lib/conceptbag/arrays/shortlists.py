@@ -23,11 +23,12 @@ def row_numbers(matrix: Matrix) -> Integers:
 
 
 def with_values(matrix: Matrix, values: Any) -> Matrix:
+    """A sparse matrix with the same entries, which hold other values."""
     return csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
 def keeping(matrix: Matrix, kept: Booleans) -> Matrix:
-    """Only the marked entries."""
+    """The matrix with only the entries that `kept` marks."""
     places = np.flatnonzero(kept)
     offsets = np.searchsorted(places, matrix.indptr).astype(matrix.indptr.dtype)
     return csr_array((matrix.data[places], matrix.indices[places], offsets), shape=matrix.shape)

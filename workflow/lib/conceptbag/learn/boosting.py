@@ -38,7 +38,7 @@ class StumpTrainer:
 
 
 class AdaBoostTrainer(StumpTrainer):
-    """Algorithm 3."""
+    """AdaBoost, as in algorithm 3 of the thesis."""
 
     def __init__(self, rows: Matrix, rounds: int) -> None:
         super().__init__(rows)
@@ -62,7 +62,7 @@ class AdaBoostTrainer(StumpTrainer):
 
 
 def _leaf_margins(stump: Stump, positive: Booleans, weights: Floats) -> Floats:
-    """Above the cut, then below it."""
+    """The share of positives less that of negatives: above the cut, and then below it."""
     sums = np.bincount(2 * ~stump.is_above + positive, weights, 4).reshape(2, 2)
     totals = sums[:, 0] + sums[:, 1]
     return (sums[:, 1] - sums[:, 0]) / np.where(totals > 0, totals, 1)

@@ -14,7 +14,7 @@ _EXPONENT = re.compile(r"[-+]?\d+(\.\d*)?[eE][-+]?\d+")
 
 
 def estimator_class(located: str) -> Any:
-    """From module.Class, which may have the module's folder and a slash before it."""
+    """Import a class named as module.Class, or as folder/module.Class."""
     folder, _, name = located.rpartition("/")
     module, _, attribute = name.rpartition(".")
     if folder and folder not in sys.path:
@@ -33,14 +33,14 @@ def estimator_class(located: str) -> Any:
 
 
 def parameter_grid(params: Mapping[str, Any] | None) -> list[dict[str, Any]]:
-    """Every combination of the lists' values."""
+    """Every combination of settings, where a list gives the values to try."""
     choices = {key: own if isinstance(own, list) else [own] for key, own in (params or {}).items()}
     combinations = itertools.product(*choices.values())
     return [dict(zip(choices, map(_as_meant, own), strict=True)) for own in combinations]
 
 
 def default_place(params: Mapping[str, Any] | None, located: str) -> int:
-    """In the grid: from each list the estimator's own default, or else the middle value."""
+    """The place of the usual setting in the grid: each list's default value, or its middle one."""
     made, place = make_estimator(located, parameter_grid(params)[0], 0), 0
     for key, own in (params or {}).items():
         if isinstance(own, list):
@@ -53,7 +53,7 @@ def default_place(params: Mapping[str, Any] | None, located: str) -> int:
 
 
 def _as_meant(value: Any) -> Any:
-    """YAML reads 1e-3 as text, and JSON so reads the 1 of class_weight: {1: 5}."""
+    """Mend what a config cannot spell: 1e-3 arrives as text, and so does the 1 of {1: 5}."""
     if isinstance(value, dict):
         return {int(k) if str(k).isdecimal() else k: _as_meant(own) for k, own in value.items()}
     if isinstance(value, list):

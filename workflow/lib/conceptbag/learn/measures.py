@@ -12,7 +12,7 @@ NO_CLASS = -1
 
 
 def _ratio(part: Any, whole: Any) -> Any:
-    """Zero where nothing was counted."""
+    """`part / whole`, and zero where nothing was counted."""
     return part / np.where(whole > 0, whole, 1)
 
 
@@ -24,7 +24,7 @@ def _column_sums(marks: Matrix) -> Any:
 
 
 def f_measure(precision: Any, recall: Any, beta: float = 1.0) -> Any:
-    """Eq. 5.12."""
+    """The weighted harmonic mean of precision and recall (eq. 5.12)."""
     return _ratio((beta**2 + 1) * precision * recall, beta**2 * precision + recall)
 
 
@@ -38,7 +38,7 @@ class Confusion(NamedTuple):
 
     @classmethod
     def of(cls, truth: Matrix, decisions: Matrix) -> "Confusion":
-        """Documents run along the first axis. Both are dense, or both are sparse."""
+        """Count from two matrices of documents by classes, both dense or both sparse."""
         tp = _column_sums(truth * decisions)
         fp, fn = _column_sums(decisions) - tp, _column_sums(truth) - tp
         return cls(tp, fp, fn, truth.shape[0] - tp - fp - fn)
@@ -49,12 +49,12 @@ class Confusion(NamedTuple):
 
     @property
     def precision(self) -> Any:
-        """Eq. 5.6."""
+        """The share of the given labels that are right (eq. 5.6)."""
         return _ratio(self.tp, self.tp + self.fp)
 
     @property
     def recall(self) -> Any:
-        """Eq. 5.7."""
+        """The share of the true labels that are given (eq. 5.7)."""
         return _ratio(self.tp, self.tp + self.fn)
 
     @property
@@ -62,7 +62,7 @@ class Confusion(NamedTuple):
         return (self.precision + self.recall) / 2
 
     def f(self, beta: float = 1.0) -> Any:
-        """Eq. 5.12, written in counts."""
+        """The F-measure (eq. 5.12), worked out from the counts."""
         found = (beta**2 + 1) * self.tp
         return _ratio(found, found + beta**2 * self.fn + self.fp)
 
@@ -73,7 +73,7 @@ def crossing_point(truth: Booleans, scores: Floats) -> float:
 
 
 def _crossing(true_scores: Floats, scores: Floats, positives: int, cells: int) -> float:
-    """The cells that have no score tie for the last place."""
+    """`crossing_point` among `cells` pairs. Those that have no score tie for the last place."""
     if not positives:
         return 0.0
     if len(scores) < positives:
@@ -129,11 +129,6 @@ def is_hit(truth: Matrix, best: Integers) -> Booleans:
     return hits
 
 
-def max_win_accuracy(truth: Matrix, scores: Matrix, judged: Any) -> float:
-    """How often the top-scoring class is a true label, over the judged documents."""
-    return float(_ratio(is_hit(truth, best_classes(scores, 1))[judged].sum(), judged.sum()))
-
-
 def best_cut(truth: Booleans, scores: Floats, beta: float = 1.0) -> tuple[float, float]:
     """The threshold with the highest F-measure, midway between two scores, and that F-measure."""
     order = np.argsort(-scores)
@@ -145,14 +140,6 @@ def best_cut(truth: Booleans, scores: Floats, beta: float = 1.0) -> tuple[float,
     f = Confusion(tp, ends + 1 - tp, truth.sum() - tp, 0).f(beta)
     end = ends[np.argmax(f)]
     return float((ranked[end] + ranked[end + 1]) / 2), float(f.max())
-
-
-def summary_measures(
-    truth: Matrix, scores: Matrix, decisions: Matrix, is_scored: Booleans, beta: float = 1.0
-) -> dict[str, float]:
-    """One fold's figures: over the scored classes, unless the name says otherwise."""
-    by_scores = score_measures(truth, scores, best_classes(scores, 1)[:, 0], is_scored)
-    return decision_measures(Confusion.of(truth, decisions), is_scored, beta) | by_scores
 
 
 def decision_measures(every_class: Confusion, is_scored: Booleans, beta: float) -> dict[str, float]:

@@ -32,28 +32,27 @@ class SortedColumns:
         else:
             columns = np.ascontiguousarray(rows.T)
             members = np.argsort(-columns, axis=1)
-            starts, values = (
-                np.arange(len(columns) + 1) * len(rows),
-                np.take_along_axis(columns, members, 1),
-            )
+            starts = np.arange(len(columns) + 1) * len(rows)
+            values = np.take_along_axis(columns, members, 1)
         self._starts = starts.astype(np.int64)
         self._members = members.astype(np.uint32).ravel()
         self._values = values.astype(np.float32).ravel()
 
     def best_stump(self, positive: Booleans, weights: Floats) -> Stump:
-        """If no cut gains anything, every row is below the stump's cut."""
+        """The best stump for the weighted rows. If none helps, all rows are below its cut."""
         shares = weights / weights.sum()
         of_positives = shares * positive
         of_negatives = shares - of_positives
         feature, last = _best_cut(
-            self._starts,
-            self._members,
-            self._values,
-            of_positives,
-            of_negatives,
-            of_positives.sum(),
-            of_negatives.sum(),
-            *np.zeros((2, len(shares) + 1), np.int64),
+            starts=self._starts,
+            members=self._members,
+            values=self._values,
+            of_positives=of_positives,
+            of_negatives=of_negatives,
+            positives=of_positives.sum(),
+            negatives=of_negatives.sum(),
+            packed=np.zeros(len(shares) + 1, np.int64),
+            running=np.zeros(len(shares) + 1, np.int64),
         )
         is_above = np.zeros(self._row_count, bool)
         if feature < 0:
@@ -97,9 +96,8 @@ def _best_cut(
         return contrast * contrast > gain * positives * negatives * (p + n) * (1 - p - n)
 
     for row in range(len(of_positives)):
-        packed[row] = np.int64(of_positives[row] / _UNIT) << 32 | np.int64(
-            of_negatives[row] / _UNIT
-        )
+        high, low = np.int64(of_positives[row] / _UNIT), np.int64(of_negatives[row] / _UNIT)
+        packed[row] = high << 32 | low
     whole = entropy(positives, negatives)
     best_feature, best_entry, best_gain = -1, -1, 1e-12
     for feature in range(len(starts) - 1):

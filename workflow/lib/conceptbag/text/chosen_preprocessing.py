@@ -1,4 +1,4 @@
-"""The preprocessing that is left to the texts: their language, and how rare a term may be."""
+"""Choose the settings that are "auto": the language, and how rare a term may be."""
 
 import json
 from dataclasses import asdict
@@ -21,13 +21,13 @@ _HARMED_SHARE = 1 / 500  # of the texts may lose most of their terms
 
 
 def choosing_rows(corpus: "Corpus") -> list[int]:
-    """The labelled documents that are not marked as test documents."""
+    """The rows that settings are chosen by: labelled documents, but no test documents."""
     labelled = [row for row, labels in enumerate(corpus.labels) if labels is not None]
     return [row for row in labelled if corpus.splits[row] != "test"] or labelled
 
 
 def choosing_texts(corpus: "Corpus") -> list[str]:
-    """Enough of those documents to tell their language and script."""
+    """A sample of the texts in `choosing_rows`, large enough to tell their language and script."""
     rows = choosing_rows(corpus)
     rows = [rows[place] for place in evenly_spread(len(rows), 10_000)]
     return [f"{corpus.titles[row]}\n{corpus.texts[row][:10_000]}" for row in rows]
@@ -38,7 +38,7 @@ def chosen_language(setting: str, texts: list[str]) -> Language:
 
 
 def chosen_min_documents(setting: int | str, documents: Sequences) -> int:
-    """Rare terms are dropped only where texts can spare them, which short or few texts cannot."""
+    """For "auto", the highest threshold at which nearly every text keeps half of its terms."""
     if not isinstance(setting, str):
         return setting
     has_term = documents.word_counts().sign()
@@ -60,7 +60,7 @@ def load_chosen(path: PathLike) -> Preprocessing:
 
 
 def chosen_rows(preprocessing: Preprocessing, documents: int) -> list[tuple[str, str, int]]:
-    """For preprocessing.csv: a key, a description and a count."""
+    """The chosen settings as rows of preprocessing.csv: a key, a description and a count."""
     language = preprocessing.language
     read = "in no particular language" if language == "none" else f"as {language.capitalize()}"
     least = int(preprocessing.min_documents)

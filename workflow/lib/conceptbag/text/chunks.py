@@ -1,4 +1,4 @@
-"""Texts as numbered words, working out each distinct run of characters between blanks once."""
+"""Read texts into numbered words. A chunk, which is a run between blanks, is worked out once."""
 
 from array import array
 from collections import defaultdict
@@ -19,9 +19,10 @@ _Numbering = tuple[list[Any], dict[Any, int], Memo]  # the words, their numbers,
 
 
 class ChunkReader:
-    """`words_of` takes a chunk to its words. What it gives is kept from one call to the next.
+    """Takes texts to `Sequences`, by `words_of`, which takes a chunk to its words.
 
-    Texts are masked before they are cut into chunks, unless `mask` is false.
+    Each chunk's words are remembered from one call to the next. Texts are masked before they are
+    cut into chunks, unless `mask` is false.
     """
 
     def __init__(self, words_of: Callable[[str], Iterable[Any]], mask: bool = True) -> None:

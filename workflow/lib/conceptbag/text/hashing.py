@@ -27,7 +27,7 @@ _PLACE = 2**32
 
 
 def term_hashes(names: Sequence[str], terms: Terms) -> Hashes:
-    """From terms as `count_terms` spells them, with a blank between an n-gram's words."""
+    """The hashes of terms as `count_terms` spells them, with a blank between an n-gram's words."""
     if terms.word_ngrams == 1:
         return word_hashes(names)
     runs = Sequences.of(name.split(" ") for name in names)
@@ -57,13 +57,13 @@ def has_several_words(hashes: Hashes) -> Booleans:
 
 
 def check_hashes(hashes: Hashes) -> None:
-    """For those that come from a file."""
+    """Refuse an array from a file that cannot be hashes of terms."""
     if hashes.dtype != np.uint64 or hashes.ndim != 1:
         raise ValueError("the terms are not a row of hashes")
 
 
 def character_ngram_hashes(words: Sequence[str], lengths: range) -> tuple[Hashes, Integers]:
-    """Those of `character_ngrams` for one word after another, and each one's word."""
+    """The hashes of each word's `character_ngrams` in turn, and the number of each one's word."""
     code_points, offsets = _spelt_out([f" {word[:MAX_CHARACTERS_FOR_NGRAMS]} " for word in words])
     owners = np.repeat(np.arange(len(words), dtype=np.int32), np.diff(offsets))
     sums = np.zeros(len(code_points), np.uint64)  # of the n-gram that starts at each character

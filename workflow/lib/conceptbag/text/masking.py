@@ -60,7 +60,7 @@ _CLOSING_MARKS = ".,;:!?)]}'"
 
 
 def masked(text: str) -> str:
-    """With a word in place of each long number, e-mail address, and web or IP address.
+    """The text with a word in place of each long number, e-mail address, and web or IP address.
 
     Years, prices and numbers of under seven digits stay. A web address loses its host too, which
     may name a person.
@@ -77,7 +77,7 @@ def masked_opening(text: str, characters: int) -> str:
 
 
 def _replaced(text: str, signs: re.Pattern[str], breaks: str, replace: Callable[[str], str]) -> str:
-    """The full patterns are slow, so they read only from the break before a sign to its end."""
+    """Apply the slow `replace` only from the break before each of the `signs` to its end."""
     parts, done = [], 0
     while sign := signs.search(text, done):
         start = done

@@ -20,13 +20,13 @@ class Spellings:
     counts: Matrix  # documents by words
 
     def commonest(self) -> dict[str, str]:
-        """For each term."""
+        """The commonest spelling of each term."""
         order = np.argsort(-self.counts.sum(axis=0), kind="stable")[::-1]
         return {self.terms[column]: self.words[column] for column in order.tolist()}
 
 
 def count_spellings(texts: Sequence[str], tokenizer: Tokenizer, min_documents: int) -> Spellings:
-    """Those of the terms that enough of the texts have, since no vocabulary holds another."""
+    """Count the spellings of the terms that at least `min_documents` texts have."""
     as_written = Tokenizer("none", tokenizer.stop_words, lowercase=False)
     written = ChunkReader(as_written, tokenizer.mask)(texts)
     term_of = {word: next(iter(tokenizer(word)), None) for word in written.words}
@@ -41,7 +41,7 @@ def count_spellings(texts: Sequence[str], tokenizer: Tokenizer, min_documents: i
 def study_spellings(
     corpora: Iterable[Corpus], tokens: Tokens, min_documents: int, prebuild: bool
 ) -> Spellings:
-    """For the rows of a study's tokens. Unlabelled ones are read only to pre-build."""
+    """The spellings in a study's documents. Unlabelled ones are read only to pre-build."""
     texts = [text for corpus in corpora for text in corpus.full_texts()]
     rows = zip(tokens.rows, tokens.labels, strict=True)
     read = [texts[row] if prebuild or labels is not None else "" for row, labels in rows]

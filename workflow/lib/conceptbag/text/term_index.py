@@ -22,7 +22,7 @@ class TermIndex:
     """
 
     def __init__(self, hashes: Hashes, terms: Terms) -> None:
-        """`hashes` has each column's."""
+        """`hashes` has the hash of the term in each column."""
         self._terms, self._size = terms, len(hashes)
         order = np.argsort(hashes)
         # One more entry, with no column, ends every search.
@@ -45,7 +45,7 @@ class TermIndex:
         return np.where(found == hashes, self._columns.take(places), -1)
 
     def counts(self, documents: Sequences) -> csr_array:
-        """Documents by terms."""
+        """How often each document has each term: documents by terms."""
         if self._terms.char_ngrams:
             return documents.word_counts(in_order=False) @ self._by_word(documents.words)
         words = word_hashes(documents.words)
@@ -80,7 +80,7 @@ class TermIndex:
 
 
 def hashes_in(documents: Sequences, terms: Terms, least_uses: int = 1) -> Hashes:
-    """Those of the documents' terms, sorted. `least_uses` only spares hopeless n-grams of words."""
+    """The sorted hashes of the documents' terms. N-grams of words must occur `least_uses` times."""
     if terms.char_ngrams:
         found = [_recurring(own, 1) for _, own, _ in _character_ngrams(documents.words, terms)]
     else:
@@ -110,7 +110,7 @@ def _word_ngrams(
 
 
 def _character_ngrams(words: list[str], terms: Terms) -> Iterator[tuple[int, Hashes, Integers]]:
-    """For some words at a time: the first's number, and `character_ngram_hashes`."""
+    """`character_ngram_hashes` for a batch of words at a time, after the batch's first place."""
     for start in range(0, len(words), _WORDS_AT_ONCE):
         some = words[start : start + _WORDS_AT_ONCE]
         yield start, *character_ngram_hashes(some, terms.character_lengths)

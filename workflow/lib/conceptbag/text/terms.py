@@ -58,27 +58,26 @@ class Sequences:
         return self._keeping(words, places_in(index_of(words), images)[self.ids])
 
     def first(self, count: int) -> "Sequences":
-        """So many words of each document."""
+        """The first `count` words of each document."""
         return self._runs(self.offsets[:-1], np.minimum(np.diff(self.offsets), count))
 
     def compacted(self) -> "Sequences":
-        """Without the words that no document has."""
+        """The same documents, with a list of only those words that they have."""
         if 10 * len(self.ids) < len(self.words):  # sorting few costs less than a pass over many
             used, ids = np.unique(self.ids, return_inverse=True)
             words = list(map(self.words.__getitem__, used.tolist()))
             return Sequences(words, ids.astype(np.int32), self.offsets)
         present = np.bincount(self.ids, minlength=len(self.words)) > 0
         numbers = (np.cumsum(present) - 1).astype(np.int32)
-        return Sequences(
-            list(compress(self.words, present.tolist())), numbers[self.ids], self.offsets
-        )
+        words = list(compress(self.words, present.tolist()))
+        return Sequences(words, numbers[self.ids], self.offsets)
 
     def _keeping(self, words: list[str], ids: Integers) -> "Sequences":
         kept = np.flatnonzero(ids >= 0)
         return Sequences(words, ids[kept], np.searchsorted(kept, self.offsets))
 
     def word_counts(self, in_order: bool = True) -> csr_array:
-        """Documents by words. Out of order, a row's entries follow its text, which is quicker."""
+        """Documents by words. Without `in_order`, the columns of a row are unsorted, for speed."""
         ones = np.ones(len(self.ids), np.float32)
         parts = (ones, self.ids.copy(), self.offsets.astype(np.int32))
         counts = csr_array(parts, shape=(len(self), len(self.words)))
@@ -98,13 +97,14 @@ def places_in(index: Mapping[Any, int], terms: Sequence[str | None]) -> Integers
 
 
 def document_frequencies(counts: csr_array) -> Integers:
+    """How many documents have each term."""
     return np.bincount(counts.indices, minlength=counts.shape[1])
 
 
 def count_terms(
     documents: Sequences, terms: Terms, min_documents: int = 1
 ) -> tuple[list[str], csr_array]:
-    """The terms and their document-by-term counts. `min_documents` only spares hopeless n-grams."""
+    """The terms, and their counts by document. N-grams of words must be in `min_documents`."""
     counts = documents.word_counts()
     if terms.char_ngrams:
         lengths = terms.character_lengths
@@ -119,7 +119,7 @@ def count_terms(
 
 
 def character_ngrams(word: str, lengths: range) -> list[str]:
-    """With a blank at either end of the word."""
+    """A word's character n-grams, with a blank added at either end of the word."""
     padded = f" {word[:MAX_CHARACTERS_FOR_NGRAMS]} "
     return [padded[start : start + n] for n in lengths for start in range(len(padded) - n + 1)]
 

@@ -112,7 +112,7 @@ def tokenize_corpus(
 
 
 def _term_counts(tokens: Sequences, stems: Sequences, min_documents: int) -> dict[str, Any]:
-    """Table 6.1, over all labelled documents. Each fold fits its own vocabulary."""
+    """The counts of the thesis's Table 6.1, over all labelled documents."""
     frequent = document_frequencies(stems.word_counts()) >= min_documents
     uses = np.bincount(tokens.ids, minlength=len(tokens.words))
     return {

@@ -43,13 +43,13 @@ class Memo(dict[str, Any]):
 
 @dataclass(frozen=True)
 class Tokenizer(Artifact):
-    """Holds its stop words, so that a saved model does not depend on a later list."""
+    """Takes a text to its terms. It holds its stop words, so a saved model needs no list."""
 
     stem_language: str = "none"
     stop_words: list[str] = field(default_factory=list)
     lowercase: bool = True
     old_stems: bool = False  # see `stemming.stemmer`
-    mask: bool = True  # for whatever reads whole texts with it, since a number may span chunks
+    mask: bool = True  # for `ChunkReader`, which masks whole texts, as a number may span chunks
 
     @classmethod
     def for_language(cls, language: str) -> "Tokenizer":
@@ -66,7 +66,7 @@ class Tokenizer(Artifact):
         return lambda word: (len(word) <= _LONGEST_WORD and stem(word)) or word
 
     def respelt(self, text: str) -> str:
-        """With one form of each letter that the language's writers type in two."""
+        """The text with Romanian's two ways to type ș and ț made one."""
         has_two_forms = self.stem_language == "romanian" and not self.old_stems
         return stemming.with_commas(_normalise(text)) if has_two_forms else text
 
@@ -83,21 +83,20 @@ class Tokenizer(Artifact):
     def _tokens_of_word(self) -> Memo:
         stopped = {normal_form(self.respelt(word)) for word in self.stop_words}
 
+        def token(part: str, may_be_term: bool) -> Token:
+            is_term = may_be_term and part.casefold() not in stopped
+            return Token(part, self.stem(part) if is_term else None)
+
         def tokens(word: str) -> list[Token]:
             # Stop lists hold both "don't" and the "l" of "l'eau".
             has_terms = word[0].isalpha() and word.casefold() not in stopped
-            return [
-                Token(
-                    part, self.stem(part) if has_terms and part.casefold() not in stopped else None
-                )
-                for part in word.split("'")
-            ]
+            return [token(part, has_terms) for part in word.split("'")]
 
         return Memo(tokens, _WORDS_REMEMBERED)
 
 
 def normal_form(text: str) -> str:
-    """As words are compared with the stop list."""
+    """The text in lower case and one Unicode form, as it is compared with the stop list."""
     return text.lower() if text.isascii() else _normalise(text).casefold()
 
 

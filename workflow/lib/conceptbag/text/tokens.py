@@ -32,7 +32,7 @@ class Tokens:
 
     @property
     def unlabelled(self) -> Integers:
-        """Those to learn from: a text that is marked as a test text is not."""
+        """The rows of the unlabelled documents to learn from, without any test documents."""
         marks = zip(self.labels, self.splits, strict=True)
         return np.flatnonzero([labels is None and split != "test" for labels, split in marks])
 

@@ -29,9 +29,8 @@ class DecisionRule(Artifact):
     at_least_one: bool = False
     at_most_one: bool = False
     exclusions: Matrix | None = None  # classes by classes: the pairs that no document gets
-    stakes: Floats | None = (
-        None  # with one label: what each class's lead over its threshold is worth
-    )
+    # Where one label is given: what each class's lead over its threshold is worth.
+    stakes: Floats | None = None
 
     @classmethod
     def named(cls, threshold: str, tuned: Floats) -> Self:

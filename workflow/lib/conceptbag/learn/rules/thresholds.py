@@ -1,7 +1,7 @@
-"""Tune each class's threshold on held-out scores.
+"""Tune each class's threshold on held-out probabilities.
 
-A margin says nothing of how likely a class is, so its cut has to be searched for. Probabilities
-need no search, which spares a rare class a lucky cut among its few positives.
+A margin says nothing of how likely a class is, so `cuts` has to search for its threshold.
+Probabilities need no search, which spares a rare class a lucky cut among its few positives.
 """
 
 from dataclasses import replace

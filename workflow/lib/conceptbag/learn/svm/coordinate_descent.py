@@ -25,7 +25,7 @@ _compiled = compiled(nogil=True, fastmath=True, error_model="numpy")
 
 
 def flat_rows(rows: Matrix) -> tuple[Floats, Integers | None, Integers]:
-    """`data`, `columns` and `starts`. Dense rows have no `columns`."""
+    """A matrix as the loops take it: `data`, `columns` and `starts`. Dense rows have no columns."""
     if not is_sparse(rows):
         starts = np.arange(len(rows) + 1, dtype=np.uint64) * np.uint64(rows.shape[1])
         return np.ascontiguousarray(rows, np.float32).ravel(), None, starts
@@ -49,17 +49,17 @@ def fit_linear_svm(
     bias = np.zeros(3)
     descend(
         *flat,
-        squared_scale,
-        inverse_length,
-        None,
-        np.where(positive, 1.0, -1.0),
-        costs.astype(np.float64),
-        order,
-        alpha,
-        weights,
-        bias,
-        _SQUARED_HINGE_PASSES,
-        0.0,
+        squared_scale=squared_scale,
+        lengths=inverse_length,
+        bias_feature=None,
+        y=np.where(positive, 1.0, -1.0),
+        costs=costs.astype(np.float64),
+        order=order,
+        alpha=alpha,
+        weights=weights,
+        bias_state=bias,
+        max_passes=_SQUARED_HINGE_PASSES,
+        slack=0.0,
     )
     return weights, float(bias[0])
 
@@ -73,6 +73,7 @@ def _measure_rows(
     rows: Integers,
     inverse_length: Floats,
 ) -> None:
+    """Fill in one over the length of each of these rows, once its columns are scaled."""
     for i in rows:
         square = np.float32(0)
         for entry in range(starts[i], starts[i + 1]):

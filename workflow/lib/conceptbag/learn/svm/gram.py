@@ -21,6 +21,7 @@ class Gram(NamedTuple):
 
 
 def padded(count: int) -> int:
+    """The count, rounded up to whole groups of lanes."""
     return -(-count // LANES) * LANES
 
 
@@ -55,10 +56,8 @@ class GramMatrices:
             _fill_rbf(self._inputs, float(kernel["gamma"]), values)
             sample = values[:: max(1, count // _SAMPLED_ROWS), :count]
             is_nearly_diagonal = bool((sample + 1).sum(axis=1).mean() - 1 < _FEW_NEIGHBOURS)
-        self._kernel, self._gram = (
-            kernel,
-            Gram(values, values.diagonal().copy(), is_nearly_diagonal),
-        )
+        self._kernel = kernel
+        self._gram = Gram(values, values.diagonal().copy(), is_nearly_diagonal)
         return self._gram
 
 

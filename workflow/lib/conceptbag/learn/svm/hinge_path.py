@@ -75,7 +75,7 @@ class HingePath:
         return np.vstack([self._side_by_side(y, bounds, each, slack, best_of) for each in groups])
 
     def fit(self, positive: Booleans, bounds: Floats, cost: float) -> tuple[Floats, float]:
-        """Weights and bias."""
+        """The weights and the bias at one cost."""
         ((weights, bias, _),) = self._in_turn(np.where(positive, 1.0, -1.0), bounds, [cost], 0.0)
         if self._shared is None:
             return weights, bias
@@ -85,7 +85,7 @@ class HingePath:
     def _side_by_side(
         self, y: Floats, bounds: Floats, costs: list[float], slack: float, best_of: BestOf | None
     ) -> Floats:
-        """A sparse row takes hardly longer to read for all costs than for one.
+        """Solve for up to sixteen costs in lanes, so that each sparse row is read once for all.
 
         The largest costs need by far the most passes. Those well above the best one are left rough.
         """
@@ -121,7 +121,7 @@ class HingePath:
     def _in_turn(
         self, y: Floats, bounds: Floats, costs: list[float], slack: float
     ) -> Iterator[_Solution]:
-        """Each cost starts from the last one's solution, and from the rows near its margin."""
+        """Solve for one cost after another, from the last solution and the rows near its margin."""
         alpha, weights = np.zeros(len(y)), np.zeros(self._rows.shape[1], np.float32)
         bias, margins, upper = 0.0, np.zeros(len(y)), costs[0] * bounds
         last: _Solution | None = None
@@ -145,10 +145,9 @@ class HingePath:
                 if not (_violators(alpha, upper, margins, TOLERANCE) & ~working).any():
                     break
             found = _Solution(weights, bias, scores)
-            last = (
-                self._finished(found, last, alpha, y, upper, slack) if self._can_finish else found
-            )
-            yield last
+            if self._can_finish:
+                found = last = self._finished(found, last, alpha, y, upper, slack)
+            yield found
 
     def _finished(
         self,
@@ -159,7 +158,7 @@ class HingePath:
         upper: Floats,
         slack: float,
     ) -> _Solution:
-        """The descent's solution if the duality gap vouches for it, and else Newton's if better."""
+        """The descent's solution if its duality gap is small. Otherwise Newton's, if better."""
 
         def primal(solution: _Solution) -> float:
             return hinge_objective(solution.weights, solution.bias, y * solution.scores, upper)

@@ -33,7 +33,7 @@ class PathSolution(NamedTuple):
 
 
 class Smo:
-    """Holds the room that fits on `count` rows work in, one at a time.
+    """A solver with the working memory for fits on `count` rows, one fit at a time.
 
     Most steps are taken on a small working set, whose part of the Gram matrix stays in the cache.
     """

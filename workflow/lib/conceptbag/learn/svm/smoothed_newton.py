@@ -17,7 +17,7 @@ _SETTLED = 1e-4  # what a step can still gain, as a share of the objective
 
 
 def hinge_objective(weights: Floats, bias: float, margins: Floats, upper: Floats) -> float:
-    """`upper` is each row's cost."""
+    """The SVM's primal objective. `upper` is each row's cost."""
     return float((weights @ weights + bias**2) / 2 + upper @ np.maximum(1 - margins, 0))
 
 

@@ -24,7 +24,7 @@ class Branch(NamedTuple):
 
 
 def grow_branches(centroids: Matrix, classes: Integers, seed: int) -> list[Branch]:
-    """Parents come before their children, and the children of one parent stand together."""
+    """Cluster the classes into a tree. Parents come first, and siblings stand together."""
     if is_sparse(centroids):
         centroids = unit_rows(best_in_rows(centroids.sorted_indices(), _TERMS))
     rng, waiting = np.random.default_rng(seed), [(0, classes)]

@@ -24,7 +24,7 @@ _CENTROID_TERMS = 100
 
 @dataclass(frozen=True)
 class LabelTree(Artifact):
-    """The nodes are the branches, with the root first, and then the classes."""
+    """A fitted tree. Its nodes are the branches, with the root first, and then the classes."""
 
     branches: int
     parents: Integers  # of each node
@@ -37,7 +37,11 @@ class LabelTree(Artifact):
             raise ValueError("the nodes of a label tree do not fit each other")
 
     def scores(self, rows: Matrix) -> tuple[Floats, Floats]:
-        """For a block of unit rows, by classes: minus the loss on the path, and the last margin."""
+        """Two scores for each of a block of unit rows and each class.
+
+        The first is minus the squared hinge loss, summed over the path from the root to the class.
+        The second is the margin of the class's own SVM.
+        """
         margins = dense_product(rows, self.weights)
         paths = np.empty_like(margins)
         _follow_paths(margins, self.biases, self.parents.astype(np.uint32), paths)
@@ -73,7 +77,7 @@ def fit_label_tree(
     rows: Matrix,
     labels: Matrix,
     centroids: Matrix,
-    pool: Executor,
+    workers: Executor,
     seed: int,
     by_relevance: bool = False,
 ) -> LabelTree:
@@ -99,7 +103,7 @@ def fit_label_tree(
         positives, documents = used_columns(positives)
         return fit_siblings(rows[documents], positives, by_relevance)
 
-    weights, biases = zip(*pool.map(fit, branches), strict=True)
+    weights, biases = zip(*workers.map(fit, branches), strict=True)
     nodes = np.concatenate(children)
     all_biases = np.full(len(parents), _NO_EXAMPLE, np.float32)
     all_biases[nodes] = np.concatenate(biases)

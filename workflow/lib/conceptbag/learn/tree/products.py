@@ -6,18 +6,18 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from conceptbag.arrays.compiling import compiled
-from conceptbag.arrays.matrices import Floats, Integers, Matrix, is_sparse
+from conceptbag.arrays.matrices import Floats, Integers, Matrix, batches, is_sparse
 from conceptbag.arrays.shortlists import keeping
 
 _ROWS_A_TERM = 5000
-_BLOCK_CELLS = 2_000_000  # small enough for the processor's cache
+_BLOCKS_A_BATCH = 8
 
 _compiled = compiled(nogil=True, error_model="numpy")
 
 
 def blocks(rows: int, columns: int) -> Iterator[slice]:
-    size = max(1, _BLOCK_CELLS // max(1, columns))
-    return (slice(start, min(start + size, rows)) for start in range(0, max(1, rows), size))
+    """Slices of rows that are small enough for the processor's cache. There is always one."""
+    return batches(max(1, rows), _BLOCKS_A_BATCH * columns)
 
 
 def dense_product(rows: Matrix, wide: Matrix) -> Floats:
@@ -56,7 +56,7 @@ def largest_products(rows: Matrix, wide: Matrix, count: int) -> Matrix:
 
 
 def inverted(rows: Matrix) -> Matrix:
-    """Terms by rows. A common term keeps only its heaviest rows, so a search takes bounded time."""
+    """An inverted index, terms by rows. A common term keeps only its heaviest rows, for speed."""
     by_term = rows.T.tocsr()
     kept = np.ones(by_term.nnz, bool)
     for term in np.flatnonzero(np.diff(by_term.indptr) > _ROWS_A_TERM):
@@ -79,7 +79,7 @@ def products_at(rows: Matrix, targets: Matrix, pairs: Matrix) -> Floats:
 
 
 def _parts(matrix: Matrix) -> tuple[Floats, Integers, Integers]:
-    """Unsigned, which spares each look-up a test for a negative index."""
+    """The three CSR arrays. Unsigned indices spare each look-up a test for a negative one."""
     indices, offsets = (
         part.astype(np.int32, copy=False).view(np.uint32)
         for part in (matrix.indices, matrix.indptr)
@@ -140,7 +140,7 @@ def _largest_products(
     width: int,
     count: int,
 ) -> tuple[Floats, Integers, Integers]:
-    """Only the columns that a row reaches are visited, so the width costs no time."""
+    """`largest_products` as CSR arrays. It visits only the columns that a row reaches."""
     rows = len(starts) - 1
     values, places = np.empty(rows * count, np.float32), np.empty(rows * count, np.int32)
     offsets = np.zeros(rows + 1, np.int32)

@@ -59,18 +59,18 @@ def _in_lanes(
         weights, bias = aligned_zeros(width, LANES), aligned_zeros(3, LANES)
         descend(
             *flat,
-            scales,
-            ones,
-            None,
-            signs,
-            np.where(signs > 0, _POSITIVE_COST, _NEGATIVE_COST),
-            np.arange(size),
-            aligned_zeros(size, LANES),
-            weights,
-            bias,
-            passes,
-            0.0,
-            scaled_squares,
+            squared_scale=scales,
+            lengths=ones,
+            bias_feature=None,
+            y=signs,
+            costs=np.where(signs > 0, _POSITIVE_COST, _NEGATIVE_COST),
+            order=np.arange(size),
+            alpha=aligned_zeros(size, LANES),
+            weights=weights,
+            bias_state=bias,
+            max_passes=passes,
+            slack=0.0,
+            scaled_squares=scaled_squares,
         )
         yield slice(first, first + LANES), weights, bias[0]
 
@@ -84,7 +84,7 @@ def _square_relevance(
     present: Integers,
     scales: Floats,
 ) -> None:
-    """Fill `scales`, which is terms by lanes. `present` is each term's number of rows."""
+    """Fill `scales` (terms by lanes) with rf squared. `present` is each term's number of rows."""
     for lane in range(len(lane_starts) - 1):
         for row in positives[lane_starts[lane] : lane_starts[lane + 1]]:
             for entry in range(starts[row], starts[row + 1]):
@@ -110,10 +110,8 @@ def _heavy_weights(
         own = load(weights, row)
         if not every((own < least) & (own > -least)):
             for lane in range(count):
-                values[lane, sizes[lane]], places[lane, sizes[lane]] = (
-                    weights[row, lane],
-                    columns[row],
-                )
+                values[lane, sizes[lane]] = weights[row, lane]
+                places[lane, sizes[lane]] = columns[row]
                 sizes[lane] += abs(weights[row, lane]) >= least
     kept_values, kept_places = np.empty(sizes.sum(), np.float32), np.empty(sizes.sum(), np.int32)
     end = 0

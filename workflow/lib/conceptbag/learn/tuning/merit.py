@@ -15,7 +15,7 @@ class Merit(NamedTuple):
 
 
 class Tally:
-    """What each document is given at one setting. Scores are added a class at a time."""
+    """Counts the labels that each document gets at one setting, a class at a time."""
 
     def __init__(self, documents: int, rules: Sequence[str], beta: float) -> None:
         self._rules, self._beta = rules, beta

@@ -33,6 +33,8 @@ class Choice:
 
 @dataclass(frozen=True)
 class Search:
+    """Tries a learner's settings on the inner folds of one matrix of training rows."""
+
     trainer: Trainer
     learner: Learner
     labels: Booleans
@@ -108,6 +110,6 @@ class Search:
         return scores
 
     def _best_point(self, positive: Booleans, held_out: Booleans, scores: Floats) -> int:
-        """The last of those with the best F-measure, since a tie may yet be broken."""
+        """The place of the best F-measure on a path. In a tie it is the last, which may yet win."""
         f = Confusion.of(positive[held_out, None], scores.T[held_out] > 0).f(self.beta)
         return int(np.flatnonzero(f == f.max())[-1])

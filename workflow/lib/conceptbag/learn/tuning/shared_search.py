@@ -10,7 +10,7 @@ from conceptbag.learn.tuning.search import Choice, Search, Trace
 
 @dataclass
 class SharedSearch:
-    """A grid is scaled to its matrix's rows, so a setting is known by its place in the grid."""
+    """Knows a setting by its place in the grid, since each matrix's grid is scaled to its rows."""
 
     rules: Sequence[str]
     standard_errors: float = 1.0  # by which a setting must lead the default
@@ -18,7 +18,7 @@ class SharedSearch:
     _traces: dict[int, Trace] = field(default_factory=lambda: defaultdict(list))
 
     def run(self, searches: Iterable[tuple[list[int], Search]]) -> None:
-        """`searches` has one for each matrix of features, with the classes that learn from it."""
+        """Choose the setting. There is a search for each matrix of features, with its classes."""
         tallies: list[Tally] = []
         for classes, search in searches:
             grid = search.trainer.coarse_grid()
@@ -35,7 +35,7 @@ class SharedSearch:
         self._place = clear_best(merits, default, self.standard_errors)
 
     def choices(self, classes: list[int], search: Search) -> dict[int, Choice]:
-        """The held-out scores are made again, since those of every setting would not fit."""
+        """Each class's choice. Scores are made again, as those of all settings would not fit."""
         point = search.trainer.coarse_grid()[self._place]
         return {
             label: Choice(point, scores[0], self._traces[label] or [(0, point, f[0])])

@@ -20,10 +20,10 @@ from conceptbag.text.tokenizer import Tokenizer
 
 @dataclass(frozen=True)
 class HoldingOut:
-    """Each array has a number for each training text, which it shares with some others."""
+    """Groups of training texts. Each array has a number for each text, shared within a group."""
 
-    copies: Integers  # with the texts that look the same to a model
-    related: Integers  # with those too, and the rest of its thread or template
+    copies: Integers  # of texts that look the same to a model
+    related: Integers  # of those too, and of threads and templates
     given: Ties  # by the user
     passages: Passages
 
@@ -42,7 +42,7 @@ class HoldingOut:
 
     @cached_property
     def ties(self) -> Ties:
-        """With the given groups and the found ones joined."""
+        """The user's ties, with their groups joined to those that were found in the texts."""
         return self.given.with_related(self.related)
 
     @property
@@ -52,13 +52,14 @@ class HoldingOut:
     def scores(
         self, rows: Integers, scores: Matrix, labels: Matrix, decisions: Matrix
     ) -> HeldOutScores:
-        """From the matrices of the held-out `rows`. Reviewed texts are left out."""
+        """The record of the held-out `rows` and their scores, without any reviewed texts."""
         held_out = HeldOutScores.of(
             rows, scores, labels, self.copies[rows], self.units[rows], csr_array(decisions)
         )
         return held_out.judging(self.given.take(rows))
 
     def notes(self) -> Iterator[str]:
+        """Sentences for the user on how the texts were held out."""
         purpose = "for its estimate and its precision targets"
         if len(sizes := group_sizes(self.related)):
             yield (
@@ -71,9 +72,8 @@ class HoldingOut:
             yield f"Later documents{later} were held out from earlier ones, {purpose}."
         else:
             if self.given.dates is not None:
-                is_dated = (
-                    latest_windows(self.ties._replace(groups=None), 1, LATER_HALF) is not None
-                )
+                ungrouped = self.ties._replace(groups=None)
+                is_dated = latest_windows(ungrouped, 1, LATER_HALF) is not None
                 why = "too few later groups are new" if is_dated else "the dates are too alike"
                 yield f"Nothing was held out by time, since {why}."
             if self.given.groups is not None:

@@ -24,7 +24,7 @@ _TORCH_ENDINGS = (".json", ".txt", ".model", ".codes", ".jinja", ".safetensors")
 
 
 def describe(files: EncoderFiles) -> EncoderSpec:
-    """All of the spec that the settings give. No weights are fetched for it."""
+    """The encoder's spec, as far as its settings give it. No weights are fetched."""
     if not files.is_whole and not {"modules.json", "config.json"} & set(files.names):
         raise InputError(
             f"Hugging Face does not answer, and the cache lacks the settings of {files.model}. "
@@ -78,7 +78,7 @@ def _describe(files: EncoderFiles) -> EncoderSpec:
 
 
 def needed_files(files: EncoderFiles, spec: EncoderSpec) -> list[str]:
-    """Those that the vectors depend on, besides the settings that the spec holds."""
+    """The files that the vectors depend on, besides the settings that the spec holds."""
     if spec.runtime == "onnx":
         return onnx_files.needed_files(files, spec.subfolder)
     folders = tuple(filter(None, map(_folder_of, files.settings("modules.json", list))))
@@ -98,7 +98,7 @@ def _folder_of(module: dict[str, Any]) -> str:
 
 
 def _kind_of(module: dict[str, Any]) -> str:
-    """The library's own modules by their class, whose package has changed between releases."""
+    """A module's type. Those of sentence-transformers go by class name, as their packages vary."""
     name = module["type"]
     return name.rpartition(".")[2] if name.startswith("sentence_transformers.") else name
 
@@ -116,7 +116,7 @@ def _pooling_config(files: EncoderFiles, modules: list[Any]) -> dict[str, Any] |
 
 
 def _unstated_pooling(network: dict[str, Any]) -> list[str]:
-    """A language model's last token alone has seen the whole text. Others leave it open."""
+    """The pooling where no file states one: the last token for a causal model, else none."""
     is_causal = (network.get("architectures") or [""])[0].endswith("ForCausalLM")
     return ["lasttoken"] if is_causal and network.get("is_causal", True) else []
 
@@ -144,7 +144,7 @@ def _runtime(
     own: dict[str, Any],
     network: dict[str, Any],
 ) -> Runtime:
-    """ONNX where the graph and our pooling are the whole model."""
+    """Choose ONNX if its graph and our pooling are the whole model, else sentence-transformers."""
     kinds = list(map(_kind_of, modules)) or ["Transformer"]
     beyond = [] if kinds in _PLAIN_MODULES else [f"the modules {', '.join(kinds)}"]
     beyond += [key for key in ("processing_kwargs", "tokenizer_args") if own.get(key)]

@@ -24,7 +24,7 @@ class EncoderFiles:
 
     @classmethod
     def find(cls, model: str) -> Self:
-        """The folder of that name, or else the newest commit."""
+        """The files in the folder of that name, or else those of the newest commit on the hub."""
         if Path(model).is_dir():
             return cls(model, _names_in(Path(model)))
         hub = _hub()
@@ -44,7 +44,7 @@ class EncoderFiles:
             ) from None
 
     def path(self, name: str) -> Path:
-        """Downloads the file if need be. One that is in the cache takes no connection."""
+        """A file's local path. It is downloaded unless the cache has it."""
         if self.revision is None:
             return Path(self.model, name)
         hub = _hub()

@@ -39,7 +39,7 @@ def needed_files(files: EncoderFiles, subfolder: str) -> list[str]:
 
 
 def mixes_texts(graph: Path) -> bool:
-    """Dynamic quantisation scales by the whole batch, so a text's neighbours change its vector."""
+    """Whether other texts of a batch change a text's vector, as with dynamic quantisation."""
     with graph.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
         return data.find(b"DynamicQuantize") >= 0
 

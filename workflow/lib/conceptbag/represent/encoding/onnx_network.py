@@ -62,7 +62,7 @@ class OnnxNetwork:
             )
 
     def _fixed_size(self, axis: int) -> int | None:
-        """Of the batch or of a text, in a graph that was exported for one size alone."""
+        """The batch size (axis 0) or text length (axis 1), if the graph takes only one."""
         sizes = self._inputs["input_ids"].shape[axis : axis + 1]
         return sizes[0] if sizes and isinstance(sizes[0], int) and sizes[0] > 0 else None
 
@@ -104,7 +104,7 @@ class OnnxNetwork:
         return len(marked) - has_end_mark
 
     def embed(self, rows: Sequence[Integers]) -> Floats:
-        """The rows are of one length."""
+        """The vectors of texts, from rows of token ids that are all of one length."""
         ids = np.array(rows)
         count, length = ids.shape
         if length <= self._skipped:  # empty texts, with a tokenizer that adds no marks
@@ -135,7 +135,7 @@ class OnnxNetwork:
 
 
 def _tokenizer(file: Path, spec: EncoderSpec) -> Callable[..., Any]:
-    """tokenizers 1.0 has a new interface, while transformers still asks for an earlier release."""
+    """A function from a text to its tokens, with tokenizers before or after release 1.0."""
     _, tokenizers = libraries()
     tokenizer = tokenizers.Tokenizer.from_file(str(file))
     direction = "left" if spec.keeps_end else "right"

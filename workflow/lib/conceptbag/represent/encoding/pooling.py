@@ -33,6 +33,6 @@ def modes_of(config: dict[str, Any]) -> list[str]:
 
 
 def pool(tokens: Floats, modes: Sequence[str], skipped: int = 0) -> Floats:
-    """The texts are of one length, with no padding. `skipped` tokens of a prompt are left out."""
+    """Pool the vectors of unpadded texts of one length, without a prompt's `skipped` tokens."""
     positions = np.arange(skipped, tokens.shape[1], dtype=np.float32) + 1
     return np.hstack([MODES[mode](tokens[:, skipped:], positions) for mode in modes])

@@ -12,7 +12,7 @@ _CHARACTERS_A_TOKEN = 20  # at most, in any text worth reading
 
 @dataclass(frozen=True)
 class EncoderSpec(Artifact):
-    """With the encoder's name, all that it takes to get the same vectors again."""
+    """All that it takes, besides the encoder's name, to get the same vectors again."""
 
     runtime: Runtime
     max_tokens: int  # with the prompt and the tokenizer's own marks

@@ -42,15 +42,14 @@ def text_groups(
 
     keys, sizes = _set_keys(ChunkReader(terms, tokenizer.mask)(texts), counted, 0)
     short = np.flatnonzero(sizes < _TELLING_TERMS)
-    keys[short] = _set_keys(
-        ChunkReader(words, tokenizer.mask)(texts[row] for row in short.tolist()), counted[short], 1
-    )[0]
+    all_words = ChunkReader(words, tokenizer.mask)(texts[row] for row in short.tolist())
+    keys[short] = _set_keys(all_words, counted[short], 1)[0]
     _, firsts, group_of = np.unique(keys, return_index=True, return_inverse=True)
     return np.argsort(np.argsort(firsts))[group_of]
 
 
 def _in_pieces(words: Iterable[str]) -> list[str]:
-    """In a script with no blanks, a whole clause would pass for one rare word."""
+    """Cut up the words of a script with no blanks, or a clause would pass for one rare word."""
     return [part for word in words for part in pieces(word, ideographs=2, letters=3)]
 
 

@@ -98,7 +98,7 @@ class Passages(Artifact):
         return known, known._overlaps(zip(found, (runs.words for runs in batches), strict=True))
 
     def blurred(self) -> Self:
-        """With hashes so short that a great many runs of words have each of them.
+        """The passages with hashes so short that a great many runs of words have each of them.
 
         One of them then gives no passage away, while several in one text still tell a near-copy.
         """
@@ -123,7 +123,7 @@ class Passages(Artifact):
         return is_near
 
     def _overlaps(self, batches: Iterator[tuple[Matrix, Integers]]) -> Iterator[Overlaps]:
-        """Each batch has its texts' passages, and their numbers of words."""
+        """The overlaps with the known texts. A batch is texts by passages, and their lengths."""
         wholes, start = self.holders.sum(axis=0), 0
         # One product gives both sums: the real part is the rarity, and the other the count.
         both = with_values(self.holders, self.holders.data + np.complex64(1j))
@@ -156,14 +156,14 @@ class _Runs(NamedTuple):
         return cls(hashes, owners[starts], places[starts].astype(np.int32), lengths)
 
     def standing_for(self, length: int) -> "_Runs":
-        """Those that tile a short text to its end, or lie evenly spread over a long one."""
+        """The runs that stand for each text: all of a short one, or some spread over a long one."""
         words = self.words[self.texts]
         step = np.maximum(length, -(-words // _MOST_PASSAGES))
         kept = (self.places % step == 0) | (self.places == words - length)
         return _Runs(self.hashes[kept], self.texts[kept], self.places[kept], self.words)
 
     def among(self, hashes: Hashes, bits: int = 64) -> Matrix:
-        """0/1, texts by these sorted hashes."""
+        """A 0/1 matrix of texts by these sorted hashes: which of them each text has."""
         order = np.argsort(self.hashes)  # a search in order keeps to the processor's cache
         own = self.hashes[order] >> (64 - bits)
         columns = np.searchsorted(hashes, own)
@@ -174,7 +174,7 @@ class _Runs(NamedTuple):
 
 
 def _words(chunk: str) -> list[str]:
-    """With no numbers, in which the texts of one template differ, and no marks of a quote."""
+    """A chunk's words. Numbers are left out, as the texts of one template differ in them."""
     if chunk.isascii():  # as most are, which spares the slower pattern
         return _ASCII_WORD.findall(chunk.lower())
     words = _WORD.findall(normal_form(chunk))

@@ -58,7 +58,7 @@ def find_related(texts: Sequence[str], copies: Integers, labels: Matrix) -> Rela
 
 
 def _thread_links(copy_of: dict[str, int], room: Floats) -> Iterator[_Link]:
-    """A thread is the texts with one first line, if one of them marks it as a reply."""
+    """Link the texts that have the same first line, if one of them marks it as a reply."""
     posts, answered = defaultdict(set), set()
     for text, copy in copy_of.items():
         line = normal_form(text[:_LONGEST_SUBJECT].lstrip().partition("\n")[0])
@@ -71,17 +71,17 @@ def _thread_links(copy_of: dict[str, int], room: Floats) -> Iterator[_Link]:
 
 
 def _sharing_passages(pairs: Overlaps) -> Overlaps:
-    """Short questions share a passage or two by chance, so one must hold all of the other."""
+    """The pairs that share a long stretch, or of which one text holds all of the other."""
     return pairs.where((pairs.passages >= _LONG_STRETCH) | np.isclose(pairs.shares, 1))
 
 
 def _sharing_rare_words(pairs: Overlaps) -> Overlaps:
-    """A copy with many small edits has no passage left."""
+    """The pairs that share most of their rare words, as a copy with many small edits does."""
     return pairs.where((pairs.shares >= NEAR_COPY) & (pairs.passages >= _LEAST_RARE_WORDS))
 
 
 def _closest_first(batches: Iterable[Overlaps], copy_of: Integers, room: Floats) -> Iterator[_Link]:
-    """Each text's closest few, and of all those the closest first."""
+    """Links from each text to its closest few, with the closest pairs first."""
     kept = []
     for pairs in batches:
         pairs = pairs.where(copy_of[pairs.texts] != copy_of[pairs.known])
@@ -96,7 +96,7 @@ def _closest_first(batches: Iterable[Overlaps], copy_of: Integers, room: Floats)
 
 
 def _class_sizes(labels: Matrix) -> Integers:
-    """For each text, of its largest class. The texts with no label make one more."""
+    """The size of each text's largest class. The texts with no label count as one class."""
     lacks_labels = np.diff(labels.indptr) == 0
     sizes = lacks_labels * lacks_labels.sum()
     np.maximum.at(sizes, row_numbers(labels), labels.sum(axis=0)[labels.indices])
@@ -104,7 +104,7 @@ def _class_sizes(labels: Matrix) -> Integers:
 
 
 def _joined(links: Iterable[_Link], count: int) -> Integers:
-    """The group of each of so many sets of copies."""
+    """Follow the links by union-find, and number the group of each set of copies."""
     parents, sizes = list(range(count)), [1] * count
 
     def root(own: int) -> int:

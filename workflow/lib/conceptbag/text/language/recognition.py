@@ -37,7 +37,7 @@ def recognise(texts: Sequence[str]) -> str | None:
 
 
 def language_setting(code: str | None) -> str:
-    """For what `recognise` gave."""
+    """The `language` setting for a code from `recognise`: "none" if it has no stemmer."""
     return _WITH_STEMMER.get(code or "", "none")
 
 

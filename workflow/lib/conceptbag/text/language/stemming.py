@@ -23,7 +23,7 @@ def stop_words(language: str) -> list[str]:
 
 
 def with_commas(text: str) -> str:
-    """Romanian's letters in their standard form."""
+    """The text with Romanian's cedillas replaced by the standard comma below."""
     return _replaced(text, _CEDILLAS, _COMMAS)
 
 
@@ -36,7 +36,7 @@ def _replaced(text: str, letters: str, others: str) -> str:
 def stemmer(language: str, old_stems: bool = False) -> Callable[[str], str]:
     """Porter's original algorithm for English, and Snowball for the others.
 
-    `old_stems` gives those that models of format versions 1 to 3 were fitted on.
+    `old_stems` keeps nltk's faults in Arabic and Romanian, for a model that was fitted with them.
     """
     if language == "none":
         return str
@@ -61,7 +61,7 @@ def _arabic_stem(word: str, old_stems: bool) -> str:
 
 @cache
 def _nltk_stemmers(module: str) -> Any:
-    """Importing nltk takes seconds, and loads scikit-learn. Its stemmers need nothing of that."""
+    """Import a module of nltk.stem without the rest of nltk, which takes seconds to load."""
     if "nltk" in sys.modules:
         return import_module(f"nltk.stem.{module}")
     try:

@@ -22,7 +22,7 @@ _MOST_WORD_BITS = 45  # a Finnish word has 36, and a Chinese clause over 50
 
 
 class Lengths(NamedTuple):
-    """Of character n-grams, for each use."""
+    """The lengths of character n-grams that suit a script, for each use."""
 
     usual: str
     wide: str  # all that are of use: for short texts, and in place of words
@@ -41,7 +41,7 @@ class Writing(NamedTuple):
 
     @classmethod
     def of(cls, documents: Sequences) -> Self:
-        """From the documents' words as written, with their stop words."""
+        """Measure documents whose words are as written, with their stop words."""
         drawn = documents.take(evenly_spread(len(documents), _DOCUMENTS)).first(_WORDS)
         words = map(drawn.words.__getitem__, drawn.ids.tolist())
         runs = [word[:_LONGEST_RUN] for word in words if word[0].isalpha()]
@@ -62,7 +62,7 @@ class Writing(NamedTuple):
 
     @property
     def lengths(self) -> Lengths:
-        """The more a letter tells, the fewer make a telling n-gram."""
+        """The n-gram lengths for this script. The more a letter tells, the shorter they are."""
         if self.letter_bits < _RICH_LETTER_BITS:
             return _ALPHABET
         return _RICH_ALPHABET if self.letter_bits < _SYLLABLE_BITS else _SYLLABARY
