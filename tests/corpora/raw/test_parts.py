@@ -71,6 +71,13 @@ def test_the_files_names_may_give_the_split_or_the_labels(load, write):
     assert load(files[:2], text="text").splits == [None, None]
 
 
+def test_a_folders_name_may_give_the_labels(load, write, tmp_path):
+    for name in "ab":
+        write(f"{name}/1.json", f'{{"text": "of {name}"}}')
+    corpus = load(tmp_path, text="text", labels="folder")
+    assert (corpus.texts, corpus.labels) == (["of a", "of b"], [["a"], ["b"]])
+
+
 def test_a_zip_of_one_table_is_not_one_text(load, write, tmp_path):
     folder = write("in/all.jsonl", ROWS.to_json(orient="records", lines=True)).parent
     path = tmp_path / shutil.make_archive(str(folder), "zip", folder)

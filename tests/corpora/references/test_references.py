@@ -88,6 +88,7 @@ def without_flags(path):
         ("repeats.bib", BIBTEX.replace("{speed, ", "{speed}, keywords = {")),
         ("a.ris", RIS),
         ("export", RIS),
+        ("pasted.txt", RIS.replace("  - ", " - ")),
     ],
 )
 def test_references_need_no_flags(load, write, name, text):
@@ -178,6 +179,9 @@ def test_records_under_each_splits_name(load, write):
         ("a.txt", "<1>\nTI  - One\nAB  - Text\n\n" * 3, "a tag on each line"),
         ("a.txt", "PMID- 1\nAB  - Text\n", "PubMed's tagged text.*format to medline"),
         ("a.txt", "text,label\none,a\n", "looks like a table.*mine.text"),
+        ("a.txt", "sentence;mood\none;a\ntwo;b\n", "looks like a table"),
+        ("a.txt", "Scopus\nEXPORT DATE: 1 May 2024\n\nOne\n", "Scopus's plain text"),
+        ("a.txt", "1. J One. 2024.\n\nText\n\nPMID: 1\n", "PubMed's abstracts"),
         ("a.txt", "one\ta\ntwo\tb\nsix\ta\n", "looks like a table"),
         ("a.txt", '{"text": "one"}\n', "looks like JSON"),
         ("a.txt", "<!DOCTYPE html>\n<p>Log in</p>\n", "a web page"),
@@ -186,6 +190,7 @@ def test_records_under_each_splits_name(load, write):
         ("a.csv", b"PK\x03\x04\xff", "such as .xlsx"),
         ("a.csv", gzip.compress(b"text\n"), "a compressed file"),
         ("a.enw", "%0 Journal Article\n%T One\n", "EndNote's tagged text"),
+        ("a.txt", "PT\tTI\tAB\nJ\tOne\nmore\tText\n", "Line 3 of a.txt does not fit"),
         ("a.yml", "texts: [one]\n", "not Rasa's training data"),
         ("a.yml", "nlu:\n- [", "not sound YAML"),
         ("a.bib", "@book{a, title={x}\n\n@book{b, title={y}}\n", "line 1 of a.bib"),

@@ -31,6 +31,7 @@ def export(request, load, write):
         ("answer", "accept", "reject"),
         ("answer", "yes", "no"),
         ("selected", True, False),
+        ("is_correct", "true", "false"),
     ],
 )
 @pytest.mark.parametrize("name", ["label", "name"])
@@ -55,6 +56,19 @@ def test_a_denied_label_is_no_label(export, name, key, yes, no):
 def test_a_void_annotation_leaves_its_text_unlabelled(export, void):
     gone = {"label": "b"} | void
     assert export({"label": [{"label": "a"}, gone]}, {"label": [gone]}).labels == [["a"], None]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        [["a", 0.9], ["b", 0.1]],
+        [["a", True], ["b", False]],
+        {"labels": ["a", "b"], "scores": [0.9, 0.1]},
+        [{"category": "a", "value": 1}, {"category": "b", "value": 0}],
+    ],
+)
+def test_other_ways_to_pair_labels_with_verdicts(export, cell):
+    assert export({"label": cell}).labels == [["a"]]
 
 
 def test_a_value_that_numbers_the_options_denies_nothing(export):
@@ -153,6 +167,7 @@ def test_minus_one_is_unscreened_only_where_the_column_says_so(export):
         return export(*({name: cell} for cell in cells), labels=name, **keys)
 
     assert column("included", 1, 0, -1).labels == [["1"], ["0"], None]
+    assert column("Screened", "1.0", "0.0", "\u22121").labels == [["1.0"], ["0.0"], None]
     assert column("included", 1, -1).labels == [["1"], ["-1"]]
     mood = column("label", 1, 0, -1)
     assert mood.labels == [["1"], ["0"], ["-1"]]

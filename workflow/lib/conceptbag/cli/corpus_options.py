@@ -162,6 +162,8 @@ def _format_of(file: Path, flags: CorpusFlags) -> Format:
     # A flag about columns asks for such a file to be read as any other table.
     if found in ("annif", "fasttext") and flags.keys() & _COLUMN_FLAGS:
         return "table"
+    if found == "folders" and flags.keys() & {"headings", "subtree"}:
+        return "medline"
     return found or infer_format(flags, str(file))
 
 

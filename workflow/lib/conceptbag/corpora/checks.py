@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from conceptbag.corpora.document import Document
 from conceptbag.corpora.fetch.archives import ARCHIVES
@@ -94,9 +94,9 @@ def _remark_on_spellings(
         )
 
 
-def _remark_on_minus_one(classes: Collection[str], reader_input: ReaderInput) -> None:
-    numbers = set(map(spelling_key, classes)) if "-1" in classes or "-1.0" in classes else set()
-    if "0" in numbers and all(map(str.isdecimal, numbers - {"-1"})):
+def _remark_on_minus_one(classes: Iterable[str], reader_input: ReaderInput) -> None:
+    numbers = set(map(spelling_key, classes))
+    if {"-1", "0"} <= numbers and all(map(str.isdecimal, numbers - {"-1"})):
         reader_input.remarks.append(
             "The label -1 is read as a class. If it marks the rows that nobody has labelled yet, "
             f"set {reader_input.key('exclude')} to -1."

@@ -37,6 +37,7 @@ def look(label: str) -> str:
 def spelling_key(label: str) -> str:
     """The same for 1 and 1.0, and for a and [a]. 007 is not 7, and 1.10 is not 1.1."""
     key = look(label)
+    key = key.replace("\u2212", "-")  # the typeset minus
     if key.startswith("[") and key.endswith("]"):
         key = key[1:-1]
     return match[1] if (match := _WHOLE_NUMBER.fullmatch(key)) else key

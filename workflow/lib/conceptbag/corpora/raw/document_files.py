@@ -9,7 +9,7 @@ from typing import IO
 
 from conceptbag.corpora.raw.files import as_text, reporting_damage, suffix, too_long
 from conceptbag.corpora.raw.reader_input import ReaderInput, shortened
-from conceptbag.corpora.raw.recognition import BINARY_SIGNS, REFERENCES, Kind, kind_of
+from conceptbag.corpora.raw.recognition import BINARY_SIGNS, REFERENCES, Kind, kind_by_sign
 from conceptbag.errors import InputError, LimitError
 from conceptbag.limits import MAX_DOCUMENT_CHARACTERS, MAX_DOCUMENT_FILE_BYTES
 from conceptbag.settings.corpus import DOCUMENT_ENDINGS, TABLE_ENDINGS
@@ -42,7 +42,7 @@ def document_text(content: bytes, name: PurePath, where: str, reader_input: Read
     """`where` is what messages call the file."""
     # The other formats know what their folders hold.
     is_any = reader_input.settings.format == "folders"
-    kind = kind_of(content[:_START_BYTES], reader_input.encoding) if is_any else None
+    kind = kind_by_sign(content[:_START_BYTES], reader_input.encoding) if is_any else None
     if kind == Kind.PDF or (kind == Kind.ZIP and suffix(name) == ".docx"):
         return _extracted(_pdf_pages if kind == Kind.PDF else _docx_runs, content, where)
     if kind in (*REFERENCES, Kind.MEDLINE) or (is_any and suffix(name) in TABLE_ENDINGS):

@@ -1,5 +1,6 @@
 """A corpus in several files, or in a folder or an archive of tables, read as if they were one."""
 
+import io
 import re
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
@@ -13,6 +14,7 @@ from conceptbag.corpora.raw.recognition import REFERENCES, Kind
 from conceptbag.errors import InputError
 from conceptbag.settings.corpus import TABLE_ENDINGS, CorpusSettings
 
+_HELD_BYTES = 1 << 22
 # The text and the labels of the kinds of file that need no keys.
 _USUAL_COLUMNS: dict[Kind | None, tuple[str, str]] = {
     **dict.fromkeys(REFERENCES, ("abstract", "keywords")),
@@ -58,6 +60,9 @@ def table_files(reader_input: ReaderInput) -> Generator[ReaderInput, None, None]
 
 def _inside(folder: ReaderInput) -> Iterator[ReaderInput]:
     for name, stream in members(folder):
+        # To go back in a compressed tar archive, all that comes before must be unpacked again.
+        if not folder.file.is_dir() and len(start := stream.read(_HELD_BYTES)) < _HELD_BYTES:
+            stream = io.BytesIO(start)
         shown = f"{name} in {folder.source}"
         yield replace(folder, path=folder.file / name, shown_as=shown, member=stream)
 
@@ -71,12 +76,12 @@ def in_turn(
 
     Parts that are all named for a split, as train.csv and test.csv are, give their documents that.
     """
-    splits = {split_named(part.file.name) for part in parts(whole.unnoted())}
+    splits = set(map(_split_of, parts(whole.unnoted())))
     has_splits, count = splits == {"train", "test"}, 0
     whole.may_have_guesses = whole.has_id_column = True
     for part in parts(whole):
         part = replace(part, first_number=count + 1, remarks=[], has_id_column=False)
-        split = split_named(part.file.name) if has_splits else None
+        split = _split_of(part) if has_splits else None
         for document in read(part):
             count += 1
             yield document._replace(split=document.split or split) if split else document
@@ -85,6 +90,10 @@ def in_turn(
             remark if part.source in remark else f"{part.source}: {remark}"
             for remark in part.remarks
         ]
+
+
+def _split_of(part: ReaderInput) -> str | None:
+    return split_named(part.file.name) or split_named(part.file.parent.name)
 
 
 def with_usual_columns(reader_input: ReaderInput) -> CorpusSettings:
@@ -102,10 +111,10 @@ def with_usual_columns(reader_input: ReaderInput) -> CorpusSettings:
     if kind in REFERENCES and (wants_notes or not settings.labels):
         is_screened = any(map(_has_decisions, table_files(reader_input.unnoted())))
         labels = "decision" if is_screened else labels
-    usual = {"labels": None if settings.label_columns else labels}
+    usual: dict[str, object] = {"labels": None if settings.label_columns else labels}
     if not settings.text:
         title = settings.title or ("title" if kind in REFERENCES else None)
-        usual |= {"text": (text,), "title": title}  # type: ignore[dict-item]
+        usual |= {"text": (text,), "title": title}
     return settings.model_copy(update=usual)
 
 

@@ -25,6 +25,8 @@ class Kind(StrEnum):
     MARKUP = "XML or a web page"
     ENDNOTE = "EndNote's tagged text"
     REFWORKS = "RefWorks' tagged text"
+    SCOPUS = "Scopus's plain text"
+    ABSTRACTS = "PubMed's abstracts for reading"
     TAGGED = "records with a tag on each line"
     RASA_MARKDOWN = "Rasa's older Markdown"
     ARFF = "Weka's ARFF"
@@ -52,10 +54,11 @@ BINARY_SIGNS = {
 _ABOVE = r'([^\n"]*+\n++){0,20}?'  # Publishers put a few lines about themselves first.
 _RIS_LINE = r"[A-Z][A-Z0-9]\s\s?[-–] .*\n+"
 _COMMENTS = r"(\s*+[%#].*\n)*+\s*+"
+_SPLIT = r"(?i:(\w{1,20}[-_])?(train(ing)?|test(ing)?|val(id|idation)?|dev)([-_]\w{1,20})?)"
 _TEXT_SIGNS = {
     Kind.MEDLINE: r"PMID-|PMC - PMC\d",
     Kind.OHSUMED: r"\.I 1\n",
-    Kind.PAIRS: r'\{(?=\s*"[^"]*"\s*:)(?s:.*?)"\w*(train|test|val|dev)\w*"\s*:\s*\[\s*\[',
+    Kind.PAIRS: rf'\{{(?=\s*"[^"]*"\s*:)(?s:.*?)"{_SPLIT}"\s*:\s*\[\s*\[',
     Kind.JSON: r'(\[\s*)?\{\s*("|$)|\[\s*($|\[\s*")',
     Kind.RIS: rf"TY  - |{_ABOVE}(?={_RIS_LINE * 2})(.*\n)*?TY\s\s?[-–] ",
     Kind.WOS: r"FN .*\nVR \d|PT [A-Z]\n[A-Z][A-Z0-9] ",
@@ -65,11 +68,14 @@ _TEXT_SIGNS = {
     Kind.MARKUP: r"(?i:<\?xml|<!doctype|<html)",
     Kind.ENDNOTE: r"%[0A-Z] .*\n+%[0-9A-Z] ",
     Kind.REFWORKS: r"RT [A-Z][\w ,]+\n(SR|ID|A1|T1) ",
+    Kind.SCOPUS: r"Scopus\n+EXPORT DATE",
+    Kind.ABSTRACTS: r"1[.:] (.*\n)+?PMID: \d+",
     Kind.RASA_MARKDOWN: r"## ?intent:",
     Kind.ARFF: rf"{_COMMENTS}(?i:@relation\b)",
 }
 _FASTTEXT_LINE = re.compile(r'^"?__label__[^\s,]+,?(\s|$)|\s__label__[^\s,]+\s*$')
 _HEADER = re.compile(r'[\w" ]+([\t,;|][\w" ]+)+')
+_BARE_NAMES = re.compile(r'[\w"]+([,;|])[\w",;|]+')
 _USUAL_COLUMN = re.compile(r'(^|[\t,;|])"?(id|text|title|body|labels?)"?($|[\t,;|])', re.IGNORECASE)
 _TAG = re.compile(r"\s*([A-Z][A-Z0-9]{1,3}(?= )|[A-Za-z][\w -]{0,24}(?=:\s))")
 _TITLE_TAG = re.compile(r"t[i1]|ab|(title|abstract)\b.*", re.IGNORECASE)
@@ -80,8 +86,8 @@ def start_text(start: bytes, encoding: str | None = None) -> str:
     return re.sub("\r\n?", "\n", text).lstrip("\ufeff \t\n")
 
 
-def kind_of(start: bytes, encoding: str | None = None) -> Kind | None:
-    """None for plain text, and for a table that does not show itself."""
+def kind_by_sign(start: bytes, encoding: str | None = None) -> Kind | None:
+    """Only the kinds that begin in a way of their own."""
     for kind, sign in BINARY_SIGNS.items():
         if re.match(sign, start):
             return kind
@@ -89,7 +95,14 @@ def kind_of(start: bytes, encoding: str | None = None) -> Kind | None:
     for kind, pattern in _TEXT_SIGNS.items():
         if re.match(pattern, text):
             return kind
-    lines = [line for line in text.split("\n", 200)[:200] if line.strip()]
+    return None
+
+
+def kind_of(start: bytes, encoding: str | None = None) -> Kind | None:
+    """None for plain text, and for a table that does not show itself."""
+    if kind := kind_by_sign(start, encoding):
+        return kind
+    lines = [line for line in start_text(start, encoding).split("\n", 200)[:200] if line.strip()]
     if _is_fasttext(lines):
         return Kind.FASTTEXT
     return Kind.TABLE if _is_table(lines) else Kind.TAGGED if _is_tagged(lines) else None
@@ -107,10 +120,16 @@ def _is_fasttext(lines: list[str]) -> bool:
 
 
 def _is_table(lines: list[str]) -> bool:
-    """It has a header with a usual name, or as many tabs in each line. The last may be cut."""
-    tabs = {line.count("\t") for line in lines[:-1]}
-    has_tabs = len(lines) > 2 and len(tabs) == 1 and all("\t" in each.strip() for each in lines[:2])
-    return has_tabs or (_has_header(lines) and bool(_USUAL_COLUMN.search(lines[0])))
+    """Its header has a usual name, or all lines but the last, which may be cut, divide alike."""
+    if _has_header(lines) and _USUAL_COLUMN.search(lines[0]):
+        return True
+    if len(lines) < 3:
+        return False
+    if names := _BARE_NAMES.fullmatch(lines[0]):
+        return all(names[1] in line for line in lines[:-1])
+    return (
+        len({line.strip(" ").count("\t") for line in lines[:-1]}) == 1 and "\t" in lines[0].strip()
+    )
 
 
 def _is_tagged(lines: list[str]) -> bool:

@@ -5,14 +5,13 @@ from typing import Any
 
 from conceptbag.corpora.labels.decisions import decision_in
 from conceptbag.corpora.raw.reader_input import ReaderInput
-from conceptbag.corpora.raw.recognition import Kind
 from conceptbag.corpora.tables.records import Record, records_table
 from conceptbag.corpora.tables.table import Table, cell_text
 from conceptbag.errors import InputError
 
 
 def references_table(
-    records: Iterable[Record], kind: Kind, usual: Mapping[str, Sequence[str]], own: ReaderInput
+    records: Iterable[Record], kind: str, usual: Mapping[str, Sequence[str]], own: ReaderInput
 ) -> Table:
     """`usual` has the fields that give the title, abstract, keywords and year; the best first."""
 

@@ -87,7 +87,8 @@ def _record_lines(
     for number, line in enumerate(lines, 1):
         match = _TAGGED.fullmatch(line)
         # With one blank, "MS - a review" is a tag only where the file writes its tags so.
-        tag = match[1] if match and (len(match[2]) in (gap, 2) or match[1] == "TY") else None
+        is_tag = match and (len(match[2]) in (gap, 2) or match[1] == "TY" or not record)
+        tag = match[1] if match and is_tag else None
         if record and (tag == "ER" or (tag == "TY" and has_type)):
             yield start, record
             record, has_type = [], False
@@ -95,7 +96,7 @@ def _record_lines(
             if not record:
                 start, gap = number, len(match[2])
             has_type |= tag == "TY"
-            record.append(f"{tag}  - {match[3] or ''}")
+            record.append(f"{tag}  - {(match[3] or '').strip()}")
         elif not tag and line.strip():
             if record:
                 record.append(line.rstrip("\n"))

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from conceptbag.corpora.raw.reader_input import ReaderInput
-from conceptbag.corpora.raw.recognition import Kind
 from conceptbag.corpora.references.columns import divided, references_table
 from conceptbag.corpora.tables.delimited import tab_cells
 from conceptbag.corpora.tables.records import Record
@@ -28,7 +27,7 @@ def tabbed_table(lines: Iterable[str], reader_input: ReaderInput) -> Table:
 
 def _table(records: Iterable[Record], reader_input: ReaderInput) -> Table:
     columns = ((number, _columns(fields)) for number, fields in records)
-    return references_table(columns, Kind.WOS, _USUAL_COLUMNS, reader_input)
+    return references_table(columns, "Web of Science", _USUAL_COLUMNS, reader_input)
 
 
 def _columns(fields: dict[str, Any]) -> dict[str, Any]:
@@ -62,7 +61,10 @@ def _tabbed_records(lines: Iterable[str], source: str) -> Iterator[Record]:
         cells = [cell.strip() for cell in tab_cells(line.removeprefix("\ufeff"))]
         if cells[0] == "PT":
             tags = cells
-        elif any(cells[len(tags) :]):
-            raise InputError(f"Line {number:,} of {source} has more cells than its header.")
+        elif any(cells[len(tags) :]) or len(cells[0]) > 1:
+            raise InputError(
+                f"Line {number:,} of {source} does not fit its header. Remove any tab or line "
+                "break that was typed into a cell."
+            )
         elif any(cells):
             yield number, {tag: cell for tag, cell in zip(tags, cells, strict=False) if tag}

@@ -20,6 +20,9 @@ _LABEL_KEYS = (
     "tags",
     "tag",
     "name",
+    "category",
+    "class",
+    "intent",
     "value",
     "result",
 )
@@ -27,6 +30,7 @@ _QUESTION_KEYS = ("from_name", "question_name", "question")
 # Beside a label, these say whether it applies.
 _VERDICT_KEYS = {"value", "score", "confidence", "probability", "answer", "accepted", "approved"}
 _VERDICT_KEYS |= {"selected", "checked", "present", "applies", "correct"}
+_VERDICT_KEYS |= {f"is_{key}" for key in _VERDICT_KEYS}
 _NO = {"reject", "rejected", "incorrect", "absent", "negative"}
 # As a status or an answer, or as a key that is set, these say that no judgement was made.
 _VOID = {"discarded", "draft", "pending", "ignore", "ignored", "skip", "skipped", "deleted"}
@@ -62,6 +66,8 @@ class Annotations:
                     yield item
                 elif isinstance(item, list) and _is_span(item):
                     raise NoLabelsError
+                elif isinstance(item, list) and _is_scored(item):
+                    yield from self._in_object({"label": item[0], "score": item[1]})
                 else:
                     yield from self.names(item)
         elif isinstance(value, tuple):  # an entry of a parquet map
@@ -89,6 +95,8 @@ class Annotations:
             yield from (" / ".join(self.names(path)) for path in fields[key])
         elif not key:
             raise NoLabelsError
+        elif pairs := _with_scores(fields[key], fields.get("scores")):
+            yield from self.names(pairs)
         elif self._denies(fields, key):
             self.left_out += 1
         else:
@@ -113,7 +121,11 @@ class Annotations:
         """A score beside a list of labels is that of the model that suggested them."""
         if isinstance(fields[key], list | dict):
             return False
-        verdicts = {name: _word(fields[name]) for name in _VERDICT_KEYS & fields.keys() - {key}}
+        verdicts = {
+            name: _word(value)
+            for name, value in fields.items()
+            if name != key and name in _VERDICT_KEYS
+        }
         self._values_are_ids |= _number(verdicts.get("value", "")) > 1
         if self._values_are_ids:
             verdicts.pop("value", None)
@@ -139,6 +151,20 @@ def _is_span(items: list[Any]) -> bool:
     return [cell_text(item).isdecimal() for item in items] == [True, True, False]
 
 
+def _is_scored(items: list[Any]) -> bool:
+    """[label, score]."""
+    words = list(map(_word, items))
+    is_pair = len(words) == 2 and isinstance(items[0], str) and isnan(_number(words[0]))
+    return is_pair and (words[1] in ("true", "false") or 0 <= _number(words[1]) <= 1)
+
+
+def _with_scores(labels: Any, scores: Any) -> list[dict[str, Any]]:
+    """Empty unless the two are lists of one length."""
+    if not (isinstance(labels, list) and isinstance(scores, list) and len(labels) == len(scores)):
+        return []
+    return [{"label": label, "score": score} for label, score in zip(labels, scores, strict=True)]
+
+
 def _is_void(fields: dict[str, Any]) -> bool:
     statuses = {_word(fields[key]) for key in ("status", "state") if key in fields}
     return bool(
@@ -152,7 +178,7 @@ def _names_its_label(fields: dict[str, Any], key: str) -> bool:
     """As {"label": "no"} and {"id": 1, "name": 0} do, though all their values could be marks."""
     word = _word(fields[key])
     is_name = word.isalpha() and word not in ("true", "false")
-    return is_name or fields.keys() <= {key, "id", *_VERDICT_KEYS}
+    return is_name or fields.keys() <= {key, "id", "user", *_VERDICT_KEYS}
 
 
 def _answers(fields: dict[str, Any]) -> dict[str, Any]:

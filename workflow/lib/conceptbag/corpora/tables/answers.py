@@ -1,18 +1,22 @@
-"""Rows that each accept or reject one label for a text, as Prodigy's binary tasks do."""
+"""Rows that accept or reject their label for a text, as Prodigy's binary tasks do."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from conceptbag.corpora.document import Document
 from conceptbag.corpora.raw.reader_input import ReaderInput
 from conceptbag.corpora.tables.table import Table, column_key
 
-REJECTED = "reject"
-_VERDICTS = {"answer": {REJECTED, "ignore"}, "status": {"discarded"}}
+_VERDICTS = {"answer": ("accept", "reject", "ignore"), "status": ("discarded",)}
+
+
+class Answer(NamedTuple):
+    document: Document  # with the labels that were asked about
+    verdict: str | None
 
 
 class RowVerdicts:
-    """The columns by which a labelling tool's export says that a row's labels do not count."""
+    """The columns by which a labelling tool's export says whether a row's labels count."""
 
     def __init__(self, table: Table, labels: int) -> None:
         keys = list(map(column_key, table.columns))
@@ -20,37 +24,48 @@ class RowVerdicts:
         is_export = table.has_records or not {"task hash", "annotation agent"}.isdisjoint(keys)
         own = [key for key in _VERDICTS if is_export and key in keys and key != keys[labels]]
         self.positions = {key: keys.index(key) for key in own}
+        self._is_choice = keys[labels] == "accept"  # To reject such a task denies no one label.
 
     def verdict(self, cells: Sequence[Any]) -> str | None:
-        """None if nothing speaks against the row."""
         for key, at in self.positions.items():
-            if isinstance(cells[at], str) and cells[at].lower() in _VERDICTS[key]:
-                return cells[at].lower()
+            if isinstance(cells[at], str) and (word := cells[at].lower()) in _VERDICTS[key]:
+                return "ignore" if word == "reject" and self._is_choice else word
         return None
 
 
-def with_rejections(
-    answers: Iterable[tuple[Document, str | None]], reader_input: ReaderInput
-) -> Iterator[Document]:
-    """Each document comes with the label that its row rejects, if any.
+def judged(answers: Iterable[Answer], reader_input: ReaderInput) -> Iterator[Document]:
+    """From the first row that accepts or rejects, all are held until the last is read."""
+    held: list[Answer] = []
+    for document, verdict in answers:
+        if verdict in ("ignore", "discarded") or (
+            verdict == "reject" and len(document.labels or ()) != 1
+        ):
+            reader_input.count(
+                "Tasks discarded, or rejected or ignored in Prodigy, read as unlabelled"
+            )
+            document, verdict = document._replace(labels=None), None
+        if verdict or held:
+            held.append(Answer(document, verdict))
+        else:
+            yield document
+    yield from _by_text(held, reader_input)
 
-    A text is in no class once every class is rejected for it. With several classes, that takes
-    several rows, which become one document.
-    """
-    rows = list(answers)
-    classes = {label for each, no in rows for label in (*(each.labels or ()), no) if label}
-    is_merged = len(classes) > 1 and any(no for _, no in rows)
-    texts: dict[object, list[tuple[Document, str | None]]] = {}
-    for number, row in enumerate(rows):
-        texts.setdefault(row[0].full_text() if is_merged else number, []).append(row)
-    reader_input.count(
-        "Further answers about a text, merged into its document", len(rows) - len(texts)
-    )
+
+def _by_text(answers: list[Answer], reader_input: ReaderInput) -> Iterator[Document]:
+    """A text is in no class once every class is rejected for it, which may take several rows."""
+    classes = {label for document, _ in answers for label in document.labels or ()}
+    rejections = sum(verdict == "reject" for _, verdict in answers)
+    texts: dict[object, list[Answer]] = {}
+    for number, answer in enumerate(answers):
+        key = answer.document.full_text() if rejections and len(classes) > 1 else number
+        texts.setdefault(key, []).append(answer)
+    reader_input.count("Labels that were rejected, left out", rejections)
+    reader_input.count("Further answers about a text, merged into one", len(answers) - len(texts))
     for own in texts.values():
-        accepted = [label for each, _ in own for label in each.labels or ()]
-        rejected = {no for _, no in own if no}
-        is_negative = (rejected and rejected == classes) or any(
-            each.labels == [] for each, _ in own
-        )
-        reader_input.count("Labels that were rejected, left out", len(rejected))
-        yield own[0][0]._replace(labels=accepted or ([] if is_negative else None))
+        given = [each.labels for each, verdict in own if verdict != "reject"]
+        rejected = {
+            label for each, verdict in own if verdict == "reject" for label in each.labels or ()
+        }
+        is_negative = [] in given or (rejected and rejected == classes)
+        accepted = [label for labels in given for label in labels or ()]
+        yield own[0].document._replace(labels=accepted or ([] if is_negative else None))

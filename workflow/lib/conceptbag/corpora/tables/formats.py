@@ -38,14 +38,14 @@ _TEXT_TABLES: dict[Kind | None, Callable[[Iterator[str], ReaderInput], Table]] =
     Kind.WOS: web_of_science.tagged_table,
     Kind.WOS_TABS: web_of_science.tabbed_table,
 }
-_RE_EXPORT = "Export the references as RIS or BibTeX"
 _ADVICE = {
     Kind.MEDLINE: "Set {format} to medline, and name no columns",
     Kind.OHSUMED: "Set {format} to ohsumed, and name no columns",
     Kind.MARKUP: "If it is from PubMed, set {format} to medline. Otherwise save it as CSV or RIS",
-    Kind.ENDNOTE: _RE_EXPORT,
-    Kind.REFWORKS: _RE_EXPORT,
-    Kind.TAGGED: _RE_EXPORT,
+    **dict.fromkeys(
+        (Kind.ENDNOTE, Kind.REFWORKS, Kind.SCOPUS, Kind.TAGGED), "Export it as RIS or BibTeX"
+    ),
+    Kind.ABSTRACTS: 'Save them from PubMed in its format "PubMed"',
     Kind.RASA_MARKDOWN: "Convert it to YAML with Rasa",
     Kind.PDF: "Give it the ending .pdf",
 }
@@ -100,8 +100,8 @@ def _recognised_lines(reader_input: ReaderInput) -> Iterator[tuple[Kind | None, 
 
 
 def _misread(kind: Kind | None, expected: str, reader_input: ReaderInput) -> InputError:
-    advice = "Give it its usual ending, or save it as CSV" if kind else ""
-    if reader_input.has_keys and kind:
+    advice = "Give it its usual ending, or save it as CSV"
+    if kind and reader_input.has_keys:
         advice = (
             "Name its column with {text}" if kind in _TEXT_TABLES else _ADVICE.get(kind, advice)
         )

@@ -23,7 +23,8 @@ def rasa_table(lines: Iterable[str], reader_input: ReaderInput) -> Table:
         data = yaml.load(whole_text(lines, source), yaml.BaseLoader)
         rows = list(_examples(data["nlu"], reader_input))
     except (yaml.YAMLError, RecursionError) as error:
-        raise InputError(f"{source} is not sound YAML: {one_line(str(error))}.") from None
+        fault = one_line(str(error)).replace(' in "<unicode string>"', "")
+        raise InputError(f"{source} is not sound YAML: {fault}") from None
     except (LookupError, TypeError, AttributeError):
         raise InputError(
             f"{source} is YAML, but not Rasa's training data, which has a list of intents and "

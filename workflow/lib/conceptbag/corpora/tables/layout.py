@@ -1,0 +1,166 @@
+"""From a table's row to a document, by the columns that the settings name."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from conceptbag.corpora.document import Document
+from conceptbag.corpora.raw.reader_input import ReaderInput, listing
+from conceptbag.corpora.references.ris import RECORD_COLUMN, not_ris
+from conceptbag.corpora.tables.answers import Answer, RowVerdicts
+from conceptbag.corpora.tables.cells import (
+    CellError,
+    labels_marked,
+    split_in,
+)
+from conceptbag.corpora.tables.guesses import Guesses, holds_guesses
+from conceptbag.corpora.tables.label_column import LabelColumn
+from conceptbag.corpora.tables.table import (
+    Table,
+    cell_text,
+    column_key,
+)
+from conceptbag.errors import InputError
+from conceptbag.io.spreadsheets import as_written
+
+
+class Layout:
+    """Which cell of a row holds what."""
+
+    def __init__(self, table: Table, reader_input: ReaderInput) -> None:
+        self._columns, self._input = table.columns, reader_input
+        settings = reader_input.settings
+        if not settings.text:
+            raise self._refusal("needs its text column named", "text")
+        self._text = [self._position(name, "text") for name in settings.text]
+        self._title = self._optional(settings.title, "title")
+        keys = list(map(column_key, table.columns))
+        self._id = self._optional(settings.id, "id")
+        if self._id is None and "id" in keys:
+            self._id = keys.index("id")
+        reader_input.has_id_column = self._id is not None
+        if RECORD_COLUMN in reader_input.kept.names and RECORD_COLUMN not in table.columns:
+            raise not_ris(reader_input)
+        self._kept = [self._position(name, "keep") for name in reader_input.kept.names]
+        # Prediction ignores labels and the split, so that they may be absent or malformed.
+        labelled = not reader_input.keep_all
+        self.labels: LabelColumn | None = None
+        self.verdicts: RowVerdicts | None = None
+        self._guesses: Guesses | None = None
+        self._empty_lists = 0
+        if labelled and settings.labels:
+            self._find_labels(table, settings.labels)
+        split = settings.split or ("split" if table.has_splits else None)
+        self._split = self._optional(split, "split") if labelled else None
+        self._group = self._optional(settings.group, "group") if labelled else None
+        self._date = self._optional(settings.date, "date") if labelled else None
+        marked = settings.label_columns if labelled else ()
+        self._marks = [self._position(name, "label_columns") for name in marked]
+
+    def _find_labels(self, table: Table, name: str) -> None:
+        """`name` is a column's, or COLUMN.QUESTION for one of the questions that it answers."""
+        own, question = self._input, None
+        keys = set(map(column_key, table.columns))
+        if column_key(name) not in keys and column_key(name.partition(".")[0]) in keys:
+            name, _, question = name.partition(".")
+        positions, separator = self._positions(name, "labels"), own.settings.label_separator
+        self.labels = LabelColumn(table.columns, positions, separator, own, question)
+        if len(positions) > 1:
+            own.count("Columns of one name that hold the labels", len(positions))
+        verdicts = RowVerdicts(table, positions[0])
+        self.verdicts = verdicts if verdicts.positions else None
+        if holds_guesses(table.columns, name):
+            self._guesses = Guesses(table.columns, positions[0], own.source, separator)
+            own.may_have_guesses = True
+
+    def answer(self, cells: Sequence[Any], count: int) -> Answer:
+        return Answer(self.document(cells, count), self.verdicts and self.verdicts.verdict(cells))
+
+    def document(self, cells: Sequence[Any], count: int) -> Document:
+        if self._kept:
+            self._input.kept.rows.append([cells[at] for at in self._kept])
+        given_id = "" if self._id is None else cell_text(cells[self._id]).strip()
+        labels = self._labels_of(cells)
+        return Document(
+            given_id or str(count),
+            "" if self._title is None else cell_text(cells[self._title]),
+            "\n".join([_text_in(cells[at]) for at in self._text]),
+            labels,
+            None if self._split is None else split_in(cells[self._split]),
+            None if self._group is None else cell_text(cells[self._group]),
+            None if self._date is None else cell_text(cells[self._date]),
+            labels is not None and self._guesses is not None,
+        )
+
+    def remarks(self) -> list[str]:
+        """Once all rows are read."""
+        if self.labels:
+            self.labels.check_questions()
+        return [*self._remarks_on_guesses(), *self._remarks_on_empty_lists()]
+
+    def _remarks_on_guesses(self) -> list[str]:
+        if not self._guesses:
+            return []
+        remarks = self._guesses.remarks()
+        if not (self._guesses.taken or self._input.corrections):
+            raise InputError(
+                f"The labels of {self._input.source} are all guesses of predict. Mend the wrong "
+                'ones, and write x in the column "checked" beside the right ones.'
+            )
+        return [*remarks, "Those left are unlabelled, since their labels are a model's guesses."]
+
+    def _remarks_on_empty_lists(self) -> list[str]:
+        if not self._empty_lists:
+            return []
+        key, count = self._input.key("empty_list"), self._empty_lists
+        if self._input.settings.empty_list == "unlabelled":
+            return [f"Rows in no class, read as unlabelled because of {key}: {count:,}."]
+        return [
+            f"Rows with an empty list or only 0s, read as negatives, in no class: {count:,}. If "
+            f"nobody has labelled them yet, set {key} to unlabelled."
+        ]
+
+    def _labels_of(self, cells: Sequence[Any]) -> list[str] | None:
+        if self.labels:
+            labels = self.labels.labels(cells)
+            if self._guesses:
+                labels = self._guesses.vouched(cells, labels and list(map(as_written, labels)))
+        elif self._marks:
+            labels = labels_marked({self._columns[at]: cells[at] for at in self._marks})
+        else:
+            return None
+        if labels == []:
+            self._empty_lists += 1
+            return None if self._input.settings.empty_list == "unlabelled" else labels
+        return labels
+
+    def _optional(self, name: str | None, key: str) -> int | None:
+        return self._position(name, key) if name else None
+
+    def _position(self, name: str, key: str) -> int:
+        first, *others = self._positions(name, key)
+        if others:
+            raise self._refusal(f'has {len(others) + 1} columns called "{name}"', key)
+        return first
+
+    def _positions(self, name: str, key: str) -> list[int]:
+        alike = [
+            at for at, each in enumerate(self._columns) if column_key(each) == column_key(name)
+        ]
+        if not alike:
+            raise self._refusal(f'has no column "{name}"', key)
+        return [at for at in alike if self._columns[at] == name] or alike
+
+    def _refusal(self, fault: str, key: str) -> InputError:
+        columns = listing(name for name in self._columns if name)
+        return InputError(
+            f"{self._input.source} {fault}. Its columns are: {columns}. Set {self._input.key(key)}."
+        )
+
+
+def _text_in(cell: Any) -> str:
+    if isinstance(cell, dict):
+        raise CellError(
+            f"an object in place of its text, with the fields {listing(cell, most=5)}. In JSON, "
+            "name one as COLUMN.FIELD"
+        )
+    return cell_text(cell).strip()
