@@ -11,6 +11,8 @@ from typing import Any
 import numba
 from numba.core import registry
 
+_LOOPS: dict[tuple[str, str], Any] = {}  # by module and name
+
 
 def compiled(**options: Any) -> Callable[[Callable[..., Any]], Any]:
     """A decorator with the options of `numba.njit`."""
@@ -19,9 +21,11 @@ def compiled(**options: Any) -> Callable[[Callable[..., Any]], Any]:
         # Numba names a cache file after the function, and notices only edits to its own module.
         function.__qualname__ += f"_{_digest_of_imports(function)}"
         try:
-            return numba.njit(cache=True, **options)(function)
+            loop = numba.njit(cache=True, **options)(function)
         except RuntimeError:  # numba found no folder that it can write to
-            return numba.njit(**options)(function)
+            loop = numba.njit(**options)(function)
+        _LOOPS[function.__module__, function.__name__] = loop
+        return loop
 
     return compile_function
 
@@ -47,3 +51,14 @@ def _digest_of_imports(function: Callable[..., Any]) -> str:
 def start_compiler() -> None:
     """Do the set-up that takes most of a process's first call, so that its forks need not."""
     registry.cpu_target.target_context.refresh()
+
+
+def loaded_loops() -> list[Any]:
+    """Which loops this process has run, and on which types of arguments."""
+    return [(key, types) for key, loop in _LOOPS.items() for types in loop.signatures]
+
+
+def load_loops(loaded: list[Any]) -> None:
+    """Load another process's `loaded_loops` from the cache. Their modules must be imported."""
+    for key, types in loaded:
+        _LOOPS[key].compile(types)

@@ -53,7 +53,7 @@ class Run:
             self._lock.started()
         internals.lift_default_rate_limit(self.workflow)
         if sys.platform == "linux":  # macOS's system libraries do not survive a fork
-            internals.divert_scripts(WORKFLOW / "scripts", self._jobs.run)
+            internals.divert_scripts(self.workflow, WORKFLOW / "scripts", self._jobs.run)
 
     def succeed(self) -> None:
         self._jobs.close()

@@ -4,20 +4,23 @@ They are why pyproject.toml allows one minor release of Snakemake. Before wideni
 tests/running/, which fails if one of them has stopped working or is no longer needed.
 """
 
+import inspect
 import shutil
 from argparse import Namespace
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from snakemake import cli
 from snakemake.common import get_appdirs
-from snakemake.script import PythonScript
 from snakemake.utils import available_cpu_count
 
 _DEFAULT_RATE_LIMIT = (100, 1)  # jobs, in so many seconds
 # With any of these, Snakemake has to start the script's process.
 _OWN_PROCESS = ("conda_env", "container_img", "env_modules", "shadow_dir", "bench_record")
+# What a script finds in its `snakemake` object, beside `rule`.
+_GIVEN = ("input", "output", "params", "wildcards", "threads", "resources", "log", "config")
 
 # Snakemake's API takes no command line and no profile, so `conceptbag run` uses these parts.
 parse_arguments: Callable[[list[str]], tuple[Any, Namespace]] = cli.parse_args
@@ -77,19 +80,21 @@ def lift_default_rate_limit(workflow: Any) -> None:
         workflow.scheduler.job_rate_limiter = None
 
 
-def divert_scripts(folder: Path, run: Callable[[str, str, str | None], None]) -> None:
-    """Have `run(script, rule, tmpdir)` run a folder's scripts, in place of a new Python each.
+def divert_scripts(workflow: Any, folder: Path, run: Callable[[Path, Any], None]) -> None:
+    """Have `run(script, snakemake)` run a folder's scripts, in place of a new Python for each.
 
     An executor plugin does not serve. It starts a whole Snakemake for each job, and a profile that
     named it would override the executor of the user's own.
     """
-    usual = PythonScript.execute_script
+    usual = workflow.globals["script"]
+    parameters = list(inspect.signature(usual).parameters)
 
-    def execute_script(job: Any, fname: str, edit: bool = False) -> None:
-        is_ours = job.is_local and Path(job.local_path).resolve().parent == folder.resolve()
-        if is_ours and not any(getattr(job, name) for name in _OWN_PROCESS):
-            run(fname, job.rulename, job.resources.get("tmpdir"))
+    def script(*arguments: Any) -> None:
+        job = dict(zip(parameters, arguments, strict=True))
+        path = Path(str(job["basedir"]), job["path"]).resolve()
+        if path.parent == folder.resolve() and not any(job[name] for name in _OWN_PROCESS):
+            run(path, SimpleNamespace(rule=job["rulename"], **{name: job[name] for name in _GIVEN}))
         else:
-            usual(job, fname, edit)
+            usual(*arguments)
 
-    PythonScript.execute_script = execute_script
+    workflow.globals["script"] = script
