@@ -1,12 +1,12 @@
 """Which representation suits which corpus? Four long corpora and four short ones, in one config.
 
 Each has its published split. The learner is a linear SVM whose C is tuned on a fifth of the
-training set. few.py says what the corpora folder must hold.
+training set. shared/corpora.py says what the corpora folder must hold.
 """
 
 import pandas as pd
 
-from benchmarks.shared import few, harness
+from benchmarks.shared import corpora, harness
 
 STUDY = {
     "preprocessing": {"min_documents": 2},
@@ -26,14 +26,14 @@ SEVERAL_LABELS = ("ohsumed-multi", "reuters-90", "goemotions")
 def main() -> None:
     arguments = harness.parser(__doc__).parse_args()
     config = harness.shipped_config("benchmarks.yaml", arguments.corpora_dir)
-    for name, keys in few.SHORT.items():
+    for name, keys in corpora.SHORT.items():
         config["corpora"][name] = keys | {"path": f"{config['corpora_dir']}/{keys['path']}"}
     config["studies"] = {
         name: STUDY
         | {"corpus": name, "thresholds": "tuned-or-top" if name in SEVERAL_LABELS else "top"}
         for name in config["corpora"]
     }
-    for name in few.SHORT:  # in a short text, the stop words count too
+    for name in corpora.SHORT:  # in a short text, the stop words count too
         own = config["studies"][name]
         own["preprocessing"] = own["preprocessing"] | {"stop_list": False}
     harness.run_workflow(config, arguments.folder, "_across/ranks.csv")
@@ -41,7 +41,7 @@ def main() -> None:
     ranks = pd.read_csv(arguments.folder / "results/_across/ranks.csv").query(
         "measure == 'micro_f1'"
     )
-    is_short = {f"rank_{name}": name in few.SHORT for name in config["studies"]}
+    is_short = {f"rank_{name}": name in corpora.SHORT for name in config["studies"]}
     means = ranks.set_index("representation")[list(is_short)].T.groupby(is_short).mean()
     print(means.rename({False: "long", True: "short"}).T.to_string())
 

@@ -1,8 +1,8 @@
 """The automatic model as `train` fits it with no flag, beside a LinearSVC on character n-grams.
 
 The peer takes 1- to 3-grams or 2- to 5-grams, whichever does better on a fifth of the training set.
-Figures are the per cent of test texts whose likeliest class is right. `language_corpora.py` says
-what the corpora folder must hold.
+Figures are the per cent of test texts whose likeliest class is right. shared/language_corpora.py
+says what the corpora folder must hold.
 """
 
 import numpy as np
@@ -10,7 +10,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.svm import LinearSVC
 
 from benchmarks.shared import harness
-from benchmarks.shared.indexing import Labelled
+from benchmarks.shared.labelled import Labelled
 from benchmarks.shared.language_corpora import CORPORA, corpus
 from conceptbag.arrays.matrices import Booleans, dense
 from conceptbag.text.language.recognition import language_setting, recognise
@@ -53,7 +53,7 @@ def compare(training: Labelled, test: Labelled) -> dict[str, object]:
 
 
 def main() -> None:
-    parser = harness.parser(__doc__)
+    parser = harness.parser(__doc__, folder=False)
     parser.add_argument("--only", nargs="+", choices=list(CORPORA), default=list(CORPORA))
     arguments = parser.parse_args()
     harness.show(

@@ -7,30 +7,17 @@ document) threshold are chosen on a quarter of the training set, and it gives at
 import time
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import f1_score
 from sklearn.model_selection import ParameterGrid, train_test_split
-from sklearn.multiclass import OneVsRestClassifier
-from sklearn.svm import LinearSVC
 from sklearn.utils.parallel import Parallel, delayed
 
-from benchmarks.shared import harness
+from benchmarks.shared import corpora, harness, peers
+from conceptbag.arrays.labels import classes_of
 from conceptbag.io.jobs import logged_cost
 
 GRID = ParameterGrid({"C": [0.3, 1, 3, 10], "class_weight": [None, "balanced"]})
-
-
-def decisions(scores: Any, threshold: float) -> Any:
-    return (scores > threshold) | (scores == scores.max(axis=1, keepdims=True))
-
-
-def peer_scores(settings: dict[str, Any], training: Any, labels: Any, test: Any) -> Any:
-    svm = OneVsRestClassifier(LinearSVC(tol=0.01, random_state=0, **settings))
-    present, scores = labels.any(axis=0), np.full((test.shape[0], labels.shape[1]), -9.0)
-    scores[:, present] = svm.fit(training, labels[:, present]).decision_function(test)
-    return scores
 
 
 def vectorised(ngrams: int, training: list[str], test: list[str]) -> tuple[Any, Any]:
@@ -41,22 +28,22 @@ def vectorised(ngrams: int, training: list[str], test: list[str]) -> tuple[Any, 
 
 
 def tuned_peer(texts: list[str], labels: Any, test_texts: list[str]) -> Any:
-    thresholds = [np.inf] if labels.sum(axis=1).max() == 1 else np.arange(-0.6, 0.3, 0.1)
+    thresholds = peers.thresholds(labels.sum(axis=1).max())
     fitting, judging, fitting_labels, truth = train_test_split(texts, labels, random_state=0)
     trials = []
     for ngrams in (1, 2):
         rows, validation = vectorised(ngrams, fitting, judging)
         runs = Parallel(harness.CORES)(
-            delayed(peer_scores)(s, rows, fitting_labels, validation) for s in GRID
+            delayed(peers.svm_scores)(s, rows, fitting_labels, validation) for s in GRID
         )
         trials += [
-            (f1_score(truth, decisions(scores, cut), average="micro"), ngrams, cut, settings)
+            (f1_score(truth, peers.decisions(scores, cut), average="micro"), ngrams, cut, settings)
             for settings, scores in zip(GRID, runs, strict=True)
             for cut in thresholds
         ]
     _, ngrams, cut, settings = max(trials, key=lambda trial: trial[0])
     rows, test = vectorised(ngrams, texts, test_texts)
-    return decisions(peer_scores(settings, rows, labels, test), cut)
+    return peers.decisions(peers.svm_scores(settings, rows, labels, test), cut)
 
 
 def main() -> None:
@@ -87,16 +74,17 @@ def main() -> None:
                 }
                 | cost
             )
-        test_texts, truth = harness.labelled_part(arguments.folder, name, "test")
-        started = time.perf_counter()
-        found = tuned_peer(*harness.labelled_part(arguments.folder, name, "train"), test_texts)
-        figures = {
+        training, test = corpora.split(name, arguments.corpora_dir)
+        classes, started = classes_of(training.labels + test.labels), time.perf_counter()
+        found = tuned_peer(training.texts, training.matrix(classes), test.texts)
+        truth = test.matrix(classes)
+        averages = {
             f"{a}_f1": f1_score(truth, found, average=a, zero_division=0)
             for a in ("micro", "macro")
         }
         rows.append(
             {"study": name, "model": "tuned scikit-learn", "seconds": time.perf_counter() - started}
-            | figures
+            | averages
         )
     print("With one label a document, micro-F1 is the accuracy.")
     harness.show(rows)

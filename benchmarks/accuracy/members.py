@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from benchmarks.shared import harness
+from benchmarks.shared import corpora, harness
 from conceptbag.arrays.matrices import Booleans
 from conceptbag.arrays.threads import worker_threads
 from conceptbag.auto.pool.selection import Unlabelled
@@ -85,11 +85,7 @@ def cross_validated(held_out: MemberScores, members: list[str], searched: bool =
 
 
 def main() -> None:
-    arguments = harness.parser(__doc__).parse_args()
-    config = harness.shipped_config("benchmarks.yaml", arguments.corpora_dir)
-    harness.run_workflow(
-        config, arguments.folder, *(f"corpora/{name}.parquet" for name in config["corpora"])
-    )
+    arguments = harness.parser(__doc__, folder=False).parse_args()
     names, default = [name for name in MEMBERS if name != ENCODER], list(DEFAULT_MEMBERS)
     for name in names:
         MEMBERS[name] = MEMBERS[name]._replace(fit=clocked(name, MEMBERS[name].fit))
@@ -99,9 +95,9 @@ def main() -> None:
     table: dict[str, dict[str, Any]] = {
         title: {"members (micro / macro F1)": title} for title in sets
     }
-    for corpus in config["corpora"]:
-        texts, labels = harness.labelled_part(arguments.folder, corpus, "train")
-        held_out = member_scores(texts, labels, names)
+    for corpus in corpora.LONG:
+        training = corpora.split(corpus, arguments.corpora_dir)[0]
+        held_out = member_scores(training.texts, training.matrix(), names)
         for title, members in sets.items():
             table[title][corpus] = cross_validated(held_out, members, title == SEARCHED)
     harness.show(list(table.values()))

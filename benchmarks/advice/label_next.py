@@ -1,24 +1,19 @@
 """How many labels the order of label_next.csv saves over random choice.
 
-    python -m benchmarks.advice.label_next CORPORA_DIR [--corpus banking77 ...] [--draws 3]
-
 The folder needs 20news-bydate.tar.gz and banking77.csv.gz. A corpus's training texts are the pool.
 Both ways start from the same random few, and label a batch at a time. The automatic model is
 fitted after each, with the rest of the pool as unlabelled texts, as in a study. `--on-training`
 judges by a fifth of the training texts in place of the test set, for trying out another order.
 """
 
-import argparse
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.shared import few, harness
-from benchmarks.shared.indexing import Labelled
+from benchmarks.shared import corpora, harness
+from benchmarks.shared.labelled import Labelled
 from conceptbag.arrays.matrices import Booleans
-from conceptbag.auto.pool.selection import Unlabelled
 from conceptbag.evaluate.advice.choosing import useful_order
 from conceptbag.models.model import Model
 from conceptbag.text.chunks import ChunkReader
@@ -32,7 +27,7 @@ SIZES = {
 
 
 def fit(pool: Labelled, is_labelled: Booleans) -> Model:
-    return pool.where(is_labelled).fit(unlabelled=Unlabelled(pool.where(~is_labelled).texts))
+    return pool.where(is_labelled).fit(pool.where(~is_labelled).texts)
 
 
 def accuracies(name: str, pool: Labelled, judged: Labelled, seed: int) -> list[dict[str, Any]]:
@@ -42,7 +37,7 @@ def accuracies(name: str, pool: Labelled, judged: Labelled, seed: int) -> list[d
     turns = np.random.default_rng(seed).permutation(len(pool.texts))
     is_labelled = turns < first
     model = fit(pool, is_labelled)
-    start = few.micro_f1(model, judged)
+    start = judged.micro_f1(model)
     rows = [("listed", first, start), ("random", first, start)]
     for size in listed:
         assert model.origin
@@ -51,8 +46,8 @@ def accuracies(name: str, pool: Labelled, judged: Labelled, seed: int) -> list[d
         order = useful_order(scores, model.rule, True, terms.take(free), examples, count)
         is_labelled[free[order]] = True
         model = fit(pool, is_labelled)
-        rows.append(("listed", size, few.micro_f1(model, judged)))
-    rows += [("random", size, few.micro_f1(fit(pool, turns < size), judged)) for size in at_random]
+        rows.append(("listed", size, judged.micro_f1(model)))
+    rows += [("random", size, judged.micro_f1(fit(pool, turns < size))) for size in at_random]
     return [dict(zip(("choice", "labels", "accuracy"), row, strict=True)) for row in rows]
 
 
@@ -72,14 +67,13 @@ def savings(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora_dir", type=Path)
+    parser = harness.parser(__doc__, folder=False)
     parser.add_argument("--corpus", nargs="+", choices=SIZES, default=list(SIZES))
     parser.add_argument("--draws", type=int, default=3)
     parser.add_argument("--on-training", action="store_true")
     asked = parser.parse_args()
     for name in asked.corpus:
-        pool, judged = few.corpus(name, asked.corpora_dir)
+        pool, judged = corpora.split(name, asked.corpora_dir)
         if asked.on_training:
             pool, judged = pool.divided()
         rows = []

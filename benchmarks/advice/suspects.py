@@ -14,8 +14,8 @@ from cleanlab.filter import find_label_issues
 from cleanlab.rank import get_label_quality_scores
 from scipy.special import expit
 
-from benchmarks.shared import few, harness
-from benchmarks.shared.indexing import Labelled
+from benchmarks.shared import corpora, harness
+from benchmarks.shared.labelled import Labelled
 from conceptbag.evaluate.study.model_folds import mean_probabilities
 from conceptbag.evaluate.study.results import Results
 from conceptbag.io import layout
@@ -81,7 +81,7 @@ def main() -> None:
     parser.add_argument("--corpus", nargs="+", choices=CORPORA, default=CORPORA)
     asked = parser.parse_args()
     for name in asked.corpus:
-        training = few.corpus(name, asked.corpora_dir)[0]
+        training = corpora.split(name, asked.corpora_dir)[0]
         draws = pd.DataFrame(
             found_first(planted(training, seed), asked.folder / f"{name}-{seed}")
             for seed in asked.draws

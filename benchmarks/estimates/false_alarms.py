@@ -113,7 +113,7 @@ def nearest_mean(training: Any, labels: Any, tested: Any, case: Case, rng: Any) 
 
 
 def main() -> None:
-    parser = harness.parser(__doc__)
+    parser = harness.parser(__doc__, folder=False)
     parser.add_argument("--studies", type=int, default=200)
     count, rows = parser.parse_args().studies, []
     for name, case in CASES.items():

@@ -9,20 +9,17 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.shared import harness
-from benchmarks.shared.indexing import Labelled, read
-from conceptbag.corpora.build import load_corpus
-from conceptbag.corpora.raw.sources import Source
+from benchmarks.shared import corpora, harness
+from benchmarks.shared.labelled import Labelled
 from conceptbag.corpora.ties import UNKNOWN, Ties
 from conceptbag.evaluate.saved.estimate import held_out_estimate
 from conceptbag.models.precision.deciding import ACCEPT, coverage, decide
-from conceptbag.settings.corpus import CorpusSettings
 
-ARCHIVE, PRECISION = "20news-19997.tar.gz", 0.95
+PRECISION = 0.95
 
 
 def judged(training: Labelled, test: Labelled, **options: Any) -> dict[str, float]:
-    model = training.fit(threads=harness.CORES, **options)
+    model = training.fit(**options)
     estimate, decided = held_out_estimate(model), decide(model, test.texts, PRECISION)
     assert estimate
     is_right = np.array(
@@ -39,14 +36,13 @@ def judged(training: Labelled, test: Labelled, **options: Any) -> dict[str, floa
 
 
 def main() -> None:
-    folder = harness.parser(__doc__).parse_args().corpora_dir
-    training, test, _ = read({"path": "20news-bydate.tar.gz"}, folder)
+    folder = harness.parser(__doc__, folder=False).parse_args().corpora_dir
+    training, test = corpora.split("20ng-bydate", folder)
     both = (True, False)
     harness.show([{"keep_related": k} | judged(training, test, keep_related=k) for k in both])
 
-    keys = {"archive": ARCHIVE, "single_label": True, "group": "thread", "date": "date"}
-    corpus = load_corpus("posts", CorpusSettings.model_validate(keys), Source([folder / ARCHIVE]))
-    whole = Labelled(corpus.full_texts(), [own or [] for own in corpus.labels])
+    corpus = corpora.read("20ng-dated", folder)
+    whole = Labelled.of(corpus)
     ties = Ties.of(corpus.groups, corpus.dates)
     ranks = np.asarray(ties.dates)
     is_test = ranks > np.quantile(ranks, 0.6)

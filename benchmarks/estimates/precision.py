@@ -1,32 +1,21 @@
 """What `predict --precision` accepts, how much of that is right, and what off-topic texts come to.
 
-    python -m benchmarks.estimates.precision CORPORA_DIR [--corpus banking77 ...] [--encoder NAME]
-
 The folder needs banking77.csv.gz, clinc150.csv.gz, clinc150-off-topic.csv.gz, goemotions.csv.gz and
 20news-bydate.tar.gz. No model sees an off-topic text. CLINC150's are mixed into every test set, and
 an accepted one counts as wrong. A row with few labels is the mean of several draws.
 """
 
-import argparse
 from collections import Counter
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.shared.indexing import Labelled, read
+from benchmarks.shared import corpora, harness
+from benchmarks.shared.labelled import Labelled
 from conceptbag.models.model import Model
 from conceptbag.models.precision.deciding import ACCEPT, Decider, decide
 
-_TABLE = {"text": "text", "labels": "label", "split": "split"}
-CORPORA: dict[str, dict[str, Any]] = {
-    "banking77": _TABLE | {"path": "banking77.csv.gz"},
-    "clinc150": _TABLE | {"path": "clinc150.csv.gz"},
-    "20news": {"path": "20news-bydate.tar.gz"},
-    "goemotions": _TABLE
-    | {"path": "goemotions.csv.gz", "labels": "labels", "label_separator": ";"},
-}
+CORPORA = ("banking77", "clinc150", "20ng-bydate", "goemotions")
 
 
 def few_of(training: Labelled, a_class: int, seed: int) -> Labelled:
@@ -63,9 +52,8 @@ def measure(model: Model, test: Labelled, off_topic: list[str], target: float) -
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora_dir", type=Path)
-    parser.add_argument("--corpus", nargs="+", choices=CORPORA, default=list(CORPORA))
+    parser = harness.parser(__doc__, folder=False)
+    parser.add_argument("--corpus", nargs="+", choices=CORPORA, default=CORPORA)
     parser.add_argument("--precision", nargs="+", type=float, default=[0.8, 0.9, 0.95])
     parser.add_argument("--a-class", nargs="+", type=int, default=[0], help="0 for all labels")
     parser.add_argument("--draws", type=int, default=3)
@@ -75,7 +63,7 @@ def main() -> None:
     off_topic = [f"\n{line}" for line in lines]  # with no title, as a corpus gives them
     rows = []
     for name in asked.corpus:
-        training, test, _ = read(CORPORA[name], asked.corpora_dir)
+        training, test = corpora.split(name, asked.corpora_dir)
         for a_class in asked.a_class:
             for seed in range(asked.draws if a_class else 1):
                 drawn = few_of(training, a_class, seed) if a_class else training

@@ -1,7 +1,5 @@
 """Does `--precision 0.95` hold when the mix of classes shifts, and at its stated confidence?
 
-    python -m benchmarks.estimates.shifted_mix FOLDER --corpora-dir DIR [--draws 5]
-
 It needs 20news-bydate.tar.gz, banking77.csv.gz, sst2.csv.gz and reviews.csv.gz. Each row is several
 draws of the training texts. The test texts of the first three are the corpus's published ones.
 """
@@ -12,8 +10,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.shared import few, harness
-from benchmarks.shared.indexing import Labelled
+from benchmarks.shared import corpora, harness
+from benchmarks.shared.labelled import Labelled
 from conceptbag.models.precision.deciding import ACCEPT, Decider, decide
 
 PRECISION = 0.95
@@ -37,7 +35,7 @@ def shifts(folder: Path, draws: int) -> Iterator[Case]:
     for name, side in TWO_CLASSES.items():
         training, test = (
             Labelled(part.texts, [[side(own[0]) or ""] for own in part.labels])
-            for part in few.corpus(name, folder)
+            for part in corpora.split(name, folder)
         )
         for seed in range(draws):
             old, new = {"common": 1000, "rare": 75}, {"common": 600, "rare": 400}
@@ -56,7 +54,7 @@ def reviews(folder: Path, draws: int) -> Iterator[Case]:
 
 def small_corpora(folder: Path, draws: int) -> Iterator[Case]:
     """With no shift, for how often the target is missed."""
-    training, test = few.corpus("banking77", folder)
+    training, test = corpora.split("banking77", folder)
     for seed in range(8 * draws):
         classes = np.random.default_rng(seed).permutation(np.unique(training.labels))[:15]
         old, new = dict.fromkeys(classes, 20), dict.fromkeys(classes, 40)
@@ -64,7 +62,7 @@ def small_corpora(folder: Path, draws: int) -> Iterator[Case]:
 
 
 def measure(training: Labelled, test: Labelled) -> dict[str, float]:
-    model, truth = training.fit(threads=harness.CORES), np.ravel(test.labels)
+    model, truth = training.fit(), np.ravel(test.labels)
     decided = decide(model, test.texts, PRECISION)
     is_accepted = np.array([own.decision == ACCEPT for own in decided])
     is_wrong = is_accepted & (np.ravel([own.labels for own in decided]) != truth)
@@ -82,7 +80,7 @@ def measure(training: Labelled, test: Labelled) -> dict[str, float]:
 
 
 def main() -> None:
-    parser = harness.parser(__doc__)
+    parser = harness.parser(__doc__, folder=False)
     parser.add_argument("--draws", type=int, default=5)
     asked = parser.parse_args()
     for cases in (shifts, reviews, small_corpora):

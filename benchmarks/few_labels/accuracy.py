@@ -11,9 +11,8 @@ import numpy as np
 import pandas as pd
 from sklearn.svm import LinearSVC
 
-from benchmarks.accuracy.short_texts import words_and_characters
-from benchmarks.shared import few, harness
-from benchmarks.shared.indexing import Labelled
+from benchmarks.shared import corpora, harness, peers
+from benchmarks.shared.labelled import Labelled
 from conceptbag.arrays.labels import classes_of
 
 EACH, DRAWS = 8, 3
@@ -34,35 +33,35 @@ def numbered(documents: Labelled, classes: list[str]) -> Labelled:
 
 def measured(labelled: Labelled, pool: list[str], test: Labelled, encoder: str | None) -> Any:
     classes, truth = classes_of(labelled.labels), np.ravel(test.labels)
-    alone, model = (few.fit(labelled, own, encoder=encoder) for own in ([], pool))
+    alone, model = (labelled.fit(own, encoder=encoder) for own in ([], pool))
     embeddings = model.embed(test.texts, harness.CORES)
-    nameless = few.fit(numbered(labelled, classes), [], encoder=encoder)
-    rows, test_rows = words_and_characters(labelled.texts, test.texts)
-    accuracy = few.micro_f1(model, test, embeddings)
+    nameless = numbered(labelled, classes).fit(encoder=encoder)
+    rows, test_rows = peers.words_and_characters(labelled.texts, test.texts)
+    accuracy = test.micro_f1(model, embeddings)
     sureness = 100 * model.score_all(test.texts, embeddings).max(axis=1).mean()
     return {
         "linear_svc": 100
         * LinearSVC().fit(rows, np.ravel(labelled.labels)).score(test_rows, truth),
-        "labels_alone": few.micro_f1(nameless, numbered(test, classes), embeddings),
-        "with_names": few.micro_f1(alone, test, embeddings),
+        "labels_alone": numbered(test, classes).micro_f1(nameless, embeddings),
+        "with_names": test.micro_f1(alone, embeddings),
         "and_the_pool": accuracy,
         "overconfidence": sureness - accuracy,
     }
 
 
 def main() -> None:
-    parser = harness.parser(__doc__)
+    parser = harness.parser(__doc__, folder=False)
     parser.add_argument(
         "--corpora", nargs="+", default=["20ng-bydate", "ohsumed-single", "banking77"]
     )
     parser.add_argument("--encoder")
     arguments, rows = parser.parse_args(), []
     for name in arguments.corpora:
-        training, test = few.corpus(name, arguments.corpora_dir)
+        training, test = corpora.split(name, arguments.corpora_dir)
         if name == "banking77":
             draws = [published_split(training, arguments.corpora_dir)]
         else:
-            draws = [few.draw(training, EACH, seed) for seed in range(DRAWS)]
+            draws = [training.draw(EACH, seed) for seed in range(DRAWS)]
         found = pd.DataFrame(
             measured(labelled, rest.texts, test, arguments.encoder) for labelled, rest in draws
         )

@@ -8,9 +8,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from benchmarks.shared import few, harness
-from benchmarks.shared.indexing import Labelled
-from conceptbag.arrays.labels import classes_of, label_matrix
+from benchmarks.shared import corpora, harness
+from benchmarks.shared.labelled import Labelled
 
 # The examples of each class, and the corpus that off-topic texts come from.
 CASES = {
@@ -26,7 +25,7 @@ FIRST_SEED = 10  # the model was developed on other draws
 
 
 def pools(rest: Labelled, foreign: list[str], seed: int) -> Iterator[tuple[str, list[str]]]:
-    rng, labels = np.random.default_rng(seed), label_matrix(rest.labels, classes_of(rest.labels))
+    rng, labels = np.random.default_rng(seed), rest.matrix()
     texts, others = np.array(rest.texts, object), np.array(foreign, object)
 
     def some(of: np.ndarray, count: int) -> list[str]:
@@ -44,17 +43,17 @@ def pools(rest: Labelled, foreign: list[str], seed: int) -> Iterator[tuple[str, 
 
 
 def main() -> None:
-    arguments, rows = harness.parser(__doc__).parse_args(), []
+    arguments, rows = harness.parser(__doc__, folder=False).parse_args(), []
     for name, (each, other) in CASES.items():
-        fitting, judged = few.corpus(name, arguments.corpora_dir)[0].divided()
+        fitting, judged = corpora.split(name, arguments.corpora_dir)[0].divided()
         judged = judged.where(np.random.default_rng(0).permutation(len(judged.texts)) < JUDGED)
-        foreign = few.corpus(other, arguments.corpora_dir)[0].texts
+        foreign = corpora.split(other, arguments.corpora_dir)[0].texts
         alone, changes = [], dict[str, list[float]]()
         for seed in range(FIRST_SEED, FIRST_SEED + DRAWS):
-            labelled, rest = few.draw(fitting, each, seed)
-            alone.append(few.micro_f1(few.fit(labelled, []), judged))
+            labelled, rest = fitting.draw(each, seed)
+            alone.append(judged.micro_f1(labelled.fit()))
             for kind, pool in pools(rest, foreign, seed):
-                change = few.micro_f1(few.fit(labelled, pool), judged) - alone[-1]
+                change = judged.micro_f1(labelled.fit(pool)) - alone[-1]
                 changes.setdefault(kind, []).append(change)
         shown = {kind: f"{np.mean(own):+.1f} ({min(own):+.1f})" for kind, own in changes.items()}
         rows.append({"corpus": name, "no_pool": np.mean(alone)} | shown)

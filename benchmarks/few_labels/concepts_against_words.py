@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn.svm import LinearSVC
 
-from benchmarks.shared import few, harness
+from benchmarks.shared import corpora, harness
 from conceptbag import BagOfConcepts
 from conceptbag.arrays.matrices import unit_rows
 from conceptbag.auto.pool.space import concept_count, concept_vectors
@@ -20,9 +20,9 @@ SIZES, DRAWS = (1, 2, 4, 8, 16, 32, 64, 128, 256), 3
 
 
 def main() -> None:
-    arguments, rows = harness.parser(__doc__).parse_args(), []
+    arguments, rows = harness.parser(__doc__, folder=False).parse_args(), []
     for name in CORPORA:
-        training, test = few.corpus(name, arguments.corpora_dir)
+        training, test = corpora.split(name, arguments.corpora_dir)
         y, truth = np.ravel(training.labels), np.ravel(test.labels)
         terms = BagOfConcepts(min_documents=2).fit(training.texts).text_map_
         counts = terms.counts([*training.texts, *test.texts])

@@ -3,16 +3,12 @@
 The texts are those of the whole corpus, training and test, since only time and memory are measured.
 """
 
-import os
-import subprocess
-import sys
-import time
 from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.shared import few, harness
-from benchmarks.shared.indexing import Labelled, read
+from benchmarks.shared import corpora, harness
+from benchmarks.shared.labelled import Labelled
 
 EACH, POOL = 8, 20_000
 
@@ -21,24 +17,18 @@ def cost(texts: list[str], labels: list[list[str]], folder: Path) -> tuple[float
     """Seconds on the clock, and the peak in GB."""
     table = pd.DataFrame({"text": texts, "labels": [own or None for own in labels]})
     table.to_parquet(folder / "texts.parquet")
-    arguments = ["train", "texts.parquet", "--text", "text", "--labels", "labels", "-o", "model"]
-    started = time.perf_counter()
-    command = [sys.executable, "-m", "conceptbag", *arguments]
-    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit("conceptbag train failed.")
-    return time.perf_counter() - started, usage.ru_maxrss / 1e6
+    command = "train texts.parquet --text text --labels labels -o model"
+    seconds, megabytes = harness.command_cost(command, folder)
+    return seconds, megabytes / 1000
 
 
 def main() -> None:
     arguments, rows = harness.parser(__doc__).parse_args(), []
     arguments.folder.mkdir(parents=True, exist_ok=True)
-    keys = {"20ng": {"archive": "20news-19997.tar.gz"}}
-    for name, own in (keys | {n: few.SHORT[n] for n in ("clinc150", "goemotions")}).items():
-        training, test, _ = read(own, arguments.corpora_dir)
+    for name in ("20ng", "clinc150", "goemotions"):
+        training, test = corpora.split(name, arguments.corpora_dir)
         whole = Labelled(training.texts + test.texts, training.labels + test.labels)
-        labelled, rest = few.draw(whole, EACH, seed=0)
+        labelled, rest = whole.draw(EACH, seed=0)
         texts, pool = labelled.texts + rest.texts[:POOL], rest.labels[:POOL]
         seconds, peak = cost(texts, labelled.labels + [[]] * len(pool), arguments.folder)
         beside, its_peak = cost(texts, labelled.labels + pool, arguments.folder)

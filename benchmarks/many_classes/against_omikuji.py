@@ -18,8 +18,8 @@ from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import TfidfVectorizer
 from threadpoolctl import threadpool_limits
 
-from benchmarks.shared import harness, indexing
-from benchmarks.shared.indexing import Labelled
+from benchmarks.shared import corpora, harness
+from benchmarks.shared.labelled import Labelled, figures
 from conceptbag.arrays.labels import classes_of, sparse_labels
 from conceptbag.arrays.matrices import Matrix
 from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
@@ -30,7 +30,7 @@ Loaded = tuple[list[str], Callable[[list[str]], tuple[Matrix, Matrix | None]]]
 
 
 def conceptbag(training: Labelled, vocabulary: Vocabulary, folder: Path) -> Callable[[], Loaded]:
-    save_model(folder, training.fit(vocabulary=vocabulary, threads=harness.CORES))
+    save_model(folder, training.fit(vocabulary=vocabulary))
 
     def load() -> Loaded:
         model = load_model(folder)[0]
@@ -79,13 +79,14 @@ def entries(matrix: Matrix) -> list[list[tuple[int, float]]]:
 
 
 def measure(system: Any, corpus: str, corpora_dir: Path, folder: Path) -> dict[str, Any]:
-    training, test, vocabulary = indexing.read(indexing.CORPORA[corpus], corpora_dir)
+    training, test = corpora.split(corpus, corpora_dir)
+    vocabulary = corpora.vocabulary(corpus, corpora_dir)
     started = time.process_time()
     load = system(training, vocabulary, folder)
     costs = {
         "cpu_seconds": round(time.process_time() - started),
         "peak_mb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 // 10**6,
-        "model_mb": sum(file.stat().st_size for file in folder.iterdir()) // 10**6,
+        "model_mb": harness.megabytes_in(folder),
     }
     speeds = []
     for _ in range(3):  # loaded anew, so that no word is remembered from the round before
@@ -94,13 +95,13 @@ def measure(system: Any, corpus: str, corpora_dir: Path, folder: Path) -> dict[s
             started = time.perf_counter()
             outputs = label(test.texts)
         speeds.append(len(test.texts) / (time.perf_counter() - started))
-    figures = indexing.figures(test.truth(classes), *outputs)
-    return figures | costs | {"texts_a_second": round(np.median(speeds))}
+    found = figures(test.truth(classes), *outputs)
+    return found | costs | {"texts_a_second": round(np.median(speeds))}
 
 
 def main() -> None:
     parser = harness.parser(__doc__)
-    parser.add_argument("--corpora", nargs="*", default=list(indexing.CORPORA))
+    parser.add_argument("--corpora", nargs="*", default=list(corpora.WITH_VOCABULARY))
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True)
     for corpus in arguments.corpora:

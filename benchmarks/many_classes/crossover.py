@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.shared import harness, indexing
-from benchmarks.shared.indexing import Labelled
+from benchmarks.shared import corpora, harness
+from benchmarks.shared.labelled import Labelled, figures
 from conceptbag.arrays.matrices import dense
 from conceptbag.learn.rules.thresholds import tune_on_probabilities
 from conceptbag.models.model import Model
@@ -24,19 +24,14 @@ PARTS = {
     "medline": [(30, False), (100, False), (300, False)],
     "tib-sid": [(100, False), (300, False), (100, True), (300, True)],
 }
-INTENTS = {"text": "text", "labels": "label", "split": "split"}
-WHOLE: dict[str, dict[str, Any]] = {
-    "reuters-90": {"archive": "reuters21578.tar.gz", "subset": "ninety"},
-    "banking77": {"path": "banking77.csv.gz"} | INTENTS,
-    "clinc150": {"path": "clinc150.csv.gz"} | INTENTS,
-}
+WHOLE = ("reuters-90", "banking77", "clinc150")
 
 
 def tasks(corpora_dir: Path) -> Iterator[tuple[str, Labelled]]:
-    for name, keys in WHOLE.items():
-        yield name, indexing.read(keys, corpora_dir)[0]
+    for name in WHOLE:
+        yield name, corpora.split(name, corpora_dir)[0]
     for name, parts in PARTS.items():
-        training = indexing.read(indexing.CORPORA[name], corpora_dir)[0]
+        training = corpora.split(name, corpora_dir)[0]
         sizes = Counter(label for labels in training.labels for label in labels)
         for count, one_each in parts:
             commonest = {label for label, _ in sizes.most_common(count)}
@@ -58,7 +53,7 @@ def blended(models: list[Model], scores: list[Any]) -> tuple[Any, Any]:
 
 
 def main() -> None:
-    parser = harness.parser(__doc__)
+    parser = harness.parser(__doc__, folder=False)
     parser.add_argument("--threads", type=int, default=harness.CORES)
     arguments = parser.parse_args()
     for name, documents in tasks(arguments.corpora_dir):
@@ -70,9 +65,9 @@ def main() -> None:
             seconds, truth = time.process_time() - started, judged.truth(model.classes)
             models.append(model)
             scores.append(model.score_all(judged.texts))
-            figures = indexing.figures(truth, scores[-1], model.rule(scores[-1]))
-            rows.append({"model": kind, **figures, "cpu_seconds": round(seconds)})
-        rows.append({"model": "both", **indexing.figures(truth, *blended(models, scores))})
+            found = figures(truth, scores[-1], model.rule(scores[-1]))
+            rows.append({"model": kind, **found, "cpu_seconds": round(seconds)})
+        rows.append({"model": "both", **figures(truth, *blended(models, scores))})
         harness.show([{"corpus": name, "classes": len(model.classes)} | row for row in rows])
 
 

@@ -6,16 +6,14 @@ words and five words of its own, out of a stock that all classes draw on.
 
 import itertools
 import json
-import os
-import subprocess
-import sys
 import time
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from benchmarks.shared import harness, indexing
+from benchmarks.shared import harness
+from benchmarks.shared.labelled import Labelled, figures
 from conceptbag.limits import MAX_CLASSES
 from conceptbag.models.saving.saved_form import load_model
 
@@ -25,7 +23,7 @@ _SYLLABLES = [consonant + vowel for consonant in "bdgkmprtvz" for vowel in "aiou
 WORDS = np.array(["".join(parts) + "k" for parts in itertools.product(_SYLLABLES, repeat=3)])
 
 
-def generate(documents: int, own_words: Any, seed: int) -> indexing.Labelled:
+def generate(documents: int, own_words: Any, seed: int) -> Labelled:
     rng, (classes, _) = np.random.default_rng(seed), own_words.shape
 
     def long_tail(count: int, shape: tuple[int, ...]) -> Any:
@@ -44,7 +42,7 @@ def generate(documents: int, own_words: Any, seed: int) -> indexing.Labelled:
         telling = telling[rng.random(len(telling)) < 0.5]
         texts.append(" ".join(WORDS[rng.permutation([*telling, *others[len(telling) :]])]))
         labels.append([f"c{label}" for label in own[:count]])
-    return indexing.Labelled(texts, labels)
+    return Labelled(texts, labels)
 
 
 def measure(folder: Path, documents: int, classes: int) -> dict[str, Any]:
@@ -55,22 +53,19 @@ def measure(folder: Path, documents: int, classes: int) -> dict[str, Any]:
     rows = (json.dumps({"text": t, "labels": own}) + "\n" for t, own in zip(*training, strict=True))
     (folder / "texts.jsonl").write_text("".join(rows))
     flags = "train texts.jsonl --text text --labels labels --vocabulary names.tsv -o model"
-    command, started = [sys.executable, "-m", "conceptbag", *flags.split()], time.perf_counter()
-    _, failed, usage = os.wait4(subprocess.Popen(command, cwd=folder).pid, 0)
-    if failed:
-        sys.exit("Training failed.")
-    seconds, model = time.perf_counter() - started, load_model(folder / "model")[0]
+    seconds, peak = harness.command_cost(flags, folder)
+    model = load_model(folder / "model")[0]
     started, scores = time.perf_counter(), model.score_all(test.texts)
     return {
         "documents": documents,
         "classes": classes,
         "labels": sum(map(len, training.labels)),
         "seconds": round(seconds),
-        "peak_mb": usage.ru_maxrss * 1024 // 10**6,
+        "peak_mb": peak,
         "dense_scores_mb": 4 * documents * classes // 10**6,
-        "model_mb": sum(file.stat().st_size for file in (folder / "model").iterdir()) // 10**6,
+        "model_mb": harness.megabytes_in(folder / "model"),
         "texts_a_second": round(len(test.texts) / (time.perf_counter() - started)),
-        "p_at_1": indexing.figures(test.truth(model.classes), scores)["p_at_1"],
+        "p_at_1": figures(test.truth(model.classes), scores)["p_at_1"],
     }
 
 

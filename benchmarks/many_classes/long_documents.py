@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from benchmarks.shared import harness, indexing
-from benchmarks.shared.indexing import Labelled
+from benchmarks.shared import corpora, harness
+from benchmarks.shared.labelled import Labelled, figures
 from conceptbag.arrays.matrices import Integers
 from conceptbag.models.model import Model
 from conceptbag.models.saving.saved_form import load_model, save_model
@@ -90,7 +90,7 @@ def measure(model: Model, pool: Labelled) -> list[dict[str, Any]]:
         row: dict[str, Any] = {"shape": shape, "characters": np.median(list(map(len, texts)))}
         for name, own in {"": model, "whole ": unlimited}.items():
             scores, familiar = own.score_and_recognise(texts)
-            found = indexing.figures(truth, scores, own.rule(scores))
+            found = figures(truth, scores, own.rule(scores))
             row |= {name + key: found[key] for key in ("ndcg_at_5", "micro_f1")}
             row[f"{name}unfamiliar"] = round(100 * (~familiar).mean())
         rows.append(row)
@@ -102,10 +102,10 @@ def main() -> None:
     parser.add_argument("--corpora", nargs="*", default=list(TRAINING))
     arguments = parser.parse_args()
     for corpus in arguments.corpora:
-        training, _, vocabulary = indexing.read(indexing.CORPORA[corpus], arguments.corpora_dir)
+        training, _ = corpora.split(corpus, arguments.corpora_dir)
+        vocabulary = corpora.vocabulary(corpus, arguments.corpora_dir)
         turns = np.random.default_rng(0).permutation(len(training.texts)) - TRAINING[corpus]
         if not (folder := arguments.folder / corpus).exists():
-            assert vocabulary
             vocabulary = replace(vocabulary, offered=np.zeros_like(vocabulary.offered))
             save_model(folder, training.where(turns < 0).fit(vocabulary=vocabulary))
         print(corpus)

@@ -7,7 +7,8 @@ import time
 
 import numpy as np
 
-from benchmarks.shared import harness, indexing
+from benchmarks.shared import corpora, harness
+from benchmarks.shared.labelled import figures, widened
 from conceptbag.arrays.labels import sparse_labels
 from conceptbag.arrays.shortlists import best_in_rows, union
 from conceptbag.evaluate.study.by_examples import BANDS, band_sums, band_table
@@ -17,14 +18,15 @@ MEMBERS = ("names", "namesakes", "concepts", "hierarchy", "neighbours", "centroi
 
 
 def main() -> None:
-    parser = harness.parser(__doc__)
-    parser.add_argument("--corpora", nargs="*", default=list(indexing.CORPORA))
+    parser = harness.parser(__doc__, folder=False)
+    parser.add_argument("--corpora", nargs="*", default=list(corpora.WITH_VOCABULARY))
     parser.add_argument("--members", nargs="*", default=MEMBERS)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--threads", type=int, default=harness.CORES)
     arguments = parser.parse_args()
     for corpus in arguments.corpora:
-        training, _, vocabulary = indexing.read(indexing.CORPORA[corpus], arguments.corpora_dir)
+        training, _ = corpora.split(corpus, arguments.corpora_dir)
+        vocabulary = corpora.vocabulary(corpus, arguments.corpora_dir)
         (fitted, judged), rows = training.divided(), []
         options = {"vocabulary": vocabulary, "seed": arguments.seed, "threads": arguments.threads}
         for without in ("", *arguments.members):
@@ -34,15 +36,15 @@ def main() -> None:
             model = fitted.fit(without=[without], **options)
             seconds, truth = time.process_time() - started, judged.truth(model.classes)
             scores = model.score_all(judged.texts)
-            decisions = indexing.widened(model.rule(scores), truth)
+            decisions = widened(model.rule(scores), truth)
             sizes = np.zeros(truth.shape[1], int)
             sizes[: len(model.classes)] = sparse_labels(fitted.labels, model.classes).sum(axis=0)
-            in_top = truth * indexing.widened(union([best_in_rows(scores, 5)]), truth)
+            in_top = truth * widened(union([best_in_rows(scores, 5)]), truth)
             sums = band_sums(sizes, Confusion.of(truth, decisions), in_top.sum(axis=0))
             by_band = band_table({(without,): [sums]}, ["without"])["micro_f1"]
             rows.append(
                 {"corpus": corpus, "without": without}
-                | indexing.figures(truth, scores, decisions)
+                | figures(truth, scores, decisions)
                 | {f"F1, {b}": round(100 * f1, 1) for b, f1 in zip(BANDS, by_band, strict=True)}
                 | {"cpu_seconds": round(seconds)}
             )

@@ -11,22 +11,22 @@ from typing import Any
 import pandas as pd
 import yaml
 
-from conceptbag.arrays.labels import label_matrix
-from conceptbag.arrays.matrices import Booleans
 from conceptbag.cli.run import snakemake_command
-from conceptbag.corpora.corpus import read_corpus
 from conceptbag.io.jobs import logged_cost
 
 CONFIGS = Path(__file__).parents[2] / "config"
 CORES = 2
+CONCEPTBAG = [sys.executable, "-m", "conceptbag"]
 
 # `make` installs without compiling, so this would have each timed process compile all its imports.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
-def parser(description: str | None) -> argparse.ArgumentParser:
+def parser(description: str | None, folder: bool = True) -> argparse.ArgumentParser:
+    """`folder` says whether the benchmark writes files."""
     arguments = argparse.ArgumentParser(description=description)
-    arguments.add_argument("folder", type=Path, help="a new folder to work in")
+    if folder:
+        arguments.add_argument("folder", type=Path, help="a new folder to work in")
     arguments.add_argument("--corpora-dir", type=Path, default=Path("resources"))
     return arguments
 
@@ -45,6 +45,16 @@ def timed(command: list[Any], folder: Path) -> float:
     return time.perf_counter() - started
 
 
+def command_cost(arguments: str, folder: Path) -> tuple[float, int]:
+    """The seconds on the clock of a `conceptbag` command, and its peak megabytes."""
+    command, started = [*CONCEPTBAG, *arguments.split()], time.perf_counter()
+    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
+    _, failed, usage = os.wait4(process.pid, 0)
+    if failed:
+        sys.exit(f"conceptbag {arguments} failed.")
+    return time.perf_counter() - started, usage.ru_maxrss * 1024 // 10**6
+
+
 def run_workflow(config: dict[str, Any], folder: Path, *targets: str) -> float:
     """Seconds on the clock, with Snakemake's start-up."""
     folder.mkdir(parents=True, exist_ok=True)
@@ -57,12 +67,8 @@ def peak_megabytes(folder: Path) -> float:
     return max(logged_cost(log)["peak_mb"] for log in folder.glob("results/*/logs/**/*.log"))
 
 
-def labelled_part(folder: Path, corpus_name: str, part: str | None) -> tuple[list[str], Booleans]:
-    """The texts and label matrix of a corpus that the workflow has read."""
-    corpus = read_corpus(folder / f"results/corpora/{corpus_name}.parquet")
-    classes = sorted({name for names in corpus.labels for name in names or ()})
-    texts, rows = corpus.full_texts(), [i for i, split in enumerate(corpus.splits) if split == part]
-    return [texts[row] for row in rows], label_matrix([corpus.labels[row] for row in rows], classes)
+def megabytes_in(folder: Path) -> int:
+    return sum(file.stat().st_size for file in folder.iterdir()) // 10**6
 
 
 def show(rows: list[dict[str, Any]]) -> None:

@@ -18,7 +18,7 @@ from pathlib import Path
 import lxml.html
 import numpy as np
 
-from benchmarks.shared.indexing import Labelled
+from benchmarks.shared.labelled import Labelled
 
 Rows = Iterator[tuple[str, list[str]]]
 

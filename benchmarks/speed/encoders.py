@@ -14,8 +14,7 @@ import numpy as np
 import torch
 from sentence_transformers import SentenceTransformer
 
-from benchmarks.shared import harness
-from conceptbag.corpora.corpus import read_corpus
+from benchmarks.shared import corpora, harness
 from conceptbag.represent.encoder import Encoder
 
 MODELS = (
@@ -64,15 +63,13 @@ def compare(model: str, samples: dict[str, list[str]], runs: int) -> list[dict[s
 
 
 def main() -> None:
-    parser = harness.parser(__doc__)
+    parser = harness.parser(__doc__, folder=False)
     parser.add_argument("--models", nargs="+", default=MODELS)
     parser.add_argument("--short", type=int, default=1000, help="how many short texts")
     parser.add_argument("--long", type=int, default=100, help="how many long texts")
     parser.add_argument("--runs", type=int, default=3)
     arguments = parser.parse_args()
-    config = harness.shipped_config("benchmarks.yaml", arguments.corpora_dir)
-    harness.run_workflow(config, arguments.folder, f"corpora/{CORPUS}.parquet")
-    posts = read_corpus(arguments.folder / f"results/corpora/{CORPUS}.parquet").full_texts()
+    posts = corpora.read(CORPUS, arguments.corpora_dir).full_texts()
     posts = [posts[row] for row in np.random.default_rng(0).permutation(len(posts))]
     subjects = [post.partition("\n")[0] for post in posts[: arguments.short]]
     samples = {"short": subjects, "long": posts[: arguments.long]}

@@ -5,27 +5,8 @@ The run goes from the CSV file to summary.csv, with a fifth of the texts held ou
 fit of a tf-idf LinearSVC.
 """
 
-from pathlib import Path
-
-import numpy as np
-import pandas as pd
-
-from benchmarks.shared import harness
-from benchmarks.speed.growth import CORPUS, RANDOM, peer_seconds, sentences_by_class
+from benchmarks.shared import corpora, harness, peers, resampled
 from conceptbag.io.jobs import logged_cost
-
-
-def short_texts(corpus_file: Path, count: int) -> pd.DataFrame:
-    pools, rng = sentences_by_class(corpus_file), np.random.default_rng(0)
-    total, parts = sum(map(len, pools.values())), []
-    for name, sentences in pools.items():
-        words = [sentence.split() for sentence in sentences]
-        starts = np.array([" ".join(own[: len(own) // 2]) + " " for own in words], object)
-        ends = np.array([" ".join(own[len(own) // 2 :]) for own in words], object)
-        size = count * len(sentences) // total + 1
-        texts = rng.choice(starts, size) + rng.choice(ends, size)
-        parts.append(pd.DataFrame({"title": "", "text": texts, "labels": name}))
-    return pd.concat(parts).sample(count, random_state=0)
 
 
 def main() -> None:
@@ -34,15 +15,14 @@ def main() -> None:
     arguments = parser.parse_args()
     folder = arguments.folder.resolve()
     folder.mkdir(parents=True)  # an old folder would hold finished work
-    config = harness.shipped_config("benchmarks.yaml", arguments.corpora_dir)
-    harness.run_workflow(config, folder, f"corpora/{CORPUS}.parquet")
-    table = short_texts(folder / f"results/corpora/{CORPUS}.parquet", arguments.texts)
+    ohsumed = corpora.read(resampled.CORPUS, arguments.corpora_dir)
+    table = resampled.short_texts(ohsumed, arguments.texts)
     table.to_csv(folder / "texts.csv", index=False)
     study = {
         "corpus": "texts",
         "preprocessing": {"min_documents": 3},
         "evaluation": {"split": "holdout"},
-        "representations": [{"kind": "bow"}, RANDOM],
+        "representations": [{"kind": "bow"}, {"kind": "boc", "reduce": "random", "k": 150}],
         "thresholds": "top",
         "auto": True,
     }
@@ -51,7 +31,7 @@ def main() -> None:
     ours = harness.run_workflow(config, folder, "s/summary.csv")
     logs = sorted((folder / "results").glob("*/logs/**/*.log"))
     harness.show([{"job": log.relative_to(folder)} | logged_cost(log) for log in logs])
-    theirs, peak = peer_seconds(table), harness.peak_megabytes(folder)
+    theirs, peak = peers.svm_seconds(table), harness.peak_megabytes(folder)
     harness.show([{"seconds": ours, "peak_mb": peak, "peer": theirs, "ratio": ours / theirs}])
 
 

@@ -4,7 +4,6 @@ Both are trained on Ohsumed's training abstracts, and label its test abstracts s
 They take turns, and the median of each one's runs counts.
 """
 
-import sys
 import time
 from itertools import cycle, islice
 from statistics import median
@@ -15,7 +14,7 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
-from benchmarks.shared import harness
+from benchmarks.shared import corpora, harness
 from conceptbag import AutoClassifier
 
 CORPUS, ABSTRACTS, RUNS = "ohsumed-multi", 40_000, 5
@@ -24,32 +23,18 @@ CORPUS, ABSTRACTS, RUNS = "ohsumed-multi", 40_000, 5
 def main() -> None:
     arguments = harness.parser(__doc__).parse_args()
     folder = arguments.folder
-    harness.run_workflow(
-        harness.shipped_config("benchmarks.yaml", arguments.corpora_dir),
-        folder,
-        f"corpora/{CORPUS}.parquet",
-    )
-    training = harness.labelled_part(folder, CORPUS, "train")
+    folder.mkdir(parents=True, exist_ok=True)
+    labelled, test = corpora.split(CORPUS, arguments.corpora_dir)
+    training = labelled.texts, labelled.matrix()
     AutoClassifier().fit(*training).save(folder / "model")
     peer = make_pipeline(
         TfidfVectorizer(ngram_range=(1, 2), min_df=2), OneVsRestClassifier(LinearSVC())
     ).fit(*training)
-    texts = list(islice(cycle(harness.labelled_part(folder, CORPUS, "test")[0]), ABSTRACTS))
+    texts = list(islice(cycle(test.texts), ABSTRACTS))
     pd.DataFrame({"text": texts}).to_csv(folder / "new.csv", index=False)
 
-    command = [
-        sys.executable,
-        "-m",
-        "conceptbag",
-        "predict",
-        "model",
-        "new.csv",
-        "--text",
-        "text",
-        "-o",
-        "ours.csv",
-        f"--cores={harness.CORES}",
-    ]
+    flags = f"predict model new.csv --text text -o ours.csv --cores={harness.CORES}"
+    command = [*harness.CONCEPTBAG, *flags.split()]
 
     def peer_seconds() -> float:
         started = time.perf_counter()

@@ -53,7 +53,7 @@ class Server(NamedTuple):
 
 @contextmanager
 def ours(model: Path, *flags: str) -> Iterator[Server]:
-    command = [sys.executable, "-m", "conceptbag", "serve", str(model), "--port=0", *flags]
+    command = [*harness.CONCEPTBAG, "serve", str(model), "--port=0", *flags]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
             log = ""

@@ -129,7 +129,7 @@ def fit_stack(
 
 
 def _penalty(strength: float, departures: Floats) -> float:
-    return strength * np.sum(departures**2)
+    return strength * float(np.sum(departures**2))
 
 
 def log_loss(z: Floats, targets: Floats, counted: Floats, exclusive: bool) -> tuple[float, Floats]:
