@@ -5,7 +5,6 @@ import json
 import re
 import shlex
 import subprocess
-import sys
 from pathlib import Path
 
 import openpyxl
@@ -15,6 +14,7 @@ from typer.testing import CliRunner
 
 from conceptbag.cli.main import app
 from invented import make_corpus, write_table
+from warm.python import warm_python
 
 PAGE = (Path(__file__).parents[2] / "docs/daily-use.md").read_text()
 SIZES = {"card": 50, "fee": 50}
@@ -47,7 +47,7 @@ def review(path, truth):
 
 
 def ask(serve, curl):
-    command = [sys.executable, "-m", *("0" if word == "8000" else word for word in serve)]
+    command = [warm_python(), "-m", *("0" if word == "8000" else word for word in serve)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             port = re.search(r":(\d+)/", next(line for line in server.stderr if "Serving" in line))

@@ -1,7 +1,6 @@
 import json
 import shutil
 import subprocess
-import sys
 import zipfile
 from pathlib import Path
 from types import SimpleNamespace
@@ -12,6 +11,7 @@ from lxml import html
 from conceptbag.plan import params
 from conceptbag.plan.plan import Plan
 from report.staged import documents, text_of
+from warm.python import warm_python
 
 SNAKEFILE = Path(__file__).parents[2] / "Snakefile"
 
@@ -39,7 +39,7 @@ def write_config(folder):
 
 def test_the_default_target_builds_the_page_and_snakemake_reports_its_figures(tmp_path):
     config = write_config(tmp_path)
-    command = [sys.executable, "-m", "snakemake", "-s", SNAKEFILE, "--configfile", "config.yaml"]
+    command = [warm_python(), "-m", "snakemake", "-s", SNAKEFILE, "--configfile", "config.yaml"]
     for arguments in (["--cores", "2", "--scheduler", "greedy"], ["--report", "all.zip"]):
         subprocess.run([*command, *arguments], cwd=tmp_path, check=True)
     page = html.parse(tmp_path / "results/small/report.html").getroot()

@@ -9,6 +9,7 @@ import yaml
 from snakemake.utils import available_cpu_count
 
 from projects import CHECKOUT, Project, run
+from warm.python import warm_python
 
 CORPUS = "results/corpora/c.parquet"
 PROBE = """
@@ -42,7 +43,7 @@ onsuccess:
 def test_the_workarounds_are_still_needed_and_still_work(tmp_path, starts):
     Project(tmp_path).write_config()
     (tmp_path / "Snakefile").write_text(PROBE.format(checkout=CHECKOUT, starts=starts))
-    run([sys.executable, "-m", "snakemake", CORPUS, "--configfile", "study.yaml"], tmp_path)
+    run([warm_python(), "-m", "snakemake", CORPUS, "--configfile", "study.yaml"], tmp_path)
     assert json.loads((tmp_path / "found.json").read_text()) == {
         "has_timers": not starts,
         "servers": int(starts and sys.platform == "linux"),

@@ -9,7 +9,8 @@ from conceptbag.cli.run import snakemake_arguments
 from conceptbag.errors import ConfigError
 from conceptbag.plan.locations import PROFILES
 from conceptbag.running.snakemake_internals import parse_arguments
-from projects import CHECKOUT, Project, assert_refused, conceptbag, run
+from projects import CHECKOUT, Project, assert_refused, run
+from warm.python import warm_python
 
 CORPUS = "results/corpora/c.parquet"
 
@@ -30,7 +31,7 @@ def test_a_users_profile_wins_and_resources_keep_the_other_limits(tmp_path):
     project.write_config()
     (tmp_path / "mine").mkdir()
     (tmp_path / "mine/config.yaml").write_text("cores: 7\nresources: {mem_mb: 1234}\n")
-    plain = [sys.executable, "-m", "snakemake", CORPUS, "-s", CHECKOUT / "Snakefile"]
+    plain = [warm_python(), "-m", "snakemake", CORPUS, "-s", CHECKOUT / "Snakefile"]
     said = run([*plain, "--configfile", "study.yaml", "--profile=mine"], tmp_path).stdout
     assert "Provided cores: 7" in said
     assert re.search("Provided resources:.*mem_mb.{,22}1234.*downloads", said)
@@ -80,7 +81,7 @@ def test_a_run_needs_no_writable_home(tmp_path, monkeypatch):
     project.write_config()
     monkeypatch.setenv("HOME", str(tmp_path / "study.yaml"))
     monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
-    conceptbag(tmp_path, "run", "study.yaml", CORPUS)
+    run([sys.executable, "-m", "conceptbag", "run", "study.yaml", CORPUS], tmp_path)
     assert (tmp_path / CORPUS).exists()
 
 

@@ -2,11 +2,11 @@ import os
 import pty
 import re
 import subprocess
-import sys
 import termios
 from contextlib import suppress
 
 from projects import Project, assert_refused, conceptbag
+from warm.python import warm_python
 
 TOKENS = "results/s/tokens.parquet"
 
@@ -15,7 +15,7 @@ def test_a_terminal_gets_one_bar_with_the_stage_and_the_time_left(tmp_path):
     Project(tmp_path).write_config()
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, (24, 100))
-    command = [sys.executable, "-m", "conceptbag", "run", "study.yaml", TOKENS]
+    command = [warm_python(), "-m", "conceptbag", "run", "study.yaml", TOKENS]
     with subprocess.Popen(command, cwd=tmp_path, stdout=theirs, stderr=theirs):
         os.close(theirs)
         shown = b""

@@ -14,6 +14,7 @@ import pytest
 import yaml
 
 from projects import CHECKOUT, TABLES, Project, assert_refused, run
+from warm.python import warm_python
 
 TARGETS = [f"results/s/{name}" for name in TABLES]
 
@@ -112,7 +113,7 @@ def test_as_a_module_of_another_workflow(tmp_path, clean):
         f'module conceptbag:\n    snakefile: "{CHECKOUT}/workflow/Snakefile"\n    config: config\n'
         "use rule * from conceptbag as conceptbag_*\n"
     )
-    run(["snakemake", *TARGETS, "--cores", "2"], tmp_path)
+    run([warm_python(), "-m", "snakemake", *TARGETS, "--cores", "2"], tmp_path)
     assert project.table_bytes() == clean
 
 
