@@ -2,7 +2,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from evaluate.test_folds import tokens_of
 from sklearn.model_selection import TimeSeriesSplit
 
 from conceptbag import AutoClassifier
@@ -17,6 +16,7 @@ from conceptbag.settings.study import Evaluation
 from conceptbag.splitting.by_time import used_and_held_out
 from conceptbag.splitting.folds import Folds, make_folds
 from invented import WORDS, make_corpus
+from splitting.test_folds import tokens_of
 
 BY_TIME = Evaluation(split="time")
 
