@@ -10,4 +10,4 @@ with job(snakemake) as settings:
     results = Results.of_job(Path(snakemake.input.summary).parent, settings)
     for pattern, text in paper_texts(results, settings["group"], settings["estimators"]).items():
         write_text(results.path(pattern), text)
-        note_content(results.path(pattern))
+        note_content(str(results.path(pattern)))
