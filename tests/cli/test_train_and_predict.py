@@ -166,4 +166,4 @@ def test_several_cores_give_the_rows_of_one_in_order_and_read_little_ahead(folde
     first = next(rows)
     assert length_hint(waiting) >= len(documents) - 3 * 5
     assert [first, *rows] == list(alone.label(documents))
-    assert together.unknown_texts == 1
+    assert together.counts.unknown == 1

@@ -70,7 +70,7 @@ def test_annifs_client_gets_the_estimators_suggestions(api, folders, project):
                 "notation": None,
                 "score": pytest.approx(score, abs=1e-4),
             }
-            for label, score in pairs
+            for label, score in (pairs if text.strip() else [])
         ]
         assert set(answer) == {"results", "document_id", *([] if is_familiar else ["unfamiliar"])}
         assert answer["results"] == expected == client.suggest(project, text, limit=2)
@@ -108,6 +108,41 @@ def test_a_title_in_the_metadata_is_the_first_line(api):
     assert suggest(api, text=f"{text}\n{title}") != expected
     body = json.dumps({"documents": [{"text": text, "metadata": {"title": title, "year": 1}}]})
     assert post(api, "suggest-batch", body, JSON).json() == [expected | {"document_id": None}]
+
+
+def test_results_have_notations_and_names_in_the_language_asked_for(tmp_path):
+    rows = "uri,notation,label_en,label_sme\na,1.10,cars,biillat\nb,,boats,\n"
+    (tmp_path / "v.csv").write_text(rows)
+    estimator = AutoClassifier("english", members=["bayes"], vocabulary=tmp_path / "v.csv")
+    estimator.fit(*make_corpus({"a": 5, "b": 5})).save(tmp_path / "m")
+    with running(app_of({"m": tmp_path / "m"})) as url:
+        project = AnnifClient(f"{url}v1/").get_project("m")
+        assert (project["vocab"]["languages"], project["vocab_language"]) == (["en", "sme"], "en")
+        path, body = f"{url}v1/projects/m/suggest-batch", {"documents": [{"text": TEXTS[0]}]}
+        for language, name in {"": "cars", "sme": "biillat"}.items():
+            (batch,) = requests.post(path, json=body, params={"language": language}).json()
+            for answer in (batch, suggest(f"{url}v1/", "m", text=TEXTS[0], language=language)):
+                found = [(each["label"], each["notation"]) for each in answer["results"]]
+                assert found == [(name, "1.10"), ("boats", None)]
+        assert '"en", "sme" only' in problem_of(
+            requests.post(f"{path}?language=fi", json=body), 400
+        )
+
+
+def test_annifs_client_gets_the_share_of_each_language(api):
+    def shares(text, *languages):
+        results = AnnifClient(api).detect_language(text, languages)["results"]
+        return {each["language"]: each["score"] for each in results}
+
+    finnish, english = "Tämä on kirja suomen kielestä. ", "This is a book about the sea. "
+    found = shares(20 * finnish + 10 * english, "en", "fi")
+    assert list(found) == ["fi", "en", None]
+    assert list(found.values()) == pytest.approx([2 / 3, 1 / 3, 0], abs=0.05)
+    assert shares(finnish, "en", "sv")[None] > 0.9
+    assert shares("", "eng") == {None: 1, "eng": 0}
+    for languages in ([], ["xx"], ["english"], ["en"] * 6):
+        body = {"text": english, "languages": languages}
+        problem_of(requests.post(f"{api}detect-language", json=body), 400)
 
 
 def test_each_result_is_explained_by_its_own_words(api):
@@ -164,10 +199,12 @@ def test_any_text_gets_an_answer(api, project):
     texts = ["", " \n", "\0", "a\0b", "'", "\u0301\u200d", "\uffff😀", "nan", "x" * 20_000]
     documents = [{"text": text, "document_id": text} for text in texts]
     answers = AnnifClient(api).suggest_batch(project, documents)
-    assert [answer["document_id"] for answer in answers if answer["results"]] == texts
+    assert [answer["document_id"] for answer in answers if answer["results"]] == texts[2:]
+    assert [answer["document_id"] for answer in answers] == texts
     assert AnnifClient(api).suggest_batch(project, []) == []
-    for text in ("", "\0"):
-        assert suggest(api, project, text=text, explain=True)["results"][0]["words"] == []
+    assert suggest(api, project, text="", explain=True)["results"] == []
+    assert suggest(api, project, text="", metadata_title="a title")["results"]
+    assert suggest(api, project, text="\0", explain=True)["results"][0]["words"] == []
 
 
 def test_a_pile_of_combining_marks_is_cut_before_it_is_normalised(api, monkeypatch):

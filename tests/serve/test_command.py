@@ -70,6 +70,8 @@ def test_an_empty_token_does_not_open_the_server(stacked, monkeypatch):
         (["absent", "--precision=95"], "between 0 and 1"),
         (["absent", "--host="], "--host is empty"),
         (["absent", "--allow-host=https://a.example/"], "with no scheme, path or wildcard"),
+        (["absent", "--allow-origin=a.example"], "Give the page's scheme, name"),
+        (["absent", "--allow-origin=https://a.example/page"], "with no path"),
         (["absent", "--allow-host=*"], "with no scheme, path or wildcard"),
     ],
 )

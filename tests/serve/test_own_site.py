@@ -7,12 +7,14 @@ import pytest
 import requests
 
 from conceptbag.serve.own_site import OwnSite
-from serve.served import problem_of
+from serve.served import app_of, problem_of, running
 
 SITES = {
     "loopback": OwnSite(),
     "proxied": OwnSite(["Labels.example", "other.example:8443"]),
     "open": OwnSite(["labels.example"], "0.0.0.0", is_loopback=False),
+    "shared": OwnSite(allowed_origins=["https://Catalogue.example:443/", "http://localhost:3000"]),
+    "public": OwnSite(allowed_origins=["*"]),
 }
 MACHINE = f"{socket.gethostname()}:8000"
 # The site, the Host, the Origin, and the header that is refused.
@@ -55,6 +57,13 @@ CASES = [
     ("open", "192.0.2.1:8000", "http://evil.example", "Origin"),
     ("open", "192.0.2.1:8000", "null", "Origin"),
     ("open", "evil.example:8000", "http://evil.example:8000", "Host"),
+    ("shared", "localhost:8000", "https://catalogue.example", None),
+    ("shared", "localhost:8000", "http://localhost:3000", None),
+    ("shared", "localhost:8000", "http://catalogue.example", "Origin"),
+    ("shared", "localhost:8000", "https://catalogue.example:8443", "Origin"),
+    ("shared", "other.example", "https://catalogue.example", "Host"),
+    ("public", "localhost:8000", "https://any.example", None),
+    ("public", "other.example", "http://other.example", "Host"),
 ]
 
 
@@ -75,3 +84,20 @@ def test_a_form_is_taken_from_the_servers_own_page_only(api):
     url, own = f"{api}projects/stacked/suggest", f"http://{urlsplit(api).netloc}"
     assert requests.post(url, {"text": "a"}, headers={"Origin": own}).json()["results"]
     problem_of(requests.post(url, {"text": "a"}, headers={"Origin": "null"}), 403)
+
+
+def test_an_allowed_page_may_read_answers_and_failures(stacked):
+    page, allows = {"Origin": "https://catalogue.example"}, "Access-Control-Allow-Origin"
+    asks = {"Access-Control-Request-Method": "POST"}
+    asks["Access-Control-Request-Headers"] = "authorization,content-type"
+    with running(app_of({"m": stacked}, token="s3cret", own_site=SITES["shared"])) as url:
+        url += "v1/projects/m/suggest"
+        responses = [
+            requests.options(url, headers=page | asks),
+            requests.post(url, {"text": "a"}, headers=page, auth=("", "s3cret")),
+            requests.post(url, {"text": "a"}, headers=page),
+        ]
+        assert [each.status_code for each in responses] == [200, 200, 401]
+        assert {each.headers[allows] for each in responses} == {page["Origin"]}
+        other = requests.options(url, headers=asks | {"Origin": "https://other.example"})
+        assert "--allow-origin" in problem_of(other, 403) and allows not in other.headers

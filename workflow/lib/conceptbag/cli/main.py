@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 from conceptbag.cli.evaluate import evaluate
+from conceptbag.cli.index import index
 from conceptbag.cli.init import init
 from conceptbag.cli.inspect import inspect
 from conceptbag.cli.predict import predict
@@ -36,6 +37,7 @@ _command(context_settings=_PASSES_ARGUMENTS_ON | {"allow_interspersed_args": Fal
 _command(context_settings=_PASSES_ARGUMENTS_ON)(export)
 _command()(train)
 _command()(predict)
+_command()(index)
 _command()(evaluate)
 _command()(serve)
 

@@ -18,6 +18,12 @@ from conceptbag.cli.overwriting import check_inputs_are_kept, replacing_untouche
 from conceptbag.corpora.document import Document
 from conceptbag.errors import ConfigError
 from conceptbag.io.edits import holds_work
+from conceptbag.limits import MAX_CLASSES
+
+NamesLanguage = Annotated[
+    str | None,
+    typer.Option(metavar="CODE", help="Give the vocabulary's names in this language, such as sv."),
+]
 
 
 @with_corpus_flags(without=LABEL_FLAGS)
@@ -46,6 +52,15 @@ def predict(
             metavar="P", help="Accept what can be labelled at this precision, such as 0.95."
         ),
     ] = None,
+    limit: Annotated[
+        int | None,
+        typer.Option(min=0, metavar="N", help="Give the best N classes, not the model's choice."),
+    ] = None,
+    threshold: Annotated[
+        float | None,
+        typer.Option(metavar="T", help="Give the classes that score at least T."),
+    ] = None,
+    language: NamesLanguage = None,
     keep: Annotated[
         list[str] | None,
         typer.Option(metavar="COL", help="Also give this column of the input; repeat for more."),
@@ -68,9 +83,12 @@ def predict(
     from conceptbag.models.saving.saved_form import load_model
     from conceptbag.predict.keeping import kept_columns, with_kept_cells
     from conceptbag.predict.label_files import REVIEW_COLUMNS, SHEET_FORMATS, write_rows
-    from conceptbag.predict.labelling import Labeller
+    from conceptbag.predict.labelling import Cutoff, Labeller
     from conceptbag.predict.parallel import usable_cores
 
+    cutoff = None
+    if limit is not None or threshold is not None:
+        cutoff = Cutoff(MAX_CLASSES if limit is None else limit, threshold or 0)
     sources = [] if files == [Path("-")] else corpus_files(files or (), flags)
     check_inputs_are_kept(None if str(output) == "-" else output, sources, model)
     output_format, settings = _output_format(output, output_format), corpus_settings(sources, flags)
@@ -82,9 +100,15 @@ def predict(
             "lost. Give -o another name, or move or delete that file."
         )
     labeller = Labeller(
-        load_model(model)[0], top_k, explain, cores or usable_cores(), precision=precision
+        load_model(model)[0],
+        top_k=top_k,
+        explain=explain,
+        cores=cores or usable_cores(),
+        precision=precision,
+        cutoff=cutoff,
+        language=language,
     )
-    if output_format in SHEET_FORMATS and not labeller.model.rule.at_most_one:
+    if output_format in SHEET_FORMATS and (cutoff or not labeller.model.rule.at_most_one):
         _check_separator(label_separator, labeller.model.classes)
     if labeller.decider:
         typer.echo("\n".join(labeller.decider.notes()), err=True)
@@ -106,11 +130,6 @@ def predict(
         write_rows(target, output_format, columns, batches, label_separator)
     for note in (*remarks, *labeller.counts.notes(labeller.model.familiarity)):
         typer.echo(note, err=True)
-    if labeller.unknown_texts:
-        typer.echo(
-            f"Texts with no known term, whose labels are a guess: {labeller.unknown_texts:,}",
-            err=True,
-        )
 
 
 def _output_format(output: Path, wanted: str | None) -> str:

@@ -28,6 +28,13 @@ def serve(
             help="Another name that the server goes by, such as its proxy's. May be repeated.",
         ),
     ] = None,
+    allow_origin: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="URL",
+            help="Another site whose pages may call the server, or * for all. May be repeated.",
+        ),
+    ] = None,
     precision: Annotated[
         float | None,
         typer.Option(help="Also say of each text: accept, at this precision, or review."),
@@ -46,4 +53,12 @@ def serve(
         raise ConfigError(f"--precision is {precision:g}. Give one between 0 and 1, such as 0.95.")
     from conceptbag.serve.server import serve_models
 
-    serve_models(models, host, port, precision, max_megabytes * 10**6, allow_host or [])
+    serve_models(
+        models,
+        host=host,
+        port=port,
+        precision=precision,
+        most_bytes=max_megabytes * 10**6,
+        allowed_hosts=allow_host or [],
+        allowed_origins=allow_origin or [],
+    )

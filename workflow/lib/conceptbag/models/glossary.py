@@ -51,16 +51,15 @@ class Glossary(Artifact):
         notations = column(own.notations) if own.notations else None
         return cls(len(classes), own.language, names, notations, _packed(own.deprecated))
 
-    def tags(self, language: str) -> list[str]:
-        """Those that a language goes by here, the very same first: en-GB and en for en-GB."""
+    def names_in(self, language: str, usual: list[str]) -> list[str] | None:
+        """A class with no name in the language has its `usual` one. None if no class has any."""
         tags = (tag for tag in self.packed_names if language_code(tag) == language_code(language))
-        return sorted(tags, key=lambda tag: tag.lower() != language.lower().replace("_", "-"))
-
-    def names(self, tag: str) -> list[str]:
-        """A name is empty where the class has none in that language."""
-        if tag not in self._names:
-            self._names[tag] = _unpacked(self.packed_names[tag], self.size)
-        return self._names[tag]
+        # The very same tag comes first: en-GB, and then en.
+        ranked = tuple(sorted(tags, key=lambda tag: tag.lower() != language.lower()))
+        if ranked and ranked not in self._names:
+            columns = zip(*map(self._column, ranked), usual, strict=True)
+            self._names[ranked] = [next(filter(None, own), "") for own in columns]
+        return self._names.get(ranked)
 
     @cached_property
     def notations(self) -> list[str] | None:
@@ -70,7 +69,7 @@ class Glossary(Artifact):
 
     def lookup(self, classes: list[Any], own_names: list[str]) -> Lookup:
         """Finds the model's classes, and the deprecated ones, as their vocabulary would."""
-        names = [own_names, *map(self.names, self.packed_names)]
+        names = [own_names, *map(self._column, self.packed_names)]
         columns = zip(classes, self._all_notations(), *names, strict=True)
         entries = [
             Entry(str(label), [Name(text) for text in texts if text], notations=notations)
@@ -83,8 +82,11 @@ class Glossary(Artifact):
         return Lookup(entries)
 
     @cached_property
-    def _names(self) -> dict[str, list[str]]:
+    def _names(self) -> dict[tuple[str, ...], list[str]]:
         return {}
+
+    def _column(self, tag: str) -> list[str]:
+        return _unpacked(self.packed_names[tag], self.size)
 
     def _all_notations(self) -> list[Any]:
         packed = self.packed_notations

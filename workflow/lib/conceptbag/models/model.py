@@ -11,7 +11,7 @@ from scipy.sparse import vstack
 from scipy.special import expit
 
 from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix, is_sparse
-from conceptbag.arrays.shortlists import LISTED, best_in_rows, with_values
+from conceptbag.arrays.shortlists import with_values
 from conceptbag.artifacts import Record
 from conceptbag.corpora.raw.reader_input import shortened
 from conceptbag.corpora.vocabularies.language_codes import ISO_CODES, UNDETERMINED, language_code
@@ -116,9 +116,8 @@ class Model:
         """A class that has no name in this language keeps its usual one."""
         if not language:
             return self.names
-        if self.glossary and self.names and (tags := self.glossary.tags(language)):
-            columns = zip(*map(self.glossary.names, tags), self.names, strict=True)
-            return [next(filter(None, own)) for own in columns]
+        if self.glossary and (names := self.glossary.names_in(language, self.names or [])):
+            return names
         if self.languages == [UNDETERMINED] or language_code(language) == self.languages[0]:
             return self.names
         known = ", ".join(f'"{tag}"' for tag in self.languages)
@@ -185,13 +184,14 @@ class Model:
         scores = self.scorer.score(passages, embeddings)[0]
         usual = np.sort(self.familiarity.held_out)
         below = np.searchsorted(usual, self.familiarity.measure(passages, scores, embeddings))
-        best = best_in_rows(scores, LISTED)
-        squares = with_values(best, self.between_0_and_1(best.data) ** 2)
-        return 0.01 + below / max(1, len(usual)), 1e-9 + squares.sum(axis=1)
+        chances = self.between_0_and_1(scores)
+        return 0.01 + below / max(1, len(usual)), 1e-9 + (chances * chances).sum(axis=1)
 
-    def between_0_and_1(self, scores: Floats) -> Floats:
+    def between_0_and_1(self, scores: Matrix) -> Matrix:
         """Probabilities stay as they are. Margins keep their order, and zero becomes a half."""
-        return scores if self.scorer.calibrated else expit(scores)
+        if self.scorer.calibrated:
+            return scores
+        return with_values(scores, expit(scores.data)) if is_sparse(scores) else expit(scores)
 
     def is_unfamiliar(
         self, texts: Sequence[str], scores: Matrix, known: Integers, embeddings: Floats | None

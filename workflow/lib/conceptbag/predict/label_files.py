@@ -86,7 +86,7 @@ def _cell(value: Any, column: str, kind: Any, separator: str) -> Any:
         return _kept_cell(value, separator)
     if not isinstance(value, list):
         return value
-    if column == "names":  # a large vocabulary may have any character, and ids tell the class
+    if column in ("names", "notations"):  # they may have any character, and ids tell the class
         value = [name.replace(separator, " ") for name in value]
     return value[0] if kind == list[float] and len(value) == 1 else separator.join(map(str, value))
 

@@ -4,13 +4,21 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from conceptbag.arrays.matrices import Matrix, is_sparse
-from conceptbag.arrays.shortlists import LISTED, best_in_rows, ranks, row_numbers, values_at
+from conceptbag.arrays.matrices import Floats, Matrix, is_sparse
+from conceptbag.arrays.shortlists import (
+    LISTED,
+    best_in_rows,
+    marking,
+    ranks,
+    row_numbers,
+    values_at,
+)
 from conceptbag.corpora.document import Document
+from conceptbag.errors import ConfigError
 from conceptbag.models.batches import in_batches
 from conceptbag.models.model import Model, Scored
 from conceptbag.models.precision.deciding import ACCEPT, REVIEW, UNFAMILIAR, Decider
@@ -20,40 +28,55 @@ from conceptbag.predict.parallel import map_in_order
 
 Row = dict[str, Any]
 
-_EXPLAINING_WORDS = 5
+EXPLAINING_WORDS = 5
 _EXPLAINING_COST = 100  # times that of labelling, so its batches are smaller
+
+
+class Cutoff(NamedTuple):
+    """Labels as Annif picks them: the best `limit` classes that score at least `threshold`."""
+
+    limit: int
+    threshold: float
 
 
 @dataclass
 class Labeller:
+    """Gives each document a row of results."""
+
     model: Model
     top_k: int = 0
     explain: bool = False
     cores: int = 1
-    unknown_texts: int = 0  # so far
     precision: float | None = None  # adds the columns decision and reason
+    cutoff: Cutoff | None = None  # in place of the model's own rule
+    language: str | None = None  # of the names
 
     def __post_init__(self) -> None:
+        if self.cutoff and self.precision is not None:
+            raise ConfigError("--precision picks the labels itself. Drop --limit and --threshold.")
+        if self.cutoff and not 0 <= self.cutoff.threshold <= 1:
+            raise ConfigError(f"--threshold is {self.cutoff.threshold:g}. Give one from 0 to 1.")
         self.decider = None if self.precision is None else Decider(self.model, self.precision)
         self.counts = LabelCounts()  # of `label`, so far
+        known = {"name": self.model.names_in(self.language), "notation": self.model.notations}
+        self._from_vocabulary = {what: values for what, values in known.items() if values}
 
     @cached_property
     def _shown(self) -> int:
         """A shortlist has no more classes to show."""
-        is_listed = is_sparse(self.model.scorer.score_empty_row())
-        return min(self.top_k, len(self.model.classes), LISTED if is_listed else self.top_k)
+        is_listed = self.top_k > LISTED and is_sparse(self.model.scorer.score_empty_row())
+        return min(LISTED if is_listed else self.top_k, len(self.model.classes))
 
     @cached_property
     def columns(self) -> dict[str, Any]:
         """Each output column's name and type."""
-        has_names = bool(self.model.names)
+        of_a_class = {"label": str, **dict.fromkeys(self._from_vocabulary, str), "score": float}
         columns: dict[str, Any] = {"id": str, "labels": list[str]}
-        columns |= {"names": list[str]} if has_names else {}
+        columns |= {f"{what}s": list[str] for what in self._from_vocabulary}
         columns |= {"scores": list[float], "known_terms": int}
         columns |= {"decision": str, "reason": str} if self.decider else {}
         for rank in range(1, self._shown + 1):
-            columns |= {f"label_{rank}": str} | ({f"name_{rank}": str} if has_names else {})
-            columns[f"score_{rank}"] = float
+            columns |= {f"{what}_{rank}": kind for what, kind in of_a_class.items()}
         return columns | ({"words": list[str]} if self.explain else {}) | {"unfamiliar": bool}
 
     def label(
@@ -65,59 +88,77 @@ class Labeller:
         # An encoder is most of the work. Its threads share one copy of it, as processes would not.
         processes = 1 if self.model.scorer.encoder else self.cores
         for rows in map_in_order(self.label_batch, batches, processes):
-            self.counts.texts += len(rows)
-            self.counts.reasons.update(row["reason"] for row in rows if self.decider)
-            self.counts.unfamiliar += sum(row["unfamiliar"] for row in rows)
-            self.unknown_texts += sum(not row["known_terms"] for row in rows)
+            self.counts.add(rows)
             yield rows
-
-    @cached_property
-    def _labels(self) -> list[str]:
-        return list(map(str, self.model.classes))
 
     def label_batch(self, documents: list[Document]) -> list[Row]:
         """One list's rows, worked out in this thread."""
-        return self._rows(documents, self._score(documents)) if documents else []
-
-    def _score(self, documents: list[Document]) -> Scored:
+        if not documents:
+            return []
         texts = [document.full_text() for document in documents]
-        return self.model.score_batch(texts, threads=self.cores)
+        return self.rows(documents, self.model.score_batch(texts, threads=self.cores))
 
-    def _rows(self, documents: list[Document], scored: Scored) -> list[Row]:
-        texts, scores, known, names = scored.texts, scored.scores, scored.known, self.model.names
-        decided = self.decider.decide(*scored) if self.decider else None
-        given = decided.labels if decided else self.model.rule(scores)
-        if decided:
-            unfamiliar = [reason == UNFAMILIAR for reason in decided.reasons]
+    def rows(self, documents: list[Document], scored: Scored) -> list[Row]:
+        scores, reasons = scored.scores, []
+        if self.decider:
+            given, reasons = self.decider.decide(*scored)
+            unfamiliar = [reason == UNFAMILIAR for reason in reasons]
         else:
             unfamiliar = self.model.is_unfamiliar(*scored).tolist()
-        rows = []
+            if self.cutoff:
+                scores = self.model.between_0_and_1(scores)
+                given = _cut(scores, scored.texts, self.cutoff)
+            else:
+                given = self.model.rule(scores)
+        rows, classes = [], self.model.classes
         for number, ranked in enumerate(_ranked(scores, given, self._shown)):
             chosen = [(label, score) for label, score, is_given in ranked if is_given]
             row: Row = dict.fromkeys(self.columns) | {
                 "id": documents[number].id,
-                "labels": [self._labels[label] for label, _ in chosen],
+                "labels": [str(classes[label]) for label, _ in chosen],
                 "scores": [score for _, score in chosen],
-                "known_terms": int(known[number]),
+                "known_terms": int(scored.known[number]),
                 "unfamiliar": unfamiliar[number],
             }
-            if decided:
-                reason = decided.reasons[number]
-                row |= {"decision": REVIEW if reason else ACCEPT, "reason": reason}
-            if names:
-                row["names"] = [names[label] for label, _ in chosen]
+            if reasons:
+                row |= {
+                    "decision": REVIEW if reasons[number] else ACCEPT,
+                    "reason": reasons[number],
+                }
+            for what, values in self._from_vocabulary.items():
+                row[f"{what}s"] = [values[label] for label, _ in chosen]
             for rank, (label, score, _) in enumerate(ranked[: self._shown], 1):
-                row |= {f"label_{rank}": self._labels[label], f"score_{rank}": score}
-                if names:
-                    row[f"name_{rank}"] = names[label]
+                row |= {f"label_{rank}": str(classes[label]), f"score_{rank}": score}
+                for what, values in self._from_vocabulary.items():
+                    row[f"{what}_{rank}"] = values[label]
             if self.explain:
-                first = chosen[0][0] if chosen else ranked[0][0]
-                words = driving_words(
-                    self.model, texts[number], first, _EXPLAINING_WORDS, self.cores
-                )
+                first, text = (chosen or ranked)[0][0], scored.texts[number]
+                words = driving_words(self.model, text, first, EXPLAINING_WORDS, self.cores)
                 row["words"] = [word for word, _ in words]
             rows.append(row)
         return rows
+
+
+def suggestions(row: Row) -> list[Row]:
+    """A row's labels in the form of Annif's results."""
+    uris = row["labels"]
+    names, notations = row.get("names", uris), row.get("notations", [""] * len(uris))
+    return [
+        {"uri": uri, "label": name, "notation": notation or None, "score": score}
+        for uri, name, notation, score in zip(uris, names, notations, row["scores"], strict=True)
+    ]
+
+
+def _cut(scores: Matrix, texts: list[str], cutoff: Cutoff) -> Matrix:
+    """0/1, and dense if the scores are. A score counts as it is shown. An empty text gets none."""
+    best = best_in_rows(scores, cutoff.limit)
+    has_text = np.array([bool(text.strip()) for text in texts])[row_numbers(best)]
+    given = marking(best, has_text & (_rounded(best.data) >= cutoff.threshold))
+    return given if is_sparse(scores) else given.toarray()
+
+
+def _rounded(scores: Floats) -> Floats:
+    return scores.astype(float).round(4)
 
 
 def _ranked(scores: Matrix, given: Matrix, least: int) -> Iterator[list[tuple[int, float, bool]]]:
@@ -129,7 +170,7 @@ def _ranked(scores: Matrix, given: Matrix, least: int) -> Iterator[list[tuple[in
     shown = np.flatnonzero((places < max(1, least)) | is_given)
     rows = row_numbers(scores)[shown]
     shown = shown[np.lexsort((places[shown], rows))]
-    columns = (scores.indices[shown], scores.data[shown].astype(float).round(4), is_given[shown])
+    columns = (scores.indices[shown], _rounded(scores.data[shown]), is_given[shown])
     entries = zip(*(column.tolist() for column in columns), strict=True)
     for count in np.bincount(rows, minlength=scores.shape[0]).tolist():
         yield list(islice(entries, count))

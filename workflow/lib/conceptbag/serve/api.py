@@ -15,6 +15,7 @@ from conceptbag.serve.openapi import FAILURES, takes
 from conceptbag.serve.projects import Project
 from conceptbag.serve.responses import Json
 from conceptbag.serve.suggester import Answer
+from conceptbag.text.language.shares import language_shares
 
 # The bounds of the lanes: a message or an abstract, an article, and anything longer.
 _SCORED_BYTES = (16_000, 500_000)
@@ -106,6 +107,24 @@ def annif_routes(projects: dict[str, Project], most_bytes: int) -> APIRouter:
             return Json(answers)
 
         return await batches.for_size(size).run(request, size, score)
+
+    @routes.post(
+        "/detect-language",
+        response_model=schemas.LanguageShares,
+        openapi_extra=takes(schemas.LanguageQuestion, JSON),
+    )
+    async def detect_language(
+        request: Request, body: Annotated[Body, Depends(limited_body)]
+    ) -> Any:
+        """How much of a text is in each of some languages."""
+
+        def detect(_: object) -> Json:
+            asked = body.parsed(schemas.LanguageQuestion, JSON)
+            shares = language_shares(asked.text, asked.languages).items()
+            return Json({"results": [{"language": code, "score": own} for code, own in shares]})
+
+        size = len(body.content)
+        return await texts.for_size(size).run(request, size, detect)
 
     @routes.post("/projects/{project_id}/learn", include_in_schema=False)
     async def learn(_: Annotated[Project, Depends(find_project)]) -> None:

@@ -5,6 +5,7 @@ from importlib.resources import files
 
 from fastapi import Depends, FastAPI, Response
 from fastapi_offline import FastAPIOffline
+from starlette.middleware.cors import CORSMiddleware
 
 from conceptbag.serve.access import token_check
 from conceptbag.serve.api import annif_routes
@@ -41,8 +42,17 @@ def make_app(
         swagger_ui_parameters={"validatorUrl": None},
         telemetry={"logs": False},  # its records of failures could quote a text
     )
-    app.add_middleware(refusing_other_sites, own_site or OwnSite())
+    own_site = own_site or OwnSite()
+    # Each of these wraps the one before, so an allowed page can read the failures too.
     answer_failures(app)
+    if own_site.allowed_origins:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=own_site.allowed_origins,
+            allow_methods=["GET", "POST"],
+            allow_headers=["*"],
+        )
+    app.add_middleware(refusing_other_sites, own_site)
     checks = [Depends(token_check(token))] if token else []
     app.include_router(annif_routes(projects, most_bytes), dependencies=checks)
     for path, (name, media_type) in _PAGE_FILES.items():

@@ -17,7 +17,7 @@ from conceptbag.errors import ConfigError
 from conceptbag.serve.responses import problem
 
 _NAME_AND_PORT = re.compile(r"(\[[0-9a-f:.]+\]|[a-z0-9_-][a-z0-9_.-]*)(?::([0-9]{1,5}))?")
-_IMPLIED_PORTS = (80, 443)
+_IMPLIED_PORTS = {"http": 80, "https": 443}
 _CHARACTERS_QUOTED = 100
 
 
@@ -40,15 +40,21 @@ class _Site(NamedTuple):
 
 
 class OwnSite:
-    """The names that a server goes by.
+    """The names that a server goes by, and the other sites whose pages may use it.
 
     `allowed_hosts` are each NAME or NAME:PORT, as a browser's address bar shows them. `host` is
     what the server was told to listen on, and `is_loopback` whether only this machine reaches that.
+    `allowed_origins` are each such as https://example.org, or * for all.
     """
 
     def __init__(
-        self, allowed_hosts: Iterable[str] = (), host: str = "localhost", is_loopback: bool = True
+        self,
+        allowed_hosts: Iterable[str] = (),
+        host: str = "localhost",
+        is_loopback: bool = True,
+        allowed_origins: Iterable[str] = (),
     ) -> None:
+        self.allowed_origins = list(map(_allowed_origin, allowed_origins))
         self._allowed, self._is_loopback = set(map(_allowed_site, allowed_hosts)), is_loopback
         self._names = {host.lower(), *(site.name for site in self._allowed)}
         if not is_loopback:
@@ -58,6 +64,8 @@ class OwnSite:
     def refusal(self, host: str | None, origin: str | None) -> str | None:
         """Why a request with these headers is refused, or None if it is not."""
         asked = _site(host or "")
+        if {origin, "*"}.intersection(self.allowed_origins):
+            origin = None  # such a page may do what any program may
         # Programs on other machines know the server by any name, and send no Origin.
         needs_own_name = host is not None and (self._is_loopback or origin is not None)
         if needs_own_name and not (asked and self._is_own_name(asked)):
@@ -68,8 +76,8 @@ class OwnSite:
         if origin is not None and not self._is_own_page(origin, asked):
             return (
                 f'The Origin "{origin:.{_CHARACTERS_QUOTED}}" is another site, whose pages may not '
-                "use this server. If it is the server's own proxy, start the server with "
-                "--allow-host and the proxy's NAME or NAME:PORT."
+                "use this server. To let them, start it with --allow-origin and that origin. If it "
+                "is the server's own proxy, give --allow-host and its NAME or NAME:PORT."
             )
         return None
 
@@ -80,7 +88,7 @@ class OwnSite:
 
     def _is_own_page(self, origin: str, asked: _Site | None) -> bool:
         scheme, _, rest = origin.partition("://")
-        if scheme not in ("http", "https") or not (page := _site(rest)) or not asked:
+        if scheme not in _IMPLIED_PORTS or not (page := _site(rest)) or not asked:
             return False
         if page.is_loopback and asked.is_loopback and page.port == asked.port:
             return True
@@ -102,7 +110,8 @@ def _site(name_and_port: str) -> _Site | None:
     if not (found := _NAME_AND_PORT.fullmatch(name_and_port.lower())):
         return None
     port = int(found[2]) if found[2] else None
-    return _Site(found[1].strip("[]").removesuffix("."), None if port in _IMPLIED_PORTS else port)
+    name = found[1].strip("[]").removesuffix(".")
+    return _Site(name, None if port in _IMPLIED_PORTS.values() else port)
 
 
 def _allowed_site(given: str) -> _Site:
@@ -111,4 +120,17 @@ def _allowed_site(given: str) -> _Site:
     raise ConfigError(
         f"--allow-host is {given!r}. Give one name in ASCII, with no scheme, path or wildcard, "
         "such as labels.example.org or labels.example.org:8443."
+    )
+
+
+def _allowed_origin(given: str) -> str:
+    """As a browser writes it: in lower case, and with no port that the scheme implies."""
+    scheme, _, rest = given.lower().removesuffix("/").partition("://")
+    if scheme in _IMPLIED_PORTS and _site(rest):
+        return f"{scheme}://{rest.removesuffix(f':{_IMPLIED_PORTS[scheme]}')}"
+    if given == "*":
+        return given
+    raise ConfigError(
+        f"--allow-origin is {given!r}. Give the page's scheme, name and any port, with no path, "
+        "such as https://catalogue.example.org; or * for every site."
     )

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from conceptbag.corpora.vocabularies.language_codes import ISO_CODES, UNDETERMINED
 from conceptbag.errors import ConceptbagError, ModelError
 from conceptbag.io.layout import MODEL_ARRAYS, MODEL_DESCRIPTION
 from conceptbag.models.saving.saved_form import load_model
@@ -38,21 +39,22 @@ class Project:
             _log.warning("%s: kept the old model. %s", self.id, reason)
 
     def description(self) -> dict[str, Any]:
-        suggester = self.suggester
+        model = self.suggester.model
         return {
             "project_id": self.id,
             "name": self.id,
-            "language": suggester.language,
+            "language": ISO_CODES.get(model.scorer.language, UNDETERMINED),
             "backend": {"backend_id": "conceptbag"},
             "vocab": {
                 "vocab_id": self.id,
-                "languages": [suggester.language],
-                "size": len(suggester.model.classes),
+                "languages": sorted(model.languages),
+                "size": len(model.classes),
                 "loaded": True,
             },
-            "vocab_language": suggester.language,
+            "vocab_language": model.languages[0],
             "is_trained": True,
             "modification_time": self._saved.isoformat(),
+            "metadata_fields": ["title"],
         }
 
     def _load(self) -> None:

@@ -1,7 +1,7 @@
 """What requests and answers hold. The descriptions are those of the OpenAPI page."""
 
 from datetime import datetime
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, field_validator
 
@@ -14,9 +14,7 @@ class Options(BaseModel):
     threshold: float = Field(
         default=0.0, ge=0, le=1, allow_inf_nan=False, description="The least score of a result."
     )
-    language: str = Field(
-        default="", description="The labels' language. It must be the project's own."
-    )
+    language: str = Field(default="", description="The labels' language: one of the vocabulary's.")
     precision: float | None = Field(
         default=None,
         gt=0,
@@ -67,7 +65,7 @@ class Batch(BaseModel):
 class Suggestion(BaseModel):
     uri: str = Field(description="The class, as the training data named it.")
     label: str = Field(description="Its name in the vocabulary, or else the same as `uri`.")
-    notation: None
+    notation: str | None = Field(description="Its code in the vocabulary, if it has one.")
     score: float = Field(ge=0, le=1)
     words: list[str] = Field(
         default=[], description="With `explain`: those that speak most for it."
@@ -100,6 +98,22 @@ class DocumentSuggestions(Suggestions):
     document_id: str | None
 
 
+class LanguageQuestion(BaseModel):
+    text: str = Field(examples=["My new card has not arrived."])
+    languages: list[Annotated[str, Field(min_length=2, max_length=3)]] = Field(
+        min_length=1, max_length=5, examples=[["en", "fi"]], description="The candidates' codes."
+    )
+
+
+class LanguageShare(BaseModel):
+    language: str | None = Field(description="Null stands for all that are no candidates.")
+    score: float = Field(ge=0, le=1, description="The share of the text that is in it.")
+
+
+class LanguageShares(BaseModel):
+    results: list[LanguageShare] = Field(description="The largest first.")
+
+
 class ApiInfo(BaseModel):
     title: str
     version: str
@@ -129,6 +143,7 @@ class ProjectInfo(BaseModel):
     vocab_language: str
     is_trained: bool
     modification_time: datetime = Field(description="When the model now in use was saved.")
+    metadata_fields: list[str]
 
 
 class ProjectList(BaseModel):

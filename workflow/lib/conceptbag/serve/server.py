@@ -29,21 +29,23 @@ _log = logging.getLogger(__name__)
 
 def serve_models(
     models: Sequence[str],
+    *,
     host: str,
     port: int,
     precision: float | None,
     most_bytes: int,
     allowed_hosts: Sequence[str],
+    allowed_origins: Sequence[str],
 ) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
     logging.getLogger(__package__).setLevel(logging.INFO)
     token, folders = token_from_environment(), folders_by_id(models)
     with listen(host, port) as listener:  # first, since models may take long to load
         is_loopback = ip_address(listener.getsockname()[0]).is_loopback
-        own_site = OwnSite(allowed_hosts, host, is_loopback)
+        own_site = OwnSite(allowed_hosts, host, is_loopback, allowed_origins)
         projects = {name: Project(name, folder, precision) for name, folder in folders.items()}
         server = quiet_server(make_app(projects, most_bytes, token, own_site))
-        if not (token or is_loopback):
+        if not token and (not is_loopback or "*" in allowed_origins):
             _log.warning(
                 "Anyone who can reach this port can use the models. Set %s to need a token.",
                 TOKEN_VARIABLE,

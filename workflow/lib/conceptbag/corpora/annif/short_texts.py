@@ -39,9 +39,8 @@ def _is_full_header(line: str) -> bool:
 
 
 def _json_lines(lines: Iterator[str], reader_input: ReaderInput) -> Iterator[Document]:
-    for count, (number, record) in enumerate(
-        json_records(lines, reader_input), reader_input.first_number
-    ):
+    records = json_records(lines, reader_input)
+    for count, (number, record) in enumerate(records, reader_input.first_number):
         with naming_the_row("Line", number, reader_input.source):
             yield json_document(record, str(count), not reader_input.keep_all)
 
@@ -56,9 +55,8 @@ def _named_columns(lines: Iterator[str], reader_input: ReaderInput) -> Iterator[
             f"{reader_input.source} lacks the header of Annif's CSV, which has the columns text "
             f"and subject_uris. Add it, or set {reader_input.key('format')} to table."
         )
-    for count, (number, cells) in enumerate(
-        data_rows(table, reader_input), reader_input.first_number
-    ):
+    rows = data_rows(table, reader_input)
+    for count, (number, cells) in enumerate(rows, reader_input.first_number):
         row = dict(zip(keys, map(cell_text, cells), strict=False))
         with naming_the_row("Line", number, reader_input.source):
             labels = None if reader_input.keep_all else uris_in(row["subject uris"])

@@ -41,6 +41,11 @@ def language_setting(code: str | None) -> str:
     return _WITH_STEMMER.get(code or "", "none")
 
 
+def language_chances(text: str) -> dict[str, float]:
+    """The probability of every language that can be recognised, in the order of their codes."""
+    return dict(sorted(_identifier().rank(text)))
+
+
 def _guess(text: str) -> tuple[str, float]:
     code, chance = _identifier().classify(text)
     return language_code(_VARIETIES.get(code, code)), chance
