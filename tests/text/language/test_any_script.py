@@ -127,7 +127,7 @@ def test_the_views_of_english():
     }
     tokenizer = Tokenizer.for_language("english")
     spaces = fit_spaces(texts, text_parts(texts, ChunkReader(tokenizer.tokens)), tokenizer)
-    assert [[(view["part"], view["char_ngrams"]) for view in s.views] for s, _ in spaces] == [
+    assert [[(view.part, view.char_ngrams) for view in s.views] for s, _ in spaces] == [
         [("stems", None), ("title stems", None)],
         [("words", None), ("title words", "4-4"), ("title words", None)],
     ]
