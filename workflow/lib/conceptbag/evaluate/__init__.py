@@ -1,1 +1,1 @@
-"""Folds, and every number that is worked out from held-out predictions."""
+"""Every number that is worked out from held-out predictions. Start at evaluation.py."""

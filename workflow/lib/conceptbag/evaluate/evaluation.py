@@ -65,8 +65,14 @@ class Evaluation:
             if_joined=self.if_joined and self.if_joined.take(rows),
         )
 
+    @property
+    def size(self) -> int:
+        """How many documents were tested."""
+        return len(self.groups)
+
     @cached_property
     def counts(self) -> list[Confusion]:
+        """Each class's hits and errors."""
         return [Confusion.of(each.truth.labels, each.tuned_decisions) for each in self.results]
 
     @cached_property
@@ -88,6 +94,7 @@ class Evaluation:
 
     @cached_property
     def measures(self) -> list[dict[str, float]]:
+        """The figures of summary.csv, by their columns' names."""
         return list(map(self._measures, self.results, self.counts))
 
     def _measures(self, result: HeldOut, counts: Confusion) -> dict[str, float]:
@@ -137,7 +144,7 @@ class Evaluation:
 
     @property
     def _drawing(self) -> Drawing:
-        return Drawing(self.groups, np.zeros(len(self.groups), int), self.seed, 0.0)
+        return Drawing(self.groups, np.zeros(self.size, int), self.seed, 0.0)
 
     @cached_property
     def class_counts(self) -> pd.DataFrame:
@@ -160,7 +167,7 @@ class Evaluation:
 
     @cached_property
     def classes(self) -> pd.DataFrame:
-        """`class_counts` with the columns of `class_gains`."""
+        """`class_counts` with each F1's interval, and the `gain` over any rival."""
         table, columns = self.class_counts, self.class_counts.index.to_numpy()
         systems = [each.tuned_decisions[:, columns] for each in self.results]
         gains = class_gains(self.results[0].truth.labels[:, columns], systems, self._drawing)

@@ -12,7 +12,7 @@ from conceptbag.evaluate.stats.ranking_measures import TOP
 
 
 def pooled(folds: Iterable[HeldOut]) -> HeldOut:
-    """Fold after fold, with only the scores of each document's true, given and best classes.
+    """The folds' documents in fold order, with scores for their true, given and best classes.
 
     A class's `examples` are the fewest that it had in a fold that tests it.
     """

@@ -1,1 +1,1 @@
-"""One page to decide from, and its figures as files."""
+"""Words and pictures. build.py writes a study's page, and folder.py that of `evaluate`."""

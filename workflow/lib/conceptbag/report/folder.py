@@ -26,12 +26,13 @@ _FILES = (
     "conflicting_labels.csv",
     "coverage.csv",
     "accepted_classes.csv",
+    "limits.csv",
     PAGE,
 )
 
 
 def check_folder_is_free(folder: Path, inputs: Iterable[Path] = ()) -> None:
-    """A person may well have mended labels in the last run's suspect_labels.csv."""
+    """Refuse a folder in which work would be lost, such as labels mended in the last suspects."""
     place = folder.resolve()
     for above in (place, *place.parents):
         if above.exists() and not above.is_dir():

@@ -19,11 +19,11 @@ _EACH_END = 0.975  # of a 95% interval
 
 
 class Trial(NamedTuple):
-    """One model's answers."""
+    """A model's answers on the documents that choose its cuts, and on those that test them."""
 
     choosing: MarkedAnswers  # on its training documents, held out
     tested: MarkedAnswers
-    groups: Integers  # of the tested documents, shared by identical texts
+    copies: Integers  # of the tested documents, shared by identical texts
 
     @classmethod
     def of(
@@ -34,21 +34,21 @@ class Trial(NamedTuple):
         scores: Matrix,
         labels: Matrix,
         familiar: Booleans | None,
-        groups: Integers,
+        copies: Integers,
         units: Integers,
     ) -> Self:
         """`scores` has the model's classes, and `labels` those and then any that it lacks."""
-        rows = np.arange(len(groups))
+        rows = np.arange(len(copies))
         kept = HeldOutScores.of(rows, scores, labels[:, : scores.shape[1]]).scores
-        tested = HeldOutScores(rows, kept, labels, groups, units)
+        tested = HeldOutScores(rows, kept, labels, copies, units)
         marked = MarkedAnswers.of(tested, rule, calibrated, familiar, choosing.lifts)
-        return cls(choosing, marked, groups)
+        return cls(choosing, marked, copies)
 
     def sums(self, precision: float) -> Floats:
-        """The documents, those accepted, the distinct ones of those, right answers and all."""
+        """The counts of documents, accepted ones, distinct accepted ones, right labels and all."""
         accepted = self.tested.accepted(self.choosing.cuts(precision))
         answers = (count[accepted].sum() for count in self.tested.counts())
-        distinct = len(np.unique(self.groups[accepted])) * self.tested.worth
+        distinct = len(np.unique(self.copies[accepted])) * self.tested.worth
         return np.array([len(accepted), accepted.sum(), distinct, *answers], float)
 
     def by_class(self, precision: float) -> pd.DataFrame:
@@ -56,7 +56,7 @@ class Trial(NamedTuple):
         tested, accepted = self.tested, self.tested.accepted(self.choosing.cuts(precision))
         labels, right = tested.answers.labels, tested.counts()[0]
         classes, rows = labels.shape[1], row_numbers(labels)
-        copies = np.bincount(self.groups)[self.groups]
+        repeats = np.bincount(self.copies)[self.copies]
 
         def given(of_texts: Floats, of_labels: Booleans | bool = True) -> Floats:
             own = np.bincount(labels.indices, (accepted * of_texts)[rows] * of_labels, classes)
@@ -74,11 +74,12 @@ class Trial(NamedTuple):
             "accepted": given(np.ones(len(accepted))).astype(int),
             "right": given(right.clip(max=1), tested.is_right).astype(int),
         }
-        distinct = given(1 / copies) * tested.worth
+        distinct = given(1 / repeats) * tested.worth
         return pd.DataFrame(counts | _realised(counts["right"], counts["accepted"], distinct))
 
 
 def coverage_table(trials: Iterable[Trial], targets: Sequence[float] = TARGETS) -> pd.DataFrame:
+    """coverage.csv: what is accepted at each target precision, summed over the trials."""
     sums = np.sum([list(map(trial.sums, targets)) for trial in trials], axis=0)
     documents, accepted, distinct, right, given = sums.T
     shares = {"precision": targets, "accepted": accepted / documents}

@@ -66,7 +66,7 @@ class NextSteps:
             candidate=(result.representation, result.learner, "tuned"),
             is_saved=True,
             calibrated=evaluation.calibrated,
-            documents=len(evaluation.groups),
+            documents=evaluation.size,
             labels=int(result.truth.labels.sum()),
             given=int(result.tuned_decisions.sum()),
             suspects=len(suspects),

@@ -15,7 +15,7 @@ NO_PATH = 127  # and with one step more, it still fits a byte
 
 @dataclass(frozen=True)
 class TreeDistances:
-    """As `tree_distance`, by one sweep down the part of the tree that is above the classes."""
+    """Finds `tree_distance` to all classes at once, by one sweep down the tree above them."""
 
     tree: MeshTree
     node_of: dict[str, int]  # by tree number; the last node is in no category

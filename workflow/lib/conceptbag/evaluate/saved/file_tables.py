@@ -30,13 +30,14 @@ def file_tables(file: ScoredFile) -> dict[str, pd.DataFrame | None]:
         "conflicting_labels.csv": steps.conflicts if len(steps.conflicts) else None,
         "coverage.csv": steps.coverage,
         "accepted_classes.csv": None if accepted is None else with_names(accepted, file.names),
+        "limits.csv": file.limits,
         "trained_on.csv": None if file.is_new.all() else _trained_on(file),
     }
 
 
 def _summary_rows(evaluation: Evaluation, texts: str) -> Iterator[dict[str, Any]]:
     names = [result.representation for result in evaluation.results]
-    scope, roles = {"texts": texts, "documents": len(evaluation.groups)}, ("model", "against")
+    scope, roles = {"texts": texts, "documents": evaluation.size}, ("model", "against")
     for at, (name, role) in enumerate(zip(names, roles, strict=False)):
         figures = _with_bounds(evaluation.measures[at], evaluation.intervals[at])
         yield {"model": name, "role": role} | scope | figures

@@ -18,6 +18,7 @@ from conceptbag.corpora.ties import Ties
 from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
 from conceptbag.errors import InputError
 from conceptbag.evaluate.advice.coverage import TARGETS, Trial, coverage_table, own_classes_first
+from conceptbag.evaluate.advice.limits import limit_table
 from conceptbag.evaluate.advice.next_steps import NextSteps
 from conceptbag.evaluate.classes.common import Change, CommonClasses, link_classes
 from conceptbag.evaluate.classes.links import Side
@@ -48,6 +49,12 @@ class ScoredModel(NamedTuple):
     def on(self, common: CommonClasses) -> "ScoredModel":
         result, columns = common.result(self.result), common.columns[self.columns]
         return self._replace(result=result, columns=columns)
+
+    @property
+    def new_rows(self) -> Integers:
+        """The documents that it is not known to have been trained on."""
+        rows = np.arange(len(self.familiar))
+        return rows if self.trained_on is None else rows[~self.trained_on]
 
     @property
     def statuses(self) -> NDArray[np.str_]:
@@ -106,13 +113,21 @@ class ScoredFile:
         return table.sort_values(["realised_high", "realised_precision"], kind="stable")
 
     @cached_property
+    def limits(self) -> pd.DataFrame:
+        """On the texts that are new to the model, or on all if no new one has a label."""
+        first, texts = self.models[0], self.evaluation.documents.texts
+        truth = first.result.truth.labels
+        rows = first.new_rows if truth[first.new_rows].nnz else np.arange(len(texts))
+        has_text = np.array([bool(texts[row].strip()) for row in rows])
+        return limit_table(first.own_scores[rows], first.columns, truth[rows], has_text)
+
+    @cached_property
     def _trial(self) -> Trial | None:
         """On the texts that the model was not trained on, since its cuts come from the others."""
-        first, model = self.models[0], self.models[0].model
-        is_new = np.ones(len(self.copies), bool) if first.trained_on is None else ~first.trained_on
-        if model.held_out is None or not is_new.any():
+        first = self.models[0]
+        model, rows = first.model, first.new_rows
+        if model.held_out is None or not len(rows):
             return None
-        rows = np.flatnonzero(is_new)
         return Trial.of(
             marked_answers(model),
             model.rule,
@@ -120,7 +135,7 @@ class ScoredFile:
             scores=first.own_scores[rows],
             labels=own_classes_first(first.result.truth.labels[rows], first.columns),
             familiar=first.familiar[rows],
-            groups=self.copies[rows],
+            copies=self.copies[rows],
             units=self.evaluation.groups[rows],
         )
 

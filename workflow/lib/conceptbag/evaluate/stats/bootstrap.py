@@ -17,9 +17,9 @@ RESAMPLES = 1000
 
 
 class Drawing(NamedTuple):
-    """How tested documents are resampled. They come fold after fold."""
+    """How the tested documents are resampled. The arrays list them in fold order."""
 
-    groups: Integers
+    groups: Integers  # documents with one number are drawn together
     fold_of: Integers
     seed: int
     test_to_training: float  # a mean fold's test documents for each of its training documents
@@ -41,7 +41,7 @@ def resample_f1(
     seed: int,
     by_class: bool = True,
 ) -> list[Resampled]:
-    """Every system's decisions meet the same resamples."""
+    """F1 in each resample, for each of `systems`: decisions that are shaped as `truth`."""
     truth, width = csr_array(truth), truth.shape[1]
     events = [e for s in map(csr_array, systems) for e in (truth * s, s > truth, truth > s)]
     micro, macro, classes = [], [], []
@@ -76,7 +76,7 @@ def resample_ratios(
 
 
 def f1_by_fold(truth: Matrix, decisions: Matrix, fold_of: Integers) -> Resampled:
-    """The observed figures, with a fold in the place of each resample."""
+    """The observed F1 of each fold, in the form that `resample_f1` gives for each resample."""
     events = (truth * decisions, decisions > truth, truth > decisions)
     tp, fp, fn = ((_members(fold_of) @ own).toarray().astype(float) for own in events)
     classes = _f1(tp, fp, fn)
@@ -85,18 +85,18 @@ def f1_by_fold(truth: Matrix, decisions: Matrix, fold_of: Integers) -> Resampled
 
 
 def ratios_by_fold(parts: Floats, wholes: Floats, fold_of: Integers) -> Floats:
-    """As `resample_ratios`: measures by folds."""
+    """The observed values of the measures of `resample_ratios`: measures by folds."""
     return _ratio(_members(fold_of) @ parts, _members(fold_of) @ wholes).T
 
 
 def _members(numbers: Integers, count: int | None = None) -> Matrix:
-    """Sums the rows that have each number."""
+    """A 0/1 matrix, numbers by rows. Multiplying by it sums the rows that share a number."""
     shape = (count or numbers.max() + 1, len(numbers))
     return csr_array((np.ones(len(numbers), np.float32), (numbers, np.arange(len(numbers)))), shape)
 
 
 def centred(macro: Floats, observed: float) -> Floats:
-    """Resampling biases a small class's F1, and a mean over classes keeps that bias whole."""
+    """Resamples of macro-F1, moved to the observed mean, as resampling biases small classes."""
     return np.clip(macro - (np.nanmean(macro) - observed), 0, 1)
 
 
@@ -152,7 +152,7 @@ def _ratio(part: Matrix, whole: Matrix) -> Floats:
 
 
 class _Mean:
-    """Of arrays that come one at a time, leaving out NaN."""
+    """The mean of arrays that come one at a time, leaving out NaN."""
 
     def __init__(self) -> None:
         self._total: Matrix = 0

@@ -32,7 +32,7 @@ class Gain:
 
     @property
     def finding(self) -> tuple[Verdict, bool]:
-        """The verdict, and whether it is one of a lead."""
+        """The verdict, and whether the whole interval is above zero."""
         return self.verdict, self.low > 0
 
     @classmethod
@@ -41,9 +41,9 @@ class Gain:
 
     @classmethod
     def judged(cls, value: float, variance: float, freedom: float, tries: int = 1) -> "Gain":
-        """By Student's t. `tries` is how many candidates the winner was picked from.
+        """A difference tested by Student's t. `tries` is how many candidates the winner was among.
 
-        The interval knows nothing of that pick, so the p-value has Bonferroni's correction.
+        The interval does not allow for that pick, so the p-value has Bonferroni's correction.
         """
         error = max(variance**0.5, 1e-12)
         reach = float(stdtrit(freedom, 1 - LEVEL / 2)) * variance**0.5

@@ -30,7 +30,7 @@ _NEGLIGIBLE = 1e-18  # a variance that is mere rounding
 
 
 class Sampled(NamedTuple):
-    """One figure. Any two of one `Drawing` met the same folds and resamples."""
+    """One figure in each fold and resample. Figures from the same `Drawing` are paired."""
 
     by_fold: Floats  # NaN where a fold has nothing to measure it by
     resampled: Floats  # of the mean over folds; may be empty if there are too few examples
@@ -51,7 +51,7 @@ class Sampled(NamedTuple):
         return self.by_fold[~np.isnan(self.by_fold)]
 
     def variance(self) -> tuple[float, float]:
-        """That of the mean over folds, and its degrees of freedom (Satterthwaite's).
+        """The variance of the mean over folds, and its degrees of freedom (Satterthwaite's).
 
         Nadeau and Bengio (2003) give (1/J + n2/n1) S² for J folds with the variance S², of n2 test
         and n1 training documents. The resamples stand in for S²/J, which few folds show poorly.
@@ -64,7 +64,7 @@ class Sampled(NamedTuple):
         return total, total**2 / (drawn**2 / freedom + between**2 / (len(folds) - 1))
 
     def interval(self) -> Interval:
-        """NaN if there are too few examples."""
+        """The 95% interval, or NaN if there are too few examples."""
         if not self.is_testable:
             return np.nan, np.nan
         value = self.value
@@ -81,7 +81,7 @@ class Sampled(NamedTuple):
         return (middle - reach) / (1 + pull), (middle + reach) / (1 + pull)
 
     def over(self, other: "Sampled", tries: int = 1) -> Gain:
-        """`tries` is how many candidates the one that leads was picked from."""
+        """This figure less the other. `tries` is how many candidates the leader was picked from."""
         value = round(self.value - other.value, 9)  # equal means can differ in the last bit
         if not (self.is_testable and other.is_testable):
             return Gain.untested(value)
@@ -91,7 +91,7 @@ class Sampled(NamedTuple):
 
 
 def intervals(figures: dict[str, Sampled]) -> dict[str, Interval]:
-    """Of those that have enough examples."""
+    """The interval of each figure that has enough examples."""
     return {name: figure.interval() for name, figure in figures.items() if figure.is_testable}
 
 
@@ -162,7 +162,7 @@ def gain_columns(gains: Iterable[Gain], name: str) -> pd.DataFrame:
 def document_ratios(
     folds: Iterable[HeldOut], threshold: str, drawing: Drawing
 ) -> dict[str, Sampled]:
-    """OVER_ALL_CLASSES, and precision and recall over all classes."""
+    """The measures that divide one sum over documents by another, over all classes."""
     parts, wholes = np.concatenate([_terms(fold, threshold) for fold in folds], axis=1)
     examples = len(np.unique(drawing.groups[wholes[:, -1] > 0]))
     by_fold = ratios_by_fold(parts, wholes, drawing.fold_of)
@@ -174,7 +174,7 @@ def document_ratios(
 
 
 def _terms(fold: HeldOut, threshold: str) -> Floats:
-    """What each tested document adds above and below the line, in each of _RATIOS."""
+    """What each tested document adds to the numerator and the denominator of each ratio."""
     truth, decisions = fold.truth.labels, fold.decisions(threshold)
     labels, given, hits = (marks.sum(axis=1) for marks in (truth, decisions, truth * decisions))
     ranked = document_measures(truth, fold.best).values()

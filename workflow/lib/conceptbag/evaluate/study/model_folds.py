@@ -148,7 +148,7 @@ def _trials(results: Results) -> Iterator[Trial]:
             scores=result.scores[:, columns],
             labels=own_classes_first(result.truth.labels, columns),
             familiar=test_familiar,
-            groups=folds.groups[tested],
+            copies=folds.groups[tested],
             units=folds.units[tested],
         )
 

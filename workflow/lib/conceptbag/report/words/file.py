@@ -27,10 +27,16 @@ def file_lines(file: ScoredFile) -> Iterator[str]:
     yield from (f"  {line}" for line in result_lines(file.evaluation))
     yield from file_warnings(file)
     if file.on_new:
-        yield f"On the {counted(len(file.on_new.groups), 'new text')} alone:"
+        yield f"On the {counted(file.on_new.size, 'new text')} alone:"
         yield from (f"  {line}" for line in result_lines(file.on_new))
     yield from weakest_lines(file.evaluation)
     yield from _accepted_lines(file)
+    if file.evaluation.has_several_labels:
+        (pair,) = file.limits.query("best").itertuples()
+        yield (
+            f"As suggestions, --limit {pair.limit} --threshold {pair.threshold:g} does best: the "
+            f"average text's F1 is {pair.f1:.3f}. limits.csv has the other pairs."
+        )
 
 
 def _accepted_lines(file: ScoredFile) -> Iterator[str]:

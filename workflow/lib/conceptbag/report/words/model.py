@@ -40,7 +40,7 @@ def estimate_lines(model: Model) -> Iterator[str]:
             "random, in the corpus's own file."
         )
         return
-    yield f"Estimate for new texts, from {len(estimate.groups):,} held out in training:"
+    yield f"Estimate for new texts, from {estimate.size:,} held out in training:"
     yield from (f"  {line}" for line in result_lines(estimate))
     sizes = estimate.class_counts["documents"]
     if small := int(sizes.between(1, LEAST_TO_BE_WEAK - 1).sum()):

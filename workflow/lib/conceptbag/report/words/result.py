@@ -26,7 +26,7 @@ def plain_result(evaluation: Evaluation, subject: str = "it") -> str:
     right, found = (of_100(measures[name]) for name in ("micro_precision", "micro_recall"))
     if not result.tuned_decisions.nnz:
         return f"{subject.capitalize()} gives no label to any of them."
-    if evaluation.examples < LEAST_EXAMPLES and len(evaluation.groups) < LEAST_HELD_OUT:
+    if evaluation.examples < LEAST_EXAMPLES and evaluation.size < LEAST_HELD_OUT:
         tp, fp, fn, _ = evaluation.counts[0].pooled()
         true = counted(tp + fn, "true label")
         return f"{subject.capitalize()} finds {tp:,} of {true}, and gives {fp:,} wrongly."

@@ -34,7 +34,7 @@ def p_value(p: float) -> str:
 
 
 def of_100(share: float) -> str:
-    """Rounding must not make it all, or none."""
+    """A share as a count out of 100. Rounding never makes it 100, or 0."""
     if 0 < share <= 0.005:
         return "fewer than 1"
     return "more than 99" if 0.995 <= share < 1 else figure(100 * share, ".0f")
@@ -56,6 +56,7 @@ def printable(text: str) -> str:
 
 
 def some(names: Iterable[str], most: int = 5, separator: str = "; ") -> str:
+    """The first of some users' words, each cut short, and how many more there are."""
     return listing(map(printable, names), separator, most)
 
 
@@ -65,6 +66,6 @@ def class_name(label: str, names: Mapping[str, str]) -> str:
 
 
 def first_few(items: Sequence[str], most: int = 5) -> str:
-    """Unlike `some`, it cuts no item short."""
+    """The first items, and how many more there are. Unlike `some`, it cuts no item short."""
     rest = f" and {len(items) - most:,} more" if len(items) > most else ""
     return "; ".join(items[:most]) + rest
