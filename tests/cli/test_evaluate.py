@@ -1,4 +1,6 @@
+import re
 import shutil
+from io import StringIO
 from pathlib import Path
 
 import numpy as np
@@ -192,6 +194,26 @@ def test_earlier_models_of_every_kind_with_labels_as_ids_or_names(name, tmp_path
         pytest.approx(expected)
     )
     assert f"format version {name[0]}" in call("inspect", path)
+
+
+def test_the_best_limit_and_threshold_score_as_predict_gives_them(tmp_path):
+    model = TESTS / "auto/version-3/auto"
+    texts, labels = make_indexed(dict(list(make_vocabulary(12).items())[:10]), 40, seed=5)
+    write_table(tmp_path / "a.csv", ["", *texts[1:]], labels)
+    said = call("evaluate", model, tmp_path / "a.csv", *FLAGS, "-o", tmp_path / "out")
+    flags = re.search(r"--limit \d+ --threshold [\d.]+", said)[0]
+    rows = call("predict", model, tmp_path / "a.csv", "--text", "body", *flags.split())
+    cells = pd.read_csv(StringIO(rows), keep_default_na=False)["labels"]
+    given = [set(cell.split(";")) - {"", "[]"} for cell in cells]
+    both = MultiLabelBinarizer().fit_transform([*labels, *given])
+    expected = metrics.precision_recall_fscore_support(
+        both[:40], both[40:], average="samples", zero_division=0
+    )
+    (best,) = read(tmp_path / "out/limits.csv").query("best")[["precision", "recall", "f1"]].values
+    assert best == pytest.approx(expected[:3])
+    page = html.parse(tmp_path / "out/report.html").getroot()
+    assert flags in page.get_element_by_id("limits").text_content()
+    assert page.find_class("chosen")[0].text == f"{expected[2]:.3f}"
 
 
 def test_a_rival_that_knows_the_classes_by_their_names_is_matched_by_them(tmp_path):

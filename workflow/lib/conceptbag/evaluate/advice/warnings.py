@@ -53,7 +53,8 @@ def _unscored_classes(folds: Folds, summary: pd.DataFrame) -> Iterator[str]:
 
 def _withheld(results: Results, representation: str, learner: str) -> set[str]:
     """The classes that tuned thresholds give to no text, in one fold or more."""
-    records, found = results.fitted(representation, learner, ["classes", "thresholds"]), set()
+    records = results.fitted(representation, learner, ["classes", "thresholds"])
+    found: set[str] = set()
     for stored, trained in zip(records, results.reader.trained_classes, strict=True):
         found.update(compress(stored["classes"] or trained, np.isinf(stored["thresholds"])))
     return found

@@ -118,7 +118,7 @@ class ScoredFile:
         first, texts = self.models[0], self.evaluation.documents.texts
         truth = first.result.truth.labels
         rows = first.new_rows if truth[first.new_rows].nnz else np.arange(len(texts))
-        has_text = np.array([bool(texts[row].strip()) for row in rows])
+        has_text = np.array([bool(text.strip()) for text in texts])[rows]
         return limit_table(first.own_scores[rows], first.columns, truth[rows], has_text)
 
     @cached_property
