@@ -88,6 +88,7 @@ def test_encoders_whose_names_end_alike_get_embeddings_of_their_own(folder):
     assert (model.predict(project.texts) == truth).mean() > 0.9
 
 
+@pytest.mark.usefixtures("brief_networks")
 def test_an_encoder_is_a_member_of_the_ranking_model_too(folder, tmp_path):
     names = make_vocabulary(60)
     (tmp_path / "names.tsv").write_text("".join(f"{key}\t{name}\n" for key, name in names.items()))

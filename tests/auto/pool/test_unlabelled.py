@@ -18,6 +18,7 @@ from conceptbag.models.saving.saved_form import load_model, save_model
 from conceptbag.plan.plan import Plan
 from conceptbag.settings.config import read_config_file
 from invented import WORDS, write_table
+from shortcuts import briefly_trained_networks
 
 TOPICS = [WORDS[100 + 150 * topic : 250 + 150 * topic] for topic in range(5)]
 
@@ -122,7 +123,8 @@ def test_the_ranking_model_learns_from_a_pool_too(alone, tmp_path, monkeypatch):
     model = load_model(tmp_path / "m")[0]
     assert np.mean(model.score_all(NEW).argmax(axis=1) == NEW_Y) > 0.9
     monkeypatch.setattr(ranking, "MOST_CLASSES", 3)
-    (note,) = fit_auto(TEXTS[:4], labels[:4], list("abcd"), **options).notes
+    with briefly_trained_networks():
+        (note,) = fit_auto(TEXTS[:4], labels[:4], list("abcd"), **options).notes
     assert "used none of 800, since over 3 classes" in note
 
 

@@ -139,6 +139,7 @@ def test_the_share_of_a_name_is_that_of_its_best_synonym():
 
 
 @pytest.mark.parametrize("ranks", [False, True])
+@pytest.mark.usefixtures("brief_networks")
 def test_a_short_text_of_strange_words_has_no_known_term(ranks):
     texts, labels = make_corpus({"a": 15, "b": 15})
     classes = classes_of(labels)
@@ -174,6 +175,7 @@ def test_the_least_data_still_gives_a_model(texts, labels, tmp_path):
     assert ((probabilities >= 0) & (probabilities <= 1)).all() and probabilities.any(axis=1).all()
 
 
+@pytest.mark.usefixtures("brief_networks")
 def test_labels_in_python_become_ids_as_a_files_do(tmp_path):
     texts, labels = make_corpus({"<x:1>": 6, "Dogs": 6, "x:2": 6, "elf": 6})
     vocabulary = write_names(tmp_path / "names.tsv", {"x:1": "cats", "x:2": "dogs"})
@@ -185,6 +187,7 @@ def test_labels_in_python_become_ids_as_a_files_do(tmp_path):
         model.fit(texts[:2], ["a", "b"])
 
 
+@pytest.mark.usefixtures("brief_networks")
 def test_a_matrix_keeps_its_columns_whatever_the_vocabulary_has(tmp_path):
     texts, labels = make_corpus({"a": 10, "b": 10})
     vocabulary = write_names(tmp_path / "names.tsv", {"0": "one", "1": "two", "2": "three"})

@@ -28,6 +28,7 @@ from conceptbag.settings.study import Preprocessing
 from conceptbag.text.terms import Sequences
 from conceptbag.text.tokenize_corpus import tokenize_corpus
 from invented import make_corpus
+from shortcuts import briefly_trained_networks
 
 SECRETS = [
     "4111 1111 1111 1111 zorvik@example.org https://example.org/u/77 192.0.2.1",
@@ -52,7 +53,8 @@ def fit(secret, ranks):
 
 @pytest.fixture(scope="module", params=[False, True], ids=["stacked", "ranking"])
 def models(request):
-    return [fit(secret, request.param) for secret in SECRETS]
+    with briefly_trained_networks():
+        return [fit(secret, request.param) for secret in SECRETS]
 
 
 def contents(record):

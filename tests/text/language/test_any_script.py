@@ -74,6 +74,7 @@ def test_test_documents_have_no_say(run, tmp_path):
     assert written_study(tmp_path).preprocessing.language == "russian"
 
 
+@pytest.mark.usefixtures("brief_networks")
 def test_train_names_the_classes_in_the_language_that_it_recognised(run, tmp_path):
     (tmp_path / "names.csv").write_text(
         "uri,label_en,label_ru\nfood,food,еда\nsport,sport,спорт\n", encoding="utf-8"
@@ -94,6 +95,7 @@ def test_a_trained_model_finds_and_shows_a_word_in_a_new_sentence(run, tmp_path,
     assert shown in word or shown.startswith(word)
 
 
+@pytest.mark.usefixtures("brief_networks")
 def test_the_ranking_form_finds_it_too_once_it_is_saved(tmp_path):
     (texts, labels), (new, truth) = sentences("korean", SEEN), sentences("korean", NEW)
     matrix = label_matrix([[label] for label in labels], CLASSES)
