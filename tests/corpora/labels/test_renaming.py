@@ -21,6 +21,7 @@ def test_two_names_to_one_merges_them_and_excluded_labels_go(tickets):
 
 def test_each_label_is_renamed_once_and_before_the_selection(tickets):
     assert tickets(rename={"lost": "misc", "misc": "lost"}).labels[:3:2] == [["misc"], ["lost"]]
+    assert "remain: misc." in tickets(rename={"lost": "misc", "misc": "fee"}).notes[1]
     assert tickets(rename={"lost": "stolen"}, single_label=True).texts == list("vwxz")
     for name in ("lost", "gone"):
         assert tickets(rename={"lost": "gone"}, exclude=name).labels[:2] == [None, ["stolen"]]

@@ -28,6 +28,7 @@ from conceptbag.settings.corpus import CorpusSettings
 
 _BATCH_CHARACTERS = 16_000_000
 _BATCH_DOCUMENTS = 50_000
+_as_json = json.JSONEncoder(check_circular=False).encode
 
 
 def build_corpus(name: str | None, settings: CorpusSettings, source: Source, target: Path) -> None:
@@ -99,7 +100,7 @@ def _documents(reader_input: ReaderInput, digest: "hashlib._Hash") -> Iterator[D
     # A field that is not in use stays out of the hash.
     hashed = slice(SCHEMA.names.index("reviewed" if settings.group or settings.date else "group"))
     for document in corpus_documents(reader_input):
-        digest.update(json.dumps(document if document.reviewed else document[hashed]).encode())
+        digest.update(_as_json(document if document.reviewed else document[hashed]).encode())
         yield document
 
 

@@ -69,7 +69,9 @@ def read_documents(reader_input: ReaderInput) -> Iterator[Document]:
         raise InputError(f"{reader_input.path} does not exist.")
     # Imported by name, so that a table's job does not load the XML parser.
     for document in import_module(f"conceptbag.corpora.readers.{module}").read(reader_input):
-        document_id, title, text, *rest = document
+        title, text = document.title, document.text
         if len(title) + len(text) > MAX_DOCUMENT_CHARACTERS:
-            raise too_long(f"Document {shortened(document_id)} of {reader_input.source}")
-        yield Document(document_id, title and one_line(title), text.strip(), *rest)
+            raise too_long(f"Document {shortened(document.id)} of {reader_input.source}")
+        if title or text != text.strip():  # Most rows of a table need no copy.
+            document = Document(document.id, one_line(title), text.strip(), *document[3:])
+        yield document

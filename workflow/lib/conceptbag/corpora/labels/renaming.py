@@ -60,6 +60,14 @@ class Renaming:
                 document = document._replace(labels=labels or None)
             yield document
         self._check_names(own)
+        rename = self._settings.rename
+        if twice := [
+            old for old, new in rename.items() if old != new and self._key(old) in self._new_keys
+        ]:
+            own.remarks.append(
+                f"Each label is renamed once, so these classes remain: {listing(twice, '; ')}. To "
+                f"merge three, give two of them the same new name in {own.key('rename')}."
+            )
 
     def _new_name(self, label: str) -> str:
         self._seen.add(label)

@@ -143,6 +143,8 @@ class LabelColumn:
         value = cell_value(cell, self._brackets_are_lists)
         if self._marks_a_row and value and isinstance(value, list):
             reading = self._marked(value)
+        elif isinstance(value, list) and (known := self._as_known(value)):
+            reading = known
         else:
             own, before = self._annotations, self._annotations.left_out
             names, plain = self._names(value, self._separator), self._plain_names

@@ -73,7 +73,8 @@ class Layout:
             own.may_have_guesses = True
 
     def answer(self, cells: Sequence[Any], count: int) -> Answer:
-        return Answer(self.document(cells, count), self.verdicts and self.verdicts.verdict(cells))
+        verdict = self.verdicts.verdict(cells) if self.verdicts else None
+        return Answer(self.document(cells, count), verdict)
 
     def document(self, cells: Sequence[Any], count: int) -> Document:
         if self._kept:
@@ -158,6 +159,8 @@ class Layout:
 
 
 def _text_in(cell: Any) -> str:
+    if isinstance(cell, str):
+        return cell.strip()
     if isinstance(cell, dict):
         raise CellError(
             f"an object in place of its text, with the fields {listing(cell, most=5)}. In JSON, "
