@@ -3,7 +3,7 @@
 No thesis with subjects is at hand, so each is built from training-side records that the model has
 not seen: a record's title and abstract, and then the abstracts of 60 others. Those are its nearest
 by tf-idf cosine (related), or drawn at random (unrelated), or half of each. No label has a say.
-The front matter is model-written. The constants of models/excerpts.py were chosen on the first 100
+The front matter is model-written. The constants of models/excerpts.py were chosen on the first 300
 records of the pool, and the last ones are judged here.
 """
 

@@ -30,9 +30,10 @@ _PASSAGE = re.compile(
             | .{0,2000} )""",
     re.DOTALL | re.VERBOSE,
 )
-_TITLE = re.compile(r"\s*+(.{1,300}\n)")
-_EVEN_ODDS = 0.04  # of having substance, at this product of familiarity and relative sureness
-_TELLING_CHARACTERS = 600  # a passage this long has a chance of 1 - 1/e to tell the subject
+_TITLE = re.compile(r"\s*+.{1,300}\n")
+_STEEPNESS = 4
+_EVEN_ODDS = 0.03  # of having substance, at this product of familiarity and relative sureness
+_TELLING_CHARACTERS = 450  # a passage this long has a chance of 1 - 1/e to tell the subject
 
 
 def longest_read_whole(origin: Origin | None) -> float:
@@ -50,18 +51,19 @@ def longest_read_whole(origin: Origin | None) -> float:
 
 def excerpt(text: str, judge: Judge) -> str:
     """The first passage with substance, under the text's title unless that makes it less sure."""
-    if not (passages := _passages(text)):
-        return ""
+    # A title would lend substance to the front matter below it.
+    title = found[0] if (found := _TITLE.match(text)) else ""
+    if not (passages := _passages(text[len(title) :])):
+        return title.lstrip()
     familiarity, sureness = judge(passages)
-    odds = (familiarity * sureness / np.median(sureness) / _EVEN_ODDS) ** 2
+    odds = (familiarity * sureness / np.median(sureness) / _EVEN_ODDS) ** _STEEPNESS
     lengths = np.array(list(map(len, passages)))
     tells = odds / (1 + odds) * -np.expm1(-lengths / _TELLING_CHARACTERS)
     # The chance of each passage to be the first that tells the subject.
     best = int(np.argmax(tells * np.cumprod([1, *(1 - tells[:-1])])))
-    if best and (title := _TITLE.match(text)):
-        titled = title[1] + passages[best]
-        return titled if judge([titled])[1][0] >= sureness[best] else passages[best]
-    return passages[best]
+    titled = title.lstrip() + passages[best]
+    is_surer = best == 0 or not title or judge([titled])[1][0] >= sureness[best]
+    return titled if is_surer else passages[best]
 
 
 def _passages(text: str) -> list[str]:
