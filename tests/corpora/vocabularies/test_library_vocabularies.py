@@ -87,6 +87,8 @@ def test_json_ld_opens_no_other_context(write, context):
             "ger",
         ),
         ("uri,notation,namahus\nx:a,1,biillat\nx:b,,fatnasat\n", ["biillat", "fatnasat"], ""),
+        ("List\t2026\t\n<x:a>\tcars\t1\n<x:b>\tboats\n", ["cars", "boats"], ""),
+        ("<x:a>\tcars\t1\n<x:b>\tboats\nTotal\n", ["cars", "boats"], ""),
         ("<x:a>\tcars\t1\n<x:b>\tboats\n<x:c>\t\t2\n", ["cars", "boats"], ""),
     ],
 )
@@ -94,6 +96,7 @@ def test_a_tables_notation_is_no_name(write, content, names, language):
     vocabulary = read_vocabulary(write("a.txt", content), "german")
     assert (vocabulary.names, vocabulary.language) == (names, language)
     assert vocabulary.notations == [["1"], []]
+    assert {each["id"] for each in vocabulary.deprecated} <= {"x:c"}
 
 
 def test_a_label_comes_to_the_classes_in_use(load, write):

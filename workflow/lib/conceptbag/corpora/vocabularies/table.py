@@ -52,10 +52,12 @@ def read(path: Path) -> list[Entry]:
             names.setdefault(class_id, []).extend(own)
         if notation := _cell(cells, columns.notation):
             notations.setdefault(class_id, []).append(notation)
-    # Annif marks a deprecated class by leaving its name out.
+    # Annif marks a deprecated class by leaving its name out. Among URIs, a lone word is a note.
+    has_uris = all(_URI.fullmatch(class_id) for class_id, own in names.items() if own)
     return [
         Entry(class_id, own, notations=notations.get(class_id, ()), is_deprecated=not own)
         for class_id, own in names.items()
+        if not has_uris or _URI.fullmatch(class_id)
     ]
 
 
@@ -98,7 +100,7 @@ def _layout(head: list[Sequence[str]]) -> tuple[int, _Columns]:
         if any(is_uri[:5]) and all(is_uri[is_uri.index(True) :]):
             start = first + is_uri.index(True)
             header = list(map(column_key, head[start - 1])) if start else []
-            notation_at = _first_of(_NOTATION_COLUMNS, header) if header[2:] else 2
+            notation_at = _first_of(_NOTATION_COLUMNS, header) if any(header[2:]) else 2
             return start, _Columns(
                 id_at, {2 if notation_at == name_at else name_at: ""}, notation_at
             )
