@@ -119,7 +119,8 @@ class ScoredFile:
         truth = first.result.truth.labels
         rows = first.new_rows if truth[first.new_rows].nnz else np.arange(len(texts))
         has_text = np.array([bool(text.strip()) for text in texts])[rows]
-        return limit_table(first.own_scores[rows], first.columns, truth[rows], has_text)
+        scores = first.model.between_0_and_1(first.own_scores[rows])  # as `predict` cuts them
+        return limit_table(scores, first.columns, truth[rows], has_text)
 
     @cached_property
     def _trial(self) -> Trial | None:
