@@ -17,6 +17,8 @@ from conceptbag import AutoClassifier
 from conceptbag.corpora.document import Document
 from conceptbag.models.saving.saved_form import load_model
 from conceptbag.predict.labelling import Labeller
+from conceptbag.serve.projects import Project
+from conceptbag.serve.schemas import Options
 from conceptbag.serve.suggester import Suggester
 from invented import class_words, make_corpus
 from serve.served import KEPT_MODELS, MOST_BYTES, app_of, problem_of, running, save_changed
@@ -115,6 +117,10 @@ def test_results_have_notations_and_names_in_the_language_asked_for(tmp_path):
     (tmp_path / "v.csv").write_text(rows)
     estimator = AutoClassifier("english", members=["bayes"], vocabulary=tmp_path / "v.csv")
     estimator.fit(*make_corpus({"a": 5, "b": 5})).save(tmp_path / "m")
+    in_sami = Project("m", tmp_path / "m", language="sme")
+    (answer,) = in_sami.suggester.suggest([Document("", "", TEXTS[0])], Options())
+    assert answer["results"][0]["label"] == "biillat"
+    assert in_sami.description()["vocab_language"] == "sme"
     with running(app_of({"m": tmp_path / "m"})) as url:
         project = AnnifClient(f"{url}v1/").get_project("m")
         assert (project["vocab"]["languages"], project["vocab_language"]) == (["en", "sme"], "en")

@@ -67,6 +67,7 @@ def test_an_empty_token_does_not_open_the_server(stacked, monkeypatch):
     [
         (["absent"], "absent is not a saved model"),
         ([KEPT_MODELS / "version-1/auto", "--precision=0.9"], "version-1/auto cannot be served"),
+        ([KEPT_MODELS / "version-1/auto", "--language=fi"], 'in "en" only, and not in "fi"'),
         (["absent", "--precision=95"], "between 0 and 1"),
         (["absent", "--host="], "--host is empty"),
         (["absent", "--allow-host=https://a.example/"], "with no scheme, path or wildcard"),

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from conceptbag.cli.predict import NamesLanguage
 from conceptbag.errors import ConfigError
 
 _EXTRA_MODULES = ("fastapi", "fastapi_offline", "uvicorn")
@@ -39,6 +40,7 @@ def serve(
         float | None,
         typer.Option(help="Also say of each text: accept, at this precision, or review."),
     ] = None,
+    language: NamesLanguage = None,
     max_megabytes: Annotated[int, typer.Option(min=1, help="The largest body of a request.")] = 10,
 ) -> None:
     """Serve models through Annif's REST API, with a page to try them on.
@@ -58,6 +60,7 @@ def serve(
         host=host,
         port=port,
         precision=precision,
+        language=language,
         most_bytes=max_megabytes * 10**6,
         allowed_hosts=allow_host or [],
         allowed_origins=allow_origin or [],

@@ -21,8 +21,15 @@ _log = logging.getLogger(__name__)
 class Project:
     """A request reads `suggester` once, so it ends with the model that it began with."""
 
-    def __init__(self, project_id: str, folder: Path, precision: float | None = None) -> None:
-        self.id, self.folder, self._precision = project_id, folder, precision
+    def __init__(
+        self,
+        project_id: str,
+        folder: Path,
+        precision: float | None = None,
+        language: str | None = None,
+    ) -> None:
+        self.id, self.folder = project_id, folder
+        self._defaults = precision, language
         self._last_tried = self._state_of_files()
         self._load()
 
@@ -51,7 +58,7 @@ class Project:
                 "size": len(model.classes),
                 "loaded": True,
             },
-            "vocab_language": model.languages[0],
+            "vocab_language": self.suggester.language,
             "is_trained": True,
             "modification_time": self._saved.isoformat(),
             "metadata_fields": ["title"],
@@ -61,7 +68,7 @@ class Project:
         model = load_model(self.folder)[0]
         saved = datetime.fromtimestamp((self.folder / MODEL_DESCRIPTION).stat().st_mtime, UTC)
         try:
-            self.suggester, self._saved = Suggester(model, self._precision), saved
+            self.suggester, self._saved = Suggester(model, *self._defaults), saved
         except ConceptbagError as error:
             raise ModelError(f"The model in {self.folder} cannot be served. {error}") from error
         loaded = f"{self.id}: loaded {self.folder}, with {len(model.classes):,} classes."

@@ -33,6 +33,7 @@ def serve_models(
     host: str,
     port: int,
     precision: float | None,
+    language: str | None,
     most_bytes: int,
     allowed_hosts: Sequence[str],
     allowed_origins: Sequence[str],
@@ -43,7 +44,9 @@ def serve_models(
     with listen(host, port) as listener:  # first, since models may take long to load
         is_loopback = ip_address(listener.getsockname()[0]).is_loopback
         own_site = OwnSite(allowed_hosts, host, is_loopback, allowed_origins)
-        projects = {name: Project(name, folder, precision) for name, folder in folders.items()}
+        projects = {
+            name: Project(name, folder, precision, language) for name, folder in folders.items()
+        }
         server = quiet_server(make_app(projects, most_bytes, token, own_site))
         if not token and (not is_loopback or "*" in allowed_origins):
             _log.warning(

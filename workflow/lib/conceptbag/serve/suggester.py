@@ -19,10 +19,11 @@ Answer = dict[str, Any]
 
 
 class Suggester:
-    """`precision` is that of a request which names none."""
+    """`precision` and `language` are those of a request that names none."""
 
-    def __init__(self, model: Model, precision: float | None = None) -> None:
+    def __init__(self, model: Model, precision: float | None, language: str | None) -> None:
         self.model, self._precision = model, precision
+        self.language = language or model.languages[0]
         self._column_of = {str(label): column for column, label in enumerate(model.classes)}
         # Finding a precision's cut costs more than labelling a text. Neither this cache nor its
         # labellers refer back to the suggester, so a replaced model is freed at once.
@@ -34,7 +35,7 @@ class Suggester:
         """Raises a ConfigError if the options ask for what this model cannot give."""
         cutoff = Cutoff(options.limit, options.threshold)
         precision = options.precision or self._precision
-        ranking = Labeller(self.model, cutoff=cutoff, language=options.language)
+        ranking = Labeller(self.model, cutoff=cutoff, language=options.language or self.language)
         try:
             deciding = self._labeller(precision=precision)
         except ConceptbagError as error:
