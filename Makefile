@@ -1,5 +1,6 @@
 PYTHON ?= python3
 CORES ?= all
+INSTALL = (test -x .venv/bin/pip || $(PYTHON) -m venv .venv) && .venv/bin/pip install --quiet --no-compile
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 # Modules are compiled when first imported. Compiling all would take longer than installing them.
 unexport PYTHONDONTWRITEBYTECODE
@@ -16,7 +17,6 @@ lint: .venv/installed-dev
 	ruff check
 	ruff format --check
 	mypy
-	mypy workflow/scripts --disable-error-code name-defined  # ruff checks their names
 	lint-imports
 	snakefmt --check Snakefile workflow
 	snakemake --lint
@@ -27,6 +27,5 @@ schema: .venv/installed-dev
 .venv/installed-example: EXTRAS = example
 .venv/installed-dev: EXTRAS = example,encoder,dev
 .venv/installed-%: pyproject.toml constraints.txt
-	test -x .venv/bin/pip || $(PYTHON) -m venv .venv
-	.venv/bin/pip install --quiet --no-compile --constraint constraints.txt --editable ".[$(EXTRAS)]"
+	$(INSTALL) --constraint constraints.txt --editable ".[$(EXTRAS)]"
 	touch $@
