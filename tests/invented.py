@@ -6,7 +6,7 @@ import itertools
 import numpy as np
 
 from conceptbag.represent.bag import fit_bag
-from conceptbag.settings.representation import Terms
+from conceptbag.settings.terms import Terms
 from conceptbag.text.terms import Sequences
 
 _SYLLABLES = [c + v for c in "bdgkmprtvz" for v in "aou"]

@@ -53,8 +53,10 @@ class Project:
         return self.run(*(f"results/s/{name}" for name in names), **options)
 
     def would_make(self, *names):
-        """The outputs of a dry run, without the study's folder."""
+        """The outputs of a dry run, without the study's folder. It notes the `causes` too."""
         said = self.run("--dry-run", *(f"results/s/{name}" for name in names)).stdout
+        reasons = " ".join(re.findall(r"^ +reason: .*\n", said, re.MULTILINE))
+        self.causes = set(re.findall(r"out-of-date/(.*?)(?:, |; Input|; Missing|\n)", reasons))
         outputs = ", ".join(re.findall(r"^ +output: (.*)$", said, re.MULTILINE)).split(", ")
         return {path.removeprefix("results/s/") for path in outputs if path}
 
@@ -97,3 +99,9 @@ def copy_of_checkout(folder):
         shutil.copytree(CHECKOUT / name, folder / name)
     shutil.copy2(CHECKOUT / "Snakefile", folder)
     return folder
+
+
+class Wildcards(dict):
+    """A job's, as Snakemake gives them."""
+
+    __getattr__ = dict.__getitem__

@@ -14,8 +14,7 @@ from scipy.stats import bootstrap
 from sklearn.metrics import f1_score
 
 from benchmarks.shared import harness
-from conceptbag.artifacts import load_record, save_record
-from conceptbag.evaluate.held_out import HeldOutReader
+from conceptbag.artifacts import save_record
 from conceptbag.evaluate.study.comparisons import Comparisons
 from conceptbag.evaluate.study.named_pairs import comparison_table
 from conceptbag.evaluate.study.results import Candidate, Results
@@ -23,33 +22,34 @@ from conceptbag.evaluate.study.scoring import StudyScores
 from conceptbag.evaluate.study.tables import summarise
 from conceptbag.io import layout
 from conceptbag.io.spreadsheets import write_csv
+from conceptbag.learn.fold_scores import FoldScores, load_scores
 from conceptbag.settings.config import parse_config
 
 MAPPED = {"kind": "boc", "reduce": "random", "k": 150}
 REPEATS, SEEDS, LEARNER = 5, 99, "svm-linear"
 
 
-def plant(results: Results) -> list[str]:
-    rng, files = np.random.default_rng(0), []
-    for name, _ in results.study.candidates:
-        for fold in range(results.study.evaluation.fold_count):
-            files.append(
-                str(results.path(layout.MODELS, fold, representation=name, learner=LEARNER))
+def plant(results: Results) -> None:
+    rng, real_files = (
+        np.random.default_rng(0),
+        results.fold_files(layout.TEST_SCORES, representation="bow"),
+    )
+    for name in (name for name, _ in results.study.candidates if name != "bow"):
+        for fold, file in enumerate(real_files):
+            real = load_scores(file, LEARNER, ["scores", "thresholds", "dimensions"])
+            scores = real["scores"] + rng.normal(0, 0.1, real["scores"].shape).astype("f4")
+            own = FoldScores(
+                scores, scores > real["thresholds"], real["thresholds"], real["dimensions"]
             )
-            if name != "bow":
-                real = load_record(files[fold], ["scores", "thresholds", "dimensions"])
-                scores = real["scores"] + rng.normal(0, 0.1, real["scores"].shape).astype("f4")
-                decisions = scores > real["thresholds"]
-                save_record(files[-1], real | {"scores": scores, "tuned_decisions": decisions})
-    return files
+            save_record(
+                results.path(layout.TEST_SCORES, fold, representation=name), own.entries(LEARNER)
+            )
 
 
-def statistics(results: Results, files: list[str]) -> dict[str, float]:
+def statistics(results: Results) -> dict[str, float]:
     """The seconds of each part."""
     study, marks = results.study, [time.process_time()]
-    splits = [str(results.path(layout.SPLIT, n)) for n in range(study.evaluation.fold_count)]
-    held_out = HeldOutReader(results.folds, splits).read(study.candidates, files)
-    scores = StudyScores(held_out, results.folds.statuses, study.thresholds, 1.0)
+    scores = StudyScores(results.all_held_out(), results.folds.statuses, study.thresholds, 1.0)
     scores.save_by_class(results.path(layout.SCORES))
     write_csv(results.path(layout.SUMMARY), summarise(scores.by_fold()))
     marks.append(time.process_time())
@@ -90,7 +90,8 @@ def main() -> None:
     others = parse_config(config).studies["s"].representations[1:]
     study["compare"] = [[r.name, "bow"] for r in others]
     results = Results(folder / "results/s", parse_config(config).studies["s"])
-    parts = statistics(results, plant(results))
+    plant(results)
+    parts = statistics(results)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
     pairs, peer = len(results.study.pairs), peer_seconds(results)
     totals = {"total": sum(parts.values()), "peak_gb": peak, "peer_for_one_pair": peer}

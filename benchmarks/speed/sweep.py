@@ -19,11 +19,13 @@ from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.parallel import Parallel, delayed
 
 from benchmarks.shared import harness
+from conceptbag.io.layout import fill
 from conceptbag.learn.tuning.grids import Point, SvmGrid
-from conceptbag.represent.features import Features
+from conceptbag.represent.representation import Representation
+from conceptbag.represent.steps import Fitted, Step
 from conceptbag.settings.config import parse_config
 from conceptbag.settings.learner import Learner
-from conceptbag.splitting.stratified import Split
+from conceptbag.splitting.parts import TestPart, TrainingPart
 
 STUDY = "thesis-20ng"
 LEARNERS = ("svm-linear", "svm-rbf", "adaboost", "stump")
@@ -47,18 +49,31 @@ def plain_model(kind: Any, rows: Any, positive: Any, inner: PredefinedSplit) -> 
     return svm.set_params(C=best.C, gamma=best.gamma or 1).fit(rows, positive)
 
 
-def plain_cell(results: Path, representation: str, fold: int, kind: str) -> dict[str, Any]:
-    split = Split.load(results / f"fold-{fold}/split.npz")
-    matrix = Features.load(results / f"fold-{fold}/features/{representation}.npz").matrix
-    training, test = np.split(matrix, [len(split.train)])
-    started, inner = time.perf_counter(), PredefinedSplit(split.inner_fold)
-    decisions = [plain_model(kind, training, y, inner).predict(test) for y in split.train_labels.T]
+def plain_cell(
+    results: Path, representation: Representation, fold: int, kind: str
+) -> dict[str, Any]:
+    folder = results / f"fold-{fold}"
+    part, tested = TrainingPart.load(folder / "training.npz"), TestPart.load(folder / "test.npz")
+    needs = (representation, *representation.transform_needs)
+    paths = (
+        fill(need.artifact, study=STUDY, fold=fold) for need in needs if isinstance(need, Step)
+    )
+    files = {
+        need.key: [str(results.parents[1] / path)] for need, path in zip(needs, paths, strict=True)
+    }
+    fitted = Fitted(files=files)
+    training, test = (
+        fitted[representation].matrix,
+        representation.transform(tested.documents, fitted),
+    )
+    started, inner = time.perf_counter(), PredefinedSplit(part.inner_fold)
+    decisions = [plain_model(kind, training, y, inner).predict(test) for y in part.labels.T]
     return {
-        "representation": representation,
+        "representation": representation.name,
         "fold": fold,
         "learner": kind,
         "plain_seconds": time.perf_counter() - started,
-        "plain_micro_f1": f1_score(split.test_labels, np.transpose(decisions), average="micro"),
+        "plain_micro_f1": f1_score(tested.labels, np.transpose(decisions), average="micro"),
     }
 
 
@@ -76,9 +91,7 @@ def main() -> None:
 
     results = arguments.folder / "results" / STUDY
     cells = [
-        (r.name, fold)
-        for r in parse_config(config).studies[STUDY].representations
-        for fold in range(3)
+        (r, fold) for r in parse_config(config).studies[STUDY].representations for fold in range(3)
     ]
     sample = [
         cells[int((i + 0.5) * len(cells) / arguments.cells + i % 3 - 1) % len(cells)]
@@ -89,7 +102,7 @@ def main() -> None:
     both = plain.merge(pd.read_csv(results / "fold_scores.csv").query("threshold == 'zero'"))
     theirs = plain["plain_seconds"].sum() * len(cells) / len(sample) / harness.CORES
 
-    print(f"scikit-learn ran {len(sample)} of {len(cells)} cells: {sample}")
+    print(f"scikit-learn ran {len(sample)} of {len(cells)}: {[(r.name, at) for r, at in sample]}")
     by_learner = both.groupby("learner")[["plain_seconds", "plain_micro_f1", "micro_f1"]].mean()
     harness.show(by_learner.reset_index().to_dict("records"))
     harness.show(

@@ -13,22 +13,20 @@ rerun-triggers: [mtime]
 # Most jobs take a second or two, so many go into one submission. A group holds one stage only: a
 # job's memory comes from the size of its inputs, which must exist when it is submitted.
 groups:
-  split_fold: split
+  take_training_part: split
+  take_test_part: split
+  take_training_vectors: words
   weight_words: words
   build_concepts: concepts
-  average_spellings: concepts
   rank_features: rank
-  keep_unreduced: features
-  project_features: features
-  select_features: features
-  cluster_words: features
-  gather_embeddings: features
+  fit_representation: features
   fit_models: learn
   tune_on_test: learn
+  score_models: score
+  score_auto: score
   score_study: tabulate
   collect_predictions: tabulate
   collect_tuning: tabulate
-  collect_costs: tabulate
 group-components:
   split: 16
   words: 8
@@ -36,4 +34,5 @@ group-components:
   rank: 8
   features: 16
   learn: 16
+  score: 32
   tabulate: 4

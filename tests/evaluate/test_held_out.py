@@ -3,9 +3,14 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from conceptbag.artifacts import save_record
-from conceptbag.evaluate.held_out import HeldOut, HeldOutReader, Truth
-from conceptbag.evaluate.study.predictions import write_predictions
+from conceptbag.evaluate.held_out import HeldOut, Truth
+from conceptbag.evaluate.study.predictions import predictions_table
+from conceptbag.evaluate.study.results import Results
 from conceptbag.evaluate.study.scoring import StudyScores
+from conceptbag.io import layout
+from conceptbag.learn.fold_scores import FoldScores
+from conceptbag.represent.kinds.words import Words
+from conceptbag.settings.study import Evaluation, Study
 from conceptbag.splitting.folds import Folds
 
 
@@ -14,13 +19,16 @@ def test_classes_that_only_a_model_has_count_as_hits_or_false_alarms(tmp_path):
     statuses = {"seen": "scored", "unseen": "too few examples"}
     folds = Folds(rows, list("wxyz"), labels, rows, np.array([-1, 0, 0, 0]), statuses, {})
     scores = csr_array(([1.0, 0.0, 2.0], [0, 2, 1], [0, 2, 3, 3]), (3, 3), np.float32)
-    model = {"scores": scores, "tuned_decisions": scores > 9, "dimensions": 1}
-    save_record(tmp_path / "split.npz", {"classes": ["seen"], "train": rows[:1], "test": rows[1:]})
-    save_record(tmp_path / "model.npz", model | {"classes": ["absent", "unseen", "seen"]})
-    reader = HeldOutReader(folds, [tmp_path / "split.npz"])
-    results = list(reader.read([("r", "l")], [tmp_path / "model.npz"]))
+    stored = FoldScores(scores, scores > 9, np.zeros(3), 1, ["absent", "unseen", "seen"])
+    own = Study("c", evaluation=Evaluation("given"), representations=(Words(),))
+    study = Results(tmp_path / "results/s", own)
+    folds.save(study.path(layout.FOLDS))
+    part = {"classes": ["seen"], "training": rows[:1], "tested": rows[1:]}
+    save_record(study.path(layout.TEST), part)
+    save_record(study.path(layout.TEST_SCORES, representation="bow"), stored.entries("svm-linear"))
+    results = list(study.all_held_out())
 
-    write_predictions(tmp_path / "predictions.parquet", results, reader)
+    predictions_table(study)(tmp_path / "predictions.parquet")
     predictions = pd.read_parquet(tmp_path / "predictions.parquet")
     assert predictions[["id", "class", "truth", "score", "predicted_top"]].values.tolist() == [
         ["x", "seen", True, 0, False],

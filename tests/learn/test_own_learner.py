@@ -8,29 +8,26 @@ from sklearn.naive_bayes import ComplementNB, GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 
 from conceptbag.errors import ConceptbagError
-from conceptbag.learn.fold_models import fit_fold
 from conceptbag.plan.own_learners import check_own_learner
-from conceptbag.represent.features import Features
-from conceptbag.settings.learner import TUNED_KEYS, Learner
-from conceptbag.settings.sweep import sweep
-from conceptbag.splitting.stratified import Split
+from conceptbag.settings.sweep import sweep_learners
+from parts import Fold
 
 RNG = np.random.default_rng(0)
 LABELS = RNG.random((120, 2)) < [0.5, 0.25]
 ROWS = RNG.poisson(1 + LABELS @ RNG.random((2, 12))).astype(np.float32)
-SPLIT = Split(
-    ["a", "b"], np.arange(90), np.arange(90, 120), LABELS[:90], LABELS[90:], np.arange(90) % 3
-)
 
 
 def learner(estimator, **params):
     entry = {"kind": "sklearn", "estimator": estimator, "params": params, "tuning": "per-class"}
-    return sweep(Learner, [entry], "learners", TUNED_KEYS)[0]
+    return sweep_learners([entry], "learners")[0]
+
+
+def fold_of(rows=None):
+    return Fold(csr_array(ROWS) if rows is None else rows, LABELS, np.arange(90) % 3)
 
 
 def fitted(estimator, rows=None, **params):
-    features = Features(csr_array(ROWS) if rows is None else rows, {})
-    return fit_fold(features, SPLIT, learner(f"sklearn.{estimator}", **params), 1.0, 0)
+    return fold_of(rows).scored(learner(f"sklearn.{estimator}", **params))
 
 
 @pytest.mark.parametrize(
@@ -45,7 +42,8 @@ def test_scores_are_scikit_learns_and_only_weights_are_kept(module, own, form, t
     found = fitted(f"{module}.{type(own).__name__}")
     expected = np.diff(own.fit(ROWS[:90], LABELS[:90, 1]).predict_log_proba(ROWS[90:])).ravel()
     assert found.scores[:, 1] == pytest.approx(expected, abs=0.01)
-    assert found.models[1]["form"] == form
+    models = fold_of().models(learner(f"sklearn.{module}.{type(own).__name__}")).models
+    assert models[1]["form"] == form
     found.save(tmp_path / "models.npz")
 
 
@@ -54,7 +52,7 @@ def test_a_grid_is_tuned_for_each_class_on_the_inner_folds():
     found = fitted("neighbors.KNeighborsClassifier", ROWS, n_neighbors=grid)
     for label, y in enumerate(LABELS[:90].T):
         models = [KNeighborsClassifier(count) for count in grid]
-        inner = PredefinedSplit(SPLIT.inner_fold)
+        inner = PredefinedSplit(fold_of().inner_fold)
         f1 = [f1_score(y, cross_val_predict(model, ROWS[:90], y, cv=inner)) for model in models]
         assert found.trace[found.trace[:, 0] == label, 5] == pytest.approx(f1)
         best = models[np.argmax(f1)].fit(ROWS[:90], y)

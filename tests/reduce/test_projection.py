@@ -7,11 +7,20 @@ from numpy.testing import assert_allclose
 
 from conceptbag.arrays import matrices
 from conceptbag.errors import InputError
-from conceptbag.reduce.projection import fit_projection
 from conceptbag.reduce.random_mapping import RandomMatrix, map_at_once
-from conceptbag.represent.concepts import concept_factors, fit_concepts
-from conceptbag.settings.representation import Representation
+from conceptbag.represent.concepts import fit_concepts
+from conceptbag.represent.kinds.concepts import SummedConcepts
+from conceptbag.represent.kinds.words import Words
 from invented import bag_of, make_corpus
+from parts import fitted_on
+
+
+def with_bag(bag):
+    return fitted_on([], results={Words().bag.key: bag})
+
+
+def features_of(representation, bag):
+    return representation.fit(with_bag(bag)).matrix
 
 
 @pytest.fixture(scope="module")
@@ -46,25 +55,27 @@ def test_indexing_and_batches_equal_the_one_shot_product(bag, context, monkeypat
         map_at_once(concepts.factors, labels), whole @ labels.rows(0, whole.shape[1]), atol=1e-3
     )
     monkeypatch.setattr(matrices, "_BATCH_CELLS", 12 * 7)
-    representation = Representation("boc", context=context, reduce="random", k=12, e=4)
+    representation = SummedConcepts(context=context, reduce="random", k=12, e=4)
     once, *others = (
-        fit_projection(bag, concepts, replace(representation, method=method), 0)(bag.weights)
+        features_of(replace(representation, method=method), bag)
         for method in ("one-shot", "batches", "indexing")
     )
     assert_allclose(np.linalg.norm(once, axis=1), 1, atol=1e-5)
     for features in others:
         assert_allclose(features, once, atol=1e-5)
-    reseeded = fit_projection(bag, concepts, replace(representation, seed=1), 0)(bag.weights)
+    reseeded = features_of(replace(representation, seed=1), bag)
     assert not np.allclose(reseeded, once, atol=0.1)
 
 
 @pytest.mark.parametrize("kind", ["bow", "boc"])
 def test_lsi_is_the_truncated_singular_value_decomposition(bag, kind):
-    representation = Representation(kind, context="tcor-doc", reduce="lsi", k=4)
-    concepts = fit_concepts(bag, "tcor-doc", 8) if kind == "boc" else None
-    documents = reduce(lambda a, b: a @ b, concept_factors(concepts, representation), bag.weights)
+    representation = Words(reduce="lsi", k=4)
+    if kind == "boc":
+        representation = SummedConcepts(context="tcor-doc", reduce="lsi", k=4)
+    factors = representation.factors(with_bag(bag))
+    documents = reduce(lambda a, b: a @ b, factors, bag.weights)
     left, values, _ = np.linalg.svd(documents.toarray())
-    found = fit_projection(bag, concepts, representation, 0)(bag.weights)
+    found = features_of(representation, bag)
     assert_allclose(abs(found), abs(matrices.unit_rows(left[:, :4] * values[:4])), atol=1e-3)
     with pytest.raises(InputError, match="Set k below 30"):
-        fit_projection(bag, concepts, replace(representation, k=30), 0)
+        features_of(replace(representation, k=30), bag)

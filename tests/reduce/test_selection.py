@@ -7,9 +7,11 @@ from sklearn.metrics import mutual_info_score
 
 from conceptbag.arrays import matrices
 from conceptbag.reduce.ranking import Ranking, rank_concepts, rank_words
-from conceptbag.reduce.selection import chosen_columns, select_features
-from conceptbag.settings.representation import Representation
+from conceptbag.reduce.selection import RankingStep, chosen_columns
+from conceptbag.represent.bag import Bag
+from conceptbag.represent.kinds.words import Words
 from invented import bag_of
+from parts import fitted_on
 
 
 def literal(criterion, having, positive):
@@ -76,7 +78,7 @@ RANKING = Ranking(np.array([[0.5, 0.0, 0.4, 0.1], [0.0, 0.9, 0.3, 0.1]]), None)
     ("scope", "columns"), [("local", [[0, 2], [1, 2]]), ("average", [[0, 2]]), ("max", [[1, 0]])]
 )
 def test_local_and_global_selection_keep_the_share_xi(scope, columns):
-    representation = Representation("bow", reduce="gain-ratio", xi=0.5, scope=scope)
+    representation = Words(reduce="gain-ratio", xi=0.5, scope=scope)
     assert chosen_columns(RANKING, np.array([0.9, 0.1]), representation).tolist() == columns
 
 
@@ -85,8 +87,10 @@ def test_local_and_global_selection_keep_the_share_xi(scope, columns):
 )
 def test_each_class_sees_its_own_columns(weighting, expected):
     rows = csr_array(np.array([[3, 0, 4, 9]], np.float32))
-    representation = Representation("bow", reduce="gain-ratio", k=2, weighting=weighting)
-    features = select_features(rows, [], RANKING, np.eye(2, dtype=bool), representation)
+    representation = Words(reduce="gain-ratio", k=2, weighting=weighting)
+    bag = Bag(list("abcd"), np.ones(4), rows, rows, 1, None, None)
+    results = {representation.bag.key: bag, RankingStep.of(representation).key: RANKING}
+    features = representation.fit(fitted_on([], np.eye(2, dtype=bool), results=results))
     assert_allclose(
         [matrix.toarray()[0] for _, matrix in features.by_class(2)], expected, rtol=1e-6
     )

@@ -3,6 +3,8 @@
 import itertools
 import json
 import string
+from collections import defaultdict
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -15,20 +17,25 @@ from conceptbag.corpora.build import build_corpus
 from conceptbag.corpora.corpus import read_corpus
 from conceptbag.corpora.raw.sources import Source
 from conceptbag.evaluate.advice.warnings import warnings_table
-from conceptbag.evaluate.held_out import HeldOutReader
 from conceptbag.evaluate.study import tables
+from conceptbag.evaluate.study.preprocessing import preprocessing_table
 from conceptbag.evaluate.study.results import Results
 from conceptbag.evaluate.study.scoring import StudyScores
 from conceptbag.evaluate.study.tuning import tuning_table
 from conceptbag.io import layout
 from conceptbag.io.spreadsheets import write_csv
+from conceptbag.learn.fold_scores import FoldScores
 from conceptbag.learn.tuning.grids import Point, SvmGrid
-from conceptbag.represent.bag import fit_fold_bag
-from conceptbag.represent.concepts import fit_concepts
+from conceptbag.represent.bag import BagStep
+from conceptbag.represent.concepts import ConceptStep
 from conceptbag.represent.features import FeatureMap, Features
+from conceptbag.represent.kinds.clusters import ClusterCounts
+from conceptbag.represent.steps import Fitted, with_their_needs
 from conceptbag.settings.config import parse_config
 from conceptbag.splitting.folds import make_folds
+from conceptbag.text.chosen_preprocessing import save_chosen
 from conceptbag.text.tokenize_corpus import tokenize_corpus
+from parts import parts_of
 
 FILLERS = ["".join(letters) for letters in itertools.product(string.ascii_lowercase, repeat=3)]
 
@@ -56,74 +63,65 @@ def stage(root, records, skill=lambda representation, name: 1.5, **settings):
     results = Results(root / "results" / "staged", config.studies["staged"])
     study, folder = results.study, results.folder
     build_corpus("texts", config.corpora["texts"], Source([source]), results.corpus_file("texts"))
-    tokens, _ = tokenize_corpus(read_corpus(results.corpus_file("texts")), study.preprocessing)
+    tokens, chosen = tokenize_corpus(read_corpus(results.corpus_file("texts")), study.preprocessing)
     tokens.save(folder / "tokens.parquet")
-    write_csv(folder / "preprocessing.csv", tables.preprocessing_table(tokens.counts))
+    save_chosen(results.path(layout.CHOSEN_PREPROCESSING), chosen)
+    write_csv(folder / "preprocessing.csv", preprocessing_table(results))
     folds = make_folds(tokens, study.evaluation, study.seed)
     folds.save(folder / "folds.parquet")
-    count = study.evaluation.fold_count
-    splits = [folds.split(str(fold), study.evaluation, study.seed) for fold in range(count)]
-    for fold, split in enumerate(splits):
-        split.save(results.path(layout.SPLIT, fold))
-    _write_terms(results, tokens, splits[0])
-    _write_tables(results, folds, splits, skill)
+    parts = parts_of(tokens, folds, study.evaluation, study.seed, [results.corpus_file("texts")])
+    for fold, (training, test) in enumerate(parts):
+        training.save(results.path(layout.TRAINING, fold), folds.size)
+        test.save(results.path(layout.TEST, fold), folds.size)
+    _write_terms(results, Fitted(parts[0][0]))
+    _write_tables(results, folds, [test for _, test in parts], skill)
     return results
 
 
-def _write_terms(results, tokens, split):
-    swept = [r for r in results.study.representations if r.kind != "encoder"]
-    for r in {(r.concepts_name, r.kind, r.kind == "ib" and r.k): r for r in swept}.values():
-        bag = fit_fold_bag(tokens.sequences, split, None, r.terms, 1, "training")
-        bag.save(results.path(layout.BAG, bag=r.bag_name))
-        if r.kind == "boc":
-            path = results.path(layout.CONCEPTS, concepts=r.concepts_name)
-            fit_concepts(bag, r.context, r.window).save(path)
-        if r.kind == "ib":  # a cluster holds the words that end alike
+def _write_terms(results, fitted):
+    for step in with_their_needs(r for r in results.study.representations if r.kind != "encoder"):
+        if isinstance(step, BagStep | ConceptStep):
+            step.fit(fitted).save(results.path(step.artifact))
+        if isinstance(step, ClusterCounts):  # a cluster holds the words that end alike
+            bag = fitted[step.bag]
             clusters = pd.factorize(pd.Series([word[-3:] for word in bag.vocabulary]))[0]
             feature_map = FeatureMap([csr_array(np.eye(clusters.max() + 1)[clusters])], True)
-            Features.mapped(bag.counts, feature_map).save(
-                results.path(layout.FEATURES, representation=r.name)
-            )
+            Features.mapped(bag.counts, feature_map).save(results.path(step.artifact))
 
 
-def _write_tables(results, folds, splits, skill):
+def _write_tables(results, folds, tests, skill):
     study, folder = results.study, results.folder
     rng = np.random.default_rng(1 + study.seed)
 
-    reader = HeldOutReader(folds, [results.path(layout.SPLIT, i) for i in range(len(splits))])
-
     def plant(pattern, candidates, skill):
-        for (name, learner), (fold, split) in itertools.product(candidates, enumerate(splits)):
-            margins = np.where(dense(split.test_labels), 1, -1) * [
-                skill(name, c) for c in split.classes
-            ]
+        records = defaultdict(dict)
+        for (name, learner), (fold, test) in itertools.product(candidates, enumerate(tests)):
+            margins = np.where(dense(test.labels), 1, -1) * [skill(name, c) for c in test.classes]
             scores = (margins + rng.standard_normal(margins.shape)).astype(np.float32)
-            r = results.representations.get(name)
-            dimensions = (r and (r.k or round(1000 * (r.xi or 1)))) or 0
-            record = {"scores": scores, "tuned_decisions": scores > 0.5, "dimensions": dimensions}
-            record |= {"classes": None, "thresholds": np.full(len(split.classes), 0.5)}
+            sizes = getattr(results.representations.get(name), "sizes", {"k": 0})
+            dimensions = sizes.get("k", round(1000 * sizes.get("xi", 1)))
+            trace = _trace(study, learner, test.classes.index(folds.scored_classes[0]))
+            own = FoldScores(scores, scores > 0.5, np.full(len(test.classes), 0.5), dimensions)
             path = results.path(pattern, fold, representation=name, learner=learner)
-            label = split.classes.index(folds.scored_classes[0])
-            save_record(path, record | {"trace": _trace(study, learner, label)})
-            yield path
+            records[path] |= replace(own, trace=trace).entries(learner)
+        for path, record in records.items():
+            save_record(path, record)
 
-    files = list(plant(layout.MODELS, study.candidates, skill))
-    fair = reader.read(study.candidates, files)
-    scores = StudyScores(fair, folds.statuses, study.thresholds, 1.0)
+    plant(layout.TEST_SCORES, study.candidates, skill)
+    scores = StudyScores(results.all_held_out(), folds.statuses, study.thresholds, 1.0)
     fold_scores = scores.by_fold()
     scores.save_by_class(folder / "scores.parquet")
     write_csv(folder / "by_examples.csv", scores.by_examples(study.evaluation.repeats))
     write_csv(folder / "summary.csv", tables.summarise(fold_scores))
-    tuning = tuning_table(study.candidates, files, reader)
+    tuning = tuning_table(results)
     tuning.to_parquet(folder / "tuning.parquet")
     write_csv(folder / "warnings.csv", warnings_table(results))
     write_csv(folder / "classes.csv", pd.DataFrame({"class": list(folds.statuses)}))
     costs = pd.DataFrame(study.candidates, columns=["representation", "learner"])
     write_csv(folder / "costs.csv", costs.assign(seconds=rng.lognormal(2, 1, len(costs))))
     if study.upper_bound_candidates:
-        bounds = study.upper_bound_candidates
-        perfect = reader.read(bounds, list(plant(layout.UPPER_BOUND, bounds, lambda *_: 99)))
-        write_csv(folder / "upper_bounds.csv", tables.upper_bound_table(perfect, 1.0))
+        plant(layout.UPPER_BOUND, study.upper_bound_candidates, lambda *_: 99)
+        write_csv(folder / "upper_bounds.csv", tables.upper_bound_table(results))
     if study.auto:
         shares = {"words": 0.25, "titles": 0.75, "unused": 0.0}
         members = [(name, *share) for name in folds.statuses for share in shares.items()]

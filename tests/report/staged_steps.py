@@ -15,19 +15,17 @@ from conceptbag.io.spreadsheets import write_csv
 from conceptbag.learn.rules.decisions import DecisionRule
 from conceptbag.learn.rules.held_out_scores import HeldOutScores
 from conceptbag.report.build import build_report
-from conceptbag.splitting.stratified import Split
+from conceptbag.splitting.parts import TrainingPart
 from report.staged import read_page
 
 
 def build_page(results, to_label=(), **options):
     """`to_label` has an id, a suggested class and a text for each row of label_next.csv."""
-    models = results.fold_files(layout.MODELS, **results.model._asdict())
-    for fold, model in enumerate(models):
-        _plant_held_out_scores(
-            Split.load(results.path(layout.SPLIT, fold)), model, results.study.auto
-        )
+    files = results.fold_files(layout.TEST_SCORES, representation=results.model.representation)
+    for fold, file in enumerate(files):
+        _plant_held_out_scores(results, fold, file)
         for share in results.study.curve_shares:
-            _plant_point(results, fold, model, share)
+            _plant_point(results, fold, file, share)
     steps = study_next_steps(results)
     results.path(layout.OVERVIEW).write_text(json.dumps(steps.overview._asdict()))
     listed = pd.DataFrame(list(to_label), columns=["id", "suggested", "text"])
@@ -46,25 +44,25 @@ def build_page(results, to_label=(), **options):
     return read_page(results)
 
 
-def _plant_held_out_scores(split, model_file, is_auto):
+def _plant_held_out_scores(results, fold, file):
     """Unit noise around the mean scores of the test part's true classes and of its others."""
-    record, rng = load_record(model_file), np.random.default_rng(0)
-    tested, is_true = dense(record["scores"]), dense(split.test_labels)
-    means = np.where(dense(split.train_labels), tested[is_true].mean(), tested[~is_true].mean())
+    record, own, rng = load_record(file), results.model.learner, np.random.default_rng(0)
+    labels = TrainingPart.load(results.path(layout.TRAINING, fold)).labels
+    is_true = dense(load_record(results.path(layout.TEST, fold), ["labels"])["labels"])
+    tested = dense(record[f"{own}/scores"])
+    means = np.where(dense(labels), tested[is_true].mean(), tested[~is_true].mean())
     scores, thresholds = means + rng.standard_normal(means.shape), np.full(means.shape[1], 0.5)
     rows = np.arange(len(scores))
-    held_out = HeldOutScores.of(rows, expit(scores) if is_auto else scores, split.train_labels)
+    held_out = HeldOutScores.of(rows, expit(scores) if results.study.auto else scores, labels)
     deciding = {"held_out": held_out.record(), "rule": DecisionRule(expit(thresholds)).record()}
-    save_record(model_file, record | {"deciding": deciding, "test_familiar": None})
+    save_record(file, record | {f"{own}/deciding": deciding})
 
 
-def _plant_point(results, fold, model_file, share):
+def _plant_point(results, fold, file, share):
     """The whole part's scores, with more noise the smaller the share."""
-    record = load_record(model_file)
-    noise = np.random.default_rng(fold).standard_normal(record["scores"].shape)
-    scores = record["scores"] - np.log(share) * noise
-    documents = max(1, round(share * (results.folds.fold_of != fold).sum()))
-    path = results.path(layout.CURVE_POINT, fold, share=share)
-    save_record(
-        path, record | {"scores": scores, "tuned_decisions": scores > 0.5, "documents": documents}
-    )
+    record, own = load_record(file), results.model.learner
+    noise = np.random.default_rng(fold).standard_normal(record[f"{own}/scores"].shape)
+    scores = record[f"{own}/scores"] - np.log(share) * noise
+    record |= {f"{own}/scores": scores, f"{own}/tuned_decisions": scores > 0.5}
+    record["documents"] = max(1, round(share * (results.folds.fold_of != fold).sum()))
+    save_record(results.path(layout.CURVE_SCORES, fold, share=share), record)

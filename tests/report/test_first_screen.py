@@ -23,10 +23,10 @@ def planted(study):
     """The automatic model's scores and the truth, with a row for each id and a column a class."""
     folds, parts = study.folds, []
     for fold in range(3):
-        file = study.path(layout.MODELS, fold, representation="auto", learner="auto")
+        file = study.path(layout.AUTO_SCORES, fold)
         classes = sorted({own[0] for own in np.array(folds.labels)[folds.fold_of != fold]})
         ids = np.array(folds.ids)[folds.fold_of == fold]
-        parts.append(pd.DataFrame(np.load(file)["scores"], ids, classes))
+        parts.append(pd.DataFrame(np.load(file)["auto/scores"], ids, classes))
     scores = pd.concat(parts).loc[folds.ids].fillna(-np.inf)
     truth = pd.get_dummies(pd.Series(np.ravel(folds.labels), folds.ids))
     return scores[truth.columns], truth

@@ -8,8 +8,8 @@ from types import SimpleNamespace
 import yaml
 from lxml import html
 
-from conceptbag.plan import params
 from conceptbag.plan.plan import Plan
+from conceptbag.plan.stages import ingredients
 from report.staged import documents, text_of
 from warm.python import warm_python
 
@@ -50,13 +50,11 @@ def test_the_default_target_builds_the_page_and_snakemake_reports_its_figures(tm
     assert {"report.html", "heat-map.svg", "heat-map.png"} <= packed
 
 
-def test_editing_a_template_changes_the_params(tmp_path, monkeypatch):
-    templates = shutil.copytree(params.TEMPLATES, tmp_path / "templates")
-    monkeypatch.setattr(params, "TEMPLATES", templates)
-    settings, wildcards = (
-        params.Params(Plan(write_config(tmp_path)))("write_report"),
-        SimpleNamespace(study="small"),
-    )
-    before = settings(wildcards)
+def test_editing_a_template_changes_the_recipe(tmp_path, monkeypatch):
+    templates = shutil.copytree(ingredients.TEMPLATES, tmp_path / "templates")
+    monkeypatch.setattr(ingredients, "TEMPLATES", templates)
+    monkeypatch.chdir(tmp_path)
+    plan, wildcards = Plan(write_config(tmp_path)), SimpleNamespace(study="small")
+    before = ingredients.page(plan, wildcards)
     (templates / "style/page.css").write_text("body { color: red; }")
-    assert settings(wildcards) != before
+    assert ingredients.page(plan, wildcards) != before

@@ -53,7 +53,7 @@ def test_nearest_concepts_have_the_highest_cosines(tmp_path, context):
     representations = [{"kind": "boc", "context": context}]
     results = stage(tmp_path, documents({"a": 30, "b": 30}), representations=representations)
     bag = Bag.load(results.path(layout.BAG, bag="bow"))
-    counts = bag.counts[bag.fitted].toarray()
+    counts = bag.counts.toarray()
     cosines = cosine_similarity(counts.T if context == "dor" else counts.T @ counts)
     own = cosines[bag.vocabulary.index("keyaaa")]
     found = [own[bag.vocabulary.index(t)] for t in nearest_concepts(results, ["keyaaa"])["keyaaa"]]
@@ -67,9 +67,9 @@ def test_the_surest_mistakes_come_with_their_own_text(tmp_path):
     results = stage(tmp_path, records, lambda *_: 0.5, **settings)
     ids, scores = np.array(results.folds.ids), {}
     for fold in range(3):
-        stored = np.load(
-            results.path(layout.MODELS, fold, representation="bow", learner="svm-linear")
-        )["scores"]
+        stored = np.load(results.path(layout.TEST_SCORES, fold, representation="bow"))[
+            "svm-linear/scores"
+        ]
         scores |= zip(ids[results.folds.fold_of == fold], stored[:, 1], strict=True)
     ranked = sorted(scores, key=scores.get)
     accepted = [name for name in reversed(ranked) if name.startswith("d0") and scores[name] > 0]

@@ -5,10 +5,10 @@ from scipy.special import rel_entr
 from sklearn.metrics import adjusted_rand_score
 
 from conceptbag.represent.bottleneck import Clusters, bottleneck_step, cluster_words, memberships
-from conceptbag.represent.clusters import cluster_features, fit_clusters
-from conceptbag.settings.representation import Representation
-from conceptbag.splitting.stratified import Split
+from conceptbag.represent.clusters import fit_clusters
+from conceptbag.represent.kinds.clusters import ClusterCounts
 from invented import bag_of
+from parts import fitted_on
 
 
 def random_problem(seed):
@@ -61,24 +61,17 @@ def test_exactly_k_clusters_even_of_words_that_share_a_profile(k, expected):
 def test_documents_are_counts_of_clusters():
     bag = bag_of(["a b b", "a b", "x y y y", "x a unseen"])
     labels = np.array([[1, 0], [1, 0], [0, 1]], bool)
-    counts = fit_clusters(bag.counts[:3], labels, Representation("ib", k=2).resolved(), 0)(
-        bag.counts
-    )
+    counts = fit_clusters(bag.counts[:3], labels, 2, [0, 0], False)(bag.counts)
     order = np.argsort(-counts.toarray()[0])
     assert counts.toarray()[:, order].tolist() == [[3, 0], [2, 0], [0, 4], [1, 1]]
-    weighted = fit_clusters(
-        bag.counts[:3], labels, Representation("ib", k=2, weighting="tf-idf"), 0
-    )
+    weighted = fit_clusters(bag.counts[:3], labels, 2, [0, 0], True)
     idf = np.log([3 / 2, 3])
     assert_allclose(weighted(bag.counts).toarray()[3, order], idf / np.linalg.norm(idf), rtol=1e-6)
 
 
 def test_tuning_gets_clusters_that_never_saw_its_documents():
-    bag = bag_of(["a", "b", "a only", "b"])
     labels = np.array([[1, 0], [0, 1], [1, 0], [0, 1]], bool)
-    split = Split(
-        ["x", "y"], np.arange(4), np.arange(0), labels, labels[:0], np.array([-1, -1, 0, 0])
-    )
-    features = cluster_features(bag.counts, split, Representation("ib", k=2).resolved(), 0)
+    fitted = fitted_on(["a", "b", "a only", "b"], labels, inner_fold=np.array([-1, -1, 0, 0]))
+    features = ClusterCounts(k=2).fit(fitted)
     assert features.matrix.sum(axis=1).tolist() == [1, 1, 2, 1]
     assert [matrix.sum(axis=1).tolist() for matrix in features.inner_matrices] == [[1, 1, 1, 1]]

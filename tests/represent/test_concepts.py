@@ -5,12 +5,11 @@ import pytest
 from numpy.testing import assert_allclose
 
 from conceptbag.errors import InputError
-from conceptbag.represent.bag import fit_fold_bag
-from conceptbag.represent.concepts import fit_concepts, unreduced
-from conceptbag.settings.representation import Representation, Terms
-from conceptbag.splitting.stratified import Split
-from conceptbag.text.terms import Sequences
+from conceptbag.represent.bag import BagStep
+from conceptbag.represent.concepts import fit_concepts
+from conceptbag.represent.kinds.concepts import SummedConcepts
 from invented import bag_of, make_corpus
+from parts import documents_of, fitted_on
 
 
 def test_weights_follow_equations_2_2_to_2_4():
@@ -47,34 +46,33 @@ def test_documents_are_weighted_sums_of_literal_concept_vectors(context, unit):
     if unit:
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     expected = bag.weights.toarray() @ vectors
-    representation = Representation("boc", context=context, unit_concepts=unit)
-    feature_map = unreduced(bag, fit_concepts(bag, context, 8), representation)
+    representation = SummedConcepts(context=context, unit_concepts=unit)
+    fitted = fitted_on(texts, results={representation.bag.key: bag})
     expected /= np.linalg.norm(expected, axis=1, keepdims=True)
-    assert_allclose(feature_map(bag.weights), expected, atol=1e-5)
+    assert_allclose(fitted[representation].matrix, expected, atol=1e-5)
+    assert_allclose(representation.transform(documents_of(texts), fitted), expected, atol=1e-5)
 
 
 @pytest.mark.parametrize(
     ("prebuild", "fit_on", "vocabulary", "contexts"),
     [
-        (None, "training", "ab", 2),
-        (None, "corpus", "abt", 3),
-        (np.array([3]), "training", "abu", 3),
-        (np.array([3]), "corpus", "abtu", 4),
+        (False, "training", "ab", 2),
+        (False, "corpus", "abt", 3),
+        (True, "training", "abu", 3),
+        (True, "corpus", "abtu", 4),
     ],
 )
 def test_which_documents_are_fitted(prebuild, fit_on, vocabulary, contexts):
-    documents = Sequences.of(["a", "b", "at", "bu"])
-    split = Split([], np.array([0, 1]), np.array([2]), None, None, None)
-    bag = fit_fold_bag(documents, split, prebuild, Terms(), 1, fit_on)
+    test_texts = ["a t"] if fit_on == "corpus" else []
+    bag = fitted_on(["a", "b"], None, ["b u"], test_texts)[BagStep(prebuild=prebuild)]
     assert bag.vocabulary == list(vocabulary)
-    assert bag.rows("tf-idf").shape[0] == 3
+    assert bag.rows("tf-idf").shape[0] == 2
     assert fit_concepts(bag, "dor", 8).factors[0].shape == (len(vocabulary), contexts)
 
 
 def test_prebuilding_needs_unlabelled_texts():
-    split = Split([], np.array([0]), np.array([1]), None, None, None)
     with pytest.raises(InputError, match="needs unlabelled texts"):
-        fit_fold_bag(Sequences.of("ab"), split, np.array([], int), Terms(), 1, "training")
+        BagStep(prebuild=True).fit(fitted_on(["a"]))
 
 
 def test_no_term_left():

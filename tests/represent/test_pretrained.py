@@ -5,17 +5,16 @@ from numpy.testing import assert_allclose
 from conceptbag import BagOfConcepts
 from conceptbag.errors import ConceptbagError, InputError
 from conceptbag.plan.plan import Plan
-from conceptbag.reduce.projection import fit_projection
-from conceptbag.reduce.ranking import rank_features
-from conceptbag.reduce.selection import select_features
 from conceptbag.represent.bag import fit_bag
-from conceptbag.represent.concepts import concept_factors
-from conceptbag.represent.pretrained import pretrained_concepts
+from conceptbag.represent.concepts import pretrained_concepts
+from conceptbag.represent.kinds.concepts import SummedConcepts
+from conceptbag.represent.kinds.reducible import CRITERIA
 from conceptbag.represent.word_vectors import find_word_vectors
-from conceptbag.settings.representation import CRITERIA, Representation, Terms
-from conceptbag.text.chunks import ChunkReader
+from conceptbag.settings.terms import Terms
+from conceptbag.text.chunks import ChunkReader, words_as_written
 from conceptbag.text.spellings import count_spellings
 from conceptbag.text.tokenizer import Tokenizer
+from parts import fitted_on
 
 FILE = """\
 the 9 9 9
@@ -42,9 +41,10 @@ def model(tmp_path):
 
 def fit(texts, model, fitted=None):
     tokenizer = Tokenizer("english", ["the", "and", "s"])
-    bag = fit_bag(ChunkReader(tokenizer)(texts), Terms(), 1, fitted)
     words = find_word_vectors(count_spellings(texts, tokenizer, 1), model)
-    return bag, words, pretrained_concepts(bag, words)
+    texts = texts if fitted is None else [texts[row] for row in fitted]
+    bag = fit_bag(ChunkReader(tokenizer)(texts), Terms(), 1)
+    return bag, words, pretrained_concepts(bag, words, words_as_written(texts, tokenizer))
 
 
 def test_a_term_is_the_mean_of_its_spellings_in_the_fitted_documents_alone(model):
@@ -81,13 +81,9 @@ def test_the_transformer_needs_the_file_only_to_fit(model, tmp_path, unit, expec
 )
 def test_a_reduction_that_has_room_for_all_keeps_the_cosines(model, reduction):
     bag, _, concepts = fit(["pony", "Apple", "Apple pony pony", "Straße"], model)
-    r = Representation("boc", context="pretrained", **reduction).resolved()
-    factors, labels = concept_factors(concepts, r), np.eye(4, dtype=bool)
-    if r.selects:
-        ranking = rank_features(bag, factors, labels, r)
-        rows = select_features(bag.weights, factors, ranking, labels, r).matrix
-    else:
-        rows = fit_projection(bag, concepts, r, 0)(bag.weights)
+    r = SummedConcepts(context="pretrained", model=model, **reduction).resolved()
+    results = {r.bag.key: bag, r.concepts.key: concepts}
+    rows = r.fit(fitted_on([], np.eye(4, dtype=bool), results=results)).matrix
     mixed = np.array([1 + np.log(2), 1])
     whole = np.array([[1, 0], [0, 1], mixed / np.linalg.norm(mixed), [0, 1]])
     assert_allclose(rows @ rows.T, whole @ whole.T, atol=0.05)
@@ -108,7 +104,7 @@ def test_a_sweep_names_each_model_and_finds_a_file_beside_the_config(tmp_path, m
     plan = plan_of(tmp_path, OWN | {"context": ["dor", "pretrained"]}, other)
     names = [r.name for r in plan.studies["s"].representations]
     assert names == ["dor", "pretrained-words.vec", "pretrained-hub"]
-    assert [own.model for own in plan.word_vectors("s").values()] == [model, other["model"]]
+    assert [own.model for own in plan.word_sources("s").values()] == [model, other["model"]]
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,9 @@ import pytest
 import yaml
 
 from conceptbag.errors import ConceptbagError
+from conceptbag.represent.registry import KINDS, class_of
 from conceptbag.settings.config import parse_config
 from conceptbag.settings.learner import Learner
-from conceptbag.settings.representation import Representation
 from conceptbag.settings.schema import config_schema
 from conceptbag.settings.study import Evaluation, Preprocessing, Study
 from projects import CHECKOUT
@@ -173,7 +173,9 @@ def test_the_schema_is_in_step_and_accepts_the_shipped_configs():
         jsonschema.validate(shipped("config.yaml") | {"studys": {}}, schema)
 
 
-@pytest.mark.parametrize("settings", [Study, Preprocessing, Evaluation, Representation, Learner])
+@pytest.mark.parametrize(
+    "settings", [Study, Preprocessing, Evaluation, *map(class_of, KINDS), Learner]
+)
 def test_every_key_is_documented(settings):
     page = (CHECKOUT / "docs/configuration.md").read_text()
     assert [field.name for field in fields(settings) if f"`{field.name}`" not in page] == []

@@ -7,7 +7,9 @@ from conceptbag.limits import MAX_DENSE_CLASSES
 from conceptbag.settings.study import Evaluation
 from conceptbag.splitting.folds import make_folds
 from conceptbag.splitting.stratified import stratified_folds, stratify
+from conceptbag.text.terms import Sequences
 from conceptbag.text.tokens import Tokens
+from parts import parts_of
 
 
 def tokens_of(labels, splits=None, groups=None):
@@ -20,7 +22,7 @@ def tokens_of(labels, splits=None, groups=None):
         labels,
         splits or [None] * n,
         groups,
-        None,
+        Sequences.of([[]] * n),
         {},
         sizes,
         {},
@@ -74,16 +76,17 @@ def test_sparse_labels_are_dealt_as_by_the_literal_algorithm(shares):
 def test_many_classes_are_sparse_and_need_no_scored_class():
     labels = [[f"c{row // 2}"] for row in range(2 * MAX_DENSE_CLASSES + 2)]
     folds = make_folds(tokens_of(labels), Evaluation(), 0)
-    split = folds.split("0", Evaluation(), 0)
+    training, test = parts_of(tokens_of(labels), folds, Evaluation())[0]
     assert not folds.scored_classes
-    assert split.train_labels.nnz + split.test_labels.nnz == len(labels)
+    assert training.labels.nnz + test.labels.nnz == len(labels)
     with pytest.raises(InputError, match="No class can be scored"):
         make_folds(tokens_of(labels[::2]), Evaluation(), 0)
 
 
 def test_a_small_class_is_named_and_unlabelled_rows_are_in_no_fold():
     labels = [["a"]] * 6 + [["b"]] * 3 + [["rare"]] * 2 + [["twins"]] * 3 + [None]
-    folds = make_folds(tokens_of(labels, groups=[*range(12), 11, 11, 12]), Evaluation(), 0)
+    tokens = tokens_of(labels, groups=[*range(12), 11, 11, 12])
+    folds = make_folds(tokens, Evaluation(), 0)
     assert folds.statuses == {
         "a": "scored",
         "b": "scored",
@@ -91,25 +94,22 @@ def test_a_small_class_is_named_and_unlabelled_rows_are_in_no_fold():
         "twins": "too few examples",
     }
     assert folds.rows.tolist() == list(range(14))
-    trained = [folds.split(fold, Evaluation(), 0).classes for fold in "012"]
+    trained = [training.classes for training, _ in parts_of(tokens, folds, Evaluation())]
     assert all({"a", "b", "rare"} <= set(classes) for classes in trained)
-    assert folds.split("all", Evaluation(), 0).classes == ["a", "b", "rare", "twins"]
+    assert folds.sides("all", Evaluation(), 0)[0].all()
 
 
 def test_the_hold_out_is_70_10_20():
     evaluation = Evaluation(split="holdout")
-    split = make_folds(tokens_of([["a"], ["b"]] * 100), evaluation, 0).split("0", evaluation, 0)
-    assert ((split.inner_fold < 0).sum(), (split.inner_fold == 0).sum(), len(split.test)) == (
-        140,
-        20,
-        40,
-    )
+    tokens = tokens_of([["a"], ["b"]] * 100)
+    ((training, test),) = parts_of(tokens, make_folds(tokens, evaluation, 0), evaluation)
+    assert [*np.bincount(training.inner_fold + 1), len(test.documents)] == [140, 20, 40]
 
 
 def test_a_given_split_is_kept():
     evaluation, labels = Evaluation(split="given"), [["a"], ["b"], ["a"], ["b"], ["c"]]
     folds = make_folds(tokens_of(labels, ["train", "train", "test", "test", "test"]), evaluation, 0)
-    assert folds.split("0", evaluation, 0).test.tolist() == [2, 3, 4]
+    assert np.flatnonzero(folds.sides("0", evaluation, 0)[1]).tolist() == [2, 3, 4]
     assert folds.statuses["c"] == "too few examples"
     with pytest.raises(InputError, match="5 unmarked"):
         make_folds(tokens_of(labels), evaluation, 0)

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -16,6 +17,7 @@ from conceptbag.settings.study import Evaluation
 from conceptbag.splitting.by_time import used_and_held_out
 from conceptbag.splitting.folds import Folds, make_folds
 from invented import WORDS, make_corpus
+from parts import parts_of
 from splitting.test_folds import tokens_of
 
 BY_TIME = Evaluation(split="time")
@@ -32,7 +34,16 @@ def splits_of(tokens, evaluation, folder=None):
     if folder:
         folds.save(folder / "folds.parquet")
         folds = Folds.load(folder / "folds.parquet")
-    return [folds.split(str(fold), evaluation, 0) for fold in range(evaluation.fold_count)]
+    return [
+        SimpleNamespace(
+            train=training.documents.rows,
+            test=test.documents.rows,
+            unlabelled=training.unlabelled.rows,
+            inner_fold=training.inner_fold,
+            inner_dates=training.inner_dates,
+        )
+        for training, test in parts_of(tokens, folds, evaluation)
+    ]
 
 
 @pytest.mark.parametrize("split", ["folds", "holdout"])
@@ -46,7 +57,7 @@ def test_a_group_stays_on_one_side_in_every_repeat_and_inner_fold(split, tmp_pat
         for used, held_out in used_and_held_out(own.inner_fold, own.inner_dates):
             assert not set(groups[own.train[used]]) & set(groups[own.train[held_out]])
         others = [row for row in range(200, 260) if groups[row] not in groups[own.test]]
-        assert own.may_see(np.arange(200, 260)).tolist() == others
+        assert own.unlabelled.tolist() == others
     assert len({tuple(own.test) for own in splits}) == len(splits)
 
 
@@ -82,7 +93,7 @@ def test_windows_grow_as_scikit_learns_do_and_tuning_looks_ahead_too(tmp_path):
         for used, held_out in inner:
             assert dates[own.train[used]].max() < dates[own.train[held_out]].min()
         past = 200 + np.flatnonzero(dates[200:] < dates[own.test].min())
-        assert own.may_see(np.arange(200, 240)).tolist() == past.tolist()
+        assert own.unlabelled.tolist() == past.tolist()
 
 
 def test_a_date_is_never_on_both_sides_even_if_most_documents_have_it():
@@ -90,7 +101,7 @@ def test_a_date_is_never_on_both_sides_even_if_most_documents_have_it():
     splits = splits_of(tied(112, dates=years.tolist()), BY_TIME)
     assert [set(years[own.test]) for own in splits] == [{2020}, {2021}, {2022}]
     assert [len(own.train) for own in splits] == [4, 104, 108]
-    assert not splits[0].inner_by_time
+    assert splits[0].inner_dates is None
 
 
 def test_by_time_a_known_group_is_trained_on_and_not_tested():

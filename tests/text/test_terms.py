@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 
-from conceptbag.settings.representation import Terms
+from conceptbag.settings.terms import Terms
 from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.hashing import term_hashes
 from conceptbag.text.term_index import TermIndex, hashes_in

@@ -4,6 +4,7 @@ import os
 import shutil
 from contextlib import contextmanager
 from copy import deepcopy
+from importlib.metadata import version
 
 import pytest
 
@@ -19,7 +20,9 @@ def in_fold(*names):
 
 
 def models(*representations, learner="stump"):
-    return in_fold(*(f"models/{name}/{learner}" for name in representations))
+    """With the scores that follow from them."""
+    fitted = in_fold(*(f"models/{name}/{learner}" for name in representations))
+    return fitted | in_fold(*(f"scores/{name}" for name in representations))
 
 
 @pytest.fixture(scope="module")
@@ -67,7 +70,7 @@ def appended(path, text, seconds_older=0):
 
 FROM_TOKENS = (
     {"tokens.parquet", "preprocessing.json", "folds.parquet", "checked.txt"}
-    | in_fold("split", "bow", "concepts/dor", "features/bow", f"features/{MAPPED}")
+    | in_fold("training", "test", "bow", "concepts/dor", "features/bow", f"features/{MAPPED}")
     | models("bow", MAPPED)
     | TABLES
 )
@@ -75,8 +78,8 @@ FROM_TOKENS = (
 
 def test_naming_one_file_builds_only_what_it_needs(project):
     assert project.first_files == {"tokens.parquet", "folds.parquet"} | in_fold(
-        "split", "bow", "features/bow"
-    ) | models("bow")
+        "training", "bow", "features/bow", "models/bow/stump"
+    )
     assert project.would_make("summary.csv") == set()
 
 
@@ -93,11 +96,13 @@ def test_one_more_k_or_learner_recomputes_no_artifact(project):
 def test_a_changed_stop_list(project):
     with appended(project.folder / "stop.txt", "babak\n"):
         assert project.would_make("summary.csv") == FROM_TOKENS
+    assert project.causes == {"the file stop.txt has changed"}
 
 
 def test_a_changed_corpus_with_an_older_time(project):
     with appended(project.folder / "my texts.csv", "new,text,NA\n", seconds_older=100):
         assert project.would_make("summary.csv") == FROM_TOKENS | {"results/corpora/c.parquet"}
+    assert project.causes == {"the file my texts.csv has changed"}
 
 
 @pytest.mark.parametrize(
@@ -115,11 +120,19 @@ def test_a_changed_corpus_with_an_older_time(project):
 def test_a_changed_source_file(project, module, expected):
     with appended(project.checkout / "workflow/lib/conceptbag" / module, "CHANGED = True\n"):
         assert project.would_make("summary.csv") == expected
+    assert project.causes == ({"the code of conceptbag has changed"} if expected else set())
 
 
 def test_a_changed_setting(project):
     project.study["evaluation"] = {"split": "holdout", "beta": 2}
     assert project.would_make("summary.csv") == models("bow", MAPPED) | TABLES
+    assert project.causes == {"the key studies.s.evaluation.beta was 1.0 and is now 2.0"}
+
+
+def test_a_changed_key_of_the_corpus(project, monkeypatch):
+    monkeypatch.setitem(project.config["corpora"]["c"], "label_separator", "{/}")
+    assert "results/corpora/c.parquet" in project.would_make("summary.csv")
+    assert project.causes == {"the key corpora.c.label_separator was ; and is now ?∕?"}
 
 
 def test_comments_and_file_times_change_nothing(project):
@@ -131,17 +144,19 @@ def test_comments_and_file_times_change_nothing(project):
 
 
 def test_another_version_of_a_library(project, tmp_path, monkeypatch):
+    nltk_version = version("nltk")
     (tmp_path / "nltk-99.dist-info").mkdir()
     (tmp_path / "nltk-99.dist-info/METADATA").write_text("Name: nltk\nVersion: 99\n")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     assert project.would_make("summary.csv") == FROM_TOKENS
+    assert project.causes == {f"the library nltk was {nltk_version} and is now 99"}
 
 
 def test_a_half_rebuilt_copy_goes_on_whatever_its_file_times(project, tmp_path):
     copy = Project(tmp_path, project.checkout, **deepcopy(project.study))
     shutil.copytree(project.folder, tmp_path, dirs_exist_ok=True)
     copy.study["preprocessing"]["min_documents"] = 2
-    copy.build("fold-0/models/bow/stump.npz", f"fold-0/features/{MAPPED}.npz", "checked.txt")
+    copy.build("fold-0/scores/bow.npz", f"fold-0/features/{MAPPED}.npz", "checked.txt")
     shutil.rmtree(tmp_path / ".snakemake")
     for file in tmp_path.rglob("*"):
         os.utime(file, (1e9, 1e9))

@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 
 import numpy as np
@@ -6,31 +7,20 @@ from scipy.special import expit
 
 from conceptbag import AutoClassifier
 from conceptbag.arrays.labels import label_matrix
-from conceptbag.artifacts import load_record, split_record
+from conceptbag.artifacts import load_record
 from invented import WORDS, make_corpus
 from projects import SIZES, Project
 
-# What each artifact holds about the test documents themselves. All the rest is fitted.
-ABOUT_TEST_DOCUMENTS = {
-    "counts",
-    "weights",
-    "matrix",
-    "scores",
-    "tuned_decisions",
-    "test_labels",
-    "test_familiar",
-}
-
 
 def fitted_parts(project):
-    parts = {}
-    for path in sorted((project.results / "fold-0").rglob("*.npz")):
-        record, arrays = load_record(path), {}
-        rest = split_record(
-            {key: record[key] for key in record.keys() - ABOUT_TEST_DOCUMENTS}, arrays
-        )
-        parts[path] = (rest, {name: array.tobytes() for name, array in arrays.items()})
-    return parts
+    """Every file of the fold but its test part and the scores for that, byte for byte."""
+    paths = sorted((project.results / "fold-0").rglob("*.npz"))
+    names = {str(path.relative_to(project.results / "fold-0")): path for path in paths}
+    return {
+        name: path.read_bytes()
+        for name, path in names.items()
+        if not re.search("scores|test", name)
+    }
 
 
 def test_changing_the_test_documents_changes_nothing_that_is_fitted(tmp_path):
@@ -44,22 +34,23 @@ def test_changing_the_test_documents_changes_nothing_that_is_fitted(tmp_path):
             {"kind": "ib", "k": 6, "weighting": "tf-idf"},
         ],
         auto=True,
+        learning_curve=[0.5],
     )
     project.config["corpora"]["c"]["split"] = "part"
     parts = ["test" if row % 3 == 0 else "train" for row in range(len(project.texts))]
     project.labels[59] = ["rare"]  # a class that is trained, and at first too small to score
     project.labels[60] = ["NA"]
     project.write_corpus(part=parts)
-    project.build("predictions.parquet")
+    project.build("predictions.parquet", "fold-0/curve/0.5/model.npz")
     before, scores = fitted_parts(project), project.table("predictions.parquet")["score"]
     project.texts[::3] = [" ".join(WORDS[-9:]) + text[:60] for text in project.texts[::-3]]
     # Classes leave the test part and enter it, and a test text repeats a later training text.
     project.labels[::3] = [["new"] if row % 2 else ["NA", "rare"] for row in range(21)]
     project.texts[0] = project.texts[58]
     project.write_corpus(part=parts)
-    project.build("predictions.parquet")
+    project.build("predictions.parquet", "fold-0/curve/0.5/model.npz")
     assert not project.table("predictions.parquet")["score"].equals(scores)
-    assert len(before) == 15
+    assert len(before) == 16
     assert fitted_parts(project) == before
 
     training = [row for row, part in enumerate(parts) if part == "train"]
@@ -68,7 +59,7 @@ def test_changing_the_test_documents_changes_nothing_that_is_fitted(tmp_path):
         ["\n" + project.texts[row] for row in training],
         label_matrix(project.labels, classes)[training],
     )
-    scored = load_record(project.results / "fold-0/models/auto/auto.npz")["scores"]
+    scored = load_record(project.results / "fold-0/scores/auto.npz")["auto/scores"]
     tested = ["\n" + text for text in project.texts[::3]]
     assert expit(scored) == pytest.approx(alone.predict_proba(tested), abs=1e-5)
 

@@ -14,8 +14,9 @@ from conceptbag.errors import ConceptbagError, LimitError
 from conceptbag.limits import MAX_DENSE_CLASSES
 from conceptbag.plan.class_counts import check_class_counts
 from conceptbag.plan.inspection import describe_plan
-from conceptbag.plan.params import Params
 from conceptbag.plan.plan import Plan
+from conceptbag.plan.stages import ingredients
+from conceptbag.plan.stages.recipes import RecipeOf
 from invented import WORDS
 from projects import Project, assert_refused, conceptbag
 from report.conftest import MARKUP
@@ -135,7 +136,7 @@ def test_a_corpus_that_was_read_before_is_counted_from_the_results(
     monkeypatch.setattr("conceptbag.plan.class_counts.read_documents", None)
     plan = Plan(project.config | {"studies": {"s": project.study | study}})
     with pytest.raises(LimitError, match=message):
-        check_class_counts(plan)
+        check_class_counts(plan, lambda rule, _: [] if rule == "read_corpus" else ["a key"])
     with pytest.raises(LimitError, match=message):
         list(describe_plan(plan))
 
@@ -143,12 +144,15 @@ def test_a_corpus_that_was_read_before_is_counted_from_the_results(
 def test_a_changed_vocabulary_is_read_again(tmp_path, monkeypatch):
     project = many_classes(tmp_path)
     monkeypatch.chdir(tmp_path)
-    stages = list(map(Params(Plan(project.config)), ["read_corpus", "read_vocabulary"]))
-    before = [stage(SimpleNamespace(study="s", corpus="c")) for stage in stages]
+    plan, job = Plan(project.config), SimpleNamespace(study="s", corpus="c")
+    stages = [
+        RecipeOf(plan, "read_corpus", (ingredients.corpus,)),
+        RecipeOf(plan, "read_vocabulary", (ingredients.vocabulary,)),
+    ]
+    before = [stage(job) for stage in stages]
     (tmp_path / "names.ttl").write_text("")
-    after = [stage(SimpleNamespace(study="s", corpus="c")) for stage in stages]
-    assert not set(before) & set(after)
-    assert all("rdflib" in json.loads(settings)["versions"] for settings in after)
+    for stage, old in zip(stages, before, strict=True):
+        assert stage(job).files != old.files and "rdflib" in old.libraries
 
 
 def test_the_default_learner_is_refused_before_any_job(tmp_path):
@@ -185,10 +189,10 @@ def test_planning_tells_many_classes_from_ids_and_from_few(
     project.write_corpus()
     monkeypatch.chdir(tmp_path)
     if message is None:
-        check_class_counts(Plan(project.config))
+        check_class_counts(Plan(project.config), None)
     else:
         with pytest.raises(ConceptbagError, match=message):
-            check_class_counts(Plan(project.config))
+            check_class_counts(Plan(project.config), None)
 
 
 @pytest.mark.parametrize(("characters", "read"), [(10, 5_052), (9_999, 103)])
@@ -199,5 +203,5 @@ def test_planning_looks_at_a_fixed_amount_of_text(tmp_path, monkeypatch, charact
     documents = (Document(str(number), "", "x" * characters, ["a"]) for number in numbers)
     monkeypatch.setattr("conceptbag.plan.class_counts.read_documents", lambda _: documents)
     monkeypatch.chdir(tmp_path)
-    check_class_counts(Plan(project.config))
+    check_class_counts(Plan(project.config), None)
     assert next(numbers) == read

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -13,11 +12,12 @@ from conceptbag.errors import ConfigError
 from conceptbag.evaluate.study.model_folds import read_next_steps
 from conceptbag.evaluate.study.results import Results
 from conceptbag.plan.edited_sheets import check_corrections_are_no_results, unedited
-from conceptbag.plan.params import Params
 from conceptbag.plan.plan import Plan
+from conceptbag.plan.stages import ingredients
+from conceptbag.plan.stages.tables import TABLES
 from conceptbag.settings.config import parse_config
 from invented import make_corpus
-from projects import Project
+from projects import Project, Wildcards
 
 NAMES = ["NA", "=1+1", "007"]
 SHEETS = ["suspect_labels.csv", "conflicting_labels.csv", "label_next.csv"]
@@ -118,9 +118,6 @@ def test_edits_in_place_are_not_lost(project, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(project.folder, tmp_path / "copy"))
     config, path = json.loads(json.dumps(project.config)), "results/s/label_next.csv"
 
-    class Wildcards(dict):
-        study = "s"
-
     def check():
         return unedited(Plan(config), path)(Wildcards(study="s"))
 
@@ -136,13 +133,19 @@ def test_edits_in_place_are_not_lost(project, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "script", ["review_mistakes", "fit_curve_point", "score_curve", "choose_to_label"]
+    ("script", "ingredient"),
+    [
+        ("fit_curve_point", ingredients.described_candidate),
+        *((name, ingredients.table(TABLES[name])) for name in ("review_mistakes", "score_curve")),
+    ],
 )
-def test_a_job_depends_on_no_other_share_nor_on_the_saved_models_rivals(project, script):
+def test_a_job_depends_on_no_other_share_nor_on_the_saved_models_rivals(
+    project, script, ingredient
+):
     def settings(**changes):
         config = project.config | {"studies": {"s": project.study | changes}}
         plan = Plan(config, [project.folder / "study.yaml"])
-        return getattr(Params(plan), script)(SimpleNamespace(study="s"))
+        return ingredient(plan, Wildcards(study="s"))
 
     assert settings(auto=True) == settings(auto=True, learners=["adaboost"])
     assert settings() != settings(learners=["adaboost"])

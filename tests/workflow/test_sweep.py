@@ -1,7 +1,7 @@
 """One run of the default target, with a candidate of every kind, and what it leaves."""
 
 import shutil
-from types import SimpleNamespace
+from copy import deepcopy
 
 import numpy as np
 import pytest
@@ -10,21 +10,24 @@ from sklearn.metrics import f1_score
 
 from conceptbag import AutoClassifier
 from conceptbag.arrays.labels import classes_of, sparse_labels
+from conceptbag.evaluate.study.graph import study_graph
 from conceptbag.evaluate.study.model_folds import read_next_steps
 from conceptbag.evaluate.study.results import Results
 from conceptbag.learn.fold_models import FoldModels
+from conceptbag.learn.fold_scores import load_scores
 from conceptbag.models.fitting.auto import fit_auto
 from conceptbag.models.fitting.refitting import Refitter
 from conceptbag.models.precision.deciding import decide
-from conceptbag.plan.params import Params
 from conceptbag.plan.plan import Plan
+from conceptbag.plan.stages import ingredients
+from conceptbag.plan.stages.files import Files
+from conceptbag.plan.stages.needs import Needs
 from conceptbag.represent.features import Features
 from conceptbag.settings.config import parse_config
-from conceptbag.splitting.stratified import Split
-from conceptbag.text.chosen_preprocessing import load_chosen
-from conceptbag.text.tokens import Tokens
+from conceptbag.splitting import parts
+from conceptbag.splitting.parts import TrainingPart
 from invented import WORDS, class_words, make_corpus
-from projects import SIZES, Project, assert_refused, conceptbag
+from projects import SIZES, Project, Wildcards, assert_refused, conceptbag
 
 KEY = ["representation", "learner", "threshold"]
 NAMES = [
@@ -207,6 +210,47 @@ def test_a_users_own_file_among_the_results_is_never_deleted(project, folder):
     conceptbag(project.folder, "run", "study.yaml")
 
 
+def test_any_deleted_table_figure_or_text_comes_back(project, tmp_path):
+    copy = Project(tmp_path, **deepcopy(project.study))
+    copy.config = project.config
+    shutil.copytree(project.folder, tmp_path, dirs_exist_ok=True)
+    folders = [copy.results, *(copy.results / own for own in ("figures", "paper", "clusters"))]
+    shown = [path for folder in folders for path in folder.glob("*.*") if path.suffix != ".npz"]
+    inner = (
+        "tokens.parquet",
+        "folds.parquet",
+        "preprocessing.json",
+        "checked.txt",
+        ".checksums.json",
+    )
+    tables = {
+        str(path.relative_to(copy.results))
+        for path in shown
+        if path.is_file() and path.name not in inner
+    }
+    targets = set(Files(Plan(copy.config, [tmp_path / "study.yaml"])).targets())
+    assert {"figures" if "figures/" in own else own for own in tables} <= {
+        target.removeprefix("results/s/") for target in targets
+    }
+    (copy.results / "figures/heat-map.pdf").unlink()
+    (copy.results / "paper/references.bib").unlink()
+    assert {"figures", "paper/references.bib"} <= copy.would_make()
+    assert copy.causes == {"its file heat-map.pdf is missing"}
+
+
+def test_the_report_draws_the_jobs_that_ran(project):
+    graph = study_graph(Results(project.results, parse_config(project.config).studies["s"]))
+    jobs = {stage.rule: count for stage, count in graph.jobs.items() if not stage.of_all_documents}
+    assert (jobs["take_test_part"], jobs["fit_models"]) == (2, 2 * len(NAMES))
+    seeing_tests = {stage.rule for stage, held in graph.holds.items() if held == "test"}
+    assert {rule for rule in seeing_tests if not rule.startswith("score_")} == {
+        "take_test_part",
+        "tune_on_test",
+        "review_mistakes",
+    }
+    assert "fit_models" in (project.results / "figures/study-graph.svg").read_text()
+
+
 def test_a_mistyped_target_gets_the_nearest(project):
     done = conceptbag(project.folder, "run", "study.yaml", "results/s/sumary.csv", check=False)
     assert_refused(done, "makes no results/s/sumary.csv. The nearest are:\n  results/s/summary.csv")
@@ -224,14 +268,13 @@ def test_what_an_earlier_config_left_is_not_announced(project, tmp_path):
 def test_a_candidate_that_is_fitted_in_one_job_scores_as_by_its_stages(project, name, monkeypatch):
     monkeypatch.chdir(project.folder)
     plan = Plan(project.config | {"studies": {"s": project.study | {"auto": False}}})
-    sweep = Params(plan).fit_curve_point(SimpleNamespace(study="s"))["sweep"]
-    fold = project.results / "fold-1"
-    min_documents = load_chosen(project.results / "preprocessing.json").min_documents
-    fitted = Refitter.named(name, "svm-linear", sweep, min_documents).fit(
-        Tokens.load(project.results / "tokens.parquet"), Split.load(fold / "split.npz")
-    )
-    expected = FoldModels.load(fold / f"models/{name}/svm-linear.npz").scores
-    assert fitted["scores"] == pytest.approx(expected, abs=1e-4)
+    job, fold = Wildcards(study="s", fold="1"), project.results / "fold-1"
+    files = Files(plan).of_needs(Needs(plan).stored)(job)
+    refitter = Refitter(files, ingredients.described_candidate(plan, job).settings)
+    fitted = refitter.fit((name, "svm-linear"), TrainingPart.load(fold / "training.npz"))
+    found = refitter.score(fitted, parts.TestPart.load(fold / "test.npz").documents)
+    expected = load_scores(fold / f"scores/{name}.npz", "svm-linear", ["scores"])
+    assert found.scores == pytest.approx(expected["scores"], abs=1e-4)
 
 
 def next_steps(project):
@@ -276,13 +319,11 @@ def test_a_suspects_score_is_its_mean_over_the_models_that_did_not_see_it(projec
     suspect = next_steps(project).suspects.iloc[-1]
     row, chances = int(suspect["id"][1:]), []
     for fold in project.results.glob("fold-[01]"):
-        split, fitted = (
-            Split.load(fold / "split.npz"),
-            FoldModels.load(fold / "models/auto/auto.npz"),
-        )
-        column, inner = split.classes.index(suspect["doubted"]), fitted.deciding["held_out"]
-        chances += expit(fitted.scores[split.test == row, column]).tolist()
-        chances += inner["scores"].toarray()[split.train[inner["rows"]] == row, column].tolist()
+        test = parts.TestPart.load(fold / "test.npz")
+        stored = load_scores(fold / "scores/auto.npz", "auto", ["scores", "deciding"])
+        column, inner = test.classes.index(suspect["doubted"]), stored["deciding"]["held_out"]
+        chances += expit(stored["scores"][test.tested == row, column]).tolist()
+        chances += inner["scores"].toarray()[test.training[inner["rows"]] == row, column].tolist()
     mean = np.mean(chances)
     expected = mean if suspect["doubted"] in project.labels[row] else 1 - mean
     assert len(chances) == 2 and suspect["score"] == pytest.approx(expected, rel=1e-3)

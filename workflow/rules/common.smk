@@ -13,11 +13,13 @@ from conceptbag.io import layout
 from conceptbag.io.layout import fill, log_of
 from conceptbag.plan.class_counts import check_class_counts
 from conceptbag.plan.edited_sheets import check_corrections_are_no_results, still_unedited, unedited
-from conceptbag.plan.files import Files
-from conceptbag.plan.params import Params
 from conceptbag.plan.plan import one_of
 from conceptbag.plan.refusals import exit_on_error, keeping_edits, replaceable
-from conceptbag.plan.resources import (
+from conceptbag.plan.stages import ingredients as uses
+from conceptbag.plan.stages.files import Files
+from conceptbag.plan.stages.needs import Needs
+from conceptbag.plan.stages.recipes import Recipes
+from conceptbag.plan.stages.resources import (
     Memory,
     encoding_threads,
     learner_threads,
@@ -26,23 +28,21 @@ from conceptbag.plan.resources import (
     threads_by_size,
     word_vector_threads,
 )
-from conceptbag.plan.cache.staleness import Staleness
+from conceptbag.plan.stages.tables import TABLES
+from conceptbag.represent.representation import Representation
+from conceptbag.represent.stored import OwnVectors, WordTable
 from conceptbag.running.hooks import Run
 
 this_run = Run(workflow, config)
 plan = this_run.plan
-files, settings_for, memory = Files(plan), Params(plan), Memory(plan)
-changed = Staleness(settings_for, workflow.is_main_process, this_run.is_module)
-if workflow.is_main_process:
-    with exit_on_error():
-        check_corrections_are_no_results(plan)
-        plan.check_own_learners()
-        check_class_counts(plan)
+files, needs, memory = Files(plan), Needs(plan), Memory(plan)
+recipes = Recipes(plan, rules, workflow.is_main_process, this_run.is_module, this_run.is_dry)
 
 
 wildcard_constraints:
     corpus=one_of(plan.sources),
     study=one_of(plan.studies),
     fold=r"\d+|all",
-    representation=plan.names(),
+    share=r"0\.\d+",
+    representation=one_of(own.name for own in plan.needs(Representation)),
     learner=one_of(learner.name for study in plan.studies.values() for learner in study.learners),

@@ -13,7 +13,7 @@ rule fetch_corpus:
         runtime=240,
         downloads=1,
     params:
-        settings=settings_for("fetch_corpus"),
+        recipe=recipes.declare("fetch_corpus", uses.download),
     script:
         "../scripts/fetch_corpus.py"
 
@@ -21,8 +21,7 @@ rule fetch_corpus:
 rule read_corpus:
     """Read a corpus in any format into one table."""
     input:
-        files.raw_files,
-        changed=changed("read_corpus", layout.CORPUS),
+        unpack(recipes.inputs("read_corpus")),
     output:
         layout.CORPUS,
     log:
@@ -33,8 +32,8 @@ rule read_corpus:
         mem_mb=memory.corpus,
         runtime=minutes,
     params:
-        settings=settings_for("read_corpus"),
-        paths=files.raw_paths,
+        recipe=recipes.declare("read_corpus", uses.corpus),
+        source=lambda wildcards: plan.sources[wildcards.corpus],
     script:
         "../scripts/read_corpus.py"
 
@@ -42,22 +41,45 @@ rule read_corpus:
 rule read_vocabulary:
     """Read the classes' names, synonyms and broader classes, in the study's language."""
     input:
-        files.side_files,
+        unpack(recipes.inputs("read_vocabulary")),
         chosen=layout.CHOSEN_PREPROCESSING,
-        changed=changed("read_vocabulary", layout.VOCABULARY),
     output:
         layout.VOCABULARY,
     log:
         log_of(layout.VOCABULARY),
     wildcard_constraints:
-        study=one_of(filter(files.has_vocabulary, plan.studies)),
+        study=one_of(filter(plan.has_vocabulary, plan.studies)),
     conda:
         "../envs/conceptbag.yaml"
     resources:
         mem_mb=memory.vocabulary,
         runtime=minutes,
     params:
-        settings=settings_for("read_vocabulary"),
-        paths=files.side_paths,
+        recipe=recipes.declare("read_vocabulary", uses.vocabulary),
+        source=lambda wildcards: plan.source_of(wildcards.study),
     script:
         "../scripts/read_vocabulary.py"
+
+
+rule tokenize_documents:
+    """Recognise the language, split into words, drop stop words, and stem."""
+    input:
+        unpack(recipes.inputs("tokenize_documents")),
+        corpora=files(layout.CORPUS),
+    output:
+        tokens=layout.TOKENS,
+        chosen=layout.CHOSEN_PREPROCESSING,
+    log:
+        log_of(layout.TOKENS),
+    conda:
+        "../envs/conceptbag.yaml"
+    resources:
+        mem_mb=memory_by_input(25),
+        runtime=minutes,
+    params:
+        recipe=recipes.declare(
+            "tokenize_documents", "corpus", "prebuild_from", "preprocessing", uses.stop_list
+        ),
+        stop_words=lambda wildcards: plan.own_stop_words[wildcards.study],
+    script:
+        "../scripts/tokenize_documents.py"

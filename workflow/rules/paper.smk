@@ -1,46 +1,12 @@
-rule compare_pairs:
-    """Test the pairs that the study names, overall and for each class."""
-    input:
-        models=files.compared_models,
-        splits=files.splits,
-        folds=layout.FOLDS,
-        classes=layout.CLASSES,
-        vocabulary=files.vocabulary,
-        changed=changed("compare_pairs", layout.COMPARISONS),
-    output:
-        layout.COMPARISONS,
-    log:
-        log_of(layout.COMPARISONS),
-    conda:
-        "../envs/conceptbag.yaml"
-    resources:
-        mem_mb=memory.tables,
-        runtime=minutes,
-    params:
-        settings=settings_for("compare_pairs"),
-    script:
-        "../scripts/compare_pairs.py"
-
-
 rule write_paper:
     """Write the main tables and a paragraph of methods, as LaTeX and as Markdown."""
     input:
-        files.corpus,
-        files.comparisons,
-        summary=layout.SUMMARY,
-        scores=layout.SCORES,
-        classes=layout.CLASSES,
-        folds=layout.FOLDS,
-        tokens=layout.TOKENS,
-        vocabulary=files.vocabulary,
-        chosen=layout.CHOSEN_PREPROCESSING,
-        changed=changed("write_paper", layout.LATEX_TABLES),
+        files(layout.CORPUS, layout.TOKENS, layout.CHOSEN_PREPROCESSING, layout.FOLDS),
+        files(layout.VOCABULARY),
+        files.of_tables("score_study", "collect_costs", "compare_pairs"),
+        unpack(recipes.inputs("write_paper")),
     output:
-        latex_tables=layout.LATEX_TABLES,
-        markdown_tables=layout.MARKDOWN_TABLES,
-        latex_methods=layout.LATEX_METHODS,
-        markdown_methods=layout.MARKDOWN_METHODS,
-        references=layout.REFERENCES,
+        layout.PAPER_TEXTS,
     log:
         log_of(layout.PAPER),
     conda:
@@ -50,7 +16,7 @@ rule write_paper:
         runtime=minutes,
         edits=keeping_edits(workflow, *layout.PAPER_TEXTS),
     params:
-        settings=settings_for("write_paper"),
+        recipe=recipes.declare("write_paper", uses.results, uses.methods),
     script:
         "../scripts/write_paper.py"
 
@@ -58,9 +24,9 @@ rule write_paper:
 rule rank_across_studies:
     """Put the candidates that all studies share side by side, with their mean ranks."""
     input:
-        summaries=files.of_every_study(layout.SUMMARY),
-        folds=files.of_every_study(layout.FOLDS),
-        changed=changed("rank_across_studies", layout.RANKS),
+        unpack(recipes.inputs("rank_across_studies")),
+        summaries=expand(layout.SUMMARY, study=list(plan.studies)),
+        folds=expand(layout.FOLDS, study=list(plan.studies)),
     output:
         table=layout.RANKS,
         latex=layout.LATEX_RANKS,
@@ -74,6 +40,6 @@ rule rank_across_studies:
         runtime=minutes,
         edits=keeping_edits(workflow, layout.LATEX_RANKS, layout.MARKDOWN_RANKS),
     params:
-        settings=settings_for("rank_across_studies"),
+        recipe=recipes.declare("rank_across_studies", uses.studies),
     script:
         "../scripts/rank_across_studies.py"

@@ -1,52 +1,9 @@
-rule tokenize_documents:
-    """Recognise the language, split into words, drop stop words, and stem."""
-    input:
-        corpus=files.corpus,
-        prebuild=files.prebuild_corpus,
-        changed=changed("tokenize_documents", layout.TOKENS),
-    output:
-        tokens=layout.TOKENS,
-        chosen=layout.CHOSEN_PREPROCESSING,
-    log:
-        log_of(layout.TOKENS),
-    conda:
-        "../envs/conceptbag.yaml"
-    resources:
-        mem_mb=memory_by_input(25),
-        runtime=minutes,
-    params:
-        settings=settings_for("tokenize_documents"),
-    script:
-        "../scripts/tokenize_documents.py"
-
-
-rule count_terms:
-    """Tabulate what preprocessing removed, as in Table 6.1 of the thesis."""
-    input:
-        tokens=layout.TOKENS,
-        chosen=layout.CHOSEN_PREPROCESSING,
-        changed=changed("count_terms", layout.PREPROCESSING),
-    output:
-        layout.PREPROCESSING,
-    log:
-        log_of(layout.PREPROCESSING),
-    conda:
-        "../envs/conceptbag.yaml"
-    resources:
-        mem_mb=memory_by_input(0),
-        runtime=minutes,
-    params:
-        settings=settings_for("count_terms"),
-    script:
-        "../scripts/count_terms.py"
-
-
 rule make_folds:
     """Deal the labelled documents into stratified folds, keeping related texts together."""
     input:
+        unpack(recipes.inputs("make_folds")),
+        corpora=files(layout.CORPUS),
         tokens=layout.TOKENS,
-        corpus=files.corpus,
-        changed=changed("make_folds", layout.FOLDS),
     output:
         layout.FOLDS,
     log:
@@ -57,8 +14,10 @@ rule make_folds:
         mem_mb=memory_by_input(25),
         runtime=minutes,
     params:
-        settings=settings_for("make_folds"),
-        # Every fit waits for this job. Snakemake compares no dataclass, so a change reruns nothing.
+        recipe=recipes.declare(
+            "make_folds", "evaluation.split", "evaluation.folds", "evaluation.keep_related", "seed"
+        ),
+        # Every fit waits for this job. The limit is not in the recipe, so a change reruns nothing.
         class_limit=lambda wildcards: plan.class_limit(wildcards.study),
     script:
         "../scripts/make_folds.py"
@@ -67,8 +26,8 @@ rule make_folds:
 rule check_study:
     """Refuse a study that would not fit in memory, before anything is fitted."""
     input:
-        layout.FOLDS,
-        changed=changed("check_study", layout.CHECKED),
+        unpack(recipes.inputs("check_study")),
+        folds=layout.FOLDS,
     output:
         layout.CHECKED,
     log:
@@ -80,26 +39,54 @@ rule check_study:
         mem_mb=memory_by_input(20),
         runtime=minutes,
     params:
-        settings=settings_for("check_study"),
+        recipe=recipes.declare("check_study", "representations", "learners"),
     script:
         "../scripts/check_study.py"
 
 
-rule split_fold:
-    """Set out one fold's training part, inner folds and test part."""
+rule take_training_part:
+    """Set out all that may be learned from in one fold, with its inner folds."""
     input:
-        layout.FOLDS,
-        changed=changed("split_fold", layout.SPLIT),
+        unpack(recipes.inputs("take_training_part")),
+        corpora=files(layout.CORPUS),
+        tokens=layout.TOKENS,
+        chosen=layout.CHOSEN_PREPROCESSING,
+        folds=layout.FOLDS,
+        test_texts=files(layout.TEST_TEXTS),
     output:
-        layout.SPLIT,
+        layout.TRAINING,
     log:
-        log_of(layout.SPLIT),
+        log_of(layout.TRAINING),
     conda:
         "../envs/conceptbag.yaml"
     resources:
-        mem_mb=memory_by_input(20),
+        mem_mb=memory_by_input(12),
         runtime=minutes,
     params:
-        settings=settings_for("split_fold"),
+        recipe=recipes.declare("take_training_part", uses.splitting, "fit_on"),
     script:
-        "../scripts/split_fold.py"
+        "../scripts/take_training_part.py"
+
+
+rule take_test_part:
+    """Set aside one fold's test documents."""
+    input:
+        unpack(recipes.inputs("take_test_part")),
+        corpora=files(layout.CORPUS),
+        tokens=layout.TOKENS,
+        folds=layout.FOLDS,
+    output:
+        layout.TEST,
+    log:
+        log_of(layout.TEST),
+    wildcard_constraints:
+        fold=r"\d+",
+    conda:
+        "../envs/conceptbag.yaml"
+    resources:
+        mem_mb=memory_by_input(12),
+        runtime=minutes,
+    params:
+        recipe=recipes.declare("take_test_part", uses.splitting),
+    script:
+        "../scripts/take_test_part.py"

@@ -4,25 +4,11 @@ report: "../report/workflow.rst"
 rule write_report:
     """Write the page to decide from, and its figures as files."""
     input:
-        files.report_sources,
-        files.next_steps,
-        files.comparisons,
-        files.corpus,
-        files.prebuild_corpus,
-        models=files.models,
-        splits=files.splits,
-        warnings=layout.WARNINGS,
-        summary=layout.SUMMARY,
-        scores=layout.SCORES,
-        classes=layout.CLASSES,
-        by_examples=layout.BY_EXAMPLES,
-        vocabulary=files.vocabulary,
-        tuning=layout.TUNING,
-        costs=layout.COSTS,
-        preprocessing=layout.PREPROCESSING,
-        folds=layout.FOLDS,
-        tokens=layout.TOKENS,
-        changed=changed("write_report", layout.REPORT),
+        files(layout.CORPUS, layout.TOKENS, layout.FOLDS, layout.VOCABULARY),
+        files(layout.TEST, layout.TEST_SCORES, layout.LABEL_NEXT, layout.MODEL),
+        files.of_first_fold,
+        files.of_tables(*TABLES),
+        unpack(recipes.inputs("write_report")),
     output:
         page=report(
             layout.REPORT,
@@ -46,7 +32,7 @@ rule write_report:
         runtime=minutes,
         foreign_files=replaceable(workflow, layout.FIGURES, layout.is_figure_file),
     params:
-        settings=settings_for("write_report"),
-        mesh_tree=files.mesh_tree,
+        recipe=recipes.declare("write_report", uses.results, uses.page),
+        source=lambda wildcards: plan.source_of(wildcards.study),
     script:
         "../scripts/write_report.py"

@@ -4,7 +4,7 @@ from conceptbag.io.jobs import job
 from conceptbag.represent.encoder import Encoder
 
 with job(snakemake) as settings:
-    texts = read_corpus(snakemake.input[0]).full_texts()
+    texts = read_corpus(snakemake.input.corpus).full_texts()
     encode = Encoder(settings["model"])
     vectors = encode(texts, snakemake.threads)
     save_record(snakemake.output[0], {"vectors": vectors, "encoder_spec": encode.spec})

@@ -7,7 +7,7 @@ from conceptbag.text.tokens import Tokens
 
 with job(snakemake) as settings:
     files = snakemake.input
-    corpora = map(read_corpus, [files.corpus, *files.prebuild])
+    corpora = map(read_corpus, files.corpora)
     min_documents = int(load_chosen(files.chosen).min_documents)
     spellings = study_spellings(
         corpora, Tokens.load(files.tokens), min_documents, settings["prebuild"]

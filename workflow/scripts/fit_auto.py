@@ -1,15 +1,9 @@
 from conceptbag.artifacts import save_record
-from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
 from conceptbag.io.jobs import job
-from conceptbag.models.fitting.in_study import StudyTexts, fit_auto_on_fold
-from conceptbag.splitting.stratified import Split
-from conceptbag.text.chosen_preprocessing import load_chosen
+from conceptbag.models.fitting.in_study import fit_auto_on_part
+from conceptbag.splitting.parts import TrainingPart
 
 with job(snakemake) as settings:
-    files, options = snakemake.input, settings["classifier"]
-    options["language"] = load_chosen(files.chosen).language
-    documents = StudyTexts.load([files.corpus, *files.prebuild], files.tokens, files.embeddings)
-    vocabulary = Vocabulary.load(files.vocabulary[0]) if files.vocabulary else None
-    split, threads = Split.load(files.split), snakemake.threads
-    fitted = fit_auto_on_fold(documents, split, vocabulary=vocabulary, threads=threads, **options)
-    save_record(snakemake.output[0], fitted)
+    part, files = TrainingPart.load(snakemake.input.training), dict(snakemake.input.items())
+    model = fit_auto_on_part(part, files, settings, snakemake.threads)
+    save_record(snakemake.output[0], model.record())

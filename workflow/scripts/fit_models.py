@@ -1,12 +1,14 @@
 from conceptbag.io.jobs import job
-from conceptbag.learn.fold_models import fit_fold
+from conceptbag.learn.fold_models import fit_models
 from conceptbag.represent.features import Features
-from conceptbag.settings.learner import Learner
-from conceptbag.splitting.stratified import Split
+from conceptbag.splitting.parts import TrainingPart
 
 with job(snakemake) as settings:
-    features = Features.load_for_learning(snakemake.input.features)
-    split, learner = Split.load(snakemake.input.split), Learner(**settings["learner"])
-    beta, seed, rules = settings["beta"], settings["seed"], settings["rules"]
-    fitted = fit_fold(features, split, learner, beta, seed, snakemake.threads, rules)
-    fitted.save(snakemake.output[0])
+    fit_models(
+        Features.load_for_learning(snakemake.input.features),
+        TrainingPart.load(snakemake.input.training),
+        settings["learner"],
+        settings["evaluation.beta"],
+        settings["thresholds"],
+        snakemake.threads,
+    ).save(snakemake.output[0])

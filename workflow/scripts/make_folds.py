@@ -6,7 +6,9 @@ from conceptbag.splitting.related import related_in_study
 from conceptbag.text.tokens import Tokens
 
 with job(snakemake) as settings:
-    tokens, evaluation = Tokens.load(snakemake.input.tokens), Evaluation(**settings["evaluation"])
+    tokens = Tokens.load(snakemake.input.tokens)
+    keys = ("split", "folds", "keep_related")
+    evaluation = Evaluation(**{key: settings[f"evaluation.{key}"] for key in keys})
     snakemake.params.class_limit.check(len(tokens.class_sizes))
-    related = related_in_study(read_corpus(snakemake.input.corpus), tokens, evaluation)
+    related = related_in_study(read_corpus(snakemake.input.corpora[0]), tokens, evaluation)
     make_folds(tokens, evaluation, settings["seed"], related).save(snakemake.output[0])

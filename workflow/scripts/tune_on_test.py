@@ -1,14 +1,28 @@
+import numpy as np
+
 from conceptbag.artifacts import save_record
 from conceptbag.io.jobs import job
 from conceptbag.learn.fold_models import scores_tuned_on_test
-from conceptbag.represent.features import Features
-from conceptbag.settings.learner import Learner
-from conceptbag.splitting.stratified import Split
+from conceptbag.learn.fold_scores import FoldScores
+from conceptbag.represent.steps import Fitted
+from conceptbag.splitting.parts import TestPart, TrainingPart
 
 with job(snakemake) as settings:
-    features = Features.load_for_learning(snakemake.input.features)
-    split, learner = Split.load(snakemake.input.split), Learner(**settings["learner"])
-    beta, seed, rules = settings["beta"], settings["seed"], settings["rules"]
-    scores = scores_tuned_on_test(features, split, learner, beta, seed, rules)
-    record = {"scores": scores, "tuned_decisions": scores > 0, "dimensions": features.dimensions}
-    save_record(snakemake.output[0], record)
+    files, representation, learner = (
+        snakemake.input,
+        settings["representation"],
+        settings["learner"],
+    )
+    fitted, test = Fitted(files=dict(files.items())), TestPart.load(files.test)
+    features = fitted[representation]
+    scores = scores_tuned_on_test(
+        features,
+        TrainingPart.load(files.training),
+        representation.transform(test.documents, fitted),
+        test.labels,
+        learner,
+        settings["evaluation.beta"],
+        settings["thresholds"],
+    )
+    bound = FoldScores(scores, scores > 0, np.zeros(len(test.classes)), features.dimensions)
+    save_record(snakemake.output[0], bound.entries(learner.name))

@@ -7,7 +7,7 @@ from conceptbag.io.storage import write_text
 from conceptbag.report.paper.texts import paper_texts
 
 with job(snakemake) as settings:
-    results = Results.of_job(Path(snakemake.input.summary).parent, settings)
+    results = Results.of_job(Path(snakemake.output[0]).parents[1], settings)
     for pattern, text in paper_texts(results, settings["group"], settings["estimators"]).items():
         write_text(results.path(pattern), text)
         note_content(str(results.path(pattern)))

@@ -1,7 +1,7 @@
 """Alike classes, coverage, the curve's shares and the order of labelling, on planted scores."""
 
 from dataclasses import replace
-from itertools import compress, pairwise
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -10,10 +10,9 @@ from scipy.sparse import csr_array
 from scipy.stats import binomtest
 from sklearn.metrics import roc_auc_score
 
-from conceptbag.errors import InputError
+from conceptbag.arrays.labels import classes_of, label_matrix
 from conceptbag.evaluate.advice.choosing import useful_order
 from conceptbag.evaluate.advice.coverage import Trial, coverage_table
-from conceptbag.evaluate.advice.curve_points import curve_point, with_share
 from conceptbag.evaluate.advice.next_steps import NextSteps
 from conceptbag.evaluate.errors.confusions import pair_table
 from conceptbag.evaluate.errors.documents import Documents
@@ -21,11 +20,15 @@ from conceptbag.evaluate.evaluation import Evaluation
 from conceptbag.evaluate.held_out import HeldOut, Truth
 from conceptbag.learn.rules.decisions import DecisionRule
 from conceptbag.learn.rules.held_out_scores import HeldOutScores
+from conceptbag.models.fitting.refitting import Refitter
 from conceptbag.models.precision.answers import Answers
 from conceptbag.models.precision.cuts import MarkedAnswers
+from conceptbag.represent.kinds.words import Words
 from conceptbag.settings import study
-from conceptbag.splitting.folds import SCORED, Folds
+from conceptbag.settings.learner import Learner
+from conceptbag.splitting.shares import share_of
 from conceptbag.text.terms import Sequences
+from parts import fitted_on
 
 
 def top(classes):
@@ -142,33 +145,37 @@ def test_the_few_held_out_scores_that_a_fold_keeps_give_the_same_answers(thresho
     assert found.labels.toarray() == pytest.approx(expected.labels.toarray())
 
 
-def folds_of(labels, groups):
-    rows = np.arange(len(labels))
-    fold_of = np.where(rows < 20, 0, -1)
-    return Folds(rows, list(map(str, rows)), labels, groups, fold_of, {"a": SCORED}, {})
+def part_of(labels, groups):
+    texts, classes = list(map(str, range(len(labels)))), classes_of(labels)
+    part = fitted_on(
+        texts,
+        label_matrix(labels, classes),
+    ).part
+    return replace(part, classes=classes, copies=groups, related=groups, units=groups)
 
 
-def test_shares_are_nested_stratified_and_blind_to_the_test_part():
-    labels = [["a"]] * 180 + [["a", "b"]] * 32 + [[]] * 16
-    folds = folds_of(labels, np.arange(228) // 2)
-    smaller = [with_share(folds, 0, share, 0) for share in (0.125, 0.25, 0.5)]
-    assert all(set(a.rows) < set(b.rows) for a, b in pairwise(smaller))
+def test_shares_are_nested_stratified_and_keep_groups_whole():
+    labels = [["a"]] * 160 + [["a", "b"]] * 32 + [[]] * 16
+    part = part_of(labels, np.arange(208) // 2)
+    smaller = [share_of(part, share, study.Evaluation()) for share in (0.125, 0.25, 0.5)]
+    assert all(set(a.documents.rows) < set(b.documents.rows) for a, b in pairwise(smaller))
     quarter = smaller[1]
-    training = list(compress(quarter.labels, quarter.fold_of < 0))
+    training = [labels[row] for row in quarter.documents.rows]
     assert [training.count(own) for own in (["a"], ["a", "b"], [])] == [40, 8, 4]
-    assert (quarter.fold_of == 0).sum() == 20 and set(np.bincount(quarter.groups)) == {0, 2}
-    changed = folds_of([["b", "new"]] * 20 + labels[20:], np.append([113] * 20, folds.groups[20:]))
-    assert with_share(changed, 0, 0.25, 0).ids == quarter.ids
+    assert quarter.labels.tolist() == label_matrix(training, ["a", "b"]).tolist()
+    assert set(np.bincount(quarter.copies)) == {0, 2}
 
 
 def test_a_share_that_cannot_be_fitted_is_left_out():
-    def refuse(split):
-        assert not set(split.train) & set(split.test) and len(split.test) == 20
-        raise InputError("No term")
-
-    folds = folds_of([["a"], ["b"]] * 30, np.arange(60))
-    points = [curve_point(refuse, folds, 0, share, study.Evaluation(), 0) for share in (0.05, 0.5)]
-    assert points == [{"documents": 0}, {"documents": 0, "error": "No term"}]
+    part = replace(part_of([["a"], ["b"]] * 30, np.arange(60)), min_documents=2)
+    settings = {"representations": {"bow": Words()}, "learners": {"stump": Learner("stump")}}
+    refitter = Refitter({}, settings | {"evaluation.beta": 1, "thresholds": ["zero"]})
+    tiny, without_terms = (
+        refitter.fit_share(("bow", "stump"), share_of(part, share, study.Evaluation()), 1)
+        for share in (0.05, 0.5)
+    )
+    assert tiny == {"documents": 0}
+    assert without_terms["documents"] == 0 and "No term" in without_terms["error"]
 
 
 def order_of(scores, texts, examples, rule=None):

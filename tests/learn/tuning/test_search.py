@@ -7,12 +7,10 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.svm import SVC
 
 from conceptbag.arrays.matrices import unit_rows
-from conceptbag.learn.fold_models import fit_fold, scores_tuned_on_test
 from conceptbag.learn.sampling import row_weights
 from conceptbag.learn.svm import trainer as svm
-from conceptbag.represent.features import Features
 from conceptbag.settings.learner import Learner
-from conceptbag.splitting.stratified import Split
+from parts import Fold
 
 LINEAR = Learner("svm-linear", C=(0.1, 1, 10), tuning="per-class")
 
@@ -22,15 +20,7 @@ def fold():
     rng = np.random.default_rng(0)
     labels = rng.random((400, 2)) < [0.3, 0.1]
     rows = unit_rows((rng.standard_normal((400, 10)) + labels @ rng.random((2, 10))).astype("f"))
-    split = Split(
-        ["a", "b"],
-        np.arange(240),
-        np.arange(240, 400),
-        labels[:240],
-        labels[240:],
-        np.arange(240) % 3,
-    )
-    return Features(rows, {}), split
+    return Fold(rows, labels, np.arange(240) % 3)
 
 
 @pytest.fixture
@@ -40,22 +30,20 @@ def exact_search(monkeypatch):
 
 @pytest.mark.parametrize("kind", ["svm-linear", "svm-rbf"])
 def test_the_searchs_slack_moves_few_decisions_from_scikit_learns(fold, kind):
-    features, split = fold
-    trace = fit_fold(features, split, Learner(kind), 1, 0).trace
-    rows, inner = features.matrix[:240], PredefinedSplit(split.inner_fold)
+    trace = fold.scored(Learner(kind)).trace
+    rows, inner = fold.rows[:240], PredefinedSplit(fold.inner_fold)
     differences = []
     for _, _, gamma, _, C, f, _ in trace[trace[:, 0] == 0]:
-        oracle, truth = SVC(C=C, kernel=kind[4:], gamma=gamma), split.train_labels[:, 0]
+        oracle, truth = SVC(C=C, kernel=kind[4:], gamma=gamma), fold.train_labels[:, 0]
         differences.append(f - f1_score(truth, cross_val_predict(oracle, rows, truth, cv=inner)))
     assert np.abs(differences).mean() < 0.003
 
 
 @pytest.mark.parametrize("beta", [1, 2])
 def test_the_search_agrees_with_cross_validation_in_scikit_learn(fold, beta, exact_search):
-    features, split = fold
-    fitted = fit_fold(features, split, LINEAR, beta, 0)
-    rows, inner = features.matrix[:240], PredefinedSplit(split.inner_fold)
-    for label, truth in enumerate(split.train_labels.T):
+    fitted = fold.scored(LINEAR, beta=beta)
+    rows, inner = fold.rows[:240], PredefinedSplit(fold.inner_fold)
+    for label, truth in enumerate(fold.train_labels.T):
         held_out = [
             cross_val_predict(
                 SVC(C=C, kernel="linear"), rows, truth, cv=inner, method="decision_function"
@@ -69,7 +57,7 @@ def test_the_search_agrees_with_cross_validation_in_scikit_learn(fold, beta, exa
         assert expected[best] == max(expected)
         final = SVC(C=LINEAR.C[best], kernel="linear").fit(rows, truth)
         assert fitted.scores[:, label] == pytest.approx(
-            final.decision_function(features.matrix[240:]), abs=0.03
+            final.decision_function(fold.rows[240:]), abs=0.03
         )
         at_cuts = [
             fbeta_score(truth, held_out[best] >= cut, beta=beta)
@@ -81,24 +69,22 @@ def test_the_search_agrees_with_cross_validation_in_scikit_learn(fold, beta, exa
 
 @pytest.mark.parametrize(("kind", "points"), [("svm-linear", 20), ("svm-rbf", 30), ("stump", 1)])
 def test_the_search_is_as_large_as_the_thesis_says(fold, kind, points):
-    assert len(fit_fold(*fold, Learner(kind, tuning="per-class"), 1, 0).trace) == 2 * points
+    assert len(fold.models(Learner(kind, tuning="per-class")).trace) == 2 * points
 
 
 def test_unfair_tuning_bounds_every_setting_from_above(fold, exact_search):
-    features, split = fold
-    bound = scores_tuned_on_test(features, split, LINEAR, 1, 0)
-    each = [fit_fold(features, split, replace(LINEAR, C=(C,)), 1, 0).scores for C in LINEAR.C]
-    for label, truth in enumerate(split.test_labels.T):
+    bound = fold.tuned_on_test(LINEAR)
+    each = [fold.scored(replace(LINEAR, C=(C,))).scores for C in LINEAR.C]
+    for label, truth in enumerate(fold.test_labels.T):
         best = max(f1_score(truth, scores[:, label] > 0) for scores in each)
         assert f1_score(truth, bound[:, label] > 0) == pytest.approx(best)
 
 
 @pytest.mark.parametrize("kind", ["svm-linear", "svm-rbf", "svm-poly", "adaboost", "stump"])
 def test_a_class_with_one_training_example_gets_finite_scores(fold, kind):
-    features, split = fold
-    labels = split.train_labels.copy()
-    labels[:, 1] = np.arange(240) == 7
-    fitted = fit_fold(features, replace(split, train_labels=labels), Learner(kind), 1, 0)
+    labels = fold.labels.copy()
+    labels[:, 1] = np.arange(400) == 7
+    fitted = fold._replace(labels=labels).scored(Learner(kind))
     assert np.isfinite(fitted.scores).all()
     assert fitted.tuned_decisions[:, 1].mean() < 0.1
 

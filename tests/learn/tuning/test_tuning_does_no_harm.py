@@ -8,14 +8,12 @@ from sklearn.svm import SVC, LinearSVC
 
 from conceptbag.arrays.matrices import dense, unit_rows
 from conceptbag.learn.estimator_classes import default_place, parameter_grid
-from conceptbag.learn.fold_models import fit_fold, scores_tuned_on_test
 from conceptbag.learn.rules.cuts import carried_over
 from conceptbag.learn.rules.decisions import DecisionRule
 from conceptbag.learn.svm import trainer as svm
 from conceptbag.learn.tuning.merit import Tally, clear_best
-from conceptbag.represent.features import Features
 from conceptbag.settings.learner import Learner
-from conceptbag.splitting.stratified import Split
+from parts import Fold
 
 BAYES = Learner("sklearn", estimator="sklearn.naive_bayes.MultinomialNB")
 
@@ -28,12 +26,8 @@ def short_texts(documents, classes, seed=0):
     return unit_rows(rows.astype("f")), y[:, None] == np.arange(classes)
 
 
-def split_of(labels, training):
-    names, rows = list(map(str, range(labels.shape[1]))), np.arange(len(labels))
-    inner = np.random.default_rng(0).permutation(training) % 3
-    return Split(
-        names, rows[:training], rows[training:], labels[:training], labels[training:], inner
-    )
+def fold_of(rows, labels, training):
+    return Fold(rows, labels, np.random.default_rng(0).permutation(training) % 3)
 
 
 @pytest.mark.parametrize("kind", ["svm-linear", "svm-rbf"])
@@ -41,8 +35,8 @@ def test_on_few_texts_the_search_is_as_accurate_as_linear_svc(kind):
     gaps = []
     for seed in range(3):
         rows, labels = short_texts(750, 25, seed)
-        y, split = labels.argmax(axis=1), split_of(labels, 150)
-        scores = fit_fold(Features(rows, {}), split, Learner(kind), 1, 0, rules=["top"]).scores
+        y, fold = labels.argmax(axis=1), fold_of(rows, labels, 150)
+        scores = fold.scored(Learner(kind), rules=["top"]).scores
         peer = LinearSVC().fit(rows[:150], y[:150]).score(rows[150:], y[150:])
         gaps.append(np.mean(scores.argmax(axis=1) == y[150:]) - peer)
     assert np.mean(gaps) > -0.02
@@ -53,13 +47,13 @@ def test_a_clearly_better_setting_replaces_the_default(monkeypatch):
     rows = np.random.default_rng(0).uniform(-1, 1, (400, 2)).astype("f")
     y = (3 * rows + 3).astype(int).sum(axis=1) % 2  # a chessboard needs a narrow kernel
     labels, gammas = y[:, None] == np.arange(2), (1, 30, 3000)
-    split, learner = split_of(labels, 300), Learner("svm-rbf", C=(10,), gamma=gammas)
-    inner = PredefinedSplit(split.inner_fold)
+    fold, learner = fold_of(rows, labels, 300), Learner("svm-rbf", C=(10,), gamma=gammas)
+    inner = PredefinedSplit(fold.inner_fold)
     peers = [OneVsRestClassifier(SVC(C=10, gamma=gamma)) for gamma in gammas]
     right = [np.mean(cross_val_predict(p, rows[:300], y[:300], cv=inner) == y[:300]) for p in peers]
-    trace = fit_fold(Features(rows, {}), split, learner, 1, 0, rules=["top"]).trace
+    trace = fold.scored(learner, rules=["top"]).trace
     assert trace[trace[:, 6] == 1, 2].tolist() == [gammas[np.argmax(right)]] * 2 == [30, 30]
-    bound = scores_tuned_on_test(Features(rows, {}), split, learner, 1, 0, ["top"])
+    bound = fold.tuned_on_test(learner, rules=["top"])
     best = max(peer.fit(rows[:300], y[:300]).score(rows[300:], y[300:]) for peer in peers)
     assert np.mean(bound.argmax(axis=1) == y[300:]) == pytest.approx(best)
 
@@ -92,8 +86,8 @@ def test_an_estimators_default_is_its_own_or_the_middle(params, expected):
 def test_tags_drawn_at_random_are_given_to_no_text(learner):
     rows, labels = short_texts(1200, 4)
     noise = np.random.default_rng(1).random((1200, 2)) < [0.1, 0.5]
-    split = split_of(np.hstack([labels, noise]), 900)
-    fitted = fit_fold(Features(rows, {}), split, learner, 1, 0)
+    fold = fold_of(rows, np.hstack([labels, noise]), 900)
+    fitted = fold.scored(learner)
     assert np.isinf(fitted.thresholds).tolist() == [False] * 4 + [True] * 2
     for given in (
         fitted.tuned_decisions,

@@ -9,6 +9,8 @@ from conceptbag.models.fitting import in_study
 from conceptbag.settings.corpus import CorpusSettings
 from conceptbag.settings.study import Evaluation, Preprocessing
 from conceptbag.splitting.folds import make_folds
+from conceptbag.splitting.parting import Parting
+from conceptbag.splitting.parts import TrainingPart
 from conceptbag.text.tokenize_corpus import tokenize_corpus
 from invented import make_corpus, write_table
 
@@ -30,16 +32,18 @@ def test_test_texts_are_in_the_pool_only_if_asked_for(tmp_path, monkeypatch, fit
         build_corpus(file.stem, settings, Source([table]), file)
     usual, given = Preprocessing(), Evaluation("given")
     own, other = map(read_corpus, files)
-    tokens, _ = tokenize_corpus(own, usual, None, other)
-    tokens.save(tmp_path / "tokens.parquet")
+    tokens, chosen = tokenize_corpus(own, usual, None, other)
     pools, fit_auto = [], in_study.fit_auto
 
     def watched(*arguments, **options):
         pools.append([text.strip() for text in options["unlabelled"].texts])
-        return fit_auto(*arguments, **options)
+        return fit_auto(*arguments, **options, members=["words"])
 
     monkeypatch.setattr(in_study, "fit_auto", watched)
-    documents = in_study.StudyTexts.load(files, tmp_path / "tokens.parquet")
-    split = make_folds(tokens, given, 0).split("0", given, 0)
-    in_study.fit_auto_on_fold(documents, split, fit_on, language="english", members=["words"])
+    parting = Parting(tokens, make_folds(tokens, given, 0), given, 0, files)
+    seen = [parting.test_part("0").documents] * (fit_on == "corpus")
+    parting.training_part("0", chosen, *seen).save(tmp_path / "training.npz", parting.folds.size)
+    settings = {"auto.encoder": None, "evaluation.beta": 1, "evaluation.keep_related": True}
+    part = TrainingPart.load(tmp_path / "training.npz")
+    in_study.fit_auto_on_part(part, {"vocabulary": []}, settings, 1)
     assert pools == [[OWN[0], OTHER[0], *test_texts]]

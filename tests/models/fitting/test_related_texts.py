@@ -21,6 +21,8 @@ from conceptbag.splitting.folds import Folds, make_folds
 from conceptbag.splitting.related import related_in_study
 from conceptbag.text.tokenize_corpus import tokenize_corpus
 from invented import make_corpus, make_threads, write_table
+from parts import parts_of
+from splitting.test_folds import tokens_of
 
 SIZES = dict.fromkeys("abc", 50)
 TEXTS, LABELS, THREADS = make_threads(SIZES)
@@ -91,20 +93,21 @@ def folds_of(evaluation, texts=TEXTS, splits=None, reviewed=None):
     return make_folds(tokens, evaluation, 0, related_in_study(corpus, tokens, evaluation))
 
 
+def parts(folds, evaluation):
+    return parts_of(tokens_of(LABELS), folds, evaluation)
+
+
 @pytest.mark.parametrize("keep_related", [True, False])
 def test_a_study_keeps_each_thread_in_one_fold_and_inner_fold(keep_related, tmp_path):
     evaluation = Evaluation(repeats=2, keep_related=keep_related)
     folds_of(evaluation).save(tmp_path / "folds.parquet")
     folds = Folds.load(tmp_path / "folds.parquet")
     assert len(folds.related_sizes) == 150 * keep_related
-    for fold in range(6):
-        split = folds.split(str(fold), evaluation, 0)
-        trained = THREADS[split.train]
-        assert set(trained).isdisjoint(THREADS[split.test]) == keep_related
-        assert (
-            len(set(zip(trained, split.inner_fold, strict=True))) == len(set(trained))
-        ) == keep_related
-        assert split.keep_related == keep_related
+    for training, test in parts(folds, evaluation):
+        trained = THREADS[training.documents.rows]
+        assert set(trained).isdisjoint(THREADS[test.documents.rows]) == keep_related
+        inner_threads = set(zip(trained, training.inner_fold, strict=True))
+        assert (len(inner_threads) == len(set(trained))) == keep_related
 
 
 def test_a_given_test_text_joins_no_two_training_groups_and_is_counted():
@@ -112,7 +115,7 @@ def test_a_given_test_text_joins_no_two_training_groups_and_is_counted():
     splits = ["test" if row % 3 == 2 else "train" for row in range(len(TEXTS))]
     before = folds_of(evaluation, splits=splits)
     after = folds_of(evaluation, [*TEXTS[:2], f"{TEXTS[0]} {TEXTS[3]}", *TEXTS[3:]], splits)
-    inner = [folds.split("0", evaluation, 0).inner_fold.tolist() for folds in (before, after)]
+    inner = [parts(folds, evaluation)[0][0].inner_fold.tolist() for folds in (before, after)]
     assert inner[0] == inner[1]
     assert next(repeated_test_texts(before)).startswith("150 of the 150 test texts are related")
 
@@ -120,9 +123,9 @@ def test_a_given_test_text_joins_no_two_training_groups_and_is_counted():
 def test_a_study_learns_from_reviewed_texts_and_tests_none():
     reviewed, evaluation = np.arange(len(TEXTS)) % 3 == 2, replace(Evaluation(), repeats=2)
     folds = folds_of(evaluation, reviewed=reviewed.tolist())
-    splits = [folds.split(str(fold), evaluation, 0) for fold in range(6)]
-    tested = np.bincount(np.concatenate([split.test for split in splits]), minlength=len(TEXTS))
+    splits = [test for _, test in parts(folds, evaluation)]
+    tested = np.bincount(np.concatenate([split.tested for split in splits]), minlength=len(TEXTS))
     assert tested.tolist() == (2 * ~reviewed).tolist()
     for split in splits:
-        assert reviewed[split.train].mean() == pytest.approx(1 / 3)
-        assert set(THREADS[split.train]).isdisjoint(THREADS[split.test])
+        assert reviewed[split.training].mean() == pytest.approx(1 / 3)
+        assert set(THREADS[split.training]).isdisjoint(THREADS[split.tested])

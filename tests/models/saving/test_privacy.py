@@ -21,10 +21,13 @@ from conceptbag.models.fitting.auto import fit_auto
 from conceptbag.models.precision.profiles import Profiles, TextTerms
 from conceptbag.models.saving.saved_form import load_model, save_model
 from conceptbag.predict.explanation import driving_words
-from conceptbag.represent.bag import fit_bag
+from conceptbag.represent.kinds.words import Words
+from conceptbag.represent.steps import Fitted
 from conceptbag.represent.text_map import TextMap
-from conceptbag.settings.representation import Representation, Terms
 from conceptbag.settings.study import Preprocessing
+from conceptbag.settings.terms import Terms
+from conceptbag.splitting.documents import NO_DOCUMENTS, Documents
+from conceptbag.splitting.parts import TrainingPart
 from conceptbag.text.terms import Sequences
 from conceptbag.text.tokenize_corpus import tokenize_corpus
 from invented import make_corpus
@@ -114,9 +117,11 @@ def corpus_of(texts):
 def test_a_study_masks_unless_told_not_to_and_its_candidate_reads_as_it_did(keys, terms):
     texts = ["to zorvik@example.org"]
     tokens = tokenize_corpus(corpus_of(texts), Preprocessing("none", **keys))[0]
-    bag = fit_bag(tokens.sequences, Terms(), 1)
-    assert bag.vocabulary == terms
-    saved = TextMap.of(tokens.tokenizer, bag, Representation("bow"), {}).record()
+    documents = Documents(tokens.rows, tokens.sequences, lambda: texts)
+    sets = {"labelled": documents, "test_texts": NO_DOCUMENTS}
+    fitted = Fitted(TrainingPart([], None, None, tokenizer=tokens.tokenizer, read=sets.get))
+    assert fitted[Words().bag].vocabulary == terms
+    saved = TextMap.of(Words(), fitted).record()
     assert TextMap(**saved).counts(texts).toarray().tolist() == [[1] * len(terms)]
 
 

@@ -66,7 +66,7 @@ class TrainingSet:
         return {"tokenizer": self.tokenizer, "encoder": name, "encoder_spec": spec}
 
 
-class Fitted(NamedTuple):
+class FittedScorer(NamedTuple):
     scorer: Any  # an Ensemble or a Ranker
     rows: Integers  # the training texts that the inner folds held out
     probabilities: Matrix  # those texts by classes, from models that were fitted without them

@@ -14,7 +14,7 @@ from conceptbag.arrays.matrices import Floats, Integers, Matrix, stack_sparse_ro
 from conceptbag.artifacts import Artifact
 from conceptbag.errors import InputError
 from conceptbag.represent.weighting import term_frequency
-from conceptbag.settings.representation import Terms
+from conceptbag.settings.terms import Terms
 from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.hashing import Hashes, check_hashes, has_several_words
 from conceptbag.text.masking import masked_opening

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
@@ -14,69 +14,83 @@ from conceptbag.estimators.inputs import as_label_matrix, as_seed, as_texts, as_
 from conceptbag.io.storage import PathLike
 from conceptbag.limits import MAX_DENSE_CLASSES
 from conceptbag.plan.pretrained_models import find_model
-from conceptbag.reduce.projection import fit_projection
-from conceptbag.reduce.ranking import rank_features
-from conceptbag.reduce.selection import select_features
-from conceptbag.represent.bag import Bag, fit_bag
-from conceptbag.represent.clusters import fit_clusters
-from conceptbag.represent.concepts import (
-    Concepts,
-    concept_factors,
-    fit_concepts,
-    term_cosines,
-    unreduced,
-)
-from conceptbag.represent.features import FeatureMap
-from conceptbag.represent.pretrained import pretrained_concepts
+from conceptbag.represent.concepts import term_cosines
+from conceptbag.represent.kinds.clusters import ClusterCounts
+from conceptbag.represent.kinds.concepts import SummedConcepts
+from conceptbag.represent.kinds.of_terms import OfTerms
+from conceptbag.represent.steps import Fitted
 from conceptbag.represent.text_map import TextMap
 from conceptbag.represent.word_vectors import find_word_vectors
-from conceptbag.settings.representation import NEEDS_MODEL, Representation
 from conceptbag.settings.study import RECOGNISED, Preprocessing
 from conceptbag.settings.validation import validate
+from conceptbag.splitting.documents import NO_DOCUMENTS, Documents
+from conceptbag.splitting.parts import TrainingPart
+from conceptbag.splitting.stratified import NEVER_HELD_OUT
 from conceptbag.text.chosen_preprocessing import chosen_language, chosen_min_documents
 from conceptbag.text.chunks import ChunkReader
-from conceptbag.text.spellings import Spellings, count_spellings
+from conceptbag.text.spellings import count_spellings
 from conceptbag.text.tokenizer import Tokenizer
 
 
 class _TextTransformer(TransformerMixin, BaseEstimator):
+    _kind: ClassVar[type[OfTerms]]
+    _use_of_labels: ClassVar[str]
+
     language: str
     min_documents: int | str
     random_state: Any
     word_ngrams: int
     char_ngrams: int | str | None
 
-    def _settings(self) -> dict[str, Any]:
-        raise NotImplementedError
-
-    def _fit_map(
-        self, texts: Sequence[str], bag: Bag, representation: Representation, y: Any
-    ) -> FeatureMap:
+    def _settings(self, has_unlabelled: bool) -> dict[str, Any]:
         raise NotImplementedError
 
     def _fit(self, labelled: list[str], y: Any, unlabelled: Sequence[str] = ()) -> Self:
         place = type(self).__name__
         asked = validate(Preprocessing, self._given("language", "min_documents"), place)
-        settings = self._settings() | self._given("word_ngrams", "char_ngrams")
-        representation = validate(Representation, settings, place).resolved()
+        keys = self._settings(bool(unlabelled)) | self._given("word_ngrams", "char_ngrams")
+        representation = validate(self._kind, keys, place)
+        try:
+            representation = representation.resolved()
+        except ValueError as error:
+            raise ConfigError(f"{place}: {error}.") from None
         texts = [*labelled, *unlabelled]
         self.language_ = chosen_language(asked.language, texts)
         tokenizer = Tokenizer.for_language(self.language_)
-        documents = ChunkReader(tokenizer)(texts)
-        self.min_documents_ = chosen_min_documents(asked.min_documents, documents)
-        bag = fit_bag(documents, representation.terms, self.min_documents_, None, len(labelled))
-        feature_map = self._fit_map(texts, bag, representation, y)
-        self.text_map_ = TextMap.of(tokenizer.record(), bag, representation, feature_map.record())
+        documents = Documents(np.arange(len(texts)), ChunkReader(tokenizer)(texts), lambda: texts)
+        self.min_documents_ = chosen_min_documents(asked.min_documents, documents.stems)
+        sets = {
+            "labelled": documents.take(documents.rows[: len(labelled)]),
+            "unlabelled": documents.take(documents.rows[len(labelled) :]),
+        }
+        part = TrainingPart(
+            classes=[],
+            labels=self._labels(y, len(labelled)) if representation.learns_labels else None,
+            inner_fold=np.full(len(labelled), NEVER_HELD_OUT),
+            seed=as_seed(self.random_state),
+            tokenizer=tokenizer.record(),
+            min_documents=self.min_documents_,
+            read=lambda name: sets.get(name, NO_DOCUMENTS),
+        )
+        fitted = Fitted(part, results=self._read_words(representation, texts, tokenizer))
+        self.text_map_ = TextMap.of(representation, fitted)
         return self
+
+    def _read_words(
+        self, representation: OfTerms, texts: list[str], tokenizer: Tokenizer
+    ) -> dict[str, Any]:
+        """What a study would give the representation as files, by its key."""
+        return {}
 
     def _given(self, *keys: str) -> dict[str, Any]:
         values = {key: getattr(self, key) for key in keys}
         return {key: v.item() if isinstance(v, np.generic) else v for key, v in values.items()}
 
-    def _labels(self, y: Any, bag: Bag, purpose: str) -> Booleans:
+    def _labels(self, y: Any, documents: int) -> Booleans:
+        purpose = self._use_of_labels
         if y is None:
             raise InputError(f"{type(self).__name__} needs y for {purpose}.")
-        labels = as_label_matrix(y, bag.labelled)[0]
+        labels = as_label_matrix(y, documents)[0]
         if labels.shape[1] > MAX_DENSE_CLASSES:
             raise LimitError(
                 f"There are {labels.shape[1]:,} classes, and the limit for {purpose} is "
@@ -107,6 +121,8 @@ class BagOfConcepts(_TextTransformer):
     With the context "pretrained", `model` is a file of word vectors or an encoder, which only `fit`
     needs. `n_jobs` is the encoder's threads, and `missing_terms_` lists the terms with no vector.
     """
+
+    _kind, _use_of_labels = SummedConcepts, "selection"
 
     def __init__(
         self,
@@ -167,45 +183,28 @@ class BagOfConcepts(_TextTransformer):
         shown = (self.spellings_.get(term, term) for term in terms)
         return list(zip(shown, cosines[nearest].tolist(), strict=True))
 
-    def _settings(self) -> dict[str, Any]:
+    def _settings(self, has_unlabelled: bool) -> dict[str, Any]:
         if self.scope == "local":
             raise ConfigError(
                 "BagOfConcepts.scope is 'local', which gives each class features of its own. A "
                 "transformer gives one matrix, so use average or max."
             )
         keys = ("context", "reduce", "k", "e", "unit_concepts", "window", "weighting", "matrix")
-        settings = {"kind": "boc"} | self._given(*keys, "method", "xi", "scope")
-        if self.context == "pretrained" and not self.model:
-            raise ConfigError(f"BagOfConcepts: {NEEDS_MODEL}.")
-        return settings | ({"model": str(self.model)} if self.model else {})
+        settings = self._given(*keys, "method", "xi", "scope") | {"prebuild": has_unlabelled}
+        return settings | {"model": str(self.model) if self.model else None}
 
-    def _pretrained(
-        self, spellings: Spellings, bag: Bag, representation: Representation
-    ) -> Concepts:
+    def _read_words(
+        self, representation: OfTerms, texts: list[str], tokenizer: Tokenizer
+    ) -> dict[str, Any]:
+        assert isinstance(representation, SummedConcepts)
+        spellings = count_spellings(texts, tokenizer, self.min_documents_)
+        self.spellings_ = {} if self.char_ngrams else spellings.commonest()
+        if not (table := representation.word_table):
+            return {}
         model = find_model(representation, [Path()], "BagOfConcepts.model")
         words = find_word_vectors(spellings, model, as_threads(self.n_jobs))
         self.missing_terms_ = words.missing
-        return pretrained_concepts(bag, words)
-
-    def _fit_map(
-        self, texts: Sequence[str], bag: Bag, representation: Representation, y: Any
-    ) -> FeatureMap:
-        tokenizer = Tokenizer.for_language(self.language_)
-        spellings = count_spellings(texts, tokenizer, self.min_documents_)
-        self.spellings_ = {} if self.char_ngrams else spellings.commonest()
-        if representation.is_pretrained:
-            concepts = self._pretrained(spellings, bag, representation)
-        else:
-            concepts = fit_concepts(bag, representation.context, representation.window)
-        if representation.selects:
-            labels = self._labels(y, bag, "selection")
-            rows, factors = bag.rows(self.weighting), concept_factors(concepts, representation)
-            ranking = rank_features(bag, factors, labels, representation)
-            chosen = select_features(rows, factors, ranking, labels, representation)
-            return FeatureMap(**chosen.feature_map)
-        if representation.reduce == "none":
-            return unreduced(bag, concepts, representation)
-        return fit_projection(bag, concepts, representation, as_seed(self.random_state))
+        return {table.key: words}
 
 
 class WordClusters(_TextTransformer):
@@ -213,6 +212,8 @@ class WordClusters(_TextTransformer):
 
     The arguments mean what they do for `kind: ib`. `weighting` is "counts" or "tf-idf".
     """
+
+    _kind, _use_of_labels = ClusterCounts, "word clusters"
 
     def __init__(
         self,
@@ -235,11 +236,5 @@ class WordClusters(_TextTransformer):
     def fit(self, X: Iterable[str], y: Any = None) -> Self:
         return self._fit(as_texts(X), y)
 
-    def _settings(self) -> dict[str, Any]:
-        return {"kind": "ib"} | self._given("k", "weighting")
-
-    def _fit_map(
-        self, texts: Sequence[str], bag: Bag, representation: Representation, y: Any
-    ) -> FeatureMap:
-        labels = self._labels(y, bag, "word clusters")
-        return fit_clusters(bag.counts, labels, representation, as_seed(self.random_state))
+    def _settings(self, has_unlabelled: bool) -> dict[str, Any]:
+        return self._given("k", "weighting")

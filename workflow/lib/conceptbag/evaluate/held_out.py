@@ -14,6 +14,7 @@ from conceptbag.arrays.shortlists import marking, row_numbers, with_values
 from conceptbag.artifacts import Record, load_record
 from conceptbag.evaluate.stats.bootstrap import Drawing
 from conceptbag.evaluate.stats.ranking_measures import TOP
+from conceptbag.learn.fold_scores import load_scores
 from conceptbag.learn.measures import NO_CLASS, best_classes
 from conceptbag.learn.rules.decisions import DecisionRule
 from conceptbag.splitting.folds import SCORED, Folds
@@ -118,27 +119,29 @@ class HeldOut:
 
 @dataclass(frozen=True)
 class HeldOutReader:
+    """Sets a study's files of scores beside the truth."""
+
     folds: Folds
-    split_files: Sequence[str]
+    test_files: Sequence[str]  # each fold's `TestPart`
 
     @cached_property
-    def _splits(self) -> list[Record]:
-        return [load_record(path, ["classes", "train", "test"]) for path in self.split_files]
+    def _parts(self) -> list[Record]:
+        return [load_record(path, ["classes", "training", "tested"]) for path in self.test_files]
 
     @property
     def trained_classes(self) -> list[list[str]]:
         """For each fold, the classes of its training part."""
-        return [split["classes"] for split in self._splits]
+        return [part["classes"] for part in self._parts]
 
-    @cached_property
+    @property
     def training(self) -> list[Integers]:
         """For each fold, the places of its training documents in `folds`."""
-        return [self.folds.places(split["train"]) for split in self._splits]
+        return [part["training"] for part in self._parts]
 
-    @cached_property
+    @property
     def tested(self) -> list[Integers]:
-        """Likewise, those of its test documents."""
-        return [self.folds.places(split["test"]) for split in self._splits]
+        """For each fold, the places of its test documents in `folds`."""
+        return [part["tested"] for part in self._parts]
 
     def drawing(self, seed: int) -> Drawing:
         """For the test documents, fold after fold."""
@@ -159,28 +162,21 @@ class HeldOutReader:
     def _trained_columns(self) -> list[Integers]:
         return list(map(Truth.columns_of, self._truths, self.trained_classes))
 
-    def read(
-        self, candidates: Sequence[Sequence[str]], model_files: Sequence[str]
-    ) -> Iterator[HeldOut]:
-        """`model_files` has each candidate's folds in turn."""
-        files = iter(model_files)
-        for representation, learner in candidates:
-            for fold in range(len(self.split_files)):
-                yield self._read(representation, learner, fold, next(files))
+    def read(self, representation: str, learner: str, files: Sequence[str]) -> Iterator[HeldOut]:
+        """From each fold's file of `FoldScores`."""
+        return (self._read(representation, learner, *each) for each in enumerate(files))
 
     def _read(self, representation: str, learner: str, fold: int, file: str) -> HeldOut:
-        # Upper bounds name no classes, and have no thresholds.
-        stored = load_record(
-            file, ["scores", "tuned_decisions", "dimensions"], optional=["classes", "thresholds"]
-        )
+        keys = ["scores", "tuned_decisions", "dimensions", "classes", "thresholds"]
+        stored = load_scores(file, learner, keys)
         truth, columns = self._truths[fold], self._trained_columns[fold]
-        if own := stored.get("classes"):
+        if own := stored["classes"]:
             truth = truth.including(own)
             columns = truth.columns_of(own)
         width, tuned = len(truth.classes), csr_array(stored["tuned_decisions"], dtype=bool)
         tuned.eliminate_zeros()
         scores, tuned = placed(stored["scores"], columns, width), placed(tuned, columns, width)
-        withheld = columns[np.flatnonzero(np.isinf(stored.get("thresholds", ())))].tolist()
+        withheld = columns[np.flatnonzero(np.isinf(stored["thresholds"]))].tolist()
         dimensions = stored["dimensions"]
         return HeldOut(representation, learner, fold, truth, scores, tuned, dimensions, withheld)
 

@@ -23,13 +23,13 @@ ERROR_PREFIX = "Error: "
 @contextmanager
 def job(snakemake: Any) -> Iterator[dict[str, Any]]:
     """Yield a job's settings. Then record its recipe and cost, or log why it failed."""
-    started, log, settings = time.perf_counter(), snakemake.log[0], snakemake.params.settings
-    results = list(snakemake.output) if snakemake.input.get("changed") else []
+    started, log, recipe = time.perf_counter(), snakemake.log[0], snakemake.params.recipe
+    results = list(snakemake.output) if snakemake.input.get("marker") else []
     collect_garbage_rarely()
     try:
         forget_recipes(results)
-        yield json.loads(settings)
-        write_recipes(results, settings, snakemake.input)
+        yield dict(recipe.settings)
+        write_recipes(results, recipe, snakemake.rule, snakemake.input)
         cost = {"seconds": round(time.perf_counter() - started, 3), "peak_mb": _peak_megabytes()}
         write_text(log, json.dumps(cost) + "\n")
     except (ConceptbagError, OSError) as error:

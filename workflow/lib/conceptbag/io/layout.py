@@ -1,6 +1,7 @@
 """Where each result is. Rules take these patterns as they are, and others fill them in."""
 
 import re
+from pathlib import Path
 
 RESULTS = "results"
 
@@ -15,17 +16,24 @@ FOLDS = STUDY + "/folds.parquet"
 CHECKED = STUDY + "/checked.txt"
 VOCABULARY = STUDY + "/vocabulary.npz"
 WORD_VECTORS = STUDY + "/word-vectors/{vectors}.npz"
-OWN_VECTORS = STUDY + "/own-vectors/{representation}.npz"
+OWN_VECTORS = STUDY + "/own-vectors/{vectors}.npz"
 
-_FOLD = STUDY + "/fold-{fold}"
-SPLIT = _FOLD + "/split.npz"
-BAG = _FOLD + "/{bag}.npz"
-CONCEPTS = _FOLD + "/concepts/{concepts}.npz"
-RANKING = _FOLD + "/rankings/{ranking}.npz"
-FEATURES = _FOLD + "/features/{representation}.npz"
-MODELS = _FOLD + "/models/{representation}/{learner}.npz"
-CURVE_POINT = _FOLD + "/curve/{share}.npz"
-UPPER_BOUND = _FOLD + "/upper-bounds/{representation}/{learner}.npz"
+# A fold's two parts, and what is made from the training part alone.
+FOLD = STUDY + "/fold-{fold}"
+TRAINING, TEST = FOLD + "/training.npz", FOLD + "/test.npz"
+TRAINING_VECTORS = FOLD + "/vectors/{vectors}.npz"
+BAG = FOLD + "/{bag}.npz"
+CONCEPTS = FOLD + "/concepts/{concepts}.npz"
+RANKING = FOLD + "/rankings/{ranking}.npz"
+FEATURES = FOLD + "/features/{representation}.npz"
+MODELS = FOLD + "/models/{representation}/{learner}.npz"
+AUTO_MODEL = FOLD + "/models/auto/auto.npz"
+CURVE_MODEL = FOLD + "/curve/{share}/model.npz"
+# Where the parts meet again.
+TEST_SCORES = FOLD + "/scores/{representation}.npz"
+AUTO_SCORES = FOLD + "/scores/auto.npz"
+CURVE_SCORES = FOLD + "/curve/{share}/scores.npz"
+UPPER_BOUND = FOLD + "/upper-bounds/{representation}/{learner}.npz"
 
 SUMMARY = STUDY + "/summary.csv"
 FOLD_SCORES = STUDY + "/fold_scores.csv"
@@ -51,6 +59,13 @@ COVERAGE = STUDY + "/coverage.csv"
 CURVE = STUDY + "/learning_curve.csv"
 CURVE_CLASSES = STUDY + "/learning_curve_classes.csv"
 LABEL_NEXT = STUDY + "/label_next.csv"
+SHEETS = (SUSPECTS, CONFLICTS, LABEL_NEXT)  # which a person fills in
+
+# Inputs that are one of the files above in some studies, and none in others.
+BEST = "the summary, which names the best candidate, unless the study saves a model"
+NAMES = "the vocabulary, unless it is only the MeSH tree"
+SAVED_FIT = "the automatic model of all documents, if the study saves a model"
+TEST_TEXTS = "the fold's test part, if the study has fit_on: corpus"
 
 REPORT = STUDY + "/report.html"
 FIGURES = STUDY + "/figures"
@@ -82,6 +97,7 @@ FIGURE_NAMES = (
     "breakeven-against-features",
     "tree-distance",
     "learning-curve",
+    "study-graph",
 )
 MODEL_DESCRIPTION, MODEL_ARRAYS, MODEL_MEMBERS = "model.json", "arrays.npz", "members.csv"
 MODEL_NOTES = "learned-from.txt"
@@ -90,6 +106,15 @@ MODEL_NOTES = "learned-from.txt"
 def fill(pattern: str, **wildcards: object) -> str:
     """Fill in some wildcards, and leave the others."""
     return re.sub(r"\{(\w+)\}", lambda found: str(wildcards.get(found[1], found[0])), pattern)
+
+
+def last_wildcard(pattern: str) -> str:
+    return re.findall(r"\{(\w+)\}", pattern)[-1]
+
+
+def study_folder(result: Path, study: str) -> Path:
+    """A workflow that uses this one may have put a prefix before it."""
+    return next(own for own in result.parents if own.parts[-2:] == (RESULTS, study))
 
 
 def log_of(pattern: str) -> str:

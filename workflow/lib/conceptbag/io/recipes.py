@@ -1,4 +1,4 @@
-"""A result's recipe: the settings and source that made it, and the recipes of its inputs.
+"""A result's recipe: the settings, files, libraries and code that made it, and its inputs' recipes.
 
 Recipes are kept inside results/, so they go wherever the results are copied.
 """
@@ -6,12 +6,33 @@ Recipes are kept inside results/, so they go wherever the results are copied.
 import csv
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, is_dataclass
 from pathlib import Path
+from typing import Any
 
 from conceptbag.io.edits import checksum
 from conceptbag.io.layout import recipe_of
 from conceptbag.io.storage import write_text
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What a job is given. Its results are current for as long as this stays the same."""
+
+    settings: Mapping[str, Any]  # typed, by their keys in the config
+    files: list[tuple[str, str | None]]  # the name and the hash of each of the user's own
+    libraries: Mapping[str, str | None]  # their versions
+    code: str  # a hash of the script and of the modules that it uses
+
+    def as_json(self) -> dict[str, Any]:
+        return json.loads(json.dumps(vars(self), default=_plain))
+
+
+def _plain(value: Any) -> Any:
+    if is_dataclass(value) and not isinstance(value, type):
+        return asdict(value)
+    return value.model_dump(mode="json") if hasattr(value, "model_dump") else str(value)
 
 
 def forget_recipes(outputs: Iterable[str]) -> None:
@@ -20,22 +41,30 @@ def forget_recipes(outputs: Iterable[str]) -> None:
         Path(recipe_of(output)).unlink(missing_ok=True)
 
 
-def write_recipes(outputs: Iterable[str], settings: str, inputs: Iterable[str]) -> None:
-    digests = {path: digest for path in inputs if (digest := _digest(path))}
-    recipe = json.dumps({"settings": json.loads(settings), "inputs": digests}, sort_keys=True)
+def write_recipes(outputs: Iterable[str], recipe: Recipe, rule: str, inputs: Iterable[str]) -> None:
+    """With the job's rule and inputs, from which a study's graph can be drawn."""
+    digests = {path: digest for path in inputs if (digest := digest_of(path))}
+    stored = recipe.as_json() | {"rule": rule, "inputs": digests}
     for output in outputs:
-        write_text(recipe_of(output), recipe)
+        contents = sorted(file.name for file in Path(output).glob("[!.]*"))  # if it is a folder
+        write_text(recipe_of(output), json.dumps(stored | {"contents": contents}, sort_keys=True))
 
 
-def follows_recipe(output: str, settings: str) -> bool:
-    """Whether a result was made with these settings, from its inputs as they are now."""
+def stored_recipe(file: str | Path) -> dict[str, Any] | None:
+    """None if the file is missing, or is not as `write_recipes` writes it."""
     try:
-        recipe = json.loads(Path(recipe_of(output)).read_bytes())
-        return recipe["settings"] == json.loads(settings) and all(
-            _digest(path) == digest for path, digest in recipe["inputs"].items()
-        )
-    except (OSError, ValueError, KeyError):
-        return False
+        stored = json.loads(Path(file).read_bytes())
+    except (OSError, ValueError):
+        return None
+    return stored if isinstance(stored, dict) and "contents" in stored else None
+
+
+def digest_of(result: str) -> str | None:
+    """That of its recipe. None for a file that the workflow has not made."""
+    try:
+        return hashlib.sha256(Path(recipe_of(result)).read_bytes()).hexdigest()[:16]
+    except (OSError, ValueError):
+        return None
 
 
 def note_content(output: str) -> None:
@@ -61,11 +90,3 @@ def was_edited(output: str) -> bool:
 
 def _content_note(output: str) -> Path:
     return Path(recipe_of(output)).with_suffix(".sha256")
-
-
-def _digest(path: str) -> str | None:
-    """None for a file that the workflow has not made."""
-    try:
-        return hashlib.sha256(Path(recipe_of(path)).read_bytes()).hexdigest()[:16]
-    except (OSError, ValueError):
-        return None

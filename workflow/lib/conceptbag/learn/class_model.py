@@ -1,6 +1,8 @@
 """The forms of a fitted class, as records of arrays, and the scores that they give."""
 
 from collections.abc import Callable
+from importlib import import_module
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -15,6 +17,7 @@ from conceptbag.arrays.matrices import (
     squared,
     squared_lengths,
 )
+from conceptbag.represent.features import Features
 
 ClassModel = dict[str, Any]
 
@@ -60,7 +63,7 @@ def stumps_model(features: Integers, cuts: Floats, above: Floats, below: Floats)
 
 
 def foreign_model(estimator: str, score: Callable[[Matrix], Floats]) -> ClassModel:
-    """Another library's fitted object. Only its name outlasts the job."""
+    """Another library's fitted object. A saved model cannot hold one."""
     return {"form": "foreign", "estimator": estimator, "score": score}
 
 
@@ -103,3 +106,19 @@ def decide(model: ClassModel, rows: Matrix, training_rows: Matrix = None) -> Flo
     if not model["kernel"].get("degree"):
         inputs = squared_distances(inputs, squared_lengths(rows), squared_lengths(support))
     return kernel_values(inputs, **model["kernel"]) @ model["coef"] + model["bias"]
+
+
+def class_scores(models: list[ClassModel], training: Features, matrix: Matrix) -> Matrix:
+    """Documents by classes, for a matrix of features: dense, or a label tree's shortlist."""
+    if models[0]["form"] == "tree":  # by name, since the other forms need neither it nor numba
+        return import_module("conceptbag.learn.tree.learner").tree_scores(models[0], matrix)
+    has_kernel = any(model["form"] == "kernel" for model in models)
+    supports = training.by_class(len(models)) if has_kernel else repeat(([], None))
+    blocks = zip(training.with_matrix(matrix).by_class(len(models)), supports, strict=False)
+    return np.column_stack(
+        [
+            decide(models[label], rows, training_rows)
+            for (labels, rows), (_, training_rows) in blocks
+            for label in labels
+        ]
+    )

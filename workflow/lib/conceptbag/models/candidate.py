@@ -8,10 +8,10 @@ from typing import ClassVar
 import numpy as np
 from scipy.sparse import csr_array
 
-from conceptbag.arrays.matrices import Floats, Integers, Matrix, is_sparse, unit_rows
+from conceptbag.arrays.matrices import Floats, Integers, Matrix, is_sparse
 from conceptbag.arrays.shortlists import with_values
 from conceptbag.artifacts import Artifact, Record
-from conceptbag.learn.class_model import ClassModel, decide
+from conceptbag.learn.class_model import ClassModel, class_scores
 from conceptbag.represent.encoder import UsesEncoder
 from conceptbag.represent.features import Features
 from conceptbag.represent.text_map import TextMap
@@ -78,23 +78,9 @@ class CandidateScorer(Artifact, UsesEncoder):
     def _text_map(self) -> TextMap:
         return TextMap(**self.text_map or {})
 
-    @cached_property
-    def _training_rows(self) -> list[Matrix]:
-        if self.training_matrix is None:
-            return [None] * len(self.models)
-        return self._by_class(self.training_matrix)
-
-    def _by_class(self, matrix: Matrix) -> list[Matrix]:
-        features = Features(matrix, {}, self.columns, self.unit_after_selection)
-        return [rows for labels, rows in features.by_class(len(self.models)) for _ in labels]
-
     def _decide(self, matrix: Matrix) -> Matrix:
-        if self.models[0]["form"] == "tree":
-            from conceptbag.learn.tree.learner import tree_scores  # the others need no numba
-
-            return tree_scores(self.models[0], unit_rows(matrix))
-        classes = zip(self.models, self._by_class(matrix), self._training_rows, strict=True)
-        return np.column_stack([decide(*arguments) for arguments in classes])
+        training = Features(self.training_matrix, {}, self.columns, self.unit_after_selection)
+        return class_scores(self.models, training, matrix)
 
     def __getstate__(self) -> Record:
         return self.record()

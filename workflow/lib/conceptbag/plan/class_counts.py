@@ -1,19 +1,16 @@
 """Count a corpus's classes while planning, as far as that is cheap, to refuse before any job."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from types import SimpleNamespace
 
 from conceptbag.corpora.raw.files import members
 from conceptbag.corpora.raw.reader_input import ReaderInput
 from conceptbag.corpora.stream import read_documents
 from conceptbag.errors import ConceptbagError
 from conceptbag.io import layout
-from conceptbag.io.recipes import follows_recipe
 from conceptbag.limits import MAX_DENSE_CLASSES
-from conceptbag.plan.params import Params
 from conceptbag.plan.plan import Plan
 
 # A look at the labels ends after so many documents or characters, and more for each class found.
@@ -28,18 +25,20 @@ _CHECKED_STAGES = {
     "check_study": layout.CHECKED,
 }
 
+Causes = Callable[[str, dict[str, str]], list[str]]  # why a job must run, by its rule and wildcards
 
-def check_class_counts(plan: Plan) -> None:
+
+def check_class_counts(plan: Plan, causes: Causes) -> None:
     """Refuse a study with too many classes. Any that this misses is refused with its folds."""
     counts: dict[str, int] = {}
     for name, study in plan.studies.items():
         limit = plan.class_limit(name)
         if not limit.applies or _is_bounded(plan, study.corpus):
             continue
-        if all(_is_current(plan, name, script) for script in _CHECKED_STAGES):
+        if all(_is_current(plan, causes, name, rule) for rule in _CHECKED_STAGES):
             continue
         if study.corpus not in counts:
-            is_read = _is_current(plan, name, "read_corpus")
+            is_read = _is_current(plan, causes, name, "read_corpus")
             counts[study.corpus] = (_stored_count if is_read else _raw_count)(plan, study.corpus)
         limit.check(counts[study.corpus])
 
@@ -54,11 +53,11 @@ def _is_bounded(plan: Plan, corpus: str) -> bool:
     return settings.format in ("newsgroups", "reuters", "ohsumed", "medline", "pubmed")
 
 
-def _is_current(plan: Plan, study: str, script: str) -> bool:
+def _is_current(plan: Plan, causes: Causes, study: str, rule: str) -> bool:
     wildcards = {"study": study, "corpus": plan.studies[study].corpus}
-    path = layout.fill(_CHECKED_STAGES[script], **wildcards)
-    settings = Params(plan)(script)
-    return Path(path).exists() and follows_recipe(path, settings(SimpleNamespace(**wildcards)))
+    return Path(layout.fill(_CHECKED_STAGES[rule], **wildcards)).exists() and not causes(
+        rule, wildcards
+    )
 
 
 def _stored_count(plan: Plan, corpus: str) -> int:

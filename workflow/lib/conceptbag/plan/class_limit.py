@@ -6,8 +6,8 @@ from typing import Self
 
 from conceptbag.errors import LimitError
 from conceptbag.limits import MAX_DENSE_CLASSES
+from conceptbag.represent.representation import Representation
 from conceptbag.settings.learner import Learner
-from conceptbag.settings.representation import Representation
 
 _MOST_NAMED = 3
 
@@ -32,7 +32,7 @@ class ClassLimit:
             return cls([], [], study)
         return cls(
             [learner.name for learner in learners if not learner.takes_many_classes],
-            [r.name for r in representations if r.selects or r.kind == "ib"],
+            [r.name for r in representations if r.learns_labels],
             study,
         )
 

@@ -9,15 +9,15 @@ from conceptbag.errors import ConfigError, InputError
 from conceptbag.io import layout
 from conceptbag.io.layout import fill
 from conceptbag.io.recipes import was_edited
-from conceptbag.plan.files import Wildcards
 from conceptbag.plan.plan import Plan
 from conceptbag.plan.refusals import exit_on_error
 
-_SHEETS = (layout.SUSPECTS, layout.CONFLICTS, layout.LABEL_NEXT)
+Wildcards = Any
 
 
 def check_corrections_are_no_results(plan: Plan) -> None:
-    results = {Path(fill(sheet, study=s)).resolve() for s in plan.studies for sheet in _SHEETS}
+    sheets = (fill(sheet, study=study) for study in plan.studies for sheet in layout.SHEETS)
+    results = {Path(sheet).resolve() for sheet in sheets}
     for name, source in plan.sources.items():
         for path in source.corrections:
             if path.resolve() in results:

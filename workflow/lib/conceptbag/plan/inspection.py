@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from itertools import product
 
 from conceptbag.arrays.labels import classes_of
 from conceptbag.corpora.build import load_corpus
@@ -14,9 +13,11 @@ from conceptbag.corpora.wordless import wordless_remarks
 from conceptbag.evaluate.advice.warnings import group_warnings, repeated_test_texts
 from conceptbag.evaluate.study.tables import thresholds_to_score
 from conceptbag.learn.rules.label_bounds import label_bounds
-from conceptbag.plan.files import Files, source_patterns
 from conceptbag.plan.plan import Plan
 from conceptbag.plan.sizes import FoldSize
+from conceptbag.plan.stages import views
+from conceptbag.plan.stages.files import Files
+from conceptbag.plan.stages.tables import TABLES
 from conceptbag.represent.own_vectors import read_own_vectors
 from conceptbag.represent.word_vectors import find_word_vectors
 from conceptbag.splitting.folds import TOO_FEW, TOO_FEW_NEGATIVES, make_folds
@@ -26,9 +27,8 @@ from conceptbag.text.spellings import study_spellings
 from conceptbag.text.tokenize_corpus import tokenize_corpus, too_short_reason
 from conceptbag.text.tokens import Tokens
 
-# The jobs that lead to no target of their own: corpus, tokens, folds, the check, and `all`.
-_JOBS_A_STUDY = 5
-_JOBS_A_MODEL = 2  # the split with every document, and the fit
+# Tokens, folds, the check, the fold "all", what to label, the paper, the report and `all`.
+_JOBS_A_STUDY = 8
 _ALL_LISTED = 300  # classes
 _MOST_LISTED, _MOST_UNSCORED = 20, 5  # of more
 
@@ -128,7 +128,7 @@ def _describe_study(
     folds = make_folds(tokens, study.evaluation, study.seed, related)
     if len(found := folds.related_sizes):
         yield f"Related texts:      {found.sum():,}, in {len(found):,} groups such as threads"
-    for path in (plan.own_vectors[r.path] for r in study.representations if r.path):
+    for path in plan.own_vectors(name).values():
         vectors, unused = read_own_vectors(path, corpora[study.corpus].ids, folds.ids)
         others = f"; {unused:,} are of no document here" * bool(unused)
         yield f"Own vectors:        {vectors.shape[1]:,} dimensions, from {path}{others}"
@@ -140,17 +140,17 @@ def _describe_study(
     yield from (
         f"Warning: {warning}" for warning in (*repeated_test_texts(folds), *group_warnings(folds))
     )
-    size = FoldSize.largest(folds, study.evaluation.inner_folds)
+    size = FoldSize(*folds.size._replace(inner_folds=study.evaluation.inner_folds))
     size.check_limits(study.representations, study.learners)
     thresholds = thresholds_to_score(
         study.thresholds, study.candidates, label_bounds(folds.label_matrix).gives_one
     )
     candidates = len(study.candidates) * len(thresholds)
-    jobs, memory, disk = _needs(plan, name, size)
+    memory, disk = _needs(plan, name, size)
     yield f"Candidates:         {candidates:,}, on {study.evaluation.fold_count} folds"
     if study.compare:
         yield f"Pairs to compare:   {len(study.pairs):,}"
-    yield f"Jobs:               {jobs:,}"
+    yield f"Jobs:               {_job_count(plan, name):,}"
     yield f"Memory:             about {memory / 1e9:.1f} GB for the largest job"
     yield f"Disk:               about {disk / 1e6:,.0f} MB"
 
@@ -161,7 +161,7 @@ def _describe_word_vectors(
     """An encoder has a vector for any word, so it need not be fetched."""
     study = plan.studies[name]
     own = [corpora[corpus] for corpus in (study.corpus, study.prebuild_from) if corpus]
-    for source in plan.word_vectors(name).values():
+    for source in plan.word_sources(name).values():
         if not source.file:
             yield f"Word vectors:       from the encoder {source.model}"
             continue
@@ -175,32 +175,28 @@ def _describe_word_vectors(
             yield f"Warning: {found.missing_note}"
 
 
-def _needs(plan: Plan, name: str, size: FoldSize) -> tuple[int, float, float]:
-    """A study's number of jobs, the bytes that the largest declares, and its bytes on disk."""
+def _needs(plan: Plan, name: str, size: FoldSize) -> tuple[float, float]:
+    """The bytes that a study's largest job declares, and its bytes on disk."""
     study = plan.studies[name]
-    representations, models = {r.name: r for r in study.representations}, {*study.candidates}
-    if words := plan.best_words_representation(name):
-        representations[words.name] = words
-        models.add((words.name, study.learners[0].name))
-    swept = list(representations.values()) if study.learners else []
-    shared = {path: r for r in swept for path in source_patterns(r).values()}
-    a_fold = 1 + len(shared) + len(swept) + len(models) + len(study.upper_bound_candidates)
-    jobs = study.evaluation.fold_count * a_fold + len(Files(plan).study_targets(name))
-    jobs += sum(r.kind == "vectors" for r in swept)
-    jobs += study.evaluation.folds_a_repeat * len(study.curve_shares)
-    jobs += _JOBS_A_STUDY + len(plan.encoders(name)) + _JOBS_A_MODEL * bool(study.auto)
-    jobs += Files(plan).has_vocabulary(name) + len(Files(plan).study_word_vectors(name))
+    auto_memory = FoldSize(*size._replace(training=size.documents)).auto_memory
+    memory = [size.table_memory, auto_memory * bool(study.auto)]
+    memory += [size.candidate_memory(r, study.learners) for r in study.swept]
+    shared = {need.key: r.footprint(size).shared_bytes for r in study.swept for need in r.needs}
+    a_fold = size.parts_bytes + sum(shared.values()) + size.auto_model_bytes * bool(study.auto)
+    for r in study.swept:
+        a_fold += r.footprint(size).features_bytes
+        a_fold += max(size.model_bytes(r, learner) for learner in study.learners)
+    disk = study.evaluation.fold_count * a_fold + size.scores_bytes * len(study.candidates)
+    return max(memory), disk + size.parts_bytes + 2 * size.auto_model_bytes * bool(study.auto)
 
-    memory = [
-        size.table_memory,
-        size._replace(training=size.documents).auto_memory * bool(study.auto),
-    ]
-    fits = list(product(swept, study.learners))
-    memory += [*map(size.representing_memory, swept), *(size.learning_memory(*fit) for fit in fits)]
-    disk = sum(map(size.features_bytes, swept))
-    disk += sum(max(size.model_bytes(r, learner) for learner in study.learners) for r in swept)
-    disk += sum(2 * size.bag_bytes(r) for r in shared.values())
-    disk += 2 * sum(map(size.vectors_bytes, swept))
-    disk *= study.evaluation.fold_count
-    disk += size.scores_bytes * len(models) + 2 * size.auto_model_bytes * bool(study.auto)
-    return jobs, max(memory), disk
+
+def _job_count(plan: Plan, name: str) -> int:
+    """From the files that they make, since Snakemake takes seconds to plan a large study."""
+    study = plan.studies[name]
+    seen = [own for table in TABLES.values() if (own := table.view(study))]
+    results = {path for own in seen for path in Files(plan).of_folds(name, own)}
+    tables = (
+        len(seen) + sum(r.kind == "ib" for r in study.representations) - bool(views.clusters(study))
+    )
+    saving = 2 * bool(study.auto) + bool(plan.auto_embeddings(name))
+    return _JOBS_A_STUDY + len(results) + tables + saving

@@ -4,31 +4,33 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import yaml
 
 from conceptbag.corpora.raw.sources import Source, find_file, locate
 from conceptbag.errors import ConfigError, InputError
+from conceptbag.io.layout import last_wildcard
 from conceptbag.plan.class_limit import ClassLimit
 from conceptbag.plan.locations import EXAMPLE_CONFIG
 from conceptbag.plan.own_learners import check_own_learner, locate_estimator
 from conceptbag.plan.pretrained_models import find_model
+from conceptbag.plan.stages.tables import TABLES
+from conceptbag.represent.kinds.concepts import SummedConcepts
+from conceptbag.represent.kinds.embedded import Encoded
+from conceptbag.represent.representation import Representation
+from conceptbag.represent.steps import Need, Step, with_their_needs
+from conceptbag.represent.stored import Embeddings, OwnVectors, TrainingVectors, short_name
 from conceptbag.settings.config import Config, parse_config, read_config_file
 from conceptbag.settings.learner import Learner
-from conceptbag.settings.representation import Representation
-from conceptbag.settings.study import Auto, Study
+from conceptbag.settings.study import Auto
 
-_BEST_WORDS = 3
-_NAME_OF_WILDCARD = {
-    "representation": "name",
-    "ranking": "ranking_name",
-    "concepts": "concepts_name",
-    "bag": "bag_name",
-}
+Kind = TypeVar("Kind")
 
 
 class WordSource(NamedTuple):
@@ -42,7 +44,14 @@ class WordSource(NamedTuple):
 
 
 class Plan:
-    def __init__(self, raw: Mapping[str, Any], config_files: Sequence[Path | str] = ()) -> None:
+    def __init__(
+        self,
+        raw: Mapping[str, Any],
+        config_files: Sequence[Path | str] = (),
+        is_module: bool = False,
+    ) -> None:
+        """In a module, a file that is not there may be the output of one of the host's rules."""
+        self._find = partial(find_file, may_be_made=is_module)
         if not {"corpora", "studies"} & set(raw):
             raw, config_files = read_config_file(EXAMPLE_CONFIG) | dict(raw), [EXAMPLE_CONFIG]
         self.raw = raw
@@ -53,7 +62,7 @@ class Plan:
         used = (c for s in self.studies.values() for c in (s.corpus, s.prebuild_from) if c)
         self.corpora_dir = Path(self.config.corpora_dir).expanduser()
         self.sources: dict[str, Source] = {
-            name: locate(name, self.config.corpora[name], self.corpora_dir, self._bases)
+            name: locate(name, self.config.corpora[name], self.corpora_dir, self._bases, is_module)
             for name in dict.fromkeys(used)
         }
         if has_braces(self.corpora_dir) and any(s.needs_fetch for s in self.sources.values()):
@@ -61,22 +70,19 @@ class Plan:
                 f"corpora_dir is {self.corpora_dir}, but nothing can be downloaded into a folder "
                 "with a brace in its name. Choose another."
             )
+        self._needs = {name: self._needs_of(name) for name in self.studies}
+        # Missing or wrong files are refused before any job.
         self.own_stop_words = {name: self._read_stop_list(name) for name in self.studies}
-        self._representations = {name: _with_helpers(study) for name, study in self.studies.items()}
-        self._pretrained_models = {
-            r.model: find_model(
-                r, [*self._bases, self.corpora_dir], f"model in studies.{name}.representations"
-            )
-            for name, study in self.studies.items()
-            for r in study.representations
-            if r.is_pretrained
-        }
-        self.own_vectors = {
-            r.path: find_file(r.path, self._bases, f"path in studies.{name}.representations")
-            for name, study in self.studies.items()
-            for r in study.representations
-            if r.path
-        }
+        self._word_sources = {name: self._find_word_sources(name) for name in self.studies}
+        for name in self.studies:
+            self.own_vectors(name)
+
+    def _needs_of(self, name: str) -> dict[str, Need[Any]]:
+        """Also of the representations that only a table needs."""
+        views = filter(None, (table.view(self.studies[name]) for table in TABLES.values()))
+        needs: list[Need[Any]] = [each for study in views for each in study.representations]
+        needs += map(TrainingVectors, filter(None, [self.auto_embeddings(name)]))
+        return {need.key: need for need in with_their_needs(needs)}
 
     @property
     def has_shared_candidates(self) -> bool:
@@ -89,15 +95,19 @@ class Plan:
         """`corpora_dir`, if Snakemake can make files there: it takes a brace for a wildcard."""
         return Path(Config.corpora_dir) if has_braces(self.corpora_dir) else self.corpora_dir
 
-    def _read_stop_list(self, study: str) -> list[str] | None:
+    def stop_list_file(self, study: str) -> Path | None:
         setting = self.studies[study].preprocessing.stop_list
         if isinstance(setting, bool) or setting == "none":
             return None
-        key = f"studies.{study}.preprocessing.stop_list"
-        path = find_file(setting, self._bases, key)
+        return find_file(setting, self._bases, f"studies.{study}.preprocessing.stop_list")
+
+    def _read_stop_list(self, study: str) -> list[str] | None:
+        if not (path := self.stop_list_file(study)):
+            return None
         try:
             lines = path.read_text(encoding="utf-8-sig").splitlines()
         except (OSError, UnicodeDecodeError):
+            key = f"studies.{study}.preprocessing.stop_list"
             raise InputError(f"{path} is not a text file in UTF-8. Check {key}.") from None
         return sorted(
             {word for line in lines for word in re.findall(r"[^\s,;]+", line.split("#")[0])}
@@ -106,32 +116,63 @@ class Plan:
     def source_of(self, study: str) -> Source:
         return self.sources[self.studies[study].corpus]
 
+    def has_vocabulary(self, study: str) -> bool:
+        """A MeSH tree serves as one, for its hierarchy."""
+        return bool(self.source_of(study).vocabulary or self.source_of(study).mesh_tree)
+
     def class_limit(self, name: str) -> ClassLimit:
         study = self.studies[name]
         return ClassLimit.of(study.representations, study.learners, name)
 
-    def representations(self, study: str | None = None) -> list[Representation]:
-        """Those of one study, or of all."""
-        return [
-            r for name in ([study] if study else self.studies) for r in self._representations[name]
-        ]
+    def needs(self, kind: type[Kind], study: str | None = None) -> list[Kind]:
+        """Those of one class, in one study or in all."""
+        own = (self._needs[name].values() for name in ([study] if study else self.studies))
+        return [need for need in chain.from_iterable(own) if isinstance(need, kind)]
+
+    def steps(self, study: str | None = None) -> list[Step[Any]]:
+        return self.needs(Step, study)  # type: ignore[type-abstract]
+
+    def users(self, study: str, key: str) -> list[Representation]:
+        """The representations that need a step."""
+        return self._users[study].get(key, [])
+
+    @cached_property
+    def _users(self) -> dict[str, dict[str, list[Representation]]]:
+        found: dict[str, dict[str, list[Representation]]] = {name: {} for name in self.studies}
+        for name in self.studies:
+            for own in self.needs(Representation, name):  # type: ignore[type-abstract]
+                for need in with_their_needs([own]):
+                    found[name].setdefault(need.key, []).append(own)
+        return found
+
+    def step_names(self) -> dict[type[Step[Any]], list[str]]:
+        """For one class of each rule, the names of all the steps that the rule makes."""
+        kinds = {step.rule: type(step) for step in self.steps()}
+        return {
+            own: [s.name for s in self.steps() if s.rule == rule] for rule, own in kinds.items()
+        }
+
+    def step(self, kind: type[Step[Any]], wildcards: Any) -> Step[Any]:
+        """The one that a job of that class's rule makes."""
+        return self._step(wildcards.study, kind.rule, wildcards.get(last_wildcard(kind.file)))
 
     def representation(self, study: str, name: str) -> Representation:
-        return _named(self.representations(study), name, "name", study)
+        return self._step(study, Representation.rule, name)
 
-    def representation_in(self, wildcards: Any) -> Representation:
-        """The one that the wildcards name, or the first with their ranking, concepts or bag."""
-        key = next(key for key in _NAME_OF_WILDCARD if wildcards.get(key))
-        fitting = (
-            r
-            for r in self.representations(wildcards.study)
-            if {"ranking": r.selects, "concepts": r.kind == "boc"}.get(key, True)
-        )
-        return _named(fitting, wildcards.get(key), _NAME_OF_WILDCARD[key], wildcards.study)
+    def _step(self, study: str, rule: str, name: str) -> Any:
+        return _named(self._needs[study], f"{rule}/{name}", name, study)
+
+    def learners_of(self, study: str, representation: str) -> list[Learner]:
+        """Only the first, if the representation is there for a table alone."""
+        own = self.studies[study]
+        is_swept = any(each.name == representation for each in own.representations)
+        return [self.learner(study, each.name) for each in own.learners[: None if is_swept else 1]]
 
     def learner(self, study: str, name: str) -> Learner:
         """A scikit-learn learner of the user's own comes with its folder."""
-        found = _named(self.studies[study].learners, name, "name", study)
+        found = _named(
+            {each.name: each for each in self.studies[study].learners}, name, name, study
+        )
         if not found.estimator:
             return found
         return replace(found, estimator=locate_estimator(found.estimator, self._bases))
@@ -145,37 +186,55 @@ class Plan:
             for learner in self.own_learners(study):
                 check_own_learner(learner, f"studies.{study}.learners")
 
-    def auto_encoder(self, study: str) -> str | None:
+    def auto_embeddings(self, study: str) -> Embeddings | None:
         auto = self.studies[study].auto
-        return auto.encoder if isinstance(auto, Auto) else None
+        if not (isinstance(auto, Auto) and auto.encoder):
+            return None
+        model = self.encoder_model(auto.encoder)
+        return Embeddings(model, short_name(auto.encoder), of_prebuild_corpus=True)
 
-    def best_words_representation(self, study: str) -> Representation | None:
-        return _best_words_representation(self.studies[study])
+    def with_encoder_found(self, representation: Representation) -> Representation:
+        if not isinstance(representation, Encoded):
+            return representation
+        model = self.encoder_model(representation.model)
+        return replace(representation, model=model, alias=representation.stored.alias)
 
     def encoder_model(self, model: str) -> str:
         """A folder's path, if there is one of that name; else the model's name on the hub."""
         folders = (base / os.path.expanduser(model) for base in self._bases)  # noqa: PTH111
         return str(next(filter(os.path.isdir, folders), model))
 
-    def word_vectors(self, study: str) -> dict[str, WordSource]:
-        """What each of a study's pretrained contexts reads, by the name of its word vectors."""
-        pretrained = [r for r in self.studies[study].representations if r.is_pretrained]
-        prebuilt = {r.vectors_name for r in pretrained if r.prebuild}
+    def word_sources(self, study: str) -> dict[str, WordSource]:
+        """What each of a study's pretrained contexts reads, by the name of its word table."""
+        return self._word_sources[study]
+
+    def _find_word_sources(self, study: str) -> dict[str, WordSource]:
+        found: dict[str, WordSource] = {}
+        for own in self.needs(SummedConcepts, study):
+            if table := own.word_table:
+                key = f"model in studies.{study}.representations"
+                model = find_model(own, [*self._bases, self.corpora_dir], key)
+                was_prebuilt = table.name in found and found[table.name].prebuild
+                found[table.name] = WordSource(model, own.prebuild or was_prebuilt)
+        return found
+
+    def own_vectors(self, study: str) -> dict[str, Path]:
+        """The user's files of document vectors, by their representations' names."""
+        key = f"path in studies.{study}.representations"
         return {
-            r.vectors_name: WordSource(self._pretrained_models[r.model], r.vectors_name in prebuilt)
-            for r in pretrained
+            own.name: self._find(own.path, self._bases, key)
+            for own in self.needs(OwnVectors, study)
         }
 
     def embeddings_name(self, model: str) -> str:
         """The hash tells apart encoders whose names end alike."""
         digest = hashlib.sha256(self.encoder_model(model).encode()).hexdigest()[:8]
-        return f"{Representation('encoder', model=model).name}-{digest}"
+        return f"encoder-{short_name(model)}-{digest}"
 
     def encoders(self, study: str | None = None) -> dict[str, str]:
         """Each encoder that one study or any uses, by the name of its embeddings."""
-        swept = [r.model for r in self.representations(study) if r.kind == "encoder"]
-        members = filter(None, map(self.auto_encoder, [study] if study else self.studies))
-        return {self.embeddings_name(m): self.encoder_model(m) for m in (*swept, *members)}
+        models = (own.model for own in self.needs(Embeddings, study))
+        return {self.embeddings_name(model): self.encoder_model(model) for model in models}
 
     def config_text(self, name: str) -> str:
         """A config with one study alone, as the user wrote it."""
@@ -184,10 +243,6 @@ class Plan:
         corpora = {c: raw["corpora"][c] for c in (study.corpus, study.prebuild_from) if c}
         config = {"corpora": corpora, "studies": {name: raw["studies"][name]}}
         return yaml.safe_dump(config, sort_keys=False, allow_unicode=True, default_flow_style=None)
-
-    def names(self, wanted: Callable[[Representation], bool] = bool, by: str = "name") -> str:
-        """A wildcard constraint that lets a rule make only its own kind of representation."""
-        return one_of(getattr(r, by) for r in self.representations() if wanted(r))
 
 
 def has_braces(path: Path) -> bool:
@@ -203,24 +258,7 @@ def _short(folder: Path) -> Path:
     return folder.relative_to(Path.cwd()) if folder.is_relative_to(Path.cwd()) else folder
 
 
-def _named(items: Iterable[Any], name: str, by: str, study: str) -> Any:
-    for item in items:
-        if getattr(item, by) == name:
-            return item
-    raise ConfigError(f'The study {study} has nothing called "{name}".')
-
-
-def _best_words_representation(study: Study) -> Representation | None:
-    for r in study.representations:
-        if (r.kind, r.reduce, r.scope) == ("bow", "mutual-information", "local") and study.learners:
-            return replace(r, k=_BEST_WORDS, xi=None)
-    return None
-
-
-def _with_helpers(study: Study) -> list[Representation]:
-    """The study's representations, and those that only its other results need."""
-    helpers = (
-        Representation("bow").resolved(),
-        _best_words_representation(study),
-    )
-    return [*study.representations, *filter(None, helpers)]
+def _named(items: Mapping[str, Kind], key: str, name: str, study: str) -> Kind:
+    if key not in items:
+        raise ConfigError(f'The study {study} has nothing called "{name}".')
+    return items[key]

@@ -5,18 +5,19 @@ from pathlib import Path
 
 from conceptbag.corpora.raw.sources import find_file
 from conceptbag.errors import ConfigError, InputError
+from conceptbag.represent.kinds.concepts import SummedConcepts
 from conceptbag.represent.vector_files import check_opening, names_a_file
-from conceptbag.settings.representation import Representation
 
 
-def find_model(representation: Representation, bases: Sequence[Path], key: str) -> str:
+def find_model(representation: SummedConcepts, bases: Sequence[Path], key: str) -> str:
     """The path of a file or an encoder's folder, or else the encoder's name on the hub."""
+    model = str(representation.model)
     try:
-        path = find_file(representation.model, bases, key)
+        path = find_file(model, bases, key)
     except InputError:
-        if names_a_file(representation.model):
+        if names_a_file(model):
             raise
-        return representation.model
+        return model
     if path.is_file():
         dimensions = check_opening(path)
         if representation.reduce == "lsi" and (representation.k or 0) >= dimensions:

@@ -1,50 +1,21 @@
 """How large a study's matrices are, and so what its jobs need and whether they are allowed."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple, Self
+from collections.abc import Iterable
 
-from conceptbag.arrays.matrices import is_sparse
 from conceptbag.limits import MAX_DENSE_CLASSES, MAX_GRAM_DOCUMENTS, MAX_UNLABELLED_TEXTS
 from conceptbag.plan.class_limit import ClassLimit
+from conceptbag.represent.representation import Representation
 from conceptbag.settings.learner import Learner
-from conceptbag.settings.representation import Representation
+from conceptbag.splitting.parts import Size
 
 BASE_BYTES = 400e6  # Python and the libraries
 _BATCH_BYTES = 400e6  # of the dense blocks that a job works through
-_EMBEDDING_SIZE = 384
 _SHORTLIST = 100  # classes a document
 _TREE_WEIGHTS_A_LABEL = 50  # that a label tree keeps on sparse features
 
 
-class FoldSize(NamedTuple):
-    """Terms and occurrences are those of single words, in all labelled documents."""
-
-    documents: int
-    training: int
-    unlabelled: int
-    terms: int
-    occurrences: int
-    classes: int
-    inner_folds: int
-    labels: int = 0  # given to all documents together
-
-    @classmethod
-    def of(cls, split: Mapping[str, Any]) -> Self:
-        """From the record of a `Split`."""
-        training, inner_folds = len(split["train"]), int(split["inner_fold"].max()) + 1
-        documents, counts = training + len(split["test"]), _counted(split.get("counts", {}))
-        labels = sum(int(split[part].sum()) for part in ("train_labels", "test_labels"))
-        # Sparse labels mean that the corpus has many classes, even if this part has fewer.
-        least = is_sparse(split["train_labels"]) * (MAX_DENSE_CLASSES + 1)
-        classes = max(len(split["classes"]), least)
-        return cls(documents, training, *counts, classes, inner_folds, labels)
-
-    @classmethod
-    def largest(cls, folds: Any, inner_folds: int = 1) -> Self:
-        """From a study's `Folds`, before any is split."""
-        training = max(int(folds.training(fold).sum()) for fold in range(folds.fold_of.max() + 1))
-        counts, labels = _counted(folds.counts), sum(map(len, folds.labels))
-        return cls(len(folds.rows), training, *counts, len(folds.statuses), inner_folds, labels)
+class FoldSize(Size):
+    """Sizes and memory are in bytes."""
 
     @property
     def has_many_classes(self) -> bool:
@@ -55,32 +26,10 @@ class FoldSize(NamedTuple):
         """The labels and the classes as Python's texts."""
         return 100 * self.labels + 500 * self.classes
 
-    def bag_bytes(self, r: Representation) -> float:
-        texts = 1 + r.prebuild * self.unlabelled / self.documents
-        return 8 * texts * self.occurrences * (10 if r.char_ngrams else r.word_ngrams)
-
-    def columns(self, r: Representation) -> tuple[float, float, float]:
-        """Those before any reduction, those that are stored, and those that one class sees."""
-        contexts = self.training + r.prebuild * self.unlabelled
-        by_kind = {
-            **dict.fromkeys(("encoder", "vectors"), _EMBEDDING_SIZE),
-            "boc": {"dor": contexts, "pretrained": _EMBEDDING_SIZE}.get(r.context, self.terms),
-        }
-        whole = max(1, by_kind.get(r.kind, self.terms))
-        each = r.k or (r.xi or 1) * whole
-        if not r.selects or r.scope != "local":
-            return whole, each, each
-        return whole, whole * (1 - (1 - min(1, each / whole)) ** self.classes), each
-
-    def vectors_bytes(self, r: Representation) -> float:
-        """A pretrained vector for each term."""
-        return 4 * self.terms * _EMBEDDING_SIZE * r.is_pretrained
-
-    def features_bytes(self, r: Representation) -> float:
-        if _stays_sparse(r):
-            return self.bag_bytes(r)
-        projects = r.reduce in ("random", "lsi")
-        return 4 * (self.documents + self.terms * projects) * self.columns(r)[1]
+    @property
+    def parts_bytes(self) -> float:
+        """A fold's training and test parts, which hold the texts and their stems."""
+        return 20 * self.occurrences * (1 + self.unlabelled / self.documents)
 
     @property
     def scores_bytes(self) -> float:
@@ -90,12 +39,11 @@ class FoldSize(NamedTuple):
         return 10 * self.documents * self.classes
 
     def model_bytes(self, r: Representation, learner: Learner) -> float:
+        own = r.footprint(self)
+        weights = self.classes * own.columns
         if not learner.takes_many_classes:
-            return 4 * self.classes * self.columns(r)[2]
-        weights = self.classes * self.columns(r)[2]
-        if _stays_sparse(r):
-            weights = min(weights, _TREE_WEIGHTS_A_LABEL * self.labels)
-        return 8 * weights
+            return 4 * weights
+        return 8 * (min(weights, _TREE_WEIGHTS_A_LABEL * self.labels) if own.is_sparse else weights)
 
     @property
     def auto_model_bytes(self) -> float:
@@ -105,19 +53,21 @@ class FoldSize(NamedTuple):
 
     def representing_memory(self, r: Representation) -> float:
         """The most that any job on the way from tokens to features holds."""
-        rankings = 30 * self.classes * self.columns(r)[0] * (r.selects or r.kind == "ib")
-        dense = _BATCH_BYTES * (r.kind == "boc") + 3 * self.features_bytes(r)
-        dense += 8 * self.vectors_bytes(r)  # a term has several spellings
-        return BASE_BYTES + 12 * self.bag_bytes(r) + rankings + dense + self._label_bytes
+        own = r.footprint(self)
+        return BASE_BYTES + own.working_bytes + 3 * own.features_bytes + self._label_bytes
 
-    def learning_memory(self, r: Representation, learner: Learner | None = None) -> float:
-        if learner and learner.takes_many_classes:
-            held = 4 * self.features_bytes(r) + 4 * self.model_bytes(r, learner)
-            return BASE_BYTES + held + 3 * self.scores_bytes
-        # Word clusters have a matrix of their own for each inner fold.
-        copies = 1 + self.inner_folds * (r.kind == "ib")
-        gram = 8 * self.training**2 * (self.training <= MAX_GRAM_DOCUMENTS)
-        return BASE_BYTES + copies * (5 * self.features_bytes(r) + gram) + 3 * self.scores_bytes
+    def learning_memory(self, r: Representation, learner: Learner) -> float:
+        own = r.footprint(self)
+        if learner.takes_many_classes:
+            held = 4 * own.features_bytes + 4 * self.model_bytes(r, learner)
+        else:
+            gram = 8 * self.training**2 * (self.training <= MAX_GRAM_DOCUMENTS)
+            held = own.matrices * (5 * own.features_bytes + gram)
+        return BASE_BYTES + held + 3 * self.scores_bytes
+
+    def candidate_memory(self, r: Representation, learners: Iterable[Learner]) -> float:
+        """Enough for any stage of it."""
+        return max(self.representing_memory(r), *(self.learning_memory(r, own) for own in learners))
 
     @property
     def auto_memory(self) -> float:
@@ -139,26 +89,10 @@ class FoldSize(NamedTuple):
     ) -> None:
         """Refuse what is sure to be past a limit, before anything is fitted."""
         from conceptbag.learn.svm.trainer import check_gram_size
-        from conceptbag.represent.features import check_features_size
 
         representations, learners = list(representations), list(learners)
         ClassLimit.of(representations, learners).check(self.classes)
         for learner in learners:
             check_gram_size(learner, self.training)
         for r in representations:
-            is_whole_dor = (r.kind, r.context, r.reduce) == ("boc", "dor", "none")
-            if is_whole_dor or r.reduce in ("random", "lsi"):  # whose columns are known already
-                check_features_size(r, self.documents, round(self.columns(r)[1]))
-
-
-def _stays_sparse(r: Representation) -> bool:
-    return r.kind in ("bow", "ib") and r.reduce not in ("random", "lsi")
-
-
-def _counted(counts: Mapping[str, int]) -> tuple[int, int, int]:
-    """Zeros for a stale split with no counts, which is about to be made again."""
-    return (
-        counts.get("unlabelled", 0),
-        counts.get("terms_after_threshold", 0),
-        counts.get("occurrences_kept", 0),
-    )
+            r.check_size(self)

@@ -16,7 +16,7 @@ def index_randomly(bag: Bag, context: str, window: int, mapping: RandomMatrix) -
         for tokens in np.split(bag.token_ids, bag.token_offsets[1:-1]):
             np.add.at(vectors, tokens, _window_sums(tokens, term_indexes, window))
         return vectors
-    counts = bag.counts[bag.fitted]
+    counts = bag.counts
     term_indexes = mapping.rows(0, len(vectors) if context == "tcor-doc" else 1)
     for batch in batches(counts.shape[0], mapping.k):
         if context == "dor":

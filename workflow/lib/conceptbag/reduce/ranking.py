@@ -15,9 +15,7 @@ from conceptbag.arrays.matrices import (
 )
 from conceptbag.artifacts import Artifact
 from conceptbag.io.progress import progress
-from conceptbag.represent.bag import Bag
 from conceptbag.represent.features import column_batches, multiply
-from conceptbag.settings.representation import Representation
 
 
 @dataclass(frozen=True)
@@ -62,16 +60,6 @@ def _by_presence(present: Matrix, labels: Booleans, criterion: str) -> Ranking:
     present = present.astype(np.float32)
     positives_having = (present.T @ labels.astype(np.float32)).T
     return _evaluate(criterion, present.sum(axis=0)[None, :], positives_having, labels)
-
-
-def rank_features(
-    bag: Bag, factors: list[Matrix], labels: Booleans, representation: Representation
-) -> Ranking:
-    """Rank the training rows' concepts, or their words if there are no factors."""
-    if not factors:
-        return rank_words(bag.counts[: len(labels)], labels, representation.reduce)
-    weights = bag.rows(representation.weighting)[: len(labels)]
-    return rank_concepts(weights, factors, labels, representation.reduce)
 
 
 def rank_words(counts: Matrix, labels: Booleans, criterion: str) -> Ranking:

@@ -1,15 +1,55 @@
 """Keep the best features of a ranking, for each class or for all at once."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
 import numpy as np
 from scipy.sparse import eye_array
 
-from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix
-from conceptbag.reduce.ranking import Ranking, best_columns
-from conceptbag.represent.features import FeatureMap, Features, check_features_size
-from conceptbag.settings.representation import Representation
+from conceptbag.arrays.matrices import Floats, Integers
+from conceptbag.io import layout
+from conceptbag.reduce.ranking import Ranking, best_columns, rank_concepts, rank_words
+from conceptbag.represent.features import FeatureMap, Features
+from conceptbag.represent.kinds.reducible import CRITERIA, Reducible
+from conceptbag.represent.steps import Fitted, Need, Step
 
 
-def chosen_columns(ranking: Ranking, priors: Floats, representation: Representation) -> Integers:
+@dataclass(frozen=True)
+class RankingStep(Step[Ranking]):
+    """Rank the words or concepts for each class, once for every share that is kept."""
+
+    rule = "rank_features"
+    file = layout.RANKING
+    result = Ranking
+
+    whole: Reducible
+
+    @classmethod
+    def of(cls, representation: Reducible) -> "RankingStep":
+        return cls(replace(representation, k=None, xi=None, scope="local"))
+
+    @property
+    def name(self) -> str:
+        whole = self.whole
+        return f"{whole.whole_name}{whole.weighting_suffix}_{CRITERIA[whole.reduce]}"
+
+    @property
+    def needs(self) -> Sequence[Need[Any]]:
+        return self.whole.whole_needs
+
+    @property
+    def modules(self) -> Sequence[str]:
+        return self.whole.modules
+
+    def fit(self, fitted: Fitted) -> Ranking:
+        whole, labels = self.whole, fitted.part.labels
+        if factors := whole.factors(fitted):
+            return rank_concepts(whole.training_rows(fitted), factors, labels, whole.reduce)
+        return rank_words(fitted[whole.bag].rows("counts"), labels, whole.reduce)
+
+
+def chosen_columns(ranking: Ranking, priors: Floats, representation: Reducible) -> Integers:
     """The best first: a row for each class, or one row if the selection is global."""
     if representation.xi is None:
         count = representation.k or 1
@@ -22,21 +62,17 @@ def chosen_columns(ranking: Ranking, priors: Floats, representation: Representat
     return best_columns(ranking.values.max(axis=0), count)[None, :]  # eq. 3.6
 
 
-def select_features(
-    rows: Matrix,
-    factors: list[Matrix],
-    ranking: Ranking,
-    labels: Booleans,
-    representation: Representation,
-) -> Features:
-    """With no factors the features are words. Only columns that some class keeps are computed."""
-    chosen = chosen_columns(ranking, labels.mean(axis=0), representation)
+def reduce(representation: Reducible, fitted: Fitted) -> Features:
+    """Only the columns that some class keeps are computed."""
+    rows, factors = representation.training_rows(fitted), representation.factors(fitted)
+    ranking, priors = fitted[RankingStep.of(representation)], fitted.part.labels.mean(axis=0)
+    chosen = chosen_columns(ranking, priors, representation)
     kept, places = np.unique(np.sort(chosen), return_inverse=True)
     if factors:
-        check_features_size(representation, rows.shape[0], len(kept))
+        representation.check_dense(rows.shape[0], len(kept))
     *leading, last = factors or [eye_array(rows.shape[1], dtype=np.float32, format="csr")]
     narrowed = [*leading, last[:, kept]]
-    unit = bool(factors) or representation.weighting == "tf-idf"
+    unit = bool(factors) or representation.weights == "tf-idf"
     if representation.scope != "local":
         return Features.mapped(rows, FeatureMap(narrowed, keeps_sparse=not factors, unit=unit))
     feature_map = FeatureMap(narrowed, keeps_sparse=not factors, unit=False)

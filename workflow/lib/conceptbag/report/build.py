@@ -21,6 +21,8 @@ from conceptbag.report.figures.classes import heat_shades
 from conceptbag.report.names import describe_candidate, explain_candidate
 from conceptbag.report.page import MOST_CLASSES, render_page
 from conceptbag.report.provenance import corpus_record
+from conceptbag.represent.kinds.clusters import ClusterCounts
+from conceptbag.represent.kinds.concepts import SummedConcepts
 from conceptbag.settings.study import Study
 
 
@@ -84,5 +86,7 @@ def _inside_classes(results: Results, shown: list[str]) -> dict[str, Any]:
         "words": words,
         "concepts": concepts,
         "clusters": clusters,
+        "best_concepts": results.best_representation(SummedConcepts),
+        "best_clusters": results.best_representation(ClusterCounts),
         "spelt": telling_words.commonest_spellings(results, every_term),
     }

@@ -1,6 +1,8 @@
 """Concept vectors: each term as the contexts that it occurs in (Täckström 2005, §2.2.2)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, eye_array
@@ -14,10 +16,14 @@ from conceptbag.arrays.matrices import (
     squared_lengths,
 )
 from conceptbag.artifacts import Artifact
-from conceptbag.represent.bag import Bag
-from conceptbag.represent.features import FeatureMap, check_features_size, column_batches, multiply
-from conceptbag.settings.representation import Representation
-from conceptbag.text.terms import Sequences
+from conceptbag.io import layout
+from conceptbag.represent.bag import Bag, BagStep
+from conceptbag.represent.features import column_batches, multiply
+from conceptbag.represent.steps import Fitted, Need, Step
+from conceptbag.represent.stored import WordTable, WordVectors
+from conceptbag.text.chunks import words_as_written
+from conceptbag.text.terms import Sequences, index_of, places_in
+from conceptbag.text.tokenizer import Tokenizer
 
 
 @dataclass(frozen=True)
@@ -28,29 +34,53 @@ class Concepts(Artifact):
     unit_scale: Floats  # what gives each term's concept vector unit length
 
 
-def concept_factors(concepts: Concepts | None, representation: Representation) -> list[Matrix]:
-    """The factors as a representation uses them; none if it is made of words."""
-    if concepts is None:
-        return []
-    first, *rest = concepts.factors
-    return [
-        scale_rows(first, concepts.unit_scale) if representation.unit_concepts else first,
-        *rest,
-    ]
+@dataclass(frozen=True)
+class ConceptStep(Step[Concepts]):
+    """Give each of a fold's terms a concept vector."""
+
+    rule = "build_concepts"
+    file = layout.CONCEPTS
+    result = Concepts
+
+    bag: BagStep
+    context: str
+    window: int = 8
+    word_table: WordTable | None = None  # for the context "pretrained"
+
+    @property
+    def name(self) -> str:
+        context = self.word_table.name if self.word_table else self.context
+        window = f"-win{self.window}" if self.window != ConceptStep.window else ""
+        return context + window + self.bag.suffix
+
+    @property
+    def needs(self) -> Sequence[Need[Any]]:
+        return [self.bag, *filter(None, [self.word_table])]
+
+    def fit(self, fitted: Fitted) -> Concepts:
+        if self.word_table is None:
+            return fit_concepts(fitted[self.bag], self.context, self.window)
+        texts, tokenizer = self.bag.documents(fitted.part).texts, Tokenizer(**fitted.part.tokenizer)
+        written = words_as_written(texts, tokenizer)
+        return pretrained_concepts(fitted[self.bag], fitted[self.word_table], written)
 
 
-def unreduced(bag: Bag, concepts: Concepts | None, representation: Representation) -> FeatureMap:
-    factors = concept_factors(concepts, representation)
-    if factors:
-        check_features_size(representation, bag.labelled, factors[-1].shape[1])
-    return FeatureMap(factors, unit=bool(factors))
+def pretrained_concepts(bag: Bag, table: WordVectors, written: Sequences) -> Concepts:
+    """A term is the mean of its spellings' vectors, over their uses in the `written` documents."""
+    uses = written.restricted_to(table.words).word_counts().sum(axis=0)
+    terms = places_in(index_of(bag.vocabulary), table.terms)
+    used = np.flatnonzero((terms >= 0) & (uses > 0))
+    shape = (len(bag.vocabulary), len(table.terms))
+    weights = csr_array((uses[used], (terms[used], used)), shape=shape, dtype=np.float32)
+    vectors = scale_rows(weights, 1 / np.maximum(weights.sum(axis=1), 1)) @ table.vectors
+    return Concepts([vectors], inverse_lengths(squared_lengths(vectors)))
 
 
 def fit_concepts(bag: Bag, context: str, window: int) -> Concepts:
     if context == "tcor-sw":
         matrix = window_cooccurrences(bag.sequences, window)
         return Concepts([matrix], inverse_lengths(squared_lengths(matrix)))
-    counts = bag.counts[bag.fitted]
+    counts = bag.counts
     occurrences = counts.T.tocsr()
     if context == "dor":
         return Concepts([occurrences], inverse_lengths(squared_lengths(occurrences)))

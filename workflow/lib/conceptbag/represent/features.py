@@ -11,7 +11,6 @@ from conceptbag.arrays.matrices import (
     Integers,
     Matrix,
     batches,
-    check_dense_size,
     dense,
     is_sparse,
     unit_rows,
@@ -19,19 +18,6 @@ from conceptbag.arrays.matrices import (
 from conceptbag.artifacts import Artifact, load_record
 from conceptbag.io.storage import PathLike
 from conceptbag.represent.weighting import tf_idf
-from conceptbag.settings.representation import Representation
-from conceptbag.splitting.stratified import Split
-
-
-def check_features_size(representation: Representation, rows: int, columns: int) -> None:
-    """Refuse dense features that are too large, naming the setting that would shrink them."""
-    if representation.reduce == "none":
-        way_out = f"Give {representation.name} a reduction, such as reduce: random."
-    elif representation.selects:
-        way_out = f"Keep fewer features in {representation.name}."
-    else:
-        way_out = f"Lower k in {representation.name}."
-    check_dense_size(rows, columns, way_out)
 
 
 def multiply(rows: Matrix, factors: list[Matrix], columns: slice = slice(None)) -> Floats:
@@ -77,10 +63,10 @@ class FeatureMap(Artifact):
 
 @dataclass(frozen=True)
 class Features(Artifact):
-    """A fold's training rows and then its test rows."""
+    """What a representation's `fit` gives."""
 
-    matrix: Matrix
-    feature_map: dict[str, Any]
+    matrix: Matrix  # a row for each labelled training document
+    feature_map: dict[str, Any]  # a record of what `transform` needs, such as a `FeatureMap`
     # With local selection: each class's columns of `matrix`, and whether to rescale to unit length.
     columns: Integers | None = None
     unit_after_selection: bool = False
@@ -96,10 +82,9 @@ class Features(Artifact):
         parts = load_record(path, only=[f.name for f in fields(cls) if f.name != "feature_map"])
         return cls(feature_map={}, **parts)
 
-    @classmethod
-    def embedded(cls, embeddings: Floats, corpus_rows: Integers, split: Split) -> Self:
-        """A fold's rows of a whole corpus's embeddings."""
-        return cls(embeddings[corpus_rows[np.concatenate([split.train, split.test])]], {})
+    def with_matrix(self, matrix: Matrix) -> "Features":
+        """Those of other documents."""
+        return Features(matrix, {}, self.columns, self.unit_after_selection)
 
     def by_class(self, classes: int) -> Iterator[tuple[list[int], Matrix]]:
         """Each matrix, with the classes that learn from it."""

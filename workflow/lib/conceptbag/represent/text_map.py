@@ -6,10 +6,11 @@ from functools import cached_property
 
 from conceptbag.arrays.matrices import Floats, Matrix
 from conceptbag.artifacts import Artifact, Record
-from conceptbag.represent.bag import Bag
 from conceptbag.represent.features import FeatureMap
+from conceptbag.represent.kinds.of_terms import OfTerms
+from conceptbag.represent.steps import Fitted
 from conceptbag.represent.weighting import tf_idf
-from conceptbag.settings.representation import Representation, Terms
+from conceptbag.settings.terms import Terms
 from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.hashing import Hashes, check_hashes, term_hashes
 from conceptbag.text.term_index import TermIndex
@@ -30,12 +31,17 @@ class TextMap(Artifact):
         check_hashes(self.hashes)
 
     @classmethod
-    def of(
-        cls, tokenizer: Record, bag: Bag, representation: Representation, feature_map: Record
-    ) -> "TextMap":
-        terms, idf = representation.terms, None if representation.weighting == "counts" else bag.idf
-        in_use = (terms.word_ngrams, terms.char_ngrams, term_hashes(bag.vocabulary, terms))
-        return cls(tokenizer, *in_use, idf, feature_map, bag.vocabulary)
+    def of(cls, representation: OfTerms, fitted: Fitted) -> "TextMap":
+        bag, terms = fitted[representation.bag], representation.terms
+        return cls(
+            tokenizer=fitted.part.tokenizer,
+            word_ngrams=terms.word_ngrams,
+            char_ngrams=terms.char_ngrams,
+            hashes=term_hashes(bag.vocabulary, terms),
+            idf=None if representation.bag_weights == "counts" else bag.idf,
+            feature_map=fitted[representation].feature_map,
+            vocabulary=bag.vocabulary,
+        )
 
     def record(self) -> Record:
         return {key: value for key, value in super().record().items() if key != "vocabulary"}

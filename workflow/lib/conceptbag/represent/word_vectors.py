@@ -1,32 +1,20 @@
 """Pretrained vectors for a corpus's words, from a file or from an encoder."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from conceptbag.arrays.matrices import Floats, Matrix
-from conceptbag.artifacts import Artifact
+from conceptbag.arrays.matrices import Floats
 from conceptbag.errors import InputError
 from conceptbag.represent.encoder import Encoder
+from conceptbag.represent.stored import WordVectors
 from conceptbag.represent.vector_files import check_opening, read_vectors
 from conceptbag.text.spellings import Spellings
 from conceptbag.text.tokenizer import normal_form
 
 _LEAST_COVERED = 0.05  # of the terms' occurrences
 _EXAMPLES = 3
-
-
-@dataclass(frozen=True)
-class WordVectors(Artifact):
-    """Nothing here is fitted: a word's vector depends on no document, so all folds share them."""
-
-    terms: list[str]  # of each word that has a vector
-    vectors: Floats  # those words by dimensions
-    counts: Matrix  # documents by those words
-    missing: list[str]  # the terms with no such word, the most frequent first
-    missing_note: str | None  # the same for a reader, if there are any
 
 
 def find_word_vectors(spellings: Spellings, model: str, threads: int = 1) -> WordVectors:
@@ -40,7 +28,8 @@ def find_word_vectors(spellings: Spellings, model: str, threads: int = 1) -> Wor
     found = np.flatnonzero(vectors.any(axis=1))
     terms = [spellings.terms[word] for word in found]
     missing, note = _missing_terms(spellings, set(terms), model)
-    return WordVectors(terms, vectors[found], spellings.counts[:, found], missing, note)
+    words = [spellings.words[word] for word in found]
+    return WordVectors(words, terms, vectors[found], missing, note)
 
 
 def _look_up(words: Sequence[str], path: Path) -> Floats:

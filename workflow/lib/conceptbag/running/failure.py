@@ -10,7 +10,7 @@ from snakemake_interface_logger_plugins.common import LogEvent
 
 from conceptbag.io.jobs import ERROR_PREFIX
 from conceptbag.io.layout import RESULTS
-from conceptbag.plan.files import Files
+from conceptbag.plan.stages.files import Files
 from conceptbag.running.hooks import Run
 from conceptbag.running.logger_plugin import LogHandler
 from conceptbag.running.snakemake_internals import rule_names

@@ -34,18 +34,20 @@ class Run:
     def __init__(self, workflow: Any, config: Mapping[str, Any]) -> None:
         self.workflow, self.started = workflow, time.time() - 1  # file times are coarse
         self.is_module = internals.is_module(workflow)
+        self.is_dry = internals.is_dry_run(workflow)
         self._jobs, self._lock = WarmJobs(), None
         with exit_on_error():
             require_unix("The workflow")
             if workflow.is_main_process and not self.is_module:
                 _refuse_repeated_keys(workflow.configfiles)
                 self._lock = RunLock()
-            self.plan = Plan(config, workflow.configfiles)
+            self.plan = Plan(config, workflow.configfiles, self.is_module)
         limits = {"downloads": 1}  # NCBI limits the requests a second
         if self._lock and internals.runs_locally(workflow):
             limits["mem_mb"] = int(_MEMORY_SHARE * psutil.virtual_memory().total / 1e6)
             internals.default_to_all_cores(workflow)
         internals.default_to_limits(workflow, limits)
+        internals.label_nodes_in_full(WORKFLOW)
         Run.latest = self
 
     def start(self) -> None:

@@ -7,8 +7,8 @@ from pathlib import Path
 from conceptbag.io import layout
 from conceptbag.io.layout import fill, recipe_of
 from conceptbag.limits import MAX_DENSE_CLASSES
-from conceptbag.plan.files import Files
 from conceptbag.plan.plan import Plan
+from conceptbag.plan.stages.files import Files
 
 _BEST_SHOWN = 5
 _CLASSES_SHOWN = 20

@@ -14,6 +14,7 @@ from typing import Any
 
 from snakemake import cli
 from snakemake.common import get_appdirs
+from snakemake.dag import DAG
 from snakemake.utils import available_cpu_count
 
 _DEFAULT_RATE_LIMIT = (100, 1)  # jobs, in so many seconds
@@ -39,6 +40,10 @@ def remove_locks() -> None:
 
 def is_module(workflow: Any) -> bool:
     return not workflow.modifier.is_main_snakefile()
+
+
+def is_dry_run(workflow: Any) -> bool:
+    return workflow.dryrun
 
 
 def runs_locally(workflow: Any) -> bool:
@@ -78,6 +83,20 @@ def lift_default_rate_limit(workflow: Any) -> None:
     limit = workflow.scheduling_settings.max_jobs_per_timespan
     if limit and (limit.max_jobs, limit.timespan) == _DEFAULT_RATE_LIMIT:
         workflow.scheduler.job_rate_limiter = None
+
+
+def label_nodes_in_full(folder: Path) -> None:
+    """Have `--dag` show every wildcard of the jobs whose rules are in a folder.
+
+    It shows only those that no job before has, so most nodes would name no fold or representation.
+    """
+    usual = DAG.new_wildcards
+
+    def shown_wildcards(dag: Any, job: Any) -> Any:
+        is_ours = Path(str(job.rule.snakefile)).resolve().is_relative_to(folder.resolve())
+        return set(job.wildcards.items()) if is_ours else usual(dag, job)
+
+    DAG.new_wildcards = shown_wildcards
 
 
 def divert_scripts(workflow: Any, folder: Path, run: Callable[[Path, Any], None]) -> None:

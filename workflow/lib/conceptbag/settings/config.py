@@ -11,14 +11,13 @@ import yaml
 from conceptbag.errors import ConfigError, LimitError
 from conceptbag.limits import MAX_MODEL_JOBS, MAX_NAME_CHARACTERS, MAX_PAIRS
 from conceptbag.settings.corpus import CorpusSettings
-from conceptbag.settings.learner import TUNED_KEYS, Learner
-from conceptbag.settings.representation import Representation
 from conceptbag.settings.study import AUTO, Study
-from conceptbag.settings.sweep import as_list, sweep
+from conceptbag.settings.sweep import as_list, sweep_learners, sweep_representations
 from conceptbag.settings.unique_keys import load_yaml
 from conceptbag.settings.validation import unknown_key, validate
 
 NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_.\-]*"
+_DEFAULT_REPRESENTATIONS = [{"kind": "bow"}, {"kind": "boc", "reduce": "random", "k": 150}]
 
 
 @dataclass(frozen=True)
@@ -93,12 +92,11 @@ def _parse_study(raw: Any, place: str, corpora: Mapping[str, CorpusSettings]) ->
         plain["compare"] = _as_pairs(plain["compare"], f"{place}.compare")
     study = validate(Study, plain, place)
     study = replace(study, thresholds=tuple(dict.fromkeys(study.thresholds)))
-    if "representations" in raw:
-        swept = sweep(Representation, raw["representations"], f"{place}.representations")
-        study = replace(study, representations=swept)
+    entries = raw.get("representations", _DEFAULT_REPRESENTATIONS)
+    swept = sweep_representations(entries, f"{place}.representations")
+    study = replace(study, representations=swept)
     if "learners" in raw:
-        learners = sweep(Learner, raw["learners"], f"{place}.learners", TUNED_KEYS)
-        study = replace(study, learners=learners)
+        study = replace(study, learners=sweep_learners(raw["learners"], f"{place}.learners"))
     _check_references(study, place, corpora)
     _check_evaluation(study, f"{place}.evaluation", corpora[study.corpus])
     _check_label_tree(study, place)
@@ -162,7 +160,7 @@ def _check_label_tree(study: Study, place: str) -> None:
     if not any(learner.takes_many_classes for learner in study.learners):
         return
     for r in study.representations:
-        if r.selects and r.scope == "local":
+        if r.selects_for_each_class:
             raise ConfigError(
                 f"{place}: label-tree gives all classes the same features, but {r.name} selects "
                 "for each class. Set its scope to average or max, or give it a study of its own."

@@ -5,12 +5,14 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from conceptbag.represent.registry import KINDS, class_of
 from conceptbag.settings.config import Config
 
 
 def config_schema() -> dict[str, Any]:
     schema = TypeAdapter(Config).json_schema()
     definitions = schema["$defs"]
+    definitions["Representation"] = _representation_schema()
     for swept in ("Representation", "Learner"):
         properties = definitions[swept]["properties"]
         kind = properties["kind"]
@@ -28,6 +30,18 @@ def config_schema() -> dict[str, Any]:
         ]:
             properties[key] = _one_or_several(properties[key]["items"])
     return schema
+
+
+def _representation_schema() -> dict[str, Any]:
+    """With the keys of every kind, since an entry may sweep several kinds."""
+    schemas = [TypeAdapter(class_of(kind)).json_schema() for kind in KINDS]
+    keys = {key: own for schema in schemas for key, own in schema["properties"].items()}
+    return {
+        "type": "object",
+        "properties": keys | {"kind": {"enum": list(KINDS)}},
+        "required": ["kind"],
+        "additionalProperties": False,
+    }
 
 
 def _one_or_several(schema: dict[str, Any]) -> dict[str, Any]:

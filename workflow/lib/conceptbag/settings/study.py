@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 from annotated_types import Ge, Interval
 
+from conceptbag.represent.representation import Representation
 from conceptbag.settings.learner import Learner
 from conceptbag.settings.pairs import Triple, expand_pair
-from conceptbag.settings.representation import Representation
 
 Language = Literal[
     "none",
@@ -93,10 +93,7 @@ class Study:
     prebuild_from: str | None = None
     preprocessing: Preprocessing = Preprocessing()
     evaluation: Evaluation = Evaluation()
-    representations: tuple[Representation, ...] = (
-        Representation("bow").resolved(),
-        Representation("boc", reduce="random", k=150).resolved(),
-    )
+    representations: tuple[Representation, ...] = ()  # `parse_config` gives the default ones
     learners: tuple[Learner, ...] = (Learner("svm-linear").resolved(),)
     thresholds: tuple[Threshold, ...] = ("zero", "tuned")
     fit_on: Literal["training", "corpus"] = "training"
@@ -105,6 +102,11 @@ class Study:
     learning_curve: bool | tuple[Annotated[float, Interval(ge=0.001, le=1)], ...] = False
     seed: Annotated[int, Ge(0)] = 0
     compare: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def swept(self) -> tuple[Representation, ...]:
+        """The representations that are learned from."""
+        return self.representations if self.learners else ()
 
     @property
     def candidates(self) -> list[tuple[str, str]]:
@@ -120,11 +122,6 @@ class Study:
         for pair in (pair for named in self.compare for pair in expand_pair(named, triples)):
             found.setdefault(frozenset(pair), pair)
         return list(found.values())
-
-    @property
-    def describable_candidates(self) -> list[tuple[str, str]]:
-        """The next steps describe the model that is saved, or else the best of these."""
-        return [(AUTO, AUTO)] if self.auto else self.candidates
 
     @property
     def curve_shares(self) -> list[float]:

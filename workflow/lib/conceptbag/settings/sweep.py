@@ -2,14 +2,18 @@
 
 import itertools
 import math
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import fields
+from functools import partial
 from typing import Any, TypeVar
 
 from conceptbag.errors import ConfigError, LimitError
 from conceptbag.limits import MAX_MODEL_JOBS
-from conceptbag.settings.learner import Learner
-from conceptbag.settings.representation import NEEDS_MODEL, Representation
-from conceptbag.settings.validation import validate
+from conceptbag.represent.registry import KINDS, class_of
+from conceptbag.represent.representation import Representation
+from conceptbag.represent.steps import Need, with_their_needs
+from conceptbag.settings.learner import TUNED_KEYS, Learner
+from conceptbag.settings.validation import unknown_key, validate
 
 Swept = TypeVar("Swept", Representation, Learner)
 
@@ -18,37 +22,62 @@ def as_list(value: Any) -> list[Any]:
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
-def sweep(
-    kind: type[Swept], entries: Any, place: str, tuned_keys: Collection[str] = ()
-) -> tuple[Swept, ...]:
-    """Every distinct combination that the entries ask for, in their order."""
-    by_name: dict[str, Swept] = {}
-    models: dict[str, str] = {}
-    for index, entry in enumerate(as_list(entries)):
-        entry_place = f"{place}[{index}]"
-        settings = entry if isinstance(entry, dict) else {"kind": entry}
-        for item in _sweep_entry(kind, settings, entry_place, tuned_keys):
-            if isinstance(item, Representation) and item.is_pretrained:
-                _check_model_names(item, models, entry_place)
-            if by_name.setdefault(item.name, item) != item:
-                advice = " Give one of them a name." if kind is Learner else ""
-                advice += " Give one of them an alias." * getattr(item, "is_embedded", False)
-                raise ConfigError(f'{entry_place} is a second, different "{item.name}".' + advice)
+def sweep_learners(entries: Any, place: str) -> tuple[Learner, ...]:
+    by_name: dict[str, Learner] = {}
+    for entry_place, learner in _sweep(partial(validate, Learner), entries, place, TUNED_KEYS):
+        if by_name.setdefault(learner.name, learner) != learner:
+            raise ConfigError(
+                f'{entry_place} is a second, different "{learner.name}". Give one of them a name.'
+            )
     return tuple(by_name.values())
 
 
-def _check_model_names(item: Representation, models: dict[str, str], place: str) -> None:
-    """Representations with other reductions have other names, but share the files of these."""
-    for name in (item.vectors_name, item.concepts_name, item.source_name):
-        if models.setdefault(name, item.model) != item.model:
-            raise ConfigError(
-                f'{place}: the models {models[name]} and {item.model} would both be "{name}". '
-                "Give one of them an alias."
-            )
+def sweep_representations(entries: Any, place: str) -> tuple[Representation, ...]:
+    """What they share is stored by its name, so no two different steps may have one name."""
+    swept: dict[str, Representation] = {}
+    by_key: dict[str, Need[Any]] = {}
+    for entry_place, representation in _sweep(_representation, entries, place):
+        swept[representation.name] = representation
+        for need in with_their_needs([representation]):
+            if by_key.setdefault(need.key, need) != need:
+                advice = " Give one of them an alias." * ("alias" in representation.keys_in_use())
+                raise ConfigError(f'{entry_place} is a second, different "{need.name}".{advice}')
+    return tuple(swept.values())
+
+
+def _representation(keys: dict[str, Any], place: str) -> Representation:
+    """The keys of other kinds are passed over, since an entry may sweep several kinds."""
+    kind = keys.get("kind")
+    is_known = isinstance(kind, str) and kind in KINDS
+    own = {field.name for field in fields(class_of(str(kind)))} if is_known else set()
+    if others := [key for key in keys if key not in own]:
+        known = dict.fromkeys(field.name for each in KINDS for field in fields(class_of(each)))
+        if unknown := [key for key in others if key not in known]:
+            raise ConfigError(unknown_key(place, unknown[0], known))
+    if not is_known:
+        given = f"is {kind!r}" if "kind" in keys else "is missing"
+        raise ConfigError(f"{place}.kind {given}, but should be one of: {', '.join(KINDS)}.")
+    return validate(class_of(str(kind)), {key: keys[key] for key in keys.keys() & own}, place)
+
+
+def _sweep(
+    make: Callable[[dict[str, Any], str], Swept],
+    entries: Any,
+    place: str,
+    tuned_keys: Collection[str] = (),
+) -> Iterator[tuple[str, Swept]]:
+    """Every combination that the entries ask for, in their order, each with its entry's place."""
+    for index, entry in enumerate(as_list(entries)):
+        keys = entry if isinstance(entry, dict) else {"kind": entry}
+        for item in _sweep_entry(make, keys, f"{place}[{index}]", tuned_keys):
+            yield f"{place}[{index}]", item
 
 
 def _sweep_entry(
-    kind: type[Swept], entry: dict[str, Any], place: str, tuned_keys: Collection[str]
+    make: Callable[[dict[str, Any], str], Swept],
+    entry: dict[str, Any],
+    place: str,
+    tuned_keys: Collection[str],
 ) -> list[Swept]:
     choices = {
         key: [as_list(value)] if key in tuned_keys else as_list(value)
@@ -64,7 +93,7 @@ def _sweep_entry(
             "a study. Shorten its lists."
         )
     items = [
-        validate(kind, dict(zip(choices, values, strict=True)), place)
+        make(dict(zip(choices, values, strict=True)), place)
         for values in itertools.product(*choices.values())
     ]
     for key in entry:
@@ -73,9 +102,6 @@ def _sweep_entry(
                 f"{place}.{key} has no effect with the other settings there, which use: "
                 f"{', '.join(sorted(items[0].keys_in_use()))}."
             )
-    # The default is an encoder, and nothing is downloaded unless it is named.
-    if "pretrained" in choices.get("context", ()) and "model" not in entry:
-        raise ConfigError(f"{place}: {NEEDS_MODEL}.")
     try:
         return [item.resolved() for item in items]
     except ValueError as error:

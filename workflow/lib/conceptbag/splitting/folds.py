@@ -2,15 +2,14 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from conceptbag.arrays.labels import classes_of, sparse_labels
+from conceptbag.arrays.labels import sparse_labels
 from conceptbag.arrays.matrices import Booleans, Integers, Matrix
 from conceptbag.corpora.ties import NO_TIES, Ties, group_sizes
 from conceptbag.errors import InputError
@@ -19,16 +18,14 @@ from conceptbag.io.storage import PathLike, atomic_path
 from conceptbag.limits import MAX_DENSE_CLASSES
 from conceptbag.settings.study import Evaluation
 from conceptbag.splitting.by_time import (
-    LATER_HALF,
     UsedAndHeldOut,
     growing_windows,
-    latest_windows,
     used_and_held_out,
     used_for,
 )
+from conceptbag.splitting.parts import Size
 from conceptbag.splitting.stratified import (
     NEVER_HELD_OUT,
-    Split,
     held_out_parts,
     stratified_folds,
     stratified_holdout,
@@ -40,8 +37,6 @@ TOO_FEW = "too few examples"
 TOO_FEW_NEGATIVES = "too few counter-examples"
 
 _HOLDOUT_TEST_SHARE = 0.2
-_METADATA_KEY, _COUNTS_KEY = b"conceptbag", b"conceptbag.counts"
-_POOL_KEY = b"conceptbag.unlabelled"
 
 
 @dataclass(frozen=True)
@@ -56,8 +51,6 @@ class Folds:
     statuses: dict[str, str]  # of each class
     counts: dict[str, int]  # of the tokens table
     ties: Ties = NO_TIES  # with dates only if the split is by time
-    unlabelled: Integers | None = None  # with ties: their rows in the tokens table
-    unlabelled_ties: Ties = NO_TIES
     related: Integers | None = None  # shared within a thread or the like, if those were looked for
 
     @property
@@ -74,10 +67,6 @@ class Folds:
     def units(self) -> Integers:
         """What is dealt into folds, and resampled, as a whole."""
         return self.ties.units(self.kin)
-
-    def places(self, rows: Integers) -> Integers:
-        """Of rows of the tokens table."""
-        return np.searchsorted(self.rows, rows)
 
     def training(self, fold: int) -> Booleans:
         """Of a fold of the first repeat."""
@@ -106,54 +95,34 @@ class Folds:
         """Sparse, documents by all the corpus's classes."""
         return sparse_labels(self.labels, list(self.statuses))
 
-    def take(self, kept: Booleans) -> "Folds":
-        ids, labels = list(compress(self.ids, kept)), list(compress(self.labels, kept))
-        arrays = {key: getattr(self, key)[kept] for key in ("rows", "groups", "fold_of")}
-        arrays["related"] = None if self.related is None else self.related[kept]
-        return replace(self, ids=ids, labels=labels, ties=self.ties.take(kept), **arrays)
+    @property
+    def size(self) -> Size:
+        """With the largest of the training parts."""
+        return Size(
+            documents=len(self.rows),
+            training=max(int(used.sum()) for used, _ in self.parts),
+            unlabelled=self.counts["unlabelled"],
+            terms=self.counts["terms_after_threshold"],
+            occurrences=self.counts["occurrences_kept"],
+            classes=len(self.statuses),
+            labels=sum(map(len, self.labels)),
+        )
 
-    def split(self, fold: str, evaluation: Evaluation, seed: int) -> Split:
-        """A later repeat is drawn here, so that no stored file depends on how many there are."""
+    def sides(self, fold: str, evaluation: Evaluation, seed: int) -> tuple[Booleans, Booleans, int]:
+        """A fold's training documents, its test documents, and the seed of its repeat.
+
+        A later repeat is drawn here, so that no stored file depends on how many there are.
+        """
         repeat, place = (0, 0) if fold == ALL else divmod(int(fold), evaluation.folds_a_repeat)
         fold_of = self.fold_of
         if repeat and evaluation.split in ("folds", "holdout"):
             seed = int(np.random.SeedSequence([seed, repeat]).generate_state(1)[0])
-            labels = sparse_labels(self.labels, list(self.statuses))
-            fold_of = _drawn(labels, self.units, evaluation, seed)
+            fold_of = _drawn(self.label_matrix, self.units, evaluation, seed)
         tested = (fold_of == place) & (fold != ALL) & (not repeat or fold_of is not self.fold_of)
         if fold != ALL and not tested.any():
             raise InputError(f"There is no fold {fold}: they count from 0 to {self.fold_of.max()}.")
         used = ~tested if fold == ALL else used_for(tested, self.ties.dates)
-        classes = classes_of(compress(self.labels, used))
-        labels = sparse_labels(self.labels, classes)
-        labels = labels if self.has_many_classes else labels.toarray()
-        ties, tested = self.ties.take(used), self.ties.judging(tested)
-        inner_ties = ties.with_related(self.kin[used])
-        inner, by_time = _inner_folds(labels[used], inner_ties, evaluation, seed + 1)
-        return Split(
-            classes,
-            self.rows[used],
-            self.rows[tested],
-            labels[used],
-            labels[tested],
-            inner,
-            self.counts,
-            *ties,
-            by_time,
-            self._withheld(tested),
-            evaluation.keep_related,
-        )
-
-    def _withheld(self, tested: Booleans) -> Integers | None:
-        """The unlabelled rows of the tested groups, and those that are not of the past."""
-        if self.unlabelled is None or not tested.any():
-            return None
-        own, is_withheld = self.unlabelled_ties, np.zeros(len(self.unlabelled), bool)
-        if own.groups is not None and self.ties.groups is not None:
-            is_withheld |= np.isin(own.groups, self.ties.groups[tested])
-        if own.dates is not None and self.ties.dates is not None:
-            is_withheld |= own.dates >= self.ties.dates[tested].min()
-        return self.unlabelled[is_withheld]
+        return used, self.ties.judging(tested), seed
 
     def save(self, path: PathLike) -> None:
         columns = {
@@ -164,9 +133,7 @@ class Folds:
             "fold": self.fold_of,
         }
         columns |= self.ties.columns() | ({} if self.related is None else {"related": self.related})
-        arrays = (self.unlabelled, *self.unlabelled_ties)
-        pool = [None if own is None else own.tolist() for own in arrays]
-        described = {_METADATA_KEY: self.statuses, _COUNTS_KEY: self.counts, _POOL_KEY: pool}
+        described = {"statuses": self.statuses, "counts": self.counts}
         metadata = {key: json.dumps(value) for key, value in described.items()}
         with atomic_path(path) as scratch:
             pq.write_table(pa.table(columns, metadata=metadata), scratch)
@@ -176,20 +143,16 @@ class Folds:
         table = pq.ParquetFile(path).read()
         columns, metadata = table.to_pydict(), table.schema.metadata
         rows, groups, fold_of = (np.array(columns[name]) for name in ("row", "group", "fold"))
-        pool = json.loads(metadata[_POOL_KEY])
-        unlabelled, *ties = (None if own is None else np.array(own, int) for own in pool)
         return cls(
-            rows,
-            columns["id"],
-            columns["labels"],
-            groups,
-            fold_of,
-            json.loads(metadata[_METADATA_KEY]),
-            json.loads(metadata[_COUNTS_KEY]),
-            Ties.in_table(table),
-            unlabelled,
-            Ties(*ties),
-            np.array(columns["related"]) if "related" in columns else None,
+            rows=rows,
+            ids=columns["id"],
+            labels=columns["labels"],
+            groups=groups,
+            fold_of=fold_of,
+            statuses=json.loads(metadata[b"statuses"]),
+            counts=json.loads(metadata[b"counts"]),
+            ties=Ties.in_table(table),
+            related=np.array(columns["related"]) if "related" in columns else None,
         )
 
 
@@ -229,11 +192,7 @@ def make_folds(
             f"{len(rows)} documents, and {len(set(groups))} of those differ in their terms. "
             f"Check the {' and the '.join(['labels', *keys])} setting, or use fewer folds."
         )
-    folds = Folds(rows, ids, names, groups, fold_of, statuses, tokens.counts, ties, related=related)
-    if not ties.columns():
-        return folds
-    unlabelled = tokens.unlabelled
-    return replace(folds, unlabelled=unlabelled, unlabelled_ties=all_ties.take(unlabelled))
+    return Folds(rows, ids, names, groups, fold_of, statuses, tokens.counts, ties, related)
 
 
 def _parts(fold_of: Integers, ties: Ties) -> UsedAndHeldOut:
@@ -245,20 +204,6 @@ def _drawn(labels: Matrix, units: Integers, evaluation: Evaluation, seed: int) -
     if evaluation.split == "holdout":
         return stratified_holdout(labels, units, _HOLDOUT_TEST_SHARE, seed)
     return stratified_folds(labels, units, evaluation.folds, seed)
-
-
-def _inner_folds(
-    labels: Matrix, ties: Ties, evaluation: Evaluation, seed: int
-) -> tuple[Integers, bool]:
-    """And whether they are by time. The groups of `ties` include the related texts."""
-    units = np.asarray(ties.groups)
-    share, count = evaluation.validation_share, evaluation.inner_folds
-    windows = latest_windows(ties, 1 if share else count, share or LATER_HALF)
-    if windows is not None:
-        return windows, True
-    if share:
-        return stratified_holdout(labels, units, share, seed), False
-    return stratified_folds(labels, units, count, seed), False
 
 
 def _by_time(ties: Ties, ids: list[str], count: int) -> Integers:

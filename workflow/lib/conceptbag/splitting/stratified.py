@@ -1,46 +1,19 @@
 """Stratified parts of labelled documents, for single- and multi-label data alike."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from heapq import heapify, heappop, heappush
 
 import numpy as np
 
 from conceptbag.arrays.matrices import Booleans, Integers, Matrix
-from conceptbag.artifacts import Artifact
-from conceptbag.corpora.ties import Ties
 
 NEVER_HELD_OUT = -1
 
 
-@dataclass(frozen=True)
-class Split(Artifact):
-    """One fold. Every matrix of a fold has the `train` rows first and then the `test` rows."""
-
-    classes: list[str]  # those of the training rows, whatever the test rows have
-    train: Integers  # rows of the tokens table
-    test: Integers
-    train_labels: Matrix  # sparse if the corpus has more than MAX_DENSE_CLASSES
-    test_labels: Matrix
-    inner_fold: Integers  # for each training row, the inner fold that holds it out
-    counts: dict[str, int] = field(default_factory=dict)  # of all terms, to size the jobs by
-    groups: Integers | None = None  # of the training rows, if the corpus has `group`
-    dates: Integers | None = None  # their ranks, if the split is by time
-    reviewed: Integers | None = None  # see `Ties`
-    inner_by_time: bool = False  # the dates allow inner folds by time too
-    withheld: Integers | None = None  # unlabelled rows of the test part's groups, or of its time
-    keep_related: bool = True  # as the study's key says
-
-    @property
-    def ties(self) -> Ties:
-        return Ties(self.groups, self.dates, self.reviewed)
-
-    @property
-    def inner_dates(self) -> Integers | None:
-        return self.dates if self.inner_by_time else None
-
-    def may_see(self, unlabelled: Integers) -> Integers:
-        return unlabelled if self.withheld is None else np.setdiff1d(unlabelled, self.withheld)
+def by_first_appearance(groups: Integers) -> Integers:
+    """Number the groups anew, so that only which documents go together matters."""
+    _, firsts, group_of = np.unique(groups, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(firsts))[group_of]
 
 
 def held_out_parts(fold_of: Integers) -> Iterator[Booleans]:
@@ -53,9 +26,7 @@ def stratify(labels: Matrix, groups: Integers, shares: Sequence[float], seed: in
     This is iterative stratification (Sechidis, Tsoumakas and Vlahavas 2011): the class with the
     fewest documents left goes first, and each goes to the part that most lacks that class.
     """
-    # Numbered by first appearance, so that only which documents go together matters.
-    _, firsts, group_of = np.unique(groups, return_index=True, return_inverse=True)
-    group_of = np.argsort(np.argsort(firsts))[group_of]
+    group_of = by_first_appearance(groups)
     sizes = np.bincount(group_of)
     shuffled = np.random.default_rng(seed).permutation(len(sizes))
     shuffled = shuffled[np.argsort(-sizes[shuffled], kind="stable")]

@@ -57,14 +57,3 @@ def save_chosen(path: PathLike, preprocessing: Preprocessing) -> None:
 def load_chosen(path: PathLike) -> Preprocessing:
     """A study's preprocessing, with a value in place of each "auto"."""
     return Preprocessing(**json.loads(Path(path).read_text(encoding="utf-8")))
-
-
-def chosen_rows(preprocessing: Preprocessing, documents: int) -> list[tuple[str, str, int]]:
-    """The chosen settings as rows of preprocessing.csv: a key, a description and a count."""
-    language = preprocessing.language
-    read = "in no particular language" if language == "none" else f"as {language.capitalize()}"
-    least = int(preprocessing.min_documents)
-    return [
-        ("language", f"Labelled documents read {read}", documents),
-        ("min_documents", "Training documents that a term must occur in", least),
-    ]

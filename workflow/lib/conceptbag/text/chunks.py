@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import count, islice
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from conceptbag.text.masking import masked
 from conceptbag.text.terms import Sequences
-from conceptbag.text.tokenizer import Memo
+from conceptbag.text.tokenizer import Memo, Tokenizer
 
 # A file's large batches gain from many words. A server's memory must not grow with what it is sent.
 _LEAST_KEPT, _MOST_KEPT = 50_000, 500_000
@@ -51,3 +51,9 @@ class ChunkReader:
         number_of, words_of = numbers.__getitem__, self._words_of
         memo = Memo(lambda chunk: array("i", map(number_of, words_of(chunk))).tobytes(), _MOST_KEPT)
         return [], numbers, memo
+
+
+def words_as_written(texts: Sequence[str], tokenizer: Tokenizer) -> Sequences:
+    """Without the tokenizer's stop words, but neither stemmed nor in lower case."""
+    as_written = Tokenizer("none", tokenizer.stop_words, lowercase=False)
+    return ChunkReader(as_written, tokenizer.mask)(texts)

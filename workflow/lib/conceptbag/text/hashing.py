@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from conceptbag.arrays.matrices import Booleans, Integers
 from conceptbag.limits import MAX_CHARACTERS_FOR_NGRAMS
-from conceptbag.settings.representation import Terms
+from conceptbag.settings.terms import Terms
 from conceptbag.text.terms import Sequences
 
 Hashes = NDArray[np.uint64]

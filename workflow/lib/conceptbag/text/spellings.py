@@ -7,7 +7,7 @@ import numpy as np
 
 from conceptbag.arrays.matrices import Matrix
 from conceptbag.corpora.corpus import Corpus
-from conceptbag.text.chunks import ChunkReader
+from conceptbag.text.chunks import words_as_written
 from conceptbag.text.terms import document_frequencies
 from conceptbag.text.tokenizer import Tokenizer
 from conceptbag.text.tokens import Tokens
@@ -27,8 +27,7 @@ class Spellings:
 
 def count_spellings(texts: Sequence[str], tokenizer: Tokenizer, min_documents: int) -> Spellings:
     """Count the spellings of the terms that at least `min_documents` texts have."""
-    as_written = Tokenizer("none", tokenizer.stop_words, lowercase=False)
-    written = ChunkReader(as_written, tokenizer.mask)(texts)
+    written = words_as_written(texts, tokenizer)
     term_of = {word: next(iter(tokenizer(word)), None) for word in written.words}
     stems = written.mapped(term_of.get)
     is_frequent = document_frequencies(stems.word_counts()) >= min_documents

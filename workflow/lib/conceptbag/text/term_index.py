@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from conceptbag.arrays.matrices import Integers
-from conceptbag.settings.representation import Terms
+from conceptbag.settings.terms import Terms
 from conceptbag.text.hashing import Hashes, character_ngram_hashes, extended, word_hashes
 from conceptbag.text.terms import Sequences
 

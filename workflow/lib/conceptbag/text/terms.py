@@ -12,7 +12,7 @@ from scipy.sparse import csr_array, eye_array, hstack
 
 from conceptbag.arrays.matrices import Integers
 from conceptbag.limits import MAX_CHARACTERS_FOR_NGRAMS
-from conceptbag.settings.representation import Terms
+from conceptbag.settings.terms import Terms
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,14 @@ class Sequences:
             ids.extend(map(numbers.__getitem__, tokens))
             offsets.append(len(ids))
         return cls(list(numbers), np.frombuffer(ids, np.int32), np.array(offsets))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Sequences"]) -> "Sequences":
+        """The documents of one part after those of another."""
+        words = list(dict.fromkeys(word for part in parts for word in part.words))
+        ids = np.concatenate([part.restricted_to(words).ids for part in parts])
+        lengths = np.concatenate([[0], *(np.diff(part.offsets) for part in parts)])
+        return cls(words, ids, np.cumsum(lengths))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

@@ -9,7 +9,7 @@ from conceptbag.arrays.matrices import Booleans, Floats, Integers, unit_rows
 from conceptbag.auto.views import Parts
 from conceptbag.limits import MAX_UNLABELLED_TEXTS
 from conceptbag.represent.weighting import smooth_idf, term_frequency
-from conceptbag.settings.representation import Terms
+from conceptbag.settings.terms import Terms
 from conceptbag.text.language.writing import Writing
 from conceptbag.text.masking import masked
 from conceptbag.text.terms import count_terms

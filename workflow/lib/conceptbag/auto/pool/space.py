@@ -11,7 +11,7 @@ import numpy as np
 from conceptbag.arrays.matrices import Floats, Matrix, inverse_lengths, squared_lengths, unit_rows
 from conceptbag.auto.views import Parts, View, training_rows
 from conceptbag.represent.weighting import scale_columns, smooth_idf
-from conceptbag.settings.representation import Terms
+from conceptbag.settings.terms import Terms
 from conceptbag.text.language.writing import Writing
 
 _MOST_WEIGHTS_A_VIEW = 6_000_000  # terms times classes

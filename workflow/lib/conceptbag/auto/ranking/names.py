@@ -16,7 +16,7 @@ from conceptbag.auto.ranking.spaces import short_ngrams
 from conceptbag.auto.views import Parts, View, some_parts, term_frequencies, text_parts
 from conceptbag.learn.tree.products import inverted, largest_products, products_at
 from conceptbag.represent.weighting import scale_columns, smooth_idf
-from conceptbag.settings.representation import Terms
+from conceptbag.settings.terms import Terms
 from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.hashing import has_several_words
 from conceptbag.text.term_index import hashes_in

@@ -11,7 +11,7 @@ from conceptbag.arrays.matrices import Floats, Integers, Matrix, unit_rows
 from conceptbag.artifacts import Artifact
 from conceptbag.auto.views import Parts, View, are_short, known_terms, training_rows, typed_parts
 from conceptbag.represent.weighting import scale_columns, smooth_idf
-from conceptbag.settings.representation import Terms
+from conceptbag.settings.terms import Terms
 from conceptbag.text.language.writing import Writing
 from conceptbag.text.tokenizer import Tokenizer
 

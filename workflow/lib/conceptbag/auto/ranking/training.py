@@ -20,7 +20,7 @@ from conceptbag.auto.ranking.ranker import TEXTS_AT_ONCE, Ranker, as_probabiliti
 from conceptbag.auto.ranking.self_trained import MOST_CLASSES, SelfTrained, compare_shortlists
 from conceptbag.auto.ranking.spaces import Space, fit_spaces
 from conceptbag.auto.ranking.texts import Texts
-from conceptbag.auto.training_set import Fitted, TrainingSet
+from conceptbag.auto.training_set import FittedScorer, TrainingSet
 from conceptbag.auto.views import Parts, some_parts, words_to_learn
 from conceptbag.io.progress import progress
 
@@ -32,7 +32,7 @@ def fit_ranker(
     names: Sequence[Sequence[str]],
     broader: Matrix,
     without: Collection[str] = (),
-) -> Fitted:
+) -> FittedScorer:
     """`names` has each class's name and then its synonyms, and `broader` marks its parents.
 
     `without` leaves members out, to measure what they add.
@@ -101,7 +101,7 @@ def fit_ranker(
         notes = [unused_note(unlabelled, why)]
     order = np.argsort(held_out)
     probabilities = as_probabilities(fitted.log_odds[order], training.exclusive)
-    return Fitted(ranker, held_out[order], probabilities, notes)
+    return FittedScorer(ranker, held_out[order], probabilities, notes)
 
 
 def _in_batches(rows: Integers) -> Iterator[Integers]:

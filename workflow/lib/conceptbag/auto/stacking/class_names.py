@@ -10,7 +10,7 @@ from conceptbag.arrays.matrices import Booleans, Floats, unit_rows
 from conceptbag.auto.training_set import TrainingSet
 from conceptbag.auto.views import text_parts
 from conceptbag.represent.weighting import scale_columns, smooth_idf
-from conceptbag.settings.representation import Terms
+from conceptbag.settings.terms import Terms
 from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.language.writing import Writing
 from conceptbag.text.terms import count_terms

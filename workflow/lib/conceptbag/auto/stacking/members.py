@@ -17,10 +17,9 @@ from conceptbag.reduce.random_mapping import RandomMatrix, map_in_batches
 from conceptbag.represent.clusters import fit_clusters
 from conceptbag.represent.features import FeatureMap
 from conceptbag.represent.weighting import inverse_document_frequency
-from conceptbag.settings.representation import Representation
 
 _CONCEPT_MAPPING = {"k": 500, "e": 50}
-_CLUSTERS = Representation("ib", k=100, weighting="tf-idf")
+_CLUSTERS = 100
 _BAYES_SMOOTHING = 0.3
 _NO_EXAMPLE = -1.0  # the score for a class that had no positive example
 
@@ -144,7 +143,7 @@ def _clusters(data: MemberData) -> FittedMember:
     rows, labels = data.rows[data.used], data.labels[data.used]
     if not rows.nnz:
         return _tf_idf(data)
-    return _mapped(data, fit_clusters(rows, labels, _CLUSTERS, data.seed))
+    return _mapped(data, fit_clusters(rows, labels, _CLUSTERS, [data.seed, 0], with_idf=True))
 
 
 class Member(NamedTuple):

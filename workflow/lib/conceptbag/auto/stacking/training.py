@@ -21,11 +21,11 @@ from conceptbag.auto.stacking.members import (
     MemberData,
 )
 from conceptbag.auto.stacking.with_pool import with_pool
-from conceptbag.auto.training_set import Fitted, TrainingSet
+from conceptbag.auto.training_set import FittedScorer, TrainingSet
 from conceptbag.auto.views import Parts, View, are_short, training_rows, typed_parts, words_to_learn
 from conceptbag.errors import ConfigError
 from conceptbag.io.progress import progress
-from conceptbag.settings.representation import Terms
+from conceptbag.settings.terms import Terms
 from conceptbag.splitting.by_time import UsedAndHeldOut
 from conceptbag.text.language.writing import Writing
 
@@ -35,12 +35,12 @@ _MOST_WEIGHTS_A_VIEW = 20_000_000  # terms times classes
 
 def fit_stacked(
     training: TrainingSet, class_names: Sequence[Sequence[str]], members: Sequence[str] | None
-) -> Fitted:
+) -> FittedScorer:
     """`class_names` has each class's name and then its synonyms. No `members` means the usual."""
     ensemble, held_out, notes = fit_ensemble(training, class_names, members)
     units = np.asarray(training.ties.groups)[held_out.rows]
     fair = held_out.fair_probabilities(ensemble.stack, units, training.workers)
-    return Fitted(ensemble, held_out.rows, fair, notes)
+    return FittedScorer(ensemble, held_out.rows, fair, notes)
 
 
 def fit_ensemble(

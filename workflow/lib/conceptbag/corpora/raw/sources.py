@@ -4,9 +4,8 @@ import glob
 import hashlib
 import os
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
 
 from conceptbag.corpora.raw.files import is_hidden
 from conceptbag.corpora.raw.parts import with_usual_columns
@@ -43,31 +42,19 @@ class Source:
         reader_input.settings = with_usual_columns(reader_input)
         return reader_input
 
-    def as_params(self) -> dict[str, Any]:
-        """With the paths as text, for a rule's params."""
-        return _with_paths_as(str, asdict(self))
-
-    @classmethod
-    def from_params(cls, params: dict[str, Any]) -> Self:
-        return cls(**_with_paths_as(Path, params))
-
-
-def _with_paths_as(kind: type, fields: dict[str, Any]) -> dict[str, Any]:
-    lists = {key: list(map(kind, fields[key])) for key in ("paths", "corrections")}
-    return lists | {key: fields[key] and kind(fields[key]) for key in ("mesh_tree", "vocabulary")}
-
 
 def locate(
     name: str | None,
     settings: CorpusSettings,
     corpora_dir: Path = Path(),
     bases: Sequence[Path] = (Path(),),
+    may_be_made: bool = False,
 ) -> Source:
     """Find a corpus's files. A relative path is looked for in each of `bases`."""
     corpora_dir = _at_home(corpora_dir)
 
     def side_file(path: str, key: str) -> Path:
-        return find_file(path, [*bases, corpora_dir], setting_name(name, key))
+        return find_file(path, [*bases, corpora_dir], setting_name(name, key), may_be_made)
 
     mesh_tree = side_file(settings.mesh_tree, "mesh_tree") if settings.mesh_tree else None
     vocabulary = side_file(settings.vocabulary, "vocabulary") if settings.vocabulary else None
@@ -84,6 +71,7 @@ def locate(
         [_package_folder(settings.package)] if settings.package else bases,
         setting_name(name, "path") if name else "the file's name",
         unmatched=[*filter(None, (mesh_tree, vocabulary)), *corrections],
+        may_be_made=may_be_made,
     )
     return Source(paths, mesh_tree, vocabulary, corrections)
 
@@ -98,12 +86,16 @@ def _download(settings: CorpusSettings, corpora_dir: Path, bases: Sequence[Path]
 
 
 def find_files(
-    paths: Sequence[str | Path], bases: Sequence[Path], key: str, unmatched: Collection[Path] = ()
+    paths: Sequence[str | Path],
+    bases: Sequence[Path],
+    key: str,
+    unmatched: Collection[Path] = (),
+    may_be_made: bool = False,
 ) -> list[Path]:
     """What names and patterns stand for, each file once. No pattern takes in the `unmatched`."""
     found: dict[Path, Path] = {}
     for path in paths:
-        for each in _matches(path, bases, unmatched) or [find_file(path, bases, key)]:
+        for each in _matches(path, bases, unmatched) or [find_file(path, bases, key, may_be_made)]:
             found.setdefault(each.resolve(), each)
     return list(found.values())
 
@@ -121,13 +113,18 @@ def _matches(pattern: str | Path, bases: Sequence[Path], unmatched: Collection[P
     return []
 
 
-def find_file(path: str | Path, bases: Sequence[Path], key: str) -> Path:
-    """The first of `bases` that holds `path`. `key` is the setting to name if none does."""
+def find_file(path: str | Path, bases: Sequence[Path], key: str, may_be_made: bool = False) -> Path:
+    """The first of `bases` that holds `path`. `key` is the setting to name if none does.
+
+    A file that `may_be_made` by a rule is then expected in the working folder.
+    """
     wanted = _at_home(path)
     places = [wanted] if wanted.is_absolute() else [Path(base, wanted) for base in bases]
     for place in places:
         if os.path.exists(place):  # noqa: PTH110, since pathlib raises on a name that is too long
             return place
+    if may_be_made and not glob.has_magic(str(wanted)):
+        return wanted
     tried = " or ".join(dict.fromkeys(str(place.absolute()) for place in places))
     fault = "matches no file" if is_pattern(path) else "was not found"
     raise InputError(f"{path} {fault} at {tried}. Check {key}.")

@@ -37,7 +37,7 @@ def curve_tables(results: Results) -> tuple[pd.DataFrame, pd.DataFrame]:
     """
     results, points = results.first_repeat, []
     for share in results.study.curve_shares:
-        files = results.fold_files(layout.CURVE_POINT, share=share)
+        files = results.fold_files(layout.CURVE_SCORES, share=share)
         sizes = [load_record(file, ["documents"])["documents"] for file in files]
         if all(sizes):
             points.append(_point(results, share, sizes))

@@ -12,6 +12,8 @@ from conceptbag.artifacts import load_record
 from conceptbag.evaluate.stats.gains import LEAST_EXAMPLES
 from conceptbag.evaluate.study.results import Results
 from conceptbag.io import layout
+from conceptbag.represent.steps import with_their_needs
+from conceptbag.represent.stored import WordTable
 from conceptbag.settings.study import AUTO
 from conceptbag.splitting.folds import Folds
 from conceptbag.splitting.stratified import NEVER_HELD_OUT
@@ -159,8 +161,8 @@ def grid_edges(tuning: pd.DataFrame) -> Iterator[str]:
 
 
 def _missing_vectors(results: Results) -> Iterator[str]:
-    used = results.study.representations if results.study.learners else ()
-    for name in dict.fromkeys(r.vectors_name for r in used if r.is_pretrained):
+    needs = with_their_needs(results.study.swept)
+    for name in (need.name for need in needs if isinstance(need, WordTable)):
         stored = load_record(results.path(layout.WORD_VECTORS, vectors=name), ["missing_note"])
         if stored["missing_note"]:
             yield stored["missing_note"]

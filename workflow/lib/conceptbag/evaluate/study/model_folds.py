@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -180,3 +180,10 @@ def _on_training(fold: _Fold) -> HeldOut:
     # A document is no example for the model that scored it.
     truth = Truth.of(truth.classes, labels, truth.examples - 1)
     return replace(fold.result, truth=truth, scores=scores, tuned_decisions=decisions)
+
+
+def mistake_tables(results: Results) -> list[Any]:
+    """The confusions, the suspect and the conflicting labels, the coverage, and their totals."""
+    steps = study_next_steps(results)
+    tables = [steps.confusions, steps.suspects, steps.conflicts, steps.coverage]
+    return [*tables, steps.overview._asdict()]

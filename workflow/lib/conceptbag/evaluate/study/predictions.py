@@ -1,6 +1,7 @@
 """Every document's held-out scores for every candidate, as one parquet file."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -9,7 +10,9 @@ from scipy.sparse import csr_array
 
 from conceptbag.arrays.matrices import Integers, Matrix, batches, is_sparse
 from conceptbag.arrays.shortlists import row_numbers, values_at, with_values
-from conceptbag.evaluate.held_out import HeldOut, HeldOutReader
+from conceptbag.evaluate.held_out import HeldOut
+from conceptbag.evaluate.study.results import Results
+from conceptbag.evaluate.study.writing import Writer
 from conceptbag.io.storage import PathLike, atomic_path
 
 _SCHEMA = pa.schema(
@@ -29,13 +32,18 @@ _SCHEMA = pa.schema(
 _CELLS_A_ROW = 32  # what a row takes in memory
 
 
-def write_predictions(path: PathLike, results: Iterable[HeldOut], reader: HeldOutReader) -> None:
+def predictions_table(results: Results) -> Writer:
+    return partial(_write, results)
+
+
+def _write(results: Results, path: PathLike) -> None:
     """A row group holds one candidate and fold, so a filter on those reads little."""
     with (
         atomic_path(path) as scratch,
         pq.ParquetWriter(scratch, _SCHEMA, compression="zstd") as writer,
     ):
-        for result in results:
+        reader = results.reader
+        for result in results.all_held_out():
             ids = [reader.folds.ids[row] for row in reader.tested[result.fold]]
             for table in _tables(result, ids):
                 writer.write_table(table)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ from scipy.sparse import vstack
 from conceptbag.arrays.labels import sparse_labels
 from conceptbag.arrays.matrices import Integers, Matrix
 from conceptbag.arrays.shortlists import keeping
-from conceptbag.artifacts import Record, load_record
+from conceptbag.artifacts import Record
 from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
 from conceptbag.evaluate.held_out import HeldOut, HeldOutReader
 from conceptbag.evaluate.stats.bootstrap import Drawing
@@ -24,12 +24,14 @@ from conceptbag.evaluate.study.described import best_candidate, saved_threshold
 from conceptbag.evaluate.study.scoring import CANDIDATE
 from conceptbag.io import layout
 from conceptbag.io.spreadsheets import as_written
-from conceptbag.settings.representation import Representation
+from conceptbag.learn.fold_scores import load_scores
+from conceptbag.represent.kinds.words import Words
+from conceptbag.represent.representation import Representation
 from conceptbag.settings.study import AUTO, Study
-from conceptbag.settings.validation import validate
 from conceptbag.splitting.folds import SCORED, Folds
 from conceptbag.text.tokens import read_corpus_rows, read_description
 
+Kind = TypeVar("Kind")
 Row = dict[str, Any]
 
 # These hold users' words, which stay as written, even "NA" or "007".
@@ -65,9 +67,10 @@ class Results:
 
     @classmethod
     def of_job(cls, folder: Path, settings: Mapping[str, Any]) -> Self:
-        """From a job's settings, whose `results` has the other fields."""
-        fields = settings["results"]
-        return cls(folder, **fields | {"study": validate(Study, fields["study"], "study")})
+        separator = settings["label_separator"] or cls.separator
+        return cls(
+            folder, settings["study"], separator, settings["vocabulary"], settings["mesh_tree"]
+        )
 
     def path(self, pattern: str, fold: int = 0, **wildcards: object) -> Path:
         """Where a result of `conceptbag.io.layout` is."""
@@ -105,8 +108,8 @@ class Results:
     @cached_property
     def word_representations(self) -> list[str]:
         """The bags of words: those whose features are words, all or a selection."""
-        bags = (r for r in self.study.representations if r.kind == "bow")
-        return [r.name for r in bags if r.reduce == "none" or r.selects]
+        bags = (r for r in self.study.representations if isinstance(r, Words))
+        return [r.name for r in bags if not r.projects]
 
     def _described(self, table: pd.DataFrame) -> pd.DataFrame:
         """A family is a method at any size, or a representation that has no size to choose."""
@@ -202,22 +205,29 @@ class Results:
 
     @cached_property
     def reader(self) -> HeldOutReader:
-        return HeldOutReader(self.folds, self.fold_files(layout.SPLIT))
+        return HeldOutReader(self.folds, self.fold_files(layout.TEST))
 
     def fold_files(self, pattern: str, **wildcards: object) -> list[str]:
         folds = range(self.study.evaluation.fold_count)
         return [str(self.path(pattern, fold, **wildcards)) for fold in folds]
 
     def fitted(self, representation: str, learner: str, keys: list[str]) -> Iterator[Record]:
-        """Some parts of what a learner fitted, for each fold in turn."""
-        files = self.fold_files(layout.MODELS, representation=representation, learner=learner)
-        return (load_record(file, keys) for file in files)
+        """Some fields of a learner's `FoldScores`, for each fold in turn."""
+        files = self.fold_files(layout.TEST_SCORES, representation=representation)
+        return (load_scores(file, learner, keys) for file in files)
 
     def held_out(self, candidate: Candidate, share: float = 1.0) -> Iterator[HeldOut]:
         """Each fold's predictions. A `share` under 1 is that of a point of the learning curve."""
-        pattern = layout.MODELS if share == 1 else layout.CURVE_POINT
-        files = self.fold_files(pattern, share=share, **candidate._asdict())
-        return self.reader.read([candidate[:2]], files)
+        pattern = layout.TEST_SCORES if share == 1 else layout.CURVE_SCORES
+        return self.all_held_out(layout.fill(pattern, share=share), [candidate[:2]])
+
+    def all_held_out(
+        self, pattern: str = layout.TEST_SCORES, candidates: Sequence[tuple[str, str]] = ()
+    ) -> Iterator[HeldOut]:
+        """Each fold's predictions, for one candidate after another. By default, for all."""
+        for name, learner in candidates or self.study.candidates:
+            files = self.fold_files(pattern, representation=name, learner=learner)
+            yield from self.reader.read(name, learner, files)
 
     @cached_property
     def model(self) -> Candidate:
@@ -274,6 +284,6 @@ class Results:
             parts.append(keeping(given, np.isin(given.indices, columns)))
         return sum(parts[1:], parts[0])
 
-    def best_representation(self, *kinds: str) -> Representation | None:
+    def best_representation(self, *kinds: type[Kind]) -> Kind | None:
         ranked = map(self.representations.get, self.summary["representation"])
-        return next((r for r in ranked if r and r.kind in kinds), None)
+        return next((r for r in ranked if isinstance(r, kinds)), None)

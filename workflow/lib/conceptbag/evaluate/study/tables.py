@@ -1,13 +1,18 @@
 """The score tables of a study. docs/architecture.md lists their columns."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
 from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
-from conceptbag.evaluate.held_out import HeldOut
+from conceptbag.evaluate.stats.hierarchy import Hierarchy
+from conceptbag.evaluate.study.results import Results
 from conceptbag.evaluate.study.scoring import CANDIDATE, StudyScores
+from conceptbag.evaluate.study.writing import Writer
+from conceptbag.io import layout
+from conceptbag.learn.rules.label_bounds import label_bounds
 from conceptbag.settings.study import AUTO
+from conceptbag.text.tokens import read_description
 
 UNFAIR = "unfair: tuned on the test set"
 
@@ -21,12 +26,28 @@ def thresholds_to_score(
     return list(dict.fromkeys([*asked, *["top"] * needs_top]))
 
 
-def score_tables(
-    results: Iterable[HeldOut], statuses: Mapping[str, str], thresholds: Sequence[str], beta: float
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The scores of each class, and those of each fold over all classes."""
-    scores = StudyScores(results, statuses, thresholds, beta)
-    return pd.concat(scores.by_class(), ignore_index=True), scores.by_fold()
+def score_tables(results: Results) -> list[pd.DataFrame | Writer]:
+    """The summary, and the scores of each class, of each fold, of the best, and by examples."""
+    study, folds = results.study, results.folds
+    gives_one = label_bounds(folds.label_matrix).gives_one
+    scores = StudyScores(
+        results.all_held_out(),
+        folds.statuses,
+        thresholds_to_score(study.thresholds, study.candidates, gives_one),
+        study.evaluation.beta,
+        Hierarchy.of(results.vocabulary),
+    )
+    scored = pd.concat(scores.by_class(only_scored=True))
+    sizes = read_description(results.path(layout.TOKENS))["class_sizes"]
+    return [
+        summarise(scores.by_fold(), folds.leading_measure),
+        scores.save_by_class,
+        scores.by_fold(),
+        class_table(
+            scored, sizes, folds.statuses, results.vocabulary if results.has_names else None
+        ),
+        scores.by_examples(study.evaluation.repeats),
+    ]
 
 
 def summarise(fold_scores: pd.DataFrame, by: str = "micro_f1") -> pd.DataFrame:
@@ -38,8 +59,9 @@ def summarise(fold_scores: pd.DataFrame, by: str = "micro_f1") -> pd.DataFrame:
     return summary.reset_index().sort_values(by, ascending=False, kind="stable")
 
 
-def upper_bound_table(results: Iterable[HeldOut], beta: float) -> pd.DataFrame:
-    summary = summarise(StudyScores(results, {}, ["zero"], beta).by_fold())
+def upper_bound_table(results: Results) -> pd.DataFrame:
+    bounds = results.all_held_out(layout.UPPER_BOUND, results.study.upper_bound_candidates)
+    summary = summarise(StudyScores(bounds, {}, ["zero"], results.study.evaluation.beta).by_fold())
     summary.insert(0, "tuning", UNFAIR)
     return summary
 
@@ -70,30 +92,12 @@ def class_table(
     return table.sort_values("documents", ascending=False, kind="stable")
 
 
-def breakeven_by_features(summary: pd.DataFrame, families: Mapping[str, str]) -> pd.DataFrame:
-    """`families` names, for each representation of a chosen size, the curve that it lies on."""
+def breakeven_table(results: Results) -> pd.DataFrame:
+    """Each representation of a chosen size lies on the curve of its family."""
+    families = {r.name: r.family for r in results.study.representations if r.family}
+    summary = results.table(layout.SUMMARY)
     table = summary[summary["representation"].isin(families)]
     table = table.assign(family=table["representation"].map(families))
     columns = ["family", "learner", "threshold", "features", "representation"]
     measures = ["breakeven", "breakeven_sd", "breakeven_crossing", "accuracy"]
     return table[columns + measures].sort_values(columns)
-
-
-_PREPROCESSING_STEPS = {
-    "documents": "Labelled documents kept",
-    "too_short": "Labelled documents left out for having too few words",
-    "duplicates": "Documents that repeat another's terms",
-    "unlabelled": "Unlabelled documents kept for pre-building",
-    "unlabelled_dropped": "Unlabelled documents left out as too short or as copies",
-    "occurrences": "Word occurrences before preprocessing",
-    "occurrences_kept": "Term occurrences after preprocessing",
-    "terms_after_stop_list": "Unique terms after stop word removal",
-    "terms_after_stemming": "Unique terms after stemming",
-    "terms_after_threshold": "Unique terms after the document frequency threshold",
-}
-
-
-def preprocessing_table(counts: Mapping[str, int]) -> pd.DataFrame:
-    """The thesis's Table 6.1, and what became of the documents."""
-    rows = [(key, step, counts[key]) for key, step in _PREPROCESSING_STEPS.items()]
-    return pd.DataFrame(rows, columns=["key", "description", "count"])

@@ -11,7 +11,10 @@ from conceptbag.evaluate.study.results import Results
 from conceptbag.io import layout
 from conceptbag.reduce.ranking import best_columns, rank_words
 from conceptbag.represent.concepts import Concepts
-from conceptbag.splitting.stratified import Split
+from conceptbag.represent.kinds.clusters import ClusterCounts
+from conceptbag.represent.kinds.concepts import SummedConcepts
+from conceptbag.represent.kinds.words import Words
+from conceptbag.splitting.parts import TrainingPart
 from conceptbag.text.spellings import count_spellings
 from conceptbag.text.terms import index_of
 from conceptbag.text.tokenizer import Tokenizer
@@ -32,12 +35,12 @@ class TellingWord:
 
 def telling_words(results: Results, classes: Sequence[str]) -> dict[str, list[TellingWord]]:
     """The terms that speak for a class, by mutual information in the first fold's training part."""
-    split = Split.load(results.path(layout.SPLIT))
-    vocabulary, counts = _training_counts(results, split)
-    places, present = list(map(split.classes.index, classes)), (counts > 0).tocsc()
+    part = TrainingPart.load(results.path(layout.TRAINING))
+    vocabulary, counts = _training_counts(results, part)
+    places, present = list(map(part.classes.index, classes)), (counts > 0).tocsc()
     words = {}
     for batch in batches(len(classes), _RANKING_COPIES * max(counts.shape)):
-        labels = dense(split.train_labels[:, places[batch]]) > 0
+        labels = dense(part.labels[:, places[batch]]) > 0
         ranking = rank_words(counts, labels, "mutual-information")
         merits = ranking.values * ranking.signs
         for name, merit, positive in zip(classes[batch], merits, labels.T, strict=True):
@@ -50,16 +53,13 @@ def telling_words(results: Results, classes: Sequence[str]) -> dict[str, list[Te
     return words
 
 
-def _training_counts(results: Results, split: Split) -> tuple[list[str], Matrix]:
+def _training_counts(results: Results, part: TrainingPart) -> tuple[list[str], Matrix]:
     """In the terms of the best representation that has any, if they are words; else in words."""
-    representation = results.best_representation("bow", "boc", "ib")
-    if representation and not representation.char_ngrams:
-        bag = load_record(
-            results.path(layout.BAG, bag=representation.bag_name), ["vocabulary", "counts"]
-        )
-        return bag["vocabulary"], bag["counts"][: len(split.train)]
-    documents = Tokens.load(results.path(layout.TOKENS)).sequences.take(split.train)
-    return documents.words, documents.word_counts()
+    best = results.best_representation(Words, SummedConcepts, ClusterCounts)
+    if best and not best.char_ngrams:
+        bag = load_record(results.path(best.bag.artifact), ["vocabulary", "counts", "labelled"])
+        return bag["vocabulary"], bag["counts"][: bag["labelled"]]
+    return part.documents.stems.words, part.documents.stems.word_counts()
 
 
 def commonest_spellings(results: Results, terms: Collection[str]) -> dict[str, str]:
@@ -79,12 +79,12 @@ def commonest_spellings(results: Results, terms: Collection[str]) -> dict[str, s
 
 def nearest_concepts(results: Results, terms: Sequence[str]) -> dict[str, list[str]]:
     """By the cosine of the unreduced concept vectors of the best bag of concepts."""
-    representation = results.best_representation("boc")
+    representation = results.best_representation(SummedConcepts)
     if representation is None:
         return {}
-    bag = load_record(results.path(layout.BAG, bag=representation.bag_name), ["vocabulary"])
+    bag = load_record(results.path(representation.bag.artifact), ["vocabulary"])
     vocabulary, place_of = bag["vocabulary"], index_of(bag["vocabulary"])
-    concepts = Concepts.load(results.path(layout.CONCEPTS, concepts=representation.concepts_name))
+    concepts = Concepts.load(results.path(representation.concepts.artifact))
     places = [place_of[term] for term in terms if term in place_of]
     nearest = {}
     for batch in batches(len(places), max(concepts.factors[0].shape)):
@@ -106,15 +106,11 @@ def _cosines(concepts: Concepts, places: list[int]) -> Floats:
 
 def cluster_mates(results: Results, terms: Sequence[str]) -> dict[str, list[str]]:
     """The most frequent other words of each term's cluster, in the best clustering."""
-    representation = results.best_representation("ib")
+    representation = results.best_representation(ClusterCounts)
     if representation is None:
         return {}
-    bag = load_record(
-        results.path(layout.BAG, bag=representation.bag_name), ["vocabulary", "counts"]
-    )
-    features = load_record(
-        results.path(layout.FEATURES, representation=representation.name), ["feature_map"]
-    )
+    bag = load_record(results.path(representation.bag.artifact), ["vocabulary", "counts"])
+    features = load_record(results.path(representation.artifact), ["feature_map"])
     words, clusters = features["feature_map"]["factors"][0].nonzero()
     by_frequency = np.argsort(-bag["counts"].sum(axis=0)[words], kind="stable")
     names = [bag["vocabulary"][word] for word in words[by_frequency]]

@@ -1,25 +1,20 @@
 """The parameters that the searches tried."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 
-from conceptbag.artifacts import load_record
-from conceptbag.evaluate.held_out import HeldOutReader
+from conceptbag.evaluate.study.results import Results
 from conceptbag.learn.fold_models import TRACE_COLUMNS
 
 
-def tuning_table(
-    candidates: Sequence[Sequence[str]], model_files: Sequence[str], reader: HeldOutReader
-) -> pd.DataFrame:
+def tuning_table(results: Results) -> pd.DataFrame:
     """Each point that each scored class's search tried, with its F-measure on the inner folds."""
-    files, parts = iter(model_files), []
-    for representation, learner in candidates:
-        for fold, classes in enumerate(reader.trained_classes):
-            stored = load_record(next(files), ["trace"], optional=["grid"])
+    reader, parts = results.reader, []
+    for representation, learner in results.study.candidates:
+        records = results.fitted(representation, learner, ["trace", "grid"])
+        for fold, (classes, stored) in enumerate(zip(reader.trained_classes, records, strict=True)):
             trace, params = pd.DataFrame(stored["trace"], columns=TRACE_COLUMNS), {}
-            if grid := stored.get("grid"):
+            if grid := stored["grid"]:
                 params = {"params": [grid[int(place) - 1] for place in trace["C"]], "C": 0.0}
             trace["class"] = np.array(classes, object)[trace["class"].astype(int)]
             key = {"representation": representation, "learner": learner, "fold": fold}

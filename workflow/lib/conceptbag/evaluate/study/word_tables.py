@@ -1,28 +1,31 @@
 """Tables that show words: each class's best few, and what each cluster holds."""
 
-from collections.abc import Iterable
-
 import numpy as np
 import pandas as pd
 
-from conceptbag.arrays.matrices import Matrix
-from conceptbag.evaluate.held_out import HeldOut
+from conceptbag.evaluate.study.results import Results
+from conceptbag.io import layout
 from conceptbag.learn.measures import Confusion, crossing_point
 from conceptbag.reduce.ranking import Ranking
+from conceptbag.reduce.selection import RankingStep
 from conceptbag.represent.bag import Bag
 from conceptbag.represent.clusters import word_class_counts
-from conceptbag.splitting.stratified import Split
+from conceptbag.represent.features import Features
+from conceptbag.represent.kinds.clusters import ClusterCounts
+from conceptbag.represent.kinds.words import Words
+from conceptbag.splitting.parts import TrainingPart
 
 _WORDS_A_CLUSTER = 10
 
 
-def best_words(folds: Iterable[tuple[HeldOut, list[str], Ranking, list[str]]]) -> pd.DataFrame:
-    """Each class's words, signed, and the break-even of a model that sees only them.
-
-    Each fold comes with the classes and the vocabulary of its ranking.
-    """
-    rows = []
-    for result, classes, ranking, vocabulary in folds:
+def best_words_table(results: Results) -> pd.DataFrame:
+    """Each class's words, signed, and the break-even of the one candidate that sees only them."""
+    (own_words,), rows = results.study.representations, []
+    assert isinstance(own_words, Words)
+    for result in results.all_held_out():
+        classes = results.reader.trained_classes[result.fold]
+        ranking = Ranking.load(results.path(RankingStep.of(own_words).artifact, result.fold))
+        vocabulary = Bag.load(results.path(own_words.bag.artifact, result.fold)).vocabulary
         truth = result.truth.labels.toarray()
         breakevens = Confusion.of(truth, result.decisions("zero").toarray()).breakeven
         places = result.truth.columns_of(classes)
@@ -42,12 +45,16 @@ def best_words(folds: Iterable[tuple[HeldOut, list[str], Ranking, list[str]]]) -
     return pd.DataFrame(rows).sort_values(["class", "fold"])
 
 
-def cluster_contents(bag: Bag, membership: Matrix, split: Split) -> pd.DataFrame:
-    """Each cluster's most frequent words and its main class, in the training documents."""
-    counts = bag.counts[: len(split.train)]
+def cluster_table(results: Results) -> pd.DataFrame:
+    """Each cluster's most frequent words and its main class, in the first training part."""
+    (clusters,) = results.study.representations
+    assert isinstance(clusters, ClusterCounts)
+    (membership,) = Features.load(results.path(clusters.artifact)).feature_map["factors"]
+    bag = Bag.load(results.path(clusters.bag.artifact))
+    part, counts = TrainingPart.load(results.path(layout.TRAINING)), bag.rows("counts")
     frequencies = counts.sum(axis=0)
-    by_class = membership.T @ word_class_counts(counts, split.train_labels)
-    classes, members = [*split.classes, "(no class)"], membership.T.tocsr()
+    by_class = membership.T @ word_class_counts(counts, part.labels)
+    classes, members = [*part.classes, "(no class)"], membership.T.tocsr()
     rows = []
     for cluster, words in enumerate(np.split(members.indices, members.indptr[1:-1])):
         top = words[np.argsort(-frequencies[words], kind="stable")[:_WORDS_A_CLUSTER]]

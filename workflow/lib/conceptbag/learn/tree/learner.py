@@ -1,47 +1,42 @@
 """The label tree as a study's learner. One inner fold calibrates it and tunes its thresholds."""
 
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Executor
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from scipy.special import expit, logit
-from threadpoolctl import threadpool_limits
 
 from conceptbag.arrays.matrices import Floats, Matrix, check_dense_size, is_sparse, unit_rows
 from conceptbag.arrays.shortlists import LISTED, values_at, with_values
+from conceptbag.arrays.threads import worker_threads
 from conceptbag.learn.class_model import ClassModel
-from conceptbag.learn.fold_models import TRACE_COLUMNS, FoldModels, with_inner_scores
+from conceptbag.learn.fold_models import TRACE_COLUMNS, FoldModels
 from conceptbag.learn.rules.decisions import DecisionRule
 from conceptbag.learn.rules.skill import lacks_skill, withholding
 from conceptbag.learn.rules.thresholds import tune_on_probabilities
 from conceptbag.learn.tree.label_tree import LabelTree, class_centroids, fit_label_tree
 from conceptbag.represent.features import Features
 from conceptbag.splitting.by_time import used_for
-from conceptbag.splitting.stratified import Split
+from conceptbag.splitting.parts import TrainingPart
 
 _USUAL_LINE = np.array([4.0, 4.0])  # a margin of zero is a probability of one half
 _FROM_USUAL = 0.05
 _LEAST_SLOPE = 1.0  # so that a few unlucky documents cannot turn the ranking over
 
 
-def fit_tree_on_fold(
-    features: Features, split: Split, beta: float, seed: int, threads: int = 1
-) -> FoldModels:
-    """The scores are a shortlist of log odds. The test rows are only scored."""
-    rows, labels = unit_rows(features.matrix), csr_array(split.train_labels)
+def fit_tree(features: Features, part: TrainingPart, beta: float, threads: int = 1) -> FoldModels:
+    rows, labels = unit_rows(features.matrix), csr_array(part.labels)
     if not is_sparse(rows):
         check_dense_size(rows.shape[1], labels.shape[1], "Give the label tree a lower k.")
-    training = rows[: len(split.train)]
-    held_out = split.inner_fold == 0
-    used = used_for(held_out, split.inner_dates)
-    inner_rows = unit_rows(features.inner_matrices[0]) if features.inner_matrices else training
-    with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
-        inner = _fit(inner_rows[used], labels[used], pool, seed)
-        inner_scores = tree_scores(inner, inner_rows[held_out])
+    held_out = part.inner_fold == 0
+    used = used_for(held_out, part.inner_dates)
+    inner_rows = unit_rows(features.inner_matrices[0]) if features.inner_matrices else rows
+    with worker_threads(threads) as pool:
+        inner = _fit(inner_rows[used], labels[used], pool, part.seed)
+        inner_scores = _log_odds(inner, inner_rows[held_out])
         slope, bias = _calibration(inner_scores, labels[held_out])
-        model = _fit(training, labels, pool, seed) | {"slope": slope, "bias": bias}
-        scores = tree_scores(model, rows[len(split.train) :])
+        model = _fit(rows, labels, pool, part.seed) | {"slope": slope, "bias": bias}
     inner_scores = with_values(inner_scores, slope * inner_scores.data + bias)
     rule = tune_on_probabilities(
         DecisionRule(np.zeros(labels.shape[1])),
@@ -50,20 +45,17 @@ def fit_tree_on_fold(
         beta,
     )
     lacks = lacks_skill(inner_scores, labels[held_out])
-    rule = DecisionRule(withholding(logit(rule.thresholds), lacks))
-    fitted = FoldModels(
-        [] if len(split.test) else [model],  # a tree is large, and only an export reads it
-        rule.thresholds,
-        np.empty((0, len(TRACE_COLUMNS))),
-        scores,
-        rule(scores),
-        features.dimensions,
-    )
-    return with_inner_scores(fitted, inner_scores, held_out, split)
+    thresholds = withholding(logit(rule.thresholds), lacks)
+    fitted = FoldModels([model], thresholds, np.empty((0, len(TRACE_COLUMNS))))
+    return fitted.with_inner_scores(inner_scores, np.flatnonzero(held_out), part)
 
 
 def tree_scores(model: ClassModel, rows: Matrix) -> Matrix:
-    """Each unit row's likeliest classes, with their log odds."""
+    """A shortlist: each row's likeliest classes, with their log odds."""
+    return _log_odds(model, unit_rows(rows))
+
+
+def _log_odds(model: ClassModel, rows: Matrix) -> Matrix:
     paths = LabelTree(**model["tree"]).shortlist(rows, LISTED)
     # The root of a squared hinge loss is on the scale of a margin.
     return with_values(paths, model["bias"] - model["slope"] * np.sqrt(-paths.data))

@@ -1,86 +1,74 @@
-"""Fit a candidate on other documents than a fold's, by the calls that a fold's jobs make.
+"""Fit the candidate that a study describes on other documents than a fold's, within one job.
 
-Which candidate is a study's best is known only once it has run, so no rule can name its stages.
+Which candidate is a study's best is known only once it has run, so no rule can name its steps.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
-from conceptbag.arrays.matrices import Integers
-from conceptbag.artifacts import Record, load_record
-from conceptbag.learn.fold_models import fit_fold
-from conceptbag.reduce.projection import fit_projection
-from conceptbag.reduce.ranking import rank_features
-from conceptbag.reduce.selection import select_features
-from conceptbag.represent.bag import fit_fold_bag, fold_rows
-from conceptbag.represent.clusters import cluster_features
-from conceptbag.represent.concepts import concept_factors, fit_concepts, unreduced
-from conceptbag.represent.features import Features
-from conceptbag.represent.pretrained import pretrained_concepts
-from conceptbag.represent.word_vectors import WordVectors
+from conceptbag.artifacts import Record
+from conceptbag.errors import ConceptbagError
+from conceptbag.learn.fold_models import FoldModels, fit_models
+from conceptbag.learn.fold_scores import FoldScores, score_models
+from conceptbag.models.fitting.in_study import fit_auto_on_part, score_auto, texts_and_embeddings
+from conceptbag.models.model import Model
+from conceptbag.represent.representation import Representation
+from conceptbag.represent.steps import Fitted, Step
 from conceptbag.settings.learner import Learner
-from conceptbag.settings.representation import Representation
-from conceptbag.splitting.stratified import Split
-from conceptbag.text.tokens import Tokens
+from conceptbag.settings.study import AUTO
+from conceptbag.splitting.documents import Documents
+from conceptbag.splitting.parts import TrainingPart
 
 
 @dataclass(frozen=True)
 class Refitter:
-    representation: Representation
-    learner: Learner
-    min_documents: int
-    fit_on: str
-    beta: float
-    seed: int
-    rules: Sequence[str]
-    vectors_file: str | None = None  # its embeddings or word vectors, if it has any
+    """`files` and `settings` are the job's. A fitted candidate is a record."""
 
-    @classmethod
-    def named(
-        cls, representation: str, learner: str, sweep: Mapping[str, Any], min_documents: int
-    ) -> "Refitter":
-        """`sweep` has a study's settings, as `Params` gives them."""
-        return cls(
-            Representation(**sweep["representations"][representation]),
-            Learner(**sweep["learners"][learner]),
-            min_documents,
-            **{key: sweep[key] for key in ("fit_on", "beta", "seed", "rules")},
-            vectors_file=sweep["vectors"].get(representation),
+    files: Mapping[str, Sequence[str]]
+    settings: Mapping[str, Any]
+
+    def fit(self, candidate: Sequence[str], part: TrainingPart, threads: int = 1) -> Record:
+        own = {"candidate": candidate, "classes": part.classes, "documents": len(part.inner_fold)}
+        if candidate[0] == AUTO:
+            model = fit_auto_on_part(part, self.files, self.settings, threads)
+            return own | {"model": model.record()}
+        (representation, learner), fitted = self.named(candidate), Fitted(part, self.files)
+        beta, rules = self.settings["evaluation.beta"], self.settings["thresholds"]
+        models = fit_models(fitted[representation], part, learner, beta, rules, threads)
+        steps = {step.key: fitted[step].record() for step in _kept_steps(representation)}
+        return own | {"model": models.record(), "steps": steps}
+
+    def fit_share(
+        self, candidate: Sequence[str], part: TrainingPart | None, threads: int
+    ) -> Record:
+        """For the learning curve. `documents` is 0 where the share is too small."""
+        try:
+            return self.fit(candidate, part, threads) if part else {"documents": 0}
+        except ConceptbagError as error:  # the whole part was fitted with the same settings
+            return {"documents": 0, "error": str(error)}
+
+    def score(self, record: Record, documents: Documents) -> FoldScores:
+        if record["candidate"][0] == AUTO:
+            inputs = texts_and_embeddings(documents, self.files, self.settings["auto.encoder"])
+            return score_auto(Model.from_record(record["model"]), *inputs)
+        representation, learner = self.named(record["candidate"])
+        steps = _kept_steps(representation)
+        results = {step.key: step.result(**record["steps"][step.key]) for step in steps}
+        fitted = Fitted(files=self.files, results=results)
+        matrix = representation.transform(documents, fitted)
+        scores = score_models(
+            FoldModels(**record["model"]), learner, fitted[representation], matrix
         )
+        return replace(scores, classes=record["classes"])
 
-    def fit(self, tokens: Tokens, split: Split, threads: int = 1) -> Record:
-        """The record of its `FoldModels`."""
-        features = self._features(tokens, split)
-        fitted = fit_fold(features, split, self.learner, self.beta, self.seed, threads, self.rules)
-        return fitted.record()
+    def named(self, candidate: Sequence[str]) -> tuple[Representation, Learner]:
+        return self.settings["representations"][candidate[0]], self.settings["learners"][
+            candidate[1]
+        ]
 
-    def representable(self, tokens: Tokens, rows: Integers) -> Integers:
-        """Stored vectors are of the study's own corpus, and a user's may lack some."""
-        if not self.representation.is_embedded:
-            return rows
-        has_vector = ~np.isnan(load_record(str(self.vectors_file))["vectors"][:, 0])
-        return rows[np.isin(tokens.rows[rows], np.flatnonzero(has_vector))]
 
-    def _features(self, tokens: Tokens, split: Split) -> Features:
-        r, file = self.representation, str(self.vectors_file)
-        if r.is_embedded:
-            return Features.embedded(load_record(file)["vectors"], tokens.rows, split)
-        extra = tokens.unlabelled if r.prebuild else None
-        bag = fit_fold_bag(tokens.sequences, split, extra, r.terms, self.min_documents, self.fit_on)
-        if r.kind == "ib":
-            return cluster_features(bag.rows("counts"), split, r, self.seed)
-        concepts, rows = None, bag.rows(r.weighting)
-        if r.is_pretrained:
-            concepts = pretrained_concepts(bag, WordVectors.load(file), fold_rows(split, extra))
-        elif r.kind == "boc":
-            concepts = fit_concepts(bag, r.context, r.window)
-        if r.selects:
-            factors = concept_factors(concepts, r)
-            ranking = rank_features(bag, factors, split.train_labels, r)
-            return select_features(rows, factors, ranking, split.train_labels, r)
-        if r.reduce == "none":
-            return Features.mapped(rows, unreduced(bag, concepts, r))
-        return Features.mapped(rows, fit_projection(bag, concepts, r, self.seed))
+def _kept_steps(representation: Representation) -> list[Step[Any]]:
+    """Those whose results it takes to transform other documents."""
+    needs = (representation, *representation.transform_needs)
+    return [need for need in needs if isinstance(need, Step)]

@@ -12,7 +12,7 @@ from conceptbag.learn.class_model import rescaling_model
 from conceptbag.learn.rules.decisions import DecisionRule
 from conceptbag.learn.rules.held_out_scores import LIKELIEST_KEPT
 from conceptbag.represent.encoding.spec import EncoderSpec
-from conceptbag.settings.representation import Terms
+from conceptbag.settings.terms import Terms
 from conceptbag.text.hashing import term_hashes
 from conceptbag.text.tokenizer import normal_form
 

@@ -1,17 +1,17 @@
 """What a job's result depends on besides its settings: its source, and libraries' versions."""
 
 import hashlib
+import re
 from collections.abc import Iterable
 from functools import cache
 from importlib import metadata
 from pathlib import Path
-from typing import Any
 
 from conceptbag.plan.cache.source_digests import read_source
 
 _PACKAGE = Path(__file__).parents[2]
 # These change no result.
-_PLUMBING = ("errors", "io")
+_PLUMBING = re.compile(r"errors|arrays\.compiling|io(?!\.spreadsheets)")
 # The libraries that can, each by the name that it is imported as.
 LIBRARIES = {
     "Bio": "biopython",
@@ -55,7 +55,7 @@ _ENCODER_LIBRARIES = {"onnxruntime", "sentence_transformers", "tokenizers", "tor
 @cache
 def _file_of(module: str) -> Path | None:
     package, *parts = module.split(".")
-    if package != _PACKAGE.name or not parts or parts[0] in _PLUMBING:
+    if package != _PACKAGE.name or not parts or _PLUMBING.match(".".join(parts)):
         return None
     path = _PACKAGE.joinpath(*parts)
     return next((f for f in (path.with_suffix(".py"), path / "__init__.py") if f.is_file()), None)
@@ -79,16 +79,15 @@ def _imported_files(file: Path) -> list[Path]:
 
 
 @cache
-def fingerprint(script: Path, modules: tuple[str, ...] = ()) -> dict[str, Any]:
+def fingerprint(script: Path, modules: tuple[str, ...] = ()) -> tuple[str, dict[str, str | None]]:
+    """A hash of the code, and the versions of the libraries that it uses."""
     sources = sorted(map(read_source, source_files(script, modules)))
     imported = {module.partition(".")[0] for source in sources for module in source.imports}
     if script.stem not in ("encode_corpus", "find_word_vectors"):
         imported -= _ENCODER_LIBRARIES
     digests = bytes.fromhex("".join(source.digest for source in sources))
-    return {
-        "source": hashlib.sha256(digests).hexdigest()[:16],
-        "versions": {LIBRARIES[name]: _version(name) for name in imported & LIBRARIES.keys()},
-    }
+    versions = {LIBRARIES[name]: _version(name) for name in imported & LIBRARIES.keys()}
+    return hashlib.sha256(digests).hexdigest()[:16], versions
 
 
 @cache

@@ -36,11 +36,16 @@ def read_source(file: Path) -> Source:
 
 def _parse(code: bytes) -> Source:
     tree, imports = ast.parse(code), []
+    typing_only: set[ast.AST] = set()  # imports that never run
     for node in ast.walk(tree):
+        if node in typing_only:
+            continue
         if isinstance(node, ast.ImportFrom) and node.module:
             imports += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
         elif isinstance(node, ast.Import):
             imports += [alias.name for alias in node.names]
+        elif isinstance(node, ast.If) and getattr(node.test, "id", "") == "TYPE_CHECKING":
+            typing_only.update(node.body)
         elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
             node.body = node.body[ast.get_docstring(node, clean=False) is not None :]
     return Source(hashlib.sha256(ast.unparse(tree).encode()).hexdigest(), imports)

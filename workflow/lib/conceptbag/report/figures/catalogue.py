@@ -7,12 +7,14 @@ import pandas as pd
 
 from conceptbag.evaluate.advice.next_steps import NextSteps
 from conceptbag.evaluate.errors.tree_mistakes import TreeMistakes
+from conceptbag.evaluate.study.graph import study_graph
 from conceptbag.evaluate.study.results import Results
 from conceptbag.report.figures.breakeven import breakeven_by_features
 from conceptbag.report.figures.candidates import best_of_each_family, score_against_time
 from conceptbag.report.figures.canvas import Chart
 from conceptbag.report.figures.classes import gain_against_size, heat_map_chart, tree_distances
 from conceptbag.report.figures.distortion import distortion
+from conceptbag.report.figures.graph import graph_chart
 from conceptbag.report.figures.learning import learning_curve
 from conceptbag.report.figures.prebuilding import prebuilding
 from conceptbag.report.figures.sweeps import size_sweeps
@@ -38,3 +40,4 @@ def study_charts(
     yield from breakeven_by_features(results)
     yield from tuning_charts(results)
     yield from distortion(results.study)
+    yield from graph_chart(study_graph(results))

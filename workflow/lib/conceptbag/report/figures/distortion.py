@@ -9,6 +9,7 @@ import numpy as np
 from conceptbag.arrays.matrices import Floats
 from conceptbag.reduce.random_mapping import RandomMatrix
 from conceptbag.report.figures.canvas import COLOURS, Chart, panels
+from conceptbag.represent.kinds.reducible import Reducible
 from conceptbag.settings.study import Study
 
 _ROWS_DRAWN = 400
@@ -24,9 +25,9 @@ def distortions(mapping: RandomMatrix) -> Floats:
 
 def distortion(study: Study) -> Iterator[Chart]:
     mappings = {
-        (r.k or 1, r.e if isinstance(r.e, int) else 0, r.matrix)
-        for r in study.representations
-        if r.reduce == "random" and study.learners
+        (r.k or 1, r.sizes.get("e", 0), r.matrix)
+        for r in study.swept
+        if isinstance(r, Reducible) and r.reduce == "random"
     }
     if not mappings:
         return

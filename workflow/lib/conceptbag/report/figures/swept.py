@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from conceptbag.evaluate.study.results import Results
+from conceptbag.represent.kinds.concepts import SummedConcepts
 
 
 def swept_rows(results: Results) -> pd.DataFrame:
@@ -13,16 +14,15 @@ def swept_rows(results: Results) -> pd.DataFrame:
     rows = results.summary[results.summary["representation"].isin(results.representations)]
     rows = rows[rows["threshold"].isin(rows["threshold"][:1])]
     own = [results.representations[name] for name in rows["representation"]]
-    settings = {
-        key: np.array([getattr(r, key) if key in r.keys_in_use() else None for r in own], float)
-        for key in ("k", "e", "xi")
-    }
+    settings = {key: np.array([r.sizes.get(key) for r in own], float) for key in ("k", "e", "xi")}
     return rows.assign(**settings)
 
 
 def prebuilt_twins(results: Results) -> dict[str, str]:
     """Each pre-built representation's name, with that of its plain twin in the study."""
-    prebuilt = (r for r in results.study.representations if r.prebuild)
+    prebuilt = (
+        r for r in results.study.representations if isinstance(r, SummedConcepts) and r.prebuild
+    )
     twins = {r.name: replace(r, prebuild=False).name for r in prebuilt}
     return {name: twin for name, twin in twins.items() if twin in results.representations}
 

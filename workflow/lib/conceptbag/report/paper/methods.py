@@ -10,13 +10,18 @@ import numpy as np
 from conceptbag.evaluate.stats.bootstrap import RESAMPLES
 from conceptbag.evaluate.study.results import Results
 from conceptbag.io import layout
-from conceptbag.report.names import THRESHOLDS, describe_learner, describe_source
+from conceptbag.report.names import THRESHOLDS, describe_learner
 from conceptbag.report.paper import citations as works
 from conceptbag.report.paper.citations import CitingText, Piece
 from conceptbag.report.provenance import corpus_record, versions
 from conceptbag.report.words.wording import counted
+from conceptbag.represent.kinds.clusters import ClusterCounts
+from conceptbag.represent.kinds.concepts import SummedConcepts
+from conceptbag.represent.kinds.embedded import Embedded
+from conceptbag.represent.kinds.of_terms import OfTerms
+from conceptbag.represent.kinds.reducible import Reducible
+from conceptbag.represent.representation import Representation
 from conceptbag.settings.learner import Learner
-from conceptbag.settings.representation import Representation
 from conceptbag.text.tokens import read_description
 
 _SOURCES = {"boc": works.THESIS, "ib": works.CLUSTERS, "encoder": works.ENCODERS}
@@ -59,7 +64,7 @@ class Methods:
         own, language = study.preprocessing, study.preprocessing.language.capitalize()
         if language != "None":
             yield f"The texts were read as {language}."
-        if all(r.is_embedded for r in study.representations):
+        if all(isinstance(r, Embedded) for r in study.representations):
             return
         stops = {
             True: "the SMART stop list" if language == "English" else "a list of function words"
@@ -188,25 +193,35 @@ def _representations(representations: Sequence[Representation]) -> Iterator[list
     """The sizes of one method are named together."""
     methods = defaultdict(list)
     for r in representations:
-        methods[r.family or r.name, r.xi is None].append(r)
+        methods[r.family or r.name, "xi" in r.sizes].append(r)
     for own in methods.values():
-        r, sizes = own[0], _either(each.k or f"{100 * (each.xi or 0):g}%" for each in own)
-        pieces: list[Piece] = [f"{sizes} word clusters" if r.kind == "ib" else describe_source(r)]
+        r = own[0]
+        sizes = _either(x.sizes.get("k") or f"{100 * x.sizes.get('xi', 0):g}%" for x in own)
+        if isinstance(r, Reducible):
+            pieces: list[Piece] = [r.whole_description]
+        elif isinstance(r, ClusterCounts):
+            pieces = [f"{sizes} word clusters"]
+        else:
+            pieces = [_either(each.description for each in own)]
         pieces += [_SOURCES[r.kind]] if r.kind in _SOURCES else []
-        if not r.is_embedded:
-            raw = " and concept vectors as they are" * (r.kind == "boc" and not r.unit_concepts)
-            pieces.append(f", with {r.weighting} as weights{raw}")
-        if r.selects:
-            scope = "for each class" if r.scope == "local" else f"by the classes' {r.scope}"
-            pieces.append(f", keeping the best {sizes} by {r.reduce.replace('-', ' ')}, {scope}")
-        elif r.reduce == "lsi":
-            pieces += [f", reduced to {sizes} dimensions by LSI", works.LSI]
-        elif r.reduce == "random":
-            rows = f" of {_either(each.e for each in own)} non-zeros a row" * (
-                r.matrix == "ternary"
-            )
-            pieces.append(f", mapped to {sizes} dimensions by a random {r.matrix} matrix{rows}")
-        yield pieces
+        if isinstance(r, OfTerms):
+            is_raw = isinstance(r, SummedConcepts) and not r.unit_concepts
+            raw = " and concept vectors as they are" * is_raw
+            pieces.append(f", with {r.weights} as weights{raw}")
+        yield pieces + (_reduction(r, own, sizes) if isinstance(r, Reducible) else [])
+
+
+def _reduction(r: Reducible, family: Sequence[Representation], sizes: str) -> list[Piece]:
+    if r.selects:
+        scope = "for each class" if r.scope == "local" else f"by the classes' {r.scope}"
+        return [f", keeping the best {sizes} by {r.reduce.replace('-', ' ')}, {scope}"]
+    if r.reduce == "lsi":
+        return [f", reduced to {sizes} dimensions by LSI", works.LSI]
+    if r.reduce == "none":
+        return []
+    densities = [each.sizes["e"] for each in family if "e" in each.sizes]
+    rows = f" of {_either(densities)} non-zeros a row" if densities else ""
+    return [f", mapped to {sizes} dimensions by a random {r.matrix} matrix{rows}"]
 
 
 def _learner(learner: Learner) -> list[Piece]:

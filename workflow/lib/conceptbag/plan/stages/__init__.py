@@ -1,0 +1,1 @@
+"""What the rules declare: the files, settings and resources of each stage."""

@@ -1,0 +1,97 @@
+"""The registry of a study's tables. Each entry becomes a rule of its name."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from conceptbag.io import layout
+from conceptbag.plan.stages import views
+
+# All that `Results` reads to give held-out predictions, their truth and the classes' names.
+_HELD_OUT = (layout.FOLDS, layout.TOKENS, layout.VOCABULARY, layout.TEST, layout.TEST_SCORES)
+_OF_FIRST_FOLD = [
+    layout.fill(pattern, fold=0) for pattern in (layout.TRAINING, layout.BAG, layout.FEATURES)
+]
+
+
+@dataclass(frozen=True)
+class Table:
+    """`function` is given the study's `Results`, and gives a data frame for each of `files`.
+
+    It may give a function that writes to a path in place of a frame that is too large to hold.
+    """
+
+    function: str  # as module:name, inside `conceptbag.evaluate`
+    files: Sequence[str]  # patterns of `layout`, or names in the study's folder
+    reads: Sequence[str] = _HELD_OUT
+    view: views.View = views.candidates
+
+    @property
+    def outputs(self) -> list[str]:
+        return [file if "/" in file else f"{layout.STUDY}/{file}" for file in self.files]
+
+    @property
+    def sheets(self) -> list[str]:
+        return [file for file in self.files if file in layout.SHEETS]
+
+    @property
+    def dotted_name(self) -> str:
+        return f"conceptbag.evaluate.{self.function}"
+
+
+TABLES = {
+    "count_terms": Table(
+        "study.preprocessing:preprocessing_table",
+        [layout.PREPROCESSING],
+        reads=[layout.TOKENS, layout.CHOSEN_PREPROCESSING],
+        view=views.texts,
+    ),
+    "score_study": Table(
+        "study.tables:score_tables",
+        [layout.SUMMARY, layout.SCORES, layout.FOLD_SCORES, layout.CLASSES, layout.BY_EXAMPLES],
+        reads=[*_HELD_OUT, layout.CHECKED],
+    ),
+    "collect_predictions": Table("study.predictions:predictions_table", [layout.PREDICTIONS]),
+    "collect_tuning": Table("study.tuning:tuning_table", [layout.TUNING]),
+    "collect_costs": Table("study.costs:cost_table", [layout.COSTS], reads=[layout.SUMMARY]),
+    "list_warnings": Table(
+        "advice.warnings:warnings_table",
+        [layout.WARNINGS],
+        reads=[*_HELD_OUT, layout.SUMMARY, layout.TUNING, layout.WORD_VECTORS],
+    ),
+    "compare_pairs": Table(
+        "study.named_pairs:comparison_table", [layout.COMPARISONS], view=views.compared
+    ),
+    "score_upper_bounds": Table(
+        "study.tables:upper_bound_table",
+        [layout.UPPER_BOUNDS],
+        reads=[layout.FOLDS, layout.TEST, layout.UPPER_BOUND],
+        view=views.upper_bounds,
+    ),
+    "tabulate_breakeven": Table(
+        "study.tables:breakeven_table",
+        [layout.BREAKEVEN],
+        reads=[layout.SUMMARY],
+        view=views.of_chosen_sizes,
+    ),
+    "list_best_words": Table(
+        "study.word_tables:best_words_table",
+        [layout.BEST_WORDS],
+        reads=[*_HELD_OUT, layout.BAG, layout.RANKING],
+        view=views.best_words,
+    ),
+    "list_clusters": Table(
+        "study.word_tables:cluster_table", [layout.CLUSTERS], _OF_FIRST_FOLD, views.clusters
+    ),
+    "review_mistakes": Table(
+        "study.model_folds:mistake_tables",
+        [layout.CONFUSIONS, layout.SUSPECTS, layout.CONFLICTS, layout.COVERAGE, layout.OVERVIEW],
+        reads=[*_HELD_OUT, layout.CORPUS, layout.BEST],
+        view=views.described,
+    ),
+    "score_curve": Table(
+        "advice.learning_curve:curve_tables",
+        [layout.CURVE, layout.CURVE_CLASSES],
+        reads=[*_HELD_OUT, layout.CURVE_SCORES, layout.BEST],
+        view=views.curve,
+    ),
+}

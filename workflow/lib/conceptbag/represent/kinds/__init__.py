@@ -1,0 +1,1 @@
+"""The kinds of representation, each a class that `represent.registry` names."""

@@ -1,0 +1,124 @@
+"""Vectors that are looked up, and not fitted. All folds of a study share their files."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from conceptbag.arrays.matrices import Booleans, Floats, Integers
+from conceptbag.artifacts import Artifact, Record, load_record
+from conceptbag.errors import InputError
+from conceptbag.io import layout
+from conceptbag.represent.steps import Fitted, Need, Step
+from conceptbag.splitting.documents import Documents
+
+
+def short_name(model: str, alias: str | None = None) -> str:
+    """The alias, or else the end of a model's name or path, fit for a file's name."""
+    return re.sub(r"[^A-Za-z0-9.]+", "-", alias or model.rstrip("/").rsplit("/", 1)[-1])[:200]
+
+
+@dataclass(frozen=True)
+class DocumentVectors(Artifact):
+    rows: Integers  # as `Documents` numbers them, in rising order
+    vectors: Floats
+    encoder_spec: Record | None  # of the encoder that made them
+
+    def covers(self, documents: Documents) -> Booleans:
+        return np.isin(documents.rows, self.rows)
+
+    def of(self, documents: Documents) -> Floats:
+        return self.vectors[np.searchsorted(self.rows, documents.rows)]
+
+
+class StoredVectors(Need[DocumentVectors]):
+    """A file for each corpus, with a row for each document. NaN stands for no vector."""
+
+    def load(self, paths: Sequence[str]) -> DocumentVectors:
+        records = list(map(load_record, paths))
+        if records[0]["encoder_spec"] != records[-1]["encoder_spec"]:
+            raise InputError(
+                f"{' and '.join(paths)} come from two revisions of the encoder. Remove both, and "
+                "run again."
+            )
+        vectors = np.vstack([record["vectors"] for record in records])
+        rows = np.flatnonzero(~np.isnan(vectors[:, 0]))
+        return DocumentVectors(rows, vectors[rows], records[0]["encoder_spec"])
+
+
+@dataclass(frozen=True)
+class Embeddings(StoredVectors):
+    rule = "encode_corpus"
+
+    model: str
+    alias: str
+    of_prebuild_corpus: bool = False  # as well as of the study's own
+
+    @property
+    def name(self) -> str:
+        return f"{'auto' if self.of_prebuild_corpus else 'encoder'}-{self.alias}"
+
+
+@dataclass(frozen=True)
+class OwnVectors(StoredVectors):
+    rule = "read_own_vectors"
+
+    path: str
+    alias: str
+
+    @property
+    def name(self) -> str:
+        return f"vectors-{self.alias}"
+
+
+@dataclass(frozen=True)
+class TrainingVectors(Step[DocumentVectors]):
+    """The training part's share of the stored vectors, so that no fit holds the test part's."""
+
+    rule = "take_training_vectors"
+    file = layout.TRAINING_VECTORS
+    result = DocumentVectors
+    learns = False
+
+    stored: StoredVectors
+
+    @property
+    def name(self) -> str:
+        return self.stored.name
+
+    @property
+    def needs(self) -> Sequence[StoredVectors]:
+        return [self.stored]
+
+    def fit(self, fitted: Fitted) -> DocumentVectors:
+        part, whole = fitted.part, fitted[self.stored]
+        rows = [each.rows for each in (part.documents, part.unlabelled, part.test_texts)]
+        is_kept = np.isin(whole.rows, np.concatenate(rows))
+        return DocumentVectors(whole.rows[is_kept], whole.vectors[is_kept], whole.encoder_spec)
+
+
+@dataclass(frozen=True)
+class WordVectors(Artifact):
+    """A dictionary: it says nothing of any document."""
+
+    words: list[str]  # as they are written, in alphabetical order
+    terms: list[str]  # of each word
+    vectors: Floats  # words by dimensions
+    missing: list[str]  # the terms with no such word, the most frequent first
+    missing_note: str | None  # the same for a reader, if there are any
+
+
+@dataclass(frozen=True)
+class WordTable(Need[WordVectors]):
+    rule = "find_word_vectors"
+
+    model: str  # a file of word vectors, or an encoder
+    alias: str
+
+    @property
+    def name(self) -> str:
+        return f"pretrained-{self.alias}"
+
+    def load(self, paths: Sequence[str]) -> WordVectors:
+        return WordVectors.load(*paths)

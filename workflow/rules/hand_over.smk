@@ -1,0 +1,76 @@
+# What comes of the fold "all", which trains on every labelled document and tests none.
+
+
+rule save_auto:
+    """Save the automatic model. The one before it stays in place while it is fitted."""
+    input:
+        unpack(recipes.inputs("save_auto")),
+        model=fill(layout.AUTO_MODEL, fold=layout.ALL),
+    output:
+        directory(layout.MODEL),
+    log:
+        log_of(layout.MODEL),
+    conda:
+        "../envs/conceptbag.yaml"
+    resources:
+        mem_mb=memory_by_input(3),
+        runtime=minutes,
+        foreign_files=replaceable(workflow, layout.MODEL, layout.is_model_file),
+    params:
+        recipe=recipes.declare("save_auto"),
+    script:
+        "../scripts/save_auto.py"
+
+
+rule export_candidate:
+    """Save one candidate as a model."""
+    input:
+        unpack(files.of_needs(needs.transforming)),
+        unpack(recipes.inputs("export_candidate")),
+        training=fill(layout.TRAINING, fold=layout.ALL),
+        models=fill(layout.MODELS, fold=layout.ALL),
+        vocabulary=files(layout.NAMES),
+    output:
+        directory(layout.EXPORT),
+    log:
+        log_of(layout.EXPORT),
+    conda:
+        "../envs/conceptbag.yaml"
+    resources:
+        mem_mb=memory_by_input(3),
+        runtime=minutes,
+        foreign_files=replaceable(workflow, layout.EXPORT, layout.is_model_file),
+    params:
+        recipe=recipes.declare(
+            "export_candidate", uses.exported_representation, "thresholds", "evaluation"
+        ),
+    script:
+        "../scripts/export_candidate.py"
+
+
+rule choose_to_label:
+    """List the unlabelled documents whose labels would teach the most."""
+    input:
+        unedited(plan, layout.LABEL_NEXT),
+        unpack(files.of_needs(needs.stored)),
+        unpack(recipes.inputs("choose_to_label")),
+        corpora=files(layout.CORPUS),
+        tokens=layout.TOKENS,
+        training=fill(layout.TRAINING, fold=layout.ALL),
+        model=files(layout.SAVED_FIT),
+        best=files(layout.BEST),
+        vocabulary=files(layout.NAMES),
+    output:
+        layout.LABEL_NEXT,
+    log:
+        log_of(layout.LABEL_NEXT),
+    conda:
+        "../envs/conceptbag.yaml"
+    resources:
+        mem_mb=memory.choosing,
+        runtime=minutes,
+        edits=still_unedited(plan, layout.LABEL_NEXT),
+    params:
+        recipe=recipes.declare("choose_to_label", uses.described_candidate, uses.label_separator),
+    script:
+        "../scripts/choose_to_label.py"
