@@ -13,9 +13,10 @@ from conceptbag.running.failure import STOPPED, failure
 JOB = SimpleNamespace(rule_name="fit", log=["fit.log"], output=["results/s/a.npz"])
 
 
-def said(is_stopped=False, failed_jobs=(JOB,)):
+def said(is_stopped=False, failed_jobs=(JOB,), has_started=True):
     error = SimpleNamespace(exception="WorkflowError", getMessage=lambda: "Too few cores.\n")
     log = SimpleNamespace(events={LogEvent.RUN_INFO}, errors=[error], failed_jobs=failed_jobs)
+    log.has_started, log.opening = has_started, ["A traceback"]
     return failure(SimpleNamespace(errors=list), log, [], is_stopped)
 
 
@@ -36,11 +37,14 @@ def test_a_job_with_no_log_was_killed_unless_the_user_stopped_the_run():
 
 def test_without_a_failed_job_it_is_snakemakes_error():
     assert said(failed_jobs=()) == ["Error: Too few cores."]
+    assert said(has_started=False) == ["A traceback"]
 
 
-def test_a_disk_too_full_for_a_log(monkeypatch):
+def test_a_disk_too_full_for_a_log(monkeypatch, tmp_path):
     def full(**_):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     monkeypatch.setattr(tempfile, "TemporaryFile", full)
     assert said() == ["Error: Cannot write results/s/a.npz: No space left on device."]
+    before_any_job = said(failed_jobs=(), has_started=False)
+    assert before_any_job == [f"Error: Cannot write in {tmp_path}: No space left on device."]

@@ -66,6 +66,10 @@ def test_plain_snakemake_refuses_a_repeated_key(tmp_path):
     assert_refused(run(command, tmp_path, check=False), 'study.yaml gives the key "corpus" again')
 
 
+def test_no_cores_are_refused(tmp_path):
+    assert_refused(Project(tmp_path).run(cores=0, check=False), "--cores is 0")
+
+
 def test_a_corpus_with_braces_in_its_name(tmp_path):
     project = Project(tmp_path / "{a} b")
     corpus = (project.folder / "my texts.csv").rename(project.folder / "export {final}.csv")

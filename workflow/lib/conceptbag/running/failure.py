@@ -21,16 +21,17 @@ _MOST_ERRORS = 5
 _LOG_BYTES = 4096
 
 
-def failure(run: Run, log: LogHandler, targets: list[str], is_stopped: bool) -> list[str]:
+def failure(run: Run | None, log: LogHandler, targets: list[str], is_stopped: bool) -> list[str]:
+    if run is None or not log.has_started:
+        return _full_disk(log) or log.opening
     if any(error.exception == "LockException" for error in log.errors):
         return [f"{ERROR_PREFIX}Another run in this folder has the same files. Wait for it to end."]
     if LogEvent.RUN_INFO not in log.events and (unknown := _unknown_targets(run, targets)):
         return unknown
     if errors := run.errors():
         return errors[:_MOST_ERRORS]
-    if reason := _why_nothing_can_be_written():  # not even a log that says so
-        where = next((path for job in log.failed_jobs for path in job.output), f"in {Path.cwd()}")
-        return [f"{ERROR_PREFIX}Cannot write {where}: {reason}."]
+    if full := _full_disk(log):
+        return full
     if is_stopped or not log.errors:
         return [STOPPED]
     if log.failed_jobs:
@@ -51,13 +52,15 @@ def _unknown_targets(run: Run, targets: list[str]) -> list[str]:
     return messages
 
 
-def _why_nothing_can_be_written() -> str | None:
+def _full_disk(log: LogHandler) -> list[str]:
+    """A message if there is no room even for a log that would say so."""
     try:
         with tempfile.TemporaryFile(dir=RESULTS if Path(RESULTS).is_dir() else ".") as file:
             file.write(bytes(_LOG_BYTES))
     except OSError as error:
-        return error.strerror
-    return None
+        where = next((path for job in log.failed_jobs for path in job.output), f"in {Path.cwd()}")
+        return [f"{ERROR_PREFIX}Cannot write {where}: {error.strerror}."]
+    return []
 
 
 def _failed_job(job: Any) -> list[str]:

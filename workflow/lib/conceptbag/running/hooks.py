@@ -42,13 +42,16 @@ class Run:
                 _refuse_repeated_keys(workflow.configfiles)
                 self._lock = RunLock()
             self.plan = Plan(config, workflow.configfiles, self.is_module)
-        limits = {"downloads": 1}  # NCBI limits the requests a second
-        if self._lock and internals.runs_locally(workflow):
-            limits["mem_mb"] = int(_MEMORY_SHARE * psutil.virtual_memory().total / 1e6)
-            internals.default_to_all_cores(workflow)
-        internals.default_to_limits(workflow, limits)
+            self._limit_resources()
         internals.label_nodes_in_full(WORKFLOW)
         Run.latest = self
+
+    def _limit_resources(self) -> None:
+        limits = {"downloads": 1}  # NCBI limits the requests a second
+        if self._lock and internals.runs_locally(self.workflow):
+            limits["mem_mb"] = int(_MEMORY_SHARE * psutil.virtual_memory().total / 1e6)
+            internals.default_to_all_cores(self.workflow)
+        internals.default_to_limits(self.workflow, limits)
 
     def start(self) -> None:
         if self._lock:

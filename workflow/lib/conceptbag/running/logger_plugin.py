@@ -1,6 +1,5 @@
 """The Snakemake logger of `conceptbag run`: it shows a progress bar, and keeps what went wrong."""
 
-import logging
 import os
 import threading
 from typing import Any, ClassVar
@@ -24,8 +23,8 @@ class LogHandler(LogHandlerBase):
         self.events: set[LogEvent | None] = set()
         self.errors: list[Any] = []
         self.failed_jobs: list[Any] = []
+        self.opening: list[str] = []  # Snakemake's own words, up to the start of the workflow
         self._stream = os.fdopen(self.terminal, "w", errors="replace", closefd=False)
-        self._unsaid: list[logging.LogRecord] = []
         self._running: dict[int, str] = {}
         self._bar: Any = None
         self._ended = threading.Event()
@@ -39,9 +38,9 @@ class LogHandler(LogHandlerBase):
     def emit(self, record: Any) -> None:
         event = getattr(record, "event", None)
         self.events.add(event)
+        if not self.has_started:
+            self.opening.append(self.format(record))
         match event:
-            case _ if not self.has_started:
-                self._unsaid.append(record)
             case LogEvent.ERROR:
                 self.errors.append(record)
             case LogEvent.JOB_ERROR:
@@ -60,8 +59,6 @@ class LogHandler(LogHandlerBase):
         self._ended.set()
         if self._bar:
             self._bar.close()
-        while self._unsaid and not self.has_started:
-            print(self.format(self._unsaid.pop(0)), file=self._stream, flush=True)
         super().close()
 
     def _open_bar(self, jobs: int) -> None:

@@ -37,7 +37,7 @@ def run_snakemake(arguments: list[str]) -> int:
         print(STOPPED, file=sys.stderr)
         return 128 + signal.SIGINT
     log, run = LogHandler.latest, Run.latest
-    if run and log.has_started and not has_succeeded:
+    if not has_succeeded:
         print(*failure(run, log, options.targets, is_stopped), sep="\n", file=sys.stderr)
     elif run and log.has_started:
         has_worked, lines = LogEvent.JOB_INFO in log.events, run.outcome()
@@ -45,6 +45,8 @@ def run_snakemake(arguments: list[str]) -> int:
             print("Nothing to be done: all is up to date.")
         if lines or has_worked:
             print(*lines or ["Done."], sep="\n")
+    else:
+        sys.stderr.writelines(f"{line}\n" for line in log.opening)
     return int(not has_succeeded)
 
 

@@ -17,6 +17,8 @@ from snakemake.common import get_appdirs
 from snakemake.dag import DAG
 from snakemake.utils import available_cpu_count
 
+from conceptbag.errors import ConfigError
+
 _DEFAULT_RATE_LIMIT = (100, 1)  # jobs, in so many seconds
 # With any of these, Snakemake has to start the script's process.
 _OWN_PROCESS = ("conda_env", "container_img", "env_modules", "shadow_dir", "bench_record")
@@ -61,6 +63,8 @@ def planned_outputs(workflow: Any) -> set[str]:
 
 def default_to_all_cores(workflow: Any) -> None:
     """In a workflow's profile, `cores` would override that of the user's own profile."""
+    if workflow.resource_settings.cores == 0:  # Snakemake would wait for ever
+        raise ConfigError("--cores is 0, so no job could start. Give 1 or more.")
     if workflow.resource_settings.cores is None:
         workflow.resource_settings.cores = available_cpu_count()
         workflow.register_resource("_cores", available_cpu_count())
