@@ -1,9 +1,11 @@
 """Windows, as far as Linux can imitate it: without the modules and names that it lacks."""
 
+import os
 import sys
 
 import pytest
 
+from conceptbag.corpora.raw.pipe import Pipe
 from projects import Project, assert_refused, run
 
 # Python's own modules, and libraries that go by `sys.platform`, would not ask for these on Windows.
@@ -55,3 +57,12 @@ def test_anything_else_says_to_use_wsl(tmp_path, door):
     code = f"{WINDOWS}\nimport runpy; runpy.run_module('{door}', run_name='__main__')"
     done = run([sys.executable, "-c", code, *arguments], tmp_path, check=False)
     assert_refused(done, "needs Linux or macOS. On Windows, use WSL")
+
+
+def test_a_pipe_is_not_watched(monkeypatch):
+    reading, writing = os.pipe()
+    with os.fdopen(reading) as stdin, os.fdopen(writing, "w"), monkeypatch.context() as patch:
+        patch.setattr(sys, "stdin", stdin)
+        assert Pipe.on_standard_input(None)
+        patch.setattr(sys, "platform", "win32")
+        assert Pipe.on_standard_input(None) is None

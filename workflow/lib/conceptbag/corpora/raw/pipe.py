@@ -32,7 +32,9 @@ class Pipe:
 
     @classmethod
     def on_standard_input(cls, encoding: str | None) -> Self | None:
-        """None for a file, which never keeps its reader waiting."""
+        """None for a file, which never keeps its reader waiting, and on Windows."""
+        if sys.platform == "win32":  # where `select` takes only sockets
+            return None
         try:
             descriptor = sys.stdin.fileno()
             is_file = stat.S_ISREG(os.fstat(descriptor).st_mode)
