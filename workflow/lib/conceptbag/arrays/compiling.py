@@ -4,6 +4,7 @@ import hashlib
 import inspect
 import sys
 from collections.abc import Callable
+from functools import cache
 from numbers import Number
 from pathlib import Path
 from typing import Any
@@ -48,6 +49,7 @@ def _digest_of_imports(function: Callable[..., Any]) -> str:
     return digest.hexdigest()[:12]
 
 
+@cache
 def start_compiler() -> None:
     """Do the set-up that takes most of a process's first call, so that its forks need not."""
     registry.cpu_target.target_context.refresh()

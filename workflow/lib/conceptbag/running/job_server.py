@@ -52,11 +52,10 @@ def _prepared(script: Path) -> CodeType:
 
 
 def _import(modules: list[str]) -> None:
-    had_compiler = _COMPILING in sys.modules
     for module in modules:
         with suppress(Exception):  # the job meets the same fault, and reports it
             importlib.import_module(module)
-    if not had_compiler and _COMPILING in sys.modules:
+    if _COMPILING in sys.modules:
         sys.modules[_COMPILING].start_compiler()
 
 
