@@ -3,7 +3,7 @@ import pytest
 from sklearn.metrics.pairwise import cosine_similarity
 
 from conceptbag.corpora.corpus import read_corpus
-from conceptbag.corpora.vocabularies.mesh import MeshTree, read_tree, tree_distance
+from conceptbag.corpora.vocabularies.mesh import MeshTree, read_tree
 from conceptbag.evaluate.errors.mistakes import surest_mistakes
 from conceptbag.evaluate.errors.tree_distances import NO_PATH, TreeDistances
 from conceptbag.evaluate.errors.tree_mistakes import tree_mistakes
@@ -16,6 +16,7 @@ from conceptbag.evaluate.study.telling_words import (
 )
 from conceptbag.io import layout
 from conceptbag.represent.bag import Bag
+from mesh_distance import tree_distance
 from report.staged import documents, keywords, read_page, stage, text_of
 from report.staged_steps import build_page
 

@@ -1,8 +1,9 @@
 import pytest
 
 from conceptbag.corpora.raw.content_format import format_by_content
-from conceptbag.corpora.vocabularies.mesh import read_tree, tree_distance
+from conceptbag.corpora.vocabularies.mesh import read_tree
 from conceptbag.errors import InputError
+from mesh_distance import tree_distance
 
 DILATED, FAMILIAL = "Cardiomyopathy, Dilated", "Cardiomyopathy, Hypertrophic, Familial"
 HEADINGS = [DILATED, FAMILIAL, "Myocarditis"]

@@ -99,7 +99,7 @@ class Labeller:
         return self.rows(documents, self.model.score_batch(texts, threads=self.cores))
 
     def rows(self, documents: list[Document], scored: Scored) -> list[Row]:
-        scores, reasons = scored.scores, []
+        scores, reasons = scored.scores, list[str | None]()
         if self.decider:
             given, reasons = self.decider.decide(*scored)
             unfamiliar = [reason == UNFAMILIAR for reason in reasons]
@@ -142,7 +142,7 @@ class Labeller:
 def suggestions(row: Row) -> list[Row]:
     """A row's labels in the form of Annif's results."""
     uris = row["labels"]
-    names, notations = row.get("names", uris), row.get("notations", [""] * len(uris))
+    names, notations = row.get("names") or uris, row.get("notations") or [""] * len(uris)
     return [
         {"uri": uri, "label": name, "notation": notation or None, "score": score}
         for uri, name, notation, score in zip(uris, names, notations, row["scores"], strict=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import accumulate
 from pathlib import Path
 
 from conceptbag.corpora.raw.reader_input import ReaderInput
@@ -72,19 +71,3 @@ def subtree_classes(tree: MeshTree, roots: Iterable[str], depth: int | None) -> 
                     tree.headings.get(ancestor, heading)
                 )
     return classes
-
-
-def tree_distance(tree: MeshTree, heading_a: str, heading_b: str) -> int | None:
-    """The fewest edges between two headings; None if one is unknown or they share no category.
-
-    A category, such as C for diseases, is the parent of its top numbers C01, C04 and so on.
-    """
-    paths_a, paths_b = (
-        [
-            {number[0], *accumulate(number.split("."), "{}.{}".format)}
-            for number in tree.places(heading)
-        ]
-        for heading in (heading_a, heading_b)
-    )
-    distances = [len(a ^ b) for a in paths_a for b in paths_b if a & b]
-    return min(distances, default=None)

@@ -15,7 +15,7 @@ NO_PATH = 127  # and with one step more, it still fits a byte
 
 @dataclass(frozen=True)
 class TreeDistances:
-    """Finds `tree_distance` to all classes at once, by one sweep down the tree above them."""
+    """Finds the fewest edges to all classes at once, by one sweep down the tree above them."""
 
     tree: MeshTree
     node_of: dict[str, int]  # by tree number; the last node is in no category
