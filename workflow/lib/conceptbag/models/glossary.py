@@ -32,7 +32,7 @@ class Glossary(Artifact):
     size: int  # the number of classes
     language: str  # the tag of the model's own names; empty if the vocabulary states none
     packed_names: dict[str, Packed]  # by language tag
-    packed_notations: Packed | None
+    packed_notations: Packed | None  # with tabs between those of one class
     packed_deprecated: Packed
 
     @classmethod
@@ -44,11 +44,11 @@ class Glossary(Artifact):
         row_of = {class_id: row for row, class_id in enumerate(own.ids)}
         rows = [row_of.get(str(label)) for label in classes]
 
-        def column(values: list[Any]) -> Packed:
+        def column(values: list[str]) -> Packed:
             return _packed(["" if row is None else values[row] for row in rows])
 
         names = {tag: column(texts) for tag, texts in own.translations.items()}
-        notations = column(own.notations) if own.notations else None
+        notations = column(list(map("\t".join, own.notations))) if own.notations else None
         return cls(len(classes), own.language, names, notations, _packed(own.deprecated))
 
     def names_in(self, language: str, usual: list[str]) -> list[str] | None:
@@ -64,7 +64,7 @@ class Glossary(Artifact):
     @cached_property
     def notations(self) -> list[str] | None:
         """Each class's first, which is empty if it has none. None if no class has any."""
-        firsts = [own[0] if own else "" for own in self._all_notations()]
+        firsts = [own.partition("\t")[0] for own in self._all_notations()]
         return firsts if any(firsts) else None
 
     def lookup(self, classes: list[Any], own_names: list[str]) -> Lookup:
@@ -72,7 +72,9 @@ class Glossary(Artifact):
         names = [own_names, *map(self._column, self.packed_names)]
         columns = zip(classes, self._all_notations(), *names, strict=True)
         entries = [
-            Entry(str(label), [Name(text) for text in texts if text], notations=notations)
+            Entry(
+                str(label), [Name(text) for text in texts if text], notations=notations.split("\t")
+            )
             for label, notations, *texts in columns
         ]
         for own in _unpacked(self.packed_deprecated):
@@ -88,9 +90,9 @@ class Glossary(Artifact):
     def _column(self, tag: str) -> list[str]:
         return _unpacked(self.packed_names[tag], self.size)
 
-    def _all_notations(self) -> list[Any]:
+    def _all_notations(self) -> list[str]:
         packed = self.packed_notations
-        return [()] * self.size if packed is None else _unpacked(packed, self.size)
+        return [""] * self.size if packed is None else _unpacked(packed, self.size)
 
 
 def _packed(values: list[Any]) -> Packed:
