@@ -75,6 +75,15 @@ def test_held_out_scores_of_an_earlier_format_are_completed_on_loading(version):
     assert "Train it again for a fair estimate" in model.notes[-1]
 
 
+def test_a_version_5_model_keeps_its_languages_notations_and_replacements():
+    loaded = AutoClassifier.load(FIXTURES / "version-5/ranker")
+    model = loaded.model_
+    assert model.languages == ["en", "fi", "sme"]
+    assert loaded.class_names("fi") == {label: f"{label}-nimi" for label in "abcd"}
+    assert loaded.class_notations() == {"a": "1.10", "d": "4"}
+    assert model.glossary.lookup(model.classes, model.names).ids_for("old") == ["b"]
+
+
 def test_a_version_1_model_keeps_the_stop_words_that_it_was_fitted_with():
     """It split "don't" before it looked at the list, and so kept "don"."""
     tokenizer = load_model(FIXTURES / "version-1/auto")[0].scorer.tokenizer
