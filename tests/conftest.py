@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 
 from report.chromium import visit  # noqa: F401
@@ -18,6 +20,23 @@ def brief_networks():
         yield
 
 
+def pytest_configure():
+    """Sweeping the libraries' many objects for cycles would take a part of every test."""
+    gc.set_threshold(100_000)
+
+
+def pytest_collection_finish():
+    gc.freeze()
+
+
 def pytest_collection_modifyitems(items):
-    """The slow workflow tests go first, so that no core waits for them at the end."""
-    items.sort(key=lambda item: item.path.parent.name != "workflow")
+    """The slow workflow tests go first, so that no core waits for them at the end.
+
+    Those that copy the checkout follow the others, so that the copy has numba's machine code.
+    """
+    items.sort(
+        key=lambda item: (
+            item.path.parent.name != "workflow",
+            hasattr(item.module, "copy_of_checkout"),
+        )
+    )

@@ -95,8 +95,10 @@ def assert_refused(done, message):
 
 
 def copy_of_checkout(folder):
+    """With the caches of Python and numba, less the files that another process is writing."""
+    unfinished = shutil.ignore_patterns("*.pyc.*", "*.tmp.*", ".partial-*")
     for name in ("workflow", "profiles"):
-        shutil.copytree(CHECKOUT / name, folder / name)
+        shutil.copytree(CHECKOUT / name, folder / name, ignore=unfinished)
     shutil.copy2(CHECKOUT / "Snakefile", folder)
     return folder
 

@@ -51,7 +51,9 @@ def study(tmp_path_factory, sizes):
         learning_curve=[0.5],
         seed=7,
     )
-    build_page(results, to_label=[(MARKUP, MARKUP, MARKUP)], config=f"# {MARKUP}")
+    build_page(
+        results, to_label=[(MARKUP, MARKUP, MARKUP)], every_format=True, config=f"# {MARKUP}"
+    )
     return results
 
 

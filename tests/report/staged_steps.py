@@ -1,6 +1,7 @@
 """The tables of what to do next and the page of a staged study, from its planted scores."""
 
 import json
+from contextlib import nullcontext
 
 import numpy as np
 import pandas as pd
@@ -17,9 +18,10 @@ from conceptbag.learn.rules.held_out_scores import HeldOutScores
 from conceptbag.report.build import build_report
 from conceptbag.splitting.parts import TrainingPart
 from report.staged import read_page
+from shortcuts import figures_as_svg_only
 
 
-def build_page(results, to_label=(), **options):
+def build_page(results, to_label=(), every_format=False, **options):
     """`to_label` has an id, a suggested class and a text for each row of label_next.csv."""
     files = results.fold_files(layout.TEST_SCORES, representation=results.model.representation)
     for fold, file in enumerate(files):
@@ -40,7 +42,8 @@ def build_page(results, to_label=(), **options):
         tables[layout.CURVE], tables[layout.CURVE_CLASSES] = curve_tables(results)
     for pattern, table in tables.items():
         write_csv(results.path(pattern), table)
-    build_report(results.folder, results.study, **options)
+    with nullcontext() if every_format else figures_as_svg_only():
+        build_report(results.folder, results.study, **options)
     return read_page(results)
 
 

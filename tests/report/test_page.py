@@ -130,7 +130,7 @@ def test_a_long_tail_brings_all_classes_to_the_first_screen(tmp_path):
 def test_a_second_build_gives_the_same_bytes(tmp_path):
     results, builds = stage(tmp_path, documents({"yes": 40, "no": 30}), learners=["stump"]), []
     for _ in range(2):
-        build_page(results)
+        build_page(results, every_format=True)
         files = [results.folder / "report.html", *(results.folder / "figures").iterdir()]
         builds.append({file.name: file.read_bytes() for file in files})
     assert builds[0] == builds[1]

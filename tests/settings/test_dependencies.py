@@ -2,6 +2,7 @@ import ast
 import re
 import sys
 import tomllib
+from functools import cache
 from importlib.metadata import packages_distributions
 
 from conceptbag.plan.cache.fingerprints import LIBRARIES
@@ -20,6 +21,8 @@ WITHOUT_EFFECT = {
     "pydantic",
     "requests",
     "snakemake",
+    "snakemake_interface_logger_plugins",
+    "snakemake_interface_scheduler_plugins",
     "starlette",
     "tenacity",
     "threadpoolctl",
@@ -30,6 +33,7 @@ WITHOUT_EFFECT = {
 }
 
 
+@cache
 def imported_libraries():
     modules = set()
     for file in (CHECKOUT / "workflow").rglob("*.py"):
