@@ -10,6 +10,7 @@ import typer
 
 from conceptbag.errors import ConfigError
 from conceptbag.io import layout
+from conceptbag.io.garbage import collect_garbage_rarely
 from conceptbag.plan.locations import PROFILES, WORKFLOW
 
 ConfigFile = Annotated[Path, typer.Argument(help="A config, such as `conceptbag init` writes.")]
@@ -19,13 +20,12 @@ _PROFILE_FLAGS = ("--workflow-profile", "--profile")
 
 def run(config: ConfigFile, context: typer.Context) -> None:
     """Run a config's studies into ./results. Arguments after the config go to Snakemake."""
-    from conceptbag.running.quiet_run import run_snakemake
     from conceptbag.settings.config import read_config_file
 
     if str(config).startswith("-"):
         raise ConfigError(f"Put the config first: conceptbag run CONFIG {config} ...")
     read_config_file(config)  # Snakemake would run the example in place of an empty config
-    raise typer.Exit(run_snakemake(snakemake_arguments(config, context.args)))
+    raise typer.Exit(_run_workflow(config, context.args))
 
 
 def export(
@@ -36,7 +36,6 @@ def export(
     study: Annotated[str | None, typer.Option(help="Needed if the config has several.")] = None,
 ) -> None:
     """Train one candidate of a study on all labelled documents, as a model for `predict`."""
-    from conceptbag.running.quiet_run import run_snakemake
     from conceptbag.settings.config import parse_config, read_config_file
     from conceptbag.settings.study import AUTO
 
@@ -56,9 +55,16 @@ def export(
             own.check_exportable()
     pattern = layout.MODEL if representation == AUTO else layout.EXPORT
     target = layout.fill(pattern, study=name, representation=representation, learner=learner)
-    if status := run_snakemake(snakemake_arguments(config, [target, *context.args])):
+    if status := _run_workflow(config, [target, *context.args]):
         raise typer.Exit(status)
     typer.echo(f"Exported model: {target}")
+
+
+def _run_workflow(config: Path, arguments: list[str]) -> int:
+    collect_garbage_rarely()  # before Snakemake is imported
+    from conceptbag.running.quiet_run import run_snakemake
+
+    return run_snakemake(snakemake_arguments(config, arguments))
 
 
 def snakemake_command(config: Path, arguments: list[str]) -> list[str]:

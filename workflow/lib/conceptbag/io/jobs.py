@@ -1,6 +1,5 @@
 """What every workflow script needs: its settings, a log, and errors as one message."""
 
-import gc
 import json
 import os
 import sys
@@ -40,7 +39,6 @@ def job(snakemake: Any) -> Iterator[dict[str, Any]]:
     except Exception:
         _log_failure(log, traceback.format_exc())
         raise
-    gc.freeze()
 
 
 def _log_failure(log: str, message: str) -> None:

@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 import psutil
 import yaml
 
+from conceptbag.io.garbage import collect_garbage_rarely
 from conceptbag.io.jobs import logged_errors
 from conceptbag.io.systems import require_unix
 from conceptbag.plan.locations import WORKFLOW
@@ -39,6 +40,7 @@ class Run:
         with exit_on_error():
             require_unix("The workflow")
             if workflow.is_main_process and not self.is_module:
+                collect_garbage_rarely()
                 _refuse_repeated_keys(workflow.configfiles)
                 self._lock = RunLock()
             self.plan = Plan(config, workflow.configfiles, self.is_module)
