@@ -27,7 +27,7 @@ def project(tmp_path_factory):
     project = Project(
         tmp_path_factory.mktemp("project"),
         checkout,
-        representations=[{"kind": "topics", "k": [2, 6]}],
+        representations=[{"kind": "topics", "k": [1, 6]}],
         learners=[{"kind": "svm-linear", "C": [10]}],
         thresholds=["zero"],
         evaluation={"split": "holdout"},
@@ -39,11 +39,11 @@ def project(tmp_path_factory):
 
 def test_the_new_representation_is_swept_reported_refitted_and_exported(project):
     summary = project.table("summary.csv").set_index("representation")
-    assert summary["features"].to_dict() == {"topics-k6": 6, "topics-k2": 2}
+    assert summary["features"].to_dict() == {"topics-k6": 6, "topics-k1": 1}
     assert summary.loc["topics-k6", "micro_f1"] > 0.6
     assert project.table("learning_curve.csv")["share"].tolist() == [0.5, 1]
     assert "the representation topics-k6" in (project.results / "report.html").read_text()
-    assert "topics-k2" in (project.results / "paper/methods.md").read_text()
+    assert "topics-k1" in (project.results / "paper/methods.md").read_text()
     model = AutoClassifier.load(project.results / "export/topics-k6/svm-linear").model_
     best = np.array(model.classes)[model.score(project.texts)[0].argmax(axis=1)]
     assert np.mean([name in own for name, own in zip(best, project.labels, strict=True)]) > 0.7

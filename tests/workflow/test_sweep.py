@@ -161,7 +161,7 @@ def test_pretrained_vectors_are_found_once_and_again_when_their_file_changes(pro
     file.write_text(before.replace("1", "2"))
     stale = {path for path in project.would_make("summary.csv") if path.endswith(".npz")}
     file.write_text(before)
-    assert len(stale) == 1 + 2 * 3 and all("pretrained-w.vec" in path for path in stale)
+    assert len(stale) == 1 + 2 * 4 and all("pretrained-w.vec" in path for path in stale)
 
 
 def test_no_label_is_in_a_path_and_no_artifact_is_a_pickle(project):

@@ -35,7 +35,6 @@ class Run:
     def __init__(self, workflow: Any, config: Mapping[str, Any]) -> None:
         self.workflow, self.started = workflow, time.time() - 1  # file times are coarse
         self.is_module = internals.is_module(workflow)
-        self.is_dry = internals.is_dry_run(workflow)
         self._jobs, self._lock = WarmJobs(), None
         with exit_on_error():
             require_unix("The workflow")
@@ -54,6 +53,10 @@ class Run:
             limits["mem_mb"] = int(_MEMORY_SHARE * psutil.virtual_memory().total / 1e6)
             internals.default_to_all_cores(self.workflow)
         internals.default_to_limits(self.workflow, limits)
+
+    def is_dry(self) -> bool:
+        """Known only once the Snakefile has been read."""
+        return internals.is_dry_run(self.workflow)
 
     def start(self) -> None:
         if self._lock:

@@ -67,7 +67,7 @@ class Recipes:
     rules: Any  # Snakemake's, by name
     is_main_process: bool  # a job on a cluster has been judged already
     is_module: bool
-    is_dry_run: bool
+    is_dry_run: Callable[[], bool]
     _touched: set[Path] = field(default_factory=set)
 
     def declare(self, script: str, *settings: str | Ingredient) -> Callable[[Any], Recipe]:
@@ -108,7 +108,7 @@ class Recipes:
         """In a dry run they are named for the causes, so that Snakemake's `reason` gives those."""
         if not causes:
             return [ancient(self._touch(_MARKER))]
-        if not self.is_dry_run:
+        if not self.is_dry_run():
             return [self._touch(_MARKER)]
         return [self._touch(_MARKER / _as_name(cause)) for cause in causes[:_MOST_CAUSES]]
 
