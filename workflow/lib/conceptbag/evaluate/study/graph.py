@@ -9,6 +9,10 @@ from conceptbag.evaluate.study.results import Results
 from conceptbag.io import layout
 from conceptbag.io.recipes import stored_recipe
 
+# The documents that reach a stage: unparted, of a fold's training part, of its test part, or
+# all labelled ones as one training part.
+Holding = Literal["corpus", "training", "test", "all"]
+
 
 class Stage(NamedTuple):
     """The jobs of one rule: those of the folds, or those that train on all documents."""
@@ -21,7 +25,7 @@ class Stage(NamedTuple):
 class StudyGraph:
     jobs: dict[Stage, int]  # each stage comes after those that it reads from
     reads: dict[Stage, set[Stage]]  # without those that it also reads from through another
-    holds: dict[Stage, Literal["corpus", "training", "test"]]  # the documents that reach it
+    holds: dict[Stage, Holding]
 
 
 def study_graph(results: Results) -> StudyGraph:
@@ -47,9 +51,11 @@ def study_graph(results: Results) -> StudyGraph:
         paths = (path for own in (stage, *earlier[stage]) for path in made[own])
         return any(path.endswith(f"/{name}") for path in paths)
 
-    def holding(stage: Stage) -> Literal["corpus", "training", "test"]:
+    def holding(stage: Stage) -> Holding:
         if is_reached(stage, layout.TEST):
             return "test"
+        if any(own.of_all_documents for own in (stage, *earlier[stage])):
+            return "all"
         return "training" if is_reached(stage, layout.TRAINING) else "corpus"
 
     return StudyGraph(

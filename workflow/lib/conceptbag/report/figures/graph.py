@@ -10,13 +10,15 @@ from scipy.optimize import isotonic_regression
 
 from conceptbag.evaluate.study.graph import Stage, StudyGraph
 from conceptbag.report.figures.canvas import GREY, WIDTH, Chart, panels
+from conceptbag.report.words.wording import counted
 
 _LOOKS = {
-    "corpus": ("every document, and nothing is fitted", "#eeeeee", GREY, "solid"),
-    "training": ("a training part only", "#dcecf7", "#0072b2", "solid"),
-    "test": ("a test part, or its scores", "#fbe3d3", "#d55e00", "dashed"),
+    "corpus": ("Before the parting: nothing is fitted", "#eeeeee", GREY, "solid"),
+    "training": ("Sees a fold's training part only", "#dcecf7", "#0072b2", "solid"),
+    "test": ("Sees a fold's test part, or its scores", "#fbe3d3", "#d55e00", "dashed"),
+    "all": ("Trains on all labelled documents, and is not tested", "#daf1e8", "#009e73", "dotted"),
 }
-_BOX, _PASSAGE, _ROW = 1.35, 0.2, 0.62  # inches: a stage's room, an arrow's, and a row's height
+_BOX, _PASSAGE, _ROW = 1.45, 0.2, 0.62  # inches: a stage's room, an arrow's, and a row's height
 _HALF_BOX = 0.3  # in rows
 _ROUNDS = 12
 
@@ -37,7 +39,7 @@ def graph_chart(graph: StudyGraph) -> Iterator[Chart]:
             routes.append([source, *passages, stage])
     x, rows = _across(row_of, routes), max(row_of.values()) + 1
     width = max(WIDTH, max(x.values()) - min(x.values()) + _BOX)
-    figure, (panel,) = panels(_ROW * rows + 0.4, width=width)
+    figure, (panel,) = panels(_ROW * rows + 0.6, width=width)
     middle = (max(x.values()) + min(x.values())) / 2
     panel.set(xlim=(middle - width / 2, middle + width / 2), ylim=(rows - 0.5, -0.5))
     panel.set_axis_off()
@@ -49,14 +51,11 @@ def graph_chart(graph: StudyGraph) -> Iterator[Chart]:
         )
     for stage, jobs in graph.jobs.items():
         _, fill, edge, line = _LOOKS[graph.holds[stage]]
-        count = "all documents" if stage.of_all_documents else f"{jobs:,} job{'s' * (jobs > 1)}"
         box = {"boxstyle": "round", "facecolor": fill, "edgecolor": edge, "linestyle": line}
-        text = f"{stage.rule}\n{count}"
+        text = f"{stage.rule}\n{counted(jobs, 'job')}"
         panel.text(x[stage], row_of[stage], text, ha="center", va="center", size=8, bbox=box)
-    keys = [
-        Patch(label=f"Sees {own[0]}", fc=own[1], ec=own[2], ls=own[3]) for own in _LOOKS.values()
-    ]
-    figure.legend(handles=keys, loc="outside upper left", ncols=len(keys))
+    keys = [Patch(label=own[0], fc=own[1], ec=own[2], ls=own[3]) for own in _LOOKS.values()]
+    figure.legend(handles=keys, loc="outside upper left", ncols=2)
     yield Chart(
         "study-graph",
         "The jobs that made these results",
