@@ -1,4 +1,4 @@
-"""Every use of Snakemake that no documented interface covers, each with its reason.
+"""The uses of Snakemake that no documented interface covers, each with its reason.
 
 They are why pyproject.toml allows one minor release of Snakemake. Before widening that bound, run
 tests/running/, which fails if one of them has stopped working or is no longer needed.
