@@ -3,8 +3,7 @@
 No thesis with subjects is at hand, so each is built from training-side records that the model has
 not seen: a record's title and abstract, and then the abstracts of 60 others. Those are its nearest
 by tf-idf cosine (related), or drawn at random (unrelated), or half of each. No label has a say.
-The front matter is model-written. The constants of models/excerpts.py were chosen on the first 300
-records of the pool, and the last ones are judged here.
+The front matter is model-written.
 """
 
 from collections import defaultdict
@@ -82,6 +81,12 @@ def theses(pool: Labelled) -> dict[str, list[str]]:
     return shapes
 
 
+def shuffled(pool: Labelled) -> Labelled:
+    """A file may be sorted by the kind of record."""
+    order = np.random.default_rng(2).permutation(len(pool.texts))
+    return Labelled([pool.texts[row] for row in order], [pool.labels[row] for row in order])
+
+
 def measure(model: Model, pool: Labelled) -> list[dict[str, Any]]:
     records = Labelled(pool.texts[-THESES:], pool.labels[-THESES:])
     truth, rows = records.truth(model.classes), []
@@ -109,7 +114,8 @@ def main() -> None:
             vocabulary = replace(vocabulary, offered=np.zeros_like(vocabulary.offered))
             save_model(folder, training.where(turns < 0).fit(vocabulary=vocabulary))
         print(corpus)
-        harness.show(measure(load_model(folder)[0], training.where((turns >= 0) & (turns < POOL))))
+        pool = training.where((turns >= 0) & (turns < POOL))
+        harness.show(measure(load_model(folder)[0], shuffled(pool)))
 
 
 if __name__ == "__main__":

@@ -40,6 +40,12 @@ def test_a_title_above_the_front_matter_is_read_too(fitted):
     assert read.strip() == f"{title}\n{ABSTRACT}"
 
 
+@pytest.mark.parametrize("heading", ["Abstract", "## TIIVISTELMÄ:\r"])
+def test_what_stands_above_the_abstracts_heading_is_passed_over(fitted, heading):
+    thesis = f"{CHAPTERS[:3000]}\n\n{heading}\n{ABSTRACT}\n\n{CHAPTERS}"
+    assert fitted.predict([thesis, thesis.replace(heading, "")]).tolist() == ["a", "b"]
+
+
 def test_substance_is_found_far_into_a_text(fitted):
     thesis = FRONT_MATTER * 30 + f"{ABSTRACT}\n\n" * 30
     assert fitted.decide([thesis], 0.9) == [(["a"], "accept", None)]

@@ -31,6 +31,13 @@ _PASSAGE = re.compile(
     re.DOTALL | re.VERBOSE,
 )
 _TITLE = re.compile(r"\s*+.{1,300}\n")
+# The search starts under this line, if there is one near the start.
+_ABSTRACT_HEADING = re.compile(
+    r"""(?imx) ^[ \t#*]* (abstract | kurzfassung | zusammenfassung | résumé | resumen | resumo
+        | riassunto | samenvatting | sammanfattning | sammendrag | tiivistelmä | аннотация)
+        [ \t:*\r]* \n"""
+)
+_MOST_FRONT_MATTER = 10_000  # characters
 _STEEPNESS = 4
 _EVEN_ODDS = 0.03  # of having substance, at this product of familiarity and relative sureness
 _TELLING_CHARACTERS = 450  # a passage this long has a chance of 1 - 1/e to tell the subject
@@ -53,7 +60,8 @@ def excerpt(text: str, judge: Judge) -> str:
     """The first passage with substance, under the text's title unless that makes it less sure."""
     # A title would lend substance to the front matter below it.
     title = found[0] if (found := _TITLE.match(text)) else ""
-    if not (passages := _passages(text[len(title) :])):
+    heading = _ABSTRACT_HEADING.search(text, len(title), _MOST_FRONT_MATTER)
+    if not (passages := _passages(text[heading.end() if heading else len(title) :])):
         return title.lstrip()
     familiarity, sureness = judge(passages)
     odds = (familiarity * sureness / np.median(sureness) / _EVEN_ODDS) ** _STEEPNESS
@@ -62,8 +70,8 @@ def excerpt(text: str, judge: Judge) -> str:
     # The chance of each passage to be the first that tells the subject.
     best = int(np.argmax(tells * np.cumprod([1, *(1 - tells[:-1])])))
     titled = title.lstrip() + passages[best]
-    is_surer = best == 0 or not title or judge([titled])[1][0] >= sureness[best]
-    return titled if is_surer else passages[best]
+    is_opening = best == 0 and not heading
+    return titled if is_opening or judge([titled])[1][0] >= sureness[best] else passages[best]
 
 
 def _passages(text: str) -> list[str]:
