@@ -5,6 +5,7 @@ import json
 import pytest
 
 from conceptbag.corpora.vocabularies.reading import read_vocabulary
+from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
 from conceptbag.errors import InputError
 
 SKOS = "http://www.w3.org/2004/02/skos/core#"
@@ -124,6 +125,15 @@ def test_a_label_comes_to_the_classes_in_use(load, write):
     assert corpus.labels == [own and [f"x:{c}" for c in own.split()] for own in expected.values()]
     assert "Deprecated labels with no replacement, dropped: 4." in corpus.notes
     assert read_vocabulary(vocabulary).ids == ["x:a", "x:b", "x:kept"]
+
+
+def test_a_studys_vocabulary_file_keeps_what_its_models_need(write, tmp_path):
+    read_vocabulary(write("a.ttl", PREFIXES + HISTORY)).save(tmp_path / "v.npz")
+    vocabulary = Vocabulary.load(tmp_path / "v.npz")
+    assert vocabulary.translations["fi"] == ["autot", "", ""]
+    assert vocabulary.notations == [["629.2", "A"], ["7"], []]
+    replacements = {each["id"]: each["replaced_by"] for each in vocabulary.deprecated}
+    assert (replacements["x:split"], replacements["x:ping"]) == (["x:a", "x:b"], [])
 
 
 def test_a_row_with_no_name_is_deprecated_as_in_annif(load, write):
