@@ -144,12 +144,17 @@ def test_only_what_depends_on_a_change_reruns(project):
     project.study["evaluation"]["repeats"] = 2
     (project.folder / "my_methods.py").write_text(NEAREST)
     old = {name for name in names if not name.startswith(("fold-4", "fold-5"))}
-    assert len(names - old) == 2 * 8
-    assert len(old) == 4 * 2 and all(name.endswith("Nearest.npz") for name in old)
+    assert len(names - old) == 2 * 12
+    assert old == {
+        f"fold-{fold}/{name}.npz"
+        for fold in range(4)
+        for own in ("bow", "vectors-mine")
+        for name in (f"models/{own}/Nearest", f"scores/{own}")
+    }
     write_vectors(project, scale=2)
     names = remade()
     write_vectors(project)
-    assert len(names) == 4 * 3 and all("vectors-mine" in name for name in names)
+    assert len(names) == 4 * 5 and all("vectors-mine" in name for name in names)
 
 
 def test_export_keeps_a_linear_learner_and_says_why_not_the_others(project):

@@ -102,7 +102,7 @@ def test_on_a_cluster_with_the_slurm_profiles_groups(tmp_path, clean):
     assert "mem_mb=<TBD>" not in said
     assert project.table_bytes() == clean
     jobs = len(list((project.folder / "results").rglob("*.log")))
-    assert (jobs, len((tmp_path / "submitted").read_text().splitlines())) == (16, 10)
+    assert (jobs, len((tmp_path / "submitted").read_text().splitlines())) == (20, 11)
 
 
 def test_as_a_module_of_another_workflow(tmp_path, clean):
