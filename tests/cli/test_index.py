@@ -5,6 +5,7 @@ import math
 from pathlib import Path
 
 import pytest
+from pypdf import PdfWriter
 from typer.testing import CliRunner
 
 from conceptbag import AutoClassifier
@@ -83,6 +84,18 @@ def test_index_writes_beside_each_text_and_keeps_a_persons_work(model, tmp_path)
     assert ([line[1] for line in lines("a.v2")], lines("b")) == (["autot"], [["edited"]])
     assert {name: (tmp_path / name).read_text() for name in files} == files
     assert len(list(tmp_path.iterdir())) == len(files) + 3
+
+
+def test_index_passes_over_a_scan_and_its_results_are_no_texts(model, tmp_path):
+    scan = PdfWriter()
+    scan.add_blank_page(9, 9)
+    scan.write(tmp_path / "a.pdf")
+    (tmp_path / "b.txt").write_text(CARS)
+    assert "needs OCR first" in run("index", model, tmp_path).stdout
+    assert [file.name for file in tmp_path.glob("*.annif")] == ["b.annif"]
+    assert (
+        json.loads(run("predict", model, tmp_path, "--output-format=jsonl").stdout)["id"] == "b.txt"
+    )
 
 
 @pytest.mark.parametrize(

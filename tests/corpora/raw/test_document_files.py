@@ -3,6 +3,8 @@ import sys
 
 import docx
 import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
@@ -47,6 +49,8 @@ def test_pdf_and_word_files_give_their_text_and_a_scan_is_named(load, papers):
         ("cut.pdf", b"%PDF-1.4\n1 0 obj", "Cannot read a/cut.pdf in papers: it is damaged"),
         ("cut.docx", b"PK\x03\x04", "Cannot read a/cut.docx"),
         ("old.doc", b"\xd0\xcf\x11\xe0", "a/old.doc in papers looks like an older Office file"),
+        ("login.pdf", b"<!DOCTYPE html>", "a/login.pdf in papers looks like XML or a web page"),
+        ("savedrecs.txt", b"FN Clarivate\nVR 1.0\n", "looks like Web of Science"),
         ("photo", b"\x89PNG\r\n", "looks like an image"),
         ("rows.csv", b"a,b\n", "looks like a table, and not one text"),
     ],
@@ -61,3 +65,14 @@ def test_the_missing_extra_is_named(load, write, monkeypatch):
     monkeypatch.setitem(sys.modules, "pypdf", None)
     with pytest.raises(InputError, match='a.pdf needs the extra "documents"'):
         load(write("a.pdf", "%PDF-1.4"))
+
+
+def test_words_copies_of_a_text_box_and_of_moved_text_are_not_read(load, tmp_path):
+    word = docx.Document()
+    run = "<w:r><w:t>box</w:t></w:r>"
+    copies = (
+        f"<m:Choice>{run}</m:Choice><m:Fallback>{run}</m:Fallback><w:moveFrom>{run}</w:moveFrom>"
+    )
+    word.element.body.append(parse_xml(f'<w:p {nsdecls("w")} xmlns:m="x:m">{copies}</w:p>'))
+    word.save(tmp_path / "a.docx")
+    assert load(tmp_path / "a.docx").texts == ["box"]

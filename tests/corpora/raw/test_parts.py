@@ -117,3 +117,45 @@ def test_several_folders_are_classes_or_hold_them(load, write, tmp_path):
         (name, [name[5]]) for name in ("2025/a/1", "2025/b/1", "2026/a/1", "2026/b/2")
     ]
     assert len(set(corpus.ids)) == 4
+
+
+def test_a_file_for_each_annotator_gives_each_text_once(load, write):
+    write("export/a.csv", "id,text,label\n1,x,['a']\n2,y,[]\n3,z,[]\n")
+    write("export/b.csv", "id,text,label\n1,x,[]\n2,y,['b']\n3,z,\n")
+    corpus = load(write("export/unknown.csv", "").parent, **PLAIN)
+    assert (corpus.ids, corpus.labels) == (["1", "2", "3"], [["a"], ["b"], []])
+
+
+def test_a_side_file_does_not_undo_the_split(load, write, tmp_path):
+    for name, header in (("classes", "n,name"), ("test", "text,label"), ("train", "text,label")):
+        write(f"{name}.csv", f"{header}\nx,a\n")
+    assert load(tmp_path, **PLAIN).splits == ["test", "train"]
+
+
+def test_a_pattern_that_matches_folders_and_their_files_reads_each_once(load, folder):
+    assert load(folder / "**", **PLAIN).texts == ROWS.text.tolist()
+
+
+@pytest.mark.parametrize("pattern", ["*", "*/*", "**/*.txt"])
+def test_a_pattern_over_class_folders_keeps_the_classes_and_the_split(write, tmp_path, pattern):
+    for name in ("test/a/1.txt", "train/a/2.txt", "train/b/3.txt"):
+        write(name, name)
+    corpus = read_labelled([tmp_path / pattern], {}, "none")[1]
+    assert (corpus.labels, corpus.splits) == ([["a"], ["a"], ["b"]], ["test", "train", "train"])
+
+
+@pytest.mark.parametrize(
+    ("content", "kind"),
+    [
+        ("text\tlabel\nx\ta\n", "a table"),
+        ("%0 Book\n%T One\n", "EndNote"),
+        ("See\n@book{a, title={One}}\n", "BibTeX"),
+    ],
+)
+def test_a_file_that_looks_like_records_is_a_text_only_among_texts(load, write, content, kind):
+    folder = write("in/a/1.txt", content).parents[1]
+    write("in/README", "About")
+    with pytest.raises(InputError, match=f"a/1.txt in in looks like {kind}"):
+        load(folder)
+    write("in/b/2.txt", "Plain")
+    assert read_labelled([folder], {}, "none")[1].texts == [content.strip(), "Plain"]

@@ -9,7 +9,7 @@ import rispy
 from conceptbag.cli.corpus_options import corpus_settings, read_labelled
 from conceptbag.corpora.references.ris import labelled_record
 from conceptbag.corpora.stream import stream_documents
-from conceptbag.errors import InputError
+from conceptbag.errors import InputError, LimitError
 
 TITLES = ['"Slow" cafés', "Jams"]
 TEXTS = ["50% of pages & forms are slow", "Paper jam"]
@@ -87,6 +87,11 @@ def without_flags(path):
         ("scopus.txt", "Scopus\nEXPORT DATE: 1 May 2024\n\n" + BIBTEX),
         ("repeats.bib", BIBTEX.replace("{speed, ", "{speed}, keywords = {")),
         ("a.ris", RIS),
+        ("wiley.txt", 'Record #1 of 2\nContent: text/plain; charset="UTF-8"\n\n' + RIS),
+        ("endnote.ris", RIS.replace("KW  - speed", "KW  - speed\nweb pages\nUK  - Other")),
+        ("spaced.txt", "null\n" + WOS.replace("\n", "\n\n")),
+        ("old.bib", "% @book{old,\n%  title = {Gone}}\n@xdata{x, year = 1}\n" + BIBTEX),
+        ("pieces.bib", '@string{J = "J" # {a}}' + BIBTEX.replace('"Jams"', 'j # "ms"')),
         ("export", RIS),
         ("pasted.txt", RIS.replace("  - ", " - ")),
     ],
@@ -124,6 +129,42 @@ def test_a_guess_written_into_a_record_is_not_learnt(load, write):
     assert load(write("a.ris", text)).labels == [["hardware"]]
 
 
+@pytest.mark.parametrize("start", ["N1  - Mine\n", "N1  - <div>\n<p>"])
+def test_nor_is_it_once_a_manager_has_rewritten_the_record(load, write, start):
+    text = labelled_record(["TY  - JOUR", "AB  - Jam", "KW  - own"], ["<b> & c"], {})
+    assert not set("<>&") & set(text.partition("N1")[2])
+    text = text.replace("KW  - <", "<").replace("N1  - ", start)
+    corpus = load(write("a.ris", text), text=["abstract"], labels="keywords")
+    assert (corpus.texts, corpus.labels) == (["Jam"], [["own"]])
+
+
+def test_latex_loses_no_word(load, write):
+    title = r"\texttt{One} \textit{two} \mine{six} \& {\"o}l \href{x:y}{ten}"
+    assert load(write("a.bib", f"@book{{a, title={{{title}}}}}")).titles == ["One two six & öl ten"]
+
+
+def test_strings_that_multiply_are_refused(load, write):
+    with pytest.raises(LimitError):
+        load(write("a.bib", "@string{a = {%s}}" % ("x" * 9_000) + "@string{a = a # a}" * 40))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "text,label\n@string (x=1),a\n",
+        "text,label\nAU  - x,a\nTY  - y,a\n",
+        "PT\tEN\tTI\ttext\tlabel\nab\tb\tc\td\ta\n",
+    ],
+)
+def test_a_tables_texts_may_look_like_references(load, write, rows):
+    assert load(write("a.csv", rows), text="text", labels="label").labels[0] == ["a"]
+
+
+def test_a_label_may_be_longer_than_its_text(write):
+    lists = {"train": [["hi", "greeting"], ["yo", "greeting"]], "eval": [["ho", "greeting"]]}
+    assert without_flags(write("a.json", json.dumps(lists))).texts == ["hi", "yo", "ho"]
+
+
 RASA = """version: "3.1"
 nlu:
 - intent: no
@@ -146,7 +187,8 @@ stories: []
 def test_rasas_examples_lose_their_markup(write):
     write("data/rules.yml", "rules: []\n")
     path = write("data/nlu.yml", RASA)
-    for corpus in (without_flags(path), without_flags(path.parent)):
+    write("config.yml", "language: en\n")
+    for corpus in map(without_flags, (path, *path.parents[:2])):
         assert corpus.texts == ["not to Oslo or NYC", "from Bonn [sic]", "open on Monday?"]
         assert corpus.labels == [["no"], ["no"], ["faq/hours"]]
 
@@ -191,6 +233,8 @@ def test_records_under_each_splits_name(load, write):
         ("a.csv", gzip.compress(b"text\n"), "a compressed file"),
         ("a.enw", "%0 Journal Article\n%T One\n", "EndNote's tagged text"),
         ("a.txt", "PT\tTI\tAB\nJ\tOne\nmore\tText\n", "Line 3 of a.txt does not fit"),
+        ("a.bib", "@book{a, title={x}\n keywords={y}}\n", "a comma follows each field"),
+        ("a.bib", "@book{a, title={x } y}, keywords={y}}\n", "line 1 of a.bib"),
         ("a.yml", "texts: [one]\n", "not Rasa's training data"),
         ("a.yml", "nlu:\n- [", "not sound YAML"),
         ("a.bib", "@book{a, title={x}\n\n@book{b, title={y}}\n", "line 1 of a.bib"),

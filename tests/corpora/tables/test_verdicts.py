@@ -32,6 +32,11 @@ def export(request, load, write):
         ("answer", "yes", "no"),
         ("selected", True, False),
         ("is_correct", "true", "false"),
+        ("isSelected", True, False),
+        ("Score", 0.9, 0.1),
+        ("confidence_score", 0.9, 0.1),
+        ("prob", 0.9, 0.1),
+        ("verdict", "accept", "reject"),
     ],
 )
 @pytest.mark.parametrize("name", ["label", "name"])
@@ -51,6 +56,8 @@ def test_a_denied_label_is_no_label(export, name, key, yes, no):
         {"state": "draft"},
         {"answer": "ignore"},
         {"skipped": True},
+        {"reviewStatus": "rejected"},
+        {"label": ["b"], "accepted": False},
     ],
 )
 def test_a_void_annotation_leaves_its_text_unlabelled(export, void):
@@ -64,6 +71,14 @@ def test_a_void_annotation_leaves_its_text_unlabelled(export, void):
         [["a", 0.9], ["b", 0.1]],
         [["a", True], ["b", False]],
         {"labels": ["a", "b"], "scores": [0.9, 0.1]},
+        [["a", "accept"], ["b", "reject"]],
+        {"a": "accept", "b": "reject"},
+        {"user_id": ["u", "v"], "value": ["a", "b"], "status": ["submitted", "discarded"]},
+        [{"topic": "a", "value": True}, {"topic": "b", "value": False}],
+        [{"Name": "a", "Score": 0.9}, {"Name": "b", "Score": 0.1}],
+        [{"label": "a", "user": 1, "prob": 0.0}],
+        {"topic": [{"value": "a"}], "tone": []},
+        [{"result": [{"value": {"choices": ["a"]}}, {"from_id": 1, "to_id": 2, "labels": ["b"]}]}],
         [{"category": "a", "value": 1}, {"category": "b", "value": 0}],
     ],
 )
@@ -92,7 +107,14 @@ def label_studio(**answers):
 
 
 @pytest.mark.parametrize(
-    "other", [{"text": ["odd"]}, {"rating": 1}, {"start": 0, "end": 4, "labels": ["PER"]}]
+    "other",
+    [
+        {"text": ["odd"]},
+        {"rating": 1},
+        {"start": 0, "end": 4, "labels": ["PER"]},
+        {"start": 0, "end": 1, "labels": ["PER"]},
+        {"start_offset": 0, "end_offset": 4, "label": "PER"},
+    ],
 )
 def test_a_comment_a_rating_or_a_span_beside_the_choice_is_no_label(export, other):
     tasks = [label_studio(more=other), label_studio(topic={"choices": ["a"]}, more=other)]
@@ -185,3 +207,15 @@ def test_rayyans_decisions_are_found_in_a_column_of_notes(export):
     ]
     corpus = export(*({"label": note} for note in notes))
     assert corpus.labels == [["relevant"], ["irrelevant"], None, None, None]
+
+
+def test_a_sheet_whose_answers_are_all_verdicts_is_an_export(load, write):
+    rows = "text,label,answer\nx,a,accept\ny,a,reject\n"
+    assert load(write("a.csv", rows), text="text", labels="label").labels == [["a"], []]
+    rows += "z,a,call them back\n"
+    assert load(write("a.csv", rows), text="text", labels="label").labels == [["a"]] * 3
+
+
+def test_categories_that_nobody_has_judged_are_unlabelled(export):
+    rows = [{"label": {"a": None, "b": None}}, {"label": {"a": 0, "b": None}}]
+    assert export(*rows).labels == [None, []]

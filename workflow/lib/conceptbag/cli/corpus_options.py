@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from conceptbag.cli.language import choose_language
 from conceptbag.corpora.raw.content_format import format_by_content
+from conceptbag.corpora.raw.files import suffix
 from conceptbag.corpora.raw.reader_input import and_more
 from conceptbag.corpora.raw.sources import Source, find_files, is_pattern, locate
 from conceptbag.errors import ConfigError, InputError
@@ -141,11 +142,13 @@ def source_name(files: Sequence[Path]) -> str:
     return and_more(files[0].absolute().name, len(files) - 1)
 
 
-def corpus_settings(names: Sequence[Path], flags: CorpusFlags) -> CorpusSettings:
+def corpus_settings(
+    names: Sequence[Path], flags: CorpusFlags, needs_labels: bool = False
+) -> CorpusSettings:
     """No name means standard input. The first file tells the format."""
     given, files = flags | {"path": list(names)}, corpus_files(names, flags)
     if files and "format" not in flags and files[0].name not in ARCHIVE_FORMATS:
-        given["format"] = _format_of(files[0], flags)
+        given["format"] = _format_of(files, flags, needs_labels)
     try:
         settings = CorpusSettings.model_validate(given)
     except ValidationError as error:
@@ -155,10 +158,13 @@ def corpus_settings(names: Sequence[Path], flags: CorpusFlags) -> CorpusSettings
     return Source(files).reader_input(None, settings).settings if is_table else settings
 
 
-def _format_of(file: Path, flags: CorpusFlags) -> Format:
+def _format_of(files: Sequence[Path], flags: CorpusFlags, needs_labels: bool) -> Format:
     if flags.keys() & {"text", "labels"}:
         return "table"
-    found = format_by_content(file)
+    file, found = files[0], format_by_content(files[0])
+    # Plain texts can have their labels only from their folders.
+    if needs_labels and not found and suffix(file) == ".txt" and file.parent != files[-1].parent:
+        return "folders"
     # A flag about columns asks for such a file to be read as any other table.
     if found in ("annif", "fasttext") and flags.keys() & _COLUMN_FLAGS:
         return "table"
@@ -177,7 +183,7 @@ def read_labelled(
     from conceptbag.corpora.vocabularies.formats import forget_entries
     from conceptbag.corpora.vocabularies.reading import corpus_vocabulary
 
-    settings = corpus_settings(names, flags)
+    settings = corpus_settings(names, flags, needs_labels=True)
     source = locate(None, settings)
     file, mesh_tree, vocabulary_file = source.paths[0], source.mesh_tree, source.vocabulary
     has_columns = settings.text and (settings.labels or settings.label_columns)

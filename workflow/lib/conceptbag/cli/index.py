@@ -1,6 +1,7 @@
 """`conceptbag index`: write a file of subjects beside each text of a folder, as Annif does."""
 
 import re
+from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +10,8 @@ import typer
 
 from conceptbag.cli.overwriting import replacing_untouched
 from conceptbag.cli.predict import NamesLanguage
-from conceptbag.corpora.document import one_line
+from conceptbag.corpora.document import Document, one_line
+from conceptbag.corpora.raw.document_files import NoTextError, scans_remark
 from conceptbag.errors import ConfigError, InputError
 from conceptbag.io.edits import holds_work
 from conceptbag.settings.corpus import DOCUMENT_ENDINGS
@@ -53,12 +55,23 @@ def index(
             typer.echo(f"{target} may be a person's work, and is left as it is.", err=True)
         else:
             targets.append(target)
-    documents = (read_file(texts[target], encoding) for target in targets)
-    rows = chain.from_iterable(labeller.label(progress(documents, "Indexing", len(targets), 2)))
-    for target, row in zip(targets, rows, strict=True):
-        with replacing_untouched(target) as file:
+    scans: list[str] = []
+
+    def documents() -> Iterator[Document]:
+        """Each has its result file as its id."""
+        for target in progress(targets, "Indexing", len(targets), 2):
+            try:
+                yield read_file(texts[target], encoding)._replace(id=str(target))
+            except NoTextError:
+                scans.append(str(texts[target]))
+
+    for row in chain.from_iterable(labeller.label(documents())):
+        with replacing_untouched(Path(row["id"])) as file:
             file.write("".join(_line(**each) for each in suggestions(row)).encode())
-    typer.echo(f"Wrote the subjects of {len(targets):,} texts, into files that end in {suffix}.")
+    count = len(targets) - len(scans)
+    typer.echo(f"Wrote the subjects of {count:,} texts, into files that end in {suffix}.")
+    if scans:
+        typer.echo(scans_remark(scans))
     if unfamiliar := labeller.counts.unfamiliar:
         typer.echo(f"Texts unlike the training texts, whose subjects may be wrong: {unfamiliar:,}.")
 

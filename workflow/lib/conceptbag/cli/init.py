@@ -50,7 +50,7 @@ def init(
     from conceptbag.corpora.first_config.starter import starter_config
 
     check_language(language)
-    settings, found = corpus_settings(files, flags), corpus_files(files, flags)
+    settings, found = corpus_settings(files, flags, needs_labels=True), corpus_files(files, flags)
     text, labels = settings.text, settings.labels or settings.label_columns
     if settings.format == "table" and not (text and labels):
         columns = (

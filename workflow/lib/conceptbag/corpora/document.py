@@ -19,6 +19,12 @@ class Document(NamedTuple):
         """The title as the first line, empty if there is none, and then the text."""
         return f"{self.title}\n{self.text}"
 
+    def with_labels_of(self, copy: "Document") -> "Document":
+        """As well as its own."""
+        if copy.labels is None:
+            return self
+        return self._replace(labels=[*(self.labels or ()), *copy.labels])
+
 
 def one_line(text: str) -> str:
     return " ".join(text.split())

@@ -4,9 +4,25 @@ import re
 from collections import Counter
 from pathlib import Path, PurePosixPath
 
-from conceptbag.corpora.raw.files import holds_files, members, open_bytes, side_input, suffix
+from conceptbag.corpora.raw.files import (
+    holds_files,
+    input_kind,
+    is_about_the_files,
+    members,
+    open_bytes,
+    side_input,
+    suffix,
+)
 from conceptbag.corpora.raw.parts import is_table_file
-from conceptbag.corpora.raw.recognition import START_BYTES, Kind, kind_of, start_text
+from conceptbag.corpora.raw.recognition import (
+    FILES_LOOKED_AT,
+    REFERENCES,
+    START_BYTES,
+    Kind,
+    commonest_kind,
+    kind_of,
+    start_text,
+)
 from conceptbag.limits import MAX_LINE_CHARACTERS
 from conceptbag.settings.corpus import Format
 
@@ -14,13 +30,9 @@ _FORMAT_OF_KIND: dict[Kind | None, Format] = {
     Kind.MEDLINE: "medline",
     Kind.OHSUMED: "ohsumed",
     Kind.FASTTEXT: "fasttext",
-    Kind.RIS: "table",
-    Kind.BIBTEX: "table",
-    Kind.WOS: "table",
-    Kind.WOS_TABS: "table",
+    **dict.fromkeys(REFERENCES, "table"),
 }
 _NLM_FILE = re.compile(r"(pubmed|medline)\d\dn\d+\.xml(\.gz)?")
-_ABOUT_THE_FILES = re.compile(r"readme|licen[cs]e", re.IGNORECASE)
 _ANNIF_HEADER = re.compile(r'(?=.*\btext\b)(.*[,;|\t] *)?"?subject[_ ]uris"? *([,;|\t].*)?', re.I)
 _ANNIF_LINE = re.compile(r'[^\t]*\t[" ]*(<[^<>\s]+:[^<>\s]+>[\s,;|"]*)+')
 _ANNIF_SUBJECTS = re.compile(r'"subjects"\s*:\s*\[\s*\{[^{}]*"(uri|label)"\s*:')
@@ -34,23 +46,24 @@ def format_by_content(path: Path) -> Format | None:
         return "table"
     with open_bytes(path) as stream:
         start = stream.read(START_BYTES)
-    found = _FORMAT_OF_KIND.get(kind_of(start))
+    found = _FORMAT_OF_KIND.get(input_kind(side_input(path)))
     return found or ("annif" if _is_annif_file(start_text(start)) else None)
 
 
 def _folder_format(folder: Path) -> Format:
-    """Of the files with one ending, the first speaks for all."""
+    """Of the files with one ending, the first few speak for all."""
     names: list[PurePosixPath] = []
-    starts: dict[str, bytes] = {}
+    seen: dict[str, list[Kind | None]] = {}
+    first_json = b""
     for name, stream in members(side_input(folder)):
-        if not _ABOUT_THE_FILES.match(name.name):
+        if not is_about_the_files(name.name):
             names.append(name)
-            if (ending := suffix(name)) not in starts:
-                starts[ending] = stream.read(
-                    MAX_LINE_CHARACTERS if ending == ".json" else START_BYTES
-                )
+            if len(own := seen.setdefault(suffix(name), [])) < FILES_LOOKED_AT:
+                own.append(kind_of(start := stream.read(START_BYTES)))
+                if suffix(name) == ".json" and not first_json:
+                    first_json = start + stream.read(MAX_LINE_CHARACTERS)
     endings = Counter(map(suffix, names))
-    kinds = {ending: kind_of(start[:START_BYTES]) for ending, start in starts.items()}
+    kinds = {ending: commonest_kind(own) for ending, own in seen.items()}
     if any(_NLM_FILE.fullmatch(name.name) for name in names):
         return "medline"
     if ".sgm" in endings:
@@ -60,10 +73,11 @@ def _folder_format(folder: Path) -> Format:
             return "medline"
         if ".txt" in endings and endings.keys() & {".tsv", ".key"}:
             return "annif"
-        if endings.keys() == {".json"} and _is_annif_json(start_text(starts[".json"])):
+        if endings.keys() == {".json"} and _is_annif_json(start_text(first_json)):
             return "annif"
     tables = sum(count for own, count in endings.items() if is_table_file(own, kinds[own]))
-    return "table" if 2 * tables >= len(names) > 0 else "folders"
+    is_rasa = any(Kind.RASA in own for own in seen.values())  # among a project's other files
+    return "table" if is_rasa or 2 * tables >= len(names) > 0 else "folders"
 
 
 def _is_annif_file(start: str) -> bool:

@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import os
+import re
 import sys
 import tarfile
 import zipfile
@@ -16,13 +17,14 @@ from pathlib import Path, PurePath, PurePosixPath
 from typing import IO, cast
 
 from conceptbag.corpora.raw.reader_input import ReaderInput
-from conceptbag.corpora.raw.recognition import START_BYTES, Kind, kind_of
+from conceptbag.corpora.raw.recognition import BINARY_SIGNS, START_BYTES, Kind, kind_of
 from conceptbag.errors import InputError, LimitError
 from conceptbag.limits import MAX_DOCUMENT_CHARACTERS, MAX_JSON_CHARACTERS, MAX_LINE_CHARACTERS
 from conceptbag.settings.corpus import CorpusSettings
 
 _ARCHIVE_ENDINGS = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
-_SYSTEM_NAMES = {"__macosx", "thumbs.db", "desktop.ini"}
+_SYSTEM_NAMES = {"__macosx", "thumbs.db", "desktop.ini", "icon\r"}
+_ABOUT_THE_FILES = re.compile(r"readme|licen[cs]e", re.IGNORECASE)
 _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
 
 _KIND_OF_ENDING = {
@@ -32,6 +34,9 @@ _KIND_OF_ENDING = {
     **dict.fromkeys((".yml", ".yaml"), Kind.YAML),
     ".ris": Kind.RIS,
 }
+# The other kinds go by lines that a table's texts may have too.
+_OVERRULE_A_TABLE = (*BINARY_SIGNS, Kind.JSON, Kind.PAIRS, Kind.WOS_TABS, Kind.FASTTEXT)
+_UNSURE = (None, Kind.TABLE, Kind.TAGGED)
 
 Member = tuple[PurePosixPath, IO[bytes]]
 
@@ -89,7 +94,8 @@ def input_kind(reader_input: ReaderInput) -> Kind | None:
     if reader_input.can_be_reread:
         with open_input(reader_input) as stream:
             kind = kind_of(stream.read(START_BYTES), reader_input.settings.encoding)
-    return named if named and kind in (None, Kind.TABLE, Kind.TAGGED) else kind
+    is_sure = kind in _OVERRULE_A_TABLE if named == Kind.TABLE else kind not in _UNSURE
+    return kind if is_sure else named or kind
 
 
 @contextmanager
@@ -200,7 +206,13 @@ def members(reader_input: ReaderInput) -> Iterator[Member]:
 
 
 def is_hidden(name: str) -> bool:
-    return (name.startswith((".", "~$")) and name != "..") or name.lower() in _SYSTEM_NAMES
+    """Or made by a program, as the results of `index` are."""
+    is_made = name.lower() in _SYSTEM_NAMES or name.endswith(".annif")
+    return is_made or (name.startswith((".", "~$")) and name != "..")
+
+
+def is_about_the_files(name: str) -> bool:
+    return bool(_ABOUT_THE_FILES.match(name))
 
 
 def _all_members(reader_input: ReaderInput) -> Iterator[Member]:

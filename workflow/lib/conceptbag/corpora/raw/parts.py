@@ -23,8 +23,12 @@ _USUAL_COLUMNS: dict[Kind | None, tuple[str, str]] = {
     Kind.FASTTEXT: ("text", "labels"),
 }
 # A study tunes within its training part, so it has no use for a third one.
-_SPLIT_WORDS = dict.fromkeys(("train", "training", "dev", "val", "valid", "validation"), "train")
+_SPLIT_WORDS = dict.fromkeys(("train", "training", "dev", "eval"), "train")
+_SPLIT_WORDS |= dict.fromkeys(("val", "valid", "validation"), "train")
 _SPLIT_WORDS |= dict.fromkeys(("test", "testing"), "test")
+
+_Read = Callable[[ReaderInput], Iterable[Document]]
+_Parts = Callable[[ReaderInput], Iterable[ReaderInput]]
 
 
 def split_named(name: str) -> str | None:
@@ -67,29 +71,50 @@ def _inside(folder: ReaderInput) -> Iterator[ReaderInput]:
         yield replace(folder, path=folder.file / name, shown_as=shown, member=stream)
 
 
-def in_turn(
-    read: Callable[[ReaderInput], Iterable[Document]],
-    parts: Callable[[ReaderInput], Iterable[ReaderInput]],
-    whole: ReaderInput,
-) -> Iterator[Document]:
+def in_turn(read: _Read, parts: _Parts, whole: ReaderInput) -> Iterator[Document]:
     """Documents with no id are numbered on from one part to the next.
 
     Parts that are all named for a split, as train.csv and test.csv are, give their documents that.
+    Those with ids are held to the end, since a tool may export a file for each annotator.
     """
-    splits = set(map(_split_of, parts(whole.unnoted())))
-    has_splits, count = splits == {"train", "test"}, 0
+    has_splits, count = not whole.keep_all and _are_splits(read, parts, whole.unnoted()), 0
     whole.may_have_guesses = whole.has_id_column = True
+    held: list[Document] = []
+    places: dict[tuple[object, ...], int] = {}  # in `held`, of the earlier parts' documents
     for part in parts(whole):
         part = replace(part, first_number=count + 1, remarks=[], has_id_column=False)
         split = _split_of(part) if has_splits else None
+        start = len(held)
         for document in read(part):
             count += 1
-            yield document._replace(split=document.split or split) if split else document
+            document = document._replace(split=document.split or split) if split else document
+            if whole.keep_all or whole.is_glance or not (part.has_id_column or held):
+                yield document
+            elif (at := places.get(_identity(document))) is None:
+                held.append(document)
+            else:
+                whole.count("Rows with the id and text of one in an earlier file, merged with it")
+                held[at] = held[at].with_labels_of(document)
+        places |= {_identity(each): at for at, each in enumerate(held[start:], start)}
         whole.has_id_column &= part.has_id_column
         whole.remarks += [
             remark if part.source in remark else f"{part.source}: {remark}"
             for remark in part.remarks
         ]
+    if has_splits:
+        whole.remarks.append("The files' names say which are training and test documents.")
+    yield from held
+
+
+def _identity(document: Document) -> tuple[object, ...]:
+    return document.id, document.title, document.text, document.split
+
+
+def _are_splits(read: _Read, parts: _Parts, whole: ReaderInput) -> bool:
+    """A file that gives no documents, such as a list of the classes, needs no such name."""
+    return {"train", "test"} <= set(map(_split_of, parts(whole))) and not any(
+        any(read(part)) for part in parts(whole) if not _split_of(part)
+    )
 
 
 def _split_of(part: ReaderInput) -> str | None:

@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from enum import StrEnum
 
 START_BYTES = 1 << 16
+FILES_LOOKED_AT = 50  # of a folder's
 
 
 class Kind(StrEnum):
@@ -42,7 +44,7 @@ class Kind(StrEnum):
 
 REFERENCES = (Kind.RIS, Kind.BIBTEX, Kind.WOS, Kind.WOS_TABS)
 BINARY_SIGNS = {
-    Kind.PDF: rb"\s*%PDF-\d",
+    Kind.PDF: rb"(\xef\xbb\xbf)?\s*%PDF-\d",
     Kind.RTF: rb"\{\\rtf",
     Kind.ZIP: rb"PK\x03\x04",
     Kind.OLD_OFFICE: rb"\xd0\xcf\x11\xe0",
@@ -51,19 +53,20 @@ BINARY_SIGNS = {
     Kind.DATABASE: rb"SQLite format 3\0|ARROW1\0",
     Kind.IMAGE: rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*",
 }
-_ABOVE = r'([^\n"]*+\n++){0,20}?'  # Publishers put a few lines about themselves first.
+# Publishers put a few lines about themselves first. An open quote would begin a table's cell.
+_ABOVE = r'(([^\n"]|"[^\n"]*+")*+\n++){0,20}?'
 _RIS_LINE = r"[A-Z][A-Z0-9]\s\s?[-–] .*\n+"
 _COMMENTS = r"(\s*+[%#].*\n)*+\s*+"
-_SPLIT = r"(?i:(\w{1,20}[-_])?(train(ing)?|test(ing)?|val(id|idation)?|dev)([-_]\w{1,20})?)"
+_SPLIT = r"(?i:(\w{1,20}[-_])?(train(ing)?|test(ing)?|e?val(id|idation)?|dev)([-_]\w{1,20})?)"
 _TEXT_SIGNS = {
     Kind.MEDLINE: r"PMID-|PMC - PMC\d",
     Kind.OHSUMED: r"\.I 1\n",
     Kind.PAIRS: rf'\{{(?=\s*"[^"]*"\s*:)(?s:.*?)"{_SPLIT}"\s*:\s*\[\s*\[',
     Kind.JSON: r'(\[\s*)?\{\s*("|$)|\[\s*($|\[\s*")',
     Kind.RIS: rf"TY  - |{_ABOVE}(?={_RIS_LINE * 2})(.*\n)*?TY\s\s?[-–] ",
-    Kind.WOS: r"FN .*\nVR \d|PT [A-Z]\n[A-Z][A-Z0-9] ",
-    Kind.WOS_TABS: r'(?=.*\t"?TI\b)"?PT"?(\t"?[A-Z][A-Z0-9]\w?"?){2}',
-    Kind.BIBTEX: rf"{_COMMENTS}{_ABOVE}\s*+@\w+ ?[{{(]([^,\n]*+,)?\s*+[\w-]+\s*=",
+    Kind.WOS: rf"{_ABOVE}(FN .*\n+VR \d|PT [A-Z]\n+[A-Z][A-Z0-9] )",
+    Kind.WOS_TABS: r'(?=.*\t"?TI\b)(?!.*[a-z])"?PT"?(\t"?[A-Z][A-Z0-9]\w?"?){2}',
+    Kind.BIBTEX: rf"{_COMMENTS}{_ABOVE}\s*+@\w+ ?[{{(]([^,\n]*+,|(?<=(?i:string).))\s*+[\w-]+\s*=",
     Kind.RASA: r"((#|---|[a-z_]+:|- | ).*\n|\n)*?nlu: *(#.*)?\n",
     Kind.MARKUP: r"(?i:<\?xml|<!doctype|<html)",
     Kind.ENDNOTE: r"%[0A-Z] .*\n+%[0-9A-Z] ",
@@ -86,8 +89,8 @@ def start_text(start: bytes, encoding: str | None = None) -> str:
     return re.sub("\r\n?", "\n", text).lstrip("\ufeff \t\n")
 
 
-def kind_by_sign(start: bytes, encoding: str | None = None) -> Kind | None:
-    """Only the kinds that begin in a way of their own."""
+def kind_of(start: bytes, encoding: str | None = None) -> Kind | None:
+    """None for plain text, and for a table that does not show itself."""
     for kind, sign in BINARY_SIGNS.items():
         if re.match(sign, start):
             return kind
@@ -95,17 +98,15 @@ def kind_by_sign(start: bytes, encoding: str | None = None) -> Kind | None:
     for kind, pattern in _TEXT_SIGNS.items():
         if re.match(pattern, text):
             return kind
-    return None
-
-
-def kind_of(start: bytes, encoding: str | None = None) -> Kind | None:
-    """None for plain text, and for a table that does not show itself."""
-    if kind := kind_by_sign(start, encoding):
-        return kind
-    lines = [line for line in start_text(start, encoding).split("\n", 200)[:200] if line.strip()]
+    lines = [line for line in text.split("\n", 200)[:200] if line.strip()]
     if _is_fasttext(lines):
         return Kind.FASTTEXT
     return Kind.TABLE if _is_table(lines) else Kind.TAGGED if _is_tagged(lines) else None
+
+
+def commonest_kind(kinds: Sequence[Kind | None]) -> Kind | None:
+    """That of most files. One text among many may look like anything."""
+    return next((kind for kind, count in Counter(kinds).items() if 2 * count > len(kinds)), None)
 
 
 def _has_header(lines: list[str]) -> bool:

@@ -97,7 +97,8 @@ def find_files(
     for path in paths:
         for each in _matches(path, bases, unmatched) or [find_file(path, bases, key, may_be_made)]:
             found.setdefault(each.resolve(), each)
-    return list(found.values())
+    # A pattern such as data/** matches a folder, and also all that is in it.
+    return [path for place, path in found.items() if found.keys().isdisjoint(place.parents)]
 
 
 def _matches(pattern: str | Path, bases: Sequence[Path], unmatched: Collection[Path]) -> list[Path]:
@@ -123,7 +124,7 @@ def find_file(path: str | Path, bases: Sequence[Path], key: str, may_be_made: bo
     for place in places:
         if os.path.exists(place):  # noqa: PTH110, since pathlib raises on a name that is too long
             return place
-    if may_be_made and not glob.has_magic(str(wanted)):
+    if may_be_made and not is_pattern(wanted):
         return wanted
     tried = " or ".join(dict.fromkeys(str(place.absolute()) for place in places))
     fault = "matches no file" if is_pattern(path) else "was not found"

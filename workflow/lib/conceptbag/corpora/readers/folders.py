@@ -9,14 +9,36 @@ from pathlib import PurePath
 from typing import IO
 
 from conceptbag.corpora.document import Document
-from conceptbag.corpora.raw.document_files import NoTextError, document_bytes, document_text
-from conceptbag.corpora.raw.files import holds_files, input_kind, members, open_bytes, suffix
-from conceptbag.corpora.raw.reader_input import ReaderInput, listing
+from conceptbag.corpora.raw.document_files import (
+    NoTextError,
+    document_bytes,
+    document_text,
+    not_one_text,
+    scans_remark,
+)
+from conceptbag.corpora.raw.files import (
+    holds_files,
+    input_kind,
+    is_about_the_files,
+    members,
+    open_bytes,
+    suffix,
+)
+from conceptbag.corpora.raw.reader_input import ReaderInput
+from conceptbag.corpora.raw.recognition import (
+    FILES_LOOKED_AT,
+    START_BYTES,
+    Kind,
+    commonest_kind,
+    kind_of,
+)
 from conceptbag.corpora.tables.annotations import mark_of
 from conceptbag.errors import InputError
 from conceptbag.settings.corpus import DOCUMENT_ENDINGS
 
 _SPLIT_FOLDER = re.compile(r"(?:.*[-_ .])?(train|test)(?:ing)?", re.IGNORECASE)
+_ONE_TEXT = (Kind.MARKUP, Kind.TAGGED, Kind.ABSTRACTS)  # as a page, a mail or an abstract may look
+_MOST_TABLES = 20
 
 Texts = dict[tuple[str, ...], Callable[[], str]]  # by the parts of their paths, and not yet read
 
@@ -34,22 +56,33 @@ def split_of(folder: str) -> str | None:
 def class_files(reader_input: ReaderInput) -> Iterator[Document]:
     """A document a file, in the order of their paths, which are their ids."""
     scans: list[str] = []
+    kinds: dict[str, Kind | None] = {}  # of the first texts, by their ids
     has_text = False
     with tempfile.TemporaryFile() as spool:
         for document, text in _unread(_all_texts(reader_input, spool), reader_input):
             try:
-                yield document._replace(text=text())
-                has_text = True
+                document, has_text = document._replace(text=text()), True
             except NoTextError:
                 scans.append(document.id)
+                continue
+            if len(kinds) < FILES_LOOKED_AT and not is_about_the_files(PurePath(document.id).name):
+                kinds[document.id] = kind_of(document.text[:START_BYTES].encode())
+            yield document
+    if scans and not has_text:
+        raise InputError(f"{reader_input.source} gives no documents. {scans_remark(scans)}")
     if scans:
-        said = (
-            f"Files left out for having no text: {len(scans):,}. A scan needs OCR first. They are: "
-            f"{listing(scans)}."
-        )
-        if not has_text:
-            raise InputError(f"{reader_input.source} gives no documents. {said}")
-        reader_input.remarks.append(said)
+        reader_input.remarks.append(scans_remark(scans))
+    if reader_input.settings.format == "folders":  # The others know what their folders hold.
+        _check_are_texts(kinds, reader_input)
+
+
+def _check_are_texts(kinds: dict[str, Kind | None], reader_input: ReaderInput) -> None:
+    """Many files that look like tables are texts after all, such as transcripts."""
+    kind = commonest_kind(list(kinds.values()))
+    if not kind or kind in _ONE_TEXT or (kind == Kind.TABLE and len(kinds) >= _MOST_TABLES):
+        return
+    name = next(name for name in kinds if kinds[name] == kind)
+    raise not_one_text(f"{name} in {reader_input.source}", kind, reader_input)
 
 
 def _all_texts(reader_input: ReaderInput, spool: IO[bytes]) -> Texts:
@@ -60,14 +93,15 @@ def _all_texts(reader_input: ReaderInput, spool: IO[bytes]) -> Texts:
     for given in reader_input.each_path():
         own = _without_wrapping(file_texts(given, spool), given)
         # A file, or a folder of files alone, is in the class that its folder names.
-        folder = (given.file if holds_files(given.file) else given.file.parent).absolute().name
-        is_root = any(len(parts) > 1 for parts in own) and not split_of(folder)
+        folder = (given.file if holds_files(given.file) else given.file.parent).absolute()
+        is_root = any(len(parts) > 1 for parts in own) and not split_of(folder.name)
+        above = folder.parts[-2:] if split_of(folder.parent.name) else (folder.name,)
         for parts, text in own.items():
-            place = parts if is_root else (folder, *parts)
+            place = parts if is_root else (*above, *parts)
             if place in texts:
                 place = (*place[:-1], f"{given.file}/{parts[-1]}")
             texts[place] = text
-    return texts
+    return _without_wrapping(texts, reader_input)
 
 
 def _unread(
@@ -105,7 +139,7 @@ def merge_copies(files: Iterator[Document], reader_input: ReaderInput) -> Iterat
             key = (file.split, file.id, file.text)
         if first := merged.get(key):
             reader_input.count("Copies of a file in further folders, merged into one document")
-            file = first._replace(labels=[*(first.labels or ()), *(file.labels or ())] or None)
+            file = first.with_labels_of(file)
         merged[key] = file
     reader_input.records = len(merged)
     return iter(merged.values())

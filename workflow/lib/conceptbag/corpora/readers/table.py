@@ -1,22 +1,15 @@
 """A document a row of a table, or a document a line of plain text."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator
 
 from conceptbag.corpora.document import Document
 from conceptbag.corpora.raw.files import holds_files, suffix
 from conceptbag.corpora.raw.parts import in_turn, table_files
 from conceptbag.corpora.raw.reader_input import ReaderInput
-from conceptbag.corpora.tables.answers import judged
-from conceptbag.corpora.tables.cells import (
-    CellError,
-    naming_the_row,
-)
 from conceptbag.corpora.tables.fasttext import LABEL_PREFIX, text_and_labels
 from conceptbag.corpora.tables.formats import has_columns, open_plain_lines, open_table
 from conceptbag.corpora.tables.layout import Layout
 from conceptbag.corpora.tables.table import (
-    Item,
     Row,
     Table,
     column_key,
@@ -38,36 +31,13 @@ def _read_file(reader_input: ReaderInput) -> Iterator[Document]:
         yield from _lines(reader_input)
         return
     with open_table(reader_input) as table:
-        if not table.columns:
-            raise InputError(f"{reader_input.source} is empty.")
         if _is_side_file(table, reader_input):
             reader_input.remarks.append(f"{reader_input.source} has none of the columns. Skipped.")
-            return
-        table = _with_path_columns(
-            table._replace(rows=data_rows(table, reader_input)), reader_input
-        )
-        layout, rows = Layout(table, reader_input), table.rows
-        if layout.labels:
-            rows = layout.labels.looking_ahead(rows)
-        if layout.verdicts:
-            yield from judged(_each_row(layout.answer, rows, table, reader_input), reader_input)
+        elif not table.columns:
+            raise InputError(f"{reader_input.source} is empty.")
         else:
-            yield from _each_row(layout.document, rows, table, reader_input)
-        reader_input.remarks += layout.remarks()
-
-
-def _each_row(
-    read_row: Callable[[Sequence[Any], int], Item],
-    rows: Iterator[Row],
-    table: Table,
-    own: ReaderInput,
-) -> Iterator[Item]:
-    for count, (number, cells) in enumerate(rows, own.first_number):
-        try:
-            yield read_row(cells, count)
-        except CellError:  # entered only now, as a context for each row would slow reading
-            with naming_the_row(table.row_word, number, own.source):
-                raise
+            table = table._replace(rows=data_rows(table, reader_input))
+            yield from Layout(_with_path_columns(table, reader_input), reader_input).documents()
 
 
 def _with_path_columns(table: Table, reader_input: ReaderInput) -> Table:
@@ -76,9 +46,8 @@ def _with_path_columns(table: Table, reader_input: ReaderInput) -> Table:
         return table
     path, width = reader_input.path.absolute(), len(table.columns)
     stem = path.name[: path.name.lower().rfind(suffix(path))]
-    lacking = set(map(column_key, wanted_columns(reader_input))) - set(
-        map(column_key, table.columns)
-    )
+    wanted, present = map(column_key, wanted_columns(reader_input)), map(column_key, table.columns)
+    lacking = set(wanted) - set(present)
     names = {"file": stem, "folder": path.parent.name}
     names = {column: name for column, name in names.items() if column in lacking}
     rows = ((number, [*cells[:width], *names.values()]) for number, cells in table.rows)
@@ -87,12 +56,9 @@ def _with_path_columns(table: Table, reader_input: ReaderInput) -> Table:
 
 def _is_side_file(table: Table, reader_input: ReaderInput) -> bool:
     """An export's folder may also hold its log or settings. `predict` must miss no text."""
-    is_optional = reader_input.member is not None and not reader_input.keep_all
-    return (
-        is_optional
-        and bool(reader_input.settings.text)
-        and not matches(table.columns, reader_input)
-    )
+    if reader_input.member is None or not reader_input.settings.text:
+        return False
+    return not (table.columns and (reader_input.keep_all or matches(table.columns, reader_input)))
 
 
 def _lines(reader_input: ReaderInput) -> Iterator[Document]:

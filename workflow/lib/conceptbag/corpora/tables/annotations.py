@@ -1,6 +1,8 @@
 """The labels in a list or an object, as annotation tools and trackers nest them."""
 
+import re
 from collections.abc import Iterator
+from functools import lru_cache
 from math import isnan, nan
 from typing import Any
 
@@ -27,11 +29,13 @@ _LABEL_KEYS = (
     "result",
 )
 _QUESTION_KEYS = ("from_name", "question_name", "question")
-# Beside a label, these say whether it applies.
-_VERDICT_KEYS = {"value", "score", "confidence", "probability", "answer", "accepted", "approved"}
-_VERDICT_KEYS |= {"selected", "checked", "present", "applies", "correct"}
-_VERDICT_KEYS |= {f"is_{key}" for key in _VERDICT_KEYS}
+# Beside a label, a key whose last word is one of these says whether the label applies.
+_VERDICT_KEYS = {"value", "score", "confidence", "probability", "prob", "weight", "answer"}
+_VERDICT_KEYS |= {"verdict", "decision", "accepted", "approved", "selected", "checked", "present"}
+_VERDICT_KEYS |= {"applies", "correct", "valid"}
+_STATUS_KEYS = {"status", "state", "action"}
 _NO = {"reject", "rejected", "incorrect", "absent", "negative"}
+_VERDICTS = MARKS | {"accept": True, "accepted": True, "reject": False, "rejected": False}
 # As a status or an answer, or as a key that is set, these say that no judgement was made.
 _VOID = {"discarded", "draft", "pending", "ignore", "ignored", "skip", "skipped", "deleted"}
 _VOID |= {"cancelled", "canceled", "was_cancelled", "rejected", "declined"}
@@ -76,16 +80,20 @@ class Annotations:
             yield cell_text(value)
 
     def _in_object(self, fields: dict[str, Any]) -> Iterator[str]:
-        marks = {name: mark_of(value) for name, value in fields.items()}
-        key = next((key for key in _LABEL_KEYS if key in fields), None)
-        if {"start", "end"} <= fields.keys() and marks["end"] is None:
-            raise NoLabelsError
+        marks = {name: _verdict(value) for name, value in fields.items()}
+        key = _label_key(fields)
         if None not in marks.values() and not (key and _names_its_label(fields, key)):
-            if marks.get("was_cancelled"):
+            if marks.get("was_cancelled") or (fields and not any(map(_word, fields.values()))):
                 yield ""
             else:
                 yield from (name for name, is_set in marks.items() if is_set)
-        elif _is_void(fields):
+        elif {"start", "end"} <= {_key_words(name)[0] for name in fields}:
+            raise NoLabelsError
+        elif {"from_id", "to_id"} <= fields.keys():  # a relation between two spans
+            yield ""
+        elif key and (objects := _side_by_side(fields, key)):
+            yield from self.names(objects)
+        elif _is_void(fields, key):
             self.left_out += 1
             yield ""
         elif answers := _answers(fields):
@@ -95,8 +103,6 @@ class Annotations:
             yield from (" / ".join(self.names(path)) for path in fields[key])
         elif not key:
             raise NoLabelsError
-        elif pairs := _with_scores(fields[key], fields.get("scores")):
-            yield from self.names(pairs)
         elif self._denies(fields, key):
             self.left_out += 1
         else:
@@ -121,11 +127,9 @@ class Annotations:
         """A score beside a list of labels is that of the model that suggested them."""
         if isinstance(fields[key], list | dict):
             return False
-        verdicts = {
-            name: _word(value)
-            for name, value in fields.items()
-            if name != key and name in _VERDICT_KEYS
-        }
+        verdicts = {name: _word(fields[name]) for name in _keys(fields, _VERDICT_KEYS) - {key}}
+        if "user" in fields:  # doccano gives a person's own label the probability 0
+            verdicts.pop("prob", None)
         self._values_are_ids |= _number(verdicts.get("value", "")) > 1
         if self._values_are_ids:
             verdicts.pop("value", None)
@@ -137,6 +141,31 @@ class Annotations:
 
 def _word(value: Any) -> str:
     return cell_text(value).strip().lower()
+
+
+def _verdict(item: Any) -> bool | None:
+    return None if isinstance(item, list | dict) else _VERDICTS.get(_word(item))
+
+
+@lru_cache(maxsize=10_000)
+def _key_words(key: str) -> list[str]:
+    """The same for is_selected and isSelected."""
+    return re.split(r"[\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", str(key)).lower())
+
+
+def _keys(fields: dict[str, Any], last_words: set[str]) -> set[str]:
+    return {key for key in fields if _key_words(key)[-1] in last_words}
+
+
+def _label_key(fields: dict[str, Any]) -> str | None:
+    """In {"topic": "a", "value": 0}, the value is a verdict and the other field is the label."""
+    by_spelling = {str(key).lower(): key for key in fields}
+    key = next((by_spelling[own] for own in _LABEL_KEYS if own in by_spelling), None)
+    if key == "value" and len(fields) == 2 and _verdict(fields[key]) is not None:
+        (other,) = fields.keys() - {key}
+        is_about_it = {"user", "annotator", *_STATUS_KEYS}.intersection(_key_words(other))
+        return other if _is_class(fields[other]) and not is_about_it else key
+    return key
 
 
 def _number(word: str) -> float:
@@ -152,25 +181,34 @@ def _is_span(items: list[Any]) -> bool:
 
 
 def _is_scored(items: list[Any]) -> bool:
-    """[label, score]."""
+    """[label, score], or a word such as false or reject in place of the score."""
     words = list(map(_word, items))
     is_pair = len(words) == 2 and isinstance(items[0], str) and isnan(_number(words[0]))
-    return is_pair and (words[1] in ("true", "false") or 0 <= _number(words[1]) <= 1)
+    is_word = is_pair and len(words[1]) > 1 and words[1] in _VERDICTS and words[0] not in _VERDICTS
+    return is_word or (is_pair and 0 <= _number(words[1]) <= 1)
 
 
-def _with_scores(labels: Any, scores: Any) -> list[dict[str, Any]]:
-    """Empty unless the two are lists of one length."""
-    if not (isinstance(labels, list) and isinstance(scores, list) and len(labels) == len(scores)):
+def _side_by_side(fields: dict[str, Any], key: str) -> list[dict[str, Any]]:
+    """An object for each label, where they are one list and their scores or statuses another."""
+    others = _keys(fields, {"scores", *_VERDICT_KEYS, *_STATUS_KEYS}) - {key}
+    lists = {name: fields[name] for name in (key, *others) if isinstance(fields[name], list)}
+    if key not in lists or len(lists) < 2:
         return []
-    return [{"label": label, "score": score} for label, score in zip(labels, scores, strict=True)]
+    if len(set(map(len, lists.values()))) > 1:
+        raise NoLabelsError
+    names = ["score" if name == "scores" else name for name in lists]
+    return [dict(zip(names, row, strict=True)) for row in zip(*lists.values(), strict=True)]
 
 
-def _is_void(fields: dict[str, Any]) -> bool:
-    statuses = {_word(fields[key]) for key in ("status", "state") if key in fields}
+def _is_void(fields: dict[str, Any], key: str | None) -> bool:
+    """To reject a whole list of labels denies no one of them."""
+    statuses = {_word(fields[name]) for name in _keys(fields, _STATUS_KEYS)}
+    if key and isinstance(fields[key], list | dict):
+        statuses |= {_word(fields[name]) for name in _keys(fields, _VERDICT_KEYS) - {key}}
     return bool(
         statuses & (_VOID | _NO | {"no", "false"})
         or _word(fields.get("answer")) in _VOID - _NO
-        or any(mark_of(fields[key]) for key in _VOID & fields.keys())
+        or any(mark_of(fields[name]) for name in _VOID & fields.keys())
     )
 
 
@@ -178,7 +216,7 @@ def _names_its_label(fields: dict[str, Any], key: str) -> bool:
     """As {"label": "no"} and {"id": 1, "name": 0} do, though all their values could be marks."""
     word = _word(fields[key])
     is_name = word.isalpha() and word not in ("true", "false")
-    return is_name or fields.keys() <= {key, "id", "user", *_VERDICT_KEYS}
+    return is_name or fields.keys() <= {key, "id", "user", *_keys(fields, _VERDICT_KEYS)}
 
 
 def _answers(fields: dict[str, Any]) -> dict[str, Any]:
@@ -190,20 +228,21 @@ def _answers(fields: dict[str, Any]) -> dict[str, Any]:
     if "name" in fields and _is_class(answer) and _word(answer) != _word(fields["name"]):
         return {cell_text(fields["name"]): answer}
     fields = fields["values"] if isinstance(fields.get("values"), dict) else fields  # Argilla 1
-    return fields if all(map(_is_response, fields.values())) else {}
+    answered = {question: own for question, own in fields.items() if own not in (None, [])}
+    return answered if all(map(_is_response, answered.values())) else {}
 
 
 def _is_class(answer: Any) -> bool:
     """And no verdict on the name beside it, nor that name's number."""
     word = _word(answer)
-    is_verdict = word in MARKS or word in _NO or word.startswith("accept")
+    is_verdict = word in _VERDICTS or word in _NO
     return isinstance(answer, list | dict) or (not is_verdict and isnan(_number(word)))
 
 
 def _is_response(value: Any) -> bool:
     """Argilla keeps one or several of these under each question's name."""
     responses = value if isinstance(value, list) else [value]
-    return bool(responses) and all(
+    return all(
         isinstance(each, dict)
         and next(filter(each.__contains__, _LABEL_KEYS), "") == "value"
         and each.keys().isdisjoint(_QUESTION_KEYS)

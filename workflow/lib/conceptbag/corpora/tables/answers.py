@@ -1,27 +1,27 @@
 """Rows that accept or reject their label for a text, as Prodigy's binary tasks do."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from conceptbag.corpora.document import Document
 from conceptbag.corpora.raw.reader_input import ReaderInput
-from conceptbag.corpora.tables.table import Table, column_key
+from conceptbag.corpora.tables.table import Row, Table, cell_text, column_key
 
 _VERDICTS = {"answer": ("accept", "reject", "ignore"), "status": ("discarded",)}
 
-
-class Answer(NamedTuple):
-    document: Document  # with the labels that were asked about
-    verdict: str | None
+Answer = tuple[Document, str | None]  # a row with the labels that were asked about, and its verdict
 
 
 class RowVerdicts:
     """The columns by which a labelling tool's export says whether a row's labels count."""
 
-    def __init__(self, table: Table, labels: int) -> None:
+    def __init__(self, table: Table, labels: int, head: Sequence[Row]) -> None:
         keys = list(map(column_key, table.columns))
         # In a spreadsheet, a column that is called so may be about anything.
         is_export = table.has_records or not {"task hash", "annotation agent"}.isdisjoint(keys)
+        if "answer" in keys:
+            words = {cell_text(cells[keys.index("answer")]).lower() for _, cells in head}
+            is_export |= "accept" in words and words <= {"", *_VERDICTS["answer"]}
         own = [key for key in _VERDICTS if is_export and key in keys and key != keys[labels]]
         self.positions = {key: keys.index(key) for key in own}
         self._is_choice = keys[labels] == "accept"  # To reject such a task denies no one label.
@@ -45,7 +45,7 @@ def judged(answers: Iterable[Answer], reader_input: ReaderInput) -> Iterator[Doc
             )
             document, verdict = document._replace(labels=None), None
         if verdict or held:
-            held.append(Answer(document, verdict))
+            held.append((document, verdict))
         else:
             yield document
     yield from _by_text(held, reader_input)
@@ -56,9 +56,9 @@ def _by_text(answers: list[Answer], reader_input: ReaderInput) -> Iterator[Docum
     classes = {label for document, _ in answers for label in document.labels or ()}
     rejections = sum(verdict == "reject" for _, verdict in answers)
     texts: dict[object, list[Answer]] = {}
-    for number, answer in enumerate(answers):
-        key = answer.document.full_text() if rejections and len(classes) > 1 else number
-        texts.setdefault(key, []).append(answer)
+    for number, (document, verdict) in enumerate(answers):
+        key = document.full_text() if rejections and len(classes) > 1 else number
+        texts.setdefault(key, []).append((document, verdict))
     reader_input.count("Labels that were rejected, left out", rejections)
     reader_input.count("Further answers about a text, merged into one", len(answers) - len(texts))
     for own in texts.values():
@@ -68,4 +68,4 @@ def _by_text(answers: list[Answer], reader_input: ReaderInput) -> Iterator[Docum
         }
         is_negative = [] in given or (rejected and rejected == classes)
         accepted = [label for labels in given for label in labels or ()]
-        yield own[0].document._replace(labels=accepted or ([] if is_negative else None))
+        yield own[0][0]._replace(labels=accepted or ([] if is_negative else None))

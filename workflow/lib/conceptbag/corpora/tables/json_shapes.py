@@ -140,27 +140,33 @@ def _table_by_splits(lists: dict[str, list[Any]], reader_input: ReaderInput) -> 
     if reader_input.settings.sheet:
         name = _one_of(lists, [], reader_input)
         lists = {name: lists[name]}
+    names = _pair_names([row for own in lists.values() if _are_rows(own) for row in own])
     records = [
         {"split": split_named(name)} | record
         for name, own in lists.items()
-        for record in (own if _are_records(own) else _pairs(own, reader_input))
+        for record in (own if _are_records(own) else _pairs(own, names, reader_input))
     ]
     named = (f"{name} as {split_named(name)}" for name in lists)
     reader_input.remarks.append(f"The lists are read by their names: {listing(named)}.")
     return records_table(enumerate(records, 1), reader_input, "Record")._replace(has_splits=True)
 
 
-def _pairs(rows: list[list[Any]], reader_input: ReaderInput) -> list[dict[str, Any]]:
-    """Of a text and its label, the text is the longer. Further cells have their numbers."""
+def _pair_names(rows: list[list[Any]]) -> list[str]:
+    """Of a text and its label, the text repeats less, or else is the longer."""
+    columns = ([row[at] for row in rows if row[at:] and isinstance(row[at], str)] for at in (0, 1))
+    first, second = ((len(set(own)), sum(map(len, own))) for own in columns)
+    return ["text", "label"] if first >= second else ["label", "text"]
+
+
+def _pairs(
+    rows: list[list[Any]], pair: list[str], reader_input: ReaderInput
+) -> list[dict[str, Any]]:
+    """The first two cells have the names in `pair`, and further ones their numbers."""
     names = [str(number + 1) for number in range(max(map(len, rows)))]
     if matches(rows[0], reader_input) > 1:
         names, rows = list(map(str, rows[0])), rows[1:]
     elif reader_input.settings.header:
-        first, second = (
-            sum(len(cell) for row in rows for cell in row[at : at + 1] if isinstance(cell, str))
-            for at in (0, 1)
-        )
-        names[:2] = ["text", "label"] if first >= second else ["label", "text"]
+        names[:2] = pair
     return [dict(zip(names, row, strict=False)) for row in rows]
 
 

@@ -188,13 +188,7 @@ class LabelColumn:
 
 def _with_status(cell: Any, statuses: Any) -> Any:
     labels, statuses = (cell_value(each, brackets_are_lists=True) for each in (cell, statuses))
-    if not isinstance(statuses, list):
-        return {"value": labels, "status": statuses} if statuses else cell
-    if not isinstance(labels, list) or len(labels) != len(statuses):
-        raise CellError("another number of labels than of statuses")
-    return [
-        {"value": label, "status": status} for label, status in zip(labels, statuses, strict=True)
-    ]
+    return {"value": labels, "status": statuses} if statuses else cell
 
 
 def _are_marks(value: Any) -> bool:

@@ -1,23 +1,23 @@
 """From a table's row to a document, by the columns that the settings name."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice
 from typing import Any
 
 from conceptbag.corpora.document import Document
 from conceptbag.corpora.raw.reader_input import ReaderInput, listing
 from conceptbag.corpora.references.ris import RECORD_COLUMN, not_ris
-from conceptbag.corpora.tables.answers import Answer, RowVerdicts
-from conceptbag.corpora.tables.cells import (
-    CellError,
-    labels_marked,
-    split_in,
-)
+from conceptbag.corpora.tables.answers import RowVerdicts, judged
+from conceptbag.corpora.tables.cells import CellError, labels_marked, naming_the_row, split_in
 from conceptbag.corpora.tables.guesses import Guesses, holds_guesses
 from conceptbag.corpora.tables.label_column import LabelColumn
 from conceptbag.corpora.tables.table import (
+    HEAD_ROWS,
+    Item,
     Table,
     cell_text,
     column_key,
+    head_of_rows,
 )
 from conceptbag.errors import InputError
 from conceptbag.io.spreadsheets import as_written
@@ -28,6 +28,7 @@ class Layout:
 
     def __init__(self, table: Table, reader_input: ReaderInput) -> None:
         self._columns, self._input = table.columns, reader_input
+        self._rows, self._row_word = table.rows, table.row_word
         settings = reader_input.settings
         if not settings.text:
             raise self._refusal("needs its text column named", "text")
@@ -43,8 +44,8 @@ class Layout:
         self._kept = [self._position(name, "keep") for name in reader_input.kept.names]
         # Prediction ignores labels and the split, so that they may be absent or malformed.
         labelled = not reader_input.keep_all
-        self.labels: LabelColumn | None = None
-        self.verdicts: RowVerdicts | None = None
+        self._labels: LabelColumn | None = None
+        self._verdicts: RowVerdicts | None = None
         self._guesses: Guesses | None = None
         self._empty_lists = 0
         if labelled and settings.labels:
@@ -63,20 +64,36 @@ class Layout:
         if column_key(name) not in keys and column_key(name.partition(".")[0]) in keys:
             name, _, question = name.partition(".")
         positions, separator = self._positions(name, "labels"), own.settings.label_separator
-        self.labels = LabelColumn(table.columns, positions, separator, own, question)
+        self._labels = LabelColumn(table.columns, positions, separator, own, question)
         if len(positions) > 1:
             own.count("Columns of one name that hold the labels", len(positions))
-        verdicts = RowVerdicts(table, positions[0])
-        self.verdicts = verdicts if verdicts.positions else None
+        head = head_of_rows(islice(table.rows, HEAD_ROWS))
+        self._rows = self._labels.looking_ahead(chain(head, table.rows))
+        self._verdicts = RowVerdicts(table, positions[0], head)
         if holds_guesses(table.columns, name):
             self._guesses = Guesses(table.columns, positions[0], own.source, separator)
             own.may_have_guesses = True
 
-    def answer(self, cells: Sequence[Any], count: int) -> Answer:
-        verdict = self.verdicts.verdict(cells) if self.verdicts else None
-        return Answer(self.document(cells, count), verdict)
+    def documents(self) -> Iterator[Document]:
+        if self._verdicts and self._verdicts.positions:
+            verdict = self._verdicts.verdict
+            answers = self._each_row(lambda cells, n: (self._document(cells, n), verdict(cells)))
+            yield from judged(answers, self._input)
+        else:
+            yield from self._each_row(self._document)
+        if self._labels:
+            self._labels.check_questions()
+        self._input.remarks += [*self._remarks_on_guesses(), *self._remarks_on_empty_lists()]
 
-    def document(self, cells: Sequence[Any], count: int) -> Document:
+    def _each_row(self, read: Callable[[Sequence[Any], int], Item]) -> Iterator[Item]:
+        for count, (number, cells) in enumerate(self._rows, self._input.first_number):
+            try:
+                yield read(cells, count)
+            except CellError:  # entered only now, as a context for each row would slow reading
+                with naming_the_row(self._row_word, number, self._input.source):
+                    raise
+
+    def _document(self, cells: Sequence[Any], count: int) -> Document:
         if self._kept:
             self._input.kept.rows.append([cells[at] for at in self._kept])
         given_id = "" if self._id is None else cell_text(cells[self._id]).strip()
@@ -91,12 +108,6 @@ class Layout:
             None if self._date is None else cell_text(cells[self._date]),
             labels is not None and self._guesses is not None,
         )
-
-    def remarks(self) -> list[str]:
-        """Once all rows are read."""
-        if self.labels:
-            self.labels.check_questions()
-        return [*self._remarks_on_guesses(), *self._remarks_on_empty_lists()]
 
     def _remarks_on_guesses(self) -> list[str]:
         if not self._guesses:
@@ -121,8 +132,8 @@ class Layout:
         ]
 
     def _labels_of(self, cells: Sequence[Any]) -> list[str] | None:
-        if self.labels:
-            labels = self.labels.labels(cells)
+        if self._labels:
+            labels = self._labels.labels(cells)
             if self._guesses:
                 labels = self._guesses.vouched(cells, labels and list(map(as_written, labels)))
         elif self._marks:
