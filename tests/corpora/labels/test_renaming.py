@@ -48,3 +48,21 @@ def test_with_a_vocabulary_such_classes_are_never_given(tickets, write):
     own = corpus_vocabulary(CorpusSettings(**keys), path, None, "english")
     offered = {name for name, is_in in zip(own.names, own.offered, strict=True) if is_in}
     assert offered == {"stolen", "fee", "other"}
+
+
+@pytest.mark.parametrize(
+    "mark", ["dct:isReplacedBy :b", "a mads:DeprecatedAuthority; mads:useInstead :b"]
+)
+def test_a_replacement_is_renamed_too_and_a_deprecated_class_can_be_excluded(load, write, mark):
+    vocabulary = write(
+        "v.ttl",
+        f"""@prefix s: <http://www.w3.org/2004/02/skos/core#> . @prefix : <x:> .
+        @prefix dct: <http://purl.org/dc/terms/> . @prefix mads: <http://www.loc.gov/mads/rdf/v1#> .
+        :a a s:Concept; s:prefLabel "A"; s:notation "004"^^<http://www.w3.org/2001/XMLSchema#int> .
+        :b a s:Concept; s:prefLabel "B" . :old a s:Concept; s:prefLabel "Old"; {mark} .""",
+    )
+    path = write("a.csv", "text,label\nx,004\ny,Old\n")
+    keys = {"text": "text", "labels": "label", "vocabulary": vocabulary}
+    assert load(path, **keys).labels == [["x:a"], ["x:b"]]
+    assert load(path, rename={"B": "A"}, **keys).labels == [["x:a"], ["x:a"]]
+    assert load(path, exclude="Old", **keys).labels == [["x:a"], None]

@@ -21,7 +21,7 @@ from conceptbag.corpora.raw.sources import Source
 from conceptbag.corpora.selection import selected
 from conceptbag.corpora.stream import read_documents
 from conceptbag.corpora.vocabularies.formats import read_entries
-from conceptbag.corpora.vocabularies.lookup import Lookup, with_ids, with_replacements
+from conceptbag.corpora.vocabularies.lookup import Lookup, with_ids
 from conceptbag.io.progress import progress
 from conceptbag.io.storage import atomic_path
 from conceptbag.settings.corpus import CorpusSettings
@@ -86,7 +86,7 @@ def corpus_documents(reader_input: ReaderInput) -> Iterator[Document]:
         documents = corrected(read, reader_input, lookup, renaming)
     else:
         documents = read(reader_input)
-    documents = with_replacements(documents, lookup, reader_input) if lookup else documents
+    documents = renaming.with_replacements(documents, lookup, reader_input) if lookup else documents
     if settings.rename or settings.exclude:
         documents = renaming.without_excluded(documents, reader_input)
     documents = selected(documents, reader_input)

@@ -1,4 +1,4 @@
-"""A corpus's `rename` and `exclude`."""
+"""A corpus's `rename` and `exclude`, and its vocabulary's replacements."""
 
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
@@ -45,6 +45,24 @@ class Renaming:
         if self._key(label) in self._new_keys:
             return self._id(label)
         return self._id(self._new_name(label))
+
+    def with_replacements(
+        self, documents: Iterable[Document], lookup: Lookup, own: ReaderInput
+    ) -> Iterator[Document]:
+        """Give a deprecated class's documents to its replacements, as those are renamed.
+
+        A document that is left with no label is unlabelled.
+        """
+        deprecated = lookup.deprecated.keys() - self._excluded
+        for document in documents:
+            if old := deprecated.intersection(document.labels or ()):
+                dropped = sum(not lookup.in_use(label) for label in old)
+                own.count("Deprecated labels replaced", len(old) - dropped)
+                own.count("Deprecated labels with no replacement, dropped", dropped)
+                new = (self._id(self._new_name(x)) for label in old for x in lookup.in_use(label))
+                labels = {*(document.labels or ())} - old | {*new}
+                document = document._replace(labels=sorted(labels) or None)
+            yield document
 
     def without_excluded(
         self, documents: Iterable[Document], own: ReaderInput

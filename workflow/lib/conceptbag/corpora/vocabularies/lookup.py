@@ -104,17 +104,3 @@ def with_ids(
                 f"Labels that {what}, kept as they are: {len(uses):,} (uses: {uses.total():,}). "
                 f"They are: {commonest}."
             )
-
-
-def with_replacements(
-    documents: Iterable[Document], lookup: Lookup, reader_input: ReaderInput
-) -> Iterator[Document]:
-    """Give a deprecated class's documents to its replacements. One left with none is unlabelled."""
-    for document in documents:
-        if deprecated := lookup.deprecated.keys() & (document.labels or ()):
-            dropped = sum(not lookup.in_use(label) for label in deprecated)
-            reader_input.count("Deprecated labels replaced", len(deprecated) - dropped)
-            reader_input.count("Deprecated labels with no replacement, dropped", dropped)
-            labels = [new for label in document.labels or () for new in lookup.in_use(label)]
-            document = document._replace(labels=labels or None)
-        yield document

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from rdflib import Graph
+import rdflib
 from rdflib.plugins.stores.memory import Memory
 
 from conceptbag.corpora.document import one_line
@@ -44,14 +44,18 @@ def read_statements(path: Path, syntax: str, role_of: Callable[[str], str | None
     # rdflib gets the content and never an address. Python's SAX loads no external entity.
     with open_bytes(path) if syntax == "xml" else open_text(side_input(path)) as stream:
         content: Any = stream.read()
+    # Otherwise a notation 004 that is typed as a number would become 4.
+    normalises, rdflib.NORMALIZE_LITERALS = rdflib.NORMALIZE_LITERALS, False
     try:
         if syntax == "json-ld":
             content = json.loads(content, object_hook=_with_own_context)
             content = content if isinstance(content, dict) else {"@graph": content}
-        Graph(store).parse(data=content, format=syntax, publicID=BASE)
+        rdflib.Graph(store).parse(data=content, format=syntax, publicID=BASE)
     except Exception as error:  # its parsers raise errors of many kinds, even IndexError
         reason = one_line(str(error).partition(" at ^ in")[0])[:200].rstrip(".:")
         raise InputError(f"{path.name} cannot be read as SKOS ({syntax}): {reason}.") from error
+    finally:
+        rdflib.NORMALIZE_LITERALS = normalises
     return store.statements
 
 

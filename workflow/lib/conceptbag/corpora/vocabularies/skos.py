@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from rdflib import DCTERMS, OWL, RDF, RDFS, SKOS, Literal, URIRef
+from rdflib import DC, DCTERMS, OWL, RDF, RDFS, SKOS, Literal, URIRef
 
 from conceptbag.corpora.vocabularies.entry import Entry, Name, tidy
 from conceptbag.corpora.vocabularies.rdf import BASE, Statements, read_statements
@@ -16,6 +16,7 @@ from conceptbag.errors import InputError
 
 _XL = "http://www.w3.org/2008/05/skos-xl#"
 _ISO = "http://purl.org/iso25964/skos-thes#"
+_MADS = "http://www.loc.gov/mads/rdf/v1#"
 _GND = "https?://d-nb.info/standards/elementset/gnd#"  # the German libraries' own ontology
 # A pattern for the predicates that have each role.
 _ROLES = {
@@ -32,12 +33,14 @@ _ROLES = {
     "top of": f"{SKOS}topConceptOf",
     "deprecated": f"{OWL}deprecated",
     "status": "(http://publications.europa.eu/ontology/euvoc|http://www.w3.org/ns/adms)#status",
-    "replaced by": f"{DCTERMS}isReplacedBy",
+    "replaced by": f"({DCTERMS}|{DC})isReplacedBy|{_MADS}useInstead",
     "replaces": f"{DCTERMS}replaces",
 }
 _GND_TYPE = re.compile(f"{_GND}.+")
-# The end of a status or type, as in EuroVoc and YSO.
-_OUT_OF_USE = re.compile(r"(^|[/#])(deprecated(concept)?|retired)$", re.IGNORECASE)
+# The end of a status or type, as in EuroVoc, YSO, LCSH and the Getty's vocabularies.
+_OUT_OF_USE = re.compile(
+    r"(^|[/#])(deprecated|obsolete|retired)(concept|class|authority|subject)?$", re.IGNORECASE
+)
 
 _Links = dict[Any, list[Any]]
 
@@ -97,7 +100,8 @@ def _both_ways(links: _Links, inverse: _Links) -> _Links:
 def _concepts(stated: Statements, broader: _Links) -> set[URIRef]:
     """By their type or, since a subclass may be declared elsewhere, by their place in the tree."""
     placed = chain(broader, *broader.values(), stated["top of"], *stated["top"].values())
-    named = stated["name"].keys() - _of_type(stated, SKOS.Collection, SKOS.ConceptScheme)
+    groups = _of_type(stated, SKOS.Collection, SKOS.OrderedCollection, SKOS.ConceptScheme)
+    named = stated["name"].keys() - groups
     types = set(chain.from_iterable(stated["type"].values()))
     in_gnd = _of_type(stated, *filter(_GND_TYPE.fullmatch, types))
     return _with_uris(_of_type(stated, SKOS.Concept) | named.intersection(chain(placed, in_gnd)))
