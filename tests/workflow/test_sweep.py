@@ -284,7 +284,7 @@ def next_steps(project):
 def test_the_next_steps_describe_the_saved_model(project):
     steps, auto = next_steps(project), ["auto", "auto", "tuned"]
     assert steps.overview.candidate == auto
-    scored = project.table("summary.csv").set_index(KEY).loc[auto]
+    scored = project.table("summary.csv").set_index(KEY).loc[tuple(auto)]
     half, whole = steps.curve.to_dict("records")
     assert whole["macro_f1"] == pytest.approx(scored["macro_f1"])
     assert half["gain"] == pytest.approx(scored["micro_f1"] - half["micro_f1"], abs=1e-8)
