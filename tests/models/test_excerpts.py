@@ -4,8 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
 from conceptbag import AutoClassifier
+from conceptbag.models.excerpts import blended
 from invented import WORDS, class_words, make_corpus
 
 SIZES = {"a": 40, "b": 40, "c": 40}
@@ -28,10 +30,21 @@ def fitted():
 @pytest.mark.parametrize("front_matter", ["", FRONT_MATTER, " " * 9000], ids=len)
 def test_a_thesis_gets_the_answers_of_its_abstract(fitted, front_matter):
     thesis = f"{front_matter}{ABSTRACT}\n\n{CHAPTERS}"
-    whole, abstract = fitted.predict_proba([thesis, ABSTRACT])
-    assert whole == pytest.approx(abstract)
-    assert fitted.decide([thesis], 0.9) == [(["a"], "accept", None)]
+    abstract, found = fitted.predict_proba([ABSTRACT, thesis])
+    whole = fitted.model_.scorer.score([thesis])[0][0]
+    assert whole.argmax() != abstract.argmax()
+    assert found == pytest.approx(0.8 * abstract + 0.2 * whole, abs=1e-6)
+    # Its chapters are of other classes, which is a reason for doubt. Its length alone is none.
+    assert fitted.decide([thesis], 0.9) == [(["a"], "review", "unsure")]
+    agreeing = front_matter + "\n\n".join([ABSTRACT, *NEW[4:40] * 3])
+    assert len(agreeing) > 10_000 and fitted.decide([agreeing], 0.9) == [(["a"], "accept", None)]
     assert fitted.explain(thesis) == fitted.explain(ABSTRACT)
+
+
+def test_a_shortlist_gains_the_classes_that_only_the_whole_text_has():
+    shortlist = csr_array(np.array([[0.3, 0, 0], [0, 0.5, 1]], np.float32))
+    found = blended(shortlist, [1], csr_array(np.array([[1, 0.5, 0]], np.float32)))
+    assert found.toarray() == pytest.approx(np.array([[0.3, 0, 0], [0.2, 0.5, 0.8]]))
 
 
 def test_a_title_above_the_front_matter_is_read_too(fitted):

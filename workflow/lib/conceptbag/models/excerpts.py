@@ -11,8 +11,9 @@ from collections.abc import Callable
 from itertools import islice
 
 import numpy as np
+from scipy.sparse import csr_array, diags_array
 
-from conceptbag.arrays.matrices import Floats
+from conceptbag.arrays.matrices import Floats, Matrix, is_sparse
 from conceptbag.models.origin import Origin
 
 # How familiar and how sure a model is of each text. Both are positive.
@@ -38,6 +39,7 @@ _ABSTRACT_HEADING = re.compile(
         [ \t:*\r]* \n"""
 )
 _MOST_FRONT_MATTER = 10_000  # characters
+_SAY_OF_WHOLE = 0.2  # any more costs a thesis some of its abstract's accuracy
 _STEEPNESS = 4
 _EVEN_ODDS = 0.03  # of having substance, at this product of familiarity and relative sureness
 _TELLING_CHARACTERS = 450  # a passage this long has a chance of 1 - 1/e to tell the subject
@@ -72,6 +74,15 @@ def excerpt(text: str, judge: Judge) -> str:
     titled = title.lstrip() + passages[best]
     is_opening = best == 0 and not heading
     return titled if is_opening or judge([titled])[1][0] >= sureness[best] else passages[best]
+
+
+def blended(probabilities: Matrix, rows: list[int], of_whole: Matrix) -> Matrix:
+    """Give the whole texts a say in some rows, since not every text begins with its subject."""
+    kept = np.ones(probabilities.shape[0], probabilities.dtype)
+    kept[rows] -= _SAY_OF_WHOLE
+    cells = (1 - kept[rows], (rows, np.arange(len(rows))))
+    mixed = diags_array(kept) @ probabilities + csr_array(cells, (len(kept), len(rows))) @ of_whole
+    return csr_array(mixed).sorted_indices() if is_sparse(mixed) else mixed
 
 
 def _passages(text: str) -> list[str]:

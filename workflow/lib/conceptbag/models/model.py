@@ -19,7 +19,7 @@ from conceptbag.errors import ConfigError
 from conceptbag.learn.rules.decisions import DecisionRule
 from conceptbag.learn.rules.held_out_scores import HeldOutScores
 from conceptbag.models.batches import in_batches
-from conceptbag.models.excerpts import excerpt, longest_read_whole
+from conceptbag.models.excerpts import blended, excerpt, longest_read_whole
 from conceptbag.models.glossary import Glossary
 from conceptbag.models.origin import Origin
 from conceptbag.models.precision.familiarity import Familiarity
@@ -87,6 +87,7 @@ class Scored(NamedTuple):
     scores: Matrix
     known: Integers  # how many of each text's terms the model knows
     embeddings: Floats | None
+    read_scores: Matrix  # those of `texts` alone, without a very long text's rest
 
 
 @dataclass(frozen=True)
@@ -145,7 +146,12 @@ class Model:
         elif cut and self.scorer.encoder:
             embeddings = embeddings.copy()
             embeddings[cut] = self.embed([read[row] for row in cut], threads)
-        return Scored(read, *self.scorer.score(read, embeddings), embeddings)
+        scores, known = self.scorer.score(read, embeddings)
+        read_scores = scores
+        if cut and self.scorer.calibrated:
+            whole = [texts[row] for row in cut]
+            scores = blended(scores, cut, self.scorer.score(whole, self.embed(whole, threads))[0])
+        return Scored(read, scores, known, embeddings, read_scores)
 
     def score(self, texts: Sequence[str], threads: int = 1) -> tuple[Matrix, Integers]:
         """One batch's scores, and how many of each text's terms the model knows."""
@@ -164,7 +170,7 @@ class Model:
         scores, unfamiliar = [], [np.zeros(0, bool)]
         for scored in self._batches(texts, embeddings, threads):
             scores.append(scored.scores)
-            unfamiliar.append(self.is_unfamiliar(*scored))
+            unfamiliar.append(self.is_unfamiliar(scored))
         return self._stacked(scores), ~np.concatenate(unfamiliar)
 
     def excerpt(self, text: str, threads: int = 1) -> str:
@@ -193,13 +199,11 @@ class Model:
             return scores
         return with_values(scores, expit(scores.data)) if is_sparse(scores) else expit(scores)
 
-    def is_unfamiliar(
-        self, texts: Sequence[str], scores: Matrix, known: Integers, embeddings: Floats | None
-    ) -> Booleans:
-        """From a batch's scores and its numbers of known terms, as the scorer gives them."""
-        unfamiliar = (known == 0) & (not self.scorer.encoder)
+    def is_unfamiliar(self, scored: Scored) -> Booleans:
+        unfamiliar = (scored.known == 0) & (not self.scorer.encoder)
         if self.familiarity:
-            unfamiliar |= self.familiarity.is_unfamiliar(texts, scores, embeddings)
+            texts, scores = scored.texts, scored.read_scores
+            unfamiliar |= self.familiarity.is_unfamiliar(texts, scores, scored.embeddings)
         return unfamiliar
 
     def _batches(

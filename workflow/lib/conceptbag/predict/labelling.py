@@ -101,10 +101,10 @@ class Labeller:
     def rows(self, documents: list[Document], scored: Scored) -> list[Row]:
         scores, reasons = scored.scores, list[str | None]()
         if self.decider:
-            given, reasons = self.decider.decide(*scored)
+            given, reasons = self.decider.decide(scored)
             unfamiliar = [reason == UNFAMILIAR for reason in reasons]
         else:
-            unfamiliar = self.model.is_unfamiliar(*scored).tolist()
+            unfamiliar = self.model.is_unfamiliar(scored).tolist()
             if self.cutoff:
                 scores = self.model.between_0_and_1(scores)
                 given = _cut(scores, scored.texts, self.cutoff)

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, logit
 
-from conceptbag.arrays.matrices import Floats, Integers, Matrix, is_sparse
+from conceptbag.arrays.matrices import Matrix, is_sparse
 from conceptbag.arrays.shortlists import marking
 from conceptbag.errors import ModelError
 from conceptbag.learn.rules.held_out_scores import LEAST_HELD_OUT
 from conceptbag.models.batches import in_batches
-from conceptbag.models.model import Model
+from conceptbag.models.model import Model, Scored
 from conceptbag.models.precision.answers import Answers
 from conceptbag.models.precision.cuts import Coverage, MarkedAnswers, check_precision
 from conceptbag.models.precision.error_bounds import lower_bound, texts_needed, upper_bound
@@ -43,20 +43,17 @@ class Decider:
         self.cuts = self._marked.cuts(precision)
         self.expected = self._marked.coverage(precision, self.cuts)
 
-    def decide(
-        self, texts: Sequence[str], scores: Matrix, known: Integers, embeddings: Floats | None
-    ) -> Decided:
-        """From a batch's scores and its numbers of known terms, as the scorer gives them."""
+    def decide(self, scored: Scored) -> Decided:
         model = self.model
-        answers = Answers.of(scores, model.rule, model.scorer.calibrated, self._marked.lifts)
-        unfamiliar = model.is_unfamiliar(texts, scores, known, embeddings)
+        answers = Answers.of(scored.scores, model.rule, model.scorer.calibrated, self._marked.lifts)
+        unfamiliar = model.is_unfamiliar(scored)
         reasons = [
             UNFAMILIAR if is_unfamiliar else None if is_sure else UNSURE
             for is_unfamiliar, is_sure in zip(unfamiliar, self.cuts.accepts(answers), strict=True)
         ]
         # A text's only label stays even if it is doubtful, for the reviewer to start from.
         labels = marking(answers.labels, self.cuts.hold(answers) | model.rule.at_most_one)
-        return Decided(labels if is_sparse(scores) else labels.toarray(), reasons)
+        return Decided(labels if is_sparse(scored.scores) else labels.toarray(), reasons)
 
     def notes(self) -> list[str]:
         """Sentences for the user on how many texts will be accepted."""
@@ -135,7 +132,7 @@ def decide(
     """As `predict --precision` does, for any number of texts. Labels are in the classes' order."""
     decider, decisions = Decider(model, precision), []
     for batch in in_batches(texts):
-        labels, reasons = decider.decide(*model.score_batch(batch, threads=threads))
+        labels, reasons = decider.decide(model.score_batch(batch, threads=threads))
         rows, columns = labels.nonzero()
         given = np.split(columns, np.searchsorted(rows, np.arange(1, len(batch))))
         for own, reason in zip(given, reasons, strict=True):
