@@ -19,6 +19,11 @@ HERE = Path(__file__).parent
 # As the tests began, since the first one to ask may have changed its own.
 _ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}  # as jobs have
+# A heap of huge pages is quicker to fork, and each job is a fork.
+_HUGE_PAGES = {
+    "PYTHONMALLOC": "malloc",
+    "GLIBC_TUNABLES": f"glibc.malloc.hugetlb=1:glibc.malloc.top_pad={64 << 20}",
+}
 
 
 @cache
@@ -40,7 +45,7 @@ def warm_python():
             stdout=subprocess.PIPE,
             pass_fds=[listener.fileno()],
             cwd=folder.name,
-            env=_ENVIRONMENT | _ONE_THREAD,
+            env=_ENVIRONMENT | _ONE_THREAD | _HUGE_PAGES,
         )
     atexit.register(folder.cleanup)
     atexit.register(server.communicate)
