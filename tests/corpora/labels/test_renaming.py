@@ -66,3 +66,8 @@ def test_a_replacement_is_renamed_too_and_a_deprecated_class_can_be_excluded(loa
     assert load(path, **keys).labels == [["x:a"], ["x:b"]]
     assert load(path, rename={"B": "A"}, **keys).labels == [["x:a"], ["x:a"]]
     assert load(path, exclude="Old", **keys).labels == [["x:a"], None]
+
+
+def test_a_class_that_yaml_takes_for_a_truth_value_must_be_quoted(load):
+    with pytest.raises(ValueError, match="Put it in quotes"):
+        load("a.csv", rename={False: "other"})

@@ -1,6 +1,7 @@
 """Several files, a pattern, or a folder or an archive of tables, are read as one corpus."""
 
 import shutil
+import zipfile
 
 import pandas as pd
 import pytest
@@ -159,3 +160,13 @@ def test_a_file_that_looks_like_records_is_a_text_only_among_texts(load, write, 
         load(folder)
     write("in/b/2.txt", "Plain")
     assert read_labelled([folder], {}, "none")[1].texts == [content.strip(), "Plain"]
+
+
+@pytest.mark.parametrize("flags", [{}, PLAIN])
+@pytest.mark.parametrize(("good", "bad"), [(b"x,a", b"y,a"), ("é".encode(), b"\xff\xff")])
+def test_a_damaged_zip_is_refused_in_words(write, tmp_path, flags, good, bad):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr("é.csv", "text,label\nx,a\n")
+    path = write("a.zip", (tmp_path / "a.zip").read_bytes().replace(good, bad))
+    with pytest.raises(InputError, match="Cannot read .*a.zip"):
+        read_labelled([path], flags, "none")

@@ -102,6 +102,12 @@ def test_references_need_no_flags(load, write, name, text):
     assert load(write(name, text), format="table").sha256 == corpus.sha256
 
 
+def test_a_librarys_attachments_are_no_classes(write):
+    for number in range(3):
+        write(f"export/files/{number}/paper.txt", "Attached")
+    assert without_flags(write("export/library.ris", RIS).parent).labels == LABELS
+
+
 def test_ids_and_other_fields(load, write):
     assert load(write("a.txt", WOS)).ids == load(write("b.txt", WOS_TABS)).ids == ["WOS:1", "WOS:2"]
     assert load(write("a.txt", WOS), text="TI", labels="keywords_plus").labels == [["NO ID"], None]

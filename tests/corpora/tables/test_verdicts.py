@@ -91,6 +91,11 @@ def test_a_value_that_numbers_the_options_denies_nothing(export):
     assert export(*options).labels == [["aa"], ["b"], ["c"]]
 
 
+def test_a_value_that_counts_votes_denies_at_zero(export):
+    rows = [[{"label": "aa", "value": n}, {"label": "b", "value": 3 - n}] for n in (3, 0)]
+    assert export(*({"label": own} for own in rows)).labels == [["aa"], ["b"]]
+
+
 def test_statuses_may_stand_in_a_column_of_their_own(export):
     rows = [
         {"q.responses": ["a", "b"], "q.responses.status": ["submitted", "discarded"]},

@@ -23,7 +23,8 @@ class Document(NamedTuple):
         """As well as its own."""
         if copy.labels is None:
             return self
-        return self._replace(labels=[*(self.labels or ()), *copy.labels])
+        first = copy if self.labels is None else self
+        return self._replace(labels=[*(self.labels or ()), *copy.labels], reviewed=first.reviewed)
 
 
 def one_line(text: str) -> str:

@@ -80,6 +80,8 @@ _KEYS_OF_FORMAT: dict[Format, set[str]] = {
 
 def _as_text(value: Any) -> Any:
     """YAML reads a column called 2 as a number."""
+    if isinstance(value, bool | float):
+        raise ValueError(f"YAML reads this name as {value}, and not as text. Put it in quotes.")
     return str(value) if type(value) is int or isinstance(value, PurePath) else value
 
 

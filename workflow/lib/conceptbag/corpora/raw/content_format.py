@@ -10,6 +10,7 @@ from conceptbag.corpora.raw.files import (
     is_about_the_files,
     members,
     open_bytes,
+    reporting_damage,
     side_input,
     suffix,
 )
@@ -41,7 +42,8 @@ _ANNIF_SUBJECTS = re.compile(r'"subjects"\s*:\s*\[\s*\{[^{}]*"(uri|label)"\s*:')
 def format_by_content(path: Path) -> Format | None:
     """PubMed saves its own format as .txt, Annif's look like tables, and folders hold anything."""
     if holds_files(path):
-        return _folder_format(path)
+        with reporting_damage(path):
+            return _folder_format(path)
     if not path.is_file():  # A pipe can be read only once.
         return "table"
     with open_bytes(path) as stream:
@@ -75,9 +77,12 @@ def _folder_format(folder: Path) -> Format:
             return "annif"
         if endings.keys() == {".json"} and _is_annif_json(start_text(first_json)):
             return "annif"
+    if any(Kind.RASA in own for own in seen.values()):  # among a project's other files
+        return "table"
+    if not set(REFERENCES).isdisjoint(kinds.values()):  # Zotero puts the attachments in files/.
+        endings = Counter(suffix(name) for name in names if "files" not in name.parts[:2])
     tables = sum(count for own, count in endings.items() if is_table_file(own, kinds[own]))
-    is_rasa = any(Kind.RASA in own for own in seen.values())  # among a project's other files
-    return "table" if is_rasa or 2 * tables >= len(names) > 0 else "folders"
+    return "table" if 2 * tables >= endings.total() > 0 else "folders"
 
 
 def _is_annif_file(start: str) -> bool:

@@ -158,15 +158,6 @@ def open_lines(
         yield _short_lines(reader_input.pipe, source, MAX_LINE_CHARACTERS)
 
 
-@contextmanager
-def open_text(reader_input: ReaderInput) -> Iterator[IO[str]]:
-    with (
-        open_bytes(reader_input.path) as stream,
-        as_text(stream, reader_input.source, reader_input) as text,
-    ):
-        yield text
-
-
 def whole_text(lines: Iterable[str], source: str) -> str:
     text = io.StringIO()
     for line in lines:
@@ -236,15 +227,12 @@ def _all_members(reader_input: ReaderInput) -> Iterator[Member]:
 
 
 def _zip_members(path: Path) -> Iterator[Member]:
-    with zipfile.ZipFile(path) as archive:
-        for entry in archive.infolist():
-            # Some Windows tools write backslashes.
-            name = entry.filename.replace("\\", "/")
-            if name.endswith("/"):
-                continue
-            try:
-                stream = archive.open(entry)
-            except RuntimeError as error:
-                raise InputError(f"Cannot read {path}: {error}. Unpack it first.") from error
-            with stream:
-                yield PurePosixPath(name), stream
+    try:
+        with zipfile.ZipFile(path) as archive:
+            for entry in archive.infolist():
+                # Some Windows tools write backslashes.
+                if not (name := entry.filename.replace("\\", "/")).endswith("/"):
+                    with archive.open(entry) as stream:
+                        yield PurePosixPath(name), stream
+    except (RuntimeError, ValueError) as error:  # as for a password, or an unknown compression
+        raise InputError(f"Cannot read {path}: {error}. Unpack it first.") from error

@@ -8,9 +8,16 @@ from dataclasses import replace
 
 from conceptbag.corpora.document import Document
 from conceptbag.corpora.labels.decisions import DECISION
-from conceptbag.corpora.raw.files import holds_files, input_kind, members, open_lines, suffix
+from conceptbag.corpora.raw.files import (
+    holds_files,
+    input_kind,
+    members,
+    open_lines,
+    reporting_damage,
+    suffix,
+)
 from conceptbag.corpora.raw.reader_input import ReaderInput, listing
-from conceptbag.corpora.raw.recognition import REFERENCES, Kind
+from conceptbag.corpora.raw.recognition import REFERENCES, SPLIT_WORDS, Kind
 from conceptbag.errors import InputError
 from conceptbag.settings.corpus import TABLE_ENDINGS, CorpusSettings
 
@@ -22,10 +29,6 @@ _USUAL_COLUMNS: dict[Kind | None, tuple[str, str]] = {
     Kind.PAIRS: ("text", "label"),
     Kind.FASTTEXT: ("text", "labels"),
 }
-# A study tunes within its training part, so it has no use for a third one.
-_SPLIT_WORDS = dict.fromkeys(("train", "training", "dev", "eval"), "train")
-_SPLIT_WORDS |= dict.fromkeys(("val", "valid", "validation"), "train")
-_SPLIT_WORDS |= dict.fromkeys(("test", "testing"), "test")
 
 _Read = Callable[[ReaderInput], Iterable[Document]]
 _Parts = Callable[[ReaderInput], Iterable[ReaderInput]]
@@ -34,7 +37,7 @@ _Parts = Callable[[ReaderInput], Iterable[ReaderInput]]
 def split_named(name: str) -> str | None:
     """Of a file or a list, such as train-00001.parquet or oos_test."""
     words = re.findall("[a-z]+", name.lower())
-    splits = {_SPLIT_WORDS[word] for word in words if word in _SPLIT_WORDS}
+    splits = {SPLIT_WORDS[word] for word in words if word in SPLIT_WORDS}
     return splits.pop() if len(splits) == 1 else None
 
 
@@ -64,10 +67,11 @@ def table_files(reader_input: ReaderInput) -> Generator[ReaderInput, None, None]
 
 def _inside(folder: ReaderInput) -> Iterator[ReaderInput]:
     for name, stream in members(folder):
-        # To go back in a compressed tar archive, all that comes before must be unpacked again.
-        if not folder.file.is_dir() and len(start := stream.read(_HELD_BYTES)) < _HELD_BYTES:
-            stream = io.BytesIO(start)
         shown = f"{name} in {folder.source}"
+        # To go back in a compressed tar archive, all that comes before must be unpacked again.
+        with reporting_damage(shown):
+            if not folder.file.is_dir() and len(start := stream.read(_HELD_BYTES)) < _HELD_BYTES:
+                stream = io.BytesIO(start)
         yield replace(folder, path=folder.file / name, shown_as=shown, member=stream)
 
 

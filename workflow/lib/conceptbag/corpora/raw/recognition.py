@@ -54,10 +54,15 @@ BINARY_SIGNS = {
     Kind.IMAGE: rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*",
 }
 # Publishers put a few lines about themselves first. An open quote would begin a table's cell.
-_ABOVE = r'(([^\n"]|"[^\n"]*+")*+\n++){0,20}?'
+_ABOVE = r'(([^\n"]++|"[^\n"]*+")*+\n++){0,20}?'
 _RIS_LINE = r"[A-Z][A-Z0-9]\s\s?[-–] .*\n+"
 _COMMENTS = r"(\s*+[%#].*\n)*+\s*+"
-_SPLIT = r"(?i:(\w{1,20}[-_])?(train(ing)?|test(ing)?|e?val(id|idation)?|dev)([-_]\w{1,20})?)"
+# A study tunes within its training part, so it has no use for a third one.
+SPLIT_WORDS = dict.fromkeys(
+    ("train", "training", "dev", "eval", "val", "valid", "validation"), "train"
+)
+SPLIT_WORDS |= dict.fromkeys(("test", "testing"), "test")
+_SPLIT = rf"(?i:(\w{{1,20}}[-_])?({'|'.join(SPLIT_WORDS)})([-_]\w{{1,20}})?)"
 _TEXT_SIGNS = {
     Kind.MEDLINE: r"PMID-|PMC - PMC\d",
     Kind.OHSUMED: r"\.I 1\n",

@@ -58,7 +58,9 @@ class Annotations:
         self.questions: dict[str, None] = {}  # those seen so far that classes answer
         self.left_out = 0  # labels so far that were denied, or whose annotation is void
         self.other_questions: dict[str, None] = {}  # likewise, with answers of other kinds
-        self._values_are_ids = False
+        # A `value` is the label's id, and no verdict, if some are above 1 and none ever changes.
+        self._value_of: dict[str, str] = {}
+        self._values_pass_one = self._values_change = False
 
     def names(self, value: Any) -> Iterator[str]:
         """An empty name stands for a missing one. An empty list has not even that."""
@@ -130,9 +132,11 @@ class Annotations:
         verdicts = {name: _word(fields[name]) for name in _keys(fields, _VERDICT_KEYS) - {key}}
         if "user" in fields:  # doccano gives a person's own label the probability 0
             verdicts.pop("prob", None)
-        self._values_are_ids |= _number(verdicts.get("value", "")) > 1
-        if self._values_are_ids:
-            verdicts.pop("value", None)
+        if value := verdicts.get("value"):
+            self._values_pass_one |= _number(value) > 1
+            self._values_change |= self._value_of.setdefault(_word(fields[key]), value) != value
+            if self._values_pass_one and not self._values_change:
+                del verdicts["value"]
         return any(
             word in _NO or MARKS.get(word) is False or _number(word) < 0.5
             for word in filter(None, verdicts.values())

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 from conceptbag.corpora.labels.decisions import DECISION, SCREENING_COLUMN, decision_in
@@ -59,7 +59,7 @@ class LabelColumn:
 
         def parts() -> Iterator[Iterator[Row]]:
             has_labels = False
-            while not has_labels and (head := head_of_rows(islice(rows, _ROWS_AHEAD))):
+            while not has_labels and (head := head_of_rows(rows, _ROWS_AHEAD)):
                 has_labels = self._learn([cells[at] for _, cells in head for at in self._positions])
                 yield iter(head)
             yield rows

@@ -1,7 +1,7 @@
 """From a table's row to a document, by the columns that the settings name."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 from conceptbag.corpora.document import Document
@@ -12,7 +12,6 @@ from conceptbag.corpora.tables.cells import CellError, labels_marked, naming_the
 from conceptbag.corpora.tables.guesses import Guesses, holds_guesses
 from conceptbag.corpora.tables.label_column import LabelColumn
 from conceptbag.corpora.tables.table import (
-    HEAD_ROWS,
     Item,
     Table,
     cell_text,
@@ -67,7 +66,7 @@ class Layout:
         self._labels = LabelColumn(table.columns, positions, separator, own, question)
         if len(positions) > 1:
             own.count("Columns of one name that hold the labels", len(positions))
-        head = head_of_rows(islice(table.rows, HEAD_ROWS))
+        head = head_of_rows(table.rows)
         self._rows = self._labels.looking_ahead(chain(head, table.rows))
         self._verdicts = RowVerdicts(table, positions[0], head)
         if holds_guesses(table.columns, name):

@@ -75,8 +75,8 @@ def head_of(
     return head
 
 
-def head_of_rows(rows: Iterator[Row]) -> list[Row]:
-    return _within_size(rows, row_text)
+def head_of_rows(rows: Iterator[Row], most: int = HEAD_ROWS) -> list[Row]:
+    return _within_size(islice(rows, most), row_text)
 
 
 def row_text(row: Row) -> str:

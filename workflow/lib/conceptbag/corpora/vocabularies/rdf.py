@@ -11,7 +11,7 @@ import rdflib
 from rdflib.plugins.stores.memory import Memory
 
 from conceptbag.corpora.document import one_line
-from conceptbag.corpora.raw.files import open_bytes, open_text, side_input
+from conceptbag.corpora.raw.files import as_text, open_bytes, side_input
 from conceptbag.corpora.raw.reader_input import shortened
 from conceptbag.errors import InputError
 
@@ -42,8 +42,8 @@ def read_statements(path: Path, syntax: str, role_of: Callable[[str], str | None
     """`syntax` is rdflib's name for it. `role_of` takes a predicate, and gives None to skip it."""
     store = _Store(role_of)
     # rdflib gets the content and never an address. Python's SAX loads no external entity.
-    with open_bytes(path) if syntax == "xml" else open_text(side_input(path)) as stream:
-        content: Any = stream.read()
+    with open_bytes(path) as stream, as_text(stream, path.name, side_input(path)) as text:
+        content: Any = (stream if syntax == "xml" else text).read()
     # Otherwise a notation 004 that is typed as a number would become 4.
     normalises, rdflib.NORMALIZE_LITERALS = rdflib.NORMALIZE_LITERALS, False
     try:
