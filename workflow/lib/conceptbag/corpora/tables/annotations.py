@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from math import isnan, nan
-from typing import Any
+from typing import Any, NamedTuple
 
 from conceptbag.corpora.tables.table import cell_text
 
@@ -32,17 +32,28 @@ _QUESTION_KEYS = ("from_name", "question_name", "question")
 # Beside a label, a key whose last word is one of these says whether the label applies.
 _VERDICT_KEYS = {"value", "score", "confidence", "probability", "prob", "weight", "answer"}
 _VERDICT_KEYS |= {"verdict", "decision", "accepted", "approved", "selected", "checked", "present"}
-_VERDICT_KEYS |= {"applies", "correct", "valid"}
+_VERDICT_KEYS |= {"applies", "correct", "valid", "scores"}
+_WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+")  # of is_selected or isSelected
 _STATUS_KEYS = {"status", "state", "action"}
 _NO = {"reject", "rejected", "incorrect", "absent", "negative"}
 _VERDICTS = MARKS | {"accept": True, "accepted": True, "reject": False, "rejected": False}
 # As a status or an answer, or as a key that is set, these say that no judgement was made.
 _VOID = {"discarded", "draft", "pending", "ignore", "ignored", "skip", "skipped", "deleted"}
 _VOID |= {"cancelled", "canceled", "was_cancelled", "rejected", "declined"}
+_VOID_STATUSES = _VOID | _NO | {"no", "false"}
 
 
 class NoLabelsError(ValueError):
     """The value holds something else, such as spans or scores."""
+
+
+class _Keys(NamedTuple):
+    """What an object's keys stand for."""
+
+    label: str | None
+    verdicts: list[str]
+    statuses: list[str]
+    is_span: bool
 
 
 def mark_of(item: Any) -> bool | None:
@@ -82,20 +93,20 @@ class Annotations:
             yield cell_text(value)
 
     def _in_object(self, fields: dict[str, Any]) -> Iterator[str]:
-        marks = {name: _verdict(value) for name, value in fields.items()}
-        key = _label_key(fields)
-        if None not in marks.values() and not (key and _names_its_label(fields, key)):
-            if marks.get("was_cancelled") or (fields and not any(map(_word, fields.values()))):
+        keys = _keys_of(fields)
+        key = keys.label
+        if _are_marks(fields, keys):
+            if mark_of(fields.get("was_cancelled")) or set(map(_word, fields.values())) == {""}:
                 yield ""
             else:
-                yield from (name for name, is_set in marks.items() if is_set)
-        elif {"start", "end"} <= {_key_words(name)[0] for name in fields}:
+                yield from (name for name, value in fields.items() if _verdict(value))
+        elif keys.is_span:
             raise NoLabelsError
-        elif {"from_id", "to_id"} <= fields.keys():  # a relation between two spans
+        elif "from_id" in fields and "to_id" in fields:  # a relation between two spans
             yield ""
-        elif key and (objects := _side_by_side(fields, key)):
+        elif objects := _side_by_side(fields, keys):
             yield from self.names(objects)
-        elif _is_void(fields, key):
+        elif _is_void(fields, keys):
             self.left_out += 1
             yield ""
         elif answers := _answers(fields):
@@ -105,7 +116,7 @@ class Annotations:
             yield from (" / ".join(self.names(path)) for path in fields[key])
         elif not key:
             raise NoLabelsError
-        elif self._denies(fields, key):
+        elif self._denies(fields, key, keys.verdicts):
             self.left_out += 1
         else:
             yield from self.names(fields[key])
@@ -125,11 +136,11 @@ class Annotations:
         self.questions[question] = None
         return names if is_wanted else [""]
 
-    def _denies(self, fields: dict[str, Any], key: str) -> bool:
+    def _denies(self, fields: dict[str, Any], key: str, verdict_keys: list[str]) -> bool:
         """A score beside a list of labels is that of the model that suggested them."""
         if isinstance(fields[key], list | dict):
             return False
-        verdicts = {name: _word(fields[name]) for name in _keys(fields, _VERDICT_KEYS) - {key}}
+        verdicts = {name: _word(fields[name]) for name in verdict_keys}
         if "user" in fields:  # doccano gives a person's own label the probability 0
             verdicts.pop("prob", None)
         if value := verdicts.get("value"):
@@ -151,25 +162,27 @@ def _verdict(item: Any) -> bool | None:
     return None if isinstance(item, list | dict) else _VERDICTS.get(_word(item))
 
 
-@lru_cache(maxsize=10_000)
-def _key_words(key: str) -> list[str]:
-    """The same for is_selected and isSelected."""
-    return re.split(r"[\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", str(key)).lower())
-
-
-def _keys(fields: dict[str, Any], last_words: set[str]) -> set[str]:
-    return {key for key in fields if _key_words(key)[-1] in last_words}
-
-
-def _label_key(fields: dict[str, Any]) -> str | None:
+def _keys_of(fields: dict[str, Any]) -> _Keys:
     """In {"topic": "a", "value": 0}, the value is a verdict and the other field is the label."""
-    by_spelling = {str(key).lower(): key for key in fields}
-    key = next((by_spelling[own] for own in _LABEL_KEYS if own in by_spelling), None)
-    if key == "value" and len(fields) == 2 and _verdict(fields[key]) is not None:
-        (other,) = fields.keys() - {key}
-        is_about_it = {"user", "annotator", *_STATUS_KEYS}.intersection(_key_words(other))
-        return other if _is_class(fields[other]) and not is_about_it else key
-    return key
+    keys = _keys_named(tuple(fields))
+    if keys.label == "value" and len(fields) == 2 and _verdict(fields["value"]) is not None:
+        (other,) = fields.keys() - {"value"}
+        if _is_class(fields[other]) and not (keys.statuses or "user" in str(other)):
+            return keys._replace(label=other, verdicts=["value"])
+    return keys
+
+
+@lru_cache(maxsize=1_000)
+def _keys_named(names: tuple[str, ...]) -> _Keys:
+    words = {name: [own.lower() for own in _WORD.findall(str(name))] or [""] for name in names}
+    by_spelling = {str(name).lower(): name for name in names}
+    label = next((by_spelling[own] for own in _LABEL_KEYS if own in by_spelling), None)
+    return _Keys(
+        label,
+        verdicts=[name for name in names if words[name][-1] in _VERDICT_KEYS and name != label],
+        statuses=[name for name in names if words[name][-1] in _STATUS_KEYS],
+        is_span={"start", "end"} <= {own[0] for own in words.values()},
+    )
 
 
 def _number(word: str) -> float:
@@ -192,35 +205,37 @@ def _is_scored(items: list[Any]) -> bool:
     return is_word or (is_pair and 0 <= _number(words[1]) <= 1)
 
 
-def _side_by_side(fields: dict[str, Any], key: str) -> list[dict[str, Any]]:
+def _side_by_side(fields: dict[str, Any], keys: _Keys) -> list[dict[str, Any]]:
     """An object for each label, where they are one list and their scores or statuses another."""
-    others = _keys(fields, {"scores", *_VERDICT_KEYS, *_STATUS_KEYS}) - {key}
-    lists = {name: fields[name] for name in (key, *others) if isinstance(fields[name], list)}
-    if key not in lists or len(lists) < 2:
+    others = [name for name in keys.verdicts + keys.statuses if isinstance(fields[name], list)]
+    if not (others and keys.label and isinstance(fields[keys.label], list)):
         return []
+    lists = {name: fields[name] for name in (keys.label, *others)}
     if len(set(map(len, lists.values()))) > 1:
         raise NoLabelsError
-    names = ["score" if name == "scores" else name for name in lists]
-    return [dict(zip(names, row, strict=True)) for row in zip(*lists.values(), strict=True)]
+    return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
 
 
-def _is_void(fields: dict[str, Any], key: str | None) -> bool:
+def _is_void(fields: dict[str, Any], keys: _Keys) -> bool:
     """To reject a whole list of labels denies no one of them."""
-    statuses = {_word(fields[name]) for name in _keys(fields, _STATUS_KEYS)}
-    if key and isinstance(fields[key], list | dict):
-        statuses |= {_word(fields[name]) for name in _keys(fields, _VERDICT_KEYS) - {key}}
-    return bool(
-        statuses & (_VOID | _NO | {"no", "false"})
-        or _word(fields.get("answer")) in _VOID - _NO
-        or any(mark_of(fields[name]) for name in _VOID & fields.keys())
+    has_list = keys.label and isinstance(fields[keys.label], list | dict)
+    statuses = keys.statuses + keys.verdicts if has_list else keys.statuses
+    return (
+        any(_word(fields[name]) in _VOID_STATUSES for name in statuses)
+        or ("answer" in fields and _word(fields["answer"]) in _VOID - _NO)
+        or any(mark_of(fields[name]) for name in _VOID.intersection(fields))
     )
 
 
-def _names_its_label(fields: dict[str, Any], key: str) -> bool:
-    """As {"label": "no"} and {"id": 1, "name": 0} do, though all their values could be marks."""
-    word = _word(fields[key])
+def _are_marks(fields: dict[str, Any], keys: _Keys) -> bool:
+    """As in {"a": 1, "b": 0}. But {"label": "no"} and {"id": 1, "name": 0} name their labels."""
+    if None in map(_verdict, fields.values()):
+        return False
+    if not keys.label:
+        return True
+    word = _word(fields[keys.label])
     is_name = word.isalpha() and word not in ("true", "false")
-    return is_name or fields.keys() <= {key, "id", "user", *_keys(fields, _VERDICT_KEYS)}
+    return not (is_name or fields.keys() <= {keys.label, "id", "user", *keys.verdicts})
 
 
 def _answers(fields: dict[str, Any]) -> dict[str, Any]:
@@ -232,8 +247,9 @@ def _answers(fields: dict[str, Any]) -> dict[str, Any]:
     if "name" in fields and _is_class(answer) and _word(answer) != _word(fields["name"]):
         return {cell_text(fields["name"]): answer}
     fields = fields["values"] if isinstance(fields.get("values"), dict) else fields  # Argilla 1
-    answered = {question: own for question, own in fields.items() if own not in (None, [])}
-    return answered if all(map(_is_response, answered.values())) else {}
+    if not all(_is_response(own) for own in fields.values() if own is not None):
+        return {}
+    return {question: own for question, own in fields.items() if own}
 
 
 def _is_class(answer: Any) -> bool:
