@@ -90,8 +90,9 @@ def test_no_file_of_a_model_holds_a_word_and_nor_does_its_pickle(models, tmp_pat
         assert_holds_no_word(content)
 
 
-def test_an_explanation_shows_the_texts_own_words_but_no_part_of_what_is_masked(models):
-    found = driving_words(models[0], f"Quillfeather {SECRETS[0]}", 0, 10)
+@pytest.mark.parametrize("ranks", [False, True], ids=["stacked", "ranking"])
+def test_an_explanation_shows_the_texts_own_words_but_no_part_of_what_is_masked(ranks):
+    found = driving_words(fit(SECRETS[0], ranks), f"Quillfeather {SECRETS[0]}", 0, 10)
     assert [word for word, _ in found] == ["quillfeather"]
 
 
