@@ -5,6 +5,7 @@ from collections import defaultdict
 
 import pytest
 
+from conceptbag.corpora.corpus import read_corpus
 from projects import CHECKOUT, Project, run
 from toy_encoders import make_encoder
 
@@ -64,7 +65,15 @@ def test_the_graph_shows_it_when_the_test_texts_are_fitted_on(project):
     assert r"weight_words\nbag: bow\nfold: 0\nstudy: s" in after_test
 
 
-def test_a_rule_of_the_host_workflow_may_make_the_corpus(tmp_path):
+def test_the_graph_of_files_says_what_each_rule_reads(project):
+    graph = project.run("--filegraph").stdout
+    scoring = graph.split(">score_models<")[1].split("</table>")[0]
+    assert "fold-{fold}/models/{representation}/{learner}.npz" in scoring
+    assert "The fitted representation" in scoring and "function" not in graph
+
+
+@pytest.mark.parametrize("prefix", ["", "results/inner/"])
+def test_a_rule_of_the_host_workflow_may_make_the_corpus(tmp_path, prefix):
     project = Project(tmp_path)
     (tmp_path / "my texts.csv").rename(tmp_path / "raw.txt")
     project.config["corpora"]["c"]["path"] = "made/texts.csv"
@@ -72,18 +81,20 @@ def test_a_rule_of_the_host_workflow_may_make_the_corpus(tmp_path):
     (tmp_path / "Snakefile").write_text(
         'configfile: "study.yaml"\n'
         f'module conceptbag:\n    snakefile: "{CHECKOUT}/workflow/Snakefile"\n    config: config\n'
+        f'    prefix: "{prefix}"\n'
         "use rule * from conceptbag as conceptbag_*\n"
         'rule prepare:\n    input: "raw.txt"\n    output: "made/texts.csv"\n'
         '    shell: "cp {input} {output}"\n'
     )
-    command = [project.command()[0], "-m", "snakemake", "results/corpora/c.parquet", "--cores", "1"]
+    target = f"{prefix}results/corpora/c.parquet"
+    command = [project.command()[0], "-m", "snakemake", target, "--cores", "1"]
 
     def documents():
         run(command, tmp_path)
-        return len(project.table("../corpora/c.parquet"))
+        return len(read_corpus(tmp_path / target))
 
-    (tmp_path / "results/s").mkdir(parents=True)
     assert documents() == 61
+    assert (tmp_path / prefix / "results/corpora/.recipes/c.parquet.json").exists()
     assert "Nothing to be done" in run([*command, "--dry-run"], tmp_path).stdout
     with (tmp_path / "raw.txt").open("a") as file:
         file.write("new,one more text,NA\n")

@@ -11,7 +11,7 @@ from conceptbag.corpora.raw.sources import Source
 from conceptbag.errors import ConfigError
 from conceptbag.evaluate.study.model_folds import read_next_steps
 from conceptbag.evaluate.study.results import Results
-from conceptbag.plan.edited_sheets import check_corrections_are_no_results, unedited
+from conceptbag.plan.edits import Edits
 from conceptbag.plan.plan import Plan
 from conceptbag.plan.stages import ingredients
 from conceptbag.plan.stages.tables import TABLES
@@ -119,7 +119,7 @@ def test_edits_in_place_are_not_lost(project, tmp_path, monkeypatch):
     config, path = json.loads(json.dumps(project.config)), "results/s/label_next.csv"
 
     def check():
-        return unedited(Plan(config), path)(Wildcards(study="s"))
+        return Edits(Plan(config)).in_sheets_at_once(path)[0](Wildcards(study="s"))
 
     assert check() == []
     sheet(project, SHEETS[2]).assign(labels="NA").to_csv(path, index=False)
@@ -129,7 +129,7 @@ def test_edits_in_place_are_not_lost(project, tmp_path, monkeypatch):
     assert check() == []
     config["corpora"]["c"]["corrections"] = [path]
     with pytest.raises(ConfigError, match="which a run makes anew"):
-        check_corrections_are_no_results(Plan(config))
+        Edits(Plan(config)).check_corrections()
 
 
 @pytest.mark.parametrize(

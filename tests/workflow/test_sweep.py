@@ -19,9 +19,8 @@ from conceptbag.models.fitting.auto import fit_auto
 from conceptbag.models.fitting.refitting import Refitter
 from conceptbag.models.precision.deciding import decide
 from conceptbag.plan.plan import Plan
-from conceptbag.plan.stages import ingredients
+from conceptbag.plan.stages import ingredients, needs
 from conceptbag.plan.stages.files import Files
-from conceptbag.plan.stages.needs import Needs
 from conceptbag.represent.features import Features
 from conceptbag.settings.config import parse_config
 from conceptbag.splitting import parts
@@ -269,7 +268,7 @@ def test_a_candidate_that_is_fitted_in_one_job_scores_as_by_its_stages(project, 
     monkeypatch.chdir(project.folder)
     plan = Plan(project.config | {"studies": {"s": project.study | {"auto": False}}})
     job, fold = Wildcards(study="s", fold="1"), project.results / "fold-1"
-    files = Files(plan).of_needs(Needs(plan).stored)(job)
+    files = Files(plan).of_needs(needs.stored)(job)
     refitter = Refitter(files, ingredients.described_candidate(plan, job).settings)
     fitted = refitter.fit((name, "svm-linear"), TrainingPart.load(fold / "training.npz"))
     found = refitter.score(fitted, parts.TestPart.load(fold / "test.npz").documents)

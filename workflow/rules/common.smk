@@ -12,12 +12,12 @@ if (library / "conceptbag").is_dir():
 from conceptbag.io import layout
 from conceptbag.io.layout import fill, log_of
 from conceptbag.plan.class_counts import check_class_counts
-from conceptbag.plan.edited_sheets import check_corrections_are_no_results, still_unedited, unedited
+from conceptbag.plan.edits import Edits
 from conceptbag.plan.plan import one_of
-from conceptbag.plan.refusals import exit_on_error, keeping_edits, replaceable
+from conceptbag.plan.refusals import exit_on_error
 from conceptbag.plan.stages import ingredients as uses
+from conceptbag.plan.stages import needs
 from conceptbag.plan.stages.files import Files
-from conceptbag.plan.stages.needs import Needs
 from conceptbag.plan.stages.recipes import Recipes
 from conceptbag.plan.stages.resources import (
     Memory,
@@ -32,10 +32,12 @@ from conceptbag.plan.stages.tables import TABLES
 from conceptbag.represent.representation import Representation
 from conceptbag.represent.stored import OwnVectors, WordTable
 from conceptbag.running.hooks import Run
+from conceptbag.running.snakemake_internals import module_prefix
 
 this_run = Run(workflow, config)
 plan = this_run.plan
-files, needs, memory = Files(plan), Needs(plan), Memory(plan)
+files, memory = Files(plan), Memory(plan)
+edits = Edits(plan, workflow, module_prefix(workflow))
 recipes = Recipes(plan, rules, workflow.is_main_process, this_run.is_module, this_run.is_dry)
 
 

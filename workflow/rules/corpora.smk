@@ -1,7 +1,7 @@
 rule fetch_corpus:
     """Download a public archive or the results of a PubMed query, if it is not there yet."""
     output:
-        str(plan.download_folder / "{file}"),
+        local(str(plan.download_folder / "{file}")),
     log:
         layout.FETCH_LOG,
     wildcard_constraints:
@@ -65,7 +65,7 @@ rule tokenize_documents:
     """Recognise the language, split into words, drop stop words, and stem."""
     input:
         unpack(recipes.inputs("tokenize_documents")),
-        corpora=files(layout.CORPUS),
+        unpack(files(corpora=layout.CORPUS)),
     output:
         tokens=layout.TOKENS,
         chosen=layout.CHOSEN_PREPROCESSING,

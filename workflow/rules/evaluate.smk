@@ -5,8 +5,8 @@ for name, table in TABLES.items():
         name:
             name
         input:
-            unedited(plan, *table.sheets),
-            files(*table.reads, view=table.view),
+            unpack(edits.in_sheets_at_once(*table.sheets)),
+            unpack(files(*table.reads, view=table.view)),
             unpack(recipes.inputs(name)),
         output:
             table.outputs,
@@ -17,7 +17,7 @@ for name, table in TABLES.items():
         resources:
             mem_mb=memory.tables,
             runtime=minutes,
-            edits=still_unedited(plan, *table.sheets),
+            edits=edits.in_sheets(*table.sheets),
         params:
             recipe=recipes.declare("write_table", uses.table(table)),
         script:

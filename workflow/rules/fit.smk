@@ -55,8 +55,8 @@ rule fit_auto:
     input:
         unpack(files.of_needs(needs.auto_fitting)),
         unpack(recipes.inputs("fit_auto")),
+        unpack(files(vocabulary=layout.NAMES)),
         training=layout.TRAINING,
-        vocabulary=files(layout.NAMES),
     output:
         layout.AUTO_MODEL,
     log:
@@ -78,9 +78,9 @@ rule fit_curve_point:
     input:
         unpack(files.of_needs(needs.refitting)),
         unpack(recipes.inputs("fit_curve_point")),
+        unpack(files(vocabulary=layout.NAMES)),
+        unpack(files(best=layout.BEST)),
         training=layout.TRAINING,
-        vocabulary=files(layout.NAMES),
-        best=files(layout.BEST),
     output:
         layout.CURVE_MODEL,
     log:

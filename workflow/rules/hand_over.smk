@@ -15,7 +15,7 @@ rule save_auto:
     resources:
         mem_mb=memory_by_input(3),
         runtime=minutes,
-        foreign_files=replaceable(workflow, layout.MODEL, layout.is_model_file),
+        edits=edits.in_folder(layout.MODEL, layout.is_model_file),
     params:
         recipe=recipes.declare("save_auto"),
     script:
@@ -27,9 +27,9 @@ rule export_candidate:
     input:
         unpack(files.of_needs(needs.transforming)),
         unpack(recipes.inputs("export_candidate")),
+        unpack(files(vocabulary=layout.NAMES)),
         training=fill(layout.TRAINING, fold=layout.ALL),
         models=fill(layout.MODELS, fold=layout.ALL),
-        vocabulary=files(layout.NAMES),
     output:
         directory(layout.EXPORT),
     log:
@@ -39,7 +39,7 @@ rule export_candidate:
     resources:
         mem_mb=memory_by_input(3),
         runtime=minutes,
-        foreign_files=replaceable(workflow, layout.EXPORT, layout.is_model_file),
+        edits=edits.in_folder(layout.EXPORT, layout.is_model_file),
     params:
         recipe=recipes.declare(
             "export_candidate", uses.exported_representation, "thresholds", "evaluation"
@@ -51,15 +51,15 @@ rule export_candidate:
 rule choose_to_label:
     """List the unlabelled documents whose labels would teach the most."""
     input:
-        unedited(plan, layout.LABEL_NEXT),
+        unpack(edits.in_sheets_at_once(layout.LABEL_NEXT)),
         unpack(files.of_needs(needs.stored)),
         unpack(recipes.inputs("choose_to_label")),
-        corpora=files(layout.CORPUS),
+        unpack(files(corpora=layout.CORPUS)),
+        unpack(files(model=layout.SAVED_FIT)),
+        unpack(files(best=layout.BEST)),
+        unpack(files(vocabulary=layout.NAMES)),
         tokens=layout.TOKENS,
         training=fill(layout.TRAINING, fold=layout.ALL),
-        model=files(layout.SAVED_FIT),
-        best=files(layout.BEST),
-        vocabulary=files(layout.NAMES),
     output:
         layout.LABEL_NEXT,
     log:
@@ -69,7 +69,7 @@ rule choose_to_label:
     resources:
         mem_mb=memory.choosing,
         runtime=minutes,
-        edits=still_unedited(plan, layout.LABEL_NEXT),
+        edits=edits.in_sheets(layout.LABEL_NEXT),
     params:
         recipe=recipes.declare("choose_to_label", uses.described_candidate, uses.label_separator),
     script:

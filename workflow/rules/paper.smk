@@ -1,9 +1,9 @@
 rule write_paper:
     """Write the main tables and a paragraph of methods, as LaTeX and as Markdown."""
     input:
-        files(layout.CORPUS, layout.TOKENS, layout.CHOSEN_PREPROCESSING, layout.FOLDS),
-        files(layout.VOCABULARY),
-        files.of_tables("score_study", "collect_costs", "compare_pairs"),
+        unpack(files(layout.CORPUS, layout.TOKENS, layout.CHOSEN_PREPROCESSING, layout.FOLDS)),
+        unpack(files(layout.VOCABULARY)),
+        unpack(files.of_tables("score_study", "collect_costs", "compare_pairs")),
         unpack(recipes.inputs("write_paper")),
     output:
         layout.PAPER_TEXTS,
@@ -14,7 +14,7 @@ rule write_paper:
     resources:
         mem_mb=memory_by_input(20, 300),
         runtime=minutes,
-        edits=keeping_edits(workflow, *layout.PAPER_TEXTS),
+        edits=edits.in_texts(*layout.PAPER_TEXTS),
     params:
         recipe=recipes.declare("write_paper", uses.results, uses.methods),
     script:
@@ -38,7 +38,7 @@ rule rank_across_studies:
     resources:
         mem_mb=memory_by_input(20, 300),
         runtime=minutes,
-        edits=keeping_edits(workflow, layout.LATEX_RANKS, layout.MARKDOWN_RANKS),
+        edits=edits.in_texts(layout.LATEX_RANKS, layout.MARKDOWN_RANKS),
     params:
         recipe=recipes.declare("rank_across_studies", uses.studies),
     script:

@@ -2,7 +2,7 @@ rule make_folds:
     """Deal the labelled documents into stratified folds, keeping related texts together."""
     input:
         unpack(recipes.inputs("make_folds")),
-        corpora=files(layout.CORPUS),
+        unpack(files(corpora=layout.CORPUS)),
         tokens=layout.TOKENS,
     output:
         layout.FOLDS,
@@ -48,11 +48,11 @@ rule take_training_part:
     """Set out all that may be learned from in one fold, with its inner folds."""
     input:
         unpack(recipes.inputs("take_training_part")),
-        corpora=files(layout.CORPUS),
+        unpack(files(corpora=layout.CORPUS)),
+        unpack(files(test_texts=layout.TEST_TEXTS)),
         tokens=layout.TOKENS,
         chosen=layout.CHOSEN_PREPROCESSING,
         folds=layout.FOLDS,
-        test_texts=files(layout.TEST_TEXTS),
     output:
         layout.TRAINING,
     log:
@@ -72,7 +72,7 @@ rule take_test_part:
     """Set aside one fold's test documents."""
     input:
         unpack(recipes.inputs("take_test_part")),
-        corpora=files(layout.CORPUS),
+        unpack(files(corpora=layout.CORPUS)),
         tokens=layout.TOKENS,
         folds=layout.FOLDS,
     output:

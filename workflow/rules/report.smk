@@ -4,10 +4,10 @@ report: "../report/workflow.rst"
 rule write_report:
     """Write the page to decide from, and its figures as files."""
     input:
-        files(layout.CORPUS, layout.TOKENS, layout.FOLDS, layout.VOCABULARY),
-        files(layout.TEST, layout.TEST_SCORES, layout.LABEL_NEXT, layout.MODEL),
-        files.of_first_fold,
-        files.of_tables(*TABLES),
+        unpack(files(layout.CORPUS, layout.TOKENS, layout.FOLDS, layout.VOCABULARY)),
+        unpack(files(layout.TEST, layout.TEST_SCORES, layout.LABEL_NEXT, layout.MODEL)),
+        unpack(files.of_first_fold()),
+        unpack(files.of_tables(*TABLES)),
         unpack(recipes.inputs("write_report")),
     output:
         page=report(
@@ -30,7 +30,7 @@ rule write_report:
     resources:
         mem_mb=memory.tables,
         runtime=minutes,
-        foreign_files=replaceable(workflow, layout.FIGURES, layout.is_figure_file),
+        edits=edits.in_folder(layout.FIGURES, layout.is_figure_file),
     params:
         recipe=recipes.declare("write_report", uses.results, uses.page),
         source=lambda wildcards: plan.source_of(wildcards.study),

@@ -6,8 +6,8 @@ rule score_models:
     input:
         unpack(files.of_needs(needs.transforming)),
         unpack(recipes.inputs("score_models")),
+        unpack(files.of_learners()),
         test=layout.TEST,
-        models=files.models_of_representation,
     output:
         layout.TEST_SCORES,
     log:

@@ -28,7 +28,7 @@ rule read_own_vectors:
     """Match document vectors that were made elsewhere to the corpus, by their ids."""
     input:
         unpack(recipes.inputs("read_own_vectors")),
-        corpora=files(layout.CORPUS),
+        unpack(files(corpora=layout.CORPUS)),
         folds=layout.FOLDS,
     output:
         layout.OWN_VECTORS,
@@ -51,7 +51,7 @@ rule find_word_vectors:
     """Look up or embed each word of a study, once for all folds."""
     input:
         unpack(recipes.inputs("find_word_vectors")),
-        corpora=files(layout.CORPUS),
+        unpack(files(corpora=layout.CORPUS)),
         tokens=layout.TOKENS,
         chosen=layout.CHOSEN_PREPROCESSING,
     output:

@@ -8,7 +8,7 @@ from conceptbag.splitting.shares import share_of
 
 with job(snakemake) as settings:
     files, share = snakemake.input, float(snakemake.wildcards.share)
-    candidate = best_candidate(*files.best)[:2] if files.best else (AUTO, AUTO)
+    candidate = (AUTO, AUTO) if settings["auto"] else best_candidate(*files.best)[:2]
     part = share_of(TrainingPart.load(files.training), share, settings["evaluation"])
     fitted = Refitter(dict(files.items()), settings).fit_share(candidate, part, snakemake.threads)
     save_record(snakemake.output[0], fitted)

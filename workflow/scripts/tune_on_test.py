@@ -8,11 +8,8 @@ from conceptbag.represent.steps import Fitted
 from conceptbag.splitting.parts import TestPart, TrainingPart
 
 with job(snakemake) as settings:
-    files, representation, learner = (
-        snakemake.input,
-        settings["representation"],
-        settings["learner"],
-    )
+    files = snakemake.input
+    representation, learner = settings["representation"], settings["learner"]
     fitted, test = Fitted(files=dict(files.items())), TestPart.load(files.test)
     features = fitted[representation]
     scores = scores_tuned_on_test(

@@ -2,6 +2,9 @@
 
 import re
 from pathlib import Path
+from typing import Any
+
+Wildcards = Any  # Snakemake's, of one job
 
 RESULTS = "results"
 
@@ -61,11 +64,12 @@ CURVE_CLASSES = STUDY + "/learning_curve_classes.csv"
 LABEL_NEXT = STUDY + "/label_next.csv"
 SHEETS = (SUSPECTS, CONFLICTS, LABEL_NEXT)  # which a person fills in
 
-# Inputs that are one of the files above in some studies, and none in others.
-BEST = "the summary, which names the best candidate, unless the study saves a model"
-NAMES = "the vocabulary, unless it is only the MeSH tree"
-SAVED_FIT = "the automatic model of all documents, if the study saves a model"
-TEST_TEXTS = "the fold's test part, if the study has fit_on: corpus"
+# Inputs that are one of the files above in some studies, and none in others. `Files` tells which,
+# and `snakemake --filegraph` shows these words.
+BEST = "The summary, for the name of the best candidate, unless the study has auto."
+NAMES = "The vocabulary, unless it is only the MeSH tree."
+SAVED_FIT = "The automatic model of all documents, if the study has auto."
+TEST_TEXTS = "The test part, only if the study has fit_on: corpus."
 
 REPORT = STUDY + "/report.html"
 FIGURES = STUDY + "/figures"
@@ -124,7 +128,15 @@ def log_of(pattern: str) -> str:
 
 def recipe_of(path: str) -> str:
     """The file that says what a result was made from."""
-    return _mirrored(path[path.index(f"{RESULTS}/") :], ".recipes") + ".json"
+    prefix, own = split_prefix(path)
+    return prefix + _mirrored(own, ".recipes") + ".json"
+
+
+def split_prefix(path: str) -> tuple[str, str]:
+    """What a host workflow has put before a result's path, and the rest of it."""
+    if not (found := re.fullmatch(rf"(.*/|)({RESULTS}/[^/]+/.+)", path)):
+        raise ValueError(f"{path} is no result")
+    return found[1], found[2]
 
 
 def is_figure_file(name: str) -> bool:

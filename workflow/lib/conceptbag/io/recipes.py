@@ -7,7 +7,7 @@ import csv
 import hashlib
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
 from typing import Any
 
@@ -30,8 +30,10 @@ class Recipe:
 
 
 def _plain(value: Any) -> Any:
+    """A step or a learner comes with its name, by which a dry run speaks of it."""
     if is_dataclass(value) and not isinstance(value, type):
-        return asdict(value)
+        keys = [field.name for field in fields(value)] + ["name"] * hasattr(value, "name")
+        return {key: getattr(value, key) for key in keys}
     return value.model_dump(mode="json") if hasattr(value, "model_dump") else str(value)
 
 

@@ -160,7 +160,7 @@ def _describe_word_vectors(
 ) -> Iterator[str]:
     """An encoder has a vector for any word, so it need not be fetched."""
     study = plan.studies[name]
-    own = [corpora[corpus] for corpus in (study.corpus, study.prebuild_from) if corpus]
+    own = [corpora[corpus] for corpus in study.corpora]
     for source in plan.word_sources(name).values():
         if not source.file:
             yield f"Word vectors:       from the encoder {source.model}"
@@ -198,5 +198,5 @@ def _job_count(plan: Plan, name: str) -> int:
     tables = (
         len(seen) + sum(r.kind == "ib" for r in study.representations) - bool(views.clusters(study))
     )
-    saving = 2 * bool(study.auto) + bool(plan.auto_embeddings(name))
+    saving = 2 * bool(study.auto) + len(plan.auto_embeddings(name))
     return _JOBS_A_STUDY + len(results) + tables + saving

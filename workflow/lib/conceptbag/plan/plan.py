@@ -15,7 +15,7 @@ import yaml
 
 from conceptbag.corpora.raw.sources import Source, find_file, locate
 from conceptbag.errors import ConfigError, InputError
-from conceptbag.io.layout import last_wildcard
+from conceptbag.io.layout import Wildcards, last_wildcard
 from conceptbag.plan.class_limit import ClassLimit
 from conceptbag.plan.locations import EXAMPLE_CONFIG
 from conceptbag.plan.own_learners import check_own_learner, locate_estimator
@@ -59,7 +59,7 @@ class Plan:
         self.studies = self.config.studies
         # A relative path is looked for beside the config, and then in the working folder.
         self._bases = [*(_short(Path(file).parent) for file in reversed(config_files)), Path()]
-        used = (c for s in self.studies.values() for c in (s.corpus, s.prebuild_from) if c)
+        used = (corpus for study in self.studies.values() for corpus in study.corpora)
         self.corpora_dir = Path(self.config.corpora_dir).expanduser()
         self.sources: dict[str, Source] = {
             name: locate(name, self.config.corpora[name], self.corpora_dir, self._bases, is_module)
@@ -78,10 +78,10 @@ class Plan:
             self.own_vectors(name)
 
     def _needs_of(self, name: str) -> dict[str, Need[Any]]:
-        """Also of the representations that only a table needs."""
+        """A study's steps and stored vectors by their keys, with any that only a table needs."""
         views = filter(None, (table.view(self.studies[name]) for table in TABLES.values()))
         needs: list[Need[Any]] = [each for study in views for each in study.representations]
-        needs += map(TrainingVectors, filter(None, [self.auto_embeddings(name)]))
+        needs += map(TrainingVectors, self.auto_embeddings(name))
         return {need.key: need for need in with_their_needs(needs)}
 
     @property
@@ -125,7 +125,7 @@ class Plan:
         return ClassLimit.of(study.representations, study.learners, name)
 
     def needs(self, kind: type[Kind], study: str | None = None) -> list[Kind]:
-        """Those of one class, in one study or in all."""
+        """The steps or stored vectors of one class, in one study or in all."""
         own = (self._needs[name].values() for name in ([study] if study else self.studies))
         return [need for need in chain.from_iterable(own) if isinstance(need, kind)]
 
@@ -152,8 +152,8 @@ class Plan:
             own: [s.name for s in self.steps() if s.rule == rule] for rule, own in kinds.items()
         }
 
-    def step(self, kind: type[Step[Any]], wildcards: Any) -> Step[Any]:
-        """The one that a job of that class's rule makes."""
+    def step(self, kind: type[Step[Any]], wildcards: Wildcards) -> Step[Any]:
+        """The step that a job of this class's rule fits."""
         return self._step(wildcards.study, kind.rule, wildcards.get(last_wildcard(kind.file)))
 
     def representation(self, study: str, name: str) -> Representation:
@@ -163,7 +163,7 @@ class Plan:
         return _named(self._needs[study], f"{rule}/{name}", name, study)
 
     def learners_of(self, study: str, representation: str) -> list[Learner]:
-        """Only the first, if the representation is there for a table alone."""
+        """A study's learners, or only its first if the representation serves only a table."""
         own = self.studies[study]
         is_swept = any(each.name == representation for each in own.representations)
         return [self.learner(study, each.name) for each in own.learners[: None if is_swept else 1]]
@@ -186,12 +186,13 @@ class Plan:
             for learner in self.own_learners(study):
                 check_own_learner(learner, f"studies.{study}.learners")
 
-    def auto_embeddings(self, study: str) -> Embeddings | None:
+    def auto_encoder(self, study: str) -> str | None:
         auto = self.studies[study].auto
-        if not (isinstance(auto, Auto) and auto.encoder):
-            return None
-        model = self.encoder_model(auto.encoder)
-        return Embeddings(model, short_name(auto.encoder), of_prebuild_corpus=True)
+        return self.encoder_model(auto.encoder) if isinstance(auto, Auto) and auto.encoder else None
+
+    def auto_embeddings(self, study: str) -> list[Embeddings]:
+        """Empty unless the study's automatic model has an encoder."""
+        return [Embeddings.for_auto(model) for model in filter(None, [self.auto_encoder(study)])]
 
     def with_encoder_found(self, representation: Representation) -> Representation:
         if not isinstance(representation, Encoded):
@@ -240,7 +241,7 @@ class Plan:
         """A config with one study alone, as the user wrote it."""
         study = self.studies[name]
         raw = json.loads(json.dumps(self.raw, default=str))  # plain types, and text for keys
-        corpora = {c: raw["corpora"][c] for c in (study.corpus, study.prebuild_from) if c}
+        corpora = {c: raw["corpora"][c] for c in study.corpora}
         config = {"corpora": corpora, "studies": {name: raw["studies"][name]}}
         return yaml.safe_dump(config, sort_keys=False, allow_unicode=True, default_flow_style=None)
 

@@ -25,7 +25,7 @@ from conceptbag.text.terms import (
 
 @dataclass(frozen=True)
 class Bag(Artifact):
-    """It has a row for each document that it was fitted on. The labelled ones are first."""
+    """Terms, with a row for each document that they were fitted on. Labelled ones come first."""
 
     vocabulary: list[str]
     idf: Floats
@@ -36,14 +36,14 @@ class Bag(Artifact):
     token_offsets: Integers
 
     def rows(self, weighting: str) -> Matrix:
-        """Those of the labelled documents."""
+        """The labelled documents' counts or weights."""
         return self.all_rows(weighting)[: self.labelled]
 
     def all_rows(self, weighting: str) -> Matrix:
         return self.counts if weighting == "counts" else self.weights
 
     def rows_of(self, documents: Sequences, terms: Terms, weighting: str) -> Matrix:
-        """Those of other documents. Terms that are not in the vocabulary are passed over."""
+        """Other documents' counts or weights. Terms outside the vocabulary are passed over."""
         names, counts = count_terms(documents, terms)
         columns = places_in(index_of(self.vocabulary), names)
         known = np.flatnonzero(columns >= 0)
@@ -102,7 +102,7 @@ class BagStep(Step[Bag]):
         return words + characters + ("-pre" if self.prebuild else "")
 
     def documents(self, part: TrainingPart) -> Documents:
-        """Those of the bag's rows."""
+        """The documents that the bag is fitted on, in the order of its rows."""
         if self.prebuild and not (len(part.unlabelled) or part.withheld):
             raise InputError(
                 "prebuild: true needs unlabelled texts, and there are none. Add rows with no "

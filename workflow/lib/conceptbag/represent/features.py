@@ -83,7 +83,7 @@ class Features(Artifact):
         return cls(feature_map={}, **parts)
 
     def with_matrix(self, matrix: Matrix) -> "Features":
-        """Those of other documents."""
+        """The features of other documents, with the same columns for each class."""
         return Features(matrix, {}, self.columns, self.unit_after_selection)
 
     def by_class(self, classes: int) -> Iterator[tuple[list[int], Matrix]]:

@@ -53,8 +53,8 @@ class Representation(Step["Features"]):
 
     @property
     def transform_needs(self) -> Sequence[Need[Any]]:
-        """What `transform` looks up besides."""
-        return ()
+        """What `transform` looks up besides `fitted[self]`."""
+        return self.needs
 
     @property
     def result(self) -> type["Features"]:
@@ -67,7 +67,7 @@ class Representation(Step["Features"]):
         return {field.name for field in fields(self)}
 
     def resolved(self) -> Self:
-        """With the defaults for keys that have no effect. Raises ValueError if the keys clash."""
+        """A copy whose keys without effect are at their defaults. Raises ValueError on a clash."""
         return type(self)(**{key: getattr(self, key) for key in self.keys_in_use()})
 
     @property
@@ -112,7 +112,8 @@ class Representation(Step["Features"]):
         """Refuse, before anything is fitted, what is sure to be past a limit."""
 
     def check_exportable(self) -> None:
+        """Refuse, unless a saved model can make these features for a new text."""
         raise ConfigError(
-            f"{self.name} cannot be exported: its vectors were made elsewhere, so a model "
-            "could make none for a new text. Its figures in the study stand."
+            f"{self.name} cannot be exported: a saved model holds no code, so it could not run "
+            "this representation's own transform. Its figures in the study stand."
         )

@@ -1,4 +1,8 @@
-"""Steps: what is fitted on a training part, in a job of the workflow or in memory alike."""
+"""Steps: things that are fitted on a training part, such as a bag of words or a representation.
+
+A step lists what it `needs`, and looks each up in a `Fitted`. In the workflow every step is a job,
+and its needs are files. Elsewhere the same steps are fitted in memory, as they are asked for.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
@@ -14,14 +18,15 @@ Result = TypeVar("Result")
 
 
 class Need(ABC, Generic[Result]):
-    """Something that a job may be given as files."""
+    """Something that a step or a job can need: another step's result, or stored vectors."""
 
-    rule: ClassVar[str]  # the one that makes them
+    rule: ClassVar[str]  # the name of the workflow's rule that makes it
+    file: ClassVar[str]  # a pattern like those of `layout`, whose last wildcard is its name
 
     @property
     @abstractmethod
     def name(self) -> str:
-        """Says its settings, and names its file."""
+        """The name of its file, which must differ whenever its settings do."""
 
     @abstractmethod
     def load(self, paths: Sequence[str]) -> Result: ...
@@ -31,17 +36,16 @@ class Need(ABC, Generic[Result]):
         """Its name among a job's inputs."""
         return f"{self.rule}/{self.name}"
 
-
-class Step(Need[Result]):
-    """A frozen dataclass of settings. The workflow gives each subclass that is in use a rule."""
-
-    file: ClassVar[str]  # a pattern like those of `layout`, whose last wildcard is its name
-    learns: ClassVar[bool] = True  # False if it only picks rows, so that it serves any subset
-
     @property
     def artifact(self) -> str:
         """Its file, with the study and the fold still to fill in."""
         return layout.fill(self.file, **{layout.last_wildcard(self.file): self.name})
+
+
+class Step(Need[Result]):
+    """A frozen dataclass of settings. The workflow gives each subclass that is in use a rule."""
+
+    learns: ClassVar[bool] = True  # False if it only picks rows, so that it serves any subset
 
     @property
     def needs(self) -> Sequence[Need[Any]]:
@@ -92,7 +96,7 @@ class Fitted:
 
 
 def with_their_needs(needs: Iterable[Need[Any]]) -> list[Need[Any]]:
-    """Each once, and after all that it needs."""
+    """These and all that they need in turn, each once, in an order in which they can be made."""
     found: dict[str, Need[Any]] = {}
     for need in needs:
         before = with_their_needs(need.needs) if isinstance(need, Step) else []

@@ -49,11 +49,19 @@ class StoredVectors(Need[DocumentVectors]):
 
 @dataclass(frozen=True)
 class Embeddings(StoredVectors):
+    """An encoder's vectors of documents. Studies share the file, so `Plan` gives its name."""
+
     rule = "encode_corpus"
+    file = layout.EMBEDDINGS
 
     model: str
     alias: str
     of_prebuild_corpus: bool = False  # as well as of the study's own
+
+    @classmethod
+    def for_auto(cls, model: str) -> "Embeddings":
+        """The automatic model learns from the unlabelled texts of `prebuild_from` too."""
+        return cls(model, short_name(model), of_prebuild_corpus=True)
 
     @property
     def name(self) -> str:
@@ -62,7 +70,10 @@ class Embeddings(StoredVectors):
 
 @dataclass(frozen=True)
 class OwnVectors(StoredVectors):
+    """The user's file of document vectors, in the corpus's order."""
+
     rule = "read_own_vectors"
+    file = layout.OWN_VECTORS
 
     path: str
     alias: str
@@ -100,7 +111,7 @@ class TrainingVectors(Step[DocumentVectors]):
 
 @dataclass(frozen=True)
 class WordVectors(Artifact):
-    """A dictionary: it says nothing of any document."""
+    """A vector for each word. It says nothing of which documents have the word."""
 
     words: list[str]  # as they are written, in alphabetical order
     terms: list[str]  # of each word
@@ -111,7 +122,10 @@ class WordVectors(Artifact):
 
 @dataclass(frozen=True)
 class WordTable(Need[WordVectors]):
+    """The pretrained vectors of a study's words."""
+
     rule = "find_word_vectors"
+    file = layout.WORD_VECTORS
 
     model: str  # a file of word vectors, or an encoder
     alias: str

@@ -44,6 +44,11 @@ def is_module(workflow: Any) -> bool:
     return not workflow.modifier.is_main_snakefile()
 
 
+def module_prefix(workflow: Any) -> str:
+    """What a host workflow puts before the module's relative paths. Known while it is read."""
+    return workflow.modifier.path_modifier.replace_prefix("")
+
+
 def is_dry_run(workflow: Any) -> bool:
     return workflow.dryrun
 

@@ -104,6 +104,11 @@ class Study:
     compare: tuple[tuple[str, str], ...] = ()
 
     @property
+    def corpora(self) -> list[str]:
+        """Its own corpus, and then any `prebuild_from`."""
+        return [self.corpus, *filter(None, [self.prebuild_from])]
+
+    @property
     def swept(self) -> tuple[Representation, ...]:
         """The representations that are learned from."""
         return self.representations if self.learners else ()

@@ -39,10 +39,17 @@ def sweep_representations(entries: Any, place: str) -> tuple[Representation, ...
     for entry_place, representation in _sweep(_representation, entries, place):
         swept[representation.name] = representation
         for need in with_their_needs([representation]):
-            if by_key.setdefault(need.key, need) != need:
+            if (other := by_key.setdefault(need.key, need)) != need:
                 advice = " Give one of them an alias." * ("alias" in representation.keys_in_use())
-                raise ConfigError(f'{entry_place} is a second, different "{need.name}".{advice}')
+                raise ConfigError(f"{entry_place}: {_clash(other, need)}.{advice}")
     return tuple(swept.values())
+
+
+def _clash(first: Need[Any], second: Need[Any]) -> str:
+    one, other = vars(first), vars(second)
+    key = next((key for key in one if one[key] != other.get(key)), "name")
+    values = f"{getattr(first, key)} and {other.get(key)}"
+    return f'the values {values} of {key} would both give the name "{first.name}"'
 
 
 def _representation(keys: dict[str, Any], place: str) -> Representation:

@@ -43,7 +43,10 @@ class Documents:
         )
 
     def records(self, name: str) -> Record:
-        """The entries that `load` finds by this name. They owe nothing to any other document."""
+        """The entries that `load` finds by this name.
+
+        The stems are numbered anew, so the bytes do not depend on any other document.
+        """
         stems = self.stems.compacted()
         stems = stems.restricted_to(sorted(stems.words))
         numbers = {"rows": self.rows, "ids": stems.ids, "offsets": stems.offsets}

@@ -84,11 +84,13 @@ _STORED = [each.name for each in fields(TrainingPart) if each.name != "read"]
 
 @dataclass(frozen=True)
 class TestPart:
+    """The documents that a fold's models are scored on."""
+
     documents: Documents
     classes: list[str]  # those of the training part
     labels: Matrix  # documents by those classes
     tested: Integers  # its documents' places in the study's `Folds`
-    training: Integers  # those of the training part's documents
+    training: Integers  # the places there of the training part's documents
 
     def save(self, path: PathLike, size: Size) -> None:
         record = {each.name: getattr(self, each.name) for each in fields(self)}

@@ -87,4 +87,4 @@ def _recipes(results: Results) -> dict[str, dict[str, Any]]:
 
 def _in_results(path: str) -> str:
     """Without the prefix that a host workflow may have given it."""
-    return path[path.index(f"{layout.RESULTS}/") :]
+    return layout.split_prefix(path)[1]

@@ -30,9 +30,10 @@ def fit_auto_on_part(
     settings: Mapping[str, Any],
     threads: int,
 ) -> Model:
-    """`files` and `settings` are the job's."""
-    embeddings: Embeddings | None = settings["auto.encoder"]
-    vectors = Fitted(part, files)[TrainingVectors(embeddings)] if embeddings else None
+    """Fit the automatic model. `files` are the job's inputs, and `settings` its recipe's."""
+    encoder = settings["auto.encoder"]
+    fitted = Fitted(part, files)
+    vectors = fitted[TrainingVectors(Embeddings.for_auto(encoder))] if encoder else None
     unlabelled = Documents.joined(part.unlabelled, part.test_texts)
     return fit_auto(
         part.documents.texts,
@@ -41,7 +42,7 @@ def fit_auto_on_part(
         unlabelled=Unlabelled(unlabelled.texts, _of(unlabelled, vectors)),
         vocabulary=next(map(Vocabulary.load, files["vocabulary"]), None),
         language=part.language,
-        encoder=embeddings.model if embeddings else None,
+        encoder=encoder,
         embeddings=_of(part.documents, vectors),
         encoder_spec=vectors.encoder_spec if vectors else None,
         source=DataSource(*part.whole_corpus) if part.whole_corpus else None,
@@ -54,10 +55,10 @@ def fit_auto_on_part(
 
 
 def texts_and_embeddings(
-    documents: Documents, files: Mapping[str, Sequence[str]], embeddings: Embeddings | None
+    documents: Documents, files: Mapping[str, Sequence[str]], encoder: str | None
 ) -> tuple[list[str], Floats | None]:
-    """As a model takes them, so that it need not run its encoder."""
-    vectors = Fitted(files=files)[embeddings] if embeddings else None
+    """The texts with their stored embeddings, so that a model need not run its encoder."""
+    vectors = Fitted(files=files)[Embeddings.for_auto(encoder)] if encoder else None
     return documents.texts, _of(documents, vectors)
 
 

@@ -54,21 +54,20 @@ class Refitter:
             return score_auto(Model.from_record(record["model"]), *inputs)
         representation, learner = self.named(record["candidate"])
         steps = _kept_steps(representation)
-        results = {step.key: step.result(**record["steps"][step.key]) for step in steps}
+        results = {step.key: step.result.from_record(record["steps"][step.key]) for step in steps}
         fitted = Fitted(files=self.files, results=results)
         matrix = representation.transform(documents, fitted)
-        scores = score_models(
-            FoldModels(**record["model"]), learner, fitted[representation], matrix
-        )
+        models = FoldModels.from_record(record["model"])
+        scores = score_models(models, learner, fitted[representation], matrix)
         return replace(scores, classes=record["classes"])
 
     def named(self, candidate: Sequence[str]) -> tuple[Representation, Learner]:
-        return self.settings["representations"][candidate[0]], self.settings["learners"][
-            candidate[1]
-        ]
+        representations = {each.name: each for each in self.settings["representations"]}
+        learners = {each.name: each for each in self.settings["learners"]}
+        return representations[candidate[0]], learners[candidate[1]]
 
 
 def _kept_steps(representation: Representation) -> list[Step[Any]]:
-    """Those whose results it takes to transform other documents."""
+    """The steps whose results the representation needs to transform other documents."""
     needs = (representation, *representation.transform_needs)
     return [need for need in needs if isinstance(need, Step)]

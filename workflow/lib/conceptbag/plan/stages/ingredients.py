@@ -9,22 +9,24 @@ from pathlib import Path
 from typing import Any
 
 from conceptbag.errors import ConfigError
+from conceptbag.io.layout import Wildcards, fill
 from conceptbag.learn.trainer import TRAINER_MODULES
 from conceptbag.plan.cache.content_hashes import content_hash
 from conceptbag.plan.locations import TEMPLATES
 from conceptbag.plan.own_learners import estimator_version
 from conceptbag.plan.plan import Plan
 from conceptbag.plan.stages.tables import Table
-from conceptbag.plan.stages.views import View, described, seen_by, whole
+from conceptbag.plan.stages.views import described, seen_by
 from conceptbag.represent.steps import Step, with_their_needs
 from conceptbag.settings.corpus import READER_OF_FORMAT
 from conceptbag.settings.learner import Learner
-
-Wildcards = Any
+from conceptbag.settings.study import Study
 
 
 @dataclass(frozen=True)
 class Ingredients:
+    """Some of what a job's result depends on. A rule's ingredients are added up."""
+
     settings: Mapping[str, Any] = field(default_factory=dict)  # which the script gets
     files: Sequence[Path] = ()  # the user's own, which count by their content
     modules: Sequence[str] = ()  # that the job runs although no import statement leads to them
@@ -77,7 +79,7 @@ def splitting(plan: Plan, wildcards: Wildcards) -> Ingredients:
 
 
 def step_of(kind: type[Step[Any]]) -> Ingredient:
-    """The step of that class that the wildcards name."""
+    """For the rule of a class of steps: the step that a job fits."""
 
     def step(plan: Plan, wildcards: Wildcards) -> Ingredients:
         own = plan.step(kind, wildcards)
@@ -111,7 +113,7 @@ def learner(plan: Plan, wildcards: Wildcards) -> Ingredients:
 
 
 def learners(plan: Plan, wildcards: Wildcards) -> Ingredients:
-    """All that learn from the representation in the wildcards."""
+    """The learners that are fitted on the job's representation."""
     return Ingredients({"learners": plan.learners_of(wildcards.study, wildcards.representation)})
 
 
@@ -125,7 +127,7 @@ def tuning(plan: Plan, wildcards: Wildcards) -> Ingredients:
 def auto(plan: Plan, wildcards: Wildcards) -> Ingredients:
     evaluation = plan.studies[wildcards.study].evaluation
     settings = {
-        "auto.encoder": plan.auto_embeddings(wildcards.study),
+        "auto.encoder": plan.auto_encoder(wildcards.study),
         "evaluation.beta": evaluation.beta,
         "evaluation.keep_related": evaluation.keep_related,
     }
@@ -136,12 +138,9 @@ def described_candidate(plan: Plan, wildcards: Wildcards) -> Ingredients:
     """The automatic model, or else all candidates, since any of them may turn out the best."""
     study = described(plan.studies[wildcards.study])
     if study.auto:
-        return auto(plan, wildcards)
+        return Ingredients({"auto": True}) + auto(plan, wildcards)
     own = [plan.learner(wildcards.study, each.name) for each in study.learners]
-    settings = {
-        "representations": {each.name: each for each in study.representations},
-        "learners": {each.name: each for each in own},
-    }
+    settings = {"auto": False, "representations": study.representations, "learners": own}
     steps = [need for need in with_their_needs(study.representations) if isinstance(need, Step)]
     modules = [module for step in steps for module in step.modules]
     return Ingredients(settings, modules=modules) + _code_of(own) + tuning(plan, wildcards)
@@ -162,13 +161,11 @@ def word_source(plan: Plan, wildcards: Wildcards) -> Ingredients:
     return Ingredients(source._asdict(), list(filter(Path.exists, [Path(source.model)])))
 
 
-def results(plan: Plan, wildcards: Wildcards, view: View = whole) -> Ingredients:
-    """What `Results.of_job` takes, with so much of the study as the view shows."""
-    study, source = plan.studies[wildcards.study], plan.source_of(wildcards.study)
-    if not (seen := seen_by(view, study, wildcards.get("representation"))):
-        raise ConfigError(f"The keys of the study {wildcards.study} ask for no such table.")
+def results(plan: Plan, wildcards: Wildcards, study: Study | None = None) -> Ingredients:
+    """What `Results.of_job` takes. `study` is a view of the job's study, or else it is whole."""
+    source = plan.source_of(wildcards.study)
     settings = {
-        "study": seen,
+        "study": study or plan.studies[wildcards.study],
         "vocabulary": bool(source.vocabulary),
         "mesh_tree": bool(source.mesh_tree),
     }
@@ -177,7 +174,17 @@ def results(plan: Plan, wildcards: Wildcards, view: View = whole) -> Ingredients
 
 def table(own: Table) -> Ingredient:
     code = Ingredients({"function": own.dotted_name}, modules=[own.dotted_name.partition(":")[0]])
-    return lambda plan, wildcards: results(plan, wildcards, own.view) + code
+
+    def of_job(plan: Plan, wildcards: Wildcards) -> Ingredients:
+        seen = seen_by(own.view, plan.studies[wildcards.study], wildcards.get("representation"))
+        if seen is None:
+            raise ConfigError(
+                f"The study {wildcards.study} has no {fill(own.outputs[0], **wildcards)}, which "
+                f"needs {own.condition}."
+            )
+        return results(plan, wildcards, seen) + code
+
+    return of_job
 
 
 def label_separator(plan: Plan, wildcards: Wildcards) -> Ingredients:
@@ -189,7 +196,7 @@ def methods(plan: Plan, wildcards: Wildcards) -> Ingredients:
     """What a paper's methods say besides the study's keys."""
     group = plan.config.corpora[plan.studies[wildcards.study].corpus].group
     libraries = _code_of(plan.own_learners(wildcards.study)).libraries
-    return Ingredients({"group": group, "estimators": libraries})
+    return Ingredients({"group": group, "estimators": libraries}, libraries=libraries)
 
 
 def page(plan: Plan, wildcards: Wildcards) -> Ingredients:

@@ -9,11 +9,10 @@ from typing import Any
 from conceptbag.artifacts import load_record
 from conceptbag.corpora.raw.sources import Source
 from conceptbag.io import layout
+from conceptbag.io.layout import Wildcards
 from conceptbag.plan.plan import Plan
 from conceptbag.plan.sizes import BASE_BYTES, FoldSize
 from conceptbag.represent.steps import Step
-
-Wildcards = Any
 
 _COMPRESSION = 4  # of an archive's text
 _VOCABULARY_GROWTH = 30  # from its file to memory
@@ -43,7 +42,7 @@ def minutes(wildcards: Wildcards, input: Any, attempt: int) -> int:
 
 
 def _fold_size(input: Any) -> FoldSize:
-    """As the job's test part gives it, or else its training part."""
+    """The counts that are stored in the job's test part, or else in its training part."""
     paths = [Path(path) for path in input]
     for pattern in (layout.TEST, layout.TRAINING):
         if file := next((path for path in paths if path.name == Path(pattern).name), None):
@@ -63,6 +62,7 @@ def _vocabulary_mb(source: Source) -> int:
 
 
 def _named_mb(input: Any) -> float:
+    """The memory for the study's vocabulary, if the job reads it."""
     name = Path(layout.VOCABULARY).name
     return _VOCABULARY_GROWTH * _input_mb(path for path in input if Path(path).name == name)
 
@@ -107,10 +107,8 @@ class Memory:
 
     def scoring(self, wildcards: Wildcards, input: Any, attempt: int) -> int:
         representation = self.plan.representation(wildcards.study, wildcards.representation)
-        size, learners = (
-            _fold_size(input),
-            self.plan.learners_of(wildcards.study, representation.name),
-        )
+        learners = self.plan.learners_of(wildcards.study, representation.name)
+        size = _fold_size(input)
         kept = len(learners) * size.scores_bytes
         return attempt * round((size.candidate_memory(representation, learners) + kept) / 1e6)
 
@@ -146,7 +144,7 @@ def encoding_threads(workflow: Any) -> int:
 
 
 def word_vector_threads(plan: Plan, workflow: Any) -> Callable[..., int]:
-    """A file is read by one."""
+    """One thread reads a file of word vectors, and an encoder takes all."""
 
     def threads(wildcards: Wildcards) -> int:
         is_file = plan.word_sources(wildcards.study)[wildcards.vectors].file
@@ -156,7 +154,7 @@ def word_vector_threads(plan: Plan, workflow: Any) -> Callable[..., int]:
 
 
 def learner_threads(plan: Plan) -> Callable[..., int]:
-    """Only the label tree works on several."""
+    """Only the label tree uses several threads."""
 
     def threads(wildcards: Wildcards, input: Any) -> int:
         is_tree = plan.learner(wildcards.study, wildcards.learner).takes_many_classes

@@ -22,12 +22,14 @@ class Table:
 
     function: str  # as module:name, inside `conceptbag.evaluate`
     files: Sequence[str]  # patterns of `layout`, or names in the study's folder
-    reads: Sequence[str] = _HELD_OUT
+    reads: Sequence[str] = _HELD_OUT  # patterns of `layout`: all that the function opens
     view: views.View = views.candidates
+    condition: str = "other keys"  # that a study meets if its view is not None
 
     @property
     def outputs(self) -> list[str]:
-        return [file if "/" in file else f"{layout.STUDY}/{file}" for file in self.files]
+        folder = f"{layout.STUDY}/"
+        return [folder + file.removeprefix(folder) for file in self.files]
 
     @property
     def sheets(self) -> list[str]:
@@ -59,28 +61,38 @@ TABLES = {
         reads=[*_HELD_OUT, layout.SUMMARY, layout.TUNING, layout.WORD_VECTORS],
     ),
     "compare_pairs": Table(
-        "study.named_pairs:comparison_table", [layout.COMPARISONS], view=views.compared
+        "study.named_pairs:comparison_table",
+        [layout.COMPARISONS],
+        view=views.compared,
+        condition="the key compare",
     ),
     "score_upper_bounds": Table(
         "study.tables:upper_bound_table",
         [layout.UPPER_BOUNDS],
         reads=[layout.FOLDS, layout.TEST, layout.UPPER_BOUND],
         view=views.upper_bounds,
+        condition="the key upper_bound",
     ),
     "tabulate_breakeven": Table(
         "study.tables:breakeven_table",
         [layout.BREAKEVEN],
         reads=[layout.SUMMARY],
         view=views.of_chosen_sizes,
+        condition="a representation with k or xi",
     ),
     "list_best_words": Table(
         "study.word_tables:best_words_table",
         [layout.BEST_WORDS],
         reads=[*_HELD_OUT, layout.BAG, layout.RANKING],
         view=views.best_words,
+        condition="a bow with reduce: mutual-information",
     ),
     "list_clusters": Table(
-        "study.word_tables:cluster_table", [layout.CLUSTERS], _OF_FIRST_FOLD, views.clusters
+        "study.word_tables:cluster_table",
+        [layout.CLUSTERS],
+        reads=_OF_FIRST_FOLD,
+        view=views.clusters,
+        condition="a representation of that name with kind: ib",
     ),
     "review_mistakes": Table(
         "study.model_folds:mistake_tables",
@@ -93,5 +105,6 @@ TABLES = {
         [layout.CURVE, layout.CURVE_CLASSES],
         reads=[*_HELD_OUT, layout.CURVE_SCORES, layout.BEST],
         view=views.curve,
+        condition="the key learning_curve",
     ),
 }

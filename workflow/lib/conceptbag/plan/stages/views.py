@@ -20,11 +20,12 @@ def whole(study: Study) -> Study:
 
 
 def texts(study: Study) -> Study:
+    """The corpus alone, with no candidate."""
     return Study(study.corpus, learners=())
 
 
 def candidates(study: Study) -> Study:
-    """Without the keys that only ask for further tables."""
+    """The study without the keys that only ask for further tables."""
     return replace(study, compare=(), learning_curve=False, upper_bound=False)
 
 
@@ -38,7 +39,7 @@ def upper_bounds(study: Study) -> Study | None:
 
 
 def described(study: Study) -> Study:
-    """The model that the study saves, or else all that may be its best, each document once."""
+    """The first repeat of the automatic model, or else of every candidate: any may be the best."""
     own = _first_repeat(candidates(study))
     return replace(own, representations=(), learners=()) if study.auto else own
 
@@ -67,12 +68,12 @@ def clusters(study: Study) -> Study | None:
 
 
 def seen_by(view: View, study: Study, representation: str | None = None) -> Study | None:
-    """A table for each representation sees that one alone."""
+    """Apply a view. A job that is about one representation sees that one alone."""
     own = view(study)
     if own is None or representation is None:
         return own
     named = tuple(each for each in own.representations if each.name == representation)
-    return replace(own, representations=named)
+    return replace(own, representations=named) if named else None
 
 
 def _first_repeat(study: Study) -> Study:

@@ -7,6 +7,7 @@ from pathlib import PurePath
 from typing import Any, Self
 
 from conceptbag.arrays.matrices import Matrix
+from conceptbag.errors import ConfigError
 from conceptbag.represent.features import Features
 from conceptbag.represent.representation import Representation
 from conceptbag.represent.steps import Fitted, Need
@@ -84,3 +85,9 @@ class GivenVectors(Embedded):
     @property
     def description(self) -> str:
         return f"the given document vectors {self.stored.alias}"
+
+    def check_exportable(self) -> None:
+        raise ConfigError(
+            f"{self.name} cannot be exported: its vectors were made elsewhere, so a model "
+            "could make none for a new text. Its figures in the study stand."
+        )

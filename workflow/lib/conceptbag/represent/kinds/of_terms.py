@@ -1,4 +1,4 @@
-"""Representations that are a `FeatureMap` of a bag of terms. Any of them can be exported."""
+"""Representations that apply a `FeatureMap` to a bag of terms, which a saved model can do too."""
 
 import re
 from collections.abc import Sequence
@@ -33,7 +33,7 @@ class OfTerms(Representation):
         return FeatureMap(**fitted[self].feature_map)(rows)
 
     def training_rows(self, fitted: Fitted) -> Matrix:
-        """The labelled documents by terms, with its weighting."""
+        """The labelled training documents by terms, weighted as `bag_weights` says."""
         return fitted[self.bag].rows(self.bag_weights)
 
     @property
@@ -82,7 +82,7 @@ class OfTerms(Representation):
 
     @property
     def bag_weights(self) -> Weighting:
-        """That of the rows that the feature map takes."""
+        """The weighting of the bag's rows, as the feature map takes them."""
         return self.weights
 
     @property
@@ -90,7 +90,7 @@ class OfTerms(Representation):
         return "" if self.weights == self.usual_weighting else "-" + self.weights.replace("-", "")
 
     def unless_default(self, key: str, prefix: str) -> str:
-        """A piece of its name."""
+        """A piece of its name: the prefix and the key's value, or nothing at the default."""
         value = getattr(self, key)
         return "" if value == getattr(type(self), key) else f"{prefix}{value}"
 
@@ -99,4 +99,5 @@ class OfTerms(Representation):
         return super().footprint(size)._replace(shared_bytes=2 * bag, working_bytes=12 * bag)
 
     def check_exportable(self) -> None:
-        pass
+        if type(self).transform is not OfTerms.transform:
+            super().check_exportable()

@@ -38,6 +38,8 @@ _KEYS_OF_REDUCTIONS = {"k", "e", "matrix", "xi", "scope", "seed"}
 
 @dataclass(frozen=True)
 class Reducible(OfTerms):
+    """A subclass gives the "whole" features, which are those before any reduction."""
+
     reduce: Literal["none", "random", "lsi"] | Criterion = "none"
     k: Dimensions | None = None
     e: int | str = "k/10"
@@ -48,7 +50,7 @@ class Reducible(OfTerms):
 
     @abstractmethod
     def factors(self, fitted: Fitted) -> list[Matrix]:
-        """Their product takes terms to the whole features. None if those are the terms."""
+        """Matrices whose product takes terms to the unreduced features. Empty for plain terms."""
 
     @property
     @abstractmethod
@@ -108,7 +110,7 @@ class Reducible(OfTerms):
         return keys | ({"k"} if self.reduce == "lsi" else set())
 
     def resolved(self) -> Self:
-        """With `e` as a number."""
+        """It also turns a share such as k/10 in `e` into a number."""
         if self.sizes.get("k", 0) is None:
             needs = "xi (the share kept) or k" if self.selects else "k"
             raise ValueError(f"{self.reduce} needs {needs}")
