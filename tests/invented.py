@@ -25,9 +25,9 @@ def make_corpus(sizes, seed=0, second_labels=0.0, signal=0.25):
         for _ in range(size):
             own = {label, int(rng.integers(2))} if rng.random() < second_labels else {label}
             telling = [word for member in sorted(own) for word in class_words(member)]
-            words = [
-                rng.choice(telling if rng.random() < signal else WORDS[:120]) for _ in range(30)
-            ]
+            # `rng.choice` would make an array of the list for each word.
+            sources = (telling if rng.random() < signal else WORDS[:120] for _ in range(30))
+            words = [source[rng.integers(len(source))] for source in sources]
             texts.append(" ".join(words[:4]) + "\n" + " ".join(words[4:]))
             labels.append([names[member] for member in sorted(own)])
     return texts, labels
