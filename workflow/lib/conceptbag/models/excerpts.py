@@ -39,7 +39,7 @@ _ABSTRACT_HEADING = re.compile(
         [ \t:*\r]* \n"""
 )
 _MOST_FRONT_MATTER = 10_000  # characters
-_SAY_OF_WHOLE = 0.2  # any more costs a thesis some of its abstract's accuracy
+_SAY_OF_WHOLE = 0.2  # enough for long posts to lose nothing; at a third, theses lose clearly
 _STEEPNESS = 4
 _EVEN_ODDS = 0.03  # of having substance, at this product of familiarity and relative sureness
 _TELLING_CHARACTERS = 450  # a passage this long has a chance of 1 - 1/e to tell the subject
