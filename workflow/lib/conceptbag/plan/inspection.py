@@ -15,7 +15,6 @@ from conceptbag.evaluate.study.tables import thresholds_to_score
 from conceptbag.learn.rules.label_bounds import label_bounds
 from conceptbag.plan.plan import Plan
 from conceptbag.plan.sizes import FoldSize
-from conceptbag.plan.stages import views
 from conceptbag.plan.stages.files import Files
 from conceptbag.plan.stages.tables import TABLES
 from conceptbag.represent.own_vectors import read_own_vectors
@@ -191,12 +190,12 @@ def _needs(plan: Plan, name: str, size: FoldSize) -> tuple[float, float]:
 
 
 def _job_count(plan: Plan, name: str) -> int:
-    """From the files that they make, since Snakemake takes seconds to plan a large study."""
-    study = plan.studies[name]
-    seen = [own for table in TABLES.values() if (own := table.view(study))]
-    results = {path for own in seen for path in Files(plan).of_folds(name, own)}
-    tables = (
-        len(seen) + sum(r.kind == "ib" for r in study.representations) - bool(views.clusters(study))
-    )
+    """Count jobs by the files that they make, since Snakemake is slow to plan a large study."""
+    study, files = plan.studies[name], Files(plan)
+    made: set[str] = set()  # a file of each job
+    for table in TABLES.values():
+        if view := table.view(study):
+            made.update(files.of_study(name, table.outputs[0], view=view))
+            made.update(files.of_folds(name, view))
     saving = 2 * bool(study.auto) + len(plan.auto_embeddings(name))
-    return _JOBS_A_STUDY + len(results) + tables + saving
+    return _JOBS_A_STUDY + len(made) + saving

@@ -129,9 +129,6 @@ class Plan:
         own = (self._needs[name].values() for name in ([study] if study else self.studies))
         return [need for need in chain.from_iterable(own) if isinstance(need, kind)]
 
-    def steps(self, study: str | None = None) -> list[Step[Any]]:
-        return self.needs(Step, study)  # type: ignore[type-abstract]
-
     def users(self, study: str, key: str) -> list[Representation]:
         """The representations that need a step."""
         return self._users[study].get(key, [])
@@ -147,10 +144,9 @@ class Plan:
 
     def step_names(self) -> dict[type[Step[Any]], list[str]]:
         """For one class of each rule, the names of all the steps that the rule makes."""
-        kinds = {step.rule: type(step) for step in self.steps()}
-        return {
-            own: [s.name for s in self.steps() if s.rule == rule] for rule, own in kinds.items()
-        }
+        steps = self.needs(Step)  # type: ignore[type-abstract]
+        kinds = {step.rule: type(step) for step in steps}
+        return {kind: [s.name for s in steps if s.rule == rule] for rule, kind in kinds.items()}
 
     def step(self, kind: type[Step[Any]], wildcards: Wildcards) -> Step[Any]:
         """The step that a job of this class's rule fits."""

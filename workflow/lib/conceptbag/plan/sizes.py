@@ -4,18 +4,17 @@ from collections.abc import Iterable
 
 from conceptbag.limits import MAX_DENSE_CLASSES, MAX_GRAM_DOCUMENTS, MAX_UNLABELLED_TEXTS
 from conceptbag.plan.class_limit import ClassLimit
-from conceptbag.represent.representation import Representation
+from conceptbag.represent.representation import BATCH_BYTES, Representation
 from conceptbag.settings.learner import Learner
 from conceptbag.splitting.parts import Size
 
 BASE_BYTES = 400e6  # Python and the libraries
-_BATCH_BYTES = 400e6  # of the dense blocks that a job works through
 _SHORTLIST = 100  # classes a document
 _TREE_WEIGHTS_A_LABEL = 50  # that a label tree keeps on sparse features
 
 
 class FoldSize(Size):
-    """Sizes and memory are in bytes."""
+    """The counts of a fold, with the bytes on disk and in memory that follow from them."""
 
     @property
     def has_many_classes(self) -> bool:
@@ -66,14 +65,14 @@ class FoldSize(Size):
         return BASE_BYTES + held + 3 * self.scores_bytes
 
     def candidate_memory(self, r: Representation, learners: Iterable[Learner]) -> float:
-        """Enough for any stage of it."""
+        """Enough for any job of a representation with these learners."""
         return max(self.representing_memory(r), *(self.learning_memory(r, own) for own in learners))
 
     @property
     def auto_memory(self) -> float:
         vocabularies = 400 * min(self.occurrences, 2e6)
         pool = min(self.unlabelled, MAX_UNLABELLED_TEXTS)
-        rows = 250.0 * self.occurrences * (1 + pool / self.documents) + _BATCH_BYTES * bool(pool)
+        rows = 250.0 * self.occurrences * (1 + pool / self.documents) + BATCH_BYTES * bool(pool)
         if self.has_many_classes:  # the ranker holds many figures for each shortlisted class
             rows += 25 * self.scores_bytes
         return BASE_BYTES + vocabularies + rows + 3 * self.auto_model_bytes + 4 * self.scores_bytes
@@ -82,7 +81,7 @@ class FoldSize(Size):
     def table_memory(self) -> float:
         """A table's job, or the report's, holds a few of its many inputs at a time."""
         names = 4 * self._label_bytes
-        return BASE_BYTES + _BATCH_BYTES + 60 * self.occurrences + 10 * self.scores_bytes + names
+        return BASE_BYTES + BATCH_BYTES + 60 * self.occurrences + 10 * self.scores_bytes + names
 
     def check_limits(
         self, representations: Iterable[Representation], learners: Iterable[Learner]

@@ -24,12 +24,12 @@ _NO_DIMENSIONS |= {"label", "labels", "class", "target"}
 _LIST = re.compile(r"\s*[\[({]?([^\[\](){}]*)[\])}]?\s*")
 
 
-class OwnVectors(NamedTuple):
+class MatchedVectors(NamedTuple):
     vectors: Floats  # a row for each document of the corpus; NaN where the file has none
     unused: int  # of the file's vectors
 
 
-def read_own_vectors(path: Path, ids: Sequence[str], needed: Sequence[str]) -> OwnVectors:
+def read_own_vectors(path: Path, ids: Sequence[str], needed: Sequence[str]) -> MatchedVectors:
     """`ids` are the corpus's, and `needed` those that a study scores."""
     row_of, uses = {name: row for row, name in enumerate(ids)}, Counter[str]()
     vectors: Any = None
@@ -58,7 +58,7 @@ def read_own_vectors(path: Path, ids: Sequence[str], needed: Sequence[str]) -> O
     if faults:
         lead = f"{path.name} needs one vector for each labelled document."
         raise InputError(" ".join([lead, *faults]))
-    return OwnVectors(vectors, len(unused))
+    return MatchedVectors(vectors, len(unused))
 
 
 def _some(ids: Sequence[str]) -> str:

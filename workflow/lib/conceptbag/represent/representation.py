@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from conceptbag.splitting.parts import Size
 
 USUAL_DIMENSIONS = 384  # of embeddings and word vectors, until they have been read
+BATCH_BYTES = 400e6  # of the dense blocks that a job works through
 
 
 class Footprint(NamedTuple):

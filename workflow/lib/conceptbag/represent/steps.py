@@ -28,8 +28,13 @@ class Need(ABC, Generic[Result]):
     def name(self) -> str:
         """The name of its file, which must differ whenever its settings do."""
 
+    @property
     @abstractmethod
-    def load(self, paths: Sequence[str]) -> Result: ...
+    def result(self) -> Any:
+        """The `Artifact` class of what it gives."""
+
+    def load(self, paths: Sequence[str]) -> Result:
+        return self.result.load(*paths)
 
     @property
     def key(self) -> str:
@@ -57,16 +62,8 @@ class Step(Need[Result]):
         """Its code. A change there, or in what that imports, fits the step again."""
         return [type(self).__module__]
 
-    @property
-    @abstractmethod
-    def result(self) -> Any:
-        """The `Artifact` class of what `fit` gives."""
-
     @abstractmethod
     def fit(self, fitted: "Fitted") -> Result: ...
-
-    def load(self, paths: Sequence[str]) -> Result:
-        return self.result.load(*paths)
 
 
 @dataclass

@@ -35,6 +35,8 @@ class DocumentVectors(Artifact):
 class StoredVectors(Need[DocumentVectors]):
     """A file for each corpus, with a row for each document. NaN stands for no vector."""
 
+    result = DocumentVectors
+
     def load(self, paths: Sequence[str]) -> DocumentVectors:
         records = list(map(load_record, paths))
         if records[0]["encoder_spec"] != records[-1]["encoder_spec"]:
@@ -126,6 +128,7 @@ class WordTable(Need[WordVectors]):
 
     rule = "find_word_vectors"
     file = layout.WORD_VECTORS
+    result = WordVectors
 
     model: str  # a file of word vectors, or an encoder
     alias: str
@@ -133,6 +136,3 @@ class WordTable(Need[WordVectors]):
     @property
     def name(self) -> str:
         return f"pretrained-{self.alias}"
-
-    def load(self, paths: Sequence[str]) -> WordVectors:
-        return WordVectors.load(*paths)

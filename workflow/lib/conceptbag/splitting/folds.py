@@ -46,7 +46,7 @@ class Folds:
     rows: Integers  # in the tokens table
     ids: list[str]
     labels: list[list[str]]
-    groups: Integers  # shared by texts with the same terms
+    copies: Integers  # shared by texts with the same terms
     fold_of: Integers  # the fold of the first repeat that tests the document, or -1
     statuses: dict[str, str]  # of each class
     counts: dict[str, int]  # of the tokens table
@@ -55,22 +55,18 @@ class Folds:
 
     @property
     def kin(self) -> Integers:
-        """Shared by the texts that go together for their words alone."""
-        return self.groups if self.related is None else self.related
+        """A number for each document, shared by copies and by any related texts."""
+        return self.copies if self.related is None else self.related
 
     @property
     def related_sizes(self) -> Integers:
-        """Of the groups of related texts that were found."""
+        """The size of each group of related texts that was found."""
         return group_sizes(np.zeros(0, int) if self.related is None else self.related)
 
     @cached_property
     def units(self) -> Integers:
-        """What is dealt into folds, and resampled, as a whole."""
+        """A number for each document, shared by those that are dealt and resampled together."""
         return self.ties.units(self.kin)
-
-    def training(self, fold: int) -> Booleans:
-        """Of a fold of the first repeat."""
-        return used_for(self.fold_of == fold, self.ties.dates)
 
     @property
     def parts(self) -> UsedAndHeldOut:
@@ -97,7 +93,7 @@ class Folds:
 
     @property
     def size(self) -> Size:
-        """With the largest of the training parts."""
+        """The study's counts. `training` is that of the largest training part."""
         return Size(
             documents=len(self.rows),
             training=max(int(used.sum()) for used, _ in self.parts),
@@ -129,7 +125,7 @@ class Folds:
             "row": self.rows,
             "id": self.ids,
             "labels": pa.array(self.labels, pa.list_(pa.string())),
-            "group": self.groups,
+            "group": self.copies,
             "fold": self.fold_of,
         }
         columns |= self.ties.columns() | ({} if self.related is None else {"related": self.related})
@@ -142,12 +138,12 @@ class Folds:
     def load(cls, path: PathLike) -> "Folds":
         table = pq.ParquetFile(path).read()
         columns, metadata = table.to_pydict(), table.schema.metadata
-        rows, groups, fold_of = (np.array(columns[name]) for name in ("row", "group", "fold"))
+        rows, copies, fold_of = (np.array(columns[name]) for name in ("row", "group", "fold"))
         return cls(
             rows=rows,
             ids=columns["id"],
             labels=columns["labels"],
-            groups=groups,
+            copies=copies,
             fold_of=fold_of,
             statuses=json.loads(metadata[b"statuses"]),
             counts=json.loads(metadata[b"counts"]),
@@ -162,7 +158,7 @@ def make_folds(
     """`related` has a number for each labelled document, shared within a thread or the like."""
     rows = np.flatnonzero([labels is not None for labels in tokens.labels])
     names = [tokens.labels[row] or [] for row in rows]
-    classes, groups = list(tokens.class_sizes), tokens.groups[rows]
+    classes, copies = list(tokens.class_sizes), tokens.groups[rows]
     labels = sparse_labels(names, classes)
     if np.isin(labels.sum(axis=0), (0, len(rows))).all():
         raise InputError(
@@ -177,7 +173,7 @@ def make_folds(
         fold_of = _by_time(ties, ids, evaluation.folds)
     else:
         ties.check_groups(max(2, evaluation.folds_a_repeat))
-        units = ties.units(groups if related is None else related)
+        units = ties.units(copies if related is None else related)
         fold_of = _drawn(labels, units, evaluation, seed)
     parts, count = _parts(fold_of, ties), evaluation.folds_a_repeat
     statuses = dict(zip(classes, _statuses(labels, parts, count), strict=True))
@@ -189,10 +185,10 @@ def make_folds(
             f"No class can be scored: none has examples in all {count} test "
             "parts and their training parts. "
             f"The largest has {labels.sum(axis=0).max()} of "
-            f"{len(rows)} documents, and {len(set(groups))} of those differ in their terms. "
+            f"{len(rows)} documents, and {len(set(copies))} of those differ in their terms. "
             f"Check the {' and the '.join(['labels', *keys])} setting, or use fewer folds."
         )
-    return Folds(rows, ids, names, groups, fold_of, statuses, tokens.counts, ties, related)
+    return Folds(rows, ids, names, copies, fold_of, statuses, tokens.counts, ties, related)
 
 
 def _parts(fold_of: Integers, ties: Ties) -> UsedAndHeldOut:

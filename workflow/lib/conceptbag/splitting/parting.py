@@ -92,7 +92,7 @@ class Parting:
             inner_fold=inner_fold,
             inner_by_time=by_time,
             ties=ties,
-            copies=by_first_appearance(folds.groups[used]),
+            copies=by_first_appearance(folds.copies[used]),
             related=related,
             units=by_first_appearance(units),
             withheld=len(self.tokens.unlabelled) - len(unlabelled),

@@ -16,7 +16,7 @@ _LEAST_TEXTS = 6  # distinct ones, to fit on and to tune by
 
 
 def share_of(part: TrainingPart, share: float, evaluation: Evaluation) -> TrainingPart | None:
-    """None if so little cannot be learned from.
+    """A smaller training part, or None if it would be too small to learn from.
 
     Each share holds the smaller ones, has the classes in their proportions, and keeps groups and
     identical texts together.
@@ -44,7 +44,7 @@ def share_of(part: TrainingPart, share: float, evaluation: Evaluation) -> Traini
 
 
 def _turns(labels: Matrix, groups: Integers, seed: int) -> Floats:
-    """For each document, the share from which it is in. A stratum's are evenly spaced."""
+    """For each document, the least share that holds it. Within a class these are evenly spaced."""
     _, firsts, group_of = np.unique(groups, return_index=True, return_inverse=True)
     by_size = np.argsort(np.argsort(labels.sum(axis=0), kind="stable"))
     rarest = np.full(labels.shape[0], labels.shape[1])  # a last stratum for those with no class

@@ -82,7 +82,7 @@ def _no_skill(results: Results, summary: pd.DataFrame) -> Iterator[str]:
 
 def repeated_test_texts(folds: Folds) -> Iterator[str]:
     """Drawn folds keep such texts together, unless that would chain many groups."""
-    repeats, tested = _seen_in_training(folds, folds.groups)
+    repeats, tested = _seen_in_training(folds, folds.copies)
     if repeats:
         yield (
             f"{repeats:,} of the {tested:,} test texts repeat a training text, as the models "

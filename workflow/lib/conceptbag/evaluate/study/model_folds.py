@@ -138,7 +138,7 @@ def _trials(results: Results) -> Iterator[Trial]:
     for result, columns, training, held_out, rule, familiar, test_familiar in _folds(results):
         if held_out.groups is None:
             held_out = replace(
-                held_out, groups=folds.groups[training], units=folds.units[training]
+                held_out, groups=folds.copies[training], units=folds.units[training]
             ).judging(folds.ties.take(training))
         tested = results.reader.tested[result.fold]
         yield Trial.of(
@@ -148,7 +148,7 @@ def _trials(results: Results) -> Iterator[Trial]:
             scores=result.scores[:, columns],
             labels=own_classes_first(result.truth.labels, columns),
             familiar=test_familiar,
-            copies=folds.groups[tested],
+            copies=folds.copies[tested],
             units=folds.units[tested],
         )
 

@@ -77,7 +77,7 @@ def candidate_model(
     holding = HoldingOut.of(texts, labels, scorer.language, part.ties, evaluation.keep_related)
 
     def tune(scores: Matrix, truth: Matrix) -> DecisionRule:
-        if is_tree or threshold in ("zero", "top"):  # one threshold for all classes fits no text
+        if is_tree or threshold in ("zero", "top"):  # no class has a threshold of its own to tune
             return rule
         cuts = [
             tuned_cut(*columns, evaluation.beta) for columns in zip(truth.T, scores.T, strict=True)

@@ -164,14 +164,16 @@ class Files:
         paths: list[str] = []
         for table in map(TABLES.__getitem__, rules):
             if study := table.view(self.plan.studies[name]):
-                paths += self._of(name, *table.outputs, view=study)
+                paths += self.of_study(name, *table.outputs, view=study)
         return paths
 
     def targets(self) -> list[str]:
         """Snakemake makes a deleted file again only if it is named here, or a later job runs."""
         paths: list[str] = []
         for name in self.plan.studies:
-            paths += self._tables(name, TABLES) + self._of(name, layout.MODEL, *_OF_EVERY_STUDY)
+            paths += self._tables(name, TABLES) + self.of_study(
+                name, layout.MODEL, *_OF_EVERY_STUDY
+            )
         return paths + [*_ACROSS_STUDIES] * self.plan.has_shared_candidates
 
     def of_folds(self, name: str, view: Study) -> list[str]:
@@ -181,16 +183,19 @@ class Files:
         auto = map(TrainingVectors, self.plan.auto_embeddings(name) if view.auto else [])
         needs = with_their_needs([*view.swept, *auto])
         patterns = [pattern for need in needs for pattern in self._of_need(need, name)]
-        return self._of(name, *patterns, *_OF_FOLDS, layout.CORPUS, layout.VOCABULARY, view=view)
+        return self.of_study(
+            name, *patterns, *_OF_FOLDS, layout.CORPUS, layout.VOCABULARY, view=view
+        )
 
     def every_result(self) -> list[str]:
         """All that can be asked for, down to a single fold's files."""
         paths = self.targets()
         for name, study in self.plan.studies.items():
-            paths += self._of(name, *_INTERMEDIATE) + self.of_folds(name, study)
+            paths += self.of_study(name, *_INTERMEDIATE) + self.of_folds(name, study)
         return list(dict.fromkeys(paths))
 
-    def _of(self, name: str, *patterns: str, view: Study | None = None) -> list[str]:
+    def of_study(self, name: str, *patterns: str, view: Study | None = None) -> list[str]:
+        """The files of some patterns in a study, or in a view of it."""
         study = view or self.plan.studies[name]
         return [path for own in patterns for path in self._paths(own, study, study=name)]
 

@@ -10,7 +10,7 @@ from conceptbag.arrays.matrices import Matrix, scale_rows
 from conceptbag.represent.bag import BagStep
 from conceptbag.represent.concepts import ConceptStep
 from conceptbag.represent.kinds.reducible import Reducible
-from conceptbag.represent.representation import USUAL_DIMENSIONS, Footprint
+from conceptbag.represent.representation import BATCH_BYTES, USUAL_DIMENSIONS, Footprint
 from conceptbag.represent.steps import Fitted, Need
 from conceptbag.represent.stored import WordTable, short_name
 from conceptbag.settings.terms import Terms
@@ -21,7 +21,6 @@ _CONTEXTS = {
     "tcor-doc": "the words that share a document (TCOR-DOC)",
     "tcor-sw": "the words in a sliding window (TCOR-SW)",
 }
-_BATCH_BYTES = 400e6  # of the dense blocks that a job works through
 
 
 @dataclass(frozen=True)
@@ -106,7 +105,7 @@ class SummedConcepts(Reducible):
         return own._replace(
             shared_bytes=own.shared_bytes + vectors,
             # A term has several spellings, each with a pretrained vector.
-            working_bytes=own.working_bytes + _BATCH_BYTES + 8 * vectors,
+            working_bytes=own.working_bytes + BATCH_BYTES + 8 * vectors,
         )
 
     def check_size(self, size: Size) -> None:
