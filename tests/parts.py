@@ -1,5 +1,7 @@
 """Training parts for tests, from texts or from ready features, with no workflow around them."""
 
+from dataclasses import replace
+from types import SimpleNamespace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +15,7 @@ from conceptbag.splitting.documents import Documents
 from conceptbag.splitting.parting import Parting
 from conceptbag.splitting.parts import TrainingPart
 from conceptbag.text.terms import Sequences
+from conceptbag.text.tokenizer import Tokenizer
 
 
 def documents_of(texts):
@@ -59,11 +62,12 @@ class Fold(NamedTuple):
         return scores_tuned_on_test(*self._parted(), self.test_labels, learner, **options)
 
 
-def parts_of(tokens, folds, evaluation, seed=0, corpus_files=()):
-    """Each fold's training part and test part."""
-    parting, chosen = (
-        Parting(tokens, folds, evaluation, seed, corpus_files),
-        Preprocessing(min_documents=1),
-    )
+def parts_of(tokens, folds, evaluation, seed=0, corpus=None):
+    """Each fold's training part and test part. With no corpus, the texts are all unrelated."""
+    texts = [f"text {row}" for row in tokens.rows]
+    corpus = corpus or SimpleNamespace(full_texts=lambda: texts)
+    tokens = replace(tokens, tokenizer=tokens.tokenizer or Tokenizer("none", []).record())
+    parting = Parting(tokens, folds, evaluation, seed, [corpus])
+    chosen = Preprocessing(min_documents=1)
     names = map(str, range(evaluation.fold_count))
     return [(parting.training_part(name, chosen), parting.test_part(name)) for name in names]

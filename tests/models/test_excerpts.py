@@ -71,7 +71,7 @@ def test_a_long_text_with_no_substance_is_unfamiliar(fitted):
 
 def test_ordinary_texts_are_read_whole_and_so_is_any_if_the_model_knows_long_ones(fitted):
     thesis = f"{ABSTRACT}\n\n{CHAPTERS}"
-    assert fitted.model_.excerpt(thesis[:5000]) == thesis[:5000]
+    assert fitted.model_.excerpt(thesis[:10_000]) == thesis[:10_000] != thesis
     assert replace(fitted.model_, origin=None).excerpt(thesis) == thesis
     books = [
         " ".join(TEXTS[40 * label : 40 * label + 40 - n]) for label in (0, 1) for n in range(4)

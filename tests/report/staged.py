@@ -63,16 +63,17 @@ def stage(root, records, skill=lambda representation, name: 1.5, **settings):
     results = Results(root / "results" / "staged", config.studies["staged"])
     study, folder = results.study, results.folder
     build_corpus("texts", config.corpora["texts"], Source([source]), results.corpus_file("texts"))
-    tokens, chosen = tokenize_corpus(read_corpus(results.corpus_file("texts")), study.preprocessing)
+    corpus = read_corpus(results.corpus_file("texts"))
+    tokens, chosen = tokenize_corpus(corpus, study.preprocessing)
     tokens.save(folder / "tokens.parquet")
     save_chosen(results.path(layout.CHOSEN_PREPROCESSING), chosen)
-    write_csv(folder / "preprocessing.csv", preprocessing_table(results))
     folds = make_folds(tokens, study.evaluation, study.seed)
     folds.save(folder / "folds.parquet")
-    parts = parts_of(tokens, folds, study.evaluation, study.seed, [results.corpus_file("texts")])
+    parts = parts_of(tokens, folds, study.evaluation, study.seed, corpus)
     for fold, (training, test) in enumerate(parts):
         training.save(results.path(layout.TRAINING, fold), folds.size)
         test.save(results.path(layout.TEST, fold), folds.size)
+    write_csv(folder / "preprocessing.csv", preprocessing_table(results))
     _write_terms(results, Fitted(parts[0][0]))
     _write_tables(results, folds, [test for _, test in parts], skill)
     return results

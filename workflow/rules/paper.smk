@@ -2,7 +2,7 @@ rule write_paper:
     """Write the main tables and a paragraph of methods, as LaTeX and as Markdown."""
     input:
         unpack(files(layout.CORPUS, layout.TOKENS, layout.CHOSEN_PREPROCESSING, layout.FOLDS)),
-        unpack(files(layout.VOCABULARY)),
+        unpack(files(layout.VOCABULARY, layout.TRAINING)),
         unpack(files.of_tables("score_study", "collect_costs", "compare_pairs")),
         unpack(recipes.inputs("write_paper")),
     output:

@@ -63,7 +63,7 @@ rule take_training_part:
         mem_mb=memory_by_input(12),
         runtime=minutes,
     params:
-        recipe=recipes.declare("take_training_part", uses.splitting, "fit_on"),
+        recipe=recipes.declare("take_training_part", uses.splitting, "preprocessing", "fit_on"),
     script:
         "../scripts/take_training_part.py"
 

@@ -53,7 +53,6 @@ rule find_word_vectors:
         unpack(recipes.inputs("find_word_vectors")),
         unpack(files(corpora=layout.CORPUS)),
         tokens=layout.TOKENS,
-        chosen=layout.CHOSEN_PREPROCESSING,
     output:
         layout.WORD_VECTORS,
     log:
@@ -67,6 +66,6 @@ rule find_word_vectors:
         mem_mb=memory.word_vectors,
         runtime=240,
     params:
-        recipe=recipes.declare("find_word_vectors", uses.word_source),
+        recipe=recipes.declare("find_word_vectors", uses.word_source, "preprocessing"),
     script:
         "../scripts/find_word_vectors.py"

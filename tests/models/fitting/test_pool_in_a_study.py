@@ -40,7 +40,7 @@ def test_test_texts_are_in_the_pool_only_if_asked_for(tmp_path, monkeypatch, fit
         return fit_auto(*arguments, **options, members=["words"])
 
     monkeypatch.setattr(in_study, "fit_auto", watched)
-    parting = Parting(tokens, make_folds(tokens, given, 0), given, 0, files)
+    parting = Parting(tokens, make_folds(tokens, given, 0), given, 0, [own, other])
     seen = [parting.test_part("0").documents] * (fit_on == "corpus")
     parting.training_part("0", chosen, *seen).save(tmp_path / "training.npz", parting.folds.size)
     settings = {"auto.encoder": None, "evaluation.beta": 1, "evaluation.keep_related": True}

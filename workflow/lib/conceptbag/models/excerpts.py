@@ -19,7 +19,7 @@ from conceptbag.models.origin import Origin
 # How familiar and how sure a model is of each text. Both are positive.
 Judge = Callable[[list[str]], tuple[Floats, Floats]]
 
-_ALWAYS_WHOLE = 5000  # characters
+_ALWAYS_WHOLE = 10_000  # characters
 _MOST_WORDS_IF_SHORT = 1000  # in 95% of the training texts
 _CHARACTERS_A_WORD = 7
 _FIRST_PASSAGES, _LATER_PASSAGES = 16, 8  # the later ones are spread over the rest

@@ -122,7 +122,7 @@ def _describe_study(
             "short, are marked test or repeat a labelled one"
         )
     yield f"Terms:              {counts['terms_after_threshold']:,}"
-    yield from _describe_word_vectors(plan, name, corpora, tokens, int(chosen.min_documents))
+    yield from _describe_word_vectors(plan, name, corpora, tokens)
     related = related_in_study(corpora[study.corpus], tokens, study.evaluation)
     folds = make_folds(tokens, study.evaluation, study.seed, related)
     if len(found := folds.related_sizes):
@@ -155,7 +155,7 @@ def _describe_study(
 
 
 def _describe_word_vectors(
-    plan: Plan, name: str, corpora: dict[str, Corpus], tokens: Tokens, min_documents: int
+    plan: Plan, name: str, corpora: dict[str, Corpus], tokens: Tokens
 ) -> Iterator[str]:
     """An encoder has a vector for any word, so it need not be fetched."""
     study = plan.studies[name]
@@ -164,7 +164,8 @@ def _describe_word_vectors(
         if not source.file:
             yield f"Word vectors:       from the encoder {source.model}"
             continue
-        spellings = study_spellings(own, tokens, min_documents, source.prebuild)
+        least = study.preprocessing.lowest_min_documents
+        spellings = study_spellings(own, tokens, least, source.prebuild)
         found = find_word_vectors(spellings, source.model)
         yield (
             f"Word vectors:       {found.vectors.shape[1]:,} dimensions, for "

@@ -47,6 +47,11 @@ class Preprocessing:
     min_words: Annotated[int, Ge(0)] = 0
     min_documents: Annotated[int, Ge(1)] | Literal["auto"] = "auto"
 
+    @property
+    def lowest_min_documents(self) -> int:
+        """That any training part may choose."""
+        return self.min_documents if isinstance(self.min_documents, int) else 1
+
 
 @dataclass(frozen=True)
 class Evaluation:

@@ -20,7 +20,11 @@ from conceptbag.splitting.folds import Folds
 from conceptbag.splitting.inner_folds import inner_folds
 from conceptbag.splitting.parts import Size, TestPart, TrainingPart
 from conceptbag.splitting.stratified import by_first_appearance
+from conceptbag.text.chosen_preprocessing import chosen_min_documents
+from conceptbag.text.grouping.duplicates import text_groups
+from conceptbag.text.grouping.related import find_related
 from conceptbag.text.terms import document_frequencies
+from conceptbag.text.tokenizer import Tokenizer
 from conceptbag.text.tokens import Tokens
 
 
@@ -30,7 +34,8 @@ class Parting:
     folds: Folds
     evaluation: Evaluation
     seed: int
-    corpus_files: Sequence[PathLike] = ()  # the study's corpus, and then any `prebuild_from`
+    corpora: Sequence[Corpus]  # the study's own, and then any `prebuild_from`
+    name: str = ""  # of the first
 
     @classmethod
     def load(
@@ -41,11 +46,8 @@ class Parting:
         evaluation: Evaluation,
         seed: int,
     ) -> "Parting":
-        return cls(Tokens.load(tokens), Folds.load(folds), evaluation, seed, corpus_files)
-
-    @cached_property
-    def corpora(self) -> list[Corpus]:
-        return list(map(read_corpus, self.corpus_files))
+        corpora, name = list(map(read_corpus, corpus_files)), Path(corpus_files[0]).stem
+        return cls(Tokens.load(tokens), Folds.load(folds), evaluation, seed, corpora, name)
 
     @cached_property
     def documents(self) -> Documents:
@@ -69,20 +71,21 @@ class Parting:
         )
 
     def training_part(
-        self, fold: str, chosen: Preprocessing, test_texts: Documents = NO_DOCUMENTS
+        self, fold: str, preprocessing: Preprocessing, test_texts: Documents = NO_DOCUMENTS
     ) -> TrainingPart:
-        """`chosen` has a value for each "auto". `test_texts` are for `fit_on: corpus`."""
+        """`preprocessing` has the language that was chosen. `test_texts` are for fit_on: corpus."""
         folds = self.folds
         used, tested, fold_seed = folds.sides(fold, self.evaluation, self.seed)
         classes, labels = self._labels(used)
-        ties, related = folds.ties.take(used), by_first_appearance(folds.kin[used])
+        labelled, ties = self.documents.take(folds.rows[used]), folds.ties.take(used)
+        copies, related = map(by_first_appearance, self._copies_and_related(used, labelled))
         inner_fold, by_time = inner_folds(labels[used], ties, related, self.evaluation, fold_seed)
         # Folds are dealt by units. Under any other split, no test text may join two of them.
         is_dealt = self.evaluation.split in ("folds", "holdout")
         units = folds.units[used] if is_dealt else ties.units(related)
         unlabelled = self._unlabelled_beside(tested)
         documents = {
-            "labelled": self.documents.take(folds.rows[used]),
+            "labelled": labelled,
             "unlabelled": self.documents.take(unlabelled),
             "test_texts": test_texts,
         }
@@ -92,17 +95,30 @@ class Parting:
             inner_fold=inner_fold,
             inner_by_time=by_time,
             ties=ties,
-            copies=by_first_appearance(folds.copies[used]),
+            copies=copies,
             related=related,
             units=by_first_appearance(units),
             withheld=len(self.tokens.unlabelled) - len(unlabelled),
             seed=self.seed,
             tokenizer=self.tokens.tokenizer,
-            language=chosen.language,
-            min_documents=int(chosen.min_documents),
-            whole_corpus=self._name_and_hash() if fold == ALL else None,
+            language=preprocessing.language,
+            min_documents=chosen_min_documents(preprocessing.min_documents, labelled.stems),
+            whole_corpus=[self.name, self.corpora[0].sha256] if fold == ALL else None,
             read=documents.__getitem__,
         )
+
+    def _copies_and_related(self, used: Booleans, own: Documents) -> tuple[Integers, Integers]:
+        """Those of the training part. By time they are found anew, so that no later text has a say.
+
+        Drawn folds are made of these groups, and a given test part had no say in them.
+        """
+        if self.evaluation.split != "time" or used.all():
+            return self.folds.copies[used], self.folds.kin[used]
+        copies = text_groups(own.texts, Tokenizer(**self.tokens.tokenizer))
+        if not self.evaluation.keep_related:
+            return copies, copies
+        labels = list(compress(self.folds.labels, used))
+        return copies, find_related(own.texts, copies, sparse_labels(labels, classes_of(labels)))[0]
 
     def _labels(self, used: Booleans) -> tuple[list[str], Matrix]:
         """The classes of the training part, and every labelled document's labels among those."""
@@ -119,9 +135,6 @@ class Parting:
         if own.dates is not None and labelled.dates is not None and tested.any():
             is_withheld |= own.dates >= labelled.dates[tested].min()
         return rows[~is_withheld]
-
-    def _name_and_hash(self) -> list[str]:
-        return [Path(self.corpus_files[0]).stem, self.corpora[0].sha256]
 
 
 def size_of(part: TrainingPart) -> Size:

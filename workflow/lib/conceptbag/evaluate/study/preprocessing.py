@@ -31,4 +31,6 @@ def preprocessing_table(results: Results) -> pd.DataFrame:
         ("language", f"Labelled documents read {read}", counts["documents"]),
         ("min_documents", "Training documents that a term must occur in", chosen.min_documents),
     ]
+    others = (own for own in results.min_documents if own != chosen.min_documents)
+    rows += [(f"min_documents_{own}", "The same, as a fold chose it", own) for own in others]
     return pd.DataFrame(rows, columns=["key", "description", "count"])

@@ -15,7 +15,7 @@ from scipy.sparse import vstack
 from conceptbag.arrays.labels import sparse_labels
 from conceptbag.arrays.matrices import Integers, Matrix
 from conceptbag.arrays.shortlists import keeping
-from conceptbag.artifacts import Record
+from conceptbag.artifacts import Record, load_record
 from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
 from conceptbag.evaluate.held_out import HeldOut, HeldOutReader
 from conceptbag.evaluate.stats.bootstrap import Drawing
@@ -164,6 +164,12 @@ class Results:
         """Every class, the largest first."""
         sizes = read_description(self.path(layout.TOKENS))["class_sizes"]
         return dict(sorted(sizes.items(), key=lambda item: -item[1]))
+
+    @cached_property
+    def min_documents(self) -> list[int]:
+        """The values that the folds' training parts have, in rising order."""
+        parts = (load_record(file, ["min_documents"]) for file in self.fold_files(layout.TRAINING))
+        return sorted({part["min_documents"] for part in parts})
 
     @cached_property
     def vocabulary(self) -> Vocabulary | None:

@@ -44,7 +44,7 @@ TABLES = {
     "count_terms": Table(
         "study.preprocessing:preprocessing_table",
         [layout.PREPROCESSING],
-        reads=[layout.TOKENS, layout.CHOSEN_PREPROCESSING],
+        reads=[layout.TOKENS, layout.CHOSEN_PREPROCESSING, layout.TRAINING],
         view=views.texts,
     ),
     "score_study": Table(

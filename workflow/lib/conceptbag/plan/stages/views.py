@@ -20,8 +20,8 @@ def whole(study: Study) -> Study:
 
 
 def texts(study: Study) -> Study:
-    """The corpus alone, with no candidate."""
-    return Study(study.corpus, learners=())
+    """The corpus and its folds, with no candidate."""
+    return Study(study.corpus, evaluation=study.evaluation, learners=())
 
 
 def candidates(study: Study) -> Study:

@@ -79,8 +79,9 @@ class Methods:
         yield from ("Texts were", *_listed(steps, ","), ".")
         if own.mask:
             yield "Long numbers and addresses were replaced by a word for their kind."
-        if int(own.min_documents) > 1:  # the job gives the number that was chosen for "auto"
-            yield f"Terms in fewer than {own.min_documents} training documents were dropped."
+        if max(least := self.results.min_documents) > 1:
+            by_fold = ", by the fold," * (len(least) > 1)
+            yield f"Terms in fewer than {_either(least)} training documents{by_fold} were dropped."
 
     def _candidates(self) -> Iterator[Piece]:
         study = self.results.study
