@@ -10,7 +10,7 @@ from conceptbag.evaluate.study.scoring import StudyScores
 from conceptbag.io import layout
 from conceptbag.learn.fold_scores import FoldScores
 from conceptbag.represent.kinds.words import Words
-from conceptbag.settings.study import Evaluation, Study
+from conceptbag.settings.study import EvaluationSettings, Study
 from conceptbag.splitting.folds import Folds
 
 
@@ -20,7 +20,7 @@ def test_classes_that_only_a_model_has_count_as_hits_or_false_alarms(tmp_path):
     folds = Folds(rows, list("wxyz"), labels, rows, np.array([-1, 0, 0, 0]), statuses, {})
     scores = csr_array(([1.0, 0.0, 2.0], [0, 2, 1], [0, 2, 3, 3]), (3, 3), np.float32)
     stored = FoldScores(scores, scores > 9, np.zeros(3), 1, ["absent", "unseen", "seen"])
-    own = Study("c", evaluation=Evaluation("given"), representations=(Words(),))
+    own = Study("c", evaluation=EvaluationSettings("given"), representations=(Words(),))
     study = Results(tmp_path / "results/s", own)
     folds.save(study.path(layout.FOLDS))
     part = {"classes": ["seen"], "training": rows[:1], "tested": rows[1:]}

@@ -12,7 +12,7 @@ from conceptbag.represent.registry import KINDS, class_of
 from conceptbag.settings.config import parse_config
 from conceptbag.settings.learner import Learner
 from conceptbag.settings.schema import config_schema
-from conceptbag.settings.study import Evaluation, Preprocessing, Study
+from conceptbag.settings.study import EvaluationSettings, Preprocessing, Study
 from projects import CHECKOUT
 
 
@@ -174,7 +174,7 @@ def test_the_schema_is_in_step_and_accepts_the_shipped_configs():
 
 
 @pytest.mark.parametrize(
-    "settings", [Study, Preprocessing, Evaluation, *map(class_of, KINDS), Learner]
+    "settings", [Study, Preprocessing, EvaluationSettings, *map(class_of, KINDS), Learner]
 )
 def test_every_key_is_documented(settings):
     page = (CHECKOUT / "docs/configuration.md").read_text()

@@ -4,7 +4,7 @@ from scipy.sparse import csr_array
 
 from conceptbag.errors import InputError
 from conceptbag.limits import MAX_DENSE_CLASSES
-from conceptbag.settings.study import Evaluation
+from conceptbag.settings.study import EvaluationSettings
 from conceptbag.splitting.folds import make_folds
 from conceptbag.splitting.stratified import stratified_folds, stratify
 from conceptbag.text.terms import Sequences
@@ -75,18 +75,18 @@ def test_sparse_labels_are_dealt_as_by_the_literal_algorithm(shares):
 
 def test_many_classes_are_sparse_and_need_no_scored_class():
     labels = [[f"c{row // 2}"] for row in range(2 * MAX_DENSE_CLASSES + 2)]
-    folds = make_folds(tokens_of(labels), Evaluation(), 0)
-    training, test = parts_of(tokens_of(labels), folds, Evaluation())[0]
+    folds = make_folds(tokens_of(labels), EvaluationSettings(), 0)
+    training, test = parts_of(tokens_of(labels), folds, EvaluationSettings())[0]
     assert not folds.scored_classes
     assert training.labels.nnz + test.labels.nnz == len(labels)
     with pytest.raises(InputError, match="No class can be scored"):
-        make_folds(tokens_of(labels[::2]), Evaluation(), 0)
+        make_folds(tokens_of(labels[::2]), EvaluationSettings(), 0)
 
 
 def test_a_small_class_is_named_and_unlabelled_rows_are_in_no_fold():
     labels = [["a"]] * 6 + [["b"]] * 3 + [["rare"]] * 2 + [["twins"]] * 3 + [None]
     tokens = tokens_of(labels, groups=[*range(12), 11, 11, 12])
-    folds = make_folds(tokens, Evaluation(), 0)
+    folds = make_folds(tokens, EvaluationSettings(), 0)
     assert folds.statuses == {
         "a": "scored",
         "b": "scored",
@@ -94,20 +94,20 @@ def test_a_small_class_is_named_and_unlabelled_rows_are_in_no_fold():
         "twins": "too few examples",
     }
     assert folds.rows.tolist() == list(range(14))
-    trained = [training.classes for training, _ in parts_of(tokens, folds, Evaluation())]
+    trained = [training.classes for training, _ in parts_of(tokens, folds, EvaluationSettings())]
     assert all({"a", "b", "rare"} <= set(classes) for classes in trained)
-    assert folds.sides("all", Evaluation(), 0)[0].all()
+    assert folds.sides("all", EvaluationSettings(), 0)[0].all()
 
 
 def test_the_hold_out_is_70_10_20():
-    evaluation = Evaluation(split="holdout")
+    evaluation = EvaluationSettings(split="holdout")
     tokens = tokens_of([["a"], ["b"]] * 100)
     ((training, test),) = parts_of(tokens, make_folds(tokens, evaluation, 0), evaluation)
     assert [*np.bincount(training.inner_fold + 1), len(test.documents)] == [140, 20, 40]
 
 
 def test_a_given_split_is_kept():
-    evaluation, labels = Evaluation(split="given"), [["a"], ["b"], ["a"], ["b"], ["c"]]
+    evaluation, labels = EvaluationSettings(split="given"), [["a"], ["b"], ["a"], ["b"], ["c"]]
     folds = make_folds(tokens_of(labels, ["train", "train", "test", "test", "test"]), evaluation, 0)
     assert np.flatnonzero(folds.sides("0", evaluation, 0)[1]).tolist() == [2, 3, 4]
     assert folds.statuses["c"] == "too few examples"
@@ -121,4 +121,4 @@ def test_a_given_split_is_kept():
 )
 def test_labels_that_cannot_be_learned(labels, message):
     with pytest.raises(InputError, match=message):
-        make_folds(tokens_of(labels), Evaluation(), 0)
+        make_folds(tokens_of(labels), EvaluationSettings(), 0)

@@ -13,14 +13,14 @@ from conceptbag.evaluate.advice.warnings import group_warnings, repeated_test_te
 from conceptbag.evaluate.saved.estimate import held_out_estimate
 from conceptbag.models.fitting.auto import fit_auto
 from conceptbag.models.precision.deciding import coverage
-from conceptbag.settings.study import Evaluation
+from conceptbag.settings.study import EvaluationSettings
 from conceptbag.splitting.by_time import used_and_held_out
 from conceptbag.splitting.folds import Folds, make_folds
 from invented import WORDS, make_corpus
 from parts import parts_of
 from splitting.test_folds import tokens_of
 
-BY_TIME = Evaluation(split="time")
+BY_TIME = EvaluationSettings(split="time")
 
 
 def tied(count, groups=None, dates=None, unlabelled=0, copies=None, splits=None):
@@ -50,7 +50,7 @@ def splits_of(tokens, evaluation, folder=None):
 def test_a_group_stays_on_one_side_in_every_repeat_and_inner_fold(split, tmp_path):
     groups = np.random.default_rng(0).integers(30, size=260)
     splits = splits_of(
-        tied(200, groups.tolist(), unlabelled=60), Evaluation(split, repeats=3), tmp_path
+        tied(200, groups.tolist(), unlabelled=60), EvaluationSettings(split, repeats=3), tmp_path
     )
     for own in splits:
         assert not set(groups[own.train]) & set(groups[own.test])
@@ -62,7 +62,7 @@ def test_a_group_stays_on_one_side_in_every_repeat_and_inner_fold(split, tmp_pat
 
 
 def test_each_repeat_tests_every_document_once_and_more_leave_the_first_as_they_are():
-    two, three = (splits_of(tied(60), Evaluation(repeats=count)) for count in (2, 3))
+    two, three = (splits_of(tied(60), EvaluationSettings(repeats=count)) for count in (2, 3))
     for start in (0, 3, 6):
         assert sorted(np.concatenate([own.test for own in three[start : start + 3]])) == [
             *range(60)
@@ -74,10 +74,10 @@ def test_each_repeat_tests_every_document_once_and_more_leave_the_first_as_they_
 
 def test_copies_join_groups_unless_a_stock_phrase_would_chain_them_all():
     groups = (np.arange(300) // 5).tolist()
-    pair = make_folds(tied(300, groups, copies=[*range(299), 0]), Evaluation(), 0)
+    pair = make_folds(tied(300, groups, copies=[*range(299), 0]), EvaluationSettings(), 0)
     assert len(set(pair.units)) == 59 and not list(repeated_test_texts(pair))
     stock = np.where(np.arange(300) % 5, np.arange(300), 0)
-    chained = make_folds(tied(300, groups, copies=stock), Evaluation(), 0)
+    chained = make_folds(tied(300, groups, copies=stock), EvaluationSettings(), 0)
     assert np.bincount(chained.fold_of).tolist() == [100] * 3
     assert "60 of the 300 test texts repeat" in next(repeated_test_texts(chained))
 
@@ -115,7 +115,9 @@ def test_by_time_a_known_group_is_trained_on_and_not_tested():
 
 def test_a_given_split_that_parts_a_group_is_warned_of():
     tokens = tied(8, list("aabbccdb"), splits=["train"] * 6 + ["test"] * 2)
-    assert "1 of the 2 test" in next(group_warnings(make_folds(tokens, Evaluation("given"), 0)))
+    assert "1 of the 2 test" in next(
+        group_warnings(make_folds(tokens, EvaluationSettings("given"), 0))
+    )
 
 
 @pytest.mark.parametrize(
@@ -124,7 +126,7 @@ def test_a_given_split_that_parts_a_group_is_warned_of():
         (tied(8, dates=[1, 2, None, 4, 5, None, 7, 8]), BY_TIME, "missing for 2 of 8.* 2, 5"),
         (tied(8, dates=[1, 2] * 4), BY_TIME, "needs 4 different dates.*have 2"),
         (tied(8, ["a"] * 8, range(1, 9)), BY_TIME, "some window has none"),
-        (tied(8, list("aaaabbbb")), Evaluation(), "at least 3.*have 2"),
+        (tied(8, list("aaaabbbb")), EvaluationSettings(), "at least 3.*have 2"),
     ],
 )
 def test_what_cannot_be_split(tokens, evaluation, message):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from conceptbag.corpora.corpus import Corpus
-from conceptbag.settings.study import Evaluation, Preprocessing
+from conceptbag.settings.study import EvaluationSettings, Preprocessing
 from conceptbag.splitting.folds import make_folds
 from conceptbag.splitting.parting import Parting, size_of
 from conceptbag.splitting.related import related_in_study
@@ -39,7 +39,7 @@ def with_row(values, row, value):
 @pytest.mark.parametrize("split", ["given", "time"])
 @pytest.mark.parametrize("text", [UNHEARD_OF, "", TEXTS[0], " ".join(TEXTS[:3])], ids=len)
 def test_whatever_becomes_of_a_test_text_and_its_label(tmp_path, split, text):
-    evaluation = Evaluation(split, folds=2)
+    evaluation = EvaluationSettings(split, folds=2)
     before, tested = first_fold(tmp_path / "part.npz", evaluation)
     changed = with_row(TEXTS, tested[0], text), with_row(LABELS, tested[0], ["new"])
     assert first_fold(tmp_path / "part.npz", evaluation, *changed) == (before, tested)
@@ -47,7 +47,7 @@ def test_whatever_becomes_of_a_test_text_and_its_label(tmp_path, split, text):
 
 @pytest.mark.parametrize("split", ["folds", "holdout"])
 def test_a_test_text_of_rare_words_does_not_lower_min_documents(tmp_path, split):
-    evaluation = Evaluation(split)
+    evaluation = EvaluationSettings(split)
     before, tested = first_fold(tmp_path / "part.npz", evaluation)
     texts = with_row(TEXTS, tested[0], UNHEARD_OF)
     assert first_fold(tmp_path / "part.npz", evaluation, texts) == (before, tested)

@@ -1,5 +1,6 @@
 import os
 import sys
+from functools import partial
 from pathlib import Path
 
 # In a checkout, the rules and their jobs use the library that stands beside them.
@@ -32,12 +33,12 @@ from conceptbag.plan.stages.tables import TABLES
 from conceptbag.represent.representation import Representation
 from conceptbag.represent.stored import OwnVectors, WordTable
 from conceptbag.running.hooks import Run
-from conceptbag.running.snakemake_internals import module_prefix
+from conceptbag.running.snakemake_internals import given_cores, module_prefix, will_be_made
 
 this_run = Run(workflow, config)
 plan = this_run.plan
 files, memory = Files(plan), Memory(plan)
-edits = Edits(plan, workflow, module_prefix(workflow))
+edits = Edits(plan, partial(will_be_made, workflow), module_prefix(workflow))
 recipes = Recipes(plan, rules, workflow.is_main_process, this_run.is_module, this_run.is_dry)
 
 

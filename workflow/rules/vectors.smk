@@ -14,7 +14,7 @@ rule encode_corpus:
         encoder=one_of(plan.encoders()),
     conda:
         "../envs/conceptbag.yaml"
-    threads: encoding_threads(workflow)
+    threads: encoding_threads(given_cores(workflow))
     resources:
         mem_mb=memory.encoding,
         runtime=1440,
@@ -61,7 +61,7 @@ rule find_word_vectors:
         vectors=one_of(own.name for own in plan.needs(WordTable)),
     conda:
         "../envs/conceptbag.yaml"
-    threads: word_vector_threads(plan, workflow)
+    threads: word_vector_threads(plan, given_cores(workflow))
     resources:
         mem_mb=memory.word_vectors,
         runtime=240,

@@ -15,7 +15,7 @@ from conceptbag.evaluate.advice.choosing import useful_order
 from conceptbag.evaluate.advice.coverage import Trial, coverage_table
 from conceptbag.evaluate.advice.next_steps import NextSteps
 from conceptbag.evaluate.errors.confusions import pair_table
-from conceptbag.evaluate.errors.documents import Documents
+from conceptbag.evaluate.errors.documents import NamedTexts
 from conceptbag.evaluate.evaluation import Evaluation
 from conceptbag.evaluate.held_out import HeldOut, Truth
 from conceptbag.learn.rules.decisions import DecisionRule
@@ -43,7 +43,7 @@ def held_out(labels, scores, rule=None):
 
 def steps_of(result, coverage=None):
     names = [f"text {row}" for row in range(result.scores.shape[0])]
-    documents = Documents(names, names, [[]] * len(names))
+    documents = NamedTexts(names, names, [[]] * len(names))
     return NextSteps.of(Evaluation([result], np.arange(len(names)), documents=documents), coverage)
 
 
@@ -157,7 +157,7 @@ def part_of(labels, groups):
 def test_shares_are_nested_stratified_and_keep_groups_whole():
     labels = [["a"]] * 160 + [["a", "b"]] * 32 + [[]] * 16
     part = part_of(labels, np.arange(208) // 2)
-    smaller = [share_of(part, share, study.Evaluation()) for share in (0.125, 0.25, 0.5)]
+    smaller = [share_of(part, share, study.EvaluationSettings()) for share in (0.125, 0.25, 0.5)]
     assert all(set(a.documents.rows) < set(b.documents.rows) for a, b in pairwise(smaller))
     quarter = smaller[1]
     training = [labels[row] for row in quarter.documents.rows]
@@ -171,7 +171,7 @@ def test_a_share_that_cannot_be_fitted_is_left_out():
     settings = {"representations": {"bow": Words()}, "learners": {"stump": Learner("stump")}}
     refitter = Refitter({}, settings | {"evaluation.beta": 1, "thresholds": ["zero"]})
     tiny, without_terms = (
-        refitter.fit_share(("bow", "stump"), share_of(part, share, study.Evaluation()), 1)
+        refitter.fit_share(("bow", "stump"), share_of(part, share, study.EvaluationSettings()), 1)
         for share in (0.05, 0.5)
     )
     assert tiny == {"documents": 0}

@@ -7,7 +7,7 @@ from scipy.stats import binom, binomtest
 
 from conceptbag.arrays.labels import sparse_labels
 from conceptbag.evaluate.errors.confusions import confused_rows, confusion_table
-from conceptbag.evaluate.errors.documents import Documents
+from conceptbag.evaluate.errors.documents import NamedTexts
 from conceptbag.evaluate.errors.suspects import conflicting_rows, suspect_table
 from conceptbag.evaluate.evaluation import Evaluation
 from conceptbag.evaluate.held_out import HeldOut, Truth
@@ -26,7 +26,7 @@ def table(labels, given, scores=None):
 
 def suspects(result, calibrated=True):
     names = [str(row) for row in range(result.scores.shape[0])]
-    found = suspect_table(result, Documents(names, names), calibrated)
+    found = suspect_table(result, NamedTexts(names, names), calibrated)
     return [(row.id, row.doubted, round(row.score, 3)) for row in found.itertuples()]
 
 

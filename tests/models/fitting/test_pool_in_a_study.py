@@ -7,7 +7,7 @@ from conceptbag.corpora.corpus import read_corpus
 from conceptbag.corpora.raw.sources import Source
 from conceptbag.models.fitting import in_study
 from conceptbag.settings.corpus import CorpusSettings
-from conceptbag.settings.study import Evaluation, Preprocessing
+from conceptbag.settings.study import EvaluationSettings, Preprocessing
 from conceptbag.splitting.folds import make_folds
 from conceptbag.splitting.parting import Parting
 from conceptbag.splitting.parts import TrainingPart
@@ -30,7 +30,7 @@ def test_test_texts_are_in_the_pool_only_if_asked_for(tmp_path, monkeypatch, fit
         write_table(table := file.with_suffix(".csv"), texts, labels, part=marks)
         settings = CorpusSettings(path=table, text="body", labels="tags", split="part")
         build_corpus(file.stem, settings, Source([table]), file)
-    usual, given = Preprocessing(), Evaluation("given")
+    usual, given = Preprocessing(), EvaluationSettings("given")
     own, other = map(read_corpus, files)
     tokens, chosen = tokenize_corpus(own, usual, None, other)
     pools, fit_auto = [], in_study.fit_auto

@@ -16,7 +16,7 @@ from conceptbag.corpora.corpus import Corpus
 from conceptbag.evaluate.advice.warnings import repeated_test_texts
 from conceptbag.evaluate.saved.estimate import held_out_estimate
 from conceptbag.models.fitting.auto import fit_auto
-from conceptbag.settings.study import Evaluation, Preprocessing
+from conceptbag.settings.study import EvaluationSettings, Preprocessing
 from conceptbag.splitting.folds import Folds, make_folds
 from conceptbag.splitting.related import related_in_study
 from conceptbag.text.tokenize_corpus import tokenize_corpus
@@ -99,7 +99,7 @@ def parts(folds, evaluation):
 
 @pytest.mark.parametrize("keep_related", [True, False])
 def test_a_study_keeps_each_thread_in_one_fold_and_inner_fold(keep_related, tmp_path):
-    evaluation = Evaluation(repeats=2, keep_related=keep_related)
+    evaluation = EvaluationSettings(repeats=2, keep_related=keep_related)
     folds_of(evaluation).save(tmp_path / "folds.parquet")
     folds = Folds.load(tmp_path / "folds.parquet")
     assert len(folds.related_sizes) == 150 * keep_related
@@ -111,7 +111,7 @@ def test_a_study_keeps_each_thread_in_one_fold_and_inner_fold(keep_related, tmp_
 
 
 def test_a_given_test_text_joins_no_two_training_groups_and_is_counted():
-    evaluation = Evaluation(split="given")
+    evaluation = EvaluationSettings(split="given")
     splits = ["test" if row % 3 == 2 else "train" for row in range(len(TEXTS))]
     before = folds_of(evaluation, splits=splits)
     after = folds_of(evaluation, [*TEXTS[:2], f"{TEXTS[0]} {TEXTS[3]}", *TEXTS[3:]], splits)
@@ -121,7 +121,7 @@ def test_a_given_test_text_joins_no_two_training_groups_and_is_counted():
 
 
 def test_a_study_learns_from_reviewed_texts_and_tests_none():
-    reviewed, evaluation = np.arange(len(TEXTS)) % 3 == 2, replace(Evaluation(), repeats=2)
+    reviewed, evaluation = np.arange(len(TEXTS)) % 3 == 2, replace(EvaluationSettings(), repeats=2)
     folds = folds_of(evaluation, reviewed=reviewed.tolist())
     splits = [test for _, test in parts(folds, evaluation)]
     tested = np.bincount(np.concatenate([split.tested for split in splits]), minlength=len(TEXTS))

@@ -50,10 +50,10 @@ def evaluate(
     from conceptbag.predict.parallel import usable_cores
     from conceptbag.report.folder import PAGE, check_folder_is_free, write_folder
     from conceptbag.report.words.file import file_lines
-    from conceptbag.settings.study import Evaluation
+    from conceptbag.settings.study import EvaluationSettings
     from conceptbag.settings.validation import validate
 
-    beta = validate(Evaluation, {"beta": beta}, "evaluate").beta
+    beta = validate(EvaluationSettings, {"beta": beta}, "evaluate").beta
     check_precision(precision)
     files = corpus_files(files, flags)
     check_folder_is_free(output, [*files, *side_files(flags)])

@@ -38,7 +38,7 @@ def train(
     from conceptbag.auto.pool.selection import Unlabelled
     from conceptbag.corpora.first_config import survey
     from conceptbag.corpora.ties import Ties
-    from conceptbag.evaluate.errors.documents import Documents
+    from conceptbag.evaluate.errors.documents import NamedTexts
     from conceptbag.models.fitting.auto import fit_auto
     from conceptbag.models.origin import DataSource
     from conceptbag.models.saving.saved_form import check_replaceable, save_model
@@ -83,6 +83,6 @@ def train(
     advice = [] if encoder else encoder_advice(corpus, language, "add --encoder {}")
     for line in (*model.notes, *advice):
         typer.echo(f"  {line}")
-    conflicts = conflict_lines(Documents(ids, texts, names))
+    conflicts = conflict_lines(NamedTexts(ids, texts, names))
     for line in (*estimate_lines(model), *conflicts):
         typer.echo(line)

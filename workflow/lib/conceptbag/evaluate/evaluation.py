@@ -10,7 +10,7 @@ import pandas as pd
 
 from conceptbag.arrays.matrices import Integers
 from conceptbag.evaluate.errors.confusions import confusion_table
-from conceptbag.evaluate.errors.documents import Documents
+from conceptbag.evaluate.errors.documents import NamedTexts
 from conceptbag.evaluate.errors.failed_classes import FailedClass, failed_classes
 from conceptbag.evaluate.held_out import HeldOut
 from conceptbag.evaluate.stats.bootstrap import Drawing
@@ -49,7 +49,7 @@ class Evaluation:
     beta: float = 1.0
     hierarchy: Hierarchy | None = None
     names: Mapping[str, str] = field(default_factory=dict)  # of the classes, from a vocabulary
-    documents: Documents = Documents()  # those of the results, and then any that were not tested
+    documents: NamedTexts = NamedTexts()  # those of the results, and then any that were not tested
     calibrated: bool = False  # the model's scores are probabilities
     # The classes that may have been merged or renamed, and the evaluation with them as one.
     unsettled: Collection[str] = ()
@@ -61,7 +61,7 @@ class Evaluation:
             self,
             results=[result.take(rows) for result in self.results],
             groups=self.groups[rows],
-            documents=Documents(),
+            documents=NamedTexts(),
             if_joined=self.if_joined and self.if_joined.take(rows),
         )
 

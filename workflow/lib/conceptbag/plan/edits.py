@@ -8,7 +8,6 @@ import filecmp
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from conceptbag.errors import ConfigError, InputError
 from conceptbag.io import layout
@@ -25,7 +24,7 @@ Resource = Callable[[Wildcards], int]
 @dataclass(frozen=True)
 class Edits:
     plan: Plan
-    workflow: Any = None  # Snakemake's
+    will_be_made: Callable[[str], bool]  # whether a job of this run writes a path
     prefix: str = ""  # that a host workflow puts before every result
 
     def check_corrections(self) -> None:
@@ -72,7 +71,7 @@ class Edits:
         @exit_on_error()
         def check(wildcards: Wildcards) -> int:
             for path in self._paths(texts, wildcards):
-                if was_edited(path) and self._will_be_made(path):
+                if was_edited(path) and self.will_be_made(path):
                     raise InputError(
                         f"{path} has been edited, and is about to be made anew. Move it out of "
                         f"{layout.RESULTS}/, and run again."
@@ -87,7 +86,7 @@ class Edits:
         @exit_on_error()
         def check(wildcards: Wildcards) -> int:
             (path,) = self._paths([folder], wildcards)
-            if (names := foreign_files(path, is_own)) and self._will_be_made(path):
+            if (names := foreign_files(path, is_own)) and self.will_be_made(path):
                 raise InputError(
                     f'{path} is about to be made anew, but holds "{names[0]}", which would be '
                     "lost. Move your own and edited files out of it, and run again."
@@ -98,6 +97,3 @@ class Edits:
 
     def _paths(self, patterns: Iterable[str], wildcards: Wildcards) -> list[str]:
         return [self.prefix + fill(pattern, **wildcards) for pattern in patterns]
-
-    def _will_be_made(self, path: str) -> bool:
-        return any(path in job.output for job in self.workflow.dag.needrun_jobs())

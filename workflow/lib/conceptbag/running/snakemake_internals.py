@@ -61,6 +61,15 @@ def rule_names(workflow: Any) -> list[str]:
     return [rule.name for rule in workflow.rules]
 
 
+def given_cores(workflow: Any) -> int | None:
+    """`workflow.cores` raises if there is no limit, as on a cluster."""
+    return workflow.resource_settings.cores
+
+
+def will_be_made(workflow: Any, path: str) -> bool:
+    return any(path in job.output for job in workflow.dag.needrun_jobs())
+
+
 def planned_outputs(workflow: Any) -> set[str]:
     """The files that this run makes or finds up to date."""
     return {str(path) for job in workflow.dag.jobs for path in job.output}

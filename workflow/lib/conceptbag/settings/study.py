@@ -54,7 +54,7 @@ class Preprocessing:
 
 
 @dataclass(frozen=True)
-class Evaluation:
+class EvaluationSettings:
     __pydantic_config__ = {"extra": "forbid"}
 
     split: Literal["folds", "given", "holdout", "time"] = "folds"
@@ -97,7 +97,7 @@ class Study:
     corpus: str
     prebuild_from: str | None = None
     preprocessing: Preprocessing = Preprocessing()
-    evaluation: Evaluation = Evaluation()
+    evaluation: EvaluationSettings = EvaluationSettings()
     representations: tuple[Representation, ...] = ()  # `parse_config` gives the default ones
     learners: tuple[Learner, ...] = (Learner("svm-linear").resolved(),)
     thresholds: tuple[Threshold, ...] = ("zero", "tuned")

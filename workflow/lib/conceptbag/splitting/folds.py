@@ -16,7 +16,7 @@ from conceptbag.errors import InputError
 from conceptbag.io.layout import ALL
 from conceptbag.io.storage import PathLike, atomic_path
 from conceptbag.limits import MAX_DENSE_CLASSES
-from conceptbag.settings.study import Evaluation
+from conceptbag.settings.study import EvaluationSettings
 from conceptbag.splitting.by_time import (
     UsedAndHeldOut,
     growing_windows,
@@ -104,7 +104,9 @@ class Folds:
             labels=sum(map(len, self.labels)),
         )
 
-    def sides(self, fold: str, evaluation: Evaluation, seed: int) -> tuple[Booleans, Booleans, int]:
+    def sides(
+        self, fold: str, evaluation: EvaluationSettings, seed: int
+    ) -> tuple[Booleans, Booleans, int]:
         """A fold's training documents, its test documents, and the seed of its repeat.
 
         A later repeat is drawn here, so that no stored file depends on how many there are.
@@ -153,7 +155,7 @@ class Folds:
 
 
 def make_folds(
-    tokens: Tokens, evaluation: Evaluation, seed: int, related: Integers | None = None
+    tokens: Tokens, evaluation: EvaluationSettings, seed: int, related: Integers | None = None
 ) -> Folds:
     """`related` has a number for each labelled document, shared within a thread or the like."""
     rows = np.flatnonzero([labels is not None for labels in tokens.labels])
@@ -196,7 +198,7 @@ def _parts(fold_of: Integers, ties: Ties) -> UsedAndHeldOut:
     return [(used, ties.judging(own)) for used, own in used_and_held_out(fold_of, ties.dates)]
 
 
-def _drawn(labels: Matrix, units: Integers, evaluation: Evaluation, seed: int) -> Integers:
+def _drawn(labels: Matrix, units: Integers, evaluation: EvaluationSettings, seed: int) -> Integers:
     if evaluation.split == "holdout":
         return stratified_holdout(labels, units, _HOLDOUT_TEST_SHARE, seed)
     return stratified_folds(labels, units, evaluation.folds, seed)

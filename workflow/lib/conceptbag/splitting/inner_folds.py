@@ -4,13 +4,13 @@ import numpy as np
 
 from conceptbag.arrays.matrices import Integers, Matrix
 from conceptbag.corpora.ties import Ties
-from conceptbag.settings.study import Evaluation
+from conceptbag.settings.study import EvaluationSettings
 from conceptbag.splitting.by_time import LATER_HALF, latest_windows
 from conceptbag.splitting.stratified import stratified_folds, stratified_holdout
 
 
 def inner_folds(
-    labels: Matrix, ties: Ties, related: Integers, evaluation: Evaluation, seed: int
+    labels: Matrix, ties: Ties, related: Integers, evaluation: EvaluationSettings, seed: int
 ) -> tuple[Integers, bool]:
     """Each document's inner fold, and whether they are by time. `seed` drew the outer folds."""
     ties = ties.with_related(related)

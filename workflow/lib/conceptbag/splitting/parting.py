@@ -14,7 +14,7 @@ from conceptbag.corpora.corpus import Corpus, read_corpus
 from conceptbag.io.layout import ALL
 from conceptbag.io.storage import PathLike
 from conceptbag.limits import MAX_DENSE_CLASSES
-from conceptbag.settings.study import Evaluation, Preprocessing
+from conceptbag.settings.study import EvaluationSettings, Preprocessing
 from conceptbag.splitting.documents import NO_DOCUMENTS, Documents
 from conceptbag.splitting.folds import Folds
 from conceptbag.splitting.inner_folds import inner_folds
@@ -32,7 +32,7 @@ from conceptbag.text.tokens import Tokens
 class Parting:
     tokens: Tokens
     folds: Folds
-    evaluation: Evaluation
+    evaluation: EvaluationSettings
     seed: int
     corpora: Sequence[Corpus]  # the study's own, and then any `prebuild_from`
     name: str = ""  # of the first
@@ -43,7 +43,7 @@ class Parting:
         corpus_files: Sequence[PathLike],
         tokens: PathLike,
         folds: PathLike,
-        evaluation: Evaluation,
+        evaluation: EvaluationSettings,
         seed: int,
     ) -> "Parting":
         corpora, name = list(map(read_corpus, corpus_files)), Path(corpus_files[0]).stem

@@ -5,12 +5,14 @@ import numpy as np
 from conceptbag.arrays.labels import sparse_labels
 from conceptbag.arrays.matrices import Integers
 from conceptbag.corpora.corpus import Corpus
-from conceptbag.settings.study import Evaluation
+from conceptbag.settings.study import EvaluationSettings
 from conceptbag.text.grouping.related import find_related
 from conceptbag.text.tokens import Tokens
 
 
-def related_in_study(corpus: Corpus, tokens: Tokens, evaluation: Evaluation) -> Integers | None:
+def related_in_study(
+    corpus: Corpus, tokens: Tokens, evaluation: EvaluationSettings
+) -> Integers | None:
     """A number for each labelled row of the tokens, or None if the study does not look for groups.
 
     A text of a given test part may join a group, but has no say in the training part's groups.

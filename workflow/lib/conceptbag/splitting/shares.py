@@ -8,14 +8,16 @@ from scipy.sparse import csr_array
 
 from conceptbag.arrays.matrices import Floats, Integers, Matrix
 from conceptbag.arrays.shortlists import row_numbers
-from conceptbag.settings.study import Evaluation
+from conceptbag.settings.study import EvaluationSettings
 from conceptbag.splitting.inner_folds import inner_folds
 from conceptbag.splitting.parts import TrainingPart
 
 _LEAST_TEXTS = 6  # distinct ones, to fit on and to tune by
 
 
-def share_of(part: TrainingPart, share: float, evaluation: Evaluation) -> TrainingPart | None:
+def share_of(
+    part: TrainingPart, share: float, evaluation: EvaluationSettings
+) -> TrainingPart | None:
     """A smaller training part, or None if it would be too small to learn from.
 
     Each share holds the smaller ones, has the classes in their proportions, and keeps groups and

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from conceptbag.arrays.matrices import Floats, Integers, Matrix
-from conceptbag.evaluate.errors.documents import Documents, opening
+from conceptbag.evaluate.errors.documents import NamedTexts, opening
 from conceptbag.evaluate.held_out import HeldOut
 from conceptbag.evaluate.stats.gains import LEAST_EXAMPLES
 
@@ -66,7 +66,7 @@ def pair_table(result: HeldOut) -> pd.DataFrame:
     )
 
 
-def quoted_pairs(result: HeldOut, documents: Documents, names: Mapping[str, str]) -> pd.DataFrame:
+def quoted_pairs(result: HeldOut, documents: NamedTexts, names: Mapping[str, str]) -> pd.DataFrame:
     """confusions.csv: `pair_table`, with the surest mistakes of the first and the alike pairs."""
     table = pair_table(result)
     quoted = np.flatnonzero(table["alike"] | (table.index < _QUOTED_PAIRS))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from conceptbag.arrays.matrices import Matrix
 
 
-class Documents(NamedTuple):
+class NamedTexts(NamedTuple):
     ids: Sequence[str] = ()
     texts: Sequence[str] = ()  # each with its title as the first line
     labels: Sequence[Sequence[str]] = ()

@@ -8,7 +8,7 @@ import pandas as pd
 
 from conceptbag.arrays.matrices import Booleans, Floats, Matrix
 from conceptbag.arrays.shortlists import keeping, row_numbers
-from conceptbag.evaluate.errors.documents import Documents, labels_in
+from conceptbag.evaluate.errors.documents import NamedTexts, labels_in
 from conceptbag.evaluate.errors.sheets import LabelCells
 from conceptbag.evaluate.held_out import HeldOut
 from conceptbag.learn.measures import Confusion
@@ -20,7 +20,7 @@ _RELIABLE = 0.8  # the precision of a class's surest answers, for a wrong one to
 
 
 def suspect_sheet(
-    result: HeldOut, documents: Documents, calibrated: bool, cells: LabelCells
+    result: HeldOut, documents: NamedTexts, calibrated: bool, cells: LabelCells
 ) -> pd.DataFrame:
     """suspect_labels.csv. Its empty column `labels` makes it a file of corrections."""
     is_found = None
@@ -38,7 +38,7 @@ def suspect_sheet(
 
 
 def suspect_table(
-    result: HeldOut, documents: Documents, calibrated: bool, is_found: Booleans | None = None
+    result: HeldOut, documents: NamedTexts, calibrated: bool, is_found: Booleans | None = None
 ) -> pd.DataFrame:
     """A row for each document whose labels are not the model's, with the most doubted first.
 
@@ -103,7 +103,7 @@ def _row_minima(entries: Matrix, values: Floats) -> Floats:
     return least
 
 
-def conflict_sheet(documents: Documents, cells: LabelCells) -> pd.DataFrame:
+def conflict_sheet(documents: NamedTexts, cells: LabelCells) -> pd.DataFrame:
     """conflicting_labels.csv, which is a file of corrections too."""
     ids, texts, labels, _ = documents
     rows = [

@@ -23,7 +23,7 @@ from conceptbag.evaluate.advice.next_steps import NextSteps
 from conceptbag.evaluate.classes.common import Change, CommonClasses, link_classes
 from conceptbag.evaluate.classes.links import Side
 from conceptbag.evaluate.classes.matching import class_names, common_ids
-from conceptbag.evaluate.errors.documents import Documents
+from conceptbag.evaluate.errors.documents import NamedTexts
 from conceptbag.evaluate.errors.sheets import NO_LABEL
 from conceptbag.evaluate.evaluation import Evaluation
 from conceptbag.evaluate.held_out import HeldOut, Truth, placed
@@ -189,7 +189,7 @@ def score_file(
         beta,
         Hierarchy.of(vocabulary),
         names=common.names(names),
-        documents=Documents([corpus.ids[row] for row in rows], texts, labels, separator),
+        documents=NamedTexts([corpus.ids[row] for row in rows], texts, labels, separator),
         calibrated=plain[0].scorer.calibrated,
     )
     if len(in_doubt):

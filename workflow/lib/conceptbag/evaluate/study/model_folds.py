@@ -14,7 +14,7 @@ from conceptbag.arrays.matrices import Booleans, Integers, Matrix, is_sparse
 from conceptbag.arrays.shortlists import row_numbers, with_values
 from conceptbag.evaluate.advice.coverage import Trial, coverage_table, own_classes_first
 from conceptbag.evaluate.advice.next_steps import NextSteps, Overview
-from conceptbag.evaluate.errors.documents import Documents
+from conceptbag.evaluate.errors.documents import NamedTexts
 from conceptbag.evaluate.evaluation import Evaluation
 from conceptbag.evaluate.held_out import HeldOut, Truth, placed
 from conceptbag.evaluate.pooling import pooled
@@ -43,7 +43,7 @@ def evaluate_study(results: Results, untested: Sequence[int] = ()) -> Evaluation
     places = np.append(results.tested, untested).astype(int)
     places = np.append(places, np.setdiff1d(np.arange(len(folds.ids)), places))
     texts = results.texts(folds.rows.tolist())
-    documents = Documents(
+    documents = NamedTexts(
         ids=[folds.ids[at] for at in places],
         texts=[texts[row] for row in folds.rows[places]],
         labels=[folds.labels[at] for at in places],

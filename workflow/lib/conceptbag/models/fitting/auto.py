@@ -29,7 +29,7 @@ from conceptbag.models.model import Model
 from conceptbag.models.naming import known_classes, only_offered, shown_names
 from conceptbag.models.origin import DataSource, Origin
 from conceptbag.models.precision.familiarity import Familiarity
-from conceptbag.settings.study import Evaluation, Language
+from conceptbag.settings.study import EvaluationSettings, Language
 from conceptbag.settings.validation import validate
 from conceptbag.text.tokenizer import Tokenizer
 
@@ -68,7 +68,10 @@ def fit_auto(
     `embeddings` spares running the encoder over the texts, and `encoder_spec` says what made them.
     For benchmarks, `ranks` forces one of the two forms, and `without` leaves ranking members out.
     """
-    beta, labels = validate(Evaluation, {"beta": beta}, "auto").beta, csr_array(labels, dtype=bool)
+    beta, labels = (
+        validate(EvaluationSettings, {"beta": beta}, "auto").beta,
+        csr_array(labels, dtype=bool),
+    )
     may_rank = members is None if ranks is None else ranks
     offered = only_offered(classes, vocabulary) if may_rank else []
     classes = [*classes, *offered]

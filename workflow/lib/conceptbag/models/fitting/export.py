@@ -28,7 +28,7 @@ from conceptbag.represent.kinds.of_terms import OfTerms
 from conceptbag.represent.representation import Representation
 from conceptbag.represent.steps import Fitted
 from conceptbag.represent.text_map import TextMap
-from conceptbag.settings.study import Evaluation
+from conceptbag.settings.study import EvaluationSettings
 from conceptbag.splitting.stratified import NEVER_HELD_OUT
 
 
@@ -37,7 +37,7 @@ def candidate_model(
     fitted: Fitted,
     learned: FoldModels,
     thresholds: Sequence[str],
-    evaluation: Evaluation,
+    evaluation: EvaluationSettings,
     vocabulary: Vocabulary | None = None,
 ) -> Model:
     """Of the study's `thresholds`, the model takes the one that best suits its training labels."""

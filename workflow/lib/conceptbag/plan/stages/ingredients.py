@@ -15,7 +15,7 @@ from conceptbag.plan.cache.content_hashes import content_hash
 from conceptbag.plan.locations import TEMPLATES
 from conceptbag.plan.own_learners import estimator_version
 from conceptbag.plan.plan import Plan
-from conceptbag.plan.stages.tables import Table
+from conceptbag.plan.stages.tables import StudyTable
 from conceptbag.plan.stages.views import described, seen_by
 from conceptbag.represent.steps import Step, with_their_needs
 from conceptbag.settings.corpus import READER_OF_FORMAT
@@ -172,7 +172,7 @@ def results(plan: Plan, wildcards: Wildcards, study: Study | None = None) -> Ing
     return Ingredients(settings) + label_separator(plan, wildcards)
 
 
-def table(own: Table) -> Ingredient:
+def table(own: StudyTable) -> Ingredient:
     code = Ingredients({"function": own.dotted_name}, modules=[own.dotted_name.partition(":")[0]])
 
     def of_job(plan: Plan, wildcards: Wildcards) -> Ingredients:

@@ -137,18 +137,17 @@ def threads_by_size(wildcards: Wildcards, input: Any) -> int:
     return min(8, 1 + _fold_size(input).training // 3000) if Path(input.training).exists() else 1
 
 
-def encoding_threads(workflow: Any) -> int:
+def encoding_threads(cores: int | None) -> int:
     """All the cores that were given. A cluster may have been given no limit."""
-    cores = workflow.resource_settings.cores
     return cores if cores and cores <= _MOST_CORES else 8
 
 
-def word_vector_threads(plan: Plan, workflow: Any) -> Callable[..., int]:
+def word_vector_threads(plan: Plan, cores: int | None) -> Callable[..., int]:
     """One thread reads a file of word vectors, and an encoder takes all."""
 
     def threads(wildcards: Wildcards) -> int:
         is_file = plan.word_sources(wildcards.study)[wildcards.vectors].file
-        return 1 if is_file else encoding_threads(workflow)
+        return 1 if is_file else encoding_threads(cores)
 
     return threads
 

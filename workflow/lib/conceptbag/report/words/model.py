@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from conceptbag.evaluate.errors.documents import Documents
+from conceptbag.evaluate.errors.documents import NamedTexts
 from conceptbag.evaluate.errors.suspects import conflicting_rows
 from conceptbag.evaluate.evaluation import LEAST_TO_BE_WEAK
 from conceptbag.evaluate.saved.estimate import held_out_estimate, held_out_texts
@@ -51,7 +51,7 @@ def estimate_lines(model: Model) -> Iterator[str]:
     yield from weakest_lines(estimate)
 
 
-def conflict_lines(documents: Documents) -> Iterator[str]:
+def conflict_lines(documents: NamedTexts) -> Iterator[str]:
     conflicts, labels = conflicting_rows(documents.texts, documents.labels), documents.labels
     if conflicts:
         yield f"Texts that come more than once, with different labels: {len(conflicts):,}."
