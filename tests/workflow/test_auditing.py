@@ -22,9 +22,10 @@ def graph_of(project):
 
 
 def reached(arrows, nodes):
-    return {
-        later for node in nodes for own in arrows[node] for later in (own, *reached(arrows, [own]))
-    }
+    found = set()
+    while nodes := {later for node in nodes for later in arrows[node]} - found:
+        found |= nodes
+    return found
 
 
 @pytest.fixture

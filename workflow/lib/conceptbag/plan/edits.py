@@ -24,7 +24,7 @@ Resource = Callable[[Wildcards], int]
 @dataclass(frozen=True)
 class Edits:
     plan: Plan
-    will_be_made: Callable[[str], bool]  # whether a job of this run writes a path
+    will_be_made: Callable[[str], bool] = lambda path: True  # by a job of this run
     prefix: str = ""  # that a host workflow puts before every result
 
     def check_corrections(self) -> None:
