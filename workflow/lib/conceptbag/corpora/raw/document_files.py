@@ -14,6 +14,7 @@ from conceptbag.errors import InputError, LimitError
 from conceptbag.limits import MAX_DOCUMENT_CHARACTERS, MAX_DOCUMENT_FILE_BYTES
 from conceptbag.settings.corpus import DOCUMENT_ENDINGS, TABLE_ENDINGS
 
+_USUAL_BYTES = 65_536
 _START_BYTES = 4096
 # Word stores a text box twice, and keeps moved text in its old place as well.
 _NO_COPY = "[not(ancestor::w:moveFrom or ancestor::*[local-name() = 'Fallback'])]"
@@ -34,7 +35,10 @@ def document_bytes(stream: IO[bytes], name: PurePath, where: str) -> bytes:
     is_text = suffix(name) not in DOCUMENT_ENDINGS
     most = 4 * MAX_DOCUMENT_CHARACTERS if is_text else MAX_DOCUMENT_FILE_BYTES
     with reporting_damage(where):
-        content = stream.read(most + 1)
+        # A read sets aside all the room that it asks for, which takes longer than reading a page.
+        content = stream.read(_USUAL_BYTES)
+        if len(content) == _USUAL_BYTES:
+            content += stream.read(max(0, most + 1 - _USUAL_BYTES))
     if len(content) > most and is_text:
         raise too_long(where)
     if len(content) > most:
