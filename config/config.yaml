@@ -61,6 +61,7 @@ corpora:
 studies:
   example:
     corpus: neoplasms
+    preprocessing: {min_documents: 3}  # as in the thesis; by default each fold chooses
     representations:
       - {kind: bow}
       - {kind: boc, context: dor}

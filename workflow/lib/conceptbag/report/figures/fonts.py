@@ -26,7 +26,7 @@ def use_installed_fonts(figure: Figure) -> None:
     """What no installed font can draw becomes an ellipsis, beside the class's number."""
     for text in (text for axes in figure.axes for text in axes.texts):
         families = {character: _family_with(character) for character in text.get_text()}
-        drawable = "".join(c if families[c] else "…" for c in text.get_text())
+        drawable = "".join(c if families[c] or c == "\n" else "…" for c in text.get_text())
         text.set_text(re.sub("…+", "…", drawable))
         text.set_fontfamily(
             list(dict.fromkeys([_DEFAULT_FAMILY, *filter(None, families.values())]))
