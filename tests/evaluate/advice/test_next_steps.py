@@ -168,7 +168,7 @@ def test_shares_are_nested_stratified_and_keep_groups_whole():
 
 def test_a_share_that_cannot_be_fitted_is_left_out():
     part = replace(part_of([["a"], ["b"]] * 30, np.arange(60)), min_documents=2)
-    settings = {"representations": [Words()], "learners": [Learner("stump")]}
+    settings = {"representations": [Words()], "learners": [Learner("stump").resolved()]}
     refitter = Refitter({}, settings | {"evaluation.beta": 1, "thresholds": ["zero"]})
     tiny, without_terms = (
         refitter.fit_share(("bow", "stump"), share_of(part, share, study.EvaluationSettings()), 1)
