@@ -39,7 +39,7 @@ dependencies:
       - snakemake[reports]>=9.27,<9.28
       - snakemake-interface-logger-plugins>=2.1,<3
       - snakemake-interface-scheduler-plugins>=2.0.2,<3
-      - tenacity>=9.1
+      - tenacity>=9.1.4
       - threadpoolctl>=3.5
       - tqdm>=4.66
       - typer>=0.16
