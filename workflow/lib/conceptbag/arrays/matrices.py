@@ -93,3 +93,9 @@ def check_dense_size(rows: int, columns: int, way_out: str, cell_bytes: int = 4)
             f"A dense matrix of {rows:,} by {columns:,} would take {size / 1e9:.1f} GB, and the "
             f"limit is {MAX_DENSE_BYTES / 1e9:.0f} GB. {way_out}"
         )
+
+
+def by_first_appearance(groups: Integers) -> Integers:
+    """Number the groups anew, so that only which documents go together matters."""
+    _, firsts, group_of = np.unique(groups, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(firsts))[group_of]

@@ -1,6 +1,6 @@
 """The forms of a fitted class, as records of arrays, and the scores that they give."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from importlib import import_module
 from itertools import repeat
 from typing import Any
@@ -108,13 +108,19 @@ def decide(model: ClassModel, rows: Matrix, training_rows: Matrix = None) -> Flo
     return kernel_values(inputs, **model["kernel"]) @ model["coef"] + model["bias"]
 
 
-def class_scores(models: list[ClassModel], training: Features, matrix: Matrix) -> Matrix:
-    """Documents by classes, for a matrix of features: dense, or a label tree's shortlist."""
+def class_scores(
+    models: list[ClassModel], features: Features, training: Iterable[tuple[list[int], Matrix]]
+) -> Matrix:
+    """Documents by classes: dense, or a label tree's shortlist.
+
+    `training` is `by_class` of the training features. Only a kernel model reads it.
+    """
     if models[0]["form"] == "tree":  # by name, since the other forms need neither it nor numba
-        return import_module("conceptbag.learn.tree.learner").tree_scores(models[0], matrix)
+        tree = import_module("conceptbag.learn.tree.learner")
+        return tree.tree_scores(models[0], features.matrix)
     has_kernel = any(model["form"] == "kernel" for model in models)
-    supports = training.by_class(len(models)) if has_kernel else repeat(([], None))
-    blocks = zip(training.with_matrix(matrix).by_class(len(models)), supports, strict=False)
+    supports = training if has_kernel else repeat(([], None))
+    blocks = zip(features.by_class(len(models)), supports, strict=False)
     return np.column_stack(
         [
             decide(models[label], rows, training_rows)

@@ -50,7 +50,7 @@ def score_models(
     models = fitted.models
     if learner.kind == "sklearn":
         models = [learner_module(learner).unpickled(model, learner) for model in models]
-    scores = class_scores(models, training, matrix)
+    scores = class_scores(models, training.with_matrix(matrix), training.by_class(len(models)))
     if is_sparse(scores):
         decisions = DecisionRule(fitted.thresholds)(scores)
     else:

@@ -30,10 +30,6 @@ class CandidateScorer(Artifact, UsesEncoder):
     training_matrix: Matrix | None  # only a kernel model needs it
     models: list[ClassModel]  # one for each class, or one label tree for all
 
-    @classmethod
-    def from_record(cls, record: Record) -> "CandidateScorer":
-        return cls(**record)
-
     @property
     def language(self) -> str:
         return self.text_map["tokenizer"]["stem_language"] if self.text_map else "none"
@@ -78,9 +74,15 @@ class CandidateScorer(Artifact, UsesEncoder):
     def _text_map(self) -> TextMap:
         return TextMap(**self.text_map or {})
 
-    def _decide(self, matrix: Matrix) -> Matrix:
-        training = Features(self.training_matrix, {}, self.columns, self.unit_after_selection)
-        return class_scores(self.models, training, matrix)
+    @cached_property
+    def _training_rows(self) -> list[tuple[list[int], Matrix]]:
+        """Kept, so that a server does not select each class's columns for every request."""
+        if self.training_matrix is None:
+            return []
+        return list(self._features(self.training_matrix).by_class(len(self.models)))
 
-    def __getstate__(self) -> Record:
-        return self.record()
+    def _features(self, matrix: Matrix) -> Features:
+        return Features(matrix, {}, self.columns, self.unit_after_selection)
+
+    def _decide(self, matrix: Matrix) -> Matrix:
+        return class_scores(self.models, self._features(matrix), self._training_rows)

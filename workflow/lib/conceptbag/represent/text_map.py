@@ -55,9 +55,6 @@ class TextMap(Artifact):
         read, index = self._lookups
         return index.counts(read(texts)).sorted_indices()
 
-    def __getstate__(self) -> Record:
-        return super().record()
-
     def features(self, counts: Matrix) -> Matrix:
         return FeatureMap(**self.feature_map)(
             counts if self.idf is None else tf_idf(counts, self.idf)

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from conceptbag.arrays.labels import classes_of, sparse_labels
-from conceptbag.arrays.matrices import Booleans, Integers, Matrix, is_sparse
+from conceptbag.arrays.matrices import Booleans, Integers, Matrix, by_first_appearance, is_sparse
 from conceptbag.corpora.corpus import Corpus, read_corpus
 from conceptbag.io.layout import ALL
 from conceptbag.io.storage import PathLike
@@ -19,7 +19,6 @@ from conceptbag.splitting.documents import NO_DOCUMENTS, Documents
 from conceptbag.splitting.folds import Folds
 from conceptbag.splitting.inner_folds import inner_folds
 from conceptbag.splitting.parts import Size, TestPart, TrainingPart
-from conceptbag.splitting.stratified import by_first_appearance
 from conceptbag.text.chosen_preprocessing import chosen_min_documents
 from conceptbag.text.grouping.duplicates import text_groups
 from conceptbag.text.grouping.related import find_related

@@ -5,15 +5,9 @@ from heapq import heapify, heappop, heappush
 
 import numpy as np
 
-from conceptbag.arrays.matrices import Booleans, Integers, Matrix
+from conceptbag.arrays.matrices import Booleans, Integers, Matrix, by_first_appearance
 
 NEVER_HELD_OUT = -1
-
-
-def by_first_appearance(groups: Integers) -> Integers:
-    """Number the groups anew, so that only which documents go together matters."""
-    _, firsts, group_of = np.unique(groups, return_index=True, return_inverse=True)
-    return np.argsort(np.argsort(firsts))[group_of]
 
 
 def held_out_parts(fold_of: Integers) -> Iterator[Booleans]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from conceptbag.arrays.matrices import Booleans, Integers
+from conceptbag.arrays.matrices import Booleans, Integers, by_first_appearance
 from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.language.pieces import pieces
 from conceptbag.text.terms import Sequences, document_frequencies
@@ -44,8 +44,7 @@ def text_groups(
     short = np.flatnonzero(sizes < _TELLING_TERMS)
     all_words = ChunkReader(words, tokenizer.mask)(texts[row] for row in short.tolist())
     keys[short] = _set_keys(all_words, counted[short], 1)[0]
-    _, firsts, group_of = np.unique(keys, return_index=True, return_inverse=True)
-    return np.argsort(np.argsort(firsts))[group_of]
+    return by_first_appearance(keys)
 
 
 def _in_pieces(words: Iterable[str]) -> list[str]:
