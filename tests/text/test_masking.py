@@ -1,7 +1,9 @@
+import random
 import time
 
 import pytest
 
+from conceptbag.text import masking
 from conceptbag.text.masking import masked, masked_opening
 
 NUMBERS = [
@@ -92,3 +94,17 @@ def test_hostile_text_takes_linear_time(unit):
     start = time.process_time()
     masked(f"5551234 {unit * (40_000 // len(unit))}_.zz@")
     assert time.process_time() - start < 1
+
+
+def test_masking_skips_no_text_in_which_its_patterns_find_something():
+    signs = [*"0123456789" * 4, *" \t./-()+:@＠．٣\xa0‐\n", "ab", "www", ".com", "::", "DE89", "€"]
+    draw = random.Random(0)
+    texts = ["".join(draw.choices(signs, k=draw.randrange(14))) for _ in range(20_000)]
+    literal = texts
+    for signs, breaks, replace in [
+        (masking._SIGN_OF_ADDRESS, "\n ", masking._without_addresses),
+        (masking._SIGN_OF_NUMBER, "\n", masking._without_numbers),
+    ]:
+        literal = [masking._replaced(text, signs, breaks, replace) for text in literal]
+    assert sum(map(str.__ne__, texts, literal)) > 2000
+    assert list(map(masked, texts)) == literal

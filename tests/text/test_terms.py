@@ -1,12 +1,18 @@
+import random
+import string
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 
 from conceptbag.settings.terms import Terms
-from conceptbag.text.chunks import ChunkReader
+from conceptbag.text import chunks
+from conceptbag.text.chunks import ChunkReader, token_reader
 from conceptbag.text.hashing import term_hashes
 from conceptbag.text.term_index import TermIndex, hashes_in
 from conceptbag.text.terms import Sequences, count_terms
+from conceptbag.text.tokenizer import Tokenizer
 
 TEXTS = [
     "heart muscle heart muscle disease",
@@ -80,6 +86,33 @@ def test_a_reader_that_has_met_many_words_gives_only_those_of_its_texts():
     read = ChunkReader(lambda chunk: [chunk])
     read([" ".join(f"w{n}" for n in range(200))])
     found = read(["new w150 w7", "", "newer w150"])
-    assert found.words == ["w7", "w150", "new", "newer"]
-    assert (found.ids.tolist(), found.offsets.tolist()) == ([2, 1, 0, 3, 1], [0, 3, 3, 5])
-    assert read([""]).words == []
+    assert found.words == ["new", "w150", "w7", "newer"]
+    assert (found.ids.tolist(), found.offsets.tolist()) == ([0, 1, 2, 3, 1], [0, 3, 3, 5])
+    assert read([""]).words == read([]).words == []
+
+
+def spelt(documents):
+    words = [documents.words[number] for number in documents.ids]
+    return [words[start:end] for start, end in pairwise(documents.offsets)]
+
+
+@pytest.mark.parametrize("lowercase", [True, False])
+def test_a_reader_gives_the_tokens_of_each_run_between_blanks(lowercase):
+    signs = [*string.printable, *"\0\x1c\x85\xa0\u2003\u200b\xad\u0338\u0345’İßΣé心…\ud800", "the"]
+    draw = random.Random(0)
+    texts = ["".join(draw.choices(signs, k=draw.randrange(30))) for _ in range(3000)]
+    tokenizer = Tokenizer("english", ["the", "l"], lowercase=lowercase, mask=False)
+    literal = [[own for run in text.split() for own in tokenizer.tokens(run)] for text in texts]
+    assert spelt(token_reader(tokenizer)(texts)) == literal
+
+
+def test_a_reader_numbers_words_once_across_blocks_and_a_full_table(monkeypatch):
+    monkeypatch.setattr(chunks, "_MOST_SLOTS", 8)
+    monkeypatch.setattr(chunks, "_BYTES_AT_ONCE", 300)
+    draw = random.Random(0)
+    texts = [" ".join(str(draw.randrange(50)) for _ in range(size)) for size in range(40)]
+    found = ChunkReader(lambda chunk: [chunk] * (int(chunk) % 3), mask=False)(texts)
+    assert len(set(found.words)) == len(found.words)
+    assert spelt(found) == [
+        [word for word in text.split() for _ in range(int(word) % 3)] for text in texts
+    ]

@@ -1,4 +1,5 @@
 import hashlib
+import random
 import sys
 import unicodedata
 from typing import get_args
@@ -112,3 +113,38 @@ import nltk
 print(nltk.stem.SnowballStemmer("german").stem("katzen"))
 """
     assert run([sys.executable, "-c", code], tmp_path).stdout == "run katz False\nkatz\n"
+
+
+def test_english_stems_are_those_of_porters_paper_as_nltk_has_it():
+    """Saved models hold their hashes."""
+    porter = stemming._nltk_stemmers("porter").PorterStemmer
+    oracle, stem = porter(porter.ORIGINAL_ALGORITHM), stemming.stemmer("english")
+    endings = "s,ed,ing,eed,ies,sses,y,ational,abli,logi,ion,ement,e,ll,at,iz,ous,ic,kk,yy,x"
+        "s",
+        "ed",
+        "ing",
+        "eed",
+        "ies",
+        "sses",
+        "y",
+        "ational",
+        "abli",
+        "logi",
+        "ion",
+        "ement",
+        "e",
+        "ll",
+        "at",
+        "iz",
+        "ous",
+        "ic",
+        "kk",
+        "yy",
+        "x",
+    ]
+    draw = random.Random(0)
+    for _ in range(5000):
+        start = draw.choices("abceilstyYwvkoAé", k=draw.randrange(5))
+        word = "".join(start + draw.choices(endings.split(","), k=draw.randrange(1, 4)))
+        assert stem(word) == oracle.stem(word, to_lowercase=False)
+    assert [stem("trekking"), stem("hopping"), stem("falling")] == ["trek", "hop", "fall"]

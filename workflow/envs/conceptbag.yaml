@@ -26,6 +26,7 @@ dependencies:
       - pyarrow>=17
       - pydantic>=2.11
       - pylatexenc>=2.10
+      - pystemmer>=2.2.0.3
       - python-calamine>=0.3
       - python-dateutil>=2.9
       - pyyaml>=6

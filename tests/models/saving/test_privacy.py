@@ -14,7 +14,7 @@ from conceptbag import BagOfConcepts
 from conceptbag.arrays.matrices import dense
 from conceptbag.artifacts import split_record
 from conceptbag.auto.pool.selection import Unlabelled
-from conceptbag.auto.views import View
+from conceptbag.auto.views import View, training_rows
 from conceptbag.corpora.corpus import Corpus
 from conceptbag.errors import InputError
 from conceptbag.models.fitting.auto import fit_auto
@@ -140,16 +140,16 @@ def test_the_order_of_a_views_columns_does_not_follow_that_of_the_words(terms):
     assert forwards.hashes.tolist() == backwards.hashes.tolist()
 
 
-def test_nor_does_the_order_of_a_rows_entries():
+def test_nor_does_the_order_of_a_training_rows_entries():
     parts = {"words": Sequences.of([list("abcdef"), list("fedcba")])}
-    rows = View.fit(parts, "words", Terms(), 50).counts(parts)
+    rows = training_rows([View.fit(parts, "words", Terms(), 50)], parts)
     assert rows.indices.tolist() == [*range(6), *range(6)]
 
 
 def test_profiles_keep_no_pair_of_words_that_only_one_text_has():
     texts = ["my card broke", "my card froze everything"]
     held = Profiles.fit(TextTerms.of(texts), csr_array(np.eye(2)), None).hashes
-    apart = TextTerms.of(["my card", "broke", "froze", "everything"]).hashes
+    apart = TextTerms.of(["my card", "broke", "froze", "everything"]).numbered[0]
     assert len(held) == 6
     assert held.tolist() == apart.tolist()
 

@@ -8,7 +8,7 @@ import json
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields
 from typing import Any, Self, get_args, get_origin
-from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+from zipfile import ZipFile
 
 import numpy as np
 
@@ -67,10 +67,9 @@ def save_record(path: PathLike, record: Record) -> None:
         save_arrays(scratch, arrays)
 
 
-def save_arrays(path: PathLike, arrays: Mapping[str, Any], compressed: bool = False) -> None:
+def save_arrays(path: PathLike, arrays: Mapping[str, Any]) -> None:
     """As `np.savez`, which in numpy 2.0 prints a traceback when the disk is full."""
-    # Weights hardly shrink more at a higher level, which takes three times as long.
-    with ZipFile(path, "w", ZIP_DEFLATED if compressed else ZIP_STORED, compresslevel=1) as archive:
+    with ZipFile(path, "w") as archive:
         for name, array in arrays.items():
             with archive.open(f"{name}.npy", "w", force_zip64=True) as file:
                 np.save(file, array, allow_pickle=False)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from conceptbag.auto.views import Parts, View, text_parts, typed_parts
 from conceptbag.represent.encoder import UsesEncoder
-from conceptbag.text.chunks import ChunkReader
+from conceptbag.text.chunks import ChunkReader, token_reader
 from conceptbag.text.tokenizer import Tokenizer
 
 
@@ -20,7 +20,7 @@ class ReadsTexts(UsesEncoder):
 
     @cached_property
     def _read_tokens(self) -> ChunkReader:
-        return ChunkReader(self.tokenizer.tokens, self.tokenizer.mask)
+        return token_reader(self.tokenizer)
 
     def _parts(self, texts: Sequence[str], views: Iterable[View]) -> Parts:
         """The texts' parts, with the typed ones only if one of the views counts them."""

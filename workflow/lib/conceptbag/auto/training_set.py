@@ -11,7 +11,7 @@ from conceptbag.artifacts import Record
 from conceptbag.auto.pool.selection import Unlabelled
 from conceptbag.corpora.ties import Ties
 from conceptbag.represent.encoder import Encoder, lasting_name
-from conceptbag.text.chunks import ChunkReader
+from conceptbag.text.chunks import ChunkReader, token_reader
 from conceptbag.text.tokenizer import Tokenizer
 
 
@@ -54,7 +54,7 @@ class TrainingSet:
 
     @cached_property
     def read_tokens(self) -> ChunkReader:
-        return ChunkReader(self.tokenizer.tokens)
+        return token_reader(self.tokenizer)
 
     @property
     def embeddings(self) -> Floats | None:

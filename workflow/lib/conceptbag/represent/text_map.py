@@ -11,7 +11,7 @@ from conceptbag.represent.kinds.of_terms import OfTerms
 from conceptbag.represent.steps import Fitted
 from conceptbag.represent.weighting import tf_idf
 from conceptbag.settings.terms import Terms
-from conceptbag.text.chunks import ChunkReader
+from conceptbag.text.chunks import ChunkReader, term_reader
 from conceptbag.text.hashing import Hashes, check_hashes, term_hashes
 from conceptbag.text.term_index import TermIndex
 from conceptbag.text.tokenizer import Tokenizer
@@ -49,7 +49,7 @@ class TextMap(Artifact):
     @cached_property
     def _lookups(self) -> tuple[ChunkReader, TermIndex]:
         tokenizer, terms = Tokenizer(**self.tokenizer), Terms(self.word_ngrams, self.char_ngrams)
-        return ChunkReader(tokenizer, tokenizer.mask), TermIndex(self.hashes, terms)
+        return term_reader(tokenizer), TermIndex(self.hashes, terms)
 
     def counts(self, texts: Sequence[str]) -> Matrix:
         read, index = self._lookups

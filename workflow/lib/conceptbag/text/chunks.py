@@ -1,59 +1,153 @@
 """Read texts into numbered words. A chunk, which is a run between blanks, is worked out once."""
 
+import os
+import string
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from itertools import count, islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
 
+from conceptbag.arrays.kernels import Bytes, Int32s, Int64s, Kernel, Uint64s
 from conceptbag.text.masking import masked
 from conceptbag.text.terms import Sequences
 from conceptbag.text.tokenizer import Memo, Tokenizer
 
-# A file's large batches gain from many words. A server's memory must not grow with what it is sent.
-_LEAST_KEPT, _MOST_KEPT = 50_000, 500_000
+# No word of a `Tokenizer` spans one of these, so cutting there too leaves it far fewer chunks.
+BETWEEN_WORDS = string.punctuation.replace("'", "")
 
-_Numbering = tuple[list[Any], dict[Any, int], Memo]  # the words, their numbers, and each chunk's
+# A file's large batches gain from many chunks. A server's memory must not grow with its requests.
+_LEAST_KEPT, _MOST_KEPT = 30_000, 500_000
+_BYTES_AT_ONCE = 8_000_000
+_MOST_SLOTS = 2**18
+_BLANK = ord(" ")
 
 
 class ChunkReader:
     """Takes texts to `Sequences`, by `words_of`, which takes a chunk to its words.
 
     Each chunk's words are remembered from one call to the next. Texts are masked before they are
-    cut into chunks, unless `mask` is false.
+    cut into chunks, unless `mask` is false. The ASCII characters in `cut_at` count as blanks.
     """
 
-    def __init__(self, words_of: Callable[[str], Iterable[Any]], mask: bool = True) -> None:
-        self._words_of, self._mask = words_of, mask
-        self._room = _LEAST_KEPT  # words to keep: as many as the largest batch had
-        self._idle: list[_Numbering] = []  # so that threads never share one
+    def __init__(
+        self, words_of: Callable[[str], Iterable[Any]], mask: bool = True, cut_at: str = ""
+    ) -> None:
+        def words(run: str) -> tuple[Any, ...]:
+            if run.isascii():
+                return tuple(words_of(run))
+            return tuple(chain.from_iterable(map(words_of, run.split())))  # at Unicode's blanks
+
+        self._mask, self._words = mask, Memo(words, _LEAST_KEPT)
+        self._is_blank = np.zeros(256, np.uint8)
+        self._is_blank[:128] = [chr(code).isspace() or chr(code) in cut_at for code in range(128)]
 
     def __call__(self, texts: Iterable[str]) -> Sequences:
-        try:
-            words, numbers, memo = self._idle.pop()
-        except IndexError:
-            words, numbers, memo = self._new_numbering()
-        texts = map(masked, texts) if self._mask else texts
-        runs = [b"".join(map(memo.__getitem__, text.split())) for text in texts]
-        ids = np.frombuffer(b"".join(runs), np.int32)
-        # Only the new words are copied, or a server would slow down with every word that it met.
-        words += list(islice(reversed(numbers), len(numbers) - len(words)))[::-1]
-        found = Sequences(words, ids, np.cumsum([0, *map(len, runs)]) // ids.itemsize).compacted()
-        self._room = max(self._room, min(len(ids), _MOST_KEPT))
-        if max(len(numbers), len(memo) // 2) <= self._room:
-            self._idle.append((words, numbers, memo))
-        return found
-
-    def _new_numbering(self) -> _Numbering:
         numbers: dict[Any, int] = defaultdict(count().__next__)
-        number_of, words_of = numbers.__getitem__, self._words_of
-        memo = Memo(lambda chunk: array("i", map(number_of, words_of(chunk))).tobytes(), _MOST_KEPT)
-        return [], numbers, memo
+        ids, lengths = array("i"), [np.zeros(1, np.int64)]
+        for block in _blocks(map(masked, texts) if self._mask else texts):
+            chunks = _chunks(block, self._is_blank)
+            self._words.size = max(self._words.size, min(len(chunks.ids), _MOST_KEPT))
+            runs = list(map(self._words.__getitem__, chunks.words))
+            numbered = np.fromiter(map(numbers.__getitem__, chain.from_iterable(runs)), np.int32)
+            sizes = np.fromiter(map(len, runs), np.int32, len(runs))
+            found = chunks.replaced([], numbered, sizes)
+            ids.frombytes(found.ids.tobytes())
+            lengths.append(np.diff(found.offsets))
+        offsets = np.concatenate(lengths).cumsum()
+        return Sequences(list(numbers), np.frombuffer(ids, np.int32), offsets)
+
+
+def token_reader(tokenizer: Tokenizer) -> ChunkReader:
+    """Reads every word and number as a `Token`."""
+    return ChunkReader(tokenizer.tokens, tokenizer.mask, BETWEEN_WORDS)
+
+
+def term_reader(tokenizer: Tokenizer) -> ChunkReader:
+    """Reads the stems of the words that are no stop words."""
+    return ChunkReader(tokenizer, tokenizer.mask, BETWEEN_WORDS)
 
 
 def words_as_written(texts: Sequence[str], tokenizer: Tokenizer) -> Sequences:
     """Without the tokenizer's stop words, but neither stemmed nor in lower case."""
-    as_written = Tokenizer("none", tokenizer.stop_words, lowercase=False)
-    return ChunkReader(as_written, tokenizer.mask)(texts)
+    as_written = Tokenizer("none", tokenizer.stop_words, lowercase=False, mask=tokenizer.mask)
+    return term_reader(as_written)(texts)
+
+
+def _blocks(texts: Iterable[str]) -> Iterator[list[bytes]]:
+    block, size = [], 0
+    for text in texts:
+        block.append(text.encode(errors="surrogatepass"))
+        size += len(block[-1]) + 1
+        if size >= _BYTES_AT_ONCE:
+            yield block
+            block, size = [], 0
+    if block:
+        yield block
+
+
+def _chunks(texts: list[bytes], is_blank: Bytes) -> Sequences:
+    """The texts as runs of chunks. The list of chunks may name one twice."""
+    joined = np.frombuffer(b" ".join([*texts, b""]), np.uint8)
+    ends = np.cumsum([len(text) + 1 for text in texts])
+    slots = min(_MOST_SLOTS, 1 << len(joined).bit_length())
+    ids, offsets = np.empty(len(joined) // 2, np.int32), np.zeros(len(texts) + 1, np.int64)
+    spelling, length = np.empty(len(joined), np.uint8), np.zeros(1, np.int64)
+    table = np.zeros(slots, np.uint64), np.empty(slots, np.int32), slots
+    seed = int.from_bytes(os.urandom(7))  # so that nobody can write chunks whose hashes collide
+    _number_chunks(joined, ends, len(texts), is_blank, seed, *table, ids, offsets, spelling, length)
+    chunks = spelling[: length[0]].tobytes().decode(errors="surrogatepass").split(" ")[:-1]
+    return Sequences(chunks, ids[: offsets[-1]], offsets)
+
+
+@Kernel
+def _number_chunks(
+    joined: Bytes,
+    ends: Int64s,
+    texts: int,
+    is_blank: Bytes,
+    seed: int,
+    hashes: Uint64s,
+    numbers: Int32s,
+    slots: int,
+    ids: Int32s,
+    offsets: Int64s,
+    spelling: Bytes,
+    length: Int64s,
+) -> None:
+    """Each text in `joined` ends with a blank, and so does each new chunk in `spelling`.
+
+    `hashes` and `numbers` are a table of the chunks met. It is emptied when it is half full.
+    """
+    place = found = written = distinct = held = 0
+    for text in range(texts):
+        while place < ends[text]:
+            start, key = place, np.uint64(seed)
+            while not is_blank[joined[place]]:
+                key = (key ^ np.uint64(joined[place])) * np.uint64(0x9E3779B97F4A7C15)
+                key ^= key >> np.uint64(32)
+                place += 1
+            place += 1
+            if place == start + 1:
+                continue
+            slot = np.int64(key) & (slots - 1)
+            key |= np.uint64(1)  # zero marks a free slot
+            while hashes[slot] != key and hashes[slot] != 0:
+                slot = (slot + 1) & (slots - 1)
+            if hashes[slot] == 0:
+                hashes[slot], numbers[slot] = key, distinct
+                distinct, held = distinct + 1, held + 1
+                for source in range(start, place):
+                    spelling[written] = joined[source]
+                    written += 1
+                spelling[written - 1] = _BLANK
+                if 2 * held > slots:
+                    for other in range(slots):
+                        hashes[other] = 0
+                    held = 0
+            ids[found] = numbers[slot]
+            found += 1
+        offsets[text + 1] = found
+    length[0] = written

@@ -11,19 +11,21 @@ so another way to hash needs another format version.
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from conceptbag.arrays.kernels import Int64s, Kernel, Uint32s, Uint64s
 from conceptbag.arrays.matrices import Booleans, Integers
 from conceptbag.limits import MAX_CHARACTERS_FOR_NGRAMS
 from conceptbag.settings.terms import Terms
 from conceptbag.text.terms import Sequences
 
-Hashes = NDArray[np.uint64]
+Hashes = Uint64s
 
 _SEVERAL_WORDS = np.uint64(1)
 _PLACE = 2**32
+_BLANK = ord(" ")
 
 
 def term_hashes(names: Sequence[str], terms: Terms) -> Hashes:
@@ -40,11 +42,19 @@ def term_hashes(names: Sequence[str], terms: Terms) -> Hashes:
 
 
 def word_hashes(words: Sequence[str]) -> Hashes:
-    code_points, offsets = _spelt_out(words)
-    places = np.arange(len(code_points)) - np.repeat(offsets[:-1], np.diff(offsets))
-    sums = np.zeros(len(code_points) + 1, np.uint64)
-    np.cumsum(_mix(places.astype(np.uint64) * _PLACE + code_points), out=sums[1:])
-    return np.diff(sums[offsets]) & ~_SEVERAL_WORDS
+    hashes = np.empty(len(words), np.uint64)
+    _hash_words(*_spelt_out(words), len(words), hashes)
+    return hashes
+
+
+def character_ngram_hashes(words: Sequence[str], lengths: range) -> tuple[Hashes, Integers]:
+    """The hashes of each word's `character_ngrams` in turn, and where each word's start."""
+    code_points, starts = _spelt_out(words)
+    hashes = np.empty((len(code_points) + 2 * len(words)) * len(lengths), np.uint64)
+    offsets = np.zeros(len(words) + 1, np.int64)
+    limits = MAX_CHARACTERS_FOR_NGRAMS, lengths[0], lengths[-1]
+    _hash_character_ngrams(code_points, starts, len(words), *limits, hashes, offsets)
+    return hashes[: offsets[-1]], offsets
 
 
 def extended(ngrams: Hashes, words: Hashes) -> Hashes:
@@ -62,34 +72,54 @@ def check_hashes(hashes: Hashes) -> None:
         raise ValueError("the terms are not a row of hashes")
 
 
-def character_ngram_hashes(words: Sequence[str], lengths: range) -> tuple[Hashes, Integers]:
-    """The hashes of each word's `character_ngrams` in turn, and the number of each one's word."""
-    code_points, offsets = _spelt_out([f" {word[:MAX_CHARACTERS_FOR_NGRAMS]} " for word in words])
-    owners = np.repeat(np.arange(len(words), dtype=np.int32), np.diff(offsets))
-    sums = np.zeros(len(code_points), np.uint64)  # of the n-gram that starts at each character
-    by_length = np.empty((len(sums), len(lengths)), np.uint64)
-    for place in range(lengths[-1]):
-        sums[: max(0, len(sums) - place)] += _mix(code_points[place:] + place * _PLACE)
-        if place + 1 in lengths:
-            by_length[:, lengths.index(place + 1)] = sums
-    room = offsets[1:][owners] - np.arange(len(sums))
-    fitting = np.flatnonzero(room[:, None] >= np.array(lengths))
-    return by_length.ravel()[fitting] & ~_SEVERAL_WORDS, owners[fitting // len(lengths)]
-
-
-def _spelt_out(words: Sequence[str]) -> tuple[Hashes, Integers]:
+def _spelt_out(words: Sequence[str]) -> tuple[Uint32s, Integers]:
     """The code points of all words in a row, and where each word starts and the last ends."""
     encoded = "".join(words).encode("utf-32-le", errors="surrogatepass")
     offsets = np.zeros(len(words) + 1, np.int64)
-    np.cumsum(np.fromiter(map(len, words), np.int64, len(words)), out=offsets[1:])
-    return np.frombuffer(encoded, "<u4").astype(np.uint64), offsets
+    np.fromiter(map(len, words), np.int64, len(words)).cumsum(out=offsets[1:])
+    return np.frombuffer(encoded, "<u4"), offsets
 
 
-def _mix(seeds: Hashes) -> Hashes:
-    mixed = seeds + 0x9E3779B97F4A7C15
-    mixed ^= mixed >> 30
-    mixed *= 0xBF58476D1CE4E5B9
-    mixed ^= mixed >> 27
-    mixed *= 0x94D049BB133111EB
-    mixed ^= mixed >> 31
-    return mixed
+def _mix(seed: Any) -> Any:
+    """Of one number or an array."""
+    mixed = seed + np.uint64(0x9E3779B97F4A7C15)
+    mixed ^= mixed >> np.uint64(30)
+    mixed *= np.uint64(0xBF58476D1CE4E5B9)
+    mixed ^= mixed >> np.uint64(27)
+    mixed *= np.uint64(0x94D049BB133111EB)
+    return mixed ^ (mixed >> np.uint64(31))
+
+
+@Kernel
+def _hash_words(code_points: Uint32s, starts: Int64s, words: int, hashes: Uint64s) -> None:
+    for word in range(words):
+        total = np.uint64(0)
+        for place in range(starts[word + 1] - starts[word]):
+            total += _mix(np.uint64(place * _PLACE + code_points[starts[word] + place]))
+        hashes[word] = total & ~_SEVERAL_WORDS
+
+
+@Kernel
+def _hash_character_ngrams(
+    code_points: Uint32s,
+    starts: Int64s,
+    words: int,
+    most_characters: int,
+    shortest: int,
+    longest: int,
+    hashes: Uint64s,
+    offsets: Int64s,
+) -> None:
+    found = 0
+    for word in range(words):
+        length = min(starts[word + 1] - starts[word], most_characters)
+        for first in range(-1, length + 1):  # a blank stands at either end
+            total = np.uint64(0)
+            for place in range(min(longest, length + 1 - first)):
+                at = first + place
+                code_point = code_points[starts[word] + at] if 0 <= at < length else _BLANK
+                total += _mix(np.uint64(place * _PLACE + code_point))
+                if place + 1 >= shortest:
+                    hashes[found] = total & ~_SEVERAL_WORDS
+                    found += 1
+        offsets[word + 1] = found

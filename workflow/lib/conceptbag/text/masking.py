@@ -52,9 +52,14 @@ _PORT_AND_PATH = rf"(?::\d++)?+(?:[/?#](?=\w){_PATH}*+)?+"
 _ADDRESS = re.compile(
     rf"(?<![A-Za-z0-9])(?:(?P<email>{_EMAIL})|(?:{'|'.join(_HOSTS)}){_PORT_AND_PATH})"
 )
-_SIGN_OF_ADDRESS = re.compile(
-    rf"(?:@\w|＠|\.(?:{_HOST_END}|(?<=[wW]{{3}}\.)|\d{{1,3}}\.\d)|:(?://|:|\w{{1,4}}:))\S*+"
-)
+_DOT = rf"\.(?=\w)(?:{_HOST_END}|(?<=[wW]{{3}}\.)|\d{{1,3}}\.\d)"
+_COLON = r":(?://|:|\w{1,4}:)"
+_SIGN_OF_ADDRESS = re.compile(rf"(?:@\w|＠|{_DOT}|{_COLON})\S*+")
+# Most texts have no sign at all. These tell so ten times as fast, as does a search for digits in
+# the text's bytes, with the gaps taken out and every byte outside ASCII taken for a digit.
+_HINT_AT_DOT, _HINT_AT_COLON = re.compile(_DOT), re.compile(_COLON)
+_AS_DIGITS = bytes.maketrans(b"123456789" + bytes(range(128, 256)), b"0" * (9 + 128))
+_GAPS = b" \t./-()"
 _PLACE_TO_CUT = re.compile(r"\n|[a-z]{5} ")  # no number or address goes on after these
 _CLOSING_MARKS = ".,;:!?)]}'"
 
@@ -65,8 +70,11 @@ def masked(text: str) -> str:
     Years, prices and numbers of under seven digits stay. A web address loses its host too, which
     may name a person.
     """
-    text = _replaced(text, _SIGN_OF_ADDRESS, "\n ", _without_addresses)
-    return _replaced(text, _SIGN_OF_NUMBER, "\n", _without_numbers)
+    if "@" in text or "＠" in text or _HINT_AT_DOT.search(text) or _HINT_AT_COLON.search(text):
+        text = _replaced(text, _SIGN_OF_ADDRESS, "\n ", _without_addresses)
+    if b"0" * _LEAST_DIGITS in text.encode(errors="surrogatepass").translate(_AS_DIGITS, _GAPS):
+        text = _replaced(text, _SIGN_OF_NUMBER, "\n", _without_numbers)
+    return text
 
 
 def masked_opening(text: str, characters: int) -> str:

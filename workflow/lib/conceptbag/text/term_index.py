@@ -5,89 +5,101 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array
 
-from conceptbag.arrays.matrices import Integers
+from conceptbag.arrays.hash_table import HashTable
+from conceptbag.arrays.kernels import Float32s, Int32s, Int64s, Kernel
 from conceptbag.settings.terms import Terms
 from conceptbag.text.hashing import Hashes, character_ngram_hashes, extended, word_hashes
 from conceptbag.text.terms import Sequences
 
 _WORDS_AT_ONCE = 4000  # so that the arrays of their n-grams stay in the processor's cache
-_LAST_HASH = np.uint64(2**64 - 1)
 
 
 class TermIndex:
     """Takes hashes to columns, for words, n-grams of words and character n-grams alike.
 
-    A row's entries come in an order that depends on its document alone, and so do its sums. Words
-    come in the order of their columns, so a saved row does not tell their order in the text.
+    A row's entries come in the order of the document's terms, so its sums depend on that document
+    alone. Sort a row before it is saved, or it would tell the order of the words.
     """
 
     def __init__(self, hashes: Hashes, terms: Terms) -> None:
         """`hashes` has the hash of the term in each column."""
-        self._terms, self._size = terms, len(hashes)
-        order = np.argsort(hashes)
-        # One more entry, with no column, ends every search.
-        self._sorted = np.append(hashes[order], _LAST_HASH)
-        self._columns = np.append(order, -1).astype(np.int32)
-        # Hashes are evenly spread, so their first bits nearly give their place in that order.
-        bits = self._size.bit_length() + 1
-        self._shift = 64 - bits
-        sizes = np.bincount(self._buckets(hashes), minlength=2**bits)
-        self._starts = (np.cumsum(sizes) - sizes).astype(np.int32)
-
-    def columns(self, hashes: Hashes) -> Integers:
-        """Each hash's column, or -1."""
-        places = self._starts.take(self._buckets(hashes))
-        places += self._sorted.take(places) < hashes
-        found = self._sorted.take(places)
-        further = np.flatnonzero(found < hashes)
-        places[further] = np.searchsorted(self._sorted, hashes[further])
-        found[further] = self._sorted.take(places[further])
-        return np.where(found == hashes, self._columns.take(places), -1)
+        self._terms, self._size, self.columns = terms, len(hashes), HashTable(hashes).places
 
     def counts(self, documents: Sequences) -> csr_array:
         """How often each document has each term: documents by terms."""
+        ngrams = [np.zeros(0, np.int32)]
         if self._terms.char_ngrams:
-            return documents.word_counts(in_order=False) @ self._by_word(documents.words)
-        words = word_hashes(documents.words)
-        found = [(self.columns(words)[documents.ids], documents.document_of_each_token())]
-        for hashes, owners in _word_ngrams(documents, words, self._terms.word_ngrams):
-            found.append((self.columns(hashes), owners))
-        columns, owners = map(np.concatenate, zip(*found, strict=True))
-        return self._counted(columns, owners, len(documents))
+            hashes, starts = character_ngram_hashes(documents.words, self._terms.character_lengths)
+        else:
+            hashes, starts = word_hashes(documents.words), np.arange(len(documents.words) + 1)
+            ngrams += map(self.columns, _word_ngrams(documents, hashes, self._terms.word_ngrams))
+        room = np.diff(starts)[documents.ids].sum() + len(documents.ids) * (len(ngrams) - 1)
+        room = min(room, len(documents) * self._size) + 1
+        counts, columns = np.empty(room, np.float32), np.empty(room, np.int32)
+        offsets = np.zeros(len(documents) + 1, np.int64)
+        texts = documents.ids, documents.offsets, len(documents)
+        terms = self.columns(hashes), starts, np.concatenate(ngrams), len(ngrams) - 1
+        _count(*texts, *terms, np.zeros(self._size + 1, np.int32), counts, columns, offsets)
+        end = offsets[-1]
+        parts = counts[:end], columns[:end], offsets.astype(np.int32 if end < 2**31 else np.int64)
+        return csr_array(parts, shape=(len(documents), self._size))
 
-    def _buckets(self, hashes: Hashes) -> Integers:
-        return (hashes >> self._shift).view(np.int64)
 
-    def _counted(self, columns: Integers, owners: Integers, documents: int) -> csr_array:
-        cells = (owners.astype(np.int64) << 32 | columns)[columns >= 0]
-        cells, counts = np.unique(cells, return_counts=True)
-        offsets = np.searchsorted(cells, np.arange(documents + 1) << 32).astype(np.int32)
-        parts = (counts.astype(np.float32), cells.astype(np.int32), offsets)
-        return csr_array(parts, shape=(documents, self._size))
+@Kernel
+def _count(
+    ids: Int32s,
+    id_offsets: Int64s,
+    documents: int,
+    word_columns: Int32s,
+    word_starts: Int64s,
+    ngram_columns: Int32s,
+    ngram_lengths: int,
+    tally: Int32s,
+    counts: Float32s,
+    columns: Int32s,
+    offsets: Int64s,
+) -> None:
+    """Fill a CSR matrix from the columns of each word, and of the n-grams that it starts.
 
-    def _by_word(self, words: list[str]) -> csr_array:
-        """Words by character n-grams. One that a word has twice gets two entries."""
-        known: list[Integers] = [np.zeros(0, np.int32)]
-        sizes = np.zeros(len(words) + 1, np.int32)
-        for start, hashes, owners in _character_ngrams(words, self._terms):
-            columns = self.columns(hashes)
-            known.append(columns[columns >= 0])
-            own = np.bincount(owners[columns >= 0])
-            sizes[start + 1 : start + 1 + len(own)] = own
-        columns = np.concatenate(known)
-        parts = (np.ones(len(columns), np.float32), columns, np.cumsum(sizes, dtype=np.int32))
-        return csr_array(parts, shape=(len(words), self._size))
+    `ngram_columns` is lengths by tokens. A column of -1 is an unknown term, so `tally` has a cell
+    for that and then one for each column. It starts as zeros.
+    """
+    end, tokens = 0, id_offsets[documents]
+    for document in range(documents):
+        first, last = id_offsets[document], id_offsets[document + 1]
+        tally[0] = 1  # as if met already, so that it gets no entry
+        for token in range(first, last):
+            for entry in range(word_starts[ids[token]], word_starts[ids[token] + 1]):
+                end = _tallied(word_columns[entry], tally, columns, end)
+        for length in range(ngram_lengths):
+            for token in range(first, last - length - 1):
+                end = _tallied(ngram_columns[length * tokens + token], tally, columns, end)
+        for entry in range(offsets[document], end):
+            counts[entry] = tally[columns[entry] + 1]
+            tally[columns[entry] + 1] = 0
+        offsets[document + 1] = end
+
+
+def _tallied(column: int, tally: Int32s, columns: Int32s, end: int) -> int:
+    """Count a term, and give the row's new end. It has no branch, which would be unpredictable."""
+    before = tally[column + 1]
+    tally[column + 1], columns[end] = before + 1, column
+    return end + (before == 0)
 
 
 def hashes_in(documents: Sequences, terms: Terms, least_uses: int = 1) -> Hashes:
     """The sorted hashes of the documents' terms. N-grams of words must occur `least_uses` times."""
+    found = [np.zeros(0, np.uint64)]
     if terms.char_ngrams:
-        found = [_recurring(own, 1) for _, own, _ in _character_ngrams(documents.words, terms)]
+        for start in range(0, len(documents.words), _WORDS_AT_ONCE):
+            some = documents.words[start : start + _WORDS_AT_ONCE]
+            found.append(_recurring(character_ngram_hashes(some, terms.character_lengths)[0], 1))
     else:
-        words = word_hashes(documents.words)
-        ngrams = _word_ngrams(documents, words, terms.word_ngrams)
-        found = [words, *(_recurring(own, least_uses) for own, _ in ngrams)]
-    return _recurring(np.concatenate([np.zeros(0, np.uint64), *found]), 1)
+        words, owners = word_hashes(documents.words), documents.document_of_each_token()
+        found.append(words)
+        for last, ngrams in enumerate(_word_ngrams(documents, words, terms.word_ngrams), 1):
+            found.append(_recurring(ngrams[:-last][owners[:-last] == owners[last:]], least_uses))
+    return _recurring(np.concatenate(found), 1)
 
 
 def _recurring(hashes: Hashes, least: int) -> Hashes:
@@ -95,22 +107,13 @@ def _recurring(hashes: Hashes, least: int) -> Hashes:
     return distinct[counts >= least]
 
 
-def _word_ngrams(
-    documents: Sequences, words: Hashes, longest: int
-) -> Iterator[tuple[Hashes, Integers]]:
-    """For each length from two up: every n-gram's hash, and its document."""
-    if longest == 1:
-        return
-    ngrams = tokens = words[documents.ids]
-    owners = documents.document_of_each_token()
+def _word_ngrams(documents: Sequences, words: Hashes, longest: int) -> Iterator[Hashes]:
+    """For each length from two up, the hash of the n-gram that starts at each token.
+
+    The last ones of a document run on past its end, and mean nothing.
+    """
+    if longest > 1:
+        ngrams = tokens = words[documents.ids]
     for last in range(1, longest):
-        ngrams = extended(ngrams[:-1], tokens[last:])
-        is_whole = owners[:-last] == owners[last:]
-        yield ngrams[is_whole], owners[last:][is_whole]
-
-
-def _character_ngrams(words: list[str], terms: Terms) -> Iterator[tuple[int, Hashes, Integers]]:
-    """`character_ngram_hashes` for a batch of words at a time, after the batch's first place."""
-    for start in range(0, len(words), _WORDS_AT_ONCE):
-        some = words[start : start + _WORDS_AT_ONCE]
-        yield start, *character_ngram_hashes(some, terms.character_lengths)
+        ngrams = extended(ngrams, np.concatenate([tokens[last:], tokens[:last]]))
+        yield ngrams

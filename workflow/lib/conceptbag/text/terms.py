@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array, eye_array, hstack
 
+from conceptbag.arrays.kernels import Int32s, Int64s, Kernel
 from conceptbag.arrays.matrices import Integers
 from conceptbag.limits import MAX_CHARACTERS_FOR_NGRAMS
 from conceptbag.settings.terms import Terms
@@ -57,13 +58,20 @@ class Sequences:
 
     def restricted_to(self, vocabulary: list[str]) -> "Sequences":
         """Number the words by their place in a vocabulary, and leave out the others."""
-        return self._keeping(vocabulary, places_in(index_of(vocabulary), self.words)[self.ids])
+        return self._renumbered(vocabulary, places_in(index_of(vocabulary), self.words))
 
     def mapped(self, function: Callable[[Any], str | None]) -> "Sequences":
         """Replace each word by a function of it, and leave out those that give None."""
-        images = list(map(function, self.words))
-        words = list(dict.fromkeys(image for image in images if image is not None))
-        return self._keeping(words, places_in(index_of(words), images)[self.ids])
+        numbers: dict[Any, int] = defaultdict(count().__next__, {None: -1})
+        places = np.fromiter(map(numbers.__getitem__, map(function, self.words)), np.int32)
+        return self._renumbered(list(numbers)[1:], places)
+
+    def replaced(self, words: list[Any], runs: Integers, sizes: Integers) -> "Sequences":
+        """Replace each word by a run of other `words`. `runs` has all of their numbers in a row."""
+        ids = np.empty(sizes.take(self.ids).sum() + 1, np.int32)
+        offsets, starts = np.zeros(len(self.offsets), np.int64), sizes.cumsum() - sizes
+        _replace(self.ids, self.offsets, len(self), np.append(runs, 0), starts, sizes, ids, offsets)
+        return Sequences(words, ids[:-1], offsets)
 
     def first(self, count: int) -> "Sequences":
         """The first `count` words of each document."""
@@ -80,9 +88,9 @@ class Sequences:
         words = list(compress(self.words, present.tolist()))
         return Sequences(words, numbers[self.ids], self.offsets)
 
-    def _keeping(self, words: list[str], ids: Integers) -> "Sequences":
-        kept = np.flatnonzero(ids >= 0)
-        return Sequences(words, ids[kept], np.searchsorted(kept, self.offsets))
+    def _renumbered(self, words: list[str], places: Integers) -> "Sequences":
+        """`places` has each word's new number, or -1 to leave it out."""
+        return self.replaced(words, places[places >= 0], (places >= 0).astype(np.int32))
 
     def word_counts(self, in_order: bool = True) -> csr_array:
         """Documents by words. Without `in_order`, the columns of a row are unsorted, for speed."""
@@ -93,6 +101,29 @@ class Sequences:
             return counts @ eye_array(len(self.words), dtype=np.float32, format="csr")
         counts.sum_duplicates()
         return counts
+
+
+@Kernel
+def _replace(
+    ids: Int32s,
+    offsets: Int64s,
+    documents: int,
+    runs: Int32s,
+    starts: Int64s,
+    sizes: Int32s,
+    new_ids: Int32s,
+    new_offsets: Int64s,
+) -> None:
+    """`runs` and `new_ids` have a spare cell, since even an empty run's first word is copied."""
+    end = 0
+    for document in range(documents):
+        for token in range(offsets[document], offsets[document + 1]):
+            start, size = starts[ids[token]], sizes[ids[token]]
+            new_ids[end] = runs[start]
+            for step in range(1, size):
+                new_ids[end + step] = runs[start + step]
+            end += size
+        new_offsets[document + 1] = end
 
 
 def index_of(vocabulary: Sequence[str]) -> dict[str, int]:

@@ -17,7 +17,7 @@ from conceptbag.text.chosen_preprocessing import (
     chosen_language,
     chosen_min_documents,
 )
-from conceptbag.text.chunks import ChunkReader
+from conceptbag.text.chunks import token_reader
 from conceptbag.text.grouping.duplicates import text_groups
 from conceptbag.text.language import stemming
 from conceptbag.text.masking import NUMBER
@@ -62,7 +62,7 @@ def tokenize_corpus(
         texts, ids = texts + extra_unlabelled.full_texts(), ids + extra_unlabelled.ids
         labels = labels + [None] * len(extra_unlabelled.ids)
         splits = splits + extra_unlabelled.splits
-    tokens = ChunkReader(tokenizer.tokens, tokenizer.mask)(texts)
+    tokens = token_reader(tokenizer)(texts)
     stems = tokens.mapped(lambda token: token.term)
     groups = text_groups(texts, tokenizer, np.array([split != "test" for split in splits]))
     labelled = np.array([document_labels is not None for document_labels in labels], bool)

@@ -17,7 +17,7 @@ _LETTERS = r"\p{L}[\p{L}\p{M}]*"
 _WORD_OR_NUMBER = regex.compile(rf"{_LETTERS}(?:'{_LETTERS})*|\p{{N}}+")
 # Soft hyphens and joiners sit inside words. The zero-width space stands between them.
 _INVISIBLE = regex.compile(r"(?!\u200b)\p{Cf}")
-_WORDS_REMEMBERED = 100_000
+_WORDS_REMEMBERED = 30_000
 _LONGEST_WORD = 100
 
 
@@ -30,11 +30,11 @@ class Memo(dict[str, Any]):
     """Remembers a function of a word, in bounded memory."""
 
     def __init__(self, function: Callable[[str], Any], size: int) -> None:
-        self._function, self._size = function, size
+        self._function, self.size = function, size
 
     def __missing__(self, word: str) -> Any:
         result = self._function(word)
-        if len(self) >= self._size:
+        if len(self) >= self.size:
             self.clear()
         if len(word) <= _LONGEST_WORD:
             self[word] = result

@@ -3,14 +3,16 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from conceptbag.arrays.hash_table import HashTable
+from conceptbag.arrays.kernels import Float32s, Float64s, Int32s, Int64s, Kernel
 from conceptbag.arrays.matrices import (
-    Booleans,
     Floats,
     Integers,
     Matrix,
@@ -18,7 +20,7 @@ from conceptbag.arrays.matrices import (
     unit_rows,
 )
 from conceptbag.artifacts import Artifact
-from conceptbag.text.chunks import ChunkReader
+from conceptbag.text.chunks import BETWEEN_WORDS, ChunkReader
 from conceptbag.text.language.pieces import pieces
 from conceptbag.text.language.stemming import with_commas
 from conceptbag.text.masking import masked_opening
@@ -27,6 +29,7 @@ from conceptbag.text.tokenizer import Tokenizer
 Hashes = NDArray[np.uint32]
 
 OPENING = 1000  # characters of a text that are read
+_HASHES = np.int64(2**32)
 _SPREAD = np.uint32(0x9E3779B1)  # odd, so that a pair's hash depends on all of its first word's
 _LEAST_COSINE, _LEAST_COVER = 0.02, 0.02  # so that the logarithms are finite
 # With a dictionary, the pairs of a single text could be chained into its sentences.
@@ -36,37 +39,48 @@ _TOKENIZER = Tokenizer()
 
 def _word_hashes(chunk: str) -> list[int]:
     """In a script with no spaces, each ideograph or two letters are a word."""
+    if chunk.isascii() and chunk.isalpha():  # as most are, which spares the tokenizer
+        return [zlib.crc32(chunk.lower().encode())]
     words = (with_commas(token.word) for token in _TOKENIZER.tokens(chunk))
     parts = (part for word in words for part in pieces(word, ideographs=1, letters=2))
     return [zlib.crc32(part.encode()) for part in parts]
 
 
-_read_hashes = ChunkReader(_word_hashes, mask=False)  # a text is masked before it is cut
+_read_hashes = ChunkReader(_word_hashes, mask=False, cut_at=BETWEEN_WORDS)  # masked before the cut
 
 
-class TextTerms(NamedTuple):
+@dataclass(frozen=True)
+class TextTerms:
     """Each text's distinct words and pairs of words, unknown ones too.
 
     Saved models hold their hashes, so another way to read needs another format version.
     """
 
-    hashes: Hashes  # sorted
-    present: Matrix  # 0/1, texts by hashes
-    is_word: Booleans  # or else a pair
+    present: Matrix  # 0/1, texts by all possible hashes
+    words: Hashes  # of the terms that are words, and no pairs
 
     @classmethod
     def of(cls, texts: Sequence[str], mask: bool = True) -> Self:
         read = _read_hashes(masked_opening(t, OPENING) if mask else t[:OPENING] for t in texts)
-        words, owners = np.array(read.words, np.uint32)[read.ids], read.document_of_each_token()
-        is_pair = owners[1:] == owners[:-1]
-        pairs = (words[:-1] * _SPREAD + words[1:])[is_pair]
-        hashes, columns = np.unique(np.append(words, pairs), return_inverse=True)
-        places = np.append(owners, owners[1:][is_pair]), columns.astype(np.int32)
-        present = csr_array((np.ones(len(columns), bool), places), (len(texts), len(hashes)))
-        return cls(hashes, present, np.bincount(columns[: len(words)], minlength=len(hashes)) > 0)
+        distinct = np.array(read.words, np.uint32)
+        words, owners = distinct.take(read.ids), read.document_of_each_token() * _HASHES
+        pairs = owners[1:] + (words[:-1] * _SPREAD + words[1:])
+        cells = np.concatenate([owners + words, pairs[owners[1:] == owners[:-1]]])
+        cells.sort()
+        cells = cells[np.diff(cells, prepend=-1) != 0]
+        offsets = cells.searchsorted(np.arange(len(texts) + 1) * _HASHES)
+        parts = np.ones(len(cells), bool), cells & (_HASHES - 1), offsets
+        return cls(csr_array(parts, (len(texts), _HASHES)), distinct)
 
     def take(self, rows: Integers) -> "TextTerms":
-        return self._replace(present=self.present[rows])
+        return TextTerms(self.present[rows], self.words)
+
+    @cached_property
+    def numbered(self) -> tuple[Hashes, Matrix]:
+        """The hashes that occur, in order, and `present` with a column for each of those."""
+        hashes, columns = np.unique(self.present.indices.astype(np.uint32), return_inverse=True)
+        parts = self.present.data, columns.astype(np.int32), self.present.indptr.astype(np.int32)
+        return hashes, csr_array(parts, (self.present.shape[0], len(hashes)))
 
 
 @dataclass(frozen=True)
@@ -83,8 +97,9 @@ class Profiles(Artifact):
     def fit(cls, terms: TextTerms, labels: Matrix, embeddings: Floats | None) -> Self:
         """`labels` is sparse, texts by classes. A text with none is left out."""
         used = np.flatnonzero(np.diff(labels.indptr))
-        present, by_class = terms.present[used], csr_array(labels[used].T, dtype=np.int32)
-        frequencies = np.bincount(present.indices, minlength=len(terms.hashes)).astype(np.int32)
+        hashes, present = terms.numbered
+        present, by_class = present[used], csr_array(labels[used].T, dtype=np.int32)
+        frequencies = np.bincount(present.indices, minlength=len(hashes)).astype(np.int32)
         counts = csr_array((by_class @ present).T)
         idf = np.repeat(_idf(frequencies, len(used)), np.diff(counts.indptr))
         squares = np.bincount(counts.indices, (np.log1p(counts.data) * idf) ** 2, counts.shape[1])
@@ -92,10 +107,25 @@ class Profiles(Artifact):
         if embeddings is not None:
             directions = unit_rows(by_class @ embeddings[used]).astype(np.float32)
         scales = inverse_lengths(squares.astype(float))
-        kept = np.flatnonzero(frequencies >= np.where(terms.is_word, 1, _LEAST_TEXTS_A_PAIR))
+        is_word = HashTable(terms.words).places(hashes) >= 0
+        kept = np.flatnonzero(frequencies >= np.where(is_word, 1, _LEAST_TEXTS_A_PAIR))
         frequencies, counts = frequencies[kept], counts[kept]
-        return cls(
-            terms.hashes[kept], len(used), frequencies, counts, scales, directions, mask=True
+        return cls(hashes[kept], len(used), frequencies, counts, scales, directions, mask=True)
+
+    @cached_property
+    def _table(self) -> HashTable:
+        return HashTable(self.hashes)
+
+    @cached_property
+    def _weights(self) -> tuple[Floats, Int64s, Int32s, Floats]:
+        """The idf, with an unknown term's first, and `counts` as `_sum_likeness` reads them."""
+        counts = self.counts if self.counts.has_sorted_indices else self.counts.sorted_indices()
+        held = counts.data.astype(np.float32)
+        return (
+            _idf(np.append(0, self.frequencies), self.texts),
+            counts.indptr.astype(np.int64),
+            counts.indices.astype(np.int32),
+            np.column_stack([np.log1p(held), held / (held + 0.5)]),
         )
 
     def likeness(self, terms: TextTerms, classes: Integers, embeddings: Floats | None) -> Floats:
@@ -104,23 +134,13 @@ class Profiles(Artifact):
         The signs are the cosine with the class's terms, the share of the text that those cover,
         and with an encoder the cosine with the class's vector.
         """
-        count = len(classes)
-        owners = np.repeat(np.arange(count), np.diff(terms.present.indptr))
-        places = np.searchsorted(self.hashes, terms.hashes)
-        is_known = places < len(self.hashes)
-        is_known[is_known] = self.hashes[places[is_known]] == terms.hashes[is_known]
-        places, is_known = places[terms.present.indices], is_known[terms.present.indices]
-        frequencies = np.zeros(len(owners))
-        frequencies[is_known] = self.frequencies[places[is_known]]
-        idf = _idf(frequencies, self.texts)
-        sums, squares = (np.bincount(owners, each, count).clip(1e-9) for each in (idf, idf**2))
-        owners, places, idf = owners[is_known], places[is_known], idf[is_known]
-        cosine, cover = np.zeros((2, count))
-        for own in classes.T if len(places) else ():
-            held = self.counts[places, own[owners]]
-            products = np.bincount(owners, idf**2 * np.log1p(held), count)
-            cosine = np.maximum(cosine, products * self.scales[own] / np.sqrt(squares))
-            cover = np.maximum(cover, np.bincount(owners, idf * held / (held + 0.5), count) / sums)
+        places = self._table.places(terms.present.indices)
+        totals, shared = np.zeros((len(classes), 2)), np.zeros((*classes.shape, 2))
+        texts = places, terms.present.indptr, classes, *classes.shape
+        _sum_likeness(*texts, *self._weights, totals, shared)
+        sums, squares = totals.clip(1e-9).T
+        cosine = (shared[..., 0] * self.scales[classes]).max(axis=1) / np.sqrt(squares)
+        cover = shared[..., 1].max(axis=1) / sums
         signs = [np.log(cosine + _LEAST_COSINE), np.log(cover + _LEAST_COVER)]
         if self.directions is not None and embeddings is not None:
             cosines = [np.einsum("ij,ij->i", self.directions[own], embeddings) for own in classes.T]
@@ -131,3 +151,40 @@ class Profiles(Artifact):
 def _idf(frequencies: Floats | Integers, texts: int) -> Floats:
     """The inverse document frequency, which is highest for an unknown term."""
     return np.log((texts + 1) / (frequencies + 0.5))
+
+
+@Kernel
+def _sum_likeness(
+    terms: Int32s,
+    offsets: Int64s,
+    classes: Int64s,
+    texts: int,
+    classes_each: int,
+    idf: Float64s,
+    term_starts: Int64s,
+    holders: Int32s,
+    weights: Float32s,
+    totals: Float64s,
+    shared: Float64s,
+) -> None:
+    """Sum each text's idf and its square into `totals`, and what it has of a class into `shared`.
+
+    A term's `holders` are the classes that have it, in order. Each has two `weights`, for the
+    cosine and for the cover.
+    """
+    for text in range(texts):
+        for entry in range(offsets[text], offsets[text + 1]):
+            term = terms[entry]
+            rarity = idf[term + 1]
+            totals[2 * text] += rarity
+            totals[2 * text + 1] += rarity * rarity
+            if term < 0 or term_starts[term] == term_starts[term + 1]:
+                continue
+            for pair in range(text * classes_each, (text + 1) * classes_each):
+                at, left = term_starts[term], term_starts[term + 1] - term_starts[term]
+                while left > 1:
+                    at += (left >> 1) * (holders[at + (left >> 1)] <= classes[pair])
+                    left -= left >> 1
+                counted = rarity * (holders[at] == classes[pair])
+                shared[2 * pair] += counted * rarity * weights[2 * at]
+                shared[2 * pair + 1] += counted * weights[2 * at + 1]

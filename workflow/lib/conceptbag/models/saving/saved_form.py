@@ -52,7 +52,7 @@ def save_model(folder: PathLike, model: Model, estimator: Record | None = None) 
     arrays: dict[str, Any] = {}
     contents = {"estimator": estimator, "model": split_record(model.record(), arrays)}
     with atomic_folder(folder, is_model_file) as scratch:
-        save_arrays(scratch / MODEL_ARRAYS, arrays, compressed=True)
+        save_arrays(scratch / MODEL_ARRAYS, arrays)
         with (scratch / MODEL_ARRAYS).open("rb") as file:
             head = {"format": FORMAT, "version": VERSION, "sha256": _checksum(contents, file)}
         (scratch / MODEL_DESCRIPTION).write_text(json.dumps(head | {"contents": contents}))

@@ -11,13 +11,14 @@ from conceptbag.plan.cache.source_digests import read_source
 
 _PACKAGE = Path(__file__).parents[2]
 # These change no result.
-_PLUMBING = re.compile(r"errors|arrays\.compiling|io(?!\.spreadsheets)")
+_PLUMBING = re.compile(r"errors|arrays\.(compiling|kernels)|io(?!\.spreadsheets)")
 # The libraries that can, each by the name that it is imported as.
 LIBRARIES = {
     "Bio": "biopython",
     "sklearn": "scikit-learn",
     "python_calamine": "python-calamine",
     "rispy": "rispy",
+    "Stemmer": "pystemmer",
     "docx": "python-docx",
     "dateutil": "python-dateutil",
     "sentence_transformers": "sentence-transformers",

@@ -1,5 +1,6 @@
 """Each language's stemmer and stop list."""
 
+import re
 import sys
 from collections.abc import Callable
 from functools import cache, partial
@@ -7,11 +8,16 @@ from importlib import import_module
 from importlib.util import find_spec, module_from_spec
 from typing import Any
 
+import Stemmer
+
 from conceptbag.text.language.function_words import FUNCTION_WORDS
 from conceptbag.text.language.smart_stop_list import SMART_STOP_LIST
 
 # Romanian is typed with a comma below these letters, or with a cedilla.
 _CEDILLAS, _COMMAS = "şţŞŢ", "șțȘȚ"
+_SNOWBALL_PORTER = Stemmer.Stemmer("porter", maxCacheSize=0)
+# Snowball keeps the "kk" of "trekking" against Porter's paper, and has its own use for "Y".
+_STEMMED_OTHERWISE = re.compile(r"Y|([^bdfglmnprstz])\1(?:ed|ing)s?$")
 
 
 def stop_words(language: str) -> list[str]:
@@ -24,7 +30,7 @@ def stop_words(language: str) -> list[str]:
 
 def with_commas(text: str) -> str:
     """The text with Romanian's cedillas replaced by the standard comma below."""
-    return _replaced(text, _CEDILLAS, _COMMAS)
+    return text if text.isascii() else _replaced(text, _CEDILLAS, _COMMAS)
 
 
 def _replaced(text: str, letters: str, others: str) -> str:
@@ -41,14 +47,21 @@ def stemmer(language: str, old_stems: bool = False) -> Callable[[str], str]:
     if language == "none":
         return str
     if language == "english":
-        kind = _nltk_stemmers("porter").PorterStemmer
-        return partial(kind(kind.ORIGINAL_ALGORITHM).stem, to_lowercase=False)
+        return _porter_stem
     if language == "arabic":
         return partial(_arabic_stem, old_stems=old_stems)
     stem = _nltk_stemmers("snowball").SnowballStemmer(language).stem
     if language == "romanian" and not old_stems:  # nltk's endings have cedillas
         return lambda word: with_commas(stem(_replaced(word, _COMMAS, _CEDILLAS)))
     return stem
+
+
+def _porter_stem(word: str) -> str:
+    """Snowball's version is twenty times as fast as nltk's, and the same but for a few words."""
+    if not word.isascii() or _STEMMED_OTHERWISE.search(word):
+        kind = _nltk_stemmers("porter").PorterStemmer
+        return kind(kind.ORIGINAL_ALGORITHM).stem(word, to_lowercase=False)
+    return _SNOWBALL_PORTER.stemWord(word)  # safe in threads, as it keeps Python's lock
 
 
 def _arabic_stem(word: str, old_stems: bool) -> str:

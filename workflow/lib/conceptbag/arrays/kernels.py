@@ -1,0 +1,133 @@
+"""Compiled loops for the path that labels texts, which later processes load without numba.
+
+Importing numba and starting it takes half a second, longer than labelling a thousand texts. So a
+kernel is compiled to a plain C function, and kept as an object file that llvmlite alone can load.
+
+A kernel sees each array as a flat pointer: it cannot ask for a length, allocate, raise, or return
+a value. It runs without Python's lock. It may call plain functions of its own module.
+"""
+
+import ctypes
+import hashlib
+import inspect
+import os
+import platform
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from conceptbag.io.storage import atomic_path
+
+Bytes = NDArray[np.uint8]
+Int32s, Int64s = NDArray[np.int32], NDArray[np.int64]
+Uint32s, Uint64s = NDArray[np.uint32], NDArray[np.uint64]
+Float32s, Float64s = NDArray[np.float32], NDArray[np.float64]
+
+_ENTRY = "conceptbag_kernel"
+_C_TYPES = {int: ctypes.c_int64, float: ctypes.c_double}
+
+
+class Kernel:
+    """A decorator. Each parameter is annotated as `int`, `float` or one of the arrays above.
+
+    An array of another type is converted, so one that the kernel writes to must have the right one.
+    """
+
+    def __init__(self, function: Callable[..., None]) -> None:
+        self._function = function
+        annotations = [each.annotation for each in inspect.signature(function).parameters.values()]
+        self._types = [kind if kind in _C_TYPES else _element_type(kind) for kind in annotations]
+
+    def __call__(self, *arguments: Any) -> None:
+        held = [
+            kind(value) if kind in _C_TYPES else np.ascontiguousarray(value, kind)
+            for value, kind in zip(arguments, self._types, strict=True)
+        ]
+        self._entry(*[own.ctypes.data if type(own) is np.ndarray else own for own in held])
+
+    @cached_property
+    def _entry(self) -> Any:
+        address, self._owner = self._loaded()
+        types = [_C_TYPES.get(kind, ctypes.c_void_p) for kind in self._types]
+        return ctypes.CFUNCTYPE(None, *types)(address)
+
+    def _loaded(self) -> tuple[int, Any]:
+        """The machine code's address, and the object that keeps it in memory."""
+        if sys.platform != "linux":  # the only system on which our own loading is tested
+            compiled = self._compiled(cache=True)
+            return compiled.address, compiled
+        import llvmlite
+        import llvmlite.binding as llvm
+
+        llvm.initialize_native_target()
+        llvm.initialize_native_asmprinter()
+        processor = llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+        # As numba sets its own up.
+        relocation = "static" if platform.machine() == "x86_64" else "default"
+        target = llvm.Target.from_default_triple()
+        machine = target.create_target_machine(*processor, opt=3, reloc=relocation, jit=True)
+        source = Path(inspect.getfile(self._function))
+        made_from = [source.read_bytes(), Path(__file__).read_bytes(), llvmlite.__version__]
+        digest = hashlib.sha256(repr([made_from, processor]).encode()).hexdigest()[:16]
+        name = f"{source.stem}.{self._function.__name__}.{digest}.o"
+        code = _cached(name, source, lambda: machine.emit_object(self._module(llvm)))
+        engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
+        engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+        engine.finalize_object()
+        return engine.get_function_address(_ENTRY), engine
+
+    def _module(self, llvm: Any) -> Any:
+        compiled = self._compiled(cache=False)
+        module = llvm.parse_assembly(compiled.inspect_llvm())
+        module.get_function(compiled.native_name).name = _ENTRY
+        return module
+
+    def _compiled(self, cache: bool) -> Any:
+        import numba
+        from numba.extending import register_jitable
+
+        function, options = self._function, {"error_model": "numpy", "_nrt": False}
+        for value in function.__globals__.values():
+            if inspect.isfunction(value) and value.__module__ == function.__module__:
+                register_jitable(forceinline=True, **options)(value)
+        numbers = [numba.from_dtype(np.dtype(_C_TYPES.get(kind, kind))) for kind in self._types]
+        types = [
+            number if kind in _C_TYPES else numba.types.CPointer(number)
+            for number, kind in zip(numbers, self._types, strict=True)
+        ]
+        return numba.cfunc(numba.void(*types), cache=cache, forceinline=True, **options)(function)
+
+
+def _element_type(annotation: Any) -> Any:
+    """`np.int32` for `NDArray[np.int32]`, which some releases of numpy spell with a dtype."""
+    kind = get_args(annotation)[-1]
+    return (get_args(kind) or [kind])[0]
+
+
+def _cached(name: str, source: Path, make: Callable[[], bytes]) -> bytes:
+    """Kept where numba keeps its own: in its named folder, beside the source, or in the home."""
+    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111
+    folders = [
+        os.environ.get("NUMBA_CACHE_DIR"),
+        source.parent / "__pycache__",
+        Path(home, "numba"),
+    ]
+    paths = [Path(folder, name) for folder in folders if folder]
+    for path in paths:
+        with suppress(OSError):
+            kept = path.read_bytes()
+            if hashlib.sha256(kept[32:]).digest() == kept[:32]:  # damaged code would crash Python
+                return kept[32:]
+    code = make()
+    for path in paths:
+        with suppress(OSError):
+            with atomic_path(path) as scratch:
+                scratch.write_bytes(hashlib.sha256(code).digest() + code)
+            break
+    return code
