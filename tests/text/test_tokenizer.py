@@ -120,28 +120,6 @@ def test_english_stems_are_those_of_porters_paper_as_nltk_has_it():
     porter = stemming._nltk_stemmers("porter").PorterStemmer
     oracle, stem = porter(porter.ORIGINAL_ALGORITHM), stemming.stemmer("english")
     endings = "s,ed,ing,eed,ies,sses,y,ational,abli,logi,ion,ement,e,ll,at,iz,ous,ic,kk,yy,x"
-        "s",
-        "ed",
-        "ing",
-        "eed",
-        "ies",
-        "sses",
-        "y",
-        "ational",
-        "abli",
-        "logi",
-        "ion",
-        "ement",
-        "e",
-        "ll",
-        "at",
-        "iz",
-        "ous",
-        "ic",
-        "kk",
-        "yy",
-        "x",
-    ]
     draw = random.Random(0)
     for _ in range(5000):
         start = draw.choices("abceilstyYwvkoAé", k=draw.randrange(5))
