@@ -1,31 +1,36 @@
 import numpy as np
 import pytest
 from scipy.sparse import csr_array
-from sklearn.preprocessing import normalize
-from sklearn.svm import LinearSVC
 
-from conceptbag.auto.stacking.members import relevance_frequency
+from conceptbag.auto.stacking.members import MEMBERS, MemberData, relevance_frequency
 from conceptbag.auto.stacking.stack import fit_stack
 from conceptbag.learn.measures import Confusion, best_cut
 from conceptbag.learn.rules.decisions import DecisionRule
 from conceptbag.learn.rules.thresholds import tune_on_probabilities
-from conceptbag.learn.svm import coordinate_descent
 
 
 def test_relevance_frequency_as_worked_on_paper():
     assert relevance_frequency(np.array([6, 0, 12]), np.array([0, 9, 6])).tolist() == [3, 1, 2]
 
 
-def test_coordinate_descent_equals_liblinear_on_the_scaled_rows_in_use():
+def test_class_sums_equal_those_of_the_dense_rows_in_use():
     rng = np.random.default_rng(0)
-    rows, scale = rng.poisson(0.3, (300, 40)).astype(np.float32), rng.random(40)
-    positive, costs = rows[:, :5].sum(axis=1) + rng.random(300) > 2, rng.integers(3, size=300)
-    weights, bias = coordinate_descent.fit_linear_svm(csr_array(rows), scale, positive, costs)
-    unit = normalize(rows * scale)
-    oracle = LinearSVC(tol=1e-6).fit(unit, positive, sample_weight=costs)
-    assert unit @ (weights / scale) + bias == pytest.approx(
-        oracle.decision_function(unit), abs=0.06
+    rows, factors = rng.poisson(0.5, (50, 9)).astype(np.float32), rng.random(50, np.float32)
+    labels, used = rng.random((50, 3)) < 0.4, rng.random(50) < 0.7
+    data = MemberData(csr_array(rows), labels, used, np.ones(50), np.ones(9), seed=0)
+    for column, own in enumerate([*(labels.T & used), used]):
+        assert data.class_sums()[:, column].tolist() == (rows[own] > 0).sum(axis=0).tolist()
+        assert data.class_sums(factors)[:, column] == pytest.approx(factors[own] @ rows[own])
+
+
+def test_each_of_more_classes_than_lanes_gets_its_own_svm_and_one_with_no_example_gets_none():
+    labels = np.tile(np.eye(20, dtype=bool), (5, 1))
+    rows, used = csr_array(labels.astype(np.float32)), ~labels[:, 3]
+    scores = MEMBERS["words"].fit(MemberData(rows, labels, used, np.ones(100), np.ones(20), 0))(
+        rows
     )
+    assert np.array_equal(scores[used] > 0, labels[used])
+    assert (scores[:, 3] == -1).all()
 
 
 def test_a_large_class_chooses_its_member_and_a_rare_one_follows_the_others():

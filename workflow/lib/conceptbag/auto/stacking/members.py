@@ -1,18 +1,29 @@
 """The members of the stacked model: what each one sees, and how it is fitted."""
 
 from collections.abc import Callable
-from concurrent.futures import Executor
 from dataclasses import dataclass, replace
-from functools import cached_property, partial, reduce
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from conceptbag.arrays.matrices import Booleans, Floats, Matrix, batches, scale_rows, unit_rows
+from conceptbag.arrays.compiling import compiled
+from conceptbag.arrays.lanes import LANES
+from conceptbag.arrays.matrices import (
+    Booleans,
+    Floats,
+    Integers,
+    Matrix,
+    inverse_lengths,
+    scale_rows,
+    squared,
+    unit_rows,
+)
 from conceptbag.auto.stacking.ensemble import FittedMember
 from conceptbag.learn.class_model import rescaling_model
-from conceptbag.learn.svm.coordinate_descent import fit_linear_svm
+from conceptbag.learn.svm.coordinate_descent import flat_rows
+from conceptbag.learn.svm.squared_hinge import fit_linear_svms
 from conceptbag.reduce.random_mapping import RandomMatrix, map_in_batches
 from conceptbag.represent.clusters import fit_clusters
 from conceptbag.represent.features import FeatureMap
@@ -33,20 +44,21 @@ class MemberData:
     used: Booleans
     weights: Floats  # of each row, in an SVM's loss
     emphasis: Floats  # of each column
-    workers: Executor
     seed: int
 
-    def class_sums(self, transform: Callable[[Matrix], Matrix]) -> Floats:
-        """Terms by classes: the sum of each class's transformed rows. A last column sums all."""
-        members = np.column_stack([self.labels, self.used]) & self.used[:, None]
-        by_class = csr_array(members.T.astype(np.float32))
-        parts = batches(len(members), 4 * self.rows.nnz // len(members))
-        sums = ((by_class[:, part] @ transform(self.rows[part])).toarray() for part in parts)
-        return reduce(np.add, sums).T
+    def class_sums(self, row_factors: Floats | None = None) -> Floats:
+        """Terms by classes: how many of each class's rows have the term. A last column is for all.
+
+        With `row_factors`, it is the sum of those rows, each times its factor.
+        """
+        members = csr_array(np.column_stack([self.labels, self.used]) & self.used[:, None])
+        sums = np.zeros((members.shape[1], self.rows.shape[1]), np.float32)
+        _add_rows(*flat_rows(self.rows), row_factors, *flat_rows(members)[1:], sums)
+        return sums.T
 
     @cached_property
     def document_counts(self) -> Floats:
-        return self.class_sums(lambda rows: rows.sign())
+        return self.class_sums()
 
     def idf_scale(self, power: float = 1.0) -> Floats:
         """Each column's emphasis times its idf, counted as if one more document lacked it.
@@ -55,6 +67,24 @@ class MemberData:
         """
         idf = inverse_document_frequency(self.document_counts[:, -1], self.used.sum() + 1)
         return (self.emphasis * idf**power).astype(np.float32)
+
+
+@compiled(nogil=True)
+def _add_rows(
+    data: Floats,
+    columns: Integers,
+    starts: Integers,
+    row_factors: Floats | None,
+    classes: Integers,
+    class_starts: Integers,
+    sums: Floats,
+) -> None:
+    """Add each sparse row to the `sums` of its classes. Without factors, each term adds one."""
+    for row in range(len(starts) - 1):
+        for label in classes[class_starts[row] : class_starts[row + 1]]:
+            for entry in range(starts[row], starts[row + 1]):
+                value = 1 if row_factors is None else row_factors[row] * data[entry]
+                sums[label, columns[entry]] += value
 
 
 def relevance_frequency(positives_with: Floats, negatives_with: Floats) -> Floats:
@@ -70,21 +100,18 @@ def _fit_svms(
     At a `balance` of 1, a class's positives cost as much in all as its negatives. At 0, every
     document costs the same.
     """
-
-    def fit(label: int) -> tuple[Floats, float]:
-        positive = data.labels[:, label]
-        positives = (positive & data.used).sum()
-        if not positives:
-            return np.zeros(len(scales), np.float32), _NO_EXAMPLE
-        odds = max(1, data.used.sum() - positives) / positives
-        costs = cost * np.where(positive, odds**balance, 1)
-        scale = np.ascontiguousarray(scales[:, label % scales.shape[1]])
-        return fit_linear_svm(data.rows, scale, positive, costs * data.used * data.weights)
-
-    weights, biases = zip(*data.workers.map(fit, range(data.labels.shape[1])), strict=True)
-    return FittedMember(
-        rescaling_model(np.column_stack(weights), np.array(biases, np.float32), scales**2)
-    )
+    classes, counted = data.labels.shape[1], (data.used * data.weights).astype(np.float32)[:, None]
+    weights = np.zeros((len(scales), classes), np.float32)
+    biases = np.full(classes, _NO_EXAMPLE, np.float32)
+    positives = data.labels[data.used].sum(axis=0)
+    odds = np.maximum(1, data.used.sum() - positives) / np.maximum(1, positives)
+    lifts, present = (odds**balance).astype(np.float32), np.flatnonzero(positives)
+    for first in range(0, len(present), LANES):
+        own = present[first : first + LANES]
+        positive, own_scales = data.labels[:, own], scales[:, own % scales.shape[1]]
+        costs = cost * counted * np.where(positive, lifts[own], 1)
+        weights[:, own], biases[own] = fit_linear_svms(data.rows, own_scales, positive, costs)
+    return FittedMember(rescaling_model(weights, biases, scales**2))
 
 
 def _relevance_weighted(data: MemberData, idf_power: float) -> FittedMember:
@@ -105,7 +132,7 @@ def _smooth(data: MemberData) -> FittedMember:
 def _complement_bayes(data: MemberData) -> FittedMember:
     """Complement naive Bayes (Rennie et al. 2003), with its scores spread like an SVM's."""
     scale = data.idf_scale()
-    sums = data.class_sums(lambda rows: unit_rows((rows * scale).tocsr()))
+    sums = data.class_sums(inverse_lengths(squared(data.rows) @ scale**2)) * scale[:, None]
     inside, everyone = sums[:, :-1], sums[:, -1:]
     outside = np.maximum(everyone - inside, 0) + _BAYES_SMOOTHING
     weights = -np.log(outside / outside[scale > 0].sum(axis=0).clip(_BAYES_SMOOTHING))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from conceptbag.auto.stacking.members import (
     SHORT_TEXT_MEMBERS,
     SMOOTH,
     VIEWS,
+    Member,
     MemberData,
 )
 from conceptbag.auto.stacking.with_pool import with_pool
@@ -119,12 +121,19 @@ def _fit_members(
             emphasis = np.concatenate(
                 [weight * views[view].emphasis() for view, weight in member.views.items()]
             )
-        data = MemberData(rows, labels, every, weights, emphasis, training.workers, training.seed)
-        for used, held_out in folds:
-            scores[number, held_out] = member.fit(replace(data, used=used))(rows[held_out])
-        fitted[name] = member.fit(data)
+        data = MemberData(rows, labels, every, weights, emphasis, training.seed)
+        whole = training.workers.submit(member.fit, data)
+        found = training.workers.map(partial(_held_out_scores, member, data), folds)
+        for (_, held_out), own in zip(folds, found, strict=True):
+            scores[number, held_out] = own
+        fitted[name] = whole.result()
         del rows, data
     return fitted, scores
+
+
+def _held_out_scores(member: Member, data: MemberData, fold: tuple[Booleans, Booleans]) -> Floats:
+    used, held_out = fold
+    return member.fit(replace(data, used=used))(data.rows[held_out])
 
 
 def _member_names(

@@ -12,10 +12,9 @@ import numpy as np
 
 from conceptbag.arrays.compiling import compiled
 from conceptbag.arrays.lanes import every, larger, load, prefetch, single, smaller, store, where
-from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix, is_sparse
+from conceptbag.arrays.matrices import Floats, Integers, Matrix, is_sparse
 
 TOLERANCE = 0.1  # LIBLINEAR's default
-_SQUARED_HINGE_PASSES = 60
 # With the hinge, a few rows go on moving long after the rest, such as copies with opposite labels.
 _NEGLIGIBLE = TOLERANCE / 10
 _ROWS_AHEAD = 3  # rows come in random order, so the processor cannot foresee them
@@ -33,63 +32,24 @@ def flat_rows(rows: Matrix) -> tuple[Floats, Integers | None, Integers]:
     return rows.data.astype(np.float32, copy=False), columns, rows.indptr.astype(np.uint64)
 
 
-def fit_linear_svm(
-    rows: Matrix, column_scale: Floats, positive: Booleans, costs: Floats
-) -> tuple[Floats, float]:
-    """Weights and bias, for the sparse rows with their columns scaled and then made unit length.
-
-    The loss is the squared hinge. A row whose cost is zero is left out.
-    """
-    flat, order = flat_rows(rows), np.flatnonzero(costs)
-    squared_scale = np.square(column_scale.astype(np.float32, copy=False))
-    inverse_length, alpha = np.zeros(len(positive)), np.zeros(len(positive))
-    _measure_rows(*flat, squared_scale, order, inverse_length)
-    # The weights times the column scale, so that a score needs only the unscaled row.
-    weights = np.zeros(len(column_scale), np.float32)
-    bias = np.zeros(3)
-    descend(
-        *flat,
-        squared_scale=squared_scale,
-        lengths=inverse_length,
-        bias_feature=None,
-        y=np.where(positive, 1.0, -1.0),
-        costs=costs.astype(np.float64),
-        order=order,
-        alpha=alpha,
-        weights=weights,
-        bias_state=bias,
-        max_passes=_SQUARED_HINGE_PASSES,
-        slack=0.0,
-    )
-    return weights, float(bias[0])
-
-
 @_compiled
-def _measure_rows(
+def multiply_rows(
     data: Floats,
     columns: Integers,
     starts: Integers,
-    squared_scale: Floats,
-    rows: Integers,
-    inverse_length: Floats,
+    weights: Floats,
+    products: Floats,
+    squared: bool = False,
 ) -> None:
-    """Fill in one over the length of each of these rows, once its columns are scaled."""
-    for i in rows:
-        square = np.float32(0)
-        for entry in range(starts[i], starts[i + 1]):
-            square += data[entry] * data[entry] * squared_scale[columns[entry]]
-        inverse_length[i] = 1 / np.sqrt(square) if square > 0 else 0.0
+    """Fill `products` with each sparse row's inner product with the weights, which may be lanes.
 
-
-@_compiled
-def multiply_rows(
-    data: Floats, columns: Integers, starts: Integers, weights: Floats, products: Floats
-) -> None:
-    """Fill `products` with each sparse row's inner product with the weights, which may be lanes."""
+    With `squared`, the row's values are squared first.
+    """
     for i in range(len(products)):
         product = np.float32(0)
         for entry in range(starts[i], starts[i + 1]):
-            product += data[entry] * load(weights, columns[entry])
+            value = data[entry] * data[entry] if squared else data[entry]
+            product += value * load(weights, columns[entry])
         store(products, i, product)
 
 
@@ -122,7 +82,7 @@ def descend(
     method of multipliers, which allows longer steps.
 
     If `costs`, `alpha`, `weights` and `bias_state` have a column for each lane, one reading of a
-    row serves that many SVMs. So may `y`, `squared_scale` and `scaled_squares`.
+    row serves that many SVMs. So may `y`, `lengths`, `squared_scale` and `scaled_squares`.
 
     It ends when no row violates the optimality conditions by more than `TOLERANCE`. The worst of
     many rows takes ever more passes to get there, so the hinge also ends when the support vectors'
@@ -162,10 +122,10 @@ def descend(
                 column = entry - start if columns is None else columns[entry]
                 product += data[entry] * load(weights, column)
             if bias_feature is None:
-                row_scale, ridge, bound = lengths[i], 0.5 / cost, 1e30
+                row_scale, ridge, bound = load(lengths, i), 0.5 / cost, 1e30
                 gradient = sign * (product * row_scale + bias) - 1 + ridge * own
                 if scaled_squares is None:
-                    curvature = (2.0 if row_scale > 0 else 1.0) + ridge
+                    curvature = where(row_scale > 0, 2.0, 1.0) + ridge
                 else:
                     curvature = load(scaled_squares, i) + 1 + ridge
             else:
