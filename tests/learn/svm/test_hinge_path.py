@@ -7,7 +7,9 @@ from scipy.sparse import csr_array, eye_array, hstack
 from sklearn.svm import LinearSVC
 
 from conceptbag.arrays.matrices import dense, unit_rows
+from conceptbag.learn.svm import hinge_path
 from conceptbag.learn.svm.hinge_path import HingePath
+from conceptbag.learn.svm.smoothed_newton import _solve_ridge
 
 CASES = ["words", "counts", "dense", "dense counts", "collinear"]
 
@@ -40,6 +42,22 @@ def test_scores_along_the_path_and_a_single_fit_equal_liblinears(case):
         weights, bias = path.fit(positive, bounds, cost)
         for found in (scores, rows @ weights + bias):
             assert np.abs(found - expected).mean() < 0.05 * max(1, expected.std())
+
+
+@pytest.mark.parametrize("case", ["dense", "collinear"])
+def test_a_cost_that_is_reached_by_way_of_smaller_ones_equals_liblinears(case, monkeypatch):
+    monkeypatch.setattr(hinge_path, "_EASY_START", 10)
+    rows, positive, bounds, _ = problem(case)
+    (scores,) = HingePath(rows).scores(positive, bounds, [8.0])
+    expected = liblinear(rows, positive, bounds, 8.0).decision_function(rows)
+    assert np.abs(scores - expected).mean() < 0.05 * max(1, expected.std())
+
+
+@pytest.mark.parametrize("count", [0, 3, 5, 9])
+def test_newtons_system_is_solved_with_fewer_rows_than_features_or_more(count):
+    rng = np.random.default_rng(0)
+    rows, target = rng.standard_normal((count, 5)), rng.standard_normal(5)
+    assert (rows.T @ rows + np.eye(5)) @ _solve_ridge(rows, target) == pytest.approx(target)
 
 
 def test_more_costs_than_lanes():

@@ -9,6 +9,7 @@ from sklearn.svm import SVC
 from conceptbag.arrays.matrices import unit_rows
 from conceptbag.learn.sampling import row_weights
 from conceptbag.learn.svm import trainer as svm
+from conceptbag.learn.tuning import shared_search
 from conceptbag.settings.learner import Learner
 from parts import Fold
 
@@ -37,6 +38,21 @@ def test_the_searchs_slack_moves_few_decisions_from_scikit_learns(fold, kind):
         oracle, truth = SVC(C=C, kernel=kind[4:], gamma=gamma), fold.train_labels[:, 0]
         differences.append(f - f1_score(truth, cross_val_predict(oracle, rows, truth, cv=inner)))
     assert np.abs(differences).mean() < 0.003
+
+
+def test_a_large_corpus_chooses_on_its_first_folds_and_tunes_thresholds_on_all(
+    fold, exact_search, monkeypatch
+):
+    learner = Learner("svm-linear", C=(0.1, 10))
+    on_all = fold.scored(learner)
+    monkeypatch.setattr(shared_search, "_ENOUGH_TO_CHOOSE", 100)  # each fold has 80
+    fitted, first = fold.scored(learner), fold.inner_fold < 2
+    rows, truth, inner = fold.rows[:240], fold.train_labels[:, 0], PredefinedSplit(fold.inner_fold)
+    for _, _, _, _, C, f, _ in fitted.trace[fitted.trace[:, 0] == 0]:
+        given = cross_val_predict(SVC(C=C, kernel="linear"), rows, truth, cv=inner)
+        assert f == pytest.approx(f1_score(truth[first], given[first]))
+    assert np.array_equal(fitted.trace[:, 6], on_all.trace[:, 6])
+    assert np.array_equal(fitted.thresholds, on_all.thresholds)
 
 
 @pytest.mark.parametrize("beta", [1, 2])

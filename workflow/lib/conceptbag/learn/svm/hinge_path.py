@@ -20,6 +20,10 @@ _NEAR = 0.2  # a row this near to the margin is worked on
 _BIAS_CURVATURE = 0.1  # as a share of a row's own
 # Between the primal and dual objectives, as a share of the primal: with a slack, and without.
 _ROUGH_GAP, _CLOSE_GAP = 0.1, 0.01
+# The worst of many rows takes ever more passes to settle, and changes next to nothing.
+_LEAST_SLACK = 0.003
+# Up to this sum of the rows' costs, each times its squared length, a start from nothing is quick.
+_EASY_START, _COST_STEP = 20_000, 8
 _FEWEST_LANES = 3  # fewer costs are quicker one after the other
 
 
@@ -96,7 +100,7 @@ class HingePath:
         bias_state[2, : len(costs)] = [self._bias_rate(cost) for cost in costs]
 
         def scores_after(passes: int) -> Floats:
-            self._descend(y, upper, bounds > 0, alpha, weights, bias_state, passes, slack)
+            self._descend(y, upper, bounds > 0, alpha, weights, bias_state, passes, slack=slack)
             multiply_rows(*self._flat, weights, products)
             return (products + bias_state[0]).T[: len(costs)]
 
@@ -121,7 +125,13 @@ class HingePath:
     def _in_turn(
         self, y: Floats, bounds: Floats, costs: list[float], slack: float
     ) -> Iterator[_Solution]:
-        """Solve for one cost after another, from the last solution and the rows near its margin."""
+        """Solve for one cost after another, from the last solution and the rows near its margin.
+
+        With dense rows, a large first cost is itself reached by way of smaller ones.
+        """
+        least_wanted = costs[0]
+        while not is_sparse(self._rows) and costs[0] * (bounds @ self._squares) > _EASY_START:
+            costs = [costs[0] / _COST_STEP, *costs]
         alpha, weights = np.zeros(len(y)), np.zeros(self._rows.shape[1], np.float32)
         bias, margins, upper = 0.0, np.zeros(len(y)), costs[0] * bounds
         last: _Solution | None = None
@@ -138,12 +148,16 @@ class HingePath:
             for _ in range(_MAX_ROUNDS):
                 working |= _violators(alpha, upper, margins, -_NEAR * min(1.0, spread))
                 bias_state = np.array([bias, alpha @ signed_feature, self._bias_rate(cost)])
-                self._descend(y, upper, working, alpha, weights, bias_state, _MAX_PASSES, slack)
+                self._descend(
+                    y, upper, working, alpha, weights, bias_state, _MAX_PASSES, slack=slack
+                )
                 bias = float(bias_state[0])
                 scores = self._rows @ weights + bias * self._bias_feature
                 margins, spread = y * scores, float(scores.std())
                 if not (_violators(alpha, upper, margins, TOLERANCE) & ~working).any():
                     break
+            if cost < least_wanted:
+                continue
             found = _Solution(weights, bias, scores)
             if self._can_finish:
                 found = last = self._finished(found, last, alpha, y, upper, slack)
@@ -175,9 +189,11 @@ class HingePath:
         scores = self._rows @ weights + bias * self._bias_feature
         return min(found, _Solution(weights, bias, scores), key=primal)
 
-    def _descend(self, y: Floats, upper: Floats, working: Booleans, *state_and_limits: Any) -> None:
+    def _descend(
+        self, y: Floats, upper: Floats, working: Booleans, *state: Any, slack: float
+    ) -> None:
         problem = (*self._flat, None, self._squares, self._bias_feature, y, upper)
-        descend(*problem, np.flatnonzero(working), *state_and_limits)
+        descend(*problem, np.flatnonzero(working), *state, max(slack, _LEAST_SLACK))
 
     def _bias_rate(self, cost: float) -> float:
         """Steps cannot be longer than the cost, so under a small one the bias need not trail."""

@@ -39,8 +39,7 @@ def minimise(
             bent = np.flatnonzero((slopes > 0) & (slopes < 1) & (upper > 0))
             near = np.column_stack([dense(rows[bent]), bias_feature[bent]])
             near *= np.sqrt(upper[bent] / width)[:, None]
-            hessian = near.T @ near + np.eye(len(point))
-            direction = -cho_solve(cho_factor(hessian, check_finite=False), gradient)
+            direction = -_solve_ridge(near, gradient)
             objective = hinge_objective(point[:-1], point[-1], margins, upper)
             if -gradient @ direction < _SETTLED * objective:
                 break
@@ -48,6 +47,13 @@ def minimise(
             step = _best_step(point, direction, margins, moves, upper, width)
             point, margins = point + step * direction, margins + step * moves
     return point[:-1], float(point[-1])
+
+
+def _solve_ridge(rows: Floats, target: Floats) -> Floats:
+    """Solve (rowsᵀ rows + I) x = target. With few rows, Woodbury's identity is the quicker way."""
+    if len(rows) < len(target):
+        return target - _solve_ridge(rows.T, rows @ target) @ rows if len(rows) else target
+    return cho_solve(cho_factor(rows.T @ rows + np.eye(len(target)), check_finite=False), target)
 
 
 def _slopes(margins: Floats, width: float) -> Floats:

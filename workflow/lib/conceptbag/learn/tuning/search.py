@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from typing import Self
 
 import numpy as np
 
@@ -50,6 +51,12 @@ class Search:
         self._try(0, {label: self.trainer.coarse_grid() for label in classes}, choices)
         self._try(1, {c: self.trainer.fine_grid(choices[c].point) for c in classes}, choices)
         return choices
+
+    def with_first_folds(self, enough: int) -> Self:
+        """The search on only as many inner folds as it takes to hold out `enough` documents."""
+        sizes = np.bincount(self.fold_of[self.fold_of != NEVER_HELD_OUT])
+        last = np.searchsorted(np.cumsum(sizes), enough)
+        return replace(self, fold_of=np.where(self.fold_of <= last, self.fold_of, NEVER_HELD_OUT))
 
     def fit(self, label: int, point: Point) -> ClassModel:
         positive = self.labels[:, label]

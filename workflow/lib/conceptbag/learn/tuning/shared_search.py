@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from conceptbag.learn.tuning.merit import Tally, clear_best
 from conceptbag.learn.tuning.search import Choice, Search, Trace
 
+_ENOUGH_TO_CHOOSE = 15_000  # held-out documents
+
 
 @dataclass
 class SharedSearch:
@@ -21,6 +23,7 @@ class SharedSearch:
         """Choose the setting. There is a search for each matrix of features, with its classes."""
         tallies: list[Tally] = []
         for classes, search in searches:
+            search = search.with_first_folds(_ENOUGH_TO_CHOOSE)
             grid = search.trainer.coarse_grid()
             if len(grid) == 1:
                 return
