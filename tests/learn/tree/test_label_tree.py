@@ -9,9 +9,9 @@ from threadpoolctl import threadpool_limits
 
 from conceptbag.arrays.matrices import dense, unit_rows
 from conceptbag.learn.network import fit_network
-from conceptbag.learn.tree import products, siblings
+from conceptbag.learn.tree import siblings
 from conceptbag.learn.tree.class_groups import grow_branches
-from conceptbag.learn.tree.label_tree import class_centroids, fit_label_tree
+from conceptbag.learn.tree.label_tree import fit_label_tree
 
 
 def sparse(rows, columns, density, seed):
@@ -41,7 +41,7 @@ def test_a_path_is_the_summed_loss_of_its_nodes_and_finds_the_class():
     rows = unit_rows((means[labels] + 0.3 * rng.normal(size=(900, 40))).astype(np.float32))
     truth = csr_array(labels[:600, None] == np.arange(301))  # the last class has no example
     with ThreadPoolExecutor(2) as pool:
-        tree = fit_label_tree(rows[:600], truth, class_centroids(rows[:600], truth), pool, 0)
+        tree = fit_label_tree(rows[:600], truth, pool, 0)
     paths = tree.scores(rows[600:])[0]
     assert tree.branches > 2 and (paths.argmax(axis=1) == labels[600:]).mean() > 0.95
     node, loss = tree.branches + 7, 0
@@ -59,24 +59,6 @@ def test_classes_that_cannot_be_told_apart_still_make_a_shallow_tree():
     assert {branch.parent for branch in branches} == {0}
 
 
-def test_products_are_numpys():
-    rows, wide = sparse(30, 20, 0.2, 0), sparse(20, 50, 0.3, 1)
-    whole = rows.toarray() @ wide.toarray()
-    assert products.dense_product(rows, wide) == pytest.approx(whole)
-    expected = np.where(whole >= np.sort(whole, axis=1)[:, [-4]], whole, 0)
-    best = products.largest_products(rows, wide, 4)
-    assert best.toarray() == pytest.approx(expected)
-    assert products.largest(whole, 4).toarray() == pytest.approx(expected)
-    assert products.products_at(rows, wide.T.tocsr(), best) == pytest.approx(best.data)
-    assert products.products_at(rows.toarray(), wide.T.toarray(), best) == pytest.approx(best.data)
-
-
-def test_a_common_term_keeps_its_heaviest_rows(monkeypatch):
-    monkeypatch.setattr(products, "_ROWS_A_TERM", 2)
-    rows = csr_array([[3.0, 0], [1, 1], [2, 0]])
-    assert products.inverted(rows).toarray().tolist() == [[3, 0, 2], [0, 1, 0]]
-
-
 def test_the_network_recovers_the_probabilities_behind_a_thinned_sample():
     rng = np.random.default_rng(0)
     rows = (rng.normal(size=(40_000, 2)) * [1, 100] + [0, 500]).astype(np.float32)
@@ -87,4 +69,4 @@ def test_the_network_recovers_the_probabilities_behind_a_thinned_sample():
         network = fit_network(
             rows[kept], truth[kept], np.where(truth, 1, 4).astype("f")[kept], 0, (32, 16), 8
         )
-    assert np.abs(expit(network(rows)) - chances).mean() < 0.02
+    assert np.abs(expit(network(list(rows.T))) - chances).mean() < 0.02

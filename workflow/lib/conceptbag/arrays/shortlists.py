@@ -4,9 +4,7 @@ Every stored entry is a score, a zero too. A class with no entry ranks below all
 scipy's arithmetic drops zeros, so shortlists are changed only through these functions.
 """
 
-import operator
-from collections.abc import Iterable
-from functools import reduce
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -42,21 +40,27 @@ def marking(matrix: Matrix, marked: Booleans) -> Matrix:
 def ranks(scores: Matrix) -> Integers:
     """Each entry's place in its row, from 0 for the best. In a tie, the first class is ahead."""
     rows = row_numbers(scores)
-    if scores.dtype == np.float32 and scores.has_sorted_indices:  # one key sorts far faster
+    firsts = scores.indptr[rows]
+    within = np.arange(len(rows)) - firsts
+    low = int(within.max(initial=0)).bit_length()
+    if scores.dtype == np.float32 and scores.shape[0] << low < 2**31 and scores.has_sorted_indices:
+        # The row, the score and the entry as one number, which sorts far faster.
         bits = scores.data.view(np.int32).astype(np.int64)
         rising = np.where(bits < 0, -(bits & 0x7FFFFFFF), bits)
-        order = np.argsort((rows.astype(np.int64) << 33) - rising, kind="stable")
+        keys = ((rows.astype(np.int64) << 32) - rising) << low | within
+        order = firsts + (np.sort(keys) & (2**low - 1))
     else:
         order = np.lexsort((scores.indices, -scores.data, rows))
     places = np.empty(len(rows), np.int32)
-    places[order] = np.arange(len(rows)) - scores.indptr[rows]
+    places[order] = within
     return places
 
 
 def best_in_rows(scores: Matrix, count: int) -> Matrix:
     """The shortlist of each row's best classes, from dense scores or a longer shortlist."""
     if is_sparse(scores):
-        return keeping(scores, ranks(scores) < count)
+        is_short = np.diff(scores.indptr).max(initial=0) <= count
+        return scores.copy() if is_short else keeping(scores, ranks(scores) < count)
     columns = np.sort(np.argsort(-scores, axis=1, kind="stable")[:, :count], axis=1)
     values = np.take_along_axis(scores, columns, axis=1)
     offsets = np.arange(len(scores) + 1) * columns.shape[1]
@@ -80,7 +84,10 @@ def row_maxima(entries: Matrix, values: Floats) -> Floats:
     return np.repeat(np.maximum.reduceat(values, entries.indptr[:-1][sizes > 0]), sizes[sizes > 0])
 
 
-def union(shortlists: Iterable[Matrix]) -> Matrix:
+def union(shortlists: Sequence[Matrix]) -> Matrix:
     """A 0/1 matrix of the entries that any of them has, with each row's classes in order."""
-    marks = (with_values(each, np.ones(each.nnz, bool)) for each in shortlists)
-    return reduce(operator.add, marks).sorted_indices()
+    cells = [row_numbers(each).astype(np.int64) << 32 | each.indices for each in shortlists]
+    keys, shape = np.sort(np.concatenate(cells)), shortlists[0].shape
+    keys = keys[np.diff(keys, prepend=-1) > 0]
+    offsets = np.searchsorted(keys, np.arange(shape[0] + 1) << 32).astype(np.int32)
+    return csr_array((np.ones(len(keys), bool), keys.astype(np.int32), offsets), shape=shape)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.special import expit
@@ -14,7 +15,7 @@ _LEAST_STEPS, _MOST_STEPS = 1000, 20_000
 _RATE = 0.01
 # The fewer the true rows, the more the weights decay.
 _LEAST_DECAY, _DECAY_BY_EXAMPLES, _MOST_DECAY = 0.05, 1500, 5
-_ROWS_AT_ONCE = 4096
+_ROWS_AT_ONCE = 2048
 
 
 @dataclass(frozen=True)
@@ -22,9 +23,14 @@ class Network(Artifact):
     weights: list[Floats]
     biases: list[Floats]
 
-    def __call__(self, rows: Floats) -> Floats:
-        starts = range(0, max(1, len(rows)), _ROWS_AT_ONCE)
-        return np.concatenate([self.layers(rows[s : s + _ROWS_AT_ONCE])[-1][:, 0] for s in starts])
+    def __call__(self, columns: Sequence[Any]) -> Floats:
+        """Each row's log odds. The rows come as columns, and are put together a few at a time."""
+        log_odds = np.empty(len(columns[0]), np.float32)
+        for start in range(0, len(log_odds), _ROWS_AT_ONCE):
+            part = slice(start, start + _ROWS_AT_ONCE)
+            rows = np.array([column[part] for column in columns], np.float32).T
+            log_odds[part] = self.layers(rows)[-1][:, 0]
+        return log_odds
 
     def layers(self, rows: Floats) -> list[Floats]:
         values = [rows]
@@ -41,12 +47,14 @@ def fit_network(
     """Minimise the log loss by AdamW, at a falling rate. A row stands for `counts` rows."""
     rng = np.random.default_rng(seed)
     # One imagined row of each kind keeps the odds finite where the others are all of one kind.
-    typical = rows.sum(axis=0, keepdims=True) / max(1, len(rows))
+    typical = rows.sum(axis=0, dtype=float, keepdims=True) / max(1, len(rows))
     rows = np.vstack([rows, typical, typical], dtype=np.float32)
     targets, counts = np.append(targets, [True, False]), np.append(counts, np.ones(2, np.float32))
-    mean, spread = rows.mean(axis=0, dtype=float), rows.std(axis=0, dtype=float)
+    mean = rows.mean(axis=0, dtype=float)
+    rows -= mean.astype(np.float32)
+    spread = np.sqrt(np.einsum("ij,ij->j", rows, rows, dtype=float) / len(rows))
     scale = np.where(spread > 1e-4, 1 / np.maximum(spread, 0.05), 0)
-    rows = (rows - mean.astype(np.float32)) * scale.astype(np.float32)
+    rows *= scale.astype(np.float32)
     sizes = [rows.shape[1], *hidden, 1]
     weights = [
         rng.normal(0, inputs**-0.5, (inputs, outputs)).astype(np.float32)

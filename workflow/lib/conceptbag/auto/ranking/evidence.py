@@ -13,7 +13,6 @@ from conceptbag.arrays.shortlists import (
     row_maxima,
     row_numbers,
     union,
-    values_at,
     with_values,
 )
 from conceptbag.auto.ranking.members import MEMBERS, Case, Columns
@@ -31,41 +30,56 @@ class Evidence(NamedTuple):
     @property
     def tree_ranks(self) -> Floats:
         """Each pair's place in its shortlist by the label trees, from 0."""
-        return np.expm1(self.columns["trees"][0])
+        return np.expm1(self.columns["trees"][0], dtype=np.float32).round()
+
+    @property
+    def all_columns(self) -> Columns:
+        """In the order in which a network reads them."""
+        return [column for own in self.columns.values() for column in own]
+
+    def halved(self) -> "Evidence":
+        """In half the memory, which is exact enough to learn from."""
+        columns = {name: list(np.array(own, np.float16)) for name, own in self.columns.items()}
+        return Evidence(self.pairs, columns)
 
 
 def gather_evidence(case: Case, members: Collection[str], wanted: int | None = None) -> Evidence:
     """Join the members' proposals, and ask all about them. `wanted` is put on every shortlist."""
     opinions = {name: member(case) for name, member in MEMBERS.items() if name in members}
     proposals = [each for opinion in opinions.values() for each in opinion.proposals]
-    rows = np.arange(0 if wanted is None else len(case.texts))
-    shape = (len(case.texts), len(case.examples.sizes))
-    proposals.append(csr_array((rows >= 0, (rows, np.full(len(rows), wanted or 0))), shape))
+    offsets = np.arange(len(case.texts) + 1) * (wanted is not None)
+    parts = (np.ones(offsets[-1]), np.full(offsets[-1], wanted or 0), offsets)
+    proposals.append(csr_array(parts, shape=(len(case.texts), len(case.examples.sizes))))
     pairs, from_trees = _with_trees(case, union(proposals))
     columns = {"trees": from_trees, "sizes": _sizes(case, pairs)}
     columns |= {name: opinion.describe(pairs) for name, opinion in opinions.items()}
-    return Evidence(pairs, {name: list(np.array(own, np.float32)) for name, own in columns.items()})
+    return Evidence(pairs, columns)
 
 
 def _with_trees(case: Case, proposed: Matrix) -> tuple[Matrix, Columns]:
-    """The shortlists with the label trees' own best classes added, and the trees' evidence.
-
-    The trees come last, so that one pass over all classes does both.
-    """
-    trees = case.examples.trees
-    lists, found = [], []
-    for part in blocks(*proposed.shape):
-        scores = [t.scores(rows[part]) for t, rows in zip(trees, case.texts.rows, strict=True)]
-        own = largest(reduce(np.add, (paths for paths, _ in scores)), _FROM_TREES, WORST_PATH)
-        lists.append(union([proposed[part], own]))
-        found.append([values_at(matrix, lists[-1]) for both in scores for matrix in both])
-    pairs, values = vstack(lists, format="csr"), np.hstack(found)
-    columns = [np.log1p(ranks(with_values(pairs, values[::2].sum(axis=0))))]
-    for paths, margins in zip(values[::2], values[1::2], strict=True):
+    """The shortlists with the label trees' own best classes added, and the trees' evidence."""
+    trees, lists, found = case.examples.trees, [], []
+    for part in blocks(len(case.texts), trees[0].leading.width):
+        spaces = list(zip(trees, (_some(rows, part) for rows in case.texts.rows), strict=True))
+        leading = [tree.leading_scores(rows) for tree, rows in spaces]
+        of_classes = (own[:, t.branches :] for t, (own, _) in zip(trees, leading, strict=True))
+        best = largest(reduce(np.add, of_classes), _FROM_TREES, WORST_PATH)
+        parts = (best.data, trees[0].leading_classes[best.indices], best.indptr)
+        own = csr_array(parts, shape=(best.shape[0], proposed.shape[1]))
+        lists.append(union([own, _some(proposed, part)]))
+        asked = zip(spaces, leading, strict=True)
+        found.append([tree.scores_at(rows, lists[-1], *known) for (tree, rows), known in asked])
+    pairs, values = vstack(lists, format="csr"), np.concatenate(found, axis=2)
+    columns = [np.log1p(ranks(with_values(pairs, values[:, 0].sum(axis=0))))]
+    for paths, margins in values:
         behind = paths - row_maxima(pairs, paths)
         columns += [np.exp(paths), *np.maximum([paths, behind], _HOPELESS_PATH)]
         columns.append(np.maximum(margins, _HOPELESS_MARGIN))
     return pairs, columns
+
+
+def _some(rows: Matrix, part: slice) -> Matrix:
+    return rows if part.stop - part.start == rows.shape[0] else rows[part]
 
 
 def _sizes(case: Case, pairs: Matrix) -> Columns:

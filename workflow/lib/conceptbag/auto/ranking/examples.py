@@ -2,7 +2,6 @@
 
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -10,10 +9,14 @@ import numpy as np
 from conceptbag.arrays.matrices import Floats, Integers, Matrix, scale_rows
 from conceptbag.arrays.shortlists import keeping, row_numbers, values_at, with_values
 from conceptbag.artifacts import Artifact
-from conceptbag.learn.tree.label_tree import LabelTree, class_centroids, fit_label_tree
+from conceptbag.auto.ranking.trees import RankingTree
+from conceptbag.learn.tree.label_tree import class_centroids, fit_nodes
+from conceptbag.learn.tree.packed import Packed
 from conceptbag.learn.tree.products import inverted, largest_products
 
 _COMPANIONS = 50  # of a class
+_CENTROID_TERMS = 100
+_LEADING = 2048  # the classes with the most examples, which the trees score for every text
 
 
 @dataclass(frozen=True)
@@ -42,53 +45,66 @@ class TrainingMatrices:
 
 @dataclass(frozen=True)
 class Examples(Artifact):
-    trees: list[LabelTree]  # one in each space
-    documents: Matrix  # terms by documents
-    labels: Matrix  # documents by classes
-    name_stems: list[Matrix]
-    centroids: Matrix  # classes by terms
-    follows: Matrix  # for each class's commonest companions, the share of its documents with them
+    trees: list[RankingTree]  # one in each space, all with the same leading classes
+    documents: Packed  # terms by documents
+    labels: Packed  # documents by classes
+    name_stems: list[Packed]
+    centroids: Packed  # classes by terms
+    centroids_by_term: Packed
+    follows: Packed  # for each class's commonest companions, the share of its documents with them
+    sizes: Floats  # each class's number of documents
+    kin: Floats  # see `kin_sizes`
     times_named: Floats  # for each class, the documents that hold its name
     times_named_rightly: Floats  # those of them that have the class
     spelt: Floats  # for each class, the sum over its documents
     mean_embeddings: Floats | None  # of each class
 
     def __post_init__(self) -> None:
-        by_class = (self.times_named, self.times_named_rightly, self.spelt)
+        by_class = [self.sizes, *self.kin, self.times_named, self.times_named_rightly, self.spelt]
+        by_class += [tree.nodes for tree in self.trees]
         if {each.shape for each in by_class} != {self.labels.shape[1:]}:
             raise ValueError("the counts do not fit the classes")
 
     @classmethod
-    def fit(cls, texts: TrainingMatrices, workers: Executor, seed: int) -> Self:
+    def fit(cls, texts: TrainingMatrices, broader: Matrix, workers: Executor, seed: int) -> Self:
         labels = texts.labels.astype(np.float32)
-        centroids = list(workers.map(lambda rows: class_centroids(rows, labels), texts.rows))
-        spaces = zip(texts.rows, centroids, texts.by_relevance, strict=True)
-        trees = [
-            fit_label_tree(rows, texts.labels, own, workers, seed + number, by_relevance)
-            for number, (rows, own, by_relevance) in enumerate(spaces)
-        ]
-        together = largest_products(labels.T.tocsr(), labels, _COMPANIONS + 1)
+        sizes, packed_labels = labels.sum(axis=0), Packed.of(labels)
+        centroids, by_term = _centroids(texts.rows[0], labels)
+        documents = inverted(texts.rows[0])
+        commonest = np.argsort(-sizes, kind="stable")[:_LEADING]
+        leading, trees = np.sort(commonest[sizes[commonest] > 0]), []
+        for number, rows in enumerate(texts.rows):
+            by_relevance = texts.by_relevance[number]
+            nodes = fit_nodes(rows, texts.labels, workers, seed + number, by_relevance)
+            trees.append(RankingTree.of(nodes, leading, rows.shape[1]))
+        together = largest_products(labels.T.tocsr(), packed_labels, _COMPANIONS + 1)
         together = keeping(together, together.indices != row_numbers(together))
         rightly = with_values(labels, values_at(texts.named, labels))
         embeddings = texts.embeddings
         return cls(
             trees,
-            inverted(texts.rows[0]),
-            labels,
-            texts.name_stems,
-            centroids[0],
-            scale_rows(together, 1 / (labels.sum(axis=0) + 2)),
+            documents,
+            packed_labels,
+            list(map(Packed.of, texts.name_stems)),
+            centroids,
+            by_term,
+            Packed.of(scale_rows(together, 1 / (sizes + 2))),
+            sizes,
+            kin_sizes(broader, sizes),
             texts.named.sum(axis=0),
             rightly.sum(axis=0),
             texts.spelt.sum(axis=0),
             None if embeddings is None else class_centroids(embeddings, labels),
         )
 
-    @cached_property
-    def sizes(self) -> Floats:
-        """Each class's number of documents."""
-        return self.labels.sum(axis=0)
 
-    @cached_property
-    def centroids_by_term(self) -> Matrix:
-        return inverted(self.centroids)
+def kin_sizes(broader: Matrix, sizes: Floats) -> Floats:
+    """For each class: its children, and the documents of its children, parents and siblings."""
+    children, below = np.bincount(broader.indices, minlength=len(sizes)), sizes @ broader
+    return np.array([children, below, broader @ sizes, broader @ below], np.float32)
+
+
+def _centroids(rows: Matrix, labels: Matrix) -> tuple[Packed, Packed]:
+    """By class, and by term."""
+    centroids = class_centroids(rows, labels, _CENTROID_TERMS)
+    return Packed.of(centroids), inverted(centroids)

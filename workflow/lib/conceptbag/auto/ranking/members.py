@@ -9,13 +9,15 @@ import numpy as np
 from scipy.sparse import vstack
 
 from conceptbag.arrays.matrices import Floats, Matrix, scale_rows
-from conceptbag.arrays.shortlists import row_maxima, row_numbers, values_at, with_values
+from conceptbag.arrays.shortlists import row_maxima, row_numbers, with_values
 from conceptbag.auto.ranking.classes import Classes
 from conceptbag.auto.ranking.examples import Examples
 from conceptbag.auto.ranking.texts import NAME_PLACES, Texts
-from conceptbag.learn.tree.products import blocks, largest, largest_products, products_at
+from conceptbag.learn.tree.products import blocks, largest, largest_products, products_at, sums_at
 
 _NEIGHBOURS = 60
+_NAME_NGRAMS = 2000  # of a text's likely classes, which is all unless the names are very long
+_LIFT = 1024  # keeps a high power of a cosine within the range of float32
 
 Columns = list[Any]  # each has a value for each pair of a text and a class
 
@@ -34,27 +36,32 @@ class Case:
     texts: Texts
     examples: Examples
     classes: Classes
+    budget: int | None  # the most entries of an index that one search for classes may read
 
     @cached_property
     def neighbours(self) -> Matrix:
         """Each text's cosines with the nearest training documents."""
         return largest_products(self.texts.rows[0], self.examples.documents, _NEIGHBOURS)
 
-    def voters(self, power: int) -> Matrix:
-        """The neighbours' shares of the vote. A higher power favours the nearest."""
+    @cached_property
+    def voters(self) -> dict[int, Matrix]:
+        """The neighbours' shares of the vote, by a power. The higher one favours the nearest."""
         nearest, cosines = self.neighbours, self.neighbours.data
-        weights = with_values(nearest, (cosines / row_maxima(nearest, cosines)) ** power)
-        return scale_rows(weights, 1 / np.maximum(weights.sum(axis=1), 1))
+        relative = cosines / row_maxima(nearest, cosines)
+        weights = {power: with_values(nearest, relative**power) for power in (2, 6)}
+        return {p: scale_rows(w, 1 / np.maximum(w.sum(axis=1), 1)) for p, w in weights.items()}
 
     @cached_property
     def by_neighbours(self) -> Matrix:
         """A first guess at each text's classes, from those of its neighbours."""
-        return largest_products(self.voters(6), self.examples.labels, 10)
+        return largest_products(self.voters[6], self.examples.labels, 10)
 
     @cached_property
     def by_centroids(self) -> Matrix:
         """Another guess at the classes: the cosines with their mean documents."""
-        return largest_products(self.texts.rows[0], self.examples.centroids_by_term, 30)
+        return largest_products(
+            self.texts.rows[0], self.examples.centroids_by_term, 30, self.budget
+        )
 
 
 def _neighbours(case: Case) -> Opinion:
@@ -62,19 +69,22 @@ def _neighbours(case: Case) -> Opinion:
     labels, cosines = case.examples.labels, case.neighbours
 
     def describe(pairs: Matrix) -> Columns:
-        votes, rows = [case.voters(power) @ labels for power in (2, 6)], row_numbers(pairs)
+        votes, rows = (
+            [sums_at(each, labels, pairs) for each in case.voters.values()],
+            row_numbers(pairs),
+        )
         # Such a high power of the cosines leaves little but the class's nearest document.
-        nearest = values_at(with_values(cosines, cosines.data.astype(float) ** 8) @ labels, pairs)
+        nearest = sums_at(with_values(cosines, (_LIFT * cosines.data) ** 8), labels, pairs)
         best = np.zeros(pairs.shape[0], np.float32)
         np.maximum.at(best, row_numbers(cosines), cosines.data)
         return [
-            *(np.sqrt(values_at(each, pairs)) for each in votes),
-            nearest ** (1 / 8),
+            *map(np.sqrt, votes),
+            nearest ** (1 / 8) / _LIFT,
             np.sqrt(best)[rows],
-            np.log1p(votes[0].sum(axis=1))[rows],
+            np.log1p(case.voters[2] @ labels.row_sums)[rows],
         ]
 
-    return Opinion([largest_products(case.voters(2), labels, 40)], describe)
+    return Opinion([largest_products(case.voters[2], labels, 40)], describe)
 
 
 def _centroids(case: Case) -> Opinion:
@@ -121,7 +131,9 @@ def _names(case: Case) -> Opinion:
 
     counts = {("stems", ""): 40, ("stems", "title "): 10}
     counts |= {("characters", ""): 20, ("characters", "title "): 10}
-    proposals = [names[at[0]].best_held(texts.present(*at), n) for at, n in counts.items()]
+    proposals = [
+        names[at[0]].best_held(texts.present(*at), n, case.budget) for at, n in counts.items()
+    ]
     return Opinion(proposals, describe)
 
 
@@ -129,20 +141,18 @@ def _namesakes(case: Case) -> Opinion:
     """Classes whose names are like those of likely classes. The text's language plays no part."""
     names = case.classes.names
     guesses = (case.by_neighbours, with_values(case.by_centroids, case.by_centroids.data**2))
-    likely = {
-        kind: [guess @ names[kind].own_vectors for guess in guesses]
-        for kind in ("stems", "characters")
-    }
+    stems, characters = names["stems"].own_vectors, names["characters"].own_vectors
 
     def describe(pairs: Matrix) -> Columns:
         return [
-            np.sqrt(products_at(rows, names[kind].own_vectors, pairs))
-            for kind, own in likely.items()
-            for rows in own
+            np.sqrt(products_at(guess, vectors, pairs, through=vectors))
+            for vectors in (stems, characters)
+            for guess in guesses
         ]
 
     by_ngram = case.classes.by_name_ngram
-    return Opinion([largest_products(r, by_ngram, 12) for r in likely["characters"]], describe)
+    likely = (largest_products(guess, characters, _NAME_NGRAMS) for guess in guesses)
+    return Opinion([largest_products(own, by_ngram, 12, case.budget) for own in likely], describe)
 
 
 def _companions(case: Case) -> Opinion:
@@ -150,7 +160,7 @@ def _companions(case: Case) -> Opinion:
     likely, follows = case.by_neighbours, case.examples.follows
     return Opinion(
         [largest_products(likely, follows, 15)],
-        lambda pairs: [np.sqrt(values_at(likely @ follows, pairs))],
+        lambda pairs: [np.sqrt(sums_at(likely, follows, pairs))],
     )
 
 
@@ -161,22 +171,18 @@ def _concepts(case: Case) -> Opinion:
     those keeps only its largest entries, which are its neighbours. So a name scores if the
     neighbours hold its words, even where the text does not.
     """
-    names = case.classes.names["stems"]
-    in_neighbours = [case.voters(2) @ stems for stems in case.examples.name_stems]
-    return Opinion([], lambda pairs: [np.sqrt(names.held(rows, pairs)) for rows in in_neighbours])
+    names, voters, stems = case.classes.names["stems"], case.voters[2], case.examples.name_stems
+    return Opinion([], lambda pairs: [np.sqrt(names.held(voters, pairs, own)) for own in stems])
 
 
 def _hierarchy(case: Case) -> Opinion:
     """The parents and children of likely classes, and the parents of those that the text names."""
     classes, likeliest = case.classes, case.by_neighbours
-    sizes, children = case.examples.sizes, np.diff(classes.narrower.indptr)
 
     def describe(pairs: Matrix) -> Columns:
-        below = classes.narrower @ sizes
-        kin = (children, below, classes.broader @ sizes, classes.broader @ below)
-        return [np.log1p(each[pairs.indices]) for each in kin]
+        return [np.log1p(each[pairs.indices]) for each in case.examples.kin]
 
-    named = classes.names["stems"].best_held(case.texts.present("stems"), 5)
+    named = classes.names["stems"].best_held(case.texts.present("stems"), 5, case.budget)
     steps = ((likeliest, classes.broader), (likeliest, classes.narrower), (named, classes.broader))
     return Opinion([largest_products(start, step, 5) for start, step in steps], describe)
 

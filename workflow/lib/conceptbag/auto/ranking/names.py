@@ -14,6 +14,7 @@ from conceptbag.arrays.shortlists import with_values
 from conceptbag.artifacts import Artifact
 from conceptbag.auto.ranking.spaces import short_ngrams
 from conceptbag.auto.views import Parts, View, some_parts, term_frequencies, text_parts
+from conceptbag.learn.tree.packed import ROUGH, Packed
 from conceptbag.learn.tree.products import inverted, largest_products, products_at
 from conceptbag.represent.weighting import scale_columns, smooth_idf
 from conceptbag.settings.terms import Terms
@@ -33,13 +34,34 @@ class Names(Artifact):
     """All names in one kind of term. A class's names stand together, with its own first."""
 
     view: View
-    weights: Matrix  # names by terms
     starts: Integers  # each class's first name, and then the number of names
+    shares: Packed  # names by terms: each term's share of the name's weight
+    by_term: Packed  # terms by names, to search in
+    own_vectors: Packed  # classes by terms: each class's own name, of unit length
+    own_totals: Floats  # the weight of each class's own name
 
     def __post_init__(self) -> None:
-        ends = (self.starts[0], self.starts[-1], len(self.view.hashes))
-        if ends != (0, *self.weights.shape) or (np.diff(self.starts) < 1).any():
+        terms, classes = len(self.view.hashes), len(self.starts) - 1
+        if not (
+            self.shares.shape == self.by_term.shape[::-1] == (self.starts[-1], terms)
+            and self.own_vectors.shape == (*self.own_totals.shape, terms) == (classes, terms)
+            and self.starts[0] == 0
+            and (np.diff(self.starts) > 0).all()
+        ):
             raise ValueError("the names do not fit the classes")
+
+    @classmethod
+    def of(cls, view: View, weights: Matrix, starts: Integers, least_bits: int = ROUGH) -> Self:
+        """`weights` is names by terms."""
+        totals, own = np.maximum(weights.sum(axis=1), 1e-9).astype(np.float32), starts[:-1]
+        return cls(
+            view,
+            starts,
+            Packed.of(scale_rows(weights, 1 / totals), least_bits),
+            inverted(scale_rows(weights, totals**-_LENGTH_POWER), least_bits),
+            Packed.of(unit_rows(weights[own]), least_bits),
+            totals[own],
+        )
 
     @classmethod
     def fit(cls, names: Parts, starts: Integers, texts: Parts, part: str, terms: Terms) -> Self:
@@ -53,55 +75,31 @@ class Names(Artifact):
         weights = scale_columns(
             view.counts(names).sorted_indices().sign(), scales.astype(np.float32)
         )
-        return cls(view, weights, starts)
+        return cls.of(view, weights, starts)
 
     def frequencies(self, parts: Parts, prefix: str = "") -> Matrix:
         """Texts by the names' terms. `prefix` picks a part of the texts, such as "title "."""
         return term_frequencies([self.view], {self.view.part: parts[prefix + self.view.part]})
 
     @cached_property
-    def _totals(self) -> Floats:
-        return np.maximum(self.weights.sum(axis=1), 1e-9).astype(np.float32)
+    def _owners(self) -> Integers:
+        """Each name's class."""
+        return np.repeat(np.arange(len(self.starts) - 1, dtype=np.int32), np.diff(self.starts))
 
-    @cached_property
-    def _shares(self) -> Matrix:
-        return scale_rows(self.weights, 1 / self._totals)
-
-    @cached_property
-    def _by_term(self) -> Matrix:
-        return inverted(scale_rows(self.weights, self._totals**-_LENGTH_POWER))
-
-    @cached_property
-    def own_totals(self) -> Floats:
-        """The weight of each class's own name."""
-        return self._totals[self.starts[:-1]]
-
-    @cached_property
-    def own_vectors(self) -> Matrix:
-        """Classes by terms: each class's own name, of unit length."""
-        return unit_rows(self.weights[self.starts[:-1]])
-
-    @cached_property
-    def _owners(self) -> Matrix:
-        """Names by classes."""
-        owners = np.repeat(np.arange(len(self.starts) - 1, dtype=np.int32), np.diff(self.starts))
-        offsets = np.arange(len(owners) + 1, dtype=np.int32)
-        return csr_array((np.ones(len(owners), np.float32), owners, offsets))
-
-    def best_held(self, rows: Matrix, count: int) -> Matrix:
+    def best_held(self, rows: Matrix, count: int, budget: int | None = None) -> Matrix:
         """Rows by classes: the `count` names of which each row holds the most."""
-        return largest_products(rows, self._by_term, count) @ self._owners
+        best = largest_products(rows, self.by_term, count, budget)
+        parts = (best.data, self._owners[best.indices], best.indptr)
+        by_class = csr_array(parts, shape=(rows.shape[0], len(self.own_totals)))
+        by_class.sum_duplicates()
+        return by_class
 
-    def held(self, rows: Matrix, pairs: Matrix) -> Floats:
-        """For each pair of a row and a class, the largest share of a name that the row holds."""
-        if not pairs.nnz:
-            return np.zeros(0, np.float32)
-        sizes = np.diff(self.starts)[pairs.indices]
-        offsets = np.concatenate([[0], np.cumsum(sizes)])
-        names = np.repeat(self.starts[pairs.indices] - offsets[:-1], sizes) + np.arange(offsets[-1])
-        shape = (pairs.shape[0], self.weights.shape[0])
-        named = csr_array((np.ones(len(names), np.float32), names, offsets[pairs.indptr]), shape)
-        return np.maximum.reduceat(products_at(rows, self._shares, named), offsets[:-1])
+    def held(self, rows: Matrix, pairs: Matrix, through: Packed | None = None) -> Floats:
+        """For each pair of a row and a class, the largest share of a name that the row holds.
+
+        With `through`, the rows are `rows @ through`.
+        """
+        return products_at(rows, self.shares, pairs, through, self.starts)
 
     def held_whole(self, rows: Matrix, count: int) -> Matrix:
         """A 0/1 matrix of the classes, among the `count` best, of which a row holds a name."""

@@ -1,6 +1,6 @@
 """Fit the two networks that rank a shortlist. Each serves all classes, so a rare one gains."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from typing import NamedTuple
 
@@ -10,11 +10,14 @@ from scipy.special import expit
 
 from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix
 from conceptbag.arrays.shortlists import row_numbers, with_values
+from conceptbag.auto.ranking.beam import Beam
 from conceptbag.auto.ranking.classes import Classes
 from conceptbag.auto.ranking.context import COMMON_CLASSES, context_columns
 from conceptbag.auto.ranking.evidence import Evidence
-from conceptbag.auto.ranking.ranker import as_rows, bounded_by_first
+from conceptbag.auto.ranking.finalists import Finalists
+from conceptbag.auto.ranking.members import Columns
 from conceptbag.learn.network import Network, fit_network
+from conceptbag.learn.tree.packed import Packed
 
 _FEW_PAIRS = 200_000  # with fewer, a thinned sample would leave whole kinds of false pair out
 _ROWS_FOR_SHARES = 50_000
@@ -27,7 +30,7 @@ class Judged(NamedTuple):
 
     evidence: Evidence
     truth: Booleans  # for each pair
-    follows: Matrix
+    follows: Packed
     weights: Floats  # of each document
 
     def without(self, member: str) -> "Judged":
@@ -53,6 +56,7 @@ def fit_networks(
     classes: Classes,
     sizes: Integers,
     members: list[str],
+    beam: Beam,
     workers: Executor,
     seed: int,
 ) -> FittedNetworks:
@@ -63,53 +67,61 @@ def fit_networks(
     """
     common, rng = np.argsort(-sizes, kind="stable")[:COMMON_CLASSES], np.random.default_rng(seed)
 
-    def with_context(batch: Judged, first: Floats) -> Floats:
-        ranked = with_values(batch.evidence.pairs, first)
-        context = context_columns(ranked, classes, batch.follows, common, members)
-        return as_rows(batch.evidence.columns, context)
+    def with_context(batch: Judged, finalists: Finalists) -> Columns:
+        context = context_columns(finalists.ranked, classes, batch.follows, common, members)
+        return finalists.columns(batch.evidence.all_columns, context)
 
-    def fit(on: slice, scored: slice) -> tuple[list[Network], dict[str, float], list[Floats]]:
+    def fit(on: slice, scored: slice) -> tuple[list[Network], dict[str, float], list[Matrix]]:
         """Most pairs are plainly wrong, so each network learns from a sample of those."""
         own = judged[on]
-        by_trees = [np.where(batch.evidence.tree_ranks < 15, 1, 0.15) for batch in own]
-        sample = _sample(own, lambda at: as_rows(own[at].evidence.columns), by_trees, rng)
+        least = _FEW_PAIRS / max(1, sum(len(batch.truth) for batch in own))
+
+        def by_trees(batch: Judged) -> _Sample:
+            chances = np.where(batch.evidence.tree_ranks < 15, 1, 0.15).clip(least, 1)
+            return _draw(batch, batch.evidence.all_columns, _ALL, chances, rng)
+
+        def by_first(batch: Judged, finalists: Finalists) -> _Sample:
+            chances = np.clip(30 * expit(finalists.ranked.data), max(least, 0.03), 1)
+            return _draw(batch, with_context(batch, finalists), finalists.places, chances, rng)
+
+        def choose(batch: Judged) -> Finalists:
+            ranked = with_values(batch.evidence.pairs, first(batch.evidence.all_columns))
+            return Finalists.of(ranked, beam.least_log_odds)
+
+        def log_odds(batch: Judged, finalists: Finalists) -> Matrix:
+            return finalists.log_odds(second(with_context(batch, finalists)))
+
+        sample = _joined(map(by_trees, own))
         first = fit_network(*sample, seed, hidden=(48, 16), epochs=4)
         shares = _member_shares(first, sample, own[0].evidence, rng) if on == _ALL else {}
-        firsts = list(workers.map(lambda batch: first(as_rows(batch.evidence.columns)), judged))
-        own_firsts = firsts[on]
-        by_first = [np.clip(30 * expit(log_odds), 0.03, 1) for log_odds in own_firsts]
-        sample = _sample(own, lambda at: with_context(own[at], own_firsts[at]), by_first, rng)
+        chosen = list(workers.map(choose, judged))
+        sample = _joined(map(by_first, own, chosen[on]))
         second = fit_network(*sample, seed, hidden=(96, 32), epochs=8)
-
-        def log_odds(batch: Judged, of_first: Floats) -> Floats:
-            return bounded_by_first(second(with_context(batch, of_first)), of_first)
-
-        return [first, second], shares, list(workers.map(log_odds, judged[scored], firsts[scored]))
-
-    def shortlists(log_odds: list[Floats]) -> Matrix:
-        pairs = (batch.evidence.pairs for batch in judged)
-        return vstack(list(map(with_values, pairs, log_odds)), format="csr")
+        return [first, second], shares, list(workers.map(log_odds, judged[scored], chosen[scored]))
 
     networks, shares, seconds = fit(_ALL, _ALL)
     true_pairs = np.array([batch.truth.sum() for batch in judged])
     if true_pairs.sum() < _FEW_LABELS and true_pairs[_EVEN].any() and true_pairs[_ODD].any():
         seconds[_ODD], seconds[_EVEN] = fit(_EVEN, _ODD)[2], fit(_ODD, _EVEN)[2]
-    return FittedNetworks(networks, common, shares, shortlists(seconds))
+    return FittedNetworks(networks, common, shares, vstack(seconds, format="csr"))
 
 
-def _sample(
-    judged: Sequence[Judged],
-    rows_of: Callable[[int], Floats],
-    chances: list[Floats],
+def _draw(
+    batch: Judged,
+    columns: Columns,
+    places: Integers | slice,
+    chances: Floats,
     rng: np.random.Generator,
 ) -> _Sample:
-    """Draw training rows: every true pair, and each false one with its chance."""
-    parts, least = [], _FEW_PAIRS / max(1, sum(len(batch.truth) for batch in judged))
-    for at, batch in enumerate(judged):
-        chance = np.where(batch.truth, 1, np.clip(chances[at], least, 1)).astype(np.float32)
-        kept = rng.random(len(chance)) < chance
-        counts = batch.weights[row_numbers(batch.evidence.pairs)] / chance
-        parts.append((rows_of(at)[kept], batch.truth[kept], counts[kept]))
+    """Training rows from the batch's pairs at `places`: all true ones, and false ones by chance."""
+    truth, texts = batch.truth[places], row_numbers(batch.evidence.pairs)[places]
+    chances = np.where(truth, 1, chances).astype(np.float32)
+    kept = np.flatnonzero(rng.random(len(chances)) < chances)
+    rows = np.array([column[kept] for column in columns], np.float16).T.copy()
+    return _Sample(rows, truth[kept], (batch.weights[texts] / chances)[kept])
+
+
+def _joined(parts: Iterable[_Sample]) -> _Sample:
     return _Sample(*map(np.concatenate, zip(*parts, strict=True)))
 
 
@@ -121,7 +133,7 @@ def _member_shares(
     rows, truth, counts = sample.rows[chosen], sample.truth[chosen], sample.counts[chosen]
 
     def loss(of: Floats) -> float:
-        log_odds = network(of)
+        log_odds = network(list(of.T))
         return float((np.logaddexp(0, log_odds) - truth * log_odds) @ counts)
 
     rises, start = {}, 0

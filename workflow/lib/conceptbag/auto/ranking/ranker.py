@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import ClassVar
 
 import numpy as np
@@ -12,11 +11,13 @@ from scipy.special import expit
 from conceptbag.arrays.matrices import Floats, Integers, Matrix, scale_rows
 from conceptbag.arrays.shortlists import LISTED, best_in_rows, with_values
 from conceptbag.artifacts import Artifact, Record
+from conceptbag.auto.ranking.beam import Beam
 from conceptbag.auto.ranking.classes import Classes
 from conceptbag.auto.ranking.context import context_columns
 from conceptbag.auto.ranking.evidence import gather_evidence
 from conceptbag.auto.ranking.examples import Examples
-from conceptbag.auto.ranking.members import Case, Columns
+from conceptbag.auto.ranking.finalists import Finalists
+from conceptbag.auto.ranking.members import Case
 from conceptbag.auto.ranking.self_trained import SelfTrained
 from conceptbag.auto.ranking.spaces import Space
 from conceptbag.auto.ranking.texts import Texts
@@ -25,18 +26,6 @@ from conceptbag.learn.network import Network
 from conceptbag.text.tokenizer import Tokenizer
 
 TEXTS_AT_ONCE = 1000
-_MOST_LIFT = 7  # in log odds
-
-
-def as_rows(*groups: dict[str, Columns]) -> Floats:
-    """The evidence as a matrix, with a row for each pair of a text and a class."""
-    columns = chain.from_iterable(own for group in groups for own in group.values())
-    return np.array(list(columns), np.float32).T
-
-
-def bounded_by_first(second: Floats, first: Floats) -> Floats:
-    """Cap the second network's log odds, since it has met few pairs that the first rules out."""
-    return np.minimum(second, first + _MOST_LIFT)
 
 
 def as_probabilities(log_odds: Matrix, exclusive: bool) -> Matrix:
@@ -62,6 +51,11 @@ class Ranker(Artifact, ReadsTexts):
     encoder: str | None
     encoder_spec: Record | None
     self_trained: SelfTrained | None
+    beam: Beam
+
+    def __post_init__(self) -> None:
+        if self.common.max(initial=0) >= len(self.examples.sizes):
+            raise ValueError("the common classes are not among the classes")
 
     @property
     def dimensions(self) -> int:
@@ -76,10 +70,13 @@ class Ranker(Artifact, ReadsTexts):
 
     def _log_odds(self, texts: Texts, wanted: int | None = None) -> Matrix:
         examples, (first, second) = self.examples, self.networks
-        pairs, columns = gather_evidence(Case(texts, examples, self.classes), self.members, wanted)
-        ranked = with_values(pairs, first(as_rows(columns)))
-        context = context_columns(ranked, self.classes, examples.follows, self.common, self.members)
-        return with_values(pairs, bounded_by_first(second(as_rows(columns, context)), ranked.data))
+        case = Case(texts, examples, self.classes, self.beam.budget)
+        evidence = gather_evidence(case, self.members, wanted)
+        ranked = with_values(evidence.pairs, first(evidence.all_columns))
+        finalists = Finalists.of(ranked, self.beam.least_log_odds)
+        known = (self.classes, examples.follows, self.common, self.members)
+        context = context_columns(finalists.ranked, *known)
+        return finalists.log_odds(second(finalists.columns(evidence.all_columns, context)))
 
     def score(
         self, texts: Sequence[str], embeddings: Floats | None = None

@@ -2,20 +2,30 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy.sparse import hstack
 
-from conceptbag.arrays.matrices import Floats, Integers, Matrix, unit_rows
+from conceptbag.arrays.matrices import Floats, Integers, Matrix, batches, inverse_lengths
+from conceptbag.arrays.shortlists import row_numbers, with_values
 from conceptbag.artifacts import Artifact
-from conceptbag.auto.views import Parts, View, are_short, known_terms, training_rows, typed_parts
-from conceptbag.represent.weighting import scale_columns, smooth_idf
+from conceptbag.auto.views import (
+    Parts,
+    View,
+    are_short,
+    known_terms,
+    term_frequencies,
+    training_rows,
+    typed_parts,
+)
+from conceptbag.represent.weighting import smooth_idf
 from conceptbag.settings.terms import Terms
 from conceptbag.text.language.writing import Writing
 from conceptbag.text.tokenizer import Tokenizer
 
 _MOST_TERMS = 300_000  # of a view
+_CELLS_A_ROW = 4000  # of memory, while it is weighted
 
 
 def short_ngrams(parts: Parts) -> Terms:
@@ -39,13 +49,14 @@ class Space(Artifact):
     def fit(cls, parts: Parts, wanted: list[tuple[str, Terms, float]]) -> tuple[Self, Matrix]:
         """The space, and the texts' rows in it. `wanted` has each view's part, terms and length."""
         views = [View.fit(parts, part, terms, _MOST_TERMS) for part, terms, _ in wanted]
-        blocks = [training_rows([view], parts) for view in views]
-        scales = [
-            (smooth_idf(block) * view.emphasis()).astype(np.float32)
-            for view, block in zip(views, blocks, strict=True)
-        ]
+        rows, ends = training_rows(views, parts), np.cumsum([len(view.hashes) for view in views])
+        idf = np.split(smooth_idf(rows), ends[:-1])
+        scales = [own * v.emphasis().astype(np.float32) for v, own in zip(views, idf, strict=True)]
         space = cls(views, scales, [each[2] for each in wanted])
-        return space, space._joined(blocks)
+        for part in batches(rows.shape[0], _CELLS_A_ROW):  # in place, since the rows are large
+            own = slice(rows.indptr[part.start], rows.indptr[part.stop])
+            rows.data[own] = space._weighted(rows[part]).data
+        return space, rows
 
     @property
     def dimensions(self) -> int:
@@ -56,15 +67,25 @@ class Space(Artifact):
         return any(view.is_typed for view in self.views)
 
     def rows(self, parts: Parts) -> Matrix:
-        return self._joined([training_rows([view], parts) for view in self.views])
+        return self._weighted(term_frequencies(self.views, parts))
 
     def known_terms(self, rows: Matrix) -> Integers:
         return known_terms(self.views, rows)
 
-    def _joined(self, blocks: list[Matrix]) -> Matrix:
-        for place, (scale, length) in enumerate(zip(self.scales, self.lengths, strict=True)):
-            blocks[place] = unit_rows(scale_columns(blocks[place], scale)) * np.float32(length)
-        return unit_rows(hstack(blocks, format="csr"))
+    @cached_property
+    def _by_column(self) -> tuple[Floats, Integers]:
+        """Each term's scale, and its view."""
+        views = np.arange(len(self.views), dtype=np.int8)
+        return np.concatenate(self.scales), np.repeat(views, list(map(len, self.scales)))
+
+    def _weighted(self, frequencies: Matrix) -> Matrix:
+        (scales, views), shape = self._by_column, (frequencies.shape[0], len(self.views))
+        values = frequencies.data * scales[frequencies.indices]
+        cells = row_numbers(frequencies).astype(int) * len(self.views) + views[frequencies.indices]
+        squares = np.bincount(cells, values * values, shape[0] * shape[1]).reshape(shape)
+        of_rows = inverse_lengths((squares > 0) @ np.square(self.lengths))
+        factors = inverse_lengths(squares) * np.outer(of_rows, self.lengths).astype(np.float32)
+        return with_values(frequencies, values * factors.ravel()[cells])
 
 
 def fit_spaces(

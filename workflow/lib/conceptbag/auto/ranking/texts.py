@@ -1,9 +1,13 @@
 """A batch of texts in every form that the ranking model's members read."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
+import numpy as np
+
 from conceptbag.arrays.matrices import Floats, Matrix
+from conceptbag.arrays.shortlists import with_values
 from conceptbag.auto.ranking.names import Names
 from conceptbag.auto.ranking.self_trained import PoolScores, SelfTrained
 from conceptbag.auto.views import Parts
@@ -45,4 +49,8 @@ class Texts:
 
     def present(self, kind: str, place: str = "") -> Matrix:
         """Which of the names' terms each text has there."""
-        return self.name_terms[kind, place].sign()
+        return self._present[kind, place]
+
+    @cached_property
+    def _present(self) -> dict[tuple[str, str], Matrix]:
+        return {at: with_values(own, np.sign(own.data)) for at, own in self.name_terms.items()}

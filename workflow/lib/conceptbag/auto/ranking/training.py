@@ -10,6 +10,7 @@ from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix, check
 from conceptbag.arrays.shortlists import values_at, with_values
 from conceptbag.auto.inner_folds import folds_for_ranking
 from conceptbag.auto.pool.pool import open_pool, unused_note
+from conceptbag.auto.ranking.beam import Beam
 from conceptbag.auto.ranking.classes import Classes
 from conceptbag.auto.ranking.evidence import gather_evidence
 from conceptbag.auto.ranking.examples import Examples, TrainingMatrices
@@ -42,7 +43,7 @@ def fit_ranker(
     if encoding := training.encoding:
         check_dense_size(2 * len(names), encoding.embeddings.shape[1], "Leave the encoder out.")
         name_embeddings = encoding.embed([own[0] for own in names])
-    classes = Classes(fit_names(names, parts, training.read_tokens), broader, name_embeddings)
+    classes = Classes.of(fit_names(names, parts, training.read_tokens), broader, name_embeddings)
     spaces, rows = zip(*fit_spaces(training.texts, parts, training.tokenizer), strict=True)
     unlabelled, taught = len(training.unlabelled.texts), int(np.count_nonzero(labels.sum(axis=0)))
     pool = open_pool(training, parts, taught) if unlabelled and taught <= MOST_CLASSES else None
@@ -51,18 +52,21 @@ def fit_ranker(
     members = [name for name in MEMBERS if not lacking.get(name) and name not in without]
     matrices = _matrices(parts, spaces, list(rows), labels, classes, training.embeddings)
 
+    beam = Beam()
+
     def self_trained(used: Booleans) -> SelfTrained | None:
         return SelfTrained.fit(pool.members, labels, used) if pool and pool.members else None
 
     def judge_fold(parts: Parts, used: Booleans, held_out: Booleans) -> Iterator[Judged]:
         """The members' evidence on the held-out texts, in batches."""
-        examples = Examples.fit(matrices.take(np.flatnonzero(used)), workers, seed)
+        examples = Examples.fit(matrices.take(np.flatnonzero(used)), broader, workers, seed)
         from_pool = self_trained(used)
 
         def judge(chosen: Integers) -> Judged:
             own, own_parts = matrices.take(chosen), some_parts(parts, chosen)
             texts = Texts.of(own_parts, own.rows, classes.names, own.embeddings, from_pool)
-            evidence = gather_evidence(Case(texts, examples, classes), members)
+            case = Case(texts, examples, classes, beam.budget)
+            evidence = gather_evidence(case, members).halved()
             truth, weights = values_at(own.labels, evidence.pairs), training.weights[chosen]
             return Judged(evidence, truth, examples.follows, weights.astype(np.float32))
 
@@ -74,7 +78,7 @@ def fit_ranker(
     del parts
     held_out = np.concatenate([np.flatnonzero(own) for _, own in folds])
     sizes = labels.sum(axis=0)
-    fit = partial(fit_networks, classes=classes, sizes=sizes, workers=workers, seed=seed)
+    fit = partial(fit_networks, classes=classes, sizes=sizes, beam=beam, workers=workers, seed=seed)
     fitted, trial = fit(judged, members=members), None
     if SELF_TRAINED in members:
         others = [member for member in members if member != SELF_TRAINED]
@@ -86,13 +90,14 @@ def fit_ranker(
     ranker = Ranker(
         spaces=list(spaces),
         classes=classes,
-        examples=Examples.fit(matrices, workers, seed),
+        examples=Examples.fit(matrices, broader, workers, seed),
         members=members,
         common=fitted.common,
         networks=fitted.networks,
         shares=fitted.shares,
         exclusive=training.exclusive,
         self_trained=self_trained(every) if SELF_TRAINED in members else None,
+        beam=beam,
         **training.scorer_fields(),
     )
     notes = [pool.note(trial)] if pool else []

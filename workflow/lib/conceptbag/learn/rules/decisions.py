@@ -11,6 +11,7 @@ from conceptbag.arrays.shortlists import (
     keeping,
     marking,
     ranks,
+    row_maxima,
     row_numbers,
     values_at,
     with_values,
@@ -92,6 +93,7 @@ def _best(scores: Matrix, among: Matrix | None = None) -> Matrix:
     """A mark on each document's best class, out of all or out of the marked ones."""
     if is_sparse(scores):
         scores = scores if among is None else keeping(scores, values_at(among, scores))
+        scores = keeping(scores, scores.data == row_maxima(scores, scores.data))  # fewer to sort
         return marking(scores, ranks(scores) == 0)
     among = np.ones(scores.shape, bool) if among is None else among
     best = np.zeros_like(among)

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from conceptbag.arrays.matrices import Integers, Matrix, batches, dense, is_sparse, unit_rows
-from conceptbag.arrays.shortlists import best_in_rows
+from conceptbag.arrays.matrices import Integers, Matrix, is_sparse, unit_rows
+from conceptbag.learn.tree.packed import Packed
+from conceptbag.learn.tree.products import blocks, dense_product
 
-_TERMS = 40  # of a centroid
 _MOST_CHILDREN = 128
 _CLASSES_A_GROUP = 64
 _ROUNDS = 4
@@ -24,9 +24,7 @@ class Branch(NamedTuple):
 
 
 def grow_branches(centroids: Matrix, classes: Integers, seed: int) -> list[Branch]:
-    """Cluster the classes into a tree. Parents come first, and siblings stand together."""
-    if is_sparse(centroids):
-        centroids = unit_rows(best_in_rows(centroids.sorted_indices(), _TERMS))
+    """Cluster the classes by their unit centroids. Parents come first, and siblings together."""
     rng, waiting = np.random.default_rng(seed), [(0, classes)]
     branches: list[Branch] = []
     for parent, below in waiting:
@@ -56,13 +54,15 @@ def _groups(centroids: Matrix, rng: np.random.Generator) -> Integers:
     count = min(_MOST_CHILDREN, -(-size // _CLASSES_A_GROUP))
     centroids = used_columns(centroids)[0]
     means = centroids[rng.choice(size, count, replace=False)]
-    group_of = np.empty(size, int)
-    for _ in range(_ROUNDS):
-        by_column = dense(unit_rows(means).T.copy())
-        for part in batches(size, count):
-            group_of[part] = (centroids[part] @ by_column).argmax(axis=1)
-        members = (np.ones(size, np.float32), (group_of, np.arange(size)))
-        means = csr_array(members, shape=(count, size)) @ centroids
+    group_of = np.empty(size, np.int32)
+    for turn in range(_ROUNDS):
+        if turn:
+            members = (np.ones(size, np.float32), (group_of, np.arange(size, dtype=np.int32)))
+            means = csr_array(members, shape=(count, size)) @ centroids
+        by_column = unit_rows(means).T
+        by_column = Packed.of(by_column.tocsr()) if is_sparse(means) else by_column.copy()
+        for part in blocks(size, count):
+            group_of[part] = dense_product(centroids[part], by_column).argmax(axis=1)
     if np.bincount(group_of).max() > _LOPSIDED * size:
         group_of[np.argsort(group_of, kind="stable")] = np.arange(size) * count // size
     return np.unique(group_of, return_inverse=True)[1]

@@ -3,23 +3,33 @@
 So a class meets only the documents of classes like it, and the work follows the labels given.
 """
 
+from collections.abc import Iterator
 from concurrent.futures import Executor
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from conceptbag.arrays.compiling import compiled
-from conceptbag.arrays.matrices import Floats, Integers, Matrix, is_sparse, unit_rows
+from conceptbag.arrays.matrices import (
+    Floats,
+    Integers,
+    Matrix,
+    is_sparse,
+    stack_sparse_rows,
+    unit_rows,
+)
 from conceptbag.artifacts import Artifact
 from conceptbag.learn.tree.class_groups import Branch, grow_branches, used_columns
+from conceptbag.learn.tree.packed import Packed
 from conceptbag.learn.tree.products import blocks, dense_product, largest, largest_products
 from conceptbag.learn.tree.siblings import fit_siblings
 
 WORST_PATH = -100.0
-_NO_EXAMPLE = -10.0  # the margin of a class that no document has, which makes its path worse
+NO_EXAMPLE = -10.0  # the margin of a class that no document has, which makes its path worse
 
-_CENTROID_TERMS = 100
+_GROUPING_TERMS = 40  # of a centroid
 
 
 @dataclass(frozen=True)
@@ -43,15 +53,29 @@ class LabelTree(Artifact):
         The second is the margin of the class's own SVM.
         """
         margins = dense_product(rows, self.weights)
-        paths = np.empty_like(margins)
-        _follow_paths(margins, self.biases, self.parents.astype(np.uint32), paths)
+        paths = follow_paths(margins, self.biases, self.parents)
         return paths[:, self.branches :], margins[:, self.branches :]
 
     def shortlist(self, rows: Matrix, count: int) -> Matrix:
         """The classes with the best paths, for any number of rows."""
         paths = (self.scores(rows[part])[0] for part in blocks(rows.shape[0], len(self.biases)))
         best = [largest(part, count, WORST_PATH) for part in paths]
-        return vstack(best, format="csr").sorted_indices()
+        return vstack(best, format="csr")
+
+
+class FittedNodes(NamedTuple):
+    """A tree as it is being fitted, with its nodes numbered as in `LabelTree`."""
+
+    branches: int
+    parents: Integers
+    siblings: Iterator[tuple[Integers, Matrix, Floats]]  # a branch's children, weights and biases
+
+
+def follow_paths(margins: Floats, biases: Floats, parents: Integers) -> Floats:
+    """The paths to a tree's first nodes. Their `margins`, rows by nodes, get the biases added."""
+    paths, nodes = np.empty_like(margins), slice(margins.shape[1])
+    _follow_paths(margins, biases[nodes].copy(), parents[nodes].astype(np.uint32), paths)
+    return paths
 
 
 @compiled(nogil=True, error_model="numpy")
@@ -65,25 +89,32 @@ def _follow_paths(margins: Floats, biases: Floats, parents: Integers, paths: Flo
             path[node] = path[parents[node]] - miss * miss
 
 
-def class_centroids(rows: Matrix, labels: Matrix) -> Matrix:
-    """Each class's mean row, of unit length. A sparse one keeps only its heaviest terms."""
+def class_centroids(rows: Matrix, labels: Matrix, terms: int = _GROUPING_TERMS) -> Matrix:
+    """Each class's mean row, of unit length. A sparse one keeps only its heaviest `terms`."""
     members = labels.T.tocsr().astype(np.float32)
-    if is_sparse(rows):
-        return unit_rows(largest_products(members, rows, _CENTROID_TERMS))
-    return unit_rows(members @ rows)
+    if not is_sparse(rows):
+        return unit_rows(members @ rows)
+    packed, parts = Packed.of(rows), blocks(members.shape[0], terms)
+    return stack_sparse_rows(unit_rows(largest_products(members[p], packed, terms)) for p in parts)
 
 
-def fit_label_tree(
-    rows: Matrix,
-    labels: Matrix,
-    centroids: Matrix,
-    workers: Executor,
-    seed: int,
-    by_relevance: bool = False,
-) -> LabelTree:
-    """`rows` have unit length, and `labels` is sparse. For `by_relevance`, see `fit_siblings`."""
+def fit_label_tree(rows: Matrix, labels: Matrix, workers: Executor, seed: int) -> LabelTree:
+    """`rows` have unit length, and `labels` is sparse."""
+    branches, parents, siblings = fit_nodes(rows, labels, workers, seed)
+    children, weights, biases = zip(*siblings, strict=True)
+    nodes = np.concatenate(children)
+    all_biases = np.full(len(parents), NO_EXAMPLE, np.float32)
+    all_biases[nodes] = np.concatenate(biases)
+    return LabelTree(branches, parents, _by_node(weights, nodes, len(parents)), all_biases)
+
+
+def fit_nodes(
+    rows: Matrix, labels: Matrix, workers: Executor, seed: int, by_relevance: bool = False
+) -> FittedNodes:
+    """Group the classes, and start to fit the branches. For `by_relevance`, see `fit_siblings`."""
     members = labels.T.tocsr()
-    branches = grow_branches(centroids, np.flatnonzero(np.diff(members.indptr)), seed)
+    taught = np.flatnonzero(np.diff(members.indptr))
+    branches = grow_branches(class_centroids(rows, labels), taught, seed)
     parents = np.array([branch.parent for branch in branches] + [0] * labels.shape[1], np.int32)
     children = []
     for number, branch in enumerate(branches):
@@ -103,11 +134,8 @@ def fit_label_tree(
         positives, documents = used_columns(positives)
         return fit_siblings(rows[documents], positives, by_relevance)
 
-    weights, biases = zip(*workers.map(fit, branches), strict=True)
-    nodes = np.concatenate(children)
-    all_biases = np.full(len(parents), _NO_EXAMPLE, np.float32)
-    all_biases[nodes] = np.concatenate(biases)
-    return LabelTree(len(branches), parents, _by_node(weights, nodes, len(parents)), all_biases)
+    fitted = zip(children, workers.map(fit, branches), strict=True)
+    return FittedNodes(len(branches), parents, ((nodes, *own) for nodes, own in fitted))
 
 
 def _by_node(weights: tuple[Matrix, ...], nodes: Integers, count: int) -> Matrix:

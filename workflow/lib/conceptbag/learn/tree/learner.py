@@ -15,7 +15,7 @@ from conceptbag.learn.fold_models import TRACE_COLUMNS, FoldModels
 from conceptbag.learn.rules.decisions import DecisionRule
 from conceptbag.learn.rules.skill import lacks_skill, withholding
 from conceptbag.learn.rules.thresholds import tune_on_probabilities
-from conceptbag.learn.tree.label_tree import LabelTree, class_centroids, fit_label_tree
+from conceptbag.learn.tree.label_tree import LabelTree, fit_label_tree
 from conceptbag.represent.features import Features
 from conceptbag.splitting.by_time import used_for
 from conceptbag.splitting.parts import TrainingPart
@@ -62,7 +62,7 @@ def _log_odds(model: ClassModel, rows: Matrix) -> Matrix:
 
 
 def _fit(rows: Matrix, labels: Matrix, pool: Executor, seed: int) -> ClassModel:
-    tree = fit_label_tree(rows, labels, class_centroids(rows, labels), pool, seed)
+    tree = fit_label_tree(rows, labels, pool, seed)
     return {"form": "tree", "tree": tree.record(), "slope": 1.0, "bias": 0.0}
 
 

@@ -68,7 +68,9 @@ def _from_version_4(contents: Record) -> Record:
         familiarity = familiarity | {"profiles": familiarity["profiles"] | {"mask": False}}
     scorer = _hashed_and_unmasked(model["scorer"])
     if model["kind"] == "ranker":
-        scorer.setdefault("self_trained", None)
+        from conceptbag.auto.ranking.unpacked import packed_ranker  # which brings in numba
+
+        scorer = packed_ranker({"self_trained": None} | scorer)
     origin = model["origin"] and model["origin"] | {"passages": None}
     changed = {"scorer": scorer, "familiarity": familiarity, "origin": origin}
     return contents | {"model": _with_whole_held_out(model | changed)}
