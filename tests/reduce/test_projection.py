@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 from conceptbag.arrays import matrices
 from conceptbag.errors import InputError
 from conceptbag.reduce.random_mapping import RandomMatrix, map_at_once
-from conceptbag.represent.concepts import fit_concepts
+from conceptbag.represent.concepts import Concepts, context_counts
 from conceptbag.represent.kinds.concepts import SummedConcepts
 from conceptbag.represent.kinds.words import Words
 from invented import bag_of, make_corpus
@@ -49,7 +49,7 @@ def test_each_matrix_keeps_lengths_and_distorts_by_one_over_k(matrix, zeros):
 
 @pytest.mark.parametrize("context", ["dor", "tcor-doc", "tcor-sw"])
 def test_indexing_and_batches_equal_the_one_shot_product(bag, context, monkeypatch):
-    concepts, labels = fit_concepts(bag, context, 8), RandomMatrix(12, 4)
+    concepts, labels = Concepts.of(context_counts(bag, context, 8)), RandomMatrix(12, 4)
     whole = reduce(np.matmul, [factor.toarray() for factor in concepts.factors])
     assert_allclose(
         map_at_once(concepts.factors, labels), whole @ labels.rows(0, whole.shape[1]), atol=1e-3

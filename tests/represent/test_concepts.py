@@ -3,11 +3,16 @@ from math import log
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from sklearn.cluster import KMeans
+from sklearn.preprocessing import normalize
 
-from conceptbag.errors import InputError
+from conceptbag.arrays.matrices import dense
+from conceptbag.errors import InputError, LimitError
 from conceptbag.represent.bag import BagStep
-from conceptbag.represent.concepts import fit_concepts
+from conceptbag.represent.concepts import context_counts
 from conceptbag.represent.kinds.concepts import SummedConcepts
+from conceptbag.represent.kinds.words import Words
+from conceptbag.represent.residuals import residuals_by_cluster
 from invented import bag_of, make_corpus
 from parts import documents_of, fitted_on
 
@@ -53,6 +58,63 @@ def test_documents_are_weighted_sums_of_literal_concept_vectors(context, unit):
     assert_allclose(representation.transform(documents_of(texts), fitted), expected, atol=1e-5)
 
 
+@pytest.mark.parametrize("context", ["dor", "tcor-doc", "tcor-sw"])
+def test_ppmi_is_the_positive_log_ratio_of_a_count_to_chance(context, monkeypatch):
+    monkeypatch.setattr("conceptbag.arrays.matrices._BATCH_CELLS", 200)
+    texts, _ = make_corpus({"a": 8, "b": 8})
+    representation = SummedConcepts(context=context, association="ppmi")
+    fitted = fitted_on(texts, min_documents=3)
+    bag = fitted[representation.bag]
+    counts = literal_concepts(texts, bag.vocabulary, context)
+    shares, vectors = counts / counts.sum(), np.zeros(counts.shape)
+    for term, other in zip(*counts.nonzero(), strict=True):
+        by_chance = shares[term].sum() * shares[:, other].sum()
+        vectors[term, other] = max(0, log(shares[term, other] / by_chance))
+    expected = normalize(bag.weights.toarray() @ normalize(vectors))
+    assert_allclose(fitted[representation].matrix, expected, atol=1e-5)
+    assert_allclose(representation.transform(documents_of(texts), fitted), expected, atol=1e-5)
+
+
+def test_ppmi_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr("conceptbag.represent.association.MAX_DENSE_BYTES", 8)
+    with pytest.raises(LimitError, match="Raise min_documents"):
+        fitted_on(["a b", "c d"])[SummedConcepts(context="tcor-doc", association="ppmi")]
+
+
+def pooled(pooling, **keys):
+    """New texts' features, with their weights and the terms' reduced concept vectors."""
+    fitted = fitted_on(make_corpus({"a": 10, "b": 10})[0], min_documents=2)
+    new = documents_of([*make_corpus({"a": 3, "b": 3}, seed=1)[0], "unknown"])
+    own = SummedConcepts(reduce="lsi", k=4, pooling=pooling, **keys)
+    weights = Words().transform(new, fitted).toarray()
+    (vectors,) = fitted[SummedConcepts(reduce="lsi", k=4)].feature_map["factors"]
+    return dense(own.transform(new, fitted)), weights, vectors
+
+
+def test_max_pooling_takes_the_largest_weighted_value_of_a_texts_own_terms():
+    found, weights, vectors = pooled("max")
+    expected = [
+        [max((row[t] * vectors[t, j] for t in np.flatnonzero(row)), default=0) for j in range(4)]
+        for row in weights
+    ]
+    assert_allclose(found, normalize(expected), atol=1e-5)
+
+
+def test_clustered_pooling_sums_each_terms_residual_in_the_block_of_its_nearest_centre():
+    found, weights, vectors = pooled("clustered", clusters=3)
+    centres = KMeans(3, n_init=1, random_state=0).fit(vectors).cluster_centers_
+    expected = np.zeros((len(weights), 3, 4))
+    for text, term in zip(*weights.nonzero(), strict=True):
+        nearest = np.linalg.norm(centres - vectors[term], axis=1).argmin()
+        expected[text, nearest] += weights[text, term] * (vectors[term] - centres[nearest])
+    assert_allclose(found, normalize(expected.reshape(-1, 12)), atol=1e-5)
+
+
+def test_a_term_with_no_vector_is_in_no_cluster_and_clusters_may_outnumber_the_vectors():
+    vectors = np.array([[0, 0], [1, 2], [1, 2], [5, 5]], np.float32)
+    assert_allclose(residuals_by_cluster(vectors, 4, 0).toarray(), np.zeros((4, 8)), atol=1e-6)
+
+
 @pytest.mark.parametrize(
     ("prebuild", "fit_on", "vocabulary", "contexts"),
     [
@@ -67,7 +129,7 @@ def test_which_documents_are_fitted(prebuild, fit_on, vocabulary, contexts):
     bag = fitted_on(["a", "b"], None, ["b u"], test_texts)[BagStep(prebuild=prebuild)]
     assert bag.vocabulary == list(vocabulary)
     assert bag.rows("tf-idf").shape[0] == 2
-    assert fit_concepts(bag, "dor", 8).factors[0].shape == (len(vocabulary), contexts)
+    assert context_counts(bag, "dor", 8)[0].shape == (len(vocabulary), contexts)
 
 
 def test_prebuilding_needs_unlabelled_texts():

@@ -9,6 +9,9 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from conceptbag.arrays.matrices import Booleans, Matrix
+from conceptbag.corpora.raw.sources import find_file
+from conceptbag.corpora.vocabularies.reading import read_vocabulary
+from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
 from conceptbag.errors import ConfigError, InputError, LimitError
 from conceptbag.estimators.inputs import as_label_matrix, as_seed, as_texts, as_threads
 from conceptbag.io.storage import PathLike
@@ -19,6 +22,7 @@ from conceptbag.represent.kinds.clusters import ClusterCounts
 from conceptbag.represent.kinds.concepts import SummedConcepts
 from conceptbag.represent.kinds.of_terms import OfTerms
 from conceptbag.represent.steps import Fitted
+from conceptbag.represent.stored import Thesaurus
 from conceptbag.represent.text_map import TextMap
 from conceptbag.represent.word_vectors import find_word_vectors
 from conceptbag.settings.study import RECOGNISED, Preprocessing
@@ -73,8 +77,11 @@ class _TextTransformer(TransformerMixin, BaseEstimator):
             read=lambda name: sets.get(name, NO_DOCUMENTS),
         )
         fitted = Fitted(part, results=self._read_words(representation, texts, tokenizer))
-        self.text_map_ = TextMap.of(representation, fitted)
+        self._keep(representation, fitted)
         return self
+
+    def _keep(self, representation: OfTerms, fitted: Fitted) -> None:
+        self.text_map_ = TextMap.of(representation, fitted)
 
     def _read_words(
         self, representation: OfTerms, texts: list[str], tokenizer: Tokenizer
@@ -114,12 +121,14 @@ class _TextTransformer(TransformerMixin, BaseEstimator):
 
 
 class BagOfConcepts(_TextTransformer):
-    """Texts as sums of concept vectors (Täckström 2005), in dense rows of unit length.
+    """Texts as pooled concept vectors (Täckström 2005), in dense rows of unit length.
 
     The arguments mean what they do for `kind: boc`. A `reduce` that selects needs `y`, and a
     `scope` for all classes. To pre-build, give `fit` the `unlabelled` texts.
     With the context "pretrained", `model` is a file of word vectors or an encoder, which only `fit`
     needs. `n_jobs` is the encoder's threads, and `missing_terms_` lists the terms with no vector.
+    With the context "vocabulary", `vocabulary` is the file of a thesaurus, which only `fit` needs.
+    Unreduced, that context gives sparse rows, and so does the pooling "clustered".
     """
 
     _kind, _use_of_labels = SummedConcepts, "selection"
@@ -144,6 +153,10 @@ class BagOfConcepts(_TextTransformer):
         method: str = "batches",
         xi: float | None = None,
         scope: str = "average",
+        association: str = "counts",
+        pooling: str = "sum",
+        clusters: int = 8,
+        vocabulary: PathLike | None = None,
     ) -> None:
         self.context = context
         self.reduce = reduce
@@ -163,6 +176,10 @@ class BagOfConcepts(_TextTransformer):
         self.method = method
         self.xi = xi
         self.scope = scope
+        self.association = association
+        self.pooling = pooling
+        self.clusters = clusters
+        self.vocabulary = vocabulary
 
     def fit(self, X: Iterable[str], y: Any = None, unlabelled: Iterable[str] | None = None) -> Self:
         return self._fit(as_texts(X), y, [] if unlabelled is None else as_texts(unlabelled))
@@ -176,7 +193,7 @@ class BagOfConcepts(_TextTransformer):
                 f"{word!r} has no concept vector: it is a stop word, or fewer than "
                 f"{self.min_documents_} texts have it."
             )
-        cosines = term_cosines(own, self.text_map_.feature_map["factors"])
+        cosines = term_cosines(own, self.concept_factors_)
         nearest = np.argsort(-cosines, kind="stable")
         nearest = nearest[~np.isin(nearest, own.indices)][:count]
         terms = (self.text_map_.vocabulary[column] for column in nearest)
@@ -190,8 +207,14 @@ class BagOfConcepts(_TextTransformer):
                 "transformer gives one matrix, so use average or max."
             )
         keys = ("context", "reduce", "k", "e", "unit_concepts", "window", "weighting", "matrix")
-        settings = self._given(*keys, "method", "xi", "scope") | {"prebuild": has_unlabelled}
-        return settings | {"model": str(self.model) if self.model else None}
+        settings = self._given(*keys, "method", "xi", "scope", "association", "pooling", "clusters")
+        model = str(self.model) if self.model else None
+        return settings | {"prebuild": has_unlabelled, "model": model}
+
+    def _keep(self, representation: OfTerms, fitted: Fitted) -> None:
+        assert isinstance(representation, SummedConcepts)
+        super()._keep(representation, fitted)
+        self.concept_factors_ = fitted[representation.summed].feature_map["factors"]
 
     def _read_words(
         self, representation: OfTerms, texts: list[str], tokenizer: Tokenizer
@@ -199,12 +222,22 @@ class BagOfConcepts(_TextTransformer):
         assert isinstance(representation, SummedConcepts)
         spellings = count_spellings(texts, tokenizer, self.min_documents_)
         self.spellings_ = {} if self.char_ngrams else spellings.commonest()
+        if representation.context == "vocabulary":
+            return {Thesaurus().key: self._thesaurus()}
         if not (table := representation.word_table):
             return {}
         model = find_model(representation, [Path()], "BagOfConcepts.model")
         words = find_word_vectors(spellings, model, as_threads(self.n_jobs))
         self.missing_terms_ = words.missing
         return {table.key: words}
+
+    def _thesaurus(self) -> Vocabulary:
+        if not self.vocabulary:
+            raise ConfigError(
+                "BagOfConcepts: the context vocabulary needs vocabulary, the file of a thesaurus."
+            )
+        path = find_file(str(self.vocabulary), [Path()], "BagOfConcepts.vocabulary")
+        return read_vocabulary(path, self.language_)
 
 
 class WordClusters(_TextTransformer):

@@ -1,7 +1,7 @@
 """A candidate's fitted classes, with the preprocessing that lets them score raw texts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar
 
@@ -13,7 +13,7 @@ from conceptbag.arrays.shortlists import with_values
 from conceptbag.artifacts import Artifact, Record
 from conceptbag.learn.class_model import ClassModel, class_scores
 from conceptbag.represent.encoder import UsesEncoder
-from conceptbag.represent.features import Features
+from conceptbag.represent.features import Features, side_by_side
 from conceptbag.represent.text_map import TextMap
 
 
@@ -22,30 +22,38 @@ class CandidateScorer(Artifact, UsesEncoder):
     calibrated: ClassVar[bool] = False
     exclusive: ClassVar[bool] = False
 
-    text_map: Record | None  # None if the features come from the encoder
+    text_map: Record | None  # None if the features come from the encoder, or from `parts`
     encoder: str | None
     encoder_spec: Record | None
     columns: Integers | None  # with local selection: each class's features
     unit_after_selection: bool
     training_matrix: Matrix | None  # only a kernel model needs it
     models: list[ClassModel]  # one for each class, or one label tree for all
+    # Of a union: each part's text map, or None for the encoder, and the later parts' weight.
+    parts: list[Record | None] = field(default_factory=list)
+    weight: float = 1.0
 
     @property
     def language(self) -> str:
-        return self.text_map["tokenizer"]["stem_language"] if self.text_map else "none"
+        return next((own.tokenizer["stem_language"] for own in self._text_maps if own), "none")
 
     @property
     def dimensions(self) -> int:
-        return len(self.text_map["hashes"]) if self.text_map else 0
+        return sum(len(own.hashes) for own in self._text_maps if own)
 
     def score(
         self, texts: Sequence[str], embeddings: Floats | None = None
     ) -> tuple[Matrix, Integers]:
-        if self.text_map:
-            counts = self._text_map.counts(texts)
-            return self._decide(self._text_map.features(counts)), np.diff(counts.indptr)
-        vectors = self.embed(texts) if embeddings is None else embeddings
-        return self._decide(vectors), np.array([len(text.split()) for text in texts])
+        parts, known = [], []
+        for text_map in self._text_maps:
+            if text_map:
+                counts = text_map.counts(texts)
+                parts.append(text_map.features(counts))
+                known.append(np.diff(counts.indptr))
+            else:
+                parts.append(self.embed(texts) if embeddings is None else embeddings)
+                known.append(np.array([len(text.split()) for text in texts]))
+        return self._decide(parts), np.max(known, axis=0)
 
     def evidence(
         self, texts: Sequence[str], labels: list[int], embeddings: Floats | None = None
@@ -60,19 +68,21 @@ class CandidateScorer(Artifact, UsesEncoder):
         return {}
 
     def score_empty_row(self) -> Floats:
-        if not self.text_map:  # only the encoder knows how long a row is
+        text_maps = list(filter(None, self._text_maps))
+        if any(own.idf is not None and own.idf.shape != own.hashes.shape for own in text_maps):
+            raise ValueError("the idf does not fit the vocabulary")
+        if None in self._text_maps:  # only the encoder knows how long a row is
             tree = self.models[0].get("tree")
             return np.zeros(
                 (1, len(tree["biases"]) - tree["branches"] if tree else len(self.models))
             )
-        counts = csr_array((1, self.dimensions), dtype=np.float32)
-        if self._text_map.idf is not None and self._text_map.idf.shape != (self.dimensions,):
-            raise ValueError("the idf does not fit the vocabulary")
-        return self._decide(self._text_map.features(counts))
+        return self._decide(
+            [own.features(csr_array((1, len(own.hashes)), dtype=np.float32)) for own in text_maps]
+        )
 
     @cached_property
-    def _text_map(self) -> TextMap:
-        return TextMap(**self.text_map or {})
+    def _text_maps(self) -> list[TextMap | None]:
+        return [TextMap(**own) if own else None for own in self.parts or [self.text_map]]
 
     @cached_property
     def _training_rows(self) -> list[tuple[list[int], Matrix]]:
@@ -84,5 +94,6 @@ class CandidateScorer(Artifact, UsesEncoder):
     def _features(self, matrix: Matrix) -> Features:
         return Features(matrix, {}, self.columns, self.unit_after_selection)
 
-    def _decide(self, matrix: Matrix) -> Matrix:
+    def _decide(self, parts: list[Matrix]) -> Matrix:
+        matrix = side_by_side(parts, self.weight) if self.parts else parts[0]
         return class_scores(self.models, self._features(matrix), self._training_rows)

@@ -23,6 +23,7 @@ from conceptbag.plan.pretrained_models import find_model
 from conceptbag.plan.stages.tables import TABLES
 from conceptbag.represent.kinds.concepts import SummedConcepts
 from conceptbag.represent.kinds.embedded import Encoded
+from conceptbag.represent.kinds.union import Union
 from conceptbag.represent.representation import Representation
 from conceptbag.represent.steps import Need, Step, with_their_needs
 from conceptbag.represent.stored import Embeddings, OwnVectors, TrainingVectors, short_name
@@ -191,6 +192,9 @@ class Plan:
         return [Embeddings.for_auto(model) for model in filter(None, [self.auto_encoder(study)])]
 
     def with_encoder_found(self, representation: Representation) -> Representation:
+        if isinstance(representation, Union):
+            parts = tuple(map(self.with_encoder_found, representation.of))
+            return replace(representation, of=parts)
         if not isinstance(representation, Encoded):
             return representation
         model = self.encoder_model(representation.model)

@@ -17,10 +17,12 @@ from conceptbag.arrays.matrices import (
 )
 from conceptbag.artifacts import Artifact
 from conceptbag.io import layout
+from conceptbag.represent.association import positive_pmi
 from conceptbag.represent.bag import Bag, BagStep
 from conceptbag.represent.features import column_batches, multiply
 from conceptbag.represent.steps import Fitted, Need, Step
-from conceptbag.represent.stored import WordTable, WordVectors
+from conceptbag.represent.stored import Thesaurus, WordTable, WordVectors
+from conceptbag.represent.thesaurus import entries_of_terms
 from conceptbag.text.chunks import words_as_written
 from conceptbag.text.terms import Sequences, index_of, places_in
 from conceptbag.text.tokenizer import Tokenizer
@@ -32,6 +34,15 @@ class Concepts(Artifact):
 
     factors: list[Matrix]
     unit_scale: Floats  # what gives each term's concept vector unit length
+
+    @classmethod
+    def of(cls, factors: list[Matrix]) -> "Concepts":
+        first, last = factors[0], factors[-1]
+        if len(factors) == 1:
+            return cls(factors, inverse_lengths(squared_lengths(first)))
+        terms = batches(first.shape[0], last.shape[1])
+        squares = [squared_lengths(first[rows] @ last) for rows in terms]
+        return cls(factors, inverse_lengths(np.concatenate(squares)))
 
 
 @dataclass(frozen=True)
@@ -46,23 +57,29 @@ class ConceptStep(Step[Concepts]):
     context: str
     window: int = 8
     word_table: WordTable | None = None  # for the context "pretrained"
+    association: str = "counts"
 
     @property
     def name(self) -> str:
         context = self.word_table.name if self.word_table else self.context
         window = f"-win{self.window}" if self.window != ConceptStep.window else ""
-        return context + window + self.bag.suffix
+        return context + window + "-ppmi" * (self.association == "ppmi") + self.bag.suffix
 
     @property
     def needs(self) -> Sequence[Need[Any]]:
-        return [self.bag, *filter(None, [self.word_table])]
+        thesaurus = [Thesaurus()] * (self.context == "vocabulary")
+        return [self.bag, *thesaurus, *filter(None, [self.word_table])]
 
     def fit(self, fitted: Fitted) -> Concepts:
-        if self.word_table is None:
-            return fit_concepts(fitted[self.bag], self.context, self.window)
-        texts, tokenizer = self.bag.documents(fitted.part).texts, Tokenizer(**fitted.part.tokenizer)
-        written = words_as_written(texts, tokenizer)
-        return pretrained_concepts(fitted[self.bag], fitted[self.word_table], written)
+        bag, tokenizer = fitted[self.bag], Tokenizer(**fitted.part.tokenizer)
+        if self.word_table:
+            written = words_as_written(self.bag.documents(fitted.part).texts, tokenizer)
+            return pretrained_concepts(bag, fitted[self.word_table], written)
+        if self.context == "vocabulary":
+            factors = [entries_of_terms(bag, self.bag.terms, fitted[Thesaurus()], tokenizer)]
+        else:
+            factors = context_counts(bag, self.context, self.window)
+        return Concepts.of([positive_pmi(factors)] if self.association == "ppmi" else factors)
 
 
 def pretrained_concepts(bag: Bag, table: WordVectors, written: Sequences) -> Concepts:
@@ -73,20 +90,15 @@ def pretrained_concepts(bag: Bag, table: WordVectors, written: Sequences) -> Con
     shape = (len(bag.vocabulary), len(table.terms))
     weights = csr_array((uses[used], (terms[used], used)), shape=shape, dtype=np.float32)
     vectors = scale_rows(weights, 1 / np.maximum(weights.sum(axis=1), 1)) @ table.vectors
-    return Concepts([vectors], inverse_lengths(squared_lengths(vectors)))
+    return Concepts.of([vectors])
 
 
-def fit_concepts(bag: Bag, context: str, window: int) -> Concepts:
+def context_counts(bag: Bag, context: str, window: int) -> list[Matrix]:
+    """Sparse factors whose product is terms by contexts, for DOR and the two TCORs."""
     if context == "tcor-sw":
-        matrix = window_cooccurrences(bag.sequences, window)
-        return Concepts([matrix], inverse_lengths(squared_lengths(matrix)))
-    counts = bag.counts
-    occurrences = counts.T.tocsr()
-    if context == "dor":
-        return Concepts([occurrences], inverse_lengths(squared_lengths(occurrences)))
-    terms = counts.shape[1]
-    squares = [squared_lengths(occurrences[rows] @ counts) for rows in batches(terms, terms)]
-    return Concepts([occurrences, counts], inverse_lengths(np.concatenate(squares)))
+        return [window_cooccurrences(bag.sequences, window)]
+    occurrences = bag.counts.T.tocsr()
+    return [occurrences] if context == "dor" else [occurrences, bag.counts]
 
 
 def term_cosines(row: Matrix, factors: list[Matrix]) -> Floats:

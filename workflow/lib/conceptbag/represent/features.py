@@ -1,10 +1,11 @@
 """What a learner sees, and the fitted map that takes any document there."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
 import numpy as np
+from scipy.sparse import csr_array, hstack
 
 from conceptbag.arrays.matrices import (
     Floats,
@@ -40,17 +41,38 @@ def bag_of_concepts(weights: Matrix, factors: list[Matrix]) -> Floats:
     return sums
 
 
+def largest_concepts(weights: Matrix, vectors: Floats) -> Floats:
+    """In each dimension, the largest of a document's weighted concept vectors. No term gives 0."""
+    largest = np.zeros((weights.shape[0], vectors.shape[1]), np.float32)
+    for row in np.flatnonzero(np.diff(weights.indptr)):
+        entries = slice(*weights.indptr[row : row + 2])
+        largest[row] = (weights.data[entries, None] * vectors[weights.indices[entries]]).max(axis=0)
+    return largest
+
+
+def side_by_side(parts: Sequence[Matrix], weight: float) -> Matrix:
+    """Unit rows that join the first part at length 1 to each other part at the length `weight`."""
+    first, *rest = (unit_rows(part).astype(np.float32, copy=False) for part in parts)
+    blocks = [first, *(np.float32(weight) * part for part in rest)]
+    if any(map(is_sparse, blocks)):
+        return unit_rows(hstack(list(map(csr_array, blocks)), format="csr"))
+    return unit_rows(np.hstack(blocks))
+
+
 @dataclass(frozen=True)
 class FeatureMap(Artifact):
     """Takes a document's row in the bag of words to its features."""
 
     factors: list[Matrix] = field(default_factory=list)
-    keeps_sparse: bool = False  # the one factor only picks or merges terms
+    keeps_sparse: bool = False  # the one factor is sparse, and so are the features
     idf: Floats | None = None  # weights the merged terms
     unit: bool = True
+    by_maximum: bool = False  # in place of the sum, over the rows of the one dense factor
 
     def __call__(self, rows: Matrix) -> Matrix:
-        if self.factors:
+        if self.by_maximum:
+            rows = largest_concepts(rows, self.factors[0])
+        elif self.factors:
             rows = (
                 rows @ self.factors[0] if self.keeps_sparse else bag_of_concepts(rows, self.factors)
             )

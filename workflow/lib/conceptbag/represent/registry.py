@@ -11,6 +11,7 @@ KINDS = {
     "ib": "conceptbag.represent.kinds.clusters:ClusterCounts",
     "encoder": "conceptbag.represent.kinds.embedded:Encoded",
     "vectors": "conceptbag.represent.kinds.embedded:GivenVectors",
+    "union": "conceptbag.represent.kinds.union:Union",
 }
 
 

@@ -58,6 +58,11 @@ class Representation(Step["Features"]):
         return self.needs
 
     @property
+    def parts(self) -> Sequence["Representation"]:
+        """The representations whose features it sets side by side; only itself, unless a union."""
+        return [self]
+
+    @property
     def result(self) -> type["Features"]:
         from conceptbag.represent.features import Features  # reading a config needs no arrays
 

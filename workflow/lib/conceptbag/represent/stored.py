@@ -1,4 +1,4 @@
-"""Vectors that are looked up, and not fitted. All folds of a study share their files."""
+"""What is looked up, and not fitted: vectors, and a thesaurus. All folds share their files."""
 
 import re
 from collections.abc import Sequence
@@ -8,6 +8,7 @@ import numpy as np
 
 from conceptbag.arrays.matrices import Booleans, Floats, Integers
 from conceptbag.artifacts import Artifact, Record, load_record
+from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
 from conceptbag.errors import InputError
 from conceptbag.io import layout
 from conceptbag.represent.steps import Fitted, Need, Step
@@ -136,3 +137,20 @@ class WordTable(Need[WordVectors]):
     @property
     def name(self) -> str:
         return f"pretrained-{self.alias}"
+
+
+@dataclass(frozen=True)
+class Thesaurus(Need[Vocabulary]):
+    """The corpus's `vocabulary`, or else its `mesh_tree`. No document has a part in it."""
+
+    rule = "read_vocabulary"
+    file = layout.VOCABULARY
+    result = Vocabulary
+
+    @property
+    def name(self) -> str:
+        return "vocabulary"
+
+    @property
+    def artifact(self) -> str:
+        return self.file

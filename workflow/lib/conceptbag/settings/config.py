@@ -10,6 +10,8 @@ import yaml
 
 from conceptbag.errors import ConfigError, LimitError
 from conceptbag.limits import MAX_MODEL_JOBS, MAX_NAME_CHARACTERS, MAX_PAIRS
+from conceptbag.represent.steps import with_their_needs
+from conceptbag.represent.stored import Thesaurus
 from conceptbag.settings.corpus import CorpusSettings
 from conceptbag.settings.study import AUTO, Study
 from conceptbag.settings.sweep import as_list, sweep_learners, sweep_representations
@@ -132,6 +134,12 @@ def _check_references(study: Study, place: str, corpora: Mapping[str, CorpusSett
             raise ConfigError(
                 f'{place}.{key} is "{corpus}", but the corpora are: {", ".join(corpora)}.'
             )
+    own, needs = corpora[study.corpus], with_their_needs(study.representations)
+    if Thesaurus() in needs and not (own.vocabulary or own.mesh_tree):
+        raise ConfigError(
+            f"{place}.representations has context: vocabulary, which needs a thesaurus. Set "
+            f"corpora.{study.corpus}.vocabulary."
+        )
     for learner in study.learners:
         _check_name(learner.name, f"{place}.learners")
         if learner.name == AUTO:

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sized
 from dataclasses import fields
 from functools import partial
 from typing import Any, TypeVar
@@ -40,7 +40,8 @@ def sweep_representations(entries: Any, place: str) -> tuple[Representation, ...
         swept[representation.name] = representation
         for need in with_their_needs([representation]):
             if (other := by_key.setdefault(need.key, need)) != need:
-                advice = " Give one of them an alias." * ("alias" in representation.keys_in_use())
+                takes_alias = any("alias" in part.keys_in_use() for part in representation.parts)
+                advice = " Give one of them an alias." * takes_alias
                 raise ConfigError(f"{entry_place}: {_clash(other, need)}.{advice}")
     return tuple(swept.values())
 
@@ -76,8 +77,31 @@ def _sweep(
     """Every combination that the entries ask for, in their order, each with its entry's place."""
     for index, entry in enumerate(as_list(entries)):
         keys = entry if isinstance(entry, dict) else {"kind": entry}
+        if "of" in keys and make is _representation:
+            keys = keys | {"of": _sweep_parts(keys["of"], f"{place}[{index}].of")}
         for item in _sweep_entry(make, keys, f"{place}[{index}]", tuned_keys):
             yield f"{place}[{index}]", item
+
+
+def _sweep_parts(entries: Any, place: str) -> list[tuple[Representation, ...]]:
+    """The parts of each union. `of` lists them, and a list within one of them is swept."""
+    choices = []
+    for index, entry in enumerate(as_list(entries)):
+        keys = entry if isinstance(entry, dict) else {"kind": entry}
+        if "union" in as_list(keys.get("kind")):
+            raise ConfigError(f"{place}[{index}] is a union within a union. List its parts there.")
+        choices.append(_sweep_entry(_representation, keys, f"{place}[{index}]", ()))
+    _check_size(choices, place)
+    return list(itertools.product(*choices))
+
+
+def _check_size(choices: Iterable[Sized], place: str) -> None:
+    size = math.prod(map(len, choices))
+    if size > MAX_MODEL_JOBS:
+        raise LimitError(
+            f"{place} sweeps {size:,} combinations, and the limit is {MAX_MODEL_JOBS:,} model jobs "
+            "a study. Shorten its lists."
+        )
 
 
 def _sweep_entry(
@@ -93,12 +117,7 @@ def _sweep_entry(
     for key, values in choices.items():
         if not values:
             raise ConfigError(f"{place}.{key} is an empty list. Give it a value or leave it out.")
-    size = math.prod(map(len, choices.values()))
-    if size > MAX_MODEL_JOBS:
-        raise LimitError(
-            f"{place} sweeps {size:,} combinations, and the limit is {MAX_MODEL_JOBS:,} model jobs "
-            "a study. Shorten its lists."
-        )
+    _check_size(choices.values(), place)
     items = [
         make(dict(zip(choices, values, strict=True)), place)
         for values in itertools.product(*choices.values())

@@ -81,12 +81,10 @@ def _by_saved_model(refitter: Refitter, part: TrainingPart, places: Integers) ->
 
 def _by_best_candidate(refitter: Refitter, part: TrainingPart, places: Integers) -> _Scored | None:
     *candidate, threshold = best_candidate(*refitter.files["best"])
-    representation = refitter.named(candidate)[0]
-    if isinstance(
-        representation, Embedded
-    ):  # of the study's own corpus, and a user's may lack some
-        vectors = Fitted(files=refitter.files)[representation.stored]
-        places = places[vectors.covers(part.unlabelled.take(places))]
+    for each in refitter.named(candidate)[0].parts:
+        if isinstance(each, Embedded):  # of the study's own corpus, and a user's may lack some
+            vectors = Fitted(files=refitter.files)[each.stored]
+            places = places[vectors.covers(part.unlabelled.take(places))]
     if not len(places):
         return None
     # Its features may be dense, so they are not made much larger than a fold's.

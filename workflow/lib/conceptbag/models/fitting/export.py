@@ -25,6 +25,7 @@ from conceptbag.models.origin import DataSource, Origin
 from conceptbag.represent.encoder import lasting_name
 from conceptbag.represent.kinds.embedded import Encoded
 from conceptbag.represent.kinds.of_terms import OfTerms
+from conceptbag.represent.kinds.union import Union
 from conceptbag.represent.representation import Representation
 from conceptbag.represent.steps import Fitted
 from conceptbag.represent.text_map import TextMap
@@ -49,21 +50,22 @@ def candidate_model(
         )
     has_kernel = any(model["form"] == "kernel" for model in learned.models)
     part, features = fitted.part, fitted[representation]
-    if isinstance(representation, OfTerms):
-        text_map, encoder, spec = TextMap.of(representation, fitted).record(), None, None
-    else:
-        assert isinstance(representation, Encoded)
-        text_map, encoder = None, lasting_name(representation.model)
-        spec = fitted[representation.stored].encoder_spec
+    text_maps = [
+        TextMap.of(own, fitted).record() if isinstance(own, OfTerms) else None
+        for own in representation.parts
+    ]
+    encoded = next((own for own in representation.parts if isinstance(own, Encoded)), None)
     scorer = CandidateScorer(
-        text_map=text_map,
-        encoder=encoder,
-        encoder_spec=spec,
+        text_map=text_maps[0],
+        encoder=lasting_name(encoded.model) if encoded else None,
+        encoder_spec=fitted[encoded.stored].encoder_spec if encoded else None,
         columns=features.columns,
         unit_after_selection=features.unit_after_selection,
         training_matrix=features.matrix if has_kernel else None,
         models=learned.models,
     )
+    if isinstance(representation, Union):
+        scorer = replace(scorer, text_map=None, parts=text_maps, weight=representation.weight)
     bounds = label_bounds(part.labels)
     order = [*["top"] * bounds.gives_one, "tuned-or-top", "tuned", "zero", "top"]
     threshold = min(thresholds, key=order.index)
@@ -94,4 +96,4 @@ def candidate_model(
     ]
     model = Model(part.classes, scorer, rule, held_out, names, notes, origin)
     model = replace(model, glossary=Glossary.of(part.classes, vocabulary))
-    return with_familiarity(model, texts, part.labels, features.matrix)
+    return with_familiarity(model, texts, part.labels, fitted[encoded].matrix if encoded else None)

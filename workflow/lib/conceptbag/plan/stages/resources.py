@@ -96,7 +96,8 @@ class Memory:
             size = _fold_size(input)
             users = self.plan.users(wildcards.study, self.plan.step(kind, wildcards).key)
             least = memory_by_input(3)(wildcards, input, 1) * 1e6 * (not kind.learns)
-            return attempt * round(max([least, *map(size.representing_memory, users)]) / 1e6)
+            most = max([least, *map(size.representing_memory, users)])
+            return attempt * round(most / 1e6 + _named_mb(input))
 
         return mem_mb
 

@@ -20,6 +20,7 @@ from conceptbag.represent.kinds.concepts import SummedConcepts
 from conceptbag.represent.kinds.embedded import Embedded
 from conceptbag.represent.kinds.of_terms import OfTerms
 from conceptbag.represent.kinds.reducible import Reducible
+from conceptbag.represent.kinds.union import Union
 from conceptbag.represent.representation import Representation
 from conceptbag.settings.learner import Learner
 from conceptbag.text.tokens import read_description
@@ -64,7 +65,7 @@ class Methods:
         own, language = study.preprocessing, study.preprocessing.language.capitalize()
         if language != "None":
             yield f"The texts were read as {language}."
-        if all(isinstance(r, Embedded) for r in study.representations):
+        if all(isinstance(part, Embedded) for r in study.representations for part in r.parts):
             return
         stops = {
             True: "the SMART stop list" if language == "English" else "a list of function words"
@@ -195,21 +196,29 @@ def _representations(representations: Sequence[Representation]) -> Iterator[list
     methods = defaultdict(list)
     for r in representations:
         methods[r.family or r.name, "xi" in r.sizes].append(r)
-    for own in methods.values():
-        r = own[0]
-        sizes = _either(x.sizes.get("k") or f"{100 * x.sizes.get('xi', 0):g}%" for x in own)
-        if isinstance(r, Reducible):
-            pieces: list[Piece] = [r.whole_description]
-        elif isinstance(r, ClusterCounts):
-            pieces = [f"{sizes} word clusters"]
-        else:
-            pieces = [_either(each.description for each in own)]
-        pieces += [_SOURCES[r.kind]] if r.kind in _SOURCES else []
-        if isinstance(r, OfTerms):
-            is_raw = isinstance(r, SummedConcepts) and not r.unit_concepts
-            raw = " and concept vectors as they are" * is_raw
-            pieces.append(f", with {r.weights} as weights{raw}")
-        yield pieces + (_reduction(r, own, sizes) if isinstance(r, Reducible) else [])
+    return map(_representation, methods.values())
+
+
+def _representation(family: Sequence[Representation]) -> list[Piece]:
+    r = family[0]
+    if isinstance(r, Union):
+        parts = ([f"({at})", *_representation([part])] for at, part in enumerate(r.of, 1))
+        scales = f", joined at unit length with a weight of {r.weight:g} on all but the first"
+        return ["the union of", *_listed(parts, ","), scales]
+    sizes = _either(x.sizes.get("k") or f"{100 * x.sizes.get('xi', 0):g}%" for x in family)
+    if isinstance(r, Reducible):
+        pieces: list[Piece] = [r.whole_description]
+    elif isinstance(r, ClusterCounts):
+        pieces = [f"{sizes} word clusters"]
+    else:
+        pieces = [_either(each.description for each in family)]
+    pieces += [_SOURCES[r.kind]] if r.kind in _SOURCES else []
+    if isinstance(r, OfTerms):
+        is_raw = isinstance(r, SummedConcepts) and not r.unit_concepts
+        raw = " and concept vectors as they are" * is_raw
+        pieces.append(f", with {r.weights} as weights{raw}")
+    pieces += _reduction(r, family, sizes) if isinstance(r, Reducible) else []
+    return [*pieces, r.pooling_description] if isinstance(r, SummedConcepts) else pieces
 
 
 def _reduction(r: Reducible, family: Sequence[Representation], sizes: str) -> list[Piece]:

@@ -1,18 +1,22 @@
-"""The bag of concepts: a document as the sum of its terms' concept vectors (Täckström 2005)."""
+"""The bag of concepts: a document as its terms' concept vectors, pooled (Täckström 2005)."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal, Self
 
 from annotated_types import Interval
 
-from conceptbag.arrays.matrices import Matrix, scale_rows
+from conceptbag.arrays.matrices import Matrix, check_dense_size, scale_rows
+from conceptbag.limits import MAX_DENSE_BYTES
 from conceptbag.represent.bag import BagStep
 from conceptbag.represent.concepts import ConceptStep
+from conceptbag.represent.features import FeatureMap, Features
 from conceptbag.represent.kinds.reducible import Reducible
 from conceptbag.represent.representation import BATCH_BYTES, USUAL_DIMENSIONS, Footprint
+from conceptbag.represent.residuals import residuals_by_cluster
 from conceptbag.represent.steps import Fitted, Need
 from conceptbag.represent.stored import WordTable, short_name
+from conceptbag.represent.thesaurus import MOST_ENTRIES_A_TERM
 from conceptbag.settings.terms import Terms
 from conceptbag.splitting.parts import Size
 
@@ -20,6 +24,7 @@ _CONTEXTS = {
     "dor": "the documents that a word is in (DOR)",
     "tcor-doc": "the words that share a document (TCOR-DOC)",
     "tcor-sw": "the words in a sliding window (TCOR-SW)",
+    "vocabulary": "the names and the tree of the vocabulary",
 }
 
 
@@ -28,13 +33,40 @@ class SummedConcepts(Reducible):
     idea = "sees a text as the contexts that its words come in, so related words count alike"
 
     kind: str = "boc"
-    context: Literal["dor", "tcor-doc", "tcor-sw", "pretrained"] = "dor"
+    context: Literal["dor", "tcor-doc", "tcor-sw", "pretrained", "vocabulary"] = "dor"
     window: Annotated[int, Interval(ge=1, le=50)] = ConceptStep.window
     prebuild: bool = False
     unit_concepts: bool = True
     method: Literal["batches", "one-shot", "indexing"] = "batches"
     model: str | None = None
     alias: str | None = None
+    association: Literal["counts", "ppmi"] = "counts"
+    pooling: Literal["sum", "max", "clustered"] = "sum"
+    clusters: Annotated[int, Interval(ge=2, le=256)] = 8
+
+    def fit(self, fitted: Fitted) -> Features:
+        if self.stays_sparse:
+            feature_map = FeatureMap(self.factors(fitted), keeps_sparse=True)
+        elif self.pooling == "sum":
+            return super().fit(fitted)
+        elif self.pooling == "max":
+            feature_map = FeatureMap(fitted[self.summed].feature_map["factors"], by_maximum=True)
+        else:
+            (vectors,) = fitted[self.summed].feature_map["factors"]
+            self._check_clusters(len(fitted.part.documents), vectors.shape[1])
+            residuals = residuals_by_cluster(vectors, self.clusters, fitted.part.seed)
+            feature_map = FeatureMap([residuals], keeps_sparse=True)
+        return Features.mapped(self.training_rows(fitted), feature_map)
+
+    @property
+    def summed(self) -> Self:
+        """The same with the sum. The other poolings take its reduced concept vectors."""
+        return replace(self, pooling="sum", clusters=SummedConcepts.clusters)
+
+    @property
+    def stays_sparse(self) -> bool:
+        """A term has few of a vocabulary's entries, so their sums need no dense matrix."""
+        return (self.context, self.reduce) == ("vocabulary", "none")
 
     def factors(self, fitted: Fitted) -> list[Matrix]:
         concepts = fitted[self.concepts]
@@ -47,7 +79,7 @@ class SummedConcepts(Reducible):
 
     @property
     def concepts(self) -> ConceptStep:
-        return ConceptStep(self.bag, self.context, self.window, self.word_table)
+        return ConceptStep(self.bag, self.context, self.window, self.word_table, self.association)
 
     @property
     def word_table(self) -> WordTable | None:
@@ -60,10 +92,16 @@ class SummedConcepts(Reducible):
     def whole_needs(self) -> Sequence[Need[Any]]:
         return [self.bag, self.concepts]
 
+    @property
+    def needs(self) -> Sequence[Need[Any]]:
+        return super().needs if self.pooling == "sum" else [self.bag, self.summed]
+
     def keys_in_use(self) -> set[str]:
         has_effect = {
             "window": self.context == "tcor-sw",
             "method": self.reduce == "random",
+            "association": self.context != "pretrained",
+            "clusters": self.pooling == "clustered",
             **dict.fromkeys(("model", "alias"), self.context == "pretrained"),
         }
         return {key for key in super().keys_in_use() if has_effect.get(key, True)}
@@ -77,7 +115,23 @@ class SummedConcepts(Reducible):
             raise ValueError("tcor-sw slides over single words, so it takes no n-grams")
         if self.context == "pretrained" and self.terms != Terms():
             raise ValueError("pretrained vectors belong to single words, so they take no n-grams")
-        return super().resolved()
+        own = super().resolved()
+        if own.method == "indexing" and (own.association == "ppmi" or own.context == "vocabulary"):
+            raise ValueError(
+                "method: indexing adds up counts as it reads the documents, so it takes neither "
+                "association: ppmi nor context: vocabulary. Leave method out"
+            )
+        is_short = own.projects or (own.context, own.reduce) == ("pretrained", "none")
+        if own.pooling != "sum" and not is_short:
+            raise ValueError(
+                f"pooling: {own.pooling} needs short concept vectors. Set reduce to lsi or random"
+            )
+        return own
+
+    @property
+    def name(self) -> str:
+        pooling = self.unless_default("pooling", "_") + self.unless_default("clusters", "")
+        return super().name + pooling
 
     @property
     def whole_name(self) -> str:
@@ -93,7 +147,21 @@ class SummedConcepts(Reducible):
         context = (
             f"the pretrained word vectors of {table.alias}" if table else _CONTEXTS[self.context]
         )
-        return f"{'pre-built ' if self.prebuild else ''}concepts from {context}"
+        weighted = ", weighted by PPMI" * (self.association == "ppmi")
+        return f"{'pre-built ' if self.prebuild else ''}concepts from {context}{weighted}"
+
+    @property
+    def pooling_description(self) -> str:
+        """What follows the reduction in a description. The usual sum goes without saying."""
+        return {
+            "sum": "",
+            "max": ", pooled by their maximum",
+            "clustered": f", pooled as residuals from {self.clusters} cluster centres",
+        }[self.pooling]
+
+    @property
+    def description(self) -> str:
+        return super().description + self.pooling_description
 
     def whole_columns(self, size: Size) -> float:
         documents = size.training + self.prebuild * size.unlabelled
@@ -102,13 +170,33 @@ class SummedConcepts(Reducible):
     def footprint(self, size: Size) -> Footprint:
         own = super().footprint(size)
         vectors = 4 * size.terms * USUAL_DIMENSIONS * (self.context == "pretrained")
+        pairs = self._ppmi_bytes(size)
+        if self.stays_sparse:
+            stored = self.bag.stored_bytes(size) * MOST_ENTRIES_A_TERM / 2
+            own = own._replace(features_bytes=stored, is_sparse=True)
+        if self.pooling == "clustered":  # stored sparse, which doubles a value's size
+            stored = 2 * self.clusters * own.features_bytes
+            own = own._replace(columns=self.clusters * own.columns, features_bytes=stored)
         return own._replace(
-            shared_bytes=own.shared_bytes + vectors,
+            shared_bytes=own.shared_bytes + vectors + pairs,
             # A term has several spellings, each with a pretrained vector.
-            working_bytes=own.working_bytes + BATCH_BYTES + 8 * vectors,
+            working_bytes=own.working_bytes + BATCH_BYTES + 8 * vectors + 5 * pairs,
         )
+
+    def _ppmi_bytes(self, size: Size) -> float:
+        """PPMI is no product of factors, so with TCOR-DOC it holds the pairs of terms that meet."""
+        if (self.context, self.association) != ("tcor-doc", "ppmi"):
+            return 0
+        pairs = self.bag.stored_bytes(size) * size.occurrences / size.documents / 2
+        return min(pairs, MAX_DENSE_BYTES)
 
     def check_size(self, size: Size) -> None:
         super().check_size(size)
         if (self.context, self.reduce) == ("dor", "none"):  # its columns are known already
             self.check_dense(size.documents, round(self.whole_columns(size)))
+        if self.pooling == "clustered" and self.k:
+            self._check_clusters(size.documents, self.k)
+
+    def _check_clusters(self, documents: int, dimensions: int) -> None:
+        way_out = f"Lower clusters or k in {self.name}."
+        check_dense_size(documents, self.clusters * dimensions, way_out, cell_bytes=8)
