@@ -1,60 +1,74 @@
-"""`conceptbag predict` from CSV to CSV, start-up included, beside a scikit-learn pipeline.
+"""`conceptbag predict` from CSV to CSV, beside a scikit-learn pipeline and fastText.
 
-Both are trained on Ohsumed's training abstracts, and label its test abstracts several times over.
-They take turns, and the median of each one's runs counts.
+Each is a whole process, which loads a model of Ohsumed's training abstracts with one label. They
+take turns, and the median of each one's runs counts. fastText runs if it is installed.
 """
 
-import time
+import sys
+from importlib.util import find_spec
 from itertools import cycle, islice
+from pathlib import Path
 from statistics import median
 
 import pandas as pd
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.multiclass import OneVsRestClassifier
-from sklearn.pipeline import make_pipeline
-from sklearn.svm import LinearSVC
 
 from benchmarks.shared import corpora, harness
-from conceptbag import AutoClassifier
+from benchmarks.shared.labelled import Labelled
+from benchmarks.speed.saved_models import save_models
 
-CORPUS, ABSTRACTS, RUNS = "ohsumed-multi", 40_000, 5
+CORPUS, OTHER_CORPUS, ABSTRACTS = "ohsumed-single", "tib-sid", 42_000
+
+PIPELINE = """
+import sys, joblib, pandas as pd
+labels = joblib.load("pipeline.joblib").predict(pd.read_csv(sys.argv[1])["text"])
+pd.DataFrame({"label": labels}).to_csv("theirs.csv")
+"""
+FASTTEXT = """
+import csv, sys, fasttext
+texts = [row["text"].lower().replace("\\n", " ") for row in csv.DictReader(open(sys.argv[1]))]
+labels, _ = fasttext.load_model("fasttext.bin").predict(texts)
+csv.writer(open("theirs.csv", "w")).writerows(labels)
+"""
+
+
+def save_fasttext(training: Labelled, folder: Path) -> None:
+    """On words and pairs too, with a tenth of its usual buckets, so that it loads quickly."""
+    import fasttext
+
+    rows = zip(training.labels, training.texts, strict=True)
+    lines = (f"__label__{label} {' '.join(text.lower().split())}\n" for (label,), text in rows)
+    (folder / "fasttext.txt").write_text("".join(lines))
+    settings = {"wordNgrams": 2, "bucket": 200_000, "thread": harness.CORES, "verbose": 0}
+    model = fasttext.train_supervised(str(folder / "fasttext.txt"), **settings)
+    model.save_model(str(folder / "fasttext.bin"))
 
 
 def main() -> None:
-    arguments = harness.parser(__doc__).parse_args()
-    folder = arguments.folder
-    folder.mkdir(parents=True, exist_ok=True)
-    labelled, test = corpora.split(CORPUS, arguments.corpora_dir)
-    training = labelled.texts, labelled.matrix()
-    AutoClassifier().fit(*training).save(folder / "model")
-    peer = make_pipeline(
-        TfidfVectorizer(ngram_range=(1, 2), min_df=2), OneVsRestClassifier(LinearSVC())
-    ).fit(*training)
-    texts = list(islice(cycle(test.texts), ABSTRACTS))
-    pd.DataFrame({"text": texts}).to_csv(folder / "new.csv", index=False)
-
-    flags = f"predict model new.csv --text text -o ours.csv --cores={harness.CORES}"
-    command = [*harness.CONCEPTBAG, *flags.split()]
-
-    def peer_seconds() -> float:
-        started = time.perf_counter()
-        labels = peer.predict(pd.read_csv(folder / "new.csv")["text"])
-        pd.DataFrame(labels).to_csv(folder / "theirs.csv")
-        return time.perf_counter() - started
-
-    runs = [(harness.timed(command, folder), peer_seconds()) for _ in range(RUNS)]
-    harness.show([{"ours_seconds": a, "scikit_learn_seconds": b} for a, b in runs])
-    ours, theirs = map(median, zip(*runs, strict=True))
-    harness.show(
-        [
-            {
-                "abstracts": len(texts),
-                "ours_a_second": len(texts) / ours,
-                "scikit_learn_a_second": len(texts) / theirs,
-                "ratio": theirs / ours,
-            }
+    parser = harness.parser(__doc__)
+    parser.add_argument("--turns", type=int, default=3)
+    arguments = parser.parse_args()
+    folder, (training, test) = arguments.folder, corpora.split(CORPUS, arguments.corpora_dir)
+    save_models(training, folder)
+    flags = f"predict model --text text -o - --cores={harness.CORES}".split()
+    commands = {"ours": [*harness.CONCEPTBAG, *flags], "pipeline": [sys.executable, "-c", PIPELINE]}
+    if find_spec("fasttext"):
+        save_fasttext(training, folder)
+        commands["fasttext"] = [sys.executable, "-c", FASTTEXT]
+    files = {
+        "ten": test.texts[:10],
+        "repeated": list(islice(cycle(test.texts), ABSTRACTS)),
+        # Each new word costs us more than a known one.
+        "distinct": corpora.read(OTHER_CORPUS, arguments.corpora_dir).texts[:ABSTRACTS],
+    }
+    for name, texts in files.items():
+        pd.DataFrame({"text": texts}).to_csv(folder / f"{name}.csv", index=False)
+        turns = [
+            [harness.timed([*command, f"{name}.csv"], folder) for command in commands.values()]
+            for _ in range(arguments.turns)
         ]
-    )
+        seconds = dict(zip(commands, map(median, zip(*turns, strict=True)), strict=True))
+        ratios = {f"times_{peer}": seconds[peer] / seconds["ours"] for peer in list(commands)[1:]}
+        harness.show([{"file": name, "texts": len(texts)} | seconds | ratios])
 
 
 if __name__ == "__main__":

@@ -1,14 +1,17 @@
 """`conceptbag serve` on loopback, beside a scikit-learn pipeline behind the same framework.
 
-Both are trained on Banking77's training texts, and asked about its test texts. First one client
-asks each in turn, a text at a time. Then many clients ask one server at once, each as fast as it is
-answered. The clients share the machine with the server.
+Both are trained on Ohsumed's training abstracts with one label, and asked about its test abstracts.
+First one client asks each in turn, a text at a time. Then eight clients ask one server at once,
+each as fast as it is answered. The clients share the machine with the server. Last, our server is
+sent half a million words that it has never met.
 """
 
 import json
 import multiprocessing
+import random
 import re
 import socket
+import string
 import subprocess
 import sys
 import time
@@ -21,23 +24,22 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import parse_qs, urlencode
 
+import joblib
 import numpy as np
-import pandas as pd
 import psutil
+import uvicorn
 from fastapi import FastAPI, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.pipeline import make_pipeline
-from sklearn.svm import LinearSVC
 
-from benchmarks.shared import harness
-from conceptbag import AutoClassifier
+from benchmarks.shared import corpora, harness
+from benchmarks.speed.saved_models import save_models
 from conceptbag.serve.bodies import FORM
-from conceptbag.serve.server import listen, quiet_server
+from conceptbag.serve.server import listen
 
-HOST, PATH = "127.0.0.1", "/v1/projects/banking77/suggest"
-CLIENTS, WARM_UP_TEXTS = 16, 20
+HOST, PATH = "127.0.0.1", "/v1/projects/model/suggest"
+CORPUS, CLIENTS, WARM_UP_TEXTS, TURNS = "ohsumed-single", 8, 20, 3
+NEW_WORDS, WORDS_A_TEXT = 500_000, 250
 
 
 class Server(NamedTuple):
@@ -65,10 +67,10 @@ def ours(model: Path, *flags: str) -> Iterator[Server]:
 
 
 @contextmanager
-def peer(training: pd.DataFrame) -> Iterator[Server]:
+def peer(pipeline: Path) -> Iterator[Server]:
     with listen(HOST, 0) as listener:
         spawning = multiprocessing.get_context("spawn")
-        process = spawning.Process(target=serve_pipeline, args=(training, listener))
+        process = spawning.Process(target=serve_pipeline, args=(pipeline, listener))
         process.start()
         port = listener.getsockname()[1]
     try:
@@ -77,11 +79,8 @@ def peer(training: pd.DataFrame) -> Iterator[Server]:
         process.terminate()
 
 
-def serve_pipeline(training: pd.DataFrame, listener: socket.socket) -> None:
-    pipeline = make_pipeline(TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True), LinearSVC())
-    pipeline.fit(training["text"], training["label"])
-    # Or scipy would copy the transposed weights for every text.
-    pipeline[-1].coef_ = np.asfortranarray(pipeline[-1].coef_)
+def serve_pipeline(saved: Path, listener: socket.socket) -> None:
+    pipeline = joblib.load(saved)
     app, classes = FastAPI(), pipeline.classes_.tolist()
 
     @app.post(PATH)
@@ -92,7 +91,7 @@ def serve_pipeline(training: pd.DataFrame, listener: socket.socket) -> None:
         results = [{"uri": classes[c], "label": classes[c], "score": scores[c]} for c in best]
         return JSONResponse({"results": results})
 
-    quiet_server(app).run([listener])
+    uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
 
 
 def ask(connection: HTTPConnection, text: str) -> tuple[float, str | None]:
@@ -111,57 +110,71 @@ def percentiles(milliseconds: Any) -> dict[str, float]:
     return {"median_ms": np.median(milliseconds), "p99_ms": np.percentile(milliseconds, 99)}
 
 
-def one_client(servers: dict[str, Server], test: pd.DataFrame) -> list[dict[str, Any]]:
+def one_client(servers: dict[str, Server], texts: list[str]) -> list[dict[str, Any]]:
     connections = [server.connection() for server in servers.values()]
     for connection in connections:
         ask(connection, "Are you ready?")
     for connection in connections:  # the wait for one may have timed the others out
         connection.close()
-    turns = [[ask(connection, text) for connection in connections] for text in test["text"]]
+    turns = [[ask(connection, text) for connection in connections] for text in texts]
     rows: list[dict[str, Any]] = []
     for name, answers in zip(servers, zip(*turns, strict=True), strict=True):
         milliseconds, labels = zip(*answers, strict=True)
         row = {"server": name, "errors": labels.count(None)}
-        row |= {"accuracy": np.mean(test["label"] == list(labels))}
         rows.append(row | percentiles(milliseconds[WARM_UP_TEXTS:]))
-    return [row | {"times_the_peers": row["median_ms"] / rows[-1]["median_ms"]} for row in rows]
+    return [row | {"times_as_fast": rows[-1]["median_ms"] / row["median_ms"]} for row in rows]
 
 
-def many_clients(server: Server, texts: list[str], seconds: float) -> dict[str, Any]:
-    def keep_asking(client: int) -> list[tuple[float, str | None]]:
-        answers, own = [], cycle(islice(texts, client, None, CLIENTS))
+def many_clients(server: Server, texts: list[str], seconds: float) -> float:
+    """Answers a second."""
+
+    def keep_asking(client: int) -> list[str | None]:
+        labels, own = [], cycle(islice(texts, client, None, CLIENTS))
         with closing(server.connection()) as connection:
             while time.monotonic() < end:
-                answers.append(ask(connection, next(own)))
-        return answers
+                labels.append(ask(connection, next(own))[1])
+        return labels
 
-    memory, end = {"start_mb": server.megabytes()}, time.monotonic() + seconds
+    end = time.monotonic() + seconds
     with ThreadPoolExecutor(CLIENTS) as pool:
-        clients = pool.map(keep_asking, range(CLIENTS))
-        time.sleep(seconds / 2)
-        memory["halfway_mb"] = server.megabytes()
-        milliseconds, labels = zip(*(answer for own in clients for answer in own), strict=True)
-    counts = {"a_second": len(labels) / seconds, "errors": labels.count(None)}
-    return counts | percentiles(milliseconds) | memory | {"end_mb": server.megabytes()}
+        labels = [label for own in pool.map(keep_asking, range(CLIENTS)) for label in own]
+    return len(labels) / seconds if all(labels) else sys.exit("A request failed.")
+
+
+def memory_over_new_words(server: Server) -> dict[str, float]:
+    """Megabytes at the start, and after each fifth of the words."""
+    draw, megabytes = random.Random(0), {"0": server.megabytes()}
+    with closing(server.connection()) as connection:
+        for sent in range(WORDS_A_TEXT, NEW_WORDS + 1, WORDS_A_TEXT):
+            words = (draw.choices(string.ascii_lowercase, k=9) for _ in range(WORDS_A_TEXT))
+            ask(connection, " ".join(map("".join, words)))
+            if sent % (NEW_WORDS // 5) == 0:
+                megabytes[f"{sent:,}"] = server.megabytes()
+    return megabytes
 
 
 def main() -> None:
     parser = harness.parser(__doc__)
-    parser.add_argument("--texts", type=int, default=1000, help="for the one client")
-    parser.add_argument("--seconds", type=float, default=60, help="of the many, for each server")
+    parser.add_argument("--texts", type=int, default=2000, help="for the one client")
+    parser.add_argument("--seconds", type=float, default=4, help="of each turn of the eight")
     arguments = parser.parse_args()
-    table = pd.read_csv(arguments.corpora_dir / "banking77.csv.gz")
-    training, test = table[table["split"] == "train"], table[table["split"] == "test"]
-    test, model = test.sample(frac=1, random_state=0), arguments.folder / "banking77"
-    if not model.exists():
-        AutoClassifier(n_jobs=harness.CORES).fit(training["text"], training["label"]).save(model)
-    with ours(model) as plain, ours(model, "--precision=0.95") as deciding, peer(training) as other:
+    training, test = corpora.split(CORPUS, arguments.corpora_dir)
+    model, pipeline = save_models(training, arguments.folder)
+    with ours(model) as plain, ours(model, "--precision=0.9") as deciding, peer(pipeline) as other:
         servers = {"ours": plain, "ours, deciding": deciding, "scikit-learn": other}
-        harness.show(one_client(servers, test.head(arguments.texts)))
-        texts, seconds = test["text"].tolist(), arguments.seconds
+        harness.show(one_client(servers, test.texts[: arguments.texts]))
+        turns = [
+            [many_clients(server, test.texts, arguments.seconds) for server in servers.values()]
+            for _ in range(TURNS)
+        ]
+        rates = np.median(turns, axis=0)
         harness.show(
-            [{"server": name} | many_clients(servers[name], texts, seconds) for name in servers]
+            [
+                {"server": name, "a_second": rate, "times_as_fast": rate / rates[-1]}
+                for name, rate in zip(servers, rates, strict=True)
+            ]
         )
+        harness.show([memory_over_new_words(plain)])
 
 
 if __name__ == "__main__":

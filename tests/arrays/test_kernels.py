@@ -9,10 +9,10 @@ SOURCE = """
 from conceptbag.arrays.kernels import Float64s, Int32s, Kernel
 
 def scaled(value, factor):
-    return {} * factor * value
+    return {} * value / factor
 
 @Kernel
-def fill(values: Int32s, count: int, factor: float, out: Float64s) -> None:
+def fill(values: Int32s, count: int, factor: int, out: Float64s) -> None:
     for place in range(count):
         out[place] = scaled(values[place], factor)
 """
@@ -37,7 +37,7 @@ def run(tmp_path, monkeypatch):
         (tmp_path / "scaling.py").write_text(SOURCE.format(number))
         compiled.clear()
         out = np.zeros(3)
-        __import__("scaling").fill(np.arange(6)[::2], 3, 0.5, out)
+        __import__("scaling").fill(np.arange(6)[::2], 3, 2, out)
         del sys.modules["scaling"]
         return out.tolist(), bool(compiled)
 

@@ -10,7 +10,11 @@ import pytest
 import requests
 from fastapi import HTTPException
 
+from conceptbag.corpora.document import Document
+from conceptbag.errors import ConfigError
 from conceptbag.serve.lanes import Lane
+from conceptbag.serve.quick_texts import QuickTexts
+from conceptbag.serve.schemas import Options
 from conceptbag.serve.suggester import Suggester
 from serve.served import PATIENCE, connected
 
@@ -105,3 +109,29 @@ def test_waiting_work_is_bounded_and_leaves_with_its_client():
 
     asyncio.run(asyncio.wait_for(scene(), PATIENCE))
     assert done == ["first", "last", "alone, so not too large"]
+
+
+def test_texts_that_arrive_together_are_one_batch_for_each_set_of_options():
+    batches = []
+
+    class Echo:
+        def suggest(self, documents, options):
+            batches.append((len(documents), options.limit))
+            if options.limit == 3:
+                raise ConfigError("Not this one.")
+            return [(document.text, options.limit) for document in documents]
+
+    async def ask_together():
+        texts, echo = QuickTexts(), Echo()
+        limits = [1] * 40 + [2, 3, 2]
+        answers = [
+            texts.answer(echo, Document("", "", str(number)), Options(limit=limit))
+            for number, limit in enumerate(limits)
+        ]
+        answers.pop(0).cancel()
+        return await asyncio.gather(*answers, return_exceptions=True)
+
+    answers = asyncio.run(ask_together())
+    assert isinstance(answers.pop(-2), ConfigError)
+    assert answers == [(str(number), 1) for number in range(1, 40)] + [("40", 2), ("42", 2)]
+    assert batches == [(31, 1), (2, 2), (1, 3), (8, 1)]

@@ -4,7 +4,8 @@ Importing numba and starting it takes half a second, longer than labelling a tho
 kernel is compiled to a plain C function, and kept as an object file that llvmlite alone can load.
 
 A kernel sees each array as a flat pointer: it cannot ask for a length, allocate, raise, or return
-a value. It runs without Python's lock. It may call plain functions of its own module.
+a value. It runs without Python's lock. It may use the constants and plain functions of its own
+module, whose source decides when it is compiled again.
 """
 
 import ctypes
@@ -15,7 +16,7 @@ import platform
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, get_args
 
@@ -30,11 +31,13 @@ Uint32s, Uint64s = NDArray[np.uint32], NDArray[np.uint64]
 Float32s, Float64s = NDArray[np.float32], NDArray[np.float64]
 
 _ENTRY = "conceptbag_kernel"
-_C_TYPES = {int: ctypes.c_int64, float: ctypes.c_double}
+# In numpy's C interface, an array's first field is the address of its data. Asking the array for it
+# takes ten times as long, which is more than most kernels take for one text.
+_POINTER_AT, _DATA_POINTER = ctypes.c_void_p.from_address, object.__basicsize__
 
 
 class Kernel:
-    """A decorator. Each parameter is annotated as `int`, `float` or one of the arrays above.
+    """A decorator. Each parameter is annotated as `int`, or as one of the arrays above.
 
     An array of another type is converted, so one that the kernel writes to must have the right one.
     """
@@ -42,19 +45,22 @@ class Kernel:
     def __init__(self, function: Callable[..., None]) -> None:
         self._function = function
         annotations = [each.annotation for each in inspect.signature(function).parameters.values()]
-        self._types = [kind if kind in _C_TYPES else _element_type(kind) for kind in annotations]
+        self._types = [kind if kind is int else _element_type(kind) for kind in annotations]
 
     def __call__(self, *arguments: Any) -> None:
-        held = [
-            kind(value) if kind in _C_TYPES else np.ascontiguousarray(value, kind)
-            for value, kind in zip(arguments, self._types, strict=True)
-        ]
-        self._entry(*[own.ctypes.data if type(own) is np.ndarray else own for own in held])
+        held, passed = [], []
+        for value, kind in zip(arguments, self._types, strict=True):
+            if kind is int:
+                passed.append(int(value))
+            else:
+                held.append(array := np.ascontiguousarray(value, kind))
+                passed.append(_POINTER_AT(id(array) + _DATA_POINTER))
+        self._entry(*passed)
 
     @cached_property
     def _entry(self) -> Any:
         address, self._owner = self._loaded()
-        types = [_C_TYPES.get(kind, ctypes.c_void_p) for kind in self._types]
+        types = [ctypes.c_int64 if kind is int else ctypes.c_void_p for kind in self._types]
         return ctypes.CFUNCTYPE(None, *types)(address)
 
     def _loaded(self) -> tuple[int, Any]:
@@ -92,22 +98,43 @@ class Kernel:
         import numba
         from numba.extending import register_jitable
 
+        _define_prefetch()
         function, options = self._function, {"error_model": "numpy", "_nrt": False}
         for value in function.__globals__.values():
             if inspect.isfunction(value) and value.__module__ == function.__module__:
                 register_jitable(forceinline=True, **options)(value)
-        numbers = [numba.from_dtype(np.dtype(_C_TYPES.get(kind, kind))) for kind in self._types]
         types = [
-            number if kind in _C_TYPES else numba.types.CPointer(number)
-            for number, kind in zip(numbers, self._types, strict=True)
+            numba.int64 if kind is int else numba.types.CPointer(numba.from_dtype(kind))
+            for kind in self._types
         ]
         return numba.cfunc(numba.void(*types), cache=cache, forceinline=True, **options)(function)
+
+
+def prefetch(array: Any, place: Any) -> None:
+    """In a kernel: start to fetch a cell from memory, for later. It may be out of range."""
+
+
+@cache
+def _define_prefetch() -> None:
+    from llvmlite import ir
+    from numba import extending, types
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        cell = builder.bitcast(builder.gep(arguments[0], arguments[1:]), ir.IntType(8).as_pointer())
+        to_read_and_keep = [ir.IntType(32)(flag) for flag in (0, 3, 1)]
+        kind = ir.FunctionType(ir.VoidType(), [own.type for own in (cell, *to_read_and_keep)])
+        llvms = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
+        builder.call(llvms, [cell, *to_read_and_keep])
+        return context.get_dummy_value()
+
+    extending.type_callable(prefetch)(lambda _: lambda array, place: types.none)
+    extending.lower_builtin(prefetch, types.CPointer, types.Integer)(emit)
 
 
 def _element_type(annotation: Any) -> Any:
     """`np.int32` for `NDArray[np.int32]`, which some releases of numpy spell with a dtype."""
     kind = get_args(annotation)[-1]
-    return (get_args(kind) or [kind])[0]
+    return np.dtype((get_args(kind) or [kind])[0])
 
 
 def _cached(name: str, source: Path, make: Callable[[], bytes]) -> bytes:

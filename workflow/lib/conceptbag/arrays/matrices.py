@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -26,10 +27,40 @@ def dense(matrix: Matrix) -> Floats:
     return matrix.toarray() if is_sparse(matrix) else matrix
 
 
+def sparse_rows(values: Any, columns: Integers, offsets: Integers, width: int) -> Matrix:
+    """A CSR matrix of arrays that are known to fit. scipy's checks take longer than a text does."""
+    kind = np.int32 if max(len(columns), width) < 2**31 else np.int64
+    matrix = with_values(_no_entries(len(offsets) - 1, width), ())
+    matrix.data, matrix.indices = values, columns.astype(kind, copy=False)
+    matrix.indptr = offsets.astype(kind, copy=False)
+    return matrix
+
+
+@lru_cache(64)
+def _no_entries(*shape: int) -> Matrix:
+    from scipy.sparse import csr_array
+
+    return csr_array(shape)
+
+
+def with_values(matrix: Matrix, values: Any) -> Matrix:
+    """A sparse matrix with the same entries, which hold other values."""
+    if len(values) != len(matrix.indices):
+        raise ValueError("the values do not fit the entries")
+    changed = object.__new__(type(matrix))
+    vars(changed).update(vars(matrix), data=np.asarray(values))
+    return changed
+
+
+def row_sizes(matrix: Matrix) -> Integers:
+    """How many entries each row of a sparse matrix has."""
+    return matrix.indptr[1:] - matrix.indptr[:-1]
+
+
 def squared(matrix: Matrix) -> Matrix:
     if not is_sparse(matrix):
         return np.square(matrix)
-    return type(matrix)((np.square(matrix.data), matrix.indices, matrix.indptr), shape=matrix.shape)
+    return with_values(matrix, np.square(matrix.data))
 
 
 def squared_lengths(matrix: Matrix) -> Floats:
@@ -40,14 +71,15 @@ def squared_lengths(matrix: Matrix) -> Floats:
 
 def inverse_lengths(squares: Floats) -> Floats:
     """One over each length, from the squared lengths. A vector of zeros gets 1."""
-    return (1 / np.sqrt(np.where(squares > 0, squares, 1))).astype(np.float32)
+    return (1 / np.sqrt(squares + (squares <= 0))).astype(np.float32, copy=False)
 
 
 def scale_rows(matrix: Matrix, factors: Floats) -> Matrix:
     if not is_sparse(matrix):
         return matrix * factors[:, None]
-    data = matrix.data * np.repeat(factors, np.diff(matrix.indptr))
-    return type(matrix)((data, matrix.indices.copy(), matrix.indptr), shape=matrix.shape)
+    scaled = with_values(matrix, matrix.data * factors.repeat(row_sizes(matrix)))
+    scaled.indices = matrix.indices.copy()
+    return scaled
 
 
 def unit_rows(matrix: Matrix) -> Matrix:

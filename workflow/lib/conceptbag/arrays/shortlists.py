@@ -10,7 +10,15 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix, is_sparse
+from conceptbag.arrays.matrices import (
+    Booleans,
+    Floats,
+    Integers,
+    Matrix,
+    is_sparse,
+    row_sizes,
+    with_values,
+)
 
 LISTED = 100  # the most classes that a model lists for a document
 
@@ -18,11 +26,6 @@ LISTED = 100  # the most classes that a model lists for a document
 def row_numbers(matrix: Matrix) -> Integers:
     """The row of each entry."""
     return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
-
-
-def with_values(matrix: Matrix, values: Any) -> Matrix:
-    """A sparse matrix with the same entries, which hold other values."""
-    return csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
 def keeping(matrix: Matrix, kept: Booleans) -> Matrix:
@@ -65,6 +68,26 @@ def best_in_rows(scores: Matrix, count: int) -> Matrix:
     values = np.take_along_axis(scores, columns, axis=1)
     offsets = np.arange(len(scores) + 1) * columns.shape[1]
     return csr_array((values.ravel(), columns.ravel(), offsets), shape=scores.shape)
+
+
+def best_first(scores: Matrix, count: int) -> tuple[Integers, Floats]:
+    """Each row's `count` best classes in order, and their scores, as two dense matrices.
+
+    In a tie, the first class is ahead. Where a shortlist has too few, the class is -1.
+    """
+    count = min(count, scores.shape[1])
+    if not is_sparse(scores):
+        columns = (-scores).argsort(axis=1, kind="stable")[:, :count]
+        return columns, scores[np.arange(len(scores))[:, None], columns]
+    shape, places = (scores.shape[0], min(count, row_sizes(scores).max(initial=1))), ranks(scores)
+    columns, values, kept = (
+        np.full(shape, -1),
+        np.full(shape, -np.inf, scores.dtype),
+        places < count,
+    )
+    cells = row_numbers(scores)[kept], places[kept]
+    columns[cells], values[cells] = scores.indices[kept], scores.data[kept]
+    return columns, values
 
 
 def values_at(matrix: Matrix, entries: Matrix) -> Any:

@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from conceptbag.auto.views import Parts, View, text_parts, typed_parts
+from conceptbag.auto.views import PackedParts, Parts, View, typed_parts
 from conceptbag.represent.encoder import UsesEncoder
-from conceptbag.text.chunks import ChunkReader, token_reader
 from conceptbag.text.tokenizer import Tokenizer
 
 
@@ -19,12 +18,12 @@ class ReadsTexts(UsesEncoder):
         return self.tokenizer.stem_language
 
     @cached_property
-    def _read_tokens(self) -> ChunkReader:
-        return token_reader(self.tokenizer)
+    def _packed_parts(self) -> PackedParts:
+        return PackedParts(self.tokenizer)
 
     def _parts(self, texts: Sequence[str], views: Iterable[View]) -> Parts:
         """The texts' parts, with the typed ones only if one of the views counts them."""
-        parts = text_parts(texts, self._read_tokens)
+        parts = self._packed_parts(texts)
         if any(view.is_typed for view in views):
             parts |= typed_parts(texts, self.tokenizer)
         return parts

@@ -1,6 +1,6 @@
 """Parts of a text, such as its title's stems, and views: the terms that are counted in one part."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
@@ -8,19 +8,19 @@ from statistics import median
 
 import numpy as np
 import regex
-from scipy.sparse import hstack
 
-from conceptbag.arrays.matrices import Floats, Integers, Matrix, stack_sparse_rows
+from conceptbag.arrays.matrices import Floats, Integers, Matrix, row_sizes, stack_sparse_rows
 from conceptbag.artifacts import Artifact
 from conceptbag.errors import InputError
 from conceptbag.represent.weighting import term_frequency
 from conceptbag.settings.terms import Terms
-from conceptbag.text.chunks import ChunkReader
+from conceptbag.text.chunks import BETWEEN_WORDS, ChunkReader
 from conceptbag.text.hashing import Hashes, check_hashes, has_several_words
 from conceptbag.text.masking import masked_opening
-from conceptbag.text.term_index import TermIndex, hashes_in
-from conceptbag.text.terms import Sequences, document_frequencies
-from conceptbag.text.tokenizer import Tokenizer, normal_form
+from conceptbag.text.packed_words import PackedWords, code_points
+from conceptbag.text.term_index import TermIndex, counts_side_by_side, hashes_in
+from conceptbag.text.terms import Sequences, document_frequencies, sizes_of
+from conceptbag.text.tokenizer import Token, Tokenizer, normal_form
 
 _OPENING_WORDS = 30  # of the lead, and at most of the title
 _PAIR_EMPHASIS = 0.6
@@ -37,18 +37,56 @@ Parts = dict[str, Sequences]  # by the part's name, each with a sequence for eve
 
 def text_parts(texts: Sequence[str], read_tokens: ChunkReader) -> Parts:
     """Texts and their titles, as all their words and as stems without stop words."""
-    tokens = read_tokens(texts)
-    first_lines = read_tokens(text.lstrip().partition("\n")[0] for text in texts)
-    title = first_lines.first(_OPENING_WORDS).compacted()
-    word, term = attrgetter("word"), attrgetter("term")
-    stems = tokens.mapped(term)
-    return {
-        "words": tokens.mapped(word),
-        "title words": title.mapped(word),
-        "stems": stems,
-        "title stems": title.mapped(term),
-        "lead stems": stems.first(_OPENING_WORDS),
-    }
+    pieces = _cut_at_title(read_tokens(_first_lines_and_rests(texts)))
+    parts = _parts(pieces.mapped(attrgetter("word")), pieces.mapped(attrgetter("term")))
+    return parts | {name: parts[name].compacted() for name in ("title words", "title stems")}
+
+
+class PackedParts:
+    """Gives `text_parts` that serve only for counting terms, in a third of the time.
+
+    Their words are packed, and may be listed twice, so that no Python code runs for a known word.
+    """
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        def pack(tokens: Iterable[Token]) -> str:
+            return "".join([f"{word}\0{term or ''}\0" for word, term in tokens])
+
+        self._reader = ChunkReader(tokenizer.tokens, tokenizer.mask, BETWEEN_WORDS, pack)
+
+    def __call__(self, texts: Sequence[str]) -> Parts:
+        chunks = self._reader.chunks(_first_lines_and_rests(texts))
+        letters = code_points("".join(chunks.words))
+        ends = (letters == 0).nonzero()[0]  # of a token's word, then of its stem, and so on
+        starts = np.concatenate([[0], ends + 1])[:-1]
+        sizes = ends.searchsorted(np.concatenate([[0], sizes_of(chunks.words).cumsum()])) // 2
+        words = PackedWords(letters, starts[::2].copy(), ends[::2].copy())
+        pieces = _cut_at_title(
+            chunks.replaced(words, np.arange(len(words)), sizes[1:] - sizes[:-1])
+        )
+        has_stem = starts[1::2] < ends[1::2]
+        stems = PackedWords(letters, starts[1::2][has_stem], ends[1::2][has_stem])
+        return _parts(pieces, pieces.replaced(stems, np.arange(len(stems)), has_stem))
+
+
+def _first_lines_and_rests(texts: Sequence[str]) -> Iterator[str]:
+    return (piece for text in texts for piece in text.lstrip().partition("\n")[::2])
+
+
+def _cut_at_title(pieces: Sequences) -> Sequences:
+    """Move what a first line has beyond a title's length to the rest of its text."""
+    offsets = pieces.offsets
+    offsets[1::2] = np.minimum(offsets[1::2], offsets[:-1:2] + _OPENING_WORDS)
+    return pieces
+
+
+def _parts(words: Sequences, stems: Sequences) -> Parts:
+    """Both have each text as two pieces: its title, and the rest."""
+    parts, titles = {}, np.arange(0, len(words), 2)
+    for name, pieces in {"words": words, "stems": stems}.items():
+        parts[name] = Sequences(pieces.words, pieces.ids, pieces.offsets[::2].copy())
+        parts[f"title {name}"] = pieces.take(titles)
+    return parts | {"lead stems": parts["stems"].first(_OPENING_WORDS)}
 
 
 def typed_parts(texts: Sequence[str], tokenizer: Tokenizer) -> Parts:
@@ -135,15 +173,14 @@ class View(Artifact):
 
 def term_frequencies(views: Sequence[View], parts: Parts) -> Matrix:
     """Texts by the terms of all the views, side by side."""
-    counts = [view.counts(parts) for view in views]
-    return term_frequency(hstack(counts, format="csr") if len(counts) > 1 else counts[0])
+    return term_frequency(counts_side_by_side([(view._index, parts[view.part]) for view in views]))
 
 
 def known_terms(views: Sequence[View], rows: Matrix) -> Integers:
     """How many terms each row has. Typed ones do not count, since any text has some of them."""
     counted = [not view.is_typed for view in views]
     if all(counted) or not any(counted):
-        return np.diff(rows.indptr) * counted[0]
+        return row_sizes(rows) * counted[0]
     is_counted = np.repeat(counted, [len(view.hashes) for view in views])
     return np.diff(np.append(0, np.cumsum(is_counted[rows.indices]))[rows.indptr])
 

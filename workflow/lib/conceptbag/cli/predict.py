@@ -18,6 +18,7 @@ from conceptbag.cli.overwriting import check_inputs_are_kept, replacing_untouche
 from conceptbag.corpora.document import Document
 from conceptbag.errors import ConfigError
 from conceptbag.io.edits import holds_work
+from conceptbag.io.garbage import collect_garbage_rarely
 from conceptbag.limits import MAX_CLASSES
 
 NamesLanguage = Annotated[
@@ -74,6 +75,7 @@ def predict(
     cores: Annotated[int | None, typer.Option(min=1, help="All by default.")] = None,
 ) -> None:
     """Label texts, giving a row for each in their order."""
+    collect_garbage_rarely()  # before numpy and scipy are imported
     from conceptbag.corpora.kept import KeptCells
     from conceptbag.corpora.raw.pipe import Pipe
     from conceptbag.corpora.references.ris import RECORD_COLUMN

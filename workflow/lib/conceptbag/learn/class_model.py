@@ -14,9 +14,9 @@ from conceptbag.arrays.matrices import (
     dense,
     inner_products,
     inverse_lengths,
-    squared,
     squared_lengths,
 )
+from conceptbag.arrays.row_products import products_and_squares
 from conceptbag.represent.features import Features
 
 ClassModel = dict[str, Any]
@@ -90,8 +90,10 @@ def squared_distances(products: Floats, left_squares: Floats, right_squares: Flo
 def decide(model: ClassModel, rows: Matrix, training_rows: Matrix = None) -> Floats:
     """A score for each row, and each class if there are several. Above zero speaks for a class."""
     if model["form"] == "rescaling":
-        lengths = inverse_lengths(squared(rows) @ model["squared_scales"])
-        return ((rows @ model["weights"]) * lengths + model["biases"]).astype(np.float32)
+        products, squares = products_and_squares(rows, model["weights"], model["squared_scales"])
+        return (products * inverse_lengths(squares) + model["biases"]).astype(
+            np.float32, copy=False
+        )
     if model["form"] == "foreign":
         return model["score"](rows)
     if model["form"] == "constant":

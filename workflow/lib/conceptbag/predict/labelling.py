@@ -8,15 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from conceptbag.arrays.matrices import Floats, Matrix, is_sparse
-from conceptbag.arrays.shortlists import (
-    LISTED,
-    best_in_rows,
-    marking,
-    ranks,
-    row_numbers,
-    values_at,
-)
+from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix, dense, is_sparse
+from conceptbag.arrays.shortlists import LISTED, best_first
 from conceptbag.corpora.document import Document
 from conceptbag.errors import ConfigError
 from conceptbag.models.batches import in_batches
@@ -107,11 +100,14 @@ class Labeller:
             unfamiliar = self.model.is_unfamiliar(scored).tolist()
             if self.cutoff:
                 scores = self.model.between_0_and_1(scores)
-                given = _cut(scores, scored.texts, self.cutoff)
             else:
                 given = self.model.rule(scores)
+        if self.cutoff:
+            ranking = _cut(scores, scored.texts, self.cutoff, self._shown)
+        else:
+            ranking = _down_to_last_given(scores, given, self._shown)
         rows, classes = [], self.model.classes
-        for number, ranked in enumerate(_ranked(scores, given, self._shown)):
+        for number, ranked in enumerate(_listed(*ranking, self._shown)):
             chosen = [(label, score) for label, score, is_given in ranked if is_given]
             row: Row = dict.fromkeys(self.columns) | {
                 "id": documents[number].id,
@@ -149,28 +145,38 @@ def suggestions(row: Row) -> list[Row]:
     ]
 
 
-def _cut(scores: Matrix, texts: list[str], cutoff: Cutoff) -> Matrix:
-    """0/1, and dense if the scores are. A score counts as it is shown. An empty text gets none."""
-    best = best_in_rows(scores, cutoff.limit)
-    has_text = np.array([bool(text.strip()) for text in texts])[row_numbers(best)]
-    given = marking(best, has_text & (_rounded(best.data) >= cutoff.threshold))
-    return given if is_sparse(scores) else given.toarray()
+_Ranking = tuple[Integers, Floats, Booleans]  # texts by places: the class, its score, and if given
+
+
+def _cut(scores: Matrix, texts: list[str], cutoff: Cutoff, least: int) -> _Ranking:
+    """A score counts as it is shown. An empty text gets no class."""
+    classes, best = best_first(scores, max(1, least, cutoff.limit))
+    is_given = _rounded(best) >= cutoff.threshold
+    is_given[:, cutoff.limit :] = False
+    is_given[[row for row, text in enumerate(texts) if not text.strip()]] = False
+    return classes, best, is_given
+
+
+def _down_to_last_given(scores: Matrix, given: Matrix, least: int) -> _Ranking:
+    count = scores.shape[1]
+    if not is_sparse(scores):
+        lowest = np.where(given, scores, np.inf).min(axis=1, keepdims=True)
+        count = max(1, least, (scores >= lowest).sum(axis=1).max())
+    classes, best = best_first(scores, count)
+    rows = np.arange(len(classes)).repeat(classes.shape[1])
+    return classes, best, dense(given[rows, classes.clip(0).ravel()]).reshape(best.shape) != 0
 
 
 def _rounded(scores: Floats) -> Floats:
     return scores.astype(float).round(4)
 
 
-def _ranked(scores: Matrix, given: Matrix, least: int) -> Iterator[list[tuple[int, float, bool]]]:
-    """Each text's likeliest classes in order, with their scores, down to the last that is given."""
-    if not is_sparse(scores):
-        lowest = np.where(given, scores, np.inf).min(axis=1, keepdims=True)
-        scores = best_in_rows(scores, max(1, least, (scores >= lowest).sum(axis=1).max()))
-    places, is_given = ranks(scores), values_at(given, scores)
-    shown = np.flatnonzero((places < max(1, least)) | is_given)
-    rows = row_numbers(scores)[shown]
-    shown = shown[np.lexsort((places[shown], rows))]
-    columns = (scores.indices[shown], _rounded(scores.data[shown]), is_given[shown])
+def _listed(
+    classes: Integers, scores: Floats, is_given: Booleans, least: int
+) -> Iterator[list[tuple[int, float, bool]]]:
+    """For each text, its first `least` classes and any other that is given."""
+    shown = (is_given | (np.arange(classes.shape[1]) < max(1, least))) & (classes >= 0)
+    columns = (classes[shown], _rounded(scores[shown]), is_given[shown])
     entries = zip(*(column.tolist() for column in columns), strict=True)
-    for count in np.bincount(rows, minlength=scores.shape[0]).tolist():
+    for count in shown.sum(axis=1).tolist():
         yield list(islice(entries, count))

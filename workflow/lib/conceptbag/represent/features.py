@@ -16,6 +16,7 @@ from conceptbag.arrays.matrices import (
     is_sparse,
     unit_rows,
 )
+from conceptbag.arrays.row_products import sparse_product
 from conceptbag.artifacts import Artifact, load_record
 from conceptbag.io.storage import PathLike
 from conceptbag.represent.weighting import tf_idf
@@ -72,13 +73,15 @@ class FeatureMap(Artifact):
     def __call__(self, rows: Matrix) -> Matrix:
         if self.by_maximum:
             rows = largest_concepts(rows, self.factors[0])
+        elif self.keeps_sparse and self.idf is not None:
+            rows = sparse_product(rows, self.factors[0].tocsr())
         elif self.factors:
             rows = (
                 rows @ self.factors[0] if self.keeps_sparse else bag_of_concepts(rows, self.factors)
             )
         if self.idf is not None:
             rows = tf_idf(rows, self.idf)
-        if is_sparse(rows):
+        if is_sparse(rows) and not rows.has_sorted_indices:
             rows = rows.sorted_indices()
         return unit_rows(rows) if self.unit else rows
 

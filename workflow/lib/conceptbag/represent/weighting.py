@@ -24,8 +24,8 @@ def scale_columns(rows: Matrix, scales: Floats) -> Matrix:
 
 def term_frequency(counts: Matrix) -> Matrix:
     """Eq. 2.2."""
-    weights = 1 + np.log(counts.data, dtype=np.float32)
-    return type(counts)((weights, counts.indices, counts.indptr), shape=counts.shape)
+    weights = np.log(counts.data, dtype=np.float32)
+    return with_values(counts, np.add(weights, 1, out=weights))
 
 
 def tf_idf(counts: Matrix, idf: Floats) -> Matrix:

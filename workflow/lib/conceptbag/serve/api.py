@@ -13,6 +13,7 @@ from conceptbag.serve.bodies import FORM, JSON, Body, read_body
 from conceptbag.serve.lanes import Lanes
 from conceptbag.serve.openapi import FAILURES, takes
 from conceptbag.serve.projects import Project
+from conceptbag.serve.quick_texts import QuickTexts
 from conceptbag.serve.responses import Json
 from conceptbag.serve.suggester import Answer
 from conceptbag.text.language.shares import language_shares
@@ -30,7 +31,7 @@ def annif_routes(projects: dict[str, Project], most_bytes: int) -> APIRouter:
     routes = APIRouter(prefix="/v1", responses=FAILURES)
     info = {"title": "conceptbag", "version": version("conceptbag")}
     texts, batches = Lanes(*_SCORED_BYTES), Lanes(*_SCORED_BYTES)
-    explanations = Lanes(*_EXPLAINED_CHARACTERS)
+    explanations, quick_texts = Lanes(*_EXPLAINED_CHARACTERS), QuickTexts()
 
     async def find_project(project_id: str) -> Project:
         if project_id not in projects:
@@ -63,13 +64,17 @@ def annif_routes(projects: dict[str, Project], most_bytes: int) -> APIRouter:
         response_model=schemas.Suggestions,
         openapi_extra=takes(schemas.OneText, FORM, JSON),
     )
-    async def suggest(
-        request: Request,
-        project: Annotated[Project, Depends(find_project)],
-        body: Annotated[Body, Depends(limited_body)],
-    ) -> Any:
+    async def suggest(request: Request, project_id: str) -> Any:
         """The likeliest classes of one text."""
-        suggester, size = project.suggester, len(body.content)
+        # Called by hand, since FastAPI takes longer to solve dependencies than a model to answer.
+        suggester = (await find_project(project_id)).suggester
+        body = await limited_body(request)
+        size = len(body.content)
+        if size <= _SCORED_BYTES[0]:
+            asked = body.parsed(schemas.OneText, FORM, JSON)
+            if not asked.explain and suggester.is_quick(asked):
+                document = _document(asked.metadata_title, asked.text)
+                return Json(await quick_texts.answer(suggester, document, asked))
 
         def score(_: object) -> tuple[Answer, str | None]:
             """The answer, and the text if it is to be explained."""
@@ -136,5 +141,7 @@ def annif_routes(projects: dict[str, Project], most_bytes: int) -> APIRouter:
 
 
 def _document(title: str, text: str) -> Document:
-    title, text = (_SURPLUS_MARKS.sub(r"\1", part) for part in (title, text))
+    title, text = (
+        own if own.isascii() else _SURPLUS_MARKS.sub(r"\1", own) for own in (title, text)
+    )
     return Document("", one_line(title), text)

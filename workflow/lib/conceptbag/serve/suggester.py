@@ -11,7 +11,7 @@ from conceptbag.predict.explanation import driving_words_by_class
 from conceptbag.predict.labelling import EXPLAINING_WORDS, Cutoff, Labeller, suggestions
 from conceptbag.serve.schemas import EXPLAINED_RESULTS, Options
 
-_PRECISIONS_KEPT = 16
+_LABELLERS_KEPT = 16
 # Annif's specification allows more keys, but an ordinary answer has none of these.
 _DETAILS = ("unfamiliar", "labels", "known_terms", "decision", "reason")
 
@@ -27,7 +27,8 @@ class Suggester:
         self._column_of = {str(label): column for column, label in enumerate(model.classes)}
         # Finding a precision's cut costs more than labelling a text. Neither this cache nor its
         # labellers refer back to the suggester, so a replaced model is freed at once.
-        self._labeller = lru_cache(_PRECISIONS_KEPT)(partial(Labeller, model))
+        self._labeller = lru_cache(_LABELLERS_KEPT)(partial(Labeller, model))
+        self._usual_labeller = Labeller(model, precision=precision)
         # A model's first text builds its indexes and opens its encoder. That is slow, and may fail.
         self.suggest([Document("", "", self._sample_text())], Options())
 
@@ -35,9 +36,10 @@ class Suggester:
         """Raises a ConfigError if the options ask for what this model cannot give."""
         cutoff = Cutoff(options.limit, options.threshold)
         precision = options.precision or self._precision
-        ranking = Labeller(self.model, cutoff=cutoff, language=options.language or self.language)
+        ranking = self._labeller(cutoff=cutoff, language=options.language or self.language)
         try:
-            deciding = self._labeller(precision=precision)
+            is_usual = precision == self._precision
+            deciding = self._usual_labeller if is_usual else self._labeller(precision=precision)
         except ConceptbagError as error:
             raise ConfigError(str(error)) from error
         if not documents:
@@ -52,6 +54,15 @@ class Suggester:
                 answer |= {key: row[key] for key in _DETAILS if key in row}
                 answer["calibrated"] = self.model.scorer.calibrated
         return answers
+
+    def is_quick(self, options: Options) -> bool:
+        """Whether a short text takes only a few milliseconds.
+
+        An encoder or a kernel model takes longer, and so does finding a new precision's cut.
+        """
+        scorer = self.model.scorer
+        is_usual = options.precision in (None, self._precision)
+        return is_usual and scorer.calibrated and not scorer.encoder
 
     def explained(self, answer: Answer, text: str, between_steps: Callable[[], None]) -> Answer:
         """The text's answer, with the words behind its first results."""
@@ -68,7 +79,7 @@ class Suggester:
 
     def notes(self) -> list[str]:
         """What share of texts the server's precision will accept, in sentences."""
-        decider = self._labeller(precision=self._precision).decider
+        decider = self._usual_labeller.decider
         return decider.notes() if decider else []
 
     def _sample_text(self) -> str:

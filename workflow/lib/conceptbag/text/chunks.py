@@ -12,7 +12,7 @@ import numpy as np
 
 from conceptbag.arrays.kernels import Bytes, Int32s, Int64s, Kernel, Uint64s
 from conceptbag.text.masking import masked
-from conceptbag.text.terms import Sequences
+from conceptbag.text.terms import Sequences, sizes_of
 from conceptbag.text.tokenizer import Memo, Tokenizer
 
 # No word of a `Tokenizer` spans one of these, so cutting there too leaves it far fewer chunks.
@@ -23,41 +23,49 @@ _LEAST_KEPT, _MOST_KEPT = 30_000, 500_000
 _BYTES_AT_ONCE = 8_000_000
 _MOST_SLOTS = 2**18
 _BLANK = ord(" ")
+_SEED = int.from_bytes(os.urandom(7))  # so that nobody can write chunks whose hashes collide
 
 
 class ChunkReader:
     """Takes texts to `Sequences`, by `words_of`, which takes a chunk to its words.
 
-    Each chunk's words are remembered from one call to the next. Texts are masked before they are
-    cut into chunks, unless `mask` is false. The ASCII characters in `cut_at` count as blanks.
+    Each chunk's words are remembered from one call to the next, as what `pack` makes of them. Texts
+    are masked before they are cut into chunks, unless `mask` is false. The ASCII characters in
+    `cut_at` count as blanks.
     """
 
     def __init__(
-        self, words_of: Callable[[str], Iterable[Any]], mask: bool = True, cut_at: str = ""
+        self,
+        words_of: Callable[[str], Iterable[Any]],
+        mask: bool = True,
+        cut_at: str = "",
+        pack: Callable[[Iterable[Any]], Any] = tuple,
     ) -> None:
-        def words(run: str) -> tuple[Any, ...]:
+        def words(run: str) -> Any:
             if run.isascii():
-                return tuple(words_of(run))
-            return tuple(chain.from_iterable(map(words_of, run.split())))  # at Unicode's blanks
+                return pack(words_of(run))
+            return pack(chain.from_iterable(map(words_of, run.split())))  # at Unicode's blanks
 
         self._mask, self._words = mask, Memo(words, _LEAST_KEPT)
         self._is_blank = np.zeros(256, np.uint8)
         self._is_blank[:128] = [chr(code).isspace() or chr(code) in cut_at for code in range(128)]
 
     def __call__(self, texts: Iterable[str]) -> Sequences:
-        numbers: dict[Any, int] = defaultdict(count().__next__)
-        ids, lengths = array("i"), [np.zeros(1, np.int64)]
+        chunks, numbers = self.chunks(texts), defaultdict[Any, int](count().__next__)
+        runs = np.fromiter(map(numbers.__getitem__, chain.from_iterable(chunks.words)), np.int32)
+        return chunks.replaced(list(numbers), runs, sizes_of(chunks.words))
+
+    def chunks(self, texts: Iterable[str]) -> Sequences:
+        """The texts as runs of chunks, each of which is given as its packed words."""
+        words: list[Any] = []
+        ids, offsets = array("i"), array("q", [0])
         for block in _blocks(map(masked, texts) if self._mask else texts):
-            chunks = _chunks(block, self._is_blank)
-            self._words.size = max(self._words.size, min(len(chunks.ids), _MOST_KEPT))
-            runs = list(map(self._words.__getitem__, chunks.words))
-            numbered = np.fromiter(map(numbers.__getitem__, chain.from_iterable(runs)), np.int32)
-            sizes = np.fromiter(map(len, runs), np.int32, len(runs))
-            found = chunks.replaced([], numbered, sizes)
-            ids.frombytes(found.ids.tobytes())
-            lengths.append(np.diff(found.offsets))
-        offsets = np.concatenate(lengths).cumsum()
-        return Sequences(list(numbers), np.frombuffer(ids, np.int32), offsets)
+            found = _chunks(block, self._is_blank)
+            self._words.size = max(self._words.size, min(len(found.ids), _MOST_KEPT))
+            offsets.frombytes((found.offsets[1:] + len(ids)).tobytes())
+            ids.frombytes((found.ids + len(words)).tobytes())
+            words += map(self._words.__getitem__, found.words)
+        return Sequences(words, np.frombuffer(ids, np.int32), np.frombuffer(offsets, np.int64))
 
 
 def token_reader(tokenizer: Tokenizer) -> ChunkReader:
@@ -91,13 +99,14 @@ def _blocks(texts: Iterable[str]) -> Iterator[list[bytes]]:
 def _chunks(texts: list[bytes], is_blank: Bytes) -> Sequences:
     """The texts as runs of chunks. The list of chunks may name one twice."""
     joined = np.frombuffer(b" ".join([*texts, b""]), np.uint8)
-    ends = np.cumsum([len(text) + 1 for text in texts])
+    ends = (sizes_of(texts) + 1).cumsum()
     slots = min(_MOST_SLOTS, 1 << len(joined).bit_length())
     ids, offsets = np.empty(len(joined) // 2, np.int32), np.zeros(len(texts) + 1, np.int64)
     spelling, length = np.empty(len(joined), np.uint8), np.zeros(1, np.int64)
     table = np.zeros(slots, np.uint64), np.empty(slots, np.int32), slots
-    seed = int.from_bytes(os.urandom(7))  # so that nobody can write chunks whose hashes collide
-    _number_chunks(joined, ends, len(texts), is_blank, seed, *table, ids, offsets, spelling, length)
+    _number_chunks(
+        joined, ends, len(texts), is_blank, _SEED, *table, ids, offsets, spelling, length
+    )
     chunks = spelling[: length[0]].tobytes().decode(errors="surrogatepass").split(" ")[:-1]
     return Sequences(chunks, ids[: offsets[-1]], offsets)
 

@@ -15,10 +15,11 @@ from typing import Any
 
 import numpy as np
 
-from conceptbag.arrays.kernels import Int64s, Kernel, Uint32s, Uint64s
+from conceptbag.arrays.kernels import Int32s, Int64s, Kernel, Uint32s, Uint64s
 from conceptbag.arrays.matrices import Booleans, Integers
 from conceptbag.limits import MAX_CHARACTERS_FOR_NGRAMS
 from conceptbag.settings.terms import Terms
+from conceptbag.text.packed_words import PackedWords
 from conceptbag.text.terms import Sequences
 
 Hashes = Uint64s
@@ -33,32 +34,42 @@ def term_hashes(names: Sequence[str], terms: Terms) -> Hashes:
     if terms.word_ngrams == 1:
         return word_hashes(names)
     runs = Sequences.of(name.split(" ") for name in names)
-    words, starts = word_hashes(runs.words)[runs.ids], runs.offsets[:-1]
-    hashes = words[starts]
-    for place in range(1, terms.word_ngrams):
-        longer = np.diff(runs.offsets) > place
-        hashes[longer] = extended(hashes[longer], words[starts[longer] + place])
+    words = word_hashes(runs.words)
+    by_length = np.vstack([words[runs.ids], word_ngram_hashes(words, runs.ids, terms.word_ngrams)])
+    return by_length[np.diff(runs.offsets) - 1, runs.offsets[:-1]]
+
+
+def word_hashes(words: Sequence[str] | PackedWords) -> Hashes:
+    packed, hashes = PackedWords.of(words), np.empty(len(words), np.uint64)
+    _hash_words(packed.code_points, packed.starts, packed.ends, len(words), hashes)
     return hashes
 
 
-def word_hashes(words: Sequence[str]) -> Hashes:
-    hashes = np.empty(len(words), np.uint64)
-    _hash_words(*_spelt_out(words), len(words), hashes)
-    return hashes
-
-
-def character_ngram_hashes(words: Sequence[str], lengths: range) -> tuple[Hashes, Integers]:
+def character_ngram_hashes(
+    words: Sequence[str] | PackedWords, lengths: range
+) -> tuple[Hashes, Integers]:
     """The hashes of each word's `character_ngrams` in turn, and where each word's start."""
-    code_points, starts = _spelt_out(words)
-    hashes = np.empty((len(code_points) + 2 * len(words)) * len(lengths), np.uint64)
+    packed = PackedWords.of(words)
+    hashes = np.empty((len(packed.code_points) + 2 * len(words)) * len(lengths), np.uint64)
     offsets = np.zeros(len(words) + 1, np.int64)
     limits = MAX_CHARACTERS_FOR_NGRAMS, lengths[0], lengths[-1]
-    _hash_character_ngrams(code_points, starts, len(words), *limits, hashes, offsets)
+    spelling = packed.code_points, packed.starts, packed.ends, len(words)
+    _hash_character_ngrams(*spelling, *limits, hashes, offsets)
     return hashes[: offsets[-1]], offsets
 
 
-def extended(ngrams: Hashes, words: Hashes) -> Hashes:
-    """The hash of each word or n-gram of words with one more word after it."""
+def word_ngram_hashes(words: Hashes, ids: Integers, longest: int) -> Hashes:
+    """Lengths from two up, by tokens: the hash of the n-gram that starts at the token.
+
+    `ids` number the `words`. An n-gram that would pass the last token means nothing.
+    """
+    hashes = np.empty((longest - 1, len(ids)), np.uint64)
+    _hash_word_ngrams(words, ids, len(ids), longest, hashes)
+    return hashes
+
+
+def extended(ngrams: Any, words: Any) -> Any:
+    """The hash of a word or n-gram of words with one more word after it. Takes arrays too."""
     return (_mix(ngrams) + words) | _SEVERAL_WORDS
 
 
@@ -72,16 +83,7 @@ def check_hashes(hashes: Hashes) -> None:
         raise ValueError("the terms are not a row of hashes")
 
 
-def _spelt_out(words: Sequence[str]) -> tuple[Uint32s, Integers]:
-    """The code points of all words in a row, and where each word starts and the last ends."""
-    encoded = "".join(words).encode("utf-32-le", errors="surrogatepass")
-    offsets = np.zeros(len(words) + 1, np.int64)
-    np.fromiter(map(len, words), np.int64, len(words)).cumsum(out=offsets[1:])
-    return np.frombuffer(encoded, "<u4"), offsets
-
-
 def _mix(seed: Any) -> Any:
-    """Of one number or an array."""
     mixed = seed + np.uint64(0x9E3779B97F4A7C15)
     mixed ^= mixed >> np.uint64(30)
     mixed *= np.uint64(0xBF58476D1CE4E5B9)
@@ -91,18 +93,32 @@ def _mix(seed: Any) -> Any:
 
 
 @Kernel
-def _hash_words(code_points: Uint32s, starts: Int64s, words: int, hashes: Uint64s) -> None:
+def _hash_words(
+    code_points: Uint32s, starts: Int64s, ends: Int64s, words: int, hashes: Uint64s
+) -> None:
     for word in range(words):
         total = np.uint64(0)
-        for place in range(starts[word + 1] - starts[word]):
+        for place in range(ends[word] - starts[word]):
             total += _mix(np.uint64(place * _PLACE + code_points[starts[word] + place]))
         hashes[word] = total & ~_SEVERAL_WORDS
+
+
+@Kernel
+def _hash_word_ngrams(
+    words: Uint64s, ids: Int32s, tokens: int, longest: int, hashes: Uint64s
+) -> None:
+    for first in range(tokens):
+        ngram = words[ids[first]]
+        for step in range(1, longest):
+            ngram = extended(ngram, words[ids[min(first + step, tokens - 1)]])
+            hashes[(step - 1) * tokens + first] = ngram
 
 
 @Kernel
 def _hash_character_ngrams(
     code_points: Uint32s,
     starts: Int64s,
+    ends: Int64s,
     words: int,
     most_characters: int,
     shortest: int,
@@ -112,7 +128,7 @@ def _hash_character_ngrams(
 ) -> None:
     found = 0
     for word in range(words):
-        length = min(starts[word + 1] - starts[word], most_characters)
+        length = min(ends[word] - starts[word], most_characters)
         for first in range(-1, length + 1):  # a blank stands at either end
             total = np.uint64(0)
             for place in range(min(longest, length + 1 - first)):

@@ -2,9 +2,9 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass
-from itertools import compress, count, repeat
+from itertools import count, repeat
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,7 @@ from conceptbag.settings.terms import Terms
 class Sequences:
     """Documents as runs of word numbers: document i is `ids[offsets[i]:offsets[i + 1]]`."""
 
-    words: list[Any]  # strings, or tokens
+    words: Any  # a list of strings or tokens, or `PackedWords`
     ids: Integers
     offsets: Integers
 
@@ -45,14 +45,17 @@ class Sequences:
         return len(self.offsets) - 1
 
     def document_of_each_token(self) -> Integers:
-        return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.offsets))
+        return np.arange(len(self), dtype=np.int32).repeat(self._lengths())
+
+    def _lengths(self) -> Integers:
+        return self.offsets[1:] - self.offsets[:-1]
 
     def take(self, rows: Integers) -> "Sequences":
-        return self._runs(self.offsets[rows], np.diff(self.offsets)[rows])
+        return self._runs(self.offsets[rows], self._lengths()[rows])
 
     def _runs(self, starts: Integers, lengths: Integers) -> "Sequences":
-        offsets = np.concatenate([[0], np.cumsum(lengths)])
-        positions = np.repeat(starts - offsets[:-1], lengths)
+        offsets = np.concatenate([[0], lengths.cumsum()])
+        positions = (starts - offsets[:-1]).repeat(lengths)
         positions += np.arange(offsets[-1])
         return Sequences(self.words, self.ids[positions], offsets)
 
@@ -66,27 +69,24 @@ class Sequences:
         places = np.fromiter(map(numbers.__getitem__, map(function, self.words)), np.int32)
         return self._renumbered(list(numbers)[1:], places)
 
-    def replaced(self, words: list[Any], runs: Integers, sizes: Integers) -> "Sequences":
+    def replaced(self, words: Any, runs: Integers, sizes: Integers) -> "Sequences":
         """Replace each word by a run of other `words`. `runs` has all of their numbers in a row."""
         ids = np.empty(sizes.take(self.ids).sum() + 1, np.int32)
         offsets, starts = np.zeros(len(self.offsets), np.int64), sizes.cumsum() - sizes
-        _replace(self.ids, self.offsets, len(self), np.append(runs, 0), starts, sizes, ids, offsets)
+        padded = np.concatenate([runs, [0]], dtype=np.int32, casting="unsafe")
+        _replace(self.ids, self.offsets, len(self), padded, starts, sizes, ids, offsets)
         return Sequences(words, ids[:-1], offsets)
 
     def first(self, count: int) -> "Sequences":
         """The first `count` words of each document."""
-        return self._runs(self.offsets[:-1], np.minimum(np.diff(self.offsets), count))
+        return self._runs(self.offsets[:-1], np.minimum(self._lengths(), count))
 
     def compacted(self) -> "Sequences":
         """The same documents, with a list of only those words that they have."""
-        if 10 * len(self.ids) < len(self.words):  # sorting few costs less than a pass over many
-            used, ids = np.unique(self.ids, return_inverse=True)
-            words = list(map(self.words.__getitem__, used.tolist()))
-            return Sequences(words, ids.astype(np.int32), self.offsets)
-        present = np.bincount(self.ids, minlength=len(self.words)) > 0
-        numbers = (np.cumsum(present) - 1).astype(np.int32)
-        words = list(compress(self.words, present.tolist()))
-        return Sequences(words, numbers[self.ids], self.offsets)
+        present = np.zeros(len(self.words), bool)
+        present[self.ids] = True
+        words = list(map(self.words.__getitem__, present.nonzero()[0].tolist()))
+        return Sequences(words, (present.cumsum(dtype=np.int32) - 1)[self.ids], self.offsets)
 
     def _renumbered(self, words: list[str], places: Integers) -> "Sequences":
         """`places` has each word's new number, or -1 to leave it out."""
@@ -124,6 +124,10 @@ def _replace(
                 new_ids[end + step] = runs[start + step]
             end += size
         new_offsets[document + 1] = end
+
+
+def sizes_of(items: Sequence[Sized]) -> Integers:
+    return np.fromiter(map(len, items), np.int32, len(items))
 
 
 def index_of(vocabulary: Sequence[str]) -> dict[str, int]:

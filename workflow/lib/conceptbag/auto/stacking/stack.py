@@ -46,11 +46,11 @@ class Stack(Artifact):
 
 def _other_classes(scores: Floats, shares: Floats) -> tuple[Floats, Floats]:
     """For each document and class: the best other class's mean score, and its own evidence."""
-    mean = np.tensordot(shares.astype(scores.dtype), scores, 1)
+    mean = np.einsum("m,mdc->dc", shares.astype(scores.dtype), scores)
     evidence = np.maximum(mean - _EVIDENCE_STARTS, 0)
     if mean.shape[1] < 2:
         return np.zeros_like(mean), evidence
-    second, first = np.hsplit(np.partition(mean, -2, axis=1)[:, -2:], 2)
+    second, first = np.partition(mean, -2, axis=1)[:, -2:].T[..., None]
     return np.where(mean == first, second, first), evidence
 
 

@@ -6,7 +6,13 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from conceptbag.arrays.matrices import Booleans, Floats, Matrix, is_sparse
-from conceptbag.arrays.shortlists import best_in_rows, ranks, row_numbers, values_at, with_values
+from conceptbag.arrays.shortlists import (
+    best_first,
+    best_in_rows,
+    row_numbers,
+    values_at,
+    with_values,
+)
 from conceptbag.learn.rules.decisions import DecisionRule
 from conceptbag.learn.rules.held_out_scores import LIKELIEST_KEPT
 
@@ -46,9 +52,9 @@ class Answers(NamedTuple):
 
 def best_two(scores: Matrix) -> Floats:
     """Each text's highest score and its next. Where a shortlist has too few, its lowest stands."""
-    best = best_in_rows(scores, 2)
-    two = np.full((scores.shape[0], 2), best.data.min(initial=0), np.float32)
-    two[row_numbers(best), ranks(best)] = best.data
+    classes, best = best_first(scores, 2)
+    two = np.full((len(best), 2), best.min(initial=0, where=classes >= 0), np.float32)
+    np.copyto(two[:, : best.shape[1]], best, where=classes >= 0)
     return two
 
 

@@ -14,7 +14,7 @@ from scipy.sparse import csr_array, hstack
 from scipy.special import betaincinv, logit
 
 from conceptbag.arrays.matrices import Booleans, Floats, Matrix
-from conceptbag.arrays.shortlists import best_in_rows, keeping, row_numbers
+from conceptbag.arrays.shortlists import best_first, keeping, row_numbers
 from conceptbag.artifacts import Artifact
 from conceptbag.learn.rules.held_out_scores import HeldOutScores
 from conceptbag.models.precision.answers import best_two
@@ -118,12 +118,11 @@ def _signs(
     profiles: Profiles, score_kind: str, terms: TextTerms, scores: Matrix, embeddings: Floats | None
 ) -> Floats:
     """Texts by signs: how sure the scores are, and the likeness to the likeliest classes."""
-    best = best_in_rows(scores, _LIKELIEST)
-    classes = np.full((scores.shape[0], _LIKELIEST + 1), scores.shape[1])
-    rows = row_numbers(best)
-    classes[rows, np.arange(best.nnz) - best.indptr[rows]] = best.indices
+    best = best_first(scores, _LIKELIEST)[0]
+    classes = np.full((len(best), best.shape[1] + 1), scores.shape[1])  # the texts with no label
+    np.copyto(classes[:, :-1], best, where=best >= 0)
     # Two classes count, since a text that is torn between them is unsure and not unfamiliar.
-    first, second = best_two(best).astype(float).T
+    first, second = best_two(scores).astype(float).T
     if score_kind != "margins":
         either = first + second - first * second * (score_kind == "independent")
         first = logit(either.clip(_SUREST, 1 - _SUREST))

@@ -1,6 +1,7 @@
 """What each class's labelled texts are like, and how near a new text comes to that."""
 
 import zlib
+from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,12 +12,13 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from conceptbag.arrays.hash_table import HashTable
-from conceptbag.arrays.kernels import Float32s, Float64s, Int32s, Int64s, Kernel
+from conceptbag.arrays.kernels import Float32s, Float64s, Int32s, Int64s, Kernel, prefetch
 from conceptbag.arrays.matrices import (
     Floats,
     Integers,
     Matrix,
     inverse_lengths,
+    sparse_rows,
     unit_rows,
 )
 from conceptbag.artifacts import Artifact
@@ -24,11 +26,13 @@ from conceptbag.text.chunks import BETWEEN_WORDS, ChunkReader
 from conceptbag.text.language.pieces import pieces
 from conceptbag.text.language.stemming import with_commas
 from conceptbag.text.masking import masked_opening
+from conceptbag.text.terms import sizes_of
 from conceptbag.text.tokenizer import Tokenizer
 
 Hashes = NDArray[np.uint32]
 
 OPENING = 1000  # characters of a text that are read
+_AHEAD = 8  # terms whose data is being fetched
 _HASHES = np.int64(2**32)
 _SPREAD = np.uint32(0x9E3779B1)  # odd, so that a pair's hash depends on all of its first word's
 _LEAST_COSINE, _LEAST_COVER = 0.02, 0.02  # so that the logarithms are finite
@@ -46,7 +50,8 @@ def _word_hashes(chunk: str) -> list[int]:
     return [zlib.crc32(part.encode()) for part in parts]
 
 
-_read_hashes = ChunkReader(_word_hashes, mask=False, cut_at=BETWEEN_WORDS)  # masked before the cut
+# It does not mask, since a text is masked before its opening is cut off.
+_reader = ChunkReader(_word_hashes, False, BETWEEN_WORDS, lambda own: array("I", own).tobytes())
 
 
 @dataclass(frozen=True)
@@ -61,16 +66,19 @@ class TextTerms:
 
     @classmethod
     def of(cls, texts: Sequence[str], mask: bool = True) -> Self:
-        read = _read_hashes(masked_opening(t, OPENING) if mask else t[:OPENING] for t in texts)
-        distinct = np.array(read.words, np.uint32)
-        words, owners = distinct.take(read.ids), read.document_of_each_token() * _HASHES
+        read = _reader.chunks(masked_opening(t, OPENING) if mask else t[:OPENING] for t in texts)
+        hashes = np.frombuffer(b"".join(read.words), np.uint32)
+        read = read.replaced(
+            hashes, np.arange(len(hashes)), sizes_of(read.words) // hashes.itemsize
+        )
+        words, owners = hashes.take(read.ids), read.document_of_each_token() * _HASHES
         pairs = owners[1:] + (words[:-1] * _SPREAD + words[1:])
         cells = np.concatenate([owners + words, pairs[owners[1:] == owners[:-1]]])
         cells.sort()
-        cells = cells[np.diff(cells, prepend=-1) != 0]
+        cells = np.concatenate([cells[:1], cells[1:][cells[1:] != cells[:-1]]])
         offsets = cells.searchsorted(np.arange(len(texts) + 1) * _HASHES)
-        parts = np.ones(len(cells), bool), cells & (_HASHES - 1), offsets
-        return cls(csr_array(parts, (len(texts), _HASHES)), distinct)
+        present = sparse_rows(np.ones(len(cells), bool), cells & (_HASHES - 1), offsets, _HASHES)
+        return cls(present, hashes)
 
     def take(self, rows: Integers) -> "TextTerms":
         return TextTerms(self.present[rows], self.words)
@@ -79,8 +87,7 @@ class TextTerms:
     def numbered(self) -> tuple[Hashes, Matrix]:
         """The hashes that occur, in order, and `present` with a column for each of those."""
         hashes, columns = np.unique(self.present.indices.astype(np.uint32), return_inverse=True)
-        parts = self.present.data, columns.astype(np.int32), self.present.indptr.astype(np.int32)
-        return hashes, csr_array(parts, (self.present.shape[0], len(hashes)))
+        return hashes, sparse_rows(self.present.data, columns, self.present.indptr, len(hashes))
 
 
 @dataclass(frozen=True)
@@ -172,8 +179,14 @@ def _sum_likeness(
     A term's `holders` are the classes that have it, in order. Each has two `weights`, for the
     cosine and for the cover.
     """
+    last = offsets[texts] - 1
     for text in range(texts):
         for entry in range(offsets[text], offsets[text + 1]):
+            far, near = terms[min(entry + 2 * _AHEAD, last)], terms[min(entry + _AHEAD, last)]
+            prefetch(idf, far + 1)
+            prefetch(term_starts, far)
+            prefetch(holders, term_starts[max(near, 0)])
+            prefetch(weights, 2 * term_starts[max(near, 0)])
             term = terms[entry]
             rarity = idf[term + 1]
             totals[2 * text] += rarity
@@ -183,7 +196,7 @@ def _sum_likeness(
             for pair in range(text * classes_each, (text + 1) * classes_each):
                 at, left = term_starts[term], term_starts[term + 1] - term_starts[term]
                 while left > 1:
-                    at += (left >> 1) * (holders[at + (left >> 1)] <= classes[pair])
+                    at += (left >> 1) & ((holders[at + (left >> 1)] - classes[pair] - 1) >> 63)
                     left -= left >> 1
                 counted = rarity * (holders[at] == classes[pair])
                 shared[2 * pair] += counted * rarity * weights[2 * at]

@@ -1,0 +1,102 @@
+"""Products of sparse rows, compiled, since scipy takes longer to set one up than a text takes."""
+
+import numpy as np
+
+from conceptbag.arrays.kernels import Bytes, Float32s, Int32s, Int64s, Kernel, prefetch
+from conceptbag.arrays.matrices import Floats, Matrix, is_sparse, sparse_rows
+
+_AHEAD = 16  # entries
+
+
+def products_and_squares(rows: Matrix, weights: Floats, scales: Floats) -> tuple[Floats, Floats]:
+    """`rows @ weights`, and the same of the rows' squares and `scales`."""
+    if not is_sparse(rows):
+        return rows @ weights, np.square(rows) @ scales
+    (count, terms), found = rows.shape, []
+    for power, matrix in enumerate((weights, scales), 1):
+        if matrix.ndim != 2 or len(matrix) != terms:
+            raise ValueError("the weights do not fit the terms")
+        found.append(np.zeros((count, matrix.shape[1]), np.float32))
+        entries = rows.data, rows.indices, rows.indptr
+        _add_products(*entries, count, power, matrix, matrix.shape[1], found[-1])
+    return found[0], found[1]
+
+
+def sparse_product(rows: Matrix, factor: Matrix) -> Matrix:
+    """`rows @ factor` in single precision, with sorted columns, for a factor that merges terms."""
+    (count, terms), width = rows.shape, factor.shape[1]
+    if factor.shape[0] != terms:
+        raise ValueError("the factor does not fit the terms")
+    room = (factor.indptr.take(rows.indices + 1) - factor.indptr.take(rows.indices)).sum() + 1
+    found = np.empty(room, np.float32), np.empty(room, np.int32), np.zeros(count + 1, np.int64)
+    left, right = ((own.data, own.indices, own.indptr) for own in (rows, factor))
+    _multiply(*left, count, *right, np.zeros(width, np.float32), np.zeros(width, np.uint8), *found)
+    values, columns, offsets = found
+    product = sparse_rows(values[: offsets[-1]], columns[: offsets[-1]], offsets, width)
+    product.sort_indices()
+    return product
+
+
+@Kernel
+def _add_products(
+    values: Float32s,
+    columns: Int32s,
+    offsets: Int64s,
+    rows: int,
+    power: int,
+    matrix: Float32s,
+    width: int,
+    sums: Float32s,
+) -> None:
+    """Four entries go together, so that the processor waits for their rows of `matrix` at once."""
+    for row in range(rows):
+        end = offsets[row + 1]
+        for entry in range(offsets[row], end, 4):
+            for later in range(entry + _AHEAD, min(entry + _AHEAD + 4, offsets[rows])):
+                prefetch(matrix, columns[later] * width)
+                prefetch(matrix, columns[later] * width + width // 2)
+                prefetch(matrix, columns[later] * width + width - 1)
+            a, at_a = _entry(values, columns, entry, end, power, width)
+            b, at_b = _entry(values, columns, entry + 1, end, power, width)
+            c, at_c = _entry(values, columns, entry + 2, end, power, width)
+            d, at_d = _entry(values, columns, entry + 3, end, power, width)
+            for k in range(width):
+                first = a * matrix[at_a + k] + b * matrix[at_b + k]
+                sums[row * width + k] += first + (c * matrix[at_c + k] + d * matrix[at_d + k])
+
+
+def _entry(
+    values: Float32s, columns: Int32s, entry: int, end: int, power: int, width: int
+) -> tuple[np.float32, int]:
+    """Its value, which is zero past the row's end, and where its row of the matrix starts."""
+    value = values[entry] if entry < end else np.float32(0)
+    return value * value if power == 2 else value, columns[min(entry, end - 1)] * width
+
+
+@Kernel
+def _multiply(
+    values: Float32s,
+    columns: Int32s,
+    offsets: Int64s,
+    rows: int,
+    factor_values: Float32s,
+    factor_columns: Int32s,
+    factor_offsets: Int32s,
+    sums: Float32s,
+    is_met: Bytes,
+    new_values: Float32s,
+    new_columns: Int32s,
+    new_offsets: Int64s,
+) -> None:
+    end = 0
+    for row in range(rows):
+        for entry in range(offsets[row], offsets[row + 1]):
+            for own in range(factor_offsets[columns[entry]], factor_offsets[columns[entry] + 1]):
+                column = new_columns[end] = factor_columns[own]
+                sums[column] += values[entry] * factor_values[own]
+                end += 1 - is_met[column]
+                is_met[column] = 1
+        for entry in range(new_offsets[row], end):
+            column = new_columns[entry]
+            new_values[entry], sums[column], is_met[column] = sums[column], 0, 0
+        new_offsets[row + 1] = end
