@@ -59,9 +59,11 @@ class Kernel:
 
     @cached_property
     def _entry(self) -> Any:
-        address, self._owner = self._loaded()
+        address, owner = self._loaded()
         types = [ctypes.c_int64 if kind is int else ctypes.c_void_p for kind in self._types]
-        return ctypes.CFUNCTYPE(None, *types)(address)
+        entry: Any = ctypes.CFUNCTYPE(None, *types)(address)
+        entry.owner = owner  # not on `self`, where another thread's could replace it
+        return entry
 
     def _loaded(self) -> tuple[int, Any]:
         """The machine code's address, and the object that keeps it in memory."""

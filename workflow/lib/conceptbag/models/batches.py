@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 # Each batch looks up its distinct words once, so a small one costs more for each text.
-_BATCH_TEXTS = 4000
-_BATCH_CHARACTERS = 6_000_000
+_BATCH_TEXTS = 2000
+_BATCH_CHARACTERS = 3_000_000
 
 
 def in_batches(

@@ -14,7 +14,7 @@ from conceptbag.models.model import Model
 from conceptbag.predict.parallel import map_in_order
 
 # A text counts as this much longer, so that a test set of some thousands has a batch for each core.
-_CHARACTERS_ADDED = 6000
+_CHARACTERS_ADDED = 3000
 
 
 def score_labelled(
