@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import IO
+from typing import IO, cast
 
 from Bio import Medline
 from lxml import etree
@@ -10,6 +10,7 @@ from lxml import etree
 from conceptbag.corpora.document import Document, one_line
 from conceptbag.corpora.raw.files import as_lines, members, reporting_damage, suffix
 from conceptbag.corpora.raw.reader_input import ReaderInput, shortened
+from conceptbag.corpora.raw.trimmed_articles import TrimmedArticles
 from conceptbag.corpora.raw.xml_records import xml_records
 from conceptbag.corpora.readers.citations import Citation, Heading, label_citations, starred_heading
 from conceptbag.corpora.readers.revisions import Revision, current_citations
@@ -54,6 +55,8 @@ def _revisions(reader_input: ReaderInput) -> Iterator[Revision]:
 
 
 def _xml(stream: IO[bytes], name: str, reader_input: ReaderInput) -> Iterator[Revision]:
+    if reader_input.keep_all:
+        stream = cast(IO[bytes], TrimmedArticles(stream))
     for record in xml_records(stream, name, *RECORD_TAGS, *_DELETION_TAGS, UNDELIVERED_TAG):
         if record.tag == UNDELIVERED_TAG:
             reader_input.count("Records that PubMed found but did not deliver")
