@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -55,12 +56,15 @@ def command_cost(arguments: str, folder: Path) -> tuple[float, int]:
     return time.perf_counter() - started, usage.ru_maxrss * 1024 // 10**6
 
 
-def run_workflow(config: dict[str, Any], folder: Path, *targets: str) -> float:
+def run_workflow(
+    config: dict[str, Any], folder: Path, *targets: str, options: Sequence[str] = ()
+) -> float:
     """Seconds on the clock, with Snakemake's start-up."""
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "config.yaml").write_text(yaml.safe_dump(config))
     files = [f"results/{target}" for target in targets]
-    return timed(snakemake_command(Path("config.yaml"), [*files, "--cores", str(CORES)]), folder)
+    arguments = [*files, "--cores", str(CORES), *options]
+    return timed(snakemake_command(Path("config.yaml"), arguments), folder)
 
 
 def peak_megabytes(folder: Path) -> float:

@@ -11,7 +11,7 @@ if (library / "conceptbag").is_dir():
     os.environ.update(PYTHONPATH=os.pathsep.join(paths))
 
 from conceptbag.io import layout
-from conceptbag.io.layout import fill, log_of
+from conceptbag.io.layout import fill, log_of, notes_of
 from conceptbag.plan.class_counts import check_class_counts
 from conceptbag.plan.edits import Edits
 from conceptbag.plan.plan import one_of
@@ -19,10 +19,13 @@ from conceptbag.plan.refusals import exit_on_error
 from conceptbag.plan.stages import ingredients as uses
 from conceptbag.plan.stages import needs
 from conceptbag.plan.stages.files import Files
+from conceptbag.plan.stages.labelled import FILE_PATTERN, PIECE_PATTERN, Labelled, file_of
 from conceptbag.plan.stages.recipes import Recipes
 from conceptbag.plan.stages.resources import (
     Memory,
     encoding_threads,
+    labelling_minutes,
+    labelling_threads,
     learner_threads,
     memory_by_input,
     minutes,
@@ -39,6 +42,7 @@ this_run = Run(workflow, config)
 plan = this_run.plan
 files, memory = Files(plan), Memory(plan)
 edits = Edits(plan, partial(will_be_made, workflow), module_prefix(workflow))
+labelled = Labelled(plan, module_prefix(workflow))
 recipes = Recipes(plan, rules, workflow.is_main_process, this_run.is_module, this_run.is_dry)
 
 

@@ -33,7 +33,7 @@ def plan_of(separator=None, **study):
 
 def causes(ingredients, before, now):
     old, new = (RecipeOf(plan_of(**own), "check_study", ingredients)(JOB) for own in (before, now))
-    write_recipes([RESULT], old, "rule", [])
+    write_recipes([RESULT], old.as_json(), "rule", [])
     assert causes_of_rerun(RESULT, old, JOB | {"corpus": "c"}) == []
     return causes_of_rerun(RESULT, new, JOB | {"corpus": "c"})
 

@@ -11,6 +11,7 @@ MAX_CLASSES = 500_000
 MAX_DENSE_CLASSES = 2_000
 MAX_NAME_CHARACTERS = 240  # file systems allow 255, and a file has an ending too
 MAX_MODEL_JOBS = 20_000
+MAX_PARTS = 20_000  # of a corpus that a study labels; each is a job
 # A float32 Gram matrix of this many training documents takes 576 MB, and a kernel needs two.
 MAX_GRAM_DOCUMENTS = 12_000
 MAX_DENSE_BYTES = 3 * 10**9

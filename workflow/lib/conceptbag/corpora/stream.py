@@ -7,6 +7,7 @@ from pathlib import Path
 
 from conceptbag.corpora.document import Document, one_line
 from conceptbag.corpora.kept import KeptCells
+from conceptbag.corpora.raw.corpus_files import CorpusFile
 from conceptbag.corpora.raw.files import too_long
 from conceptbag.corpora.raw.pipe import Pipe
 from conceptbag.corpora.raw.reader_input import ReaderInput, shortened
@@ -41,6 +42,17 @@ def stream_documents(
     if reader_input.kept.names and not has_columns(reader_input):
         return _keeping_parts(documents, reader_input)
     return documents
+
+
+def file_documents(
+    corpus: str, settings: CorpusSettings, file: CorpusFile, remarks: list[str]
+) -> Iterator[Document]:
+    """Every record of one file of a corpus. An empty file has none, and must not stop the rest."""
+    if file.is_empty():
+        return iter(())
+    reader_input = Source(file.paths).reader_input(corpus, settings)
+    shown_as = None if reader_input.more_paths else str(reader_input.path)
+    return read_documents(replace(reader_input, keep_all=True, remarks=remarks, shown_as=shown_as))
 
 
 def _keeping_parts(documents: Iterator[Document], reader_input: ReaderInput) -> Iterator[Document]:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import sys
 import time
 import traceback
@@ -25,10 +26,13 @@ def job(snakemake: Any) -> Iterator[dict[str, Any]]:
     started, log, recipe = time.perf_counter(), snakemake.log[0], snakemake.params.recipe
     results = list(snakemake.output) if snakemake.input.get("marker") else []
     collect_garbage_rarely()
+    # A cluster cancels a job with this signal. Taken as Ctrl-C, it leaves no half-written file.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         forget_recipes(results)
+        stored = recipe.as_json()  # now, so that a file which changes meanwhile is read again
         yield dict(recipe.settings)
-        write_recipes(results, recipe, snakemake.rule, snakemake.input)
+        write_recipes(results, stored, snakemake.rule, snakemake.input)
         cost = {"seconds": round(time.perf_counter() - started, 3), "peak_mb": _peak_megabytes()}
         write_text(log, json.dumps(cost) + "\n")
     except (ConceptbagError, OSError) as error:
@@ -53,6 +57,11 @@ def _peak_megabytes() -> int:
 
     unit = 1 if sys.platform == "darwin" else 1024
     return round(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6)
+
+
+def is_cost(log_text: str) -> bool:
+    """Whether a log is that of a job which ended well."""
+    return log_text.startswith('{"seconds"')
 
 
 def logged_cost(log: str | os.PathLike[str]) -> dict[str, float]:

@@ -76,6 +76,13 @@ FIGURES = STUDY + "/figures"
 MODEL = STUDY + "/model"
 EXPORT = STUDY + "/export/{representation}/{learner}"
 
+# A corpus that the study's model labels. `piece` is empty unless its file is cut.
+LABELLED = STUDY + "/labelled/{corpus}"
+PART = LABELLED + "/{file}{piece}.parquet"
+CUT_FILE = STUDY + "/cut/{corpus}/{file}.parquet"
+REMOVED_PARTS = STUDY + "/logs/removed/{corpus}.txt"
+REMOVAL_LOG = STUDY + "/logs/removed/{corpus}.log"
+
 PAPER = STUDY + "/paper"
 LATEX_TABLES, MARKDOWN_TABLES = PAPER + "/tables.tex", PAPER + "/tables.md"
 LATEX_METHODS, MARKDOWN_METHODS = PAPER + "/methods.tex", PAPER + "/methods.md"
@@ -123,7 +130,13 @@ def study_folder(result: Path, study: str) -> Path:
 
 def log_of(pattern: str) -> str:
     """The log of the job that makes a result."""
-    return _mirrored(re.sub(r"\.(npz|parquet|csv|txt|html)$", "", pattern), "logs") + ".log"
+    prefix, own = split_prefix(re.sub(r"\.(npz|parquet|csv|txt|html)$", "", pattern))
+    return prefix + _mirrored(own, "logs") + ".log"
+
+
+def notes_of(pattern: str) -> str:
+    """Beside a job's log, what it has to tell the user."""
+    return log_of(pattern).removesuffix(".log") + ".txt"
 
 
 def recipe_of(path: str) -> str:

@@ -6,7 +6,7 @@ Recipes are kept inside results/, so they go wherever the results are copied.
 import csv
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
 from typing import Any
@@ -21,12 +21,14 @@ class Recipe:
     """What a job is given. Its results are current for as long as this stays the same."""
 
     settings: Mapping[str, Any]  # typed, by their keys in the config
-    files: list[tuple[str, str | None]]  # the name and the hash of each of the user's own
+    # The name of each of the user's own, and what hashes it. A new one is first read by its job.
+    files: Sequence[tuple[str, Callable[[], str | None]]]
     libraries: Mapping[str, str | None]  # their versions
     code: str  # a hash of the script and of the modules that it uses
 
     def as_json(self) -> dict[str, Any]:
-        return json.loads(json.dumps(vars(self), default=_plain))
+        hashes = [(name, content_hash()) for name, content_hash in self.files]
+        return json.loads(json.dumps(vars(self) | {"files": hashes}, default=_plain))
 
 
 def _plain(value: Any) -> Any:
@@ -43,10 +45,12 @@ def forget_recipes(outputs: Iterable[str]) -> None:
         Path(recipe_of(output)).unlink(missing_ok=True)
 
 
-def write_recipes(outputs: Iterable[str], recipe: Recipe, rule: str, inputs: Iterable[str]) -> None:
+def write_recipes(
+    outputs: Iterable[str], recipe: dict[str, Any], rule: str, inputs: Iterable[str]
+) -> None:
     """With the job's rule and inputs, from which a study's graph can be drawn."""
     digests = {path: digest for path in inputs if (digest := digest_of(path))}
-    stored = recipe.as_json() | {"rule": rule, "inputs": digests}
+    stored = recipe | {"rule": rule, "inputs": digests}
     for output in outputs:
         contents = sorted(file.name for file in Path(output).glob("[!.]*"))  # if it is a folder
         write_text(recipe_of(output), json.dumps(stored | {"contents": contents}, sort_keys=True))

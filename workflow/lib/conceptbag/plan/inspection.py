@@ -8,6 +8,7 @@ from conceptbag.corpora.build import load_corpus
 from conceptbag.corpora.corpus import Corpus
 from conceptbag.corpora.fetch.download import fetch
 from conceptbag.corpora.raw.reader_input import listing
+from conceptbag.corpora.stream import file_documents
 from conceptbag.corpora.vocabularies.reading import read_vocabulary
 from conceptbag.corpora.wordless import wordless_remarks
 from conceptbag.evaluate.advice.warnings import group_warnings, repeated_test_texts
@@ -16,7 +17,9 @@ from conceptbag.learn.rules.label_bounds import label_bounds
 from conceptbag.plan.plan import Plan
 from conceptbag.plan.sizes import FoldSize
 from conceptbag.plan.stages.files import Files
+from conceptbag.plan.stages.labelled import cut_files, files_to_label, part_paths
 from conceptbag.plan.stages.tables import TABLES
+from conceptbag.report.words.wording import counted
 from conceptbag.represent.own_vectors import read_own_vectors
 from conceptbag.represent.word_vectors import find_word_vectors
 from conceptbag.splitting.folds import TOO_FEW, TOO_FEW_NEGATIVES, make_folds
@@ -39,6 +42,8 @@ def describe_plan(plan: Plan) -> Iterator[str]:
         settings = plan.config.corpora[name]
         if source.needs_fetch:
             fetch(name, settings, source.paths[0])
+        if not any(name in study.corpora for study in plan.studies.values()):
+            continue  # it is only labelled, and may be far too large to read here
         corpus = load_corpus(name, settings, source)
         corpora[name], names[name] = corpus, _class_names(plan, name, corpus)
         yield f"Corpus {name}, from {listing(map(str, source.paths))}"
@@ -149,9 +154,20 @@ def _describe_study(
     yield f"Candidates:         {candidates:,}, on {study.evaluation.fold_count} folds"
     if study.compare:
         yield f"Pairs to compare:   {len(study.pairs):,}"
+    for corpus in dict.fromkeys(study.predict):
+        yield f"To label:           {_describe_files(plan, name, corpus)}"
     yield f"Jobs:               {_job_count(plan, name):,}"
     yield f"Memory:             about {memory / 1e9:.1f} GB for the largest job"
     yield f"Disk:               about {disk / 1e6:,.0f} MB"
+
+
+def _describe_files(plan: Plan, study: str, corpus: str) -> str:
+    """The first text is read, so that a mistyped column is told before any model is fitted."""
+    files = list(files_to_label(plan, corpus).values())
+    next(file_documents(corpus, plan.config.corpora[corpus], files[0], []), None)
+    megabytes = sum(file.size() for file in files) / 1e6
+    parts = counted(len(part_paths(plan, study, corpus)), "part")
+    return f"{corpus}, {megabytes:,.1f} MB in {counted(len(files), 'file')}, into {parts}"
 
 
 def _describe_word_vectors(
@@ -199,4 +215,6 @@ def _job_count(plan: Plan, name: str) -> int:
             made.update(files.of_study(name, table.outputs[0], view=view))
             made.update(files.of_folds(name, view))
     saving = 2 * bool(study.auto) + len(plan.auto_embeddings(name))
+    for parts in (part_paths(plan, name, corpus) for corpus in study.predict):
+        made.update(parts, cut_files(parts))
     return _JOBS_A_STUDY + len(made) + saving

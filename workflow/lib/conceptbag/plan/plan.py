@@ -60,7 +60,7 @@ class Plan:
         self.studies = self.config.studies
         # A relative path is looked for beside the config, and then in the working folder.
         self._bases = [*(_short(Path(file).parent) for file in reversed(config_files)), Path()]
-        used = (corpus for study in self.studies.values() for corpus in study.corpora)
+        used = (own for study in self.studies.values() for own in (*study.corpora, *study.predict))
         self.corpora_dir = Path(self.config.corpora_dir).expanduser()
         self.sources: dict[str, Source] = {
             name: locate(name, self.config.corpora[name], self.corpora_dir, self._bases, is_module)
@@ -238,9 +238,10 @@ class Plan:
         return {self.embeddings_name(model): self.encoder_model(model) for model in models}
 
     def config_text(self, name: str) -> str:
-        """A config with one study alone, as the user wrote it."""
+        """A config with one study alone, as the user wrote it, less what its model labels."""
         study = self.studies[name]
         raw = json.loads(json.dumps(self.raw, default=str))  # plain types, and text for keys
+        raw["studies"][name].pop("predict", None)
         corpora = {c: raw["corpora"][c] for c in study.corpora}
         config = {"corpora": corpora, "studies": {name: raw["studies"][name]}}
         return yaml.safe_dump(config, sort_keys=False, allow_unicode=True, default_flow_style=None)

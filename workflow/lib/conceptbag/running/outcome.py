@@ -5,14 +5,17 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from conceptbag.io import layout
-from conceptbag.io.layout import fill, recipe_of
+from conceptbag.io.layout import fill, notes_of, recipe_of
 from conceptbag.limits import MAX_DENSE_CLASSES
 from conceptbag.plan.plan import Plan
 from conceptbag.plan.stages.files import Files
+from conceptbag.plan.stages.labelled import Labelled, cut_files, part_paths
+from conceptbag.report.words.wording import counted
 
 _BEST_SHOWN = 5
 _CLASSES_SHOWN = 20
 _WARNINGS_SHOWN = 6
+_NOTES_SHOWN = 3
 _MEASURES = {"micro_f1": "micro-F1", "macro_f1": "macro-F1"}
 _OF_MANY_CLASSES = {"micro_f1_all_classes": "micro-F1, all", "p_at_5": "P@5", "ndcg_at_5": "nDCG@5"}
 
@@ -22,6 +25,9 @@ def outcome(plan: Plan, current: Collection[str]) -> Iterator[str]:
     scored = [study for study in plan.studies if fill(layout.SUMMARY, study=study) in current]
     for study in scored:
         yield from _study_outcome(plan, study, current, _BEST_SHOWN if len(scored) == 1 else 1)
+    for folder, (study, corpus) in Labelled(plan).folders.items():
+        if all(map(current.__contains__, parts := part_paths(plan, study, corpus))):
+            yield from _labelled_outcome(folder, parts)
     if layout.RANKS in current:
         yield f"The studies' shared candidates, with mean ranks: {layout.RANKS}"
 
@@ -60,12 +66,26 @@ def _study_outcome(plan: Plan, study: str, current: Collection[str], shown: int)
         yield f"Model:  {model} (the candidate auto, trained on all documents)"
 
 
+def _labelled_outcome(folder: str, parts: list[str]) -> Iterator[str]:
+    import pyarrow.parquet as pq  # slow to import, and most studies label nothing
+
+    texts = sum(pq.read_metadata(part).num_rows for part in parts)
+    yield f"Labelled: {folder} ({counted(texts, 'text')} in {counted(len(parts), 'part')})"
+    files = filter(Path.exists, map(Path, map(notes_of, [*cut_files(parts), *parts])))
+    notes = [note for file in files for note in file.read_text(encoding="utf-8").splitlines()]
+    notes.sort(key=lambda note: "Warning: " not in note)
+    yield from (f"  {note}" for note in notes[:_NOTES_SHOWN])
+    if len(notes) > _NOTES_SHOWN:
+        yield f"  More notes are in {Path(notes_of(parts[0])).parent}."
+
+
 def _left_over(plan: Plan, study: str, current: Collection[str]) -> list[str]:
     """The results at the top of a study's folder that some run made, but this config does not."""
     paths = sorted(map(str, Path(fill(layout.STUDY, study=study)).iterdir()))
     made = [path for path in paths if path not in current and Path(recipe_of(path)).is_file()]
     known = set(Files(plan).every_result()) if made else set()
-    return [path for path in made if path not in known]
+    folders = sorted(map(str, Path().glob(fill(layout.LABELLED, study=study, corpus="*"))))
+    return [path for path in made + folders if path not in known | Labelled(plan).folders.keys()]
 
 
 def _aligned(candidates: list[dict[str, str]], measures: dict[str, str]) -> Iterator[str]:

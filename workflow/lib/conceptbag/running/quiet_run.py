@@ -26,6 +26,8 @@ def run_snakemake(arguments: list[str]) -> int:
     """Returns the exit status. What only shows or lists something keeps Snakemake's own output."""
     _ensure_writable_cache()
     parser, options = _parse(arguments)
+    # A labelled folder is a rule's name, which must not end in the slash that a shell completes.
+    options.targets = list(map(os.path.normpath, options.targets))
     if options.verbose or options.dryrun or options.printshellcmds or options.logger:
         return int(not internals.execute(options, parser))
     LoggerPluginRegistry().register_plugin("conceptbag", logger_plugin)

@@ -129,7 +129,8 @@ def _check_pairs(study: Study, place: str) -> None:
 
 
 def _check_references(study: Study, place: str, corpora: Mapping[str, CorpusSettings]) -> None:
-    for key, corpus in (("corpus", study.corpus), ("prebuild_from", study.prebuild_from)):
+    named = [("corpus", study.corpus), ("prebuild_from", study.prebuild_from)]
+    for key, corpus in named + [("predict", corpus) for corpus in study.predict]:
         if corpus is not None and corpus not in corpora:
             raise ConfigError(
                 f'{place}.{key} is "{corpus}", but the corpora are: {", ".join(corpora)}.'
@@ -139,6 +140,11 @@ def _check_references(study: Study, place: str, corpora: Mapping[str, CorpusSett
         raise ConfigError(
             f"{place}.representations has context: vocabulary, which needs a thesaurus. Set "
             f"corpora.{study.corpus}.vocabulary."
+        )
+    if study.predict and not study.auto:
+        raise ConfigError(
+            f"{place}.predict labels with the study's automatic model, and it has none. Set "
+            f"{place}.auto to true. For another candidate, use `conceptbag export` and `predict`."
         )
     for learner in study.learners:
         _check_name(learner.name, f"{place}.learners")

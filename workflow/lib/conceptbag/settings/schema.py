@@ -21,7 +21,7 @@ def config_schema() -> dict[str, Any]:
         }
         definitions[swept] = {"anyOf": [definitions[swept], kind]}
     for name, keys in (
-        ("Study", ("representations", "learners", "thresholds")),
+        ("Study", ("representations", "learners", "thresholds", "predict")),
         ("CorpusSettings", None),
     ):
         properties = definitions[name]["properties"]

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from annotated_types import Ge, Interval
 
 from conceptbag.represent.representation import Representation
+from conceptbag.settings.corpus import Names
 from conceptbag.settings.learner import Learner
 from conceptbag.settings.pairs import Triple, expand_pair
 
@@ -107,6 +108,7 @@ class Study:
     learning_curve: bool | tuple[Annotated[float, Interval(ge=0.001, le=1)], ...] = False
     seed: Annotated[int, Ge(0)] = 0
     compare: tuple[tuple[str, str], ...] = ()
+    predict: Names = ()  # the corpora that its model labels
 
     @property
     def corpora(self) -> list[str]:

@@ -68,7 +68,8 @@ class ReaderInput:
 
     @property
     def encoding(self) -> str:
-        is_public = self.source in ARCHIVE_FORMATS or self.settings.format == "reuters"
+        name = self.path.name if self.path else None
+        is_public = name in ARCHIVE_FORMATS or self.settings.format == "reuters"
         return self.settings.encoding or ("latin-1" if is_public else "utf-8")
 
     def key(self, key: str) -> str:

@@ -34,11 +34,12 @@ def causes_of_rerun(result: str, recipe: Recipe, names: Mapping[str, str]) -> li
 
     `names` are the job's wildcards, with its corpus.
     """
-    old, new = stored_recipe(recipe_of(result)), recipe.as_json()
+    old = stored_recipe(recipe_of(result))
     if old is None and Path(result).exists():
         return ["it is from an earlier release or has lost its recipe"]
     if old is None:
         return ["it has not been made yet"]
+    new = recipe.as_json()
     causes = [*_changed_keys(old["settings"], new["settings"], names), *_others(result, old, new)]
     return causes or ["the config has changed"] * (old["settings"] != new["settings"])
 

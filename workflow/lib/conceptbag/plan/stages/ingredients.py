@@ -15,6 +15,7 @@ from conceptbag.plan.cache.content_hashes import content_hash
 from conceptbag.plan.locations import TEMPLATES
 from conceptbag.plan.own_learners import estimator_version
 from conceptbag.plan.plan import Plan
+from conceptbag.plan.stages.labelled import file_of, piece_of
 from conceptbag.plan.stages.tables import StudyTable
 from conceptbag.plan.stages.views import described, seen_by
 from conceptbag.represent.steps import Step, with_their_needs
@@ -55,10 +56,26 @@ def download(plan: Plan, wildcards: Wildcards) -> Ingredients:
 
 def corpus(plan: Plan, wildcards: Wildcards) -> Ingredients:
     name = wildcards.corpus
-    file_format = plan.config.corpora[name].format
+    return Ingredients(_corpus_settings(plan, name), plan.sources[name].files) + _reader(plan, name)
+
+
+def _reader(plan: Plan, corpus: str) -> Ingredients:
+    file_format = plan.config.corpora[corpus].format
     reader = READER_OF_FORMAT.get(file_format, file_format)
-    modules = [f"conceptbag.corpora.readers.{reader}"]
-    return Ingredients(_corpus_settings(plan, name), plan.sources[name].files, modules)
+    return Ingredients(modules=[f"conceptbag.corpora.readers.{reader}"])
+
+
+def corpus_file(plan: Plan, wildcards: Wildcards) -> Ingredients:
+    """One file of a corpus. The key `path` is left out, since it also names the others."""
+    name = wildcards.corpus
+    settings = {"corpora": {name: plan.config.corpora[name].model_copy(update={"path": ()})}}
+    return Ingredients(settings, file_of(plan, wildcards).paths) + _reader(plan, name)
+
+
+def file_or_piece(plan: Plan, wildcards: Wildcards) -> Ingredients:
+    """A piece is read from the cut file, whose own recipe has the rest."""
+    piece = piece_of(wildcards)
+    return Ingredients({"piece": piece}) if piece else corpus_file(plan, wildcards)
 
 
 def vocabulary(plan: Plan, wildcards: Wildcards) -> Ingredients:
@@ -165,7 +182,7 @@ def results(plan: Plan, wildcards: Wildcards, study: Study | None = None) -> Ing
     """What `Results.of_job` takes. `study` is a view of the job's study, or else it is whole."""
     source = plan.source_of(wildcards.study)
     settings = {
-        "study": study or plan.studies[wildcards.study],
+        "study": replace(study or plan.studies[wildcards.study], predict=()),
         "vocabulary": bool(source.vocabulary),
         "mesh_tree": bool(source.mesh_tree),
     }

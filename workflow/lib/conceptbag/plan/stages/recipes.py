@@ -9,6 +9,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -57,8 +58,7 @@ class RecipeOf:
         own = self.ingredients(wildcards)
         script = WORKFLOW / "scripts" / f"{self.script}.py"
         code, libraries = fingerprint(script, tuple(sorted(set(own.modules))))
-        with exit_on_error():
-            files = [(file.name, content_hash(file)) for file in own.files]
+        files = [(file.name, partial(content_hash, file)) for file in own.files]
         return Recipe(own.settings, files, libraries | dict(own.libraries), code)
 
 
@@ -84,7 +84,7 @@ class Recipes:
         def of_job(wildcards: Wildcards) -> dict[str, Any]:
             files = getattr(self.rules, rule).params.recipe.ingredients(wildcards).files
             causes = self.causes(rule, wildcards) if self.is_main_process else []
-            return {"own_files": self._own_files(files), "marker": self._markers(causes)}
+            return {"own_files": self._own_files(files), "marker": self.markers(causes)}
 
         return InputFunction("Any files of your own, and a mark if the recipe has changed.", of_job)
 
@@ -94,9 +94,10 @@ class Recipes:
         recipe = declared.params.recipe(names)
         results = (fill(str(output), **names) for output in declared.output)
         if "study" in names:
-            names["corpus"] = self.plan.studies[names["study"]].corpus
+            names.setdefault("corpus", self.plan.studies[names["study"]].corpus)
         found = (cause for result in results for cause in causes_of_rerun(result, recipe, names))
-        return list(dict.fromkeys(found))
+        with exit_on_error():
+            return list(dict.fromkeys(found))
 
     def _own_files(self, paths: Iterable[Path]) -> list[Any]:
         """The user's files. Their hashes are in the recipe, so their times do not count.
@@ -107,7 +108,7 @@ class Recipes:
         names = [local(str(path)) for path in paths if not has_braces(path)]
         return names if self.is_module else list(map(ancient, names))
 
-    def _markers(self, causes: list[str]) -> list[Any]:
+    def markers(self, causes: list[str]) -> list[Any]:
         """A dry run names a marker for each cause, so that Snakemake's `reason` gives those."""
         if not causes:
             return [ancient(self._touch(_MARKER))]

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from conceptbag.artifacts import load_record
+from conceptbag.corpora.raw.files import suffix
 from conceptbag.corpora.raw.sources import Source
 from conceptbag.io import layout
 from conceptbag.io.layout import Wildcards
@@ -17,6 +18,11 @@ from conceptbag.represent.steps import Step
 _COMPRESSION = 4  # of an archive's text
 _VOCABULARY_GROWTH = 30  # from its file to memory
 _CHOOSING_MB = 300  # for the likeness of unlabelled texts to each other
+_ENCODER_MB = 3000
+_BATCH_MB = 500  # for the texts that are labelled at once, with their terms and scores
+_MODEL_GROWTH = 5  # from its folder to memory
+_READ_WHOLE = (".json", ".bib", ".bibtex", ".yml", ".yaml", ".xlsx", ".xls", ".xlsb", ".ods")
+_PARSED_GROWTH = 5  # of such a file
 _MOST_CORES = 512  # of one machine
 _PACKED = (".gz", ".tgz", ".zip", ".xlsx", ".bz2", ".xz")
 
@@ -39,6 +45,11 @@ def memory_by_input(times: float, extra_mb: int = 0) -> Callable[..., int]:
 def minutes(wildcards: Wildcards, input: Any, attempt: int) -> int:
     """A generous limit, for a cluster's scheduler."""
     return attempt * round(20 + _input_mb(input))
+
+
+def labelling_minutes(wildcards: Wildcards, attempt: int) -> int:
+    """A part has at most so much text, but models differ a thousandfold in speed."""
+    return attempt * 240
 
 
 def _fold_size(input: Any) -> FoldSize:
@@ -82,12 +93,13 @@ class Memory:
         return memory_by_input(3, extra_mb)(wildcards, input, attempt)
 
     def encoding(self, wildcards: Wildcards, input: Any, attempt: int) -> int:
-        return memory_by_input(10, 3000)(wildcards, [input.corpus], attempt)
+        return memory_by_input(10, _ENCODER_MB)(wildcards, [input.corpus], attempt)
 
     def word_vectors(self, wildcards: Wildcards, input: Any, attempt: int) -> int:
         """A file of vectors is streamed, so its size does not count."""
         is_file = self.plan.word_sources(wildcards.study)[wildcards.vectors].file
-        return memory_by_input(25, 1000 if is_file else 3000)(wildcards, input.corpora, attempt)
+        extra_mb = 1000 if is_file else _ENCODER_MB
+        return memory_by_input(25, extra_mb)(wildcards, input.corpora, attempt)
 
     def step(self, kind: type[Step[Any]]) -> Callable[..., int]:
         """The most that any representation which needs the step holds on its way."""
@@ -129,6 +141,16 @@ class Memory:
             return self.tables(wildcards, input, attempt)
         return self.refitting(wildcards, input, attempt) + attempt * _CHOOSING_MB
 
+    def reading(self, wildcards: Wildcards, input: Any, attempt: int) -> int:
+        """For a file that is to be labelled. Most formats are read a batch at a time."""
+        whole = (path for path in map(Path, input.own_files) if suffix(path) in _READ_WHOLE)
+        return memory_by_input(_PARSED_GROWTH, _BATCH_MB)(wildcards, whole, attempt)
+
+    def labelling(self, wildcards: Wildcards, input: Any, attempt: int) -> int:
+        model_mb = _MODEL_GROWTH * _input_mb(Path(input.model).iterdir())
+        encoder_mb = _ENCODER_MB * bool(self.plan.auto_encoder(wildcards.study))
+        return self.reading(wildcards, input, attempt) + attempt * round(model_mb + encoder_mb)
+
     def tables(self, wildcards: Wildcards, input: Any, attempt: int) -> int:
         return attempt * round(_fold_size(input).table_memory / 1e6 + _named_mb(input))
 
@@ -149,6 +171,15 @@ def word_vector_threads(plan: Plan, cores: int | None) -> Callable[..., int]:
     def threads(wildcards: Wildcards) -> int:
         is_file = plan.word_sources(wildcards.study)[wildcards.vectors].file
         return 1 if is_file else encoding_threads(cores)
+
+    return threads
+
+
+def labelling_threads(plan: Plan, cores: int | None) -> Callable[..., int]:
+    """Parts are labelled side by side, but an encoder's threads share one copy of it."""
+
+    def threads(wildcards: Wildcards) -> int:
+        return encoding_threads(cores) if plan.auto_encoder(wildcards.study) else 1
 
     return threads
 
