@@ -36,3 +36,19 @@ def test_a_failed_write_names_the_file(tmp_path):
     message = f"Cannot write {tmp_path}/a: No space left"
     with pytest.raises(OSError, match=message), atomic_path(tmp_path / "a"):
         raise OSError(28, "Error writing bytes")
+
+
+def test_a_job_that_is_cancelled_leaves_nothing(tmp_path):
+    script = """
+import os, signal, time
+from unittest.mock import MagicMock
+from conceptbag.io.jobs import job
+from conceptbag.io.storage import atomic_path
+
+with job(MagicMock()), atomic_path("part") as scratch:
+    scratch.write_text("half")
+    os.kill(os.getpid(), signal.SIGTERM)
+    time.sleep(30)
+"""
+    assert subprocess.run([sys.executable, "-c", script], cwd=tmp_path).returncode == 130
+    assert not list(tmp_path.iterdir())

@@ -35,6 +35,14 @@ def test_a_job_with_no_log_was_killed_unless_the_user_stopped_the_run():
     assert said(is_stopped=True) == [STOPPED]
 
 
+def test_a_job_that_a_cluster_ended_is_not_blamed_on_an_earlier_log(tmp_path):
+    (tmp_path / "fit.log").write_text('{"seconds": 1.5, "peak_mb": 90}\n')
+    (tmp_path / "7.log").write_text("srun: error: task 0: Exited with exit code 1\n")
+    job = SimpleNamespace(rule_name="fit", log=["fit.log", "notes.txt", "7.log"], output=[])
+    cause, log = said(failed_jobs=[job])
+    assert "fit failed on the cluster: it was cancelled" in cause and log == "Log: 7.log"
+
+
 def test_without_a_failed_job_it_is_snakemakes_error():
     assert said(failed_jobs=()) == ["Error: Too few cores."]
     assert said(has_started=False) == ["A traceback"]

@@ -4,13 +4,13 @@ import difflib
 import os
 import tempfile
 from pathlib import Path
-from typing import Any
 
 from snakemake_interface_logger_plugins.common import LogEvent
 
-from conceptbag.io.jobs import ERROR_PREFIX
+from conceptbag.io.jobs import ERROR_PREFIX, is_cost
 from conceptbag.io.layout import RESULTS
 from conceptbag.plan.stages.files import Files
+from conceptbag.plan.stages.labelled import Labelled, part_paths
 from conceptbag.running.hooks import Run
 from conceptbag.running.logger_plugin import LogHandler
 from conceptbag.running.snakemake_internals import rule_names
@@ -35,12 +35,14 @@ def failure(run: Run | None, log: LogHandler, targets: list[str], is_stopped: bo
     if is_stopped or not log.errors:
         return [STOPPED]
     if log.failed_jobs:
-        return _failed_job(log.failed_jobs[0])
+        return _failed_job(log)
     return [f"{ERROR_PREFIX}{log.errors[0].getMessage().strip()}", *_snakemakes_log()]
 
 
 def _unknown_targets(run: Run, targets: list[str]) -> list[str]:
     known = [*Files(run.plan).every_result(), *rule_names(run.workflow)]
+    for study, corpus in Labelled(run.plan).folders.values():
+        known += part_paths(run.plan, study, corpus)
     unknown = {os.path.relpath(target) for target in targets if not Path(target).exists()}
     messages = []
     for target in sorted(unknown - set(known)):
@@ -63,12 +65,23 @@ def _full_disk(log: LogHandler) -> list[str]:
     return []
 
 
-def _failed_job(job: Any) -> list[str]:
+def _failed_job(log: LogHandler) -> list[str]:
     """For a job that has met a fault in the code, or has left no log."""
+    for job in log.failed_jobs:  # all of a cluster's group, of which some may have ended well
+        for path in filter(Path.is_file, map(Path, job.log[:1])):
+            text = path.read_text(encoding="utf-8", errors="replace").strip()
+            if text and not is_cost(text):
+                last = text.splitlines()[-1]
+                return [f"{ERROR_PREFIX}The job {job.rule_name} failed: {last}.", f"Log: {path}"]
+    job = log.failed_jobs[0]
     failed = f"{ERROR_PREFIX}The job {job.rule_name} failed"
-    for log in map(Path, job.log):
-        if log.is_file() and (text := log.read_text(encoding="utf-8", errors="replace").strip()):
-            return [f"{failed}: {text.splitlines()[-1]}.", f"Log: {log}"]
+    of_groups = [path for error in log.errors for path in getattr(error, "aux_logs", ())]
+    if of_cluster := [path for path in (*job.log[1:], *of_groups) if str(path).endswith(".log")]:
+        return [
+            f"{failed} on the cluster: it was cancelled, or ran out of time or memory. The same "
+            "command goes on from there, and --retries 1 gives a failed job twice as much of both.",
+            f"Log: {of_cluster[0]}",
+        ]
     cause = "it was killed or could not start. If memory ran out, give fewer --cores."
     return [f"{failed}: {cause}", *_snakemakes_log()]
 
