@@ -98,6 +98,12 @@ def test_what_lies_beside_pubmeds_files_gets_no_part(path):
     assert list(ids_by_file({"path": path, "format": "medline"})) == ["nlm/pubmed26n0001.xml.gz"]
 
 
+def test_pubmeds_files_are_not_taken_for_one_text_each():
+    write({"nlm/pubmed26n0001.xml.gz": gzip.compress(PUBMED)})
+    with pytest.raises(InputError, match="Set corpora.inbox.format to medline"):
+        ids_by_file({"path": "nlm"})
+
+
 @pytest.mark.parametrize(
     ("path", "expected"),
     [

@@ -26,7 +26,8 @@ def outcome(plan: Plan, current: Collection[str]) -> Iterator[str]:
     for study in scored:
         yield from _study_outcome(plan, study, current, _BEST_SHOWN if len(scored) == 1 else 1)
     for folder, (study, corpus) in Labelled(plan).folders.items():
-        if all(map(current.__contains__, parts := part_paths(plan, study, corpus))):
+        parts = part_paths(plan, study, corpus)
+        if all(part in current and Path(part).exists() for part in parts):
             yield from _labelled_outcome(folder, parts)
     if layout.RANKS in current:
         yield f"The studies' shared candidates, with mean ranks: {layout.RANKS}"

@@ -17,6 +17,7 @@ from conceptbag.corpora.raw.files import (
 from conceptbag.corpora.raw.parts import is_table_file
 from conceptbag.corpora.raw.recognition import (
     FILES_LOOKED_AT,
+    NLM_FILE,
     REFERENCES,
     START_BYTES,
     Kind,
@@ -33,7 +34,6 @@ _FORMAT_OF_KIND: dict[Kind | None, Format] = {
     Kind.FASTTEXT: "fasttext",
     **dict.fromkeys(REFERENCES, "table"),
 }
-_NLM_FILE = re.compile(r"(pubmed|medline)\d\dn\d+\.xml(\.gz)?")
 _ANNIF_HEADER = re.compile(r'(?=.*\btext\b)(.*[,;|\t] *)?"?subject[_ ]uris"? *([,;|\t].*)?', re.I)
 _ANNIF_LINE = re.compile(r'[^\t]*\t[" ]*(<[^<>\s]+:[^<>\s]+>[\s,;|"]*)+')
 _ANNIF_SUBJECTS = re.compile(r'"subjects"\s*:\s*\[\s*\{[^{}]*"(uri|label)"\s*:')
@@ -66,7 +66,7 @@ def _folder_format(folder: Path) -> Format:
                     first_json = start + stream.read(MAX_LINE_CHARACTERS)
     endings = Counter(map(suffix, names))
     kinds = {ending: commonest_kind(own) for ending, own in seen.items()}
-    if any(_NLM_FILE.fullmatch(name.name) for name in names):
+    if any(NLM_FILE.fullmatch(name.name) for name in names):
         return "medline"
     if ".sgm" in endings:
         return "reuters"

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 
 START_BYTES = 1 << 16
+NLM_FILE = re.compile(r"(pubmed|medline)\d\dn\d+\.xml(\.gz)?")  # of its baseline or updates
 FILES_LOOKED_AT = 50  # of a folder's
 
 

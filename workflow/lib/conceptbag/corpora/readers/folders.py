@@ -27,6 +27,7 @@ from conceptbag.corpora.raw.files import (
 from conceptbag.corpora.raw.reader_input import ReaderInput
 from conceptbag.corpora.raw.recognition import (
     FILES_LOOKED_AT,
+    NLM_FILE,
     START_BYTES,
     Kind,
     commonest_kind,
@@ -172,6 +173,11 @@ def file_texts(reader_input: ReaderInput, spool: IO[bytes], endings: Sequence[st
         where = f"{name} in {reader_input.source}" if holds_files(path) else reader_input.source
         if re.search("[\ud800-\udfff]", str(name)):
             raise InputError(f"The name of {where!a} is not UTF-8. Rename it.")
+        if NLM_FILE.fullmatch(name.name):
+            raise InputError(
+                f"{where} is a file of PubMed's records, and not one text. Set "
+                f"{reader_input.key('format')} to medline."
+            )
         place = None
         if is_archive:
             place = spool.tell(), spool.write(document_bytes(stream, name, where))

@@ -20,7 +20,9 @@ def content_hash(path: Path | None) -> str | None:
         state = _hash(
             [(f, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for f in files for s in [f.stat()]]
         )
-        known = _KNOWN_HASHES / _hash(path.resolve())
+        # In subfolders, since each write looks through its folder for what killed writers left.
+        name = _hash(path.resolve())
+        known = _KNOWN_HASHES / name[:2] / name
         with suppress(OSError):
             known_state, _, digest = known.read_text().partition(" ")
             if known_state == state:
