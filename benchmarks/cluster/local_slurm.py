@@ -69,7 +69,10 @@ def run_isolated(command: list[str]) -> int:
     # The shell stays, as the first process, to collect those whose parents have ended.
     shell = f"{network} && {shlex.join(command)}; exit $?"
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a kill also cleans up
-    return subprocess.call(["unshare", *namespaces, "sh", "-c", shell])
+    try:
+        return subprocess.call(["unshare", *namespaces, "sh", "-c", shell])
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
 
 
 def start(folder: Path) -> None:

@@ -4,6 +4,7 @@ import re
 import sys
 
 import pytest
+import yaml
 
 from conceptbag.cli.run import snakemake_arguments
 from conceptbag.errors import ConfigError
@@ -93,3 +94,9 @@ def test_a_solver_is_compiled_where_numba_can_keep_nothing(tmp_path):
     """numba keeps nothing for code that has no file either."""
     code = "from conceptbag.arrays.compiling import compiled; print(compiled()(lambda x: x + 1)(1))"
     assert run([sys.executable, "-c", code], tmp_path).stdout == "2\n"
+
+
+def test_on_slurm_every_job_of_a_group_waits_for_its_turn():
+    """Or its submission would reserve a core for each job, and the time of only one."""
+    profile = yaml.safe_load((PROFILES / "slurm/config.yaml").read_text())
+    assert profile["set-resources"] == dict.fromkeys(profile["groups"], profile["resources"])
