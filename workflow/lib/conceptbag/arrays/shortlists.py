@@ -17,6 +17,7 @@ from conceptbag.arrays.matrices import (
     Matrix,
     is_sparse,
     row_sizes,
+    sparse_rows,
     with_values,
 )
 
@@ -25,14 +26,19 @@ LISTED = 100  # the most classes that a model lists for a document
 
 def row_numbers(matrix: Matrix) -> Integers:
     """The row of each entry."""
-    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+    return np.arange(matrix.shape[0], dtype=np.int32).repeat(row_sizes(matrix))
 
 
 def keeping(matrix: Matrix, kept: Booleans) -> Matrix:
     """The matrix with only the entries that `kept` marks."""
     places = np.flatnonzero(kept)
-    offsets = np.searchsorted(places, matrix.indptr).astype(matrix.indptr.dtype)
-    return csr_array((matrix.data[places], matrix.indices[places], offsets), shape=matrix.shape)
+    offsets = places.searchsorted(matrix.indptr)
+    return sparse_rows(matrix.data[places], matrix.indices[places], offsets, matrix.shape[1])
+
+
+def renumbered(matrix: Matrix, columns: Integers, width: int) -> Matrix:
+    """The matrix with each of its columns moved to the place that `columns` has for it."""
+    return sparse_rows(matrix.data, columns[matrix.indices], matrix.indptr, width)
 
 
 def marking(matrix: Matrix, marked: Booleans) -> Matrix:
@@ -62,7 +68,7 @@ def ranks(scores: Matrix) -> Integers:
 def best_in_rows(scores: Matrix, count: int) -> Matrix:
     """The shortlist of each row's best classes, from dense scores or a longer shortlist."""
     if is_sparse(scores):
-        is_short = np.diff(scores.indptr).max(initial=0) <= count
+        is_short = row_sizes(scores).max(initial=0) <= count
         return scores.copy() if is_short else keeping(scores, ranks(scores) < count)
     columns = np.sort(np.argsort(-scores, axis=1, kind="stable")[:, :count], axis=1)
     values = np.take_along_axis(scores, columns, axis=1)
@@ -101,7 +107,7 @@ def values_at(matrix: Matrix, entries: Matrix) -> Any:
 
 def row_maxima(entries: Matrix, values: Floats) -> Floats:
     """For each entry, the largest of the values in its row."""
-    sizes = np.diff(entries.indptr)
+    sizes = row_sizes(entries)
     if not entries.nnz:
         return values
     return np.repeat(np.maximum.reduceat(values, entries.indptr[:-1][sizes > 0]), sizes[sizes > 0])
@@ -112,5 +118,5 @@ def union(shortlists: Sequence[Matrix]) -> Matrix:
     cells = [row_numbers(each).astype(np.int64) << 32 | each.indices for each in shortlists]
     keys, shape = np.sort(np.concatenate(cells)), shortlists[0].shape
     keys = keys[np.diff(keys, prepend=-1) > 0]
-    offsets = np.searchsorted(keys, np.arange(shape[0] + 1) << 32).astype(np.int32)
-    return csr_array((np.ones(len(keys), bool), keys.astype(np.int32), offsets), shape=shape)
+    offsets = keys.searchsorted(np.arange(shape[0] + 1) << 32)
+    return sparse_rows(np.ones(len(keys), bool), keys & (2**32 - 1), offsets, shape[1])

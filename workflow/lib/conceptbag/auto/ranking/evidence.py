@@ -5,11 +5,12 @@ from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import vstack
 
-from conceptbag.arrays.matrices import Floats, Matrix
+from conceptbag.arrays.matrices import Floats, Matrix, sparse_rows
 from conceptbag.arrays.shortlists import (
     ranks,
+    renumbered,
     row_maxima,
     row_numbers,
     union,
@@ -48,8 +49,8 @@ def gather_evidence(case: Case, members: Collection[str], wanted: int | None = N
     opinions = {name: member(case) for name, member in MEMBERS.items() if name in members}
     proposals = [each for opinion in opinions.values() for each in opinion.proposals]
     offsets = np.arange(len(case.texts) + 1) * (wanted is not None)
-    parts = (np.ones(offsets[-1]), np.full(offsets[-1], wanted or 0), offsets)
-    proposals.append(csr_array(parts, shape=(len(case.texts), len(case.examples.sizes))))
+    parts = np.ones(offsets[-1]), np.full(offsets[-1], wanted or 0), offsets
+    proposals.append(sparse_rows(*parts, len(case.examples.sizes)))
     pairs, from_trees = _with_trees(case, union(proposals))
     columns = {"trees": from_trees, "sizes": _sizes(case, pairs)}
     columns |= {name: opinion.describe(pairs) for name, opinion in opinions.items()}
@@ -64,12 +65,14 @@ def _with_trees(case: Case, proposed: Matrix) -> tuple[Matrix, Columns]:
         leading = [tree.leading_scores(rows) for tree, rows in spaces]
         of_classes = (own[:, t.branches :] for t, (own, _) in zip(trees, leading, strict=True))
         best = largest(reduce(np.add, of_classes), _FROM_TREES, WORST_PATH)
-        parts = (best.data, trees[0].leading_classes[best.indices], best.indptr)
-        own = csr_array(parts, shape=(best.shape[0], proposed.shape[1]))
+        own = renumbered(best, trees[0].leading_classes, proposed.shape[1])
         lists.append(union([own, _some(proposed, part)]))
         asked = zip(spaces, leading, strict=True)
         found.append([tree.scores_at(rows, lists[-1], *known) for (tree, rows), known in asked])
-    pairs, values = vstack(lists, format="csr"), np.concatenate(found, axis=2)
+    pairs, values = (
+        vstack(lists, format="csr") if lists[1:] else lists[0],
+        np.concatenate(found, axis=2),
+    )
     columns = [np.log1p(ranks(with_values(pairs, values[:, 0].sum(axis=0))))]
     for paths, margins in values:
         behind = paths - row_maxima(pairs, paths)

@@ -1,7 +1,8 @@
 """What the ranking model's members learn from labelled documents."""
 
+from collections.abc import Collection
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from conceptbag.arrays.matrices import Floats, Integers, Matrix, scale_rows
 from conceptbag.arrays.shortlists import keeping, row_numbers, values_at, with_values
 from conceptbag.artifacts import Artifact
+from conceptbag.auto.ranking.class_terms import CLASS_TERMS, ClassTerms
 from conceptbag.auto.ranking.trees import RankingTree
 from conceptbag.learn.tree.label_tree import class_centroids, fit_nodes
 from conceptbag.learn.tree.packed import Packed
@@ -16,6 +18,7 @@ from conceptbag.learn.tree.products import inverted, largest_products
 
 _COMPANIONS = 50  # of a class
 _CENTROID_TERMS = 100
+_SMALL = 400_000_000  # entries times classes, for which a flat tree takes about a second
 _LEADING = 2048  # the classes with the most examples, which the trees score for every text
 
 
@@ -58,6 +61,7 @@ class Examples(Artifact):
     times_named_rightly: Floats  # those of them that have the class
     spelt: Floats  # for each class, the sum over its documents
     mean_embeddings: Floats | None  # of each class
+    class_terms: list[ClassTerms] = field(default_factory=list)  # in each space, if classes are few
 
     def __post_init__(self) -> None:
         by_class = [self.sizes, *self.kin, self.times_named, self.times_named_rightly, self.spelt]
@@ -66,7 +70,14 @@ class Examples(Artifact):
             raise ValueError("the counts do not fit the classes")
 
     @classmethod
-    def fit(cls, texts: TrainingMatrices, broader: Matrix, workers: Executor, seed: int) -> Self:
+    def fit(
+        cls,
+        texts: TrainingMatrices,
+        broader: Matrix,
+        members: Collection[str],
+        workers: Executor,
+        seed: int,
+    ) -> Self:
         labels = texts.labels.astype(np.float32)
         sizes, packed_labels = labels.sum(axis=0), Packed.of(labels)
         centroids, by_term = _centroids(texts.rows[0], labels)
@@ -74,8 +85,9 @@ class Examples(Artifact):
         commonest = np.argsort(-sizes, kind="stable")[:_LEADING]
         leading, trees = np.sort(commonest[sizes[commonest] > 0]), []
         for number, rows in enumerate(texts.rows):
-            by_relevance = texts.by_relevance[number]
-            nodes = fit_nodes(rows, texts.labels, workers, seed + number, by_relevance)
+            is_small = len(leading) < _LEADING and rows.nnz * len(leading) <= _SMALL
+            options = texts.by_relevance[number], is_small
+            nodes = fit_nodes(rows, texts.labels, workers, seed + number, *options)
             trees.append(RankingTree.of(nodes, leading, rows.shape[1]))
         together = largest_products(labels.T.tocsr(), packed_labels, _COMPANIONS + 1)
         together = keeping(together, together.indices != row_numbers(together))
@@ -95,6 +107,7 @@ class Examples(Artifact):
             rightly.sum(axis=0),
             texts.spelt.sum(axis=0),
             None if embeddings is None else class_centroids(embeddings, labels),
+            [ClassTerms.fit(rows, labels) for rows in texts.rows if CLASS_TERMS in members],
         )
 
 

@@ -25,11 +25,12 @@ class Finalists(NamedTuple):
         """What the second network reads. `evidence` is of all pairs, and `context` of finalists."""
         return [column[self.places] for column in evidence] + context
 
-    def log_odds(self, second: Floats) -> Matrix:
+    def log_odds(self, second: Floats, second_share: float) -> Matrix:
         """The whole shortlists, with the second network's log odds for the finalists.
 
-        Those are capped, since it has met few pairs that the first network doubts.
+        Those are capped, since it has met few pairs that the first network doubts. The first keeps
+        what `second_share` leaves of the say.
         """
         log_odds = self.first.data.copy()
-        log_odds[self.places] = np.minimum(second, self.ranked.data + _MOST_LIFT)
+        log_odds[self.places] += second_share * np.minimum(second - self.ranked.data, _MOST_LIFT)
         return with_values(self.first, log_odds)

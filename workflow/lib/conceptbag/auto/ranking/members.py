@@ -10,6 +10,7 @@ from scipy.sparse import vstack
 
 from conceptbag.arrays.matrices import Floats, Matrix, scale_rows
 from conceptbag.arrays.shortlists import row_maxima, row_numbers, with_values
+from conceptbag.auto.ranking.class_terms import CLASS_TERMS
 from conceptbag.auto.ranking.classes import Classes
 from conceptbag.auto.ranking.examples import Examples
 from conceptbag.auto.ranking.texts import NAME_PLACES, Texts
@@ -96,6 +97,17 @@ def _centroids(case: Case) -> Opinion:
         return [np.sqrt(cosines), cosines / (row_maxima(pairs, cosines) + 1e-6)]
 
     return Opinion([case.by_centroids], describe)
+
+
+def _class_terms(case: Case) -> Opinion:
+    """How many of the text's terms the class's documents have between them, in each space."""
+
+    def describe(pairs: Matrix) -> Iterable[Floats]:
+        for terms, rows in zip(case.examples.class_terms, case.texts.rows, strict=True):
+            for values in (terms.cosines(rows, pairs), terms.cover(rows, pairs)):
+                yield from (np.sqrt(values), values / (row_maxima(pairs, values) + 1e-6))
+
+    return Opinion([], lambda pairs: list(describe(pairs)))
 
 
 def _names(case: Case) -> Opinion:
@@ -214,6 +226,7 @@ SELF_TRAINED = "self-trained"
 MEMBERS: dict[str, Callable[[Case], Opinion]] = {
     "neighbours": _neighbours,
     "centroids": _centroids,
+    CLASS_TERMS: _class_terms,
     "names": _names,
     "namesakes": _namesakes,
     "companions": _companions,

@@ -7,10 +7,9 @@ from itertools import chain
 from typing import Self
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from conceptbag.arrays.matrices import Floats, Integers, Matrix, scale_rows, unit_rows
-from conceptbag.arrays.shortlists import with_values
+from conceptbag.arrays.shortlists import renumbered, with_values
 from conceptbag.artifacts import Artifact
 from conceptbag.auto.ranking.spaces import short_ngrams
 from conceptbag.auto.views import Parts, View, some_parts, term_frequencies, text_parts
@@ -89,8 +88,7 @@ class Names(Artifact):
     def best_held(self, rows: Matrix, count: int, budget: int | None = None) -> Matrix:
         """Rows by classes: the `count` names of which each row holds the most."""
         best = largest_products(rows, self.by_term, count, budget)
-        parts = (best.data, self._owners[best.indices], best.indptr)
-        by_class = csr_array(parts, shape=(rows.shape[0], len(self.own_totals)))
+        by_class = renumbered(best, self._owners, len(self.own_totals))
         by_class.sum_duplicates()
         return by_class
 

@@ -40,6 +40,7 @@ class Judged(NamedTuple):
 
 class FittedNetworks(NamedTuple):
     networks: list[Network]
+    second_share: float
     common: Integers
     shares: dict[str, float]
     log_odds: Matrix  # of the held-out documents; if few, from networks that did not learn them
@@ -62,10 +63,14 @@ def fit_networks(
 ) -> FittedNetworks:
     """Fit both networks on the members' evidence for held-out documents.
 
-    Few labels would be learned by heart. Then each half of the batches gets its log odds from
-    networks that were fitted on the other half.
+    Few labels would be learned by heart. Then the second network, which is the larger, has only
+    half of the say, and each half of the batches gets its log odds from networks that were fitted
+    on the other half.
     """
     common, rng = np.argsort(-sizes, kind="stable")[:COMMON_CLASSES], np.random.default_rng(seed)
+    true_pairs = np.array([batch.truth.sum() for batch in judged])
+    are_few = true_pairs.sum() < _FEW_LABELS
+    second_share = 0.5 if are_few else 1.0
 
     def with_context(batch: Judged, finalists: Finalists) -> Columns:
         context = context_columns(finalists.ranked, classes, batch.follows, common, members)
@@ -89,7 +94,7 @@ def fit_networks(
             return Finalists.of(ranked, beam.least_log_odds)
 
         def log_odds(batch: Judged, finalists: Finalists) -> Matrix:
-            return finalists.log_odds(second(with_context(batch, finalists)))
+            return finalists.log_odds(second(with_context(batch, finalists)), second_share)
 
         sample = _joined(map(by_trees, own))
         first = fit_network(*sample, seed, hidden=(48, 16), epochs=4)
@@ -100,10 +105,9 @@ def fit_networks(
         return [first, second], shares, list(workers.map(log_odds, judged[scored], chosen[scored]))
 
     networks, shares, seconds = fit(_ALL, _ALL)
-    true_pairs = np.array([batch.truth.sum() for batch in judged])
-    if true_pairs.sum() < _FEW_LABELS and true_pairs[_EVEN].any() and true_pairs[_ODD].any():
+    if are_few and true_pairs[_EVEN].any() and true_pairs[_ODD].any():
         seconds[_ODD], seconds[_EVEN] = fit(_EVEN, _ODD)[2], fit(_ODD, _EVEN)[2]
-    return FittedNetworks(networks, common, shares, vstack(seconds, format="csr"))
+    return FittedNetworks(networks, second_share, common, shares, vstack(seconds, format="csr"))
 
 
 def _draw(

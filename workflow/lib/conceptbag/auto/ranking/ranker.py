@@ -52,6 +52,7 @@ class Ranker(Artifact, ReadsTexts):
     encoder_spec: Record | None
     self_trained: SelfTrained | None
     beam: Beam
+    second_share: float = 1.0  # the second network's part in a finalist's log odds
 
     def __post_init__(self) -> None:
         if self.common.max(initial=0) >= len(self.examples.sizes):
@@ -76,7 +77,8 @@ class Ranker(Artifact, ReadsTexts):
         finalists = Finalists.of(ranked, self.beam.least_log_odds)
         known = (self.classes, examples.follows, self.common, self.members)
         context = context_columns(finalists.ranked, *known)
-        return finalists.log_odds(second(finalists.columns(evidence.all_columns, context)))
+        log_odds = second(finalists.columns(evidence.all_columns, context))
+        return finalists.log_odds(log_odds, self.second_share)
 
     def score(
         self, texts: Sequence[str], embeddings: Floats | None = None

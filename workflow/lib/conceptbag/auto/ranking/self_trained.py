@@ -4,11 +4,10 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.sparse import csr_array
 from scipy.special import log_softmax
 
 from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix
-from conceptbag.arrays.shortlists import ranks, row_numbers, values_at
+from conceptbag.arrays.shortlists import ranks, renumbered, row_numbers, values_at
 from conceptbag.artifacts import Artifact
 from conceptbag.auto.pool.members import ENCODER, PoolMembers
 from conceptbag.auto.pool.pool import Trial
@@ -25,9 +24,7 @@ class PoolScores(NamedTuple):
     classes: Integers  # which those are
 
     def proposals(self, all_classes: int) -> Matrix:
-        best = largest(self.scores[-1], _PROPOSED)
-        parts = (best.data, self.classes[best.indices], best.indptr)
-        return csr_array(parts, shape=(best.shape[0], all_classes))
+        return renumbered(largest(self.scores[-1], _PROPOSED), self.classes, all_classes)
 
     def columns(self, pairs: Matrix) -> list[Floats]:
         """The evidence on each pair of a text and a class. A class with no text gets the least."""

@@ -11,6 +11,7 @@ from conceptbag.arrays.shortlists import values_at, with_values
 from conceptbag.auto.inner_folds import folds_for_ranking
 from conceptbag.auto.pool.pool import open_pool, unused_note
 from conceptbag.auto.ranking.beam import Beam
+from conceptbag.auto.ranking.class_terms import CLASS_TERMS, MOST_WITH_TERMS
 from conceptbag.auto.ranking.classes import Classes
 from conceptbag.auto.ranking.evidence import gather_evidence
 from conceptbag.auto.ranking.examples import Examples, TrainingMatrices
@@ -48,6 +49,7 @@ def fit_ranker(
     unlabelled, taught = len(training.unlabelled.texts), int(np.count_nonzero(labels.sum(axis=0)))
     pool = open_pool(training, parts, taught) if unlabelled and taught <= MOST_CLASSES else None
     lacking = {"hierarchy": not broader.nnz, "encoder": not encoding}
+    lacking[CLASS_TERMS] = taught > MOST_WITH_TERMS
     lacking[SELF_TRAINED] = not (pool and pool.members)
     members = [name for name in MEMBERS if not lacking.get(name) and name not in without]
     matrices = _matrices(parts, spaces, list(rows), labels, classes, training.embeddings)
@@ -59,7 +61,9 @@ def fit_ranker(
 
     def judge_fold(parts: Parts, used: Booleans, held_out: Booleans) -> Iterator[Judged]:
         """The members' evidence on the held-out texts, in batches."""
-        examples = Examples.fit(matrices.take(np.flatnonzero(used)), broader, workers, seed)
+        examples = Examples.fit(
+            matrices.take(np.flatnonzero(used)), broader, members, workers, seed
+        )
         from_pool = self_trained(used)
 
         def judge(chosen: Integers) -> Judged:
@@ -90,7 +94,7 @@ def fit_ranker(
     ranker = Ranker(
         spaces=list(spaces),
         classes=classes,
-        examples=Examples.fit(matrices, broader, workers, seed),
+        examples=Examples.fit(matrices, broader, members, workers, seed),
         members=members,
         common=fitted.common,
         networks=fitted.networks,
@@ -98,6 +102,7 @@ def fit_ranker(
         exclusive=training.exclusive,
         self_trained=self_trained(every) if SELF_TRAINED in members else None,
         beam=beam,
+        second_share=fitted.second_share,
         **training.scorer_fields(),
     )
     notes = [pool.note(trial)] if pool else []

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from conceptbag.arrays.matrices import Floats, Integers, Matrix, stack_sparse_rows
-from conceptbag.arrays.shortlists import row_numbers
+from conceptbag.arrays.shortlists import renumbered, row_numbers
 from conceptbag.artifacts import Artifact
 from conceptbag.learn.tree.label_tree import NO_EXAMPLE, FittedNodes, follow_paths
 from conceptbag.learn.tree.packed import Packed
@@ -63,7 +63,7 @@ class RankingTree(Artifact):
 
         others, nodes = Packed.of_blocks(other_weights()), np.concatenate(order)
         by_term = stack_sparse_rows(found.pop() for _ in places).T.tocsr()
-        by_term.indices = np.concatenate(places[::-1])[by_term.indices]
+        by_term = renumbered(by_term, np.concatenate(places[::-1]), len(first))
         return cls(
             fitted.branches,
             np.argsort(nodes)[fitted.branches :].astype(np.int32),
@@ -88,9 +88,8 @@ class RankingTree(Artifact):
         self, rows: Matrix, pairs: Matrix, paths: Floats, margins: Floats
     ) -> tuple[Floats, Floats]:
         """The path and the margin of each entry of a shortlist, given the `leading_scores`."""
-        nodes, texts = self.nodes[pairs.indices], row_numbers(pairs)
-        shape = (pairs.shape[0], len(self.parents))
-        by_node = csr_array((pairs.data, nodes, pairs.indptr), shape)
+        by_node, texts = renumbered(pairs, self.nodes, len(self.parents)), row_numbers(pairs)
+        nodes = by_node.indices
         own = products_at(rows, self.others, by_node) + self.biases[nodes]
         leads = np.flatnonzero(nodes < self.leading.width)
         own[leads] = margins[texts[leads], nodes[leads]]

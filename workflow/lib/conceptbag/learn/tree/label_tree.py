@@ -109,12 +109,22 @@ def fit_label_tree(rows: Matrix, labels: Matrix, workers: Executor, seed: int) -
 
 
 def fit_nodes(
-    rows: Matrix, labels: Matrix, workers: Executor, seed: int, by_relevance: bool = False
+    rows: Matrix,
+    labels: Matrix,
+    workers: Executor,
+    seed: int,
+    by_relevance: bool = False,
+    is_small: bool = False,
 ) -> FittedNodes:
-    """Group the classes, and start to fit the branches. For `by_relevance`, see `fit_siblings`."""
+    """Group the classes, and start to fit the branches. For the options, see `fit_siblings`.
+
+    Groups only save time, so the classes of a model that `is_small` are all the root's children.
+    """
     members = labels.T.tocsr()
     taught = np.flatnonzero(np.diff(members.indptr))
-    branches = grow_branches(class_centroids(rows, labels), taught, seed)
+    branches = [Branch(0, taught, None)]
+    if not is_small:
+        branches = grow_branches(class_centroids(rows, labels), taught, seed)
     parents = np.array([branch.parent for branch in branches] + [0] * labels.shape[1], np.int32)
     children = []
     for number, branch in enumerate(branches):
@@ -130,7 +140,7 @@ def fit_nodes(
             places = np.arange(len(branch.classes))
             positives = csr_array((places >= 0, (branch.group_of, places))) @ positives
         if branch is branches[0]:  # documents in no class are negatives here
-            return fit_siblings(rows, positives, by_relevance)
+            return fit_siblings(rows, positives, by_relevance, is_small)
         positives, documents = used_columns(positives)
         return fit_siblings(rows[documents], positives, by_relevance)
 

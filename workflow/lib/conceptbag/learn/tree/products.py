@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from conceptbag.arrays.compiling import compiled
 from conceptbag.arrays.lanes import LANES, aligned_zeros, every, larger, load, prefetch, store
-from conceptbag.arrays.matrices import Floats, Integers, Matrix, batches, is_sparse
+from conceptbag.arrays.matrices import Floats, Integers, Matrix, batches, is_sparse, sparse_rows
 from conceptbag.arrays.shortlists import best_in_rows
 from conceptbag.learn.tree.packed import ROUGH, Packed, PackedParts
 
@@ -59,7 +58,7 @@ def largest(block: Floats, count: int, above: float = 0.0) -> Matrix:
     """The shortlist of each row's largest values, out of those above a floor."""
     columns, offsets = _find_largest(np.subtract(block, above, dtype="f4", order="C"), count)
     values = block[np.repeat(np.arange(len(block)), np.diff(offsets)), columns]
-    return csr_array((values, columns, offsets), shape=block.shape)
+    return sparse_rows(values, columns, offsets, block.shape[1])
 
 
 def largest_products(rows: Matrix, wide: Packed, count: int, budget: int | None = None) -> Matrix:
@@ -71,7 +70,7 @@ def largest_products(rows: Matrix, wide: Packed, count: int, budget: int | None 
     _check(rows.shape[1] == wide.shape[0])
     limits = min(count, wide.width), budget or _UNLIMITED
     found = _largest_products(_parts(rows), wide.parts, _sums(wide.width), *limits)
-    return csr_array(found, shape=(rows.shape[0], wide.width))
+    return sparse_rows(*found, wide.width)
 
 
 def sums_at(rows: Matrix, wide: Packed, pairs: Matrix) -> Floats:

@@ -16,20 +16,25 @@ _NEGATIVE_COST, _POSITIVE_COST = np.float32(1), np.float32(4)
 _PASSES = 30  # concepts, whose features are alike, need far more than words
 _PASSES_BY_RELEVANCE = 5  # twice as many gain a tenth of a point
 _LEAST_WEIGHT = 0.05  # the lighter ones are most of the weights, and little of any score
+_FINER = 0.2
 
 
-def fit_siblings(rows: Matrix, positives: Matrix, by_relevance: bool) -> tuple[Matrix, Floats]:
+def fit_siblings(
+    rows: Matrix, positives: Matrix, by_relevance: bool, is_small: bool = False
+) -> tuple[Matrix, Floats]:
     """Weights (children by features) and biases. `positives` is sparse, children by rows.
 
     `by_relevance` scales each term of sparse rows by its rf for the child (Lan et al. 2009).
+    A model that `is_small` has room for lighter weights.
     """
     children, (own_rows, columns) = positives.shape[0], used_columns(rows)
+    least = _LEAST_WEIGHT * (_FINER if is_small else 1)
     found, biases = [], np.zeros(children, np.float32)
     for lanes, weights, bias in _in_lanes(own_rows, positives, by_relevance):
         count = len(biases[lanes])
         biases[lanes] = bias[:count]
         if is_sparse(rows):
-            found.append(_heavy_weights(weights, count, columns, _LEAST_WEIGHT))
+            found.append(_heavy_weights(weights, count, columns, least))
         else:
             found.append(weights[:, :count].T)
     if not (is_sparse(rows) and found):
