@@ -27,9 +27,10 @@ FILE_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_.\-]*-[0-9a-f]{12}"
 PIECE_PATTERN = r"(-\d+-of-\d+)?"
 
 _PIECE_BYTES = 50_000_000
-_PIECE_BYTES_OF_PUBMED = 250_000_000  # most of it is markup, and none of NLM's own files is larger
+_PIECE_BYTES_OF_PUBMED = 250_000_000  # most of it is markup, and a baseline file is one job
 _NAME_CHARACTERS = 80
 _OWN_NAME = re.compile(rf"{FILE_PATTERN}{PIECE_PATTERN}\.parquet")
+# The path of a piece's part, with a named group for each wildcard.
 _PIECE_PATH = re.compile(
     fill(layout.PART, piece=r"-\d+-of-\d+").replace("{", "(?P<").replace("}", ">[^/]+)")
 )
@@ -45,7 +46,8 @@ def files_to_label(plan: Plan, corpus: str) -> dict[str, CorpusFile]:
 def _name_of(file: CorpusFile) -> str:
     """The hash tells apart files of one name. A parquet reader would skip a leading . or _."""
     name = re.sub(r"[^A-Za-z0-9_.\-]+", "_", file.path.name).lstrip("_.-")[:_NAME_CHARACTERS]
-    digest = hashlib.sha256(os.fsencode(file.path) + b"/*" * bool(file.matched)).hexdigest()
+    path = file.path / "*" if file.matched else file.path  # which is not the folder as a whole
+    digest = hashlib.sha256(os.fsencode(path)).hexdigest()
     return f"{name or 'file'}-{digest[:12]}"
 
 
@@ -61,7 +63,7 @@ def piece_of(wildcards: Wildcards) -> tuple[int, ...]:
     return tuple(map(int, re.findall(r"\d+", wildcards.piece)))
 
 
-def piece_count(plan: Plan, corpus: str, file: CorpusFile) -> int:
+def _piece_count(plan: Plan, corpus: str, file: CorpusFile) -> int:
     settings = plan.config.corpora[corpus]
     if settings.query or settings.archive:  # a download's size is not known before the run
         return 1
@@ -73,7 +75,7 @@ def piece_count(plan: Plan, corpus: str, file: CorpusFile) -> int:
 def part_paths(plan: Plan, study: str, corpus: str) -> list[str]:
     pattern, paths = fill(layout.PART, study=study, corpus=corpus), []
     for name, file in files_to_label(plan, corpus).items():
-        count = piece_count(plan, corpus, file)
+        count = _piece_count(plan, corpus, file)
         # With zeros before the numbers, so that a folder is read in the order of the rows.
         pieces = [f"-{number:0{len(str(count))}}-of-{count}" for number in range(1, count + 1)]
         paths += [fill(pattern, file=name, piece=own * (count > 1)) for own in pieces]
