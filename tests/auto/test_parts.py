@@ -1,8 +1,16 @@
 import numpy as np
 import pytest
 from scipy.sparse import csr_array
+from scipy.stats import entropy
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.preprocessing import normalize
 
-from conceptbag.auto.stacking.members import MEMBERS, MemberData, relevance_frequency
+from conceptbag.auto.stacking.members import (
+    MEMBERS,
+    MemberData,
+    class_information,
+    relevance_frequency,
+)
 from conceptbag.auto.stacking.stack import fit_stack
 from conceptbag.learn.measures import Confusion, best_cut
 from conceptbag.learn.rules.decisions import DecisionRule
@@ -11,6 +19,29 @@ from conceptbag.learn.rules.thresholds import tune_on_probabilities
 
 def test_relevance_frequency_as_worked_on_paper():
     assert relevance_frequency(np.array([6, 0, 12]), np.array([0, 9, 6])).tolist() == [3, 1, 2]
+
+
+def test_class_information_is_the_sum_of_scipys_divergences():
+    priors, inside = np.array([0.5, 0.1]), np.array([[3, 0], [5, 1], [0, 0]])
+    told = class_information(inside, np.array([[3], [10], [0]]), priors)
+    # With one more document at the priors, the first term's 3 and 0 of 3 are 3.5 and 0.1 of 4.
+    first = entropy([3.5, 0.5], [0.5, 0.5]) + entropy([0.1, 3.9], [0.1, 0.9])
+    assert told == pytest.approx([first, 0, 0], abs=1e-6)
+
+
+def test_bayes_is_scikit_learns_for_each_class_against_the_rest_on_an_svms_scale():
+    rng = np.random.default_rng(0)
+    labels = rng.random((200, 3)) < [0.2, 0.3, 0.5]
+    rows = rng.poisson(0.2 + labels @ rng.random((3, 30))).astype(np.float32)
+    data = MemberData(csr_array(rows), labels, np.ones(200, bool), np.ones(200), np.ones(30), 0)
+    scores, unit = MEMBERS["bayes"].fit(data)(data.rows), normalize(rows * data.information_scale())
+    expected = []
+    for truth in labels.T:
+        as_shares = 1 / np.where(truth, unit[truth].sum(), unit[~truth].sum())
+        bayes = MultinomialNB(alpha=0.2 * unit.sum(axis=0) / unit.sum(), fit_prior=False)
+        expected.append(np.diff(bayes.fit(unit, truth, as_shares).predict_joint_log_proba(unit)))
+    assert np.corrcoef(scores.ravel(), np.hstack(expected).ravel())[0, 1] == pytest.approx(1)
+    assert (scores[~labels].mean(), scores[~labels].std()) == pytest.approx((-1, 0.3), abs=1e-4)
 
 
 def test_class_sums_equal_those_of_the_dense_rows_in_use():
@@ -23,12 +54,11 @@ def test_class_sums_equal_those_of_the_dense_rows_in_use():
         assert data.class_sums(factors)[:, column] == pytest.approx(factors[own] @ rows[own])
 
 
-def test_each_of_more_classes_than_lanes_gets_its_own_svm_and_one_with_no_example_gets_none():
+@pytest.mark.parametrize("name", ["words", "characters", "bayes"])
+def test_a_member_learns_more_classes_than_lanes_and_gives_none_that_has_no_example(name):
     labels = np.tile(np.eye(20, dtype=bool), (5, 1))
     rows, used = csr_array(labels.astype(np.float32)), ~labels[:, 3]
-    scores = MEMBERS["words"].fit(MemberData(rows, labels, used, np.ones(100), np.ones(20), 0))(
-        rows
-    )
+    scores = MEMBERS[name].fit(MemberData(rows, labels, used, np.ones(100), np.ones(20), 0))(rows)
     assert np.array_equal(scores[used] > 0, labels[used])
     assert (scores[:, 3] == -1).all()
 

@@ -21,7 +21,7 @@ from conceptbag.arrays.matrices import (
     unit_rows,
 )
 from conceptbag.auto.stacking.ensemble import FittedMember
-from conceptbag.learn.class_model import rescaling_model
+from conceptbag.learn.class_model import decide, rescaling_model
 from conceptbag.learn.svm.coordinate_descent import flat_rows
 from conceptbag.learn.svm.squared_hinge import fit_linear_svms
 from conceptbag.reduce.random_mapping import RandomMatrix, map_in_batches
@@ -31,7 +31,11 @@ from conceptbag.represent.weighting import inverse_document_frequency
 
 _CONCEPT_MAPPING = {"k": 500, "e": 50}
 _CLUSTERS = 100
-_BAYES_SMOOTHING = 0.3
+_BAYES_SMOOTHING = 0.6  # how much of all texts' term distribution is shared out among the classes
+_NEGATIVES_SPREAD = 0.3  # the usual standard deviation of an SVM's scores outside the class
+_ENOUGH_TO_SPREAD = 2000  # documents
+_LEAST_INFORMATION = 0.05  # in nats
+_TINY = 1e-12
 _NO_EXAMPLE = -1.0  # the score for a class that had no positive example
 
 
@@ -68,6 +72,14 @@ class MemberData:
         idf = inverse_document_frequency(self.document_counts[:, -1], self.used.sum() + 1)
         return (self.emphasis * idf**power).astype(np.float32)
 
+    def information_scale(self) -> Floats:
+        """Each column's emphasis times how much its term tells of the classes."""
+        inside, everyone = self.document_counts[:, :-1], self.document_counts[:, -1:]
+        told = class_information(inside, everyone, self.labels[self.used].mean(axis=0))
+        return (self.emphasis * (told + _LEAST_INFORMATION) * (everyone[:, 0] > 0)).astype(
+            np.float32
+        )
+
 
 @compiled(nogil=True)
 def _add_rows(
@@ -92,6 +104,18 @@ def relevance_frequency(positives_with: Floats, negatives_with: Floats) -> Float
     return np.log2(2 + positives_with / np.maximum(1, negatives_with))
 
 
+def class_information(positives_with: Floats, all_with: Floats, priors: Floats) -> Floats:
+    """For each term, how far it moves the classes' probabilities from their `priors`, in nats.
+
+    This is the Kullback-Leibler divergence of being in a class or not, summed over the classes.
+    The counts are of documents with the term, and one more document is taken to follow the priors.
+    """
+    priors = priors.clip(1e-6, 1 - 1e-6).astype(np.float32)
+    inside = (positives_with + priors) / (all_with + 1)
+    outside = (all_with - positives_with + (1 - priors)) / (all_with + 1)
+    return (inside * np.log(inside / priors) + outside * np.log(outside / (1 - priors))).sum(axis=1)
+
+
 def _fit_svms(
     data: MemberData, scales: Floats, cost: float = 1, balance: float = 0.5
 ) -> FittedMember:
@@ -114,10 +138,14 @@ def _fit_svms(
     return FittedMember(rescaling_model(weights, biases, scales**2))
 
 
-def _relevance_weighted(data: MemberData, idf_power: float) -> FittedMember:
+def _relevance_weighted(data: MemberData) -> FittedMember:
     positives, everyone = data.document_counts[:, :-1], data.document_counts[:, -1:]
     rf = relevance_frequency(positives, everyone - positives)
-    return _fit_svms(data, np.ascontiguousarray(rf * data.idf_scale(idf_power)[:, None]))
+    return _fit_svms(data, np.ascontiguousarray(rf * data.idf_scale()[:, None]))
+
+
+def _information_weighted(data: MemberData) -> FittedMember:
+    return _fit_svms(data, data.information_scale()[:, None])
 
 
 def _tf_idf(data: MemberData, idf_power: float = 1) -> FittedMember:
@@ -129,22 +157,29 @@ def _smooth(data: MemberData) -> FittedMember:
     return _fit_svms(data, data.idf_scale(0.5)[:, None], cost=0.1, balance=0.25)
 
 
-def _complement_bayes(data: MemberData) -> FittedMember:
-    """Complement naive Bayes (Rennie et al. 2003), with its scores spread like an SVM's."""
-    scale = data.idf_scale()
-    sums = data.class_sums(inverse_lengths(squared(data.rows) @ scale**2)) * scale[:, None]
+def _naive_bayes(data: MemberData) -> FittedMember:
+    """Multinomial naive Bayes, of each class against the rest, with scores spread like an SVM's."""
+    scale = data.information_scale()[:, None]
+    sums = data.class_sums(inverse_lengths(squared(data.rows) @ scale[:, 0] ** 2)) * scale
     inside, everyone = sums[:, :-1], sums[:, -1:]
-    outside = np.maximum(everyone - inside, 0) + _BAYES_SMOOTHING
-    weights = -np.log(outside / outside[scale > 0].sum(axis=0).clip(_BAYES_SMOOTHING))
-    weights -= weights.mean(axis=1, keepdims=True)
-    positives = data.labels[data.used].sum()
-    negatives = data.used.sum() * inside.shape[1] - positives
-    high = np.sum(inside * weights, dtype=float) / max(1, positives)
-    low = np.sum((everyone - inside) * weights, dtype=float) / max(1, negatives)
-    stretch = 1.5 / (high - low) if high > low + 1e-6 else 0.0
-    biases = np.full(inside.shape[1], -1 - stretch * low, np.float32)
-    scaled = np.ascontiguousarray(stretch * weights * scale[:, None], np.float32)
-    return FittedMember(rescaling_model(scaled, biases, scale[:, None] ** 2))
+    smoothing = _BAYES_SMOOTHING / inside.shape[1] * _shares(everyone) + _TINY
+    odds = (_shares(inside) + smoothing) / (_shares((everyone - inside).clip(0)) + smoothing)
+    weights = np.ascontiguousarray(np.log(odds) * scale * inside.any(axis=0))
+    biases = np.zeros(inside.shape[1], np.float32)
+
+    sample = np.flatnonzero(data.used)[:: 1 + data.used.sum() // _ENOUGH_TO_SPREAD]
+    scores = decide(rescaling_model(weights, biases, scale**2), data.rows[sample])
+    negatives = scores[~data.labels[sample] & inside.any(axis=0)]
+    if len(negatives) and negatives.std() > 1e-6:
+        stretch = _NEGATIVES_SPREAD / negatives.std()
+        weights *= stretch
+        biases -= stretch * negatives.mean() * inside.any(axis=0)
+    return FittedMember(rescaling_model(weights, biases + _NO_EXAMPLE, scale**2))
+
+
+def _shares(sums: Floats) -> Floats:
+    """Each column as shares of its total."""
+    return sums / (sums.sum(axis=0) + _TINY)
 
 
 def _plain(data: MemberData) -> FittedMember:
@@ -192,21 +227,16 @@ VIEWS = {
     "typed pairs": ("marks", "pairs"),
 }
 ENCODER, SMOOTH = "encoder", "typed smooth"
+_STEMS = {"stem pairs": 1, "title stems": 1.2, "lead stems": 0.8}
 _TYPED: dict[str, float] = {"typed characters": 1, "typed pairs": 2}
 
 MEMBERS = {
-    "words": Member(
-        {"stem pairs": 1, "title stems": 1.2, "lead stems": 0.8},
-        partial(_relevance_weighted, idf_power=1),
-        4,
-    ),
-    "characters": Member(
-        {"characters": 1, "title characters": 1.2}, partial(_relevance_weighted, idf_power=0.5), 4
-    ),
+    "words": Member(_STEMS, _relevance_weighted, 4),
+    "characters": Member({"characters": 1, "title characters": 1.2}, _information_weighted, 4),
     "surface": Member({"word pairs": 1}, _tf_idf, 2),
-    "bayes": Member({"stem pairs": 1, "title stems": 1.2, "lead stems": 0.8}, _complement_bayes, 1),
+    "bayes": Member(_STEMS, _naive_bayes, 1),
     "typed": Member(_TYPED, partial(_tf_idf, idf_power=0.5), 6),
-    "typed bayes": Member(_TYPED, _complement_bayes, 1),
+    "typed bayes": Member(_TYPED, _naive_bayes, 1),
     SMOOTH: Member(_TYPED, _smooth, 3),
     "clusters": Member({"stems": 1}, _clusters, 0.3),
     "concepts": Member({"stems": 1}, _concepts, 0.3),
