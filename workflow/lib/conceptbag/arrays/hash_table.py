@@ -17,6 +17,9 @@ class HashTable:
         self._slots = np.full(2**self._bits, -1, np.int32)
         _fill(self._hashes, len(hashes), self._bits, self._slots)
 
+    def __len__(self) -> int:
+        return len(self._hashes) - 1
+
     def places(self, wanted: Integers) -> Int32s:
         """Each one's place in the list, or -1."""
         places = np.empty(len(wanted), np.int32)

@@ -1,6 +1,7 @@
 """Parts of a text, such as its title's stems, and views: the terms that are counted in one part."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
@@ -185,7 +186,7 @@ def known_terms(views: Sequence[View], rows: Matrix) -> Integers:
     return np.diff(np.append(0, np.cumsum(is_counted[rows.indices]))[rows.indptr])
 
 
-def training_rows(views: Sequence[View], parts: Parts) -> Matrix:
+def training_rows(views: Sequence[View], parts: Parts, workers: Executor | None = None) -> Matrix:
     """`term_frequencies` with sorted columns, made a batch at a time to bound the memory."""
     read = {view.part: parts[view.part] for view in views}
     count = len(read[views[0].part])
@@ -195,4 +196,4 @@ def training_rows(views: Sequence[View], parts: Parts) -> Matrix:
         batch = some_parts(read, rows) if count > _BATCH else read
         return term_frequencies(views, batch).sorted_indices()
 
-    return stack_sparse_rows(map(block, range(0, count, _BATCH)))
+    return stack_sparse_rows((workers.map if workers else map)(block, range(0, count, _BATCH)))

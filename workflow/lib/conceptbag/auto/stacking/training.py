@@ -117,7 +117,7 @@ def _fit_members(
         if name == ENCODER:
             rows, emphasis = training.embeddings, np.ones(0)
         else:
-            rows = training_rows([views[view] for view in member.views], parts)
+            rows = training_rows([views[view] for view in member.views], parts, training.workers)
             emphasis = np.concatenate(
                 [weight * views[view].emphasis() for view, weight in member.views.items()]
             )

@@ -8,12 +8,14 @@ that many texts have is passed over, which keeps the work linear in the number o
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 import regex
 from scipy.sparse import csr_array, vstack
 
+from conceptbag.arrays.hash_table import HashTable
 from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix
 from conceptbag.arrays.shortlists import row_numbers, with_values
 from conceptbag.artifacts import Artifact
@@ -85,8 +87,9 @@ class Passages(Artifact):
         batches = [_Runs.of(words, length) for words in texts]
         chosen = [runs.standing_for(length) for runs in batches]
         hashes = np.unique(np.concatenate([runs.hashes for runs in chosen]))
-        found = [runs.among(hashes) for runs in batches]
-        holders = vstack([runs.among(hashes) for runs in chosen], format="csr").T.tocsr()
+        table = HashTable(hashes)
+        found = [runs.among(table) for runs in batches]
+        holders = vstack([runs.among(table) for runs in chosen], format="csr").T.tocsr()
         counts = np.bincount(np.concatenate([own.indices for own in found]), minlength=len(hashes))
         words = np.concatenate([runs.words for runs in batches])
         rarity = np.log(max(3, len(words)) / counts.clip(2)) / np.log(max(3, len(words)) / 2)
@@ -109,6 +112,10 @@ class Passages(Artifact):
         holders = csr_array(entries, (len(hashes), len(self.spans)))
         return replace(self, hashes=hashes, bits=bits, holders=holders)
 
+    @cached_property
+    def _table(self) -> HashTable:
+        return HashTable(self.hashes)
+
     def rough_lengths(self) -> Floats:
         """Each known text's number of words: about 100 at least, and of a long one's opening."""
         return self.spans * _MOST_PASSAGES
@@ -116,7 +123,7 @@ class Passages(Artifact):
     def has_near_copy_of(self, texts: Sequence[str]) -> Booleans:
         """Whether each text is mostly in a known one, or holds most of one."""
         batches = (_Runs.of(words, _WORDS) for words in words_in_batches(texts))
-        found = ((runs.among(self.hashes, self.bits), runs.words) for runs in batches)
+        found = ((runs.among(self._table, self.bits), runs.words) for runs in batches)
         is_near = np.zeros(len(texts), bool)
         for own in self._overlaps(found):
             is_near[own.texts[(own.shares >= NEAR_COPY) & (own.passages > 1)]] = True
@@ -162,15 +169,12 @@ class _Runs(NamedTuple):
         kept = (self.places % step == 0) | (self.places == words - length)
         return _Runs(self.hashes[kept], self.texts[kept], self.places[kept], self.words)
 
-    def among(self, hashes: Hashes, bits: int = 64) -> Matrix:
-        """A 0/1 matrix of texts by these sorted hashes: which of them each text has."""
-        order = np.argsort(self.hashes)  # a search in order keeps to the processor's cache
-        own = self.hashes[order] >> (64 - bits)
-        columns = np.searchsorted(hashes, own)
-        found = np.flatnonzero(columns < len(hashes))
-        found = found[hashes[columns[found]] == own[found]]
-        places = (self.texts[order[found]], columns[found].astype(np.int32))
-        return csr_array((np.ones(len(found), bool), places), (len(self.words), len(hashes)))
+    def among(self, table: HashTable, bits: int = 64) -> Matrix:
+        """A 0/1 matrix of texts by the table's hashes: which of them each text has."""
+        columns = table.places(self.hashes >> (64 - bits))
+        found = np.flatnonzero(columns >= 0)
+        places = (self.texts[found], columns[found])
+        return csr_array((np.ones(len(found), bool), places), (len(self.words), len(table)))
 
 
 def _words(chunk: str) -> list[str]:

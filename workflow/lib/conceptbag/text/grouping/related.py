@@ -59,14 +59,18 @@ def find_related(texts: Sequence[str], copies: Integers, labels: Matrix) -> Rela
 
 def _thread_links(copy_of: dict[str, int], room: Floats) -> Iterator[_Link]:
     """Link the texts that have the same first line, if one of them marks it as a reply."""
-    posts, answered = defaultdict(set), set()
-    for text, copy in copy_of.items():
+    subjects, answered = [], set()
+    for text in copy_of:
         line = normal_form(text[:_LONGEST_SUBJECT].lstrip().partition("\n")[0])
         marks = _REPLY_MARKS.match(line)
-        if subject := " ".join(line[marks.end() if marks else 0 :].split()):
+        subjects.append(" ".join(line[marks.end() if marks else 0 :].split()))
+        if marks and subjects[-1]:
+            answered.add(subjects[-1])
+    posts = defaultdict(set)
+    for subject, copy in zip(subjects, copy_of.values(), strict=True):
+        if subject in answered:
             posts[subject].add(copy)
-            answered.update([subject] if marks else [])
-    for first, *others in (sorted(own) for subject, own in posts.items() if subject in answered):
+    for first, *others in map(sorted, posts.values()):
         yield from ((first, other, room[first]) for other in others if len(others) < room[first])
 
 
