@@ -45,7 +45,7 @@ def test_a_sheet_of_mere_errors_does_no_harm_and_as_a_corpus_gives_no_estimate(
     monkeypatch.chdir(tmp_path)
     old, (texts, truth), (later, later_truth) = (
         make_corpus(dict.fromkeys(SIZES, size), seed, signal=0.02)
-        for seed, size in enumerate((60, 200, 400))
+        for seed, size in enumerate((25, 200, 400))
     )
     write_table(Path("old.csv"), *old)
     train = ["train", "old.csv", "--text", "body", "--labels", "tags", "--cores", "1"]

@@ -17,8 +17,8 @@ SIZES = dict.fromkeys("abcd", 60)
 NEW, TRUE = make_corpus(SIZES, seed=1, signal=0.12)
 
 
-def fit(texts, y, **options):
-    return AutoClassifier("none", ["words", "bayes"], n_jobs=1, **options).fit(texts, y)
+def fit(texts, y, members=("words", "bayes"), **options):
+    return AutoClassifier("none", list(members), n_jobs=1, **options).fit(texts, y)
 
 
 def bounds_of(labels):
@@ -72,7 +72,9 @@ def test_beta_favours_the_yes_and_never_gives_both(names):
 def test_beta_favours_a_rare_class_among_several_that_exclude_each_other():
     texts, labels = make_corpus({"a": 150, "b": 150, "c": 20}, signal=0.045)
     rare = make_corpus({"a": 0, "b": 0, "c": 200}, seed=1, signal=0.045)[0]
-    plain, eager = (fit(texts, np.ravel(labels), beta=beta).predict(rare) for beta in (1, 5))
+    # One member leaves more texts in doubt, and only those can β move.
+    models = (fit(texts, np.ravel(labels), beta=beta, members=["words"]) for beta in (1, 5))
+    plain, eager = (model.predict(rare) for model in models)
     assert np.mean(eager == "c") > np.mean(plain == "c") + 0.1
 
 
