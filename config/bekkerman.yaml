@@ -12,7 +12,7 @@ studies:
     corpus: newsgroups
     preprocessing: &preprocessing {language: none, mask: false, min_documents: 1}
     evaluation: &evaluation {folds: 4, validation: 0.25, keep_related: false}
-    representations: &representations
+    representations:
       - {kind: ib, k: [10, 30, 100, 300]}
       - {kind: bow, reduce: mutual-information, k: [3, 30, 300, 15000]}
     learners: &learners
@@ -41,7 +41,11 @@ studies:
     # On the training stories, clusters do five points better without the rarest words.
     preprocessing: {language: none, mask: false, min_documents: 5}
     evaluation: {split: given, validation: 0.25, keep_related: false}
-    representations: *representations
+    representations:
+      - {kind: ib, k: [10, 30, 100, 300]}
+      # This way to count finds most of the best words that the slides list for Reuters.
+      - {kind: bow, reduce: mutual-information-of-occurrences, k: [3, 30, 300, 15000]}
+      - {kind: bow, reduce: mutual-information, k: 300}
     learners: *learners
     thresholds: [zero]
     upper_bound: [ib-k300]

@@ -48,6 +48,19 @@ def test_words_are_ranked_by_presence(problem, criterion):
     assert_allclose(rank_words(counts, labels, criterion).values, expected, atol=1e-6)
 
 
+def test_words_are_ranked_over_the_running_words_if_asked(problem):
+    counts, labels = problem
+    texts = [" ".join(np.repeat(list("abcdefg"), row)) for row in counts.toarray().astype(int)]
+    running = [(word, row) for row, text in enumerate(texts) for word in text.split()]
+    words, rows = map(np.array, zip(*running, strict=True))
+    expected = [
+        [literal("mutual-information", words == word, positive[rows]) for word in "bcdefg"]
+        for positive in labels.T
+    ]
+    step = RankingStep.of(Words(reduce="mutual-information-of-occurrences", k=2))
+    assert_allclose(fitted_on(texts, labels)[step].values, expected, atol=1e-6)
+
+
 @pytest.mark.parametrize("criterion", ["information-gain", "gain-ratio", "weka-gain-ratio"])
 def test_concepts_are_ranked_by_their_best_cut(problem, criterion, monkeypatch):
     counts, labels = problem

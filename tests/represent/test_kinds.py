@@ -42,6 +42,7 @@ def test_pooling_and_association_are_named_and_share_their_steps():
     [
         ({"pooling": "max"}, "pooling: max needs short concept vectors"),
         ({"pooling": "clustered", "reduce": "gain-ratio", "k": 5}, "Set reduce to lsi or random"),
+        ({"reduce": "mutual-information-of-occurrences", "k": 5}, "counts words. For concepts"),
         ({"clusters": 4}, "clusters has no effect"),
         ({"context": "pretrained", "model": "m", "association": "ppmi"}, "association has no eff"),
         ({"association": "ppmi", "reduce": "random", "k": 20, "method": "indexing"}, "Leave meth"),

@@ -8,7 +8,7 @@ from conceptbag.plan.plan import Plan
 from conceptbag.represent.bag import fit_bag
 from conceptbag.represent.concepts import pretrained_concepts
 from conceptbag.represent.kinds.concepts import SummedConcepts
-from conceptbag.represent.kinds.reducible import CRITERIA
+from conceptbag.represent.kinds.reducible import CRITERIA, OF_OCCURRENCES
 from conceptbag.represent.word_vectors import find_word_vectors
 from conceptbag.settings.terms import Terms
 from conceptbag.text.chunks import ChunkReader, words_as_written
@@ -77,7 +77,11 @@ def test_the_transformer_needs_the_file_only_to_fit(model, tmp_path, unit, expec
     "reduction",
     [{"reduce": "random", "k": 5000, "method": m} for m in ("batches", "one-shot", "indexing")]
     + [{"reduce": "lsi", "k": 2}]
-    + [{"reduce": criterion, "k": 3, "scope": "max"} for criterion in CRITERIA],
+    + [
+        {"reduce": criterion, "k": 3, "scope": "max"}
+        for criterion in CRITERIA
+        if criterion != OF_OCCURRENCES
+    ],
 )
 def test_a_reduction_that_has_room_for_all_keeps_the_cosines(model, reduction):
     bag, _, concepts = fit(["pony", "Apple", "Apple pony pony", "Straße"], model)

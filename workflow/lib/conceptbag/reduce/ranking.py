@@ -39,9 +39,12 @@ def _entropy(hits: Any, size: Any) -> Any:
     return -sum(part * np.log2(np.where(part > 0, part, 1)) for part in (share, 1 - share))
 
 
-def _evaluate(criterion: str, having: Any, positives_having: Any, labels: Booleans) -> Ranking:
-    """Rank by each class's two-by-two table of documents."""
-    n, positives = len(labels), labels.sum(axis=0)[:, None]
+def _evaluate(
+    criterion: str, having: Any, positives_having: Any, labels: Booleans, sizes: Any = None
+) -> Ranking:
+    """Rank by each class's two-by-two table, in which a document counts once or by its size."""
+    sizes = np.ones(len(labels)) if sizes is None else sizes
+    n, positives = sizes.sum(), (sizes @ labels)[:, None]
     having, positives_having = having.astype(float), positives_having.astype(float)
     signs = np.where(positives_having * n >= having * positives, 1, -1).astype(np.int8)
     if criterion == "document-frequency":
@@ -65,6 +68,13 @@ def _by_presence(present: Matrix, labels: Booleans, criterion: str) -> Ranking:
 def rank_words(counts: Matrix, labels: Booleans, criterion: str) -> Ranking:
     """A word is present or absent."""
     return _by_presence(counts > 0, labels, criterion)
+
+
+def rank_by_occurrences(counts: Matrix, labels: Booleans) -> Ranking:
+    """Mutual information over the running words, each of which has its document's classes."""
+    counts = counts.astype(np.float64)
+    table = counts.sum(axis=0)[None, :], (counts.T @ labels.astype(np.float64)).T
+    return _evaluate("mutual-information", *table, labels, counts.sum(axis=1))
 
 
 def rank_concepts(

@@ -9,9 +9,15 @@ from scipy.sparse import eye_array
 
 from conceptbag.arrays.matrices import Floats, Integers
 from conceptbag.io import layout
-from conceptbag.reduce.ranking import Ranking, best_columns, rank_concepts, rank_words
+from conceptbag.reduce.ranking import (
+    Ranking,
+    best_columns,
+    rank_by_occurrences,
+    rank_concepts,
+    rank_words,
+)
 from conceptbag.represent.features import FeatureMap, Features
-from conceptbag.represent.kinds.reducible import CRITERIA, Reducible
+from conceptbag.represent.kinds.reducible import CRITERIA, OF_OCCURRENCES, Reducible
 from conceptbag.represent.steps import Fitted, Need, Step
 
 
@@ -46,7 +52,10 @@ class RankingStep(Step[Ranking]):
         whole, labels = self.whole, fitted.part.labels
         if factors := whole.factors(fitted):
             return rank_concepts(whole.training_rows(fitted), factors, labels, whole.reduce)
-        return rank_words(fitted[whole.bag].rows("counts"), labels, whole.reduce)
+        counts = fitted[whole.bag].rows("counts")
+        if whole.reduce == OF_OCCURRENCES:
+            return rank_by_occurrences(counts, labels)
+        return rank_words(counts, labels, whole.reduce)
 
 
 def chosen_columns(ranking: Ranking, priors: Floats, representation: Reducible) -> Integers:

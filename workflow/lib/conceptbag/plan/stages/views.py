@@ -7,6 +7,7 @@ the rest nor reruns when the rest changes. A view gives None if the study has no
 from collections.abc import Callable
 from dataclasses import replace
 
+from conceptbag.represent.kinds.reducible import OF_THE_SLIDES
 from conceptbag.represent.kinds.words import Words
 from conceptbag.settings.study import Study
 
@@ -56,7 +57,7 @@ def of_chosen_sizes(study: Study) -> Study | None:
 def best_words(study: Study) -> Study | None:
     """The first learner on each class's best few words, if words are selected as in the slides."""
     for each in study.swept:
-        if isinstance(each, Words) and (each.reduce, each.scope) == ("mutual-information", "local"):
+        if isinstance(each, Words) and each.reduce in OF_THE_SLIDES and each.scope == "local":
             words, own = replace(each, k=_BEST_WORDS, xi=None), _first_repeat(candidates(study))
             return replace(own, representations=(words,), learners=own.learners[:1], auto=False)
     return None

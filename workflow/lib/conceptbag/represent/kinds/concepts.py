@@ -11,7 +11,7 @@ from conceptbag.limits import MAX_DENSE_BYTES
 from conceptbag.represent.bag import BagStep
 from conceptbag.represent.concepts import ConceptStep
 from conceptbag.represent.features import FeatureMap, Features
-from conceptbag.represent.kinds.reducible import Reducible
+from conceptbag.represent.kinds.reducible import OF_OCCURRENCES, Reducible
 from conceptbag.represent.representation import BATCH_BYTES, USUAL_DIMENSIONS, Footprint
 from conceptbag.represent.residuals import residuals_by_cluster
 from conceptbag.represent.steps import Fitted, Need
@@ -115,6 +115,8 @@ class SummedConcepts(Reducible):
             raise ValueError("tcor-sw slides over single words, so it takes no n-grams")
         if self.context == "pretrained" and self.terms != Terms():
             raise ValueError("pretrained vectors belong to single words, so they take no n-grams")
+        if self.reduce == OF_OCCURRENCES:
+            raise ValueError(f"{self.reduce} counts words. For concepts, use mutual-information")
         own = super().resolved()
         if own.method == "indexing" and (own.association == "ppmi" or own.context == "vocabulary"):
             raise ValueError(

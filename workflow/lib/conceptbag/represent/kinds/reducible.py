@@ -18,14 +18,22 @@ from conceptbag.represent.steps import Fitted, Need
 from conceptbag.splitting.parts import Size
 
 Criterion = Literal[
-    "gain-ratio", "information-gain", "weka-gain-ratio", "document-frequency", "mutual-information"
+    "gain-ratio",
+    "information-gain",
+    "weka-gain-ratio",
+    "document-frequency",
+    "mutual-information",
+    "mutual-information-of-occurrences",
 ]
+OF_OCCURRENCES = "mutual-information-of-occurrences"
+OF_THE_SLIDES = ("mutual-information", OF_OCCURRENCES)
 CRITERIA = {
     "gain-ratio": "gr",
     "information-gain": "ig",
     "weka-gain-ratio": "wgr",
     "document-frequency": "df",
     "mutual-information": "mi",
+    OF_OCCURRENCES: "mio",
 }
 # Each has `reduce(representation, fitted)`. By name, so that a job reruns for its own code alone.
 _REDUCTIONS = {

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from conceptbag.arrays.matrices import Matrix
 from conceptbag.represent.kinds.of_terms import Weighting
-from conceptbag.represent.kinds.reducible import Reducible
+from conceptbag.represent.kinds.reducible import OF_THE_SLIDES, Reducible
 from conceptbag.represent.representation import Footprint
 from conceptbag.represent.steps import Fitted
 from conceptbag.splitting.parts import Size
@@ -22,7 +22,7 @@ class Words(Reducible):
     @property
     def usual_weighting(self) -> Weighting:
         """The slides select among raw counts."""
-        return "counts" if self.reduce == "mutual-information" else "tf-idf"
+        return "counts" if self.reduce in OF_THE_SLIDES else "tf-idf"
 
     @property
     def whole_name(self) -> str:
