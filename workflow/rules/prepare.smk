@@ -19,6 +19,7 @@ rule make_folds:
         ),
         # Every fit waits for this job. The limit is not in the recipe, so a change reruns nothing.
         class_limit=lambda wildcards: plan.class_limit(wildcards.study),
+        has_names=lambda wildcards: bool(plan.source_of(wildcards.study).vocabulary),
     script:
         "../scripts/make_folds.py"
 

@@ -11,4 +11,5 @@ with job(snakemake) as settings:
     evaluation = EvaluationSettings(**{key: settings[f"evaluation.{key}"] for key in keys})
     snakemake.params.class_limit.check(len(tokens.class_sizes))
     related = related_in_study(read_corpus(snakemake.input.corpora[0]), tokens, evaluation)
-    make_folds(tokens, evaluation, settings["seed"], related).save(snakemake.output[0])
+    folds = make_folds(tokens, evaluation, settings["seed"], related, snakemake.params.has_names)
+    folds.save(snakemake.output[0])

@@ -152,8 +152,8 @@ def test_the_students_and_the_ridge_equal_their_peers():
     assert teaching.ridge(rows, labels).weights == pytest.approx(Ridge(4).fit(rows, labels).coef_.T)
     features = teaching.BothSets(rows[:30], rows[30:])
     ours = teaching.discriminant(features, labels[:30], labels[30:]).weights
-    peer = LinearDiscriminantAnalysis("lsqr", shrinkage=0.75).fit(rows, y)
-    assert 4 * ours == pytest.approx(peer.coef_.T, rel=1e-3)
+    peer = LinearDiscriminantAnalysis("lsqr", shrinkage=8 / 9).fit(rows, y)
+    assert 9 * ours == pytest.approx(peer.coef_.T, rel=1e-3)
     counts = teaching.BothSets(csr_array([[3.0, 1], [1, 0]]), csr_array([[0.0, 6]]))
     found = teaching.naive_bayes(counts, np.eye(2), np.array([[0, 0.5]])).weights
     assert np.exp(found) == pytest.approx(np.array([[1, 0.5], [0.5, 1]]), abs=1e-5)

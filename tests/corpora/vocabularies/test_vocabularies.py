@@ -147,7 +147,7 @@ def test_a_vocabulary_can_be_saved(data, tmp_path):
     ("name", "content", "message"),
     [
         ("a.tsv", "", "no class with an id and a name"),
-        ("a.txt", "cats\ndogs\n", "no class with an id and a name"),
+        ("a.txt", "<http://x.org/cats>\n<http://x.org/dogs>\n", "no class with an id and a name"),
         ("a.tsv", "1\tcats\n\tdogs\n", "Line 2 of a.tsv has a name but no id"),
         ("a.tsv", "<x:1>\tcats\n<x:2> dogs\n", "Line 2 of a.tsv has no tab"),
         ("a.tsv", "1\tcafé\n".encode("cp1252"), r"not utf-8 text. Save it as UTF-8\.$"),

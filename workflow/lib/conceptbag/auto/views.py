@@ -196,4 +196,5 @@ def training_rows(views: Sequence[View], parts: Parts, workers: Executor | None 
         batch = some_parts(read, rows) if count > _BATCH else read
         return term_frequencies(views, batch).sorted_indices()
 
-    return stack_sparse_rows((workers.map if workers else map)(block, range(0, count, _BATCH)))
+    starts = range(0, max(count, 1), _BATCH)
+    return stack_sparse_rows((workers.map if workers else map)(block, starts))

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from conceptbag.cli.language import choose_language
 from conceptbag.corpora.raw.content_format import format_by_content
 from conceptbag.corpora.raw.files import suffix
-from conceptbag.corpora.raw.reader_input import and_more
+from conceptbag.corpora.raw.reader_input import ReaderInput, and_more
 from conceptbag.corpora.raw.sources import Source, find_files, is_pattern, locate
 from conceptbag.errors import ConfigError, InputError
 from conceptbag.settings.corpus import ARCHIVE_FORMATS, CorpusSettings, Format, infer_format
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
 
 CorpusFlags = dict[str, Any]  # the corpus keys that were given
+
+COLUMN_ADVICE = "--text COL --labels COL or, with no labels, --text COL --vocabulary FILE"
 
 
 class _Flag(NamedTuple):
@@ -51,7 +53,7 @@ _FLAGS = {
     "format": _Flag(
         "NAME", "table, lines, folders, annif, fasttext, medline, newsgroups, reuters, ohsumed."
     ),
-    "vocabulary": _Flag("FILE", "The classes' names and hierarchy: SKOS, MeSH, TSV or CSV."),
+    "vocabulary": _Flag("FILE", "The classes: a name a line, a TSV, a CSV, SKOS or MeSH."),
     "corrections": _Flag("FILE", "A table of mended and new labels; repeat for more.", list[str]),
     "rename": _Flag("OLD=NEW", "Rename a class, or merge it with another; repeat.", list[str]),
     "exclude": _Flag("CLASS", "A label to drop, and never to give; repeat for more.", list[str]),
@@ -173,6 +175,17 @@ def _format_of(files: Sequence[Path], flags: CorpusFlags, needs_labels: bool) ->
     return found or infer_format(flags, str(file))
 
 
+def lacks_columns(settings: CorpusSettings, file: Path) -> bool:
+    """Whether a table's texts or labels are not named. With a vocabulary, it needs no labels."""
+    from conceptbag.corpora.tables.formats import has_columns
+
+    if settings.format != "table":
+        return False
+    if settings.vocabulary:
+        return not settings.text and has_columns(ReaderInput(settings, file))
+    return not (settings.text and (settings.labels or settings.label_columns))
+
+
 def read_labelled(
     names: Sequence[Path], flags: CorpusFlags, language: str
 ) -> "tuple[CorpusSettings, Corpus, Vocabulary | None]":
@@ -186,13 +199,13 @@ def read_labelled(
     settings = corpus_settings(names, flags, needs_labels=True)
     source = locate(None, settings)
     file, mesh_tree, vocabulary_file = source.paths[0], source.mesh_tree, source.vocabulary
-    has_columns = settings.text and (settings.labels or settings.label_columns)
-    if settings.format == "table" and not has_columns:
-        raise InputError(
-            f"{survey.describe_columns(settings, file)}\nGive --text COL --labels COL."
-        )
+    if lacks_columns(settings, file):
+        raise InputError(f"{survey.describe_columns(settings, file)}\nGive {COLUMN_ADVICE}.")
     settings, choices = _with_mesh_defaults(survey.with_frequent_headings(settings, source), flags)
     corpus = load_corpus(None, settings, source)
+    if vocabulary_file and [] in corpus.labels and not any(corpus.labels) and settings.text:
+        settings = settings.model_copy(update={"empty_list": "unlabelled"})
+        corpus = load_corpus(None, settings, source)
     if settings.text and "text" not in flags:
         text = " and ".join(filter(None, (settings.title, *settings.text)))
         choices.append(

@@ -7,9 +7,11 @@ from typing import Annotated
 import typer
 
 from conceptbag.cli.corpus_options import (
+    COLUMN_ADVICE,
     CorpusFlags,
     corpus_files,
     corpus_settings,
+    lacks_columns,
     read_labelled,
     with_corpus_flags,
 )
@@ -52,10 +54,10 @@ def init(
     check_language(language)
     settings, found = corpus_settings(files, flags, needs_labels=True), corpus_files(files, flags)
     text, labels = settings.text, settings.labels or settings.label_columns
-    if settings.format == "table" and not (text and labels):
+    if lacks_columns(settings, found[0]):
         columns = (
             f"{survey.describe_columns(settings, found[0])}\n"
-            "Run again with --text COL --labels COL to write the config."
+            f"To write the config, run again with {COLUMN_ADVICE}."
         )
         if text or labels:
             raise InputError(columns)
@@ -63,10 +65,10 @@ def init(
         return
     for each in (*locate(None, settings).files, *corpus_files(unlabelled or (), {})):
         _check_output(output, each, force)
-    settings, corpus, _ = read_labelled(files, flags, language)
+    settings, corpus, vocabulary = read_labelled(files, flags, language)
     language, char_ngrams, choices = choose_language(corpus, language)
     corpus.notes += choices
-    summary = survey.describe_classes(corpus, found)
+    summary = survey.describe_classes(corpus, found, vocabulary, bool(unlabelled))
     pool = None
     if unlabelled:
         count = len(read_unlabelled(unlabelled, flags))

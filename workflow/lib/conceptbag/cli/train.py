@@ -1,5 +1,6 @@
 """`conceptbag train`: the automatic model, from one labelled file."""
 
+from itertools import compress
 from pathlib import Path
 from typing import Annotated
 
@@ -19,7 +20,9 @@ from conceptbag.settings.study import RECOGNISED
 
 @with_corpus_flags(without=["split"])
 def train(
-    files: Annotated[list[Path], typer.Argument(help="Labelled texts, in any corpus format.")],
+    files: Annotated[
+        list[Path], typer.Argument(help="Texts and any labels, in any corpus format.")
+    ],
     output: Annotated[Path, typer.Option("--output", "-o", help="The model's folder.")],
     flags: CorpusFlags,
     unlabelled: UnlabelledFiles = None,
@@ -31,44 +34,47 @@ def train(
     beta: Annotated[float, typer.Option(help="Above 1 favours recall; below 1, precision.")] = 1,
     cores: Annotated[int | None, typer.Option(min=1, help="All by default.")] = None,
 ) -> None:
-    """Train the automatic model on the labelled documents of a file, and its unlabelled ones."""
+    """Train the automatic model on a file's texts. With --vocabulary, none needs a label."""
     import numpy as np
 
     from conceptbag.arrays.labels import classes_of, sparse_labels
     from conceptbag.auto.pool.selection import Unlabelled
     from conceptbag.corpora.first_config import survey
     from conceptbag.corpora.ties import Ties
+    from conceptbag.evaluate.classes.class_words import class_words
     from conceptbag.evaluate.errors.documents import NamedTexts
     from conceptbag.models.fitting.auto import fit_auto
     from conceptbag.models.origin import DataSource
     from conceptbag.models.saving.saved_form import check_replaceable, save_model
     from conceptbag.predict.parallel import usable_cores
-    from conceptbag.report.words.model import conflict_lines, estimate_lines
+    from conceptbag.report.words.model import conflict_lines, estimate_lines, meaning_lines
 
     check_language(language)
     check_replaceable(output)
     files = corpus_files(files, flags)
     _, corpus, vocabulary = read_labelled(files, flags, language)
     language, _, choices = choose_language(corpus, language)
-    typer.echo("\n  ".join([survey.describe_classes(corpus, files), *corpus.notes, *choices]))
-    rows = zip(corpus.ids, corpus.full_texts(), corpus.labels, strict=True)
-    ids, texts, names = zip(*(row for row in rows if row[2] is not None), strict=True)
-    classes = classes_of(names)
+    summary = survey.describe_classes(corpus, files, vocabulary, bool(unlabelled))
+    typer.echo("\n  ".join([summary, *corpus.notes, *choices]))
     is_labelled = np.array([own is not None for own in corpus.labels])
+    ids, texts = (list(compress(own, is_labelled)) for own in (corpus.ids, corpus.full_texts()))
+    names = [own for own in corpus.labels if own is not None]
+    classes = classes_of(names)
     ties = Ties.of(corpus.groups, corpus.dates, corpus.reviewed).take(is_labelled)
-    ties.check_groups(2)
+    ties.check_groups(min(2, len(texts)))
     if corpus.dates:
         ties.check_dated(ids, "--date")
     documents = zip(corpus.full_texts(), corpus.labels, strict=True)
     pool = [full for full, own in documents if own is None]
     pool += read_unlabelled(unlabelled, flags) if unlabelled else []
+    threads = cores or usable_cores()
     model = fit_auto(
         texts,
         sparse_labels(names, classes),
         classes,
         language=language,
         encoder=encoder,
-        threads=cores or usable_cores(),
+        threads=threads,
         seed=seed,
         beta=beta,
         vocabulary=vocabulary,
@@ -77,12 +83,16 @@ def train(
         ties=ties,
     )
     save_model(output, model)
-    typer.echo(f"Saved the model in {output}, trained on {len(texts):,} documents.")
-    if unseen := len(model.classes) - len(classes):
+    trained_on = f"{len(texts):,} documents" if texts else "no labels"
+    typer.echo(f"Saved the model in {output}, trained on {trained_on}.")
+    if texts and (unseen := len(model.classes) - len(classes)):
         typer.echo(f"  Classes that it knows from the vocabulary alone: {unseen:,}.")
     advice = [] if encoder else encoder_advice(corpus, language, "add --encoder {}")
     for line in (*model.notes, *advice):
         typer.echo(f"  {line}")
+    if model.rule.unchecked is not None:
+        for line in meaning_lines(model, class_words(model, pool, threads=threads)):
+            typer.echo(line)
     conflicts = conflict_lines(NamedTexts(ids, texts, names))
     for line in (*estimate_lines(model), *conflicts):
         typer.echo(line)

@@ -78,7 +78,8 @@ def encoder_advice(corpus: "Corpus", language: str, how: str) -> list[str]:
     classes = {label for row in labelled for label in corpus.labels[row] or ()}
     if len(labelled) > _FEW_A_CLASS * max(2, len(classes)):
         return []
-    lengths = (len(f"{corpus.titles[row]} {corpus.texts[row]}".split()) for row in labelled)
+    rows = labelled or range(len(corpus))
+    lengths = (len(f"{corpus.titles[row]} {corpus.texts[row]}".split()) for row in rows)
     if median(lengths) > _SHORT_TEXT_WORDS:
         return []
     name, extra = "Xenova/all-MiniLM-L6-v2", "encoder"

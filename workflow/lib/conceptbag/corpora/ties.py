@@ -72,7 +72,7 @@ class Ties(NamedTuple):
         A stock phrase could chain most groups together. Such groups stay apart. One group alone
         could not be divided, and counts as none.
         """
-        if self.groups is None or not np.ptp(self.groups):
+        if self.groups is None or len(np.unique(self.groups)) < 2:
             return related
         from scipy.sparse import csr_array
         from scipy.sparse.csgraph import connected_components

@@ -23,7 +23,7 @@ def wordless_remarks(corpus: Corpus) -> list[str]:
 
 def check_has_words(corpus: Corpus, file: Path) -> None:
     texts = _wordless(corpus)
-    if len(texts) == len(corpus) - corpus.labels.count(None):
+    if texts and len(texts) == len(corpus) - corpus.labels.count(None):
         example = shortened(next(filter(None, texts), ""))
         fault = f'digits or signs alone, such as "{example}"' if example else "empty"
         raise InputError(

@@ -1,9 +1,10 @@
 """The automatic model as a scikit-learn estimator over raw strings."""
 
+import os
+import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import compress, pairwise
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -18,21 +19,23 @@ from conceptbag.errors import InputError, ModelError
 from conceptbag.estimators.inputs import (
     as_label_matrix,
     as_seed,
+    as_some_labels,
     as_texts,
     as_threads,
     as_ties,
     as_weights,
 )
-from conceptbag.estimators.vocabulary import with_vocabulary
+from conceptbag.estimators.vocabulary import listed_classes, with_vocabulary
+from conceptbag.evaluate.classes.class_words import class_words
 from conceptbag.io.storage import PathLike
 from conceptbag.learn.measures import best_classes
 from conceptbag.models.fitting.auto import fit_auto
-from conceptbag.models.model import Model
+from conceptbag.models.model import NO_LABELS_TO_CHECK, Model
 from conceptbag.models.precision.deciding import Decision, decide
 from conceptbag.models.saving.saved_form import load_model, save_model
 from conceptbag.predict.explanation import driving_words
 from conceptbag.settings.study import RECOGNISED
-from conceptbag.text.chosen_preprocessing import chosen_language
+from conceptbag.text.chosen_preprocessing import ENOUGH_TO_CHOOSE, chosen_language
 
 
 class AutoClassifier(ClassifierMixin, BaseEstimator):
@@ -46,8 +49,9 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
     encoder: a sentence model's name on Hugging Face, or its folder, as one more member.
     beta: above 1, thresholds favour recall; below 1, precision.
     n_jobs: threads for fitting and for an encoder; all cores by default. No result depends on it.
-    vocabulary: a file with the classes' names, synonyms and parents. Unless `y` is a matrix or
-        holds numbers, its other classes are added to `classes_`, and can be given.
+    vocabulary: a file with the classes' names, synonyms and parents; a list of names; or a dict
+        from each name to its description or synonyms. Unless `y` is a matrix or holds numbers, its
+        other classes are added to `classes_`, and can be given.
     """
 
     def __init__(
@@ -58,7 +62,7 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
         n_jobs: int | None = None,
         random_state: Any = 0,
         beta: float = 1.0,
-        vocabulary: PathLike | None = None,
+        vocabulary: PathLike | Iterable[str] | None = None,
     ) -> None:
         self.language = language
         self.members = members
@@ -71,7 +75,7 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
     def fit(
         self,
         X: Iterable[str],
-        y: Any,
+        y: Any = None,
         unlabelled: Iterable[str] | None = None,
         sample_weight: Any = None,
         groups: Any = None,
@@ -79,19 +83,28 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
     ) -> Self:
         """`unlabelled` is more texts to learn from. `notes_` then says what became of them.
 
+        With a vocabulary, `y` may be left out, or be None for some texts.
         Only the ratios of `sample_weight` count, and a text whose weight is zero is left out.
         With `groups` or `dates`, it holds out whole groups or later texts, to calibrate on.
         """
         texts, unlabelled = as_texts(X), [] if unlabelled is None else [*as_texts(unlabelled)]
-        labels, classes, kind = as_label_matrix(y, len(texts))
+        if self.vocabulary is not None:
+            labels, classes, kind, has_label = as_some_labels(y, len(texts))
+        elif y is None:
+            raise InputError(
+                "With no y, the classes must be named: give the classifier a vocabulary."
+            )
+        else:
+            labels, classes, kind = as_label_matrix(y, len(texts))
         ties = as_ties(groups, dates, len(texts))
         weights = None if sample_weight is None else as_weights(sample_weight, len(texts))
         is_used = np.ones(len(texts), bool) if weights is None else weights > 0
-        language, vocabulary = chosen_language(self.language, [*compress(texts, is_used)]), None
+        read = [*compress(texts, is_used), *unlabelled * (len(texts) < ENOUGH_TO_CHOOSE)]
+        language, vocabulary = chosen_language(self.language, read), None
         if self.vocabulary is not None:
-            is_negative = labels.sum(axis=1) == 0
+            is_negative = has_label & (labels.sum(axis=1) == 0) & (labels.nnz > 0)
             labels, classes, vocabulary = with_vocabulary(
-                Path(self.vocabulary), language, labels, classes, kind
+                self.vocabulary, language, labels, classes, kind
             )
             # A text whose labels were all deprecated, with no replacement, is unlabelled.
             is_labelled = is_negative | (labels.sum(axis=1) > 0)
@@ -111,12 +124,15 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
             beta=self.beta,
             vocabulary=vocabulary,
             unlabelled=Unlabelled(unlabelled),
-            weights=None if weights is None else weights[rows] / weights[rows].mean(),
+            weights=None
+            if weights is None or not len(rows)
+            else weights[rows] / weights[rows].mean(),
             ties=ties.take(rows),
         )
         is_longer = len(self.model_.classes) > len(classes)
         self.classes_ = np.array(self.model_.classes, object) if is_longer else classes
-        self.target_kind_ = kind
+        is_indexed = self.model_.has_only_guesses and not self.model_.rule.gives_one
+        self.target_kind_ = "lists" if is_indexed else kind
         return self
 
     @property
@@ -178,6 +194,12 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
         classes = self.model_.classes
         return dict(zip(classes, self.model_.names_in(language) or map(str, classes), strict=True))
 
+    def class_words(self, X: Iterable[str], words: int = 8) -> dict[Any, list[str]]:
+        """What each class is taken to mean: the telling words of the texts of X that get it."""
+        check_is_fitted(self)
+        found = class_words(self.model_, as_texts(X), words, threads=as_threads(self.n_jobs))
+        return {each.label: each.words for each in found}
+
     def class_notations(self) -> dict[Any, str]:
         """The notation of each class that has one in the vocabulary."""
         check_is_fitted(self)
@@ -187,6 +209,8 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
     def decide(self, X: Iterable[str], precision: float) -> list[Decision]:
         """Each text's labels, and whether to accept them at this precision or review them."""
         check_is_fitted(self)
+        if self.model_.has_only_guesses:
+            warnings.warn(f"Every text goes to review. {NO_LABELS_TO_CHECK}", stacklevel=2)
         return decide(self.model_, as_texts(X), precision, as_threads(self.n_jobs))
 
     def class_members(self) -> dict[Any, dict[str, float]]:
@@ -211,7 +235,7 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
             "members": None if self.members is None else list(map(str, self.members)),
             "encoder": self.model_.scorer.encoder,
             "beta": float(self.beta),
-            "vocabulary": self.vocabulary and str(self.vocabulary),
+            "vocabulary": _as_saved(self.vocabulary),
             "random_state": self.seed_,
             "n_jobs": self.n_jobs and int(self.n_jobs),
         }
@@ -244,6 +268,12 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         tags.classifier_tags.multi_label = True
         return tags
+
+
+def _as_saved(vocabulary: Any) -> Any:
+    if vocabulary is None or isinstance(vocabulary, str | os.PathLike):
+        return vocabulary and str(vocabulary)
+    return listed_classes(vocabulary)
 
 
 def _as_array(matrix: Matrix) -> Any:

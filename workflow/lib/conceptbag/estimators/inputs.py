@@ -1,14 +1,15 @@
 """The texts, labels and settings that the estimators take, in scikit-learn's usual forms."""
 
 from collections.abc import Collection, Iterable, Set
+from itertools import compress
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array, issparse
+from scipy.sparse import csr_array, eye_array, issparse
 
-from conceptbag.arrays.matrices import Floats, Integers, Matrix, dense
+from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix, dense
 from conceptbag.corpora.dates import read_dates
 from conceptbag.corpora.tables.table import cell_text
 from conceptbag.corpora.ties import Ties
@@ -61,6 +62,20 @@ def as_label_matrix(y: Any, count: int) -> tuple[Matrix, Any, str]:
         raise InputError(f"{_WANTED}, but it is a matrix with other values.")
     classes = np.asarray(getattr(y, "columns", np.arange(values.shape[1])))
     return csr_array(values != 0), classes, kind
+
+
+def as_some_labels(y: Any, count: int) -> tuple[Matrix, Any, str, Booleans]:
+    """`as_label_matrix`, and which texts have labels. None or NaN stands for no label."""
+    is_column = isinstance(y, Collection) and getattr(y, "ndim", 1) == 1 and len(y) == count
+    given: list[Any] = list(y) if is_column else [None] * count * (y is None)
+    has_label = np.array([np.ndim(own) > 0 or not pd.isna(own) for own in given], bool)
+    if y is not None and (not is_column or (count and has_label.all())):
+        return *as_label_matrix(y, count), np.ones(count, bool)
+    if not has_label.any():
+        return csr_array((count, 0), dtype=bool), np.array([], object), "labels", has_label
+    labels, classes, kind = as_label_matrix(list(compress(given, has_label)), int(has_label.sum()))
+    placing = eye_array(count, dtype=bool, format="csr")[:, has_label]
+    return placing @ labels, classes, kind, has_label
 
 
 def as_weights(sample_weight: Any, count: int) -> Floats:

@@ -24,6 +24,12 @@ from conceptbag.models.glossary import Glossary
 from conceptbag.models.origin import Origin
 from conceptbag.models.precision.familiarity import Familiarity
 
+NO_LABELS_TO_CHECK = (
+    "The model learned from the classes' names, and no labelled text has checked it. To get an "
+    "estimate, and to accept texts at a precision, label a random sample of 100 texts or more in "
+    "the corpus's own file, and train again."
+)
+
 
 class Scorer(Protocol):
     """Takes raw texts to scores, which are texts by classes: dense, or a shortlist."""
@@ -101,6 +107,11 @@ class Model:
     origin: Origin | None = None  # None in a model of format version 1 to 3
     familiarity: Familiarity | None = None  # likewise
     glossary: Glossary | None = None  # the vocabulary's other languages, notations and so on
+
+    @property
+    def has_only_guesses(self) -> bool:
+        """Whether it learned from the classes' names, with no labelled text to hold out."""
+        return self.held_out is not None and not len(self.held_out.rows) and not self.familiarity
 
     @property
     def languages(self) -> list[str]:

@@ -16,10 +16,14 @@ from conceptbag.models.model import Model
 from conceptbag.text.terms import index_of, places_in
 
 _INSIDE_CAMEL_CASE = regex.compile(r"(?<=\p{Ll}{2})(?=\p{Lu}\p{Ll})")
+_WORDS = regex.compile(r"\p{L}{3}[\p{L}\p{M} _&/-]*")  # an id that is a name too
+_MOST_DESCRIBED = (
+    200  # classes; a larger vocabulary's names are matched whole, as no description is
+)
 
 
 class KnownClasses(NamedTuple):
-    names: list[list[str]]  # each class's own, and then its synonyms
+    names: list[list[str]]  # each class's own, and then its synonyms and descriptions
     broader: Matrix  # sparse, classes by classes
 
 
@@ -43,16 +47,24 @@ def shown_names(classes: list[Any], vocabulary: Vocabulary | None) -> list[str] 
 def known_classes(classes: list[Any], vocabulary: Vocabulary | None) -> KnownClasses:
     """A class that no vocabulary has is named by its label, read as words."""
     labels = list(map(str, classes))
-    names = [[_INSIDE_CAMEL_CASE.sub(" ", label).replace("_", " ")] for label in labels]
+    names = [[_as_words(label)] for label in labels]
     if vocabulary is None:
         return KnownClasses(names, csr_array((len(labels), len(labels)), dtype=np.float32))
     places = places_in(index_of(vocabulary.ids), labels)
     found = np.flatnonzero(places >= 0)
     for column, place in zip(found.tolist(), places[found].tolist(), strict=True):
-        names[column] = [vocabulary.names[place], *vocabulary.synonyms[place]]
+        name, label = vocabulary.names[place], labels[column]
+        names[column] = [_as_words(name) if name == label else name, *vocabulary.synonyms[place]]
+        if len(labels) <= _MOST_DESCRIBED:
+            names[column] += vocabulary.descriptions[place] if vocabulary.descriptions else []
+            names[column] += [_as_words(label)] * (name != label and bool(_WORDS.fullmatch(label)))
     entries = (np.ones(len(found), np.float32), (found, places[found]))
     picking = csr_array(entries, shape=(len(labels), len(vocabulary.ids)))
     return KnownClasses(names, csr_array(picking @ vocabulary.broader @ picking.T))
+
+
+def _as_words(label: str) -> str:
+    return _INSIDE_CAMEL_CASE.sub(" ", label).replace("_", " ")
 
 
 def with_model_ids(corpus: Corpus, model: Model) -> Corpus:

@@ -32,12 +32,18 @@ class Origin(Artifact):
 
     @classmethod
     def of(
-        cls, texts: Sequence[str], labels: Matrix, passages: Passages, source: DataSource | None
+        cls,
+        texts: Sequence[str],
+        labels: Matrix,
+        passages: Passages | None,
+        source: DataSource | None,
     ) -> Self:
         """`labels` is texts by the model's classes."""
         sizes, hashes = np.asarray(labels.sum(axis=0), np.int64), text_hashes(map(masked, texts))
         name, sha256 = source or (None, None)
-        return cls(hashes, sizes, name, sha256, version("conceptbag"), passages.blurred())
+        return cls(
+            hashes, sizes, name, sha256, version("conceptbag"), passages and passages.blurred()
+        )
 
     def was_trained_on(self, texts: Sequence[str]) -> Booleans:
         """Whether each text is a training text, a near-copy of one, or a reply that quotes one."""

@@ -129,13 +129,16 @@ def _describe_study(
     yield f"Terms:              {counts['terms_after_threshold']:,}"
     yield from _describe_word_vectors(plan, name, corpora, tokens)
     related = related_in_study(corpora[study.corpus], tokens, study.evaluation)
-    folds = make_folds(tokens, study.evaluation, study.seed, related)
+    folds = make_folds(tokens, study.evaluation, study.seed, related, bool(names))
     if len(found := folds.related_sizes):
         yield f"Related texts:      {found.sum():,}, in {len(found):,} groups such as threads"
     for path in plan.own_vectors(name).values():
         vectors, unused = read_own_vectors(path, corpora[study.corpus].ids, folds.ids)
         others = f"; {unused:,} are of no document here" * bool(unused)
         yield f"Own vectors:        {vectors.shape[1]:,} dimensions, from {path}{others}"
+    if not study.is_scored:
+        yield "Scores:             none, for too few labels. It fits the automatic model."
+        return
     yield f"Classes scored:     {len(folds.scored_classes):,}"
     most = _MOST_UNSCORED if len(folds.statuses) > _ALL_LISTED else None
     for status in (TOO_FEW, TOO_FEW_NEGATIVES):

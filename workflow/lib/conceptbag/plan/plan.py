@@ -21,6 +21,7 @@ from conceptbag.plan.locations import EXAMPLE_CONFIG
 from conceptbag.plan.own_learners import check_own_learner, locate_estimator
 from conceptbag.plan.pretrained_models import find_model
 from conceptbag.plan.stages.tables import TABLES
+from conceptbag.plan.without_labels import as_labels_allow
 from conceptbag.represent.kinds.concepts import SummedConcepts
 from conceptbag.represent.kinds.embedded import Encoded
 from conceptbag.represent.kinds.union import Union
@@ -71,6 +72,10 @@ class Plan:
                 f"corpora_dir is {self.corpora_dir}, but nothing can be downloaded into a folder "
                 "with a brace in its name. Choose another."
             )
+        self.studies = {
+            name: as_labels_allow(own, self.config.corpora[own.corpus], self.sources[own.corpus])
+            for name, own in self.studies.items()
+        }
         self._needs = {name: self._needs_of(name) for name in self.studies}
         # Missing or wrong files are refused before any job.
         self.own_stop_words = {name: self._read_stop_list(name) for name in self.studies}
@@ -88,7 +93,7 @@ class Plan:
     @property
     def has_shared_candidates(self) -> bool:
         """Whether there are several studies, and something that all of them score."""
-        own = [set(study.candidates) for study in self.studies.values()]
+        own = [set(study.candidates * study.is_scored) for study in self.studies.values()]
         return len(own) > 1 and bool(set.intersection(*own))
 
     @property

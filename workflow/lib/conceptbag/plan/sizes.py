@@ -28,7 +28,7 @@ class FoldSize(Size):
     @property
     def parts_bytes(self) -> float:
         """A fold's training and test parts, which hold the texts and their stems."""
-        return 20 * self.occurrences * (1 + self.unlabelled / self.documents)
+        return 20 * self.occurrences * (1 + self.unlabelled / max(1, self.documents))
 
     @property
     def scores_bytes(self) -> float:
@@ -72,7 +72,8 @@ class FoldSize(Size):
     def auto_memory(self) -> float:
         vocabularies = 400 * min(self.occurrences, 2e6)
         pool = min(self.unlabelled, MAX_UNLABELLED_TEXTS)
-        rows = 250.0 * self.occurrences * (1 + pool / self.documents) + BATCH_BYTES * bool(pool)
+        length = self.unlabelled_length or self.occurrences / max(1, self.documents)
+        rows = 250.0 * (self.occurrences + pool * length) + BATCH_BYTES * bool(pool)
         if self.has_many_classes:  # the ranker holds many figures for each shortlisted class
             rows += 25 * self.scores_bytes
         return BASE_BYTES + vocabularies + rows + 3 * self.auto_model_bytes + 4 * self.scores_bytes

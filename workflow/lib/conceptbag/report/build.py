@@ -21,6 +21,7 @@ from conceptbag.report.figures.classes import heat_shades
 from conceptbag.report.names import describe_candidate, explain_candidate
 from conceptbag.report.page import MOST_CLASSES, render_page
 from conceptbag.report.provenance import corpus_record
+from conceptbag.report.unscored import build_unscored_report
 from conceptbag.represent.kinds.clusters import ClusterCounts
 from conceptbag.represent.kinds.concepts import SummedConcepts
 from conceptbag.settings.study import Study
@@ -31,6 +32,9 @@ def build_report(
 ) -> None:
     """`folder` is results/{study}, and `config` the text to show as the study's settings."""
     results = Results(Path(folder), study)
+    if not study.is_scored:
+        build_unscored_report(results, config)
+        return
     results = replace(results, has_names="name" in results.table(layout.CLASSES))
     model, evaluation, steps = results.model, evaluate_study(results), read_next_steps(results)
     # What the first screen shows is judged first.

@@ -52,26 +52,27 @@ def render_page(
     opened = [*classes["class"][:MOST_CLASSES], *(row["class"] for row in evaluation.weakest)]
     compared = [row for row in rows if row.gain]
     compared.sort(key=lambda row: (row.gain.verdict == Verdict.UNTESTED, row.gain.value))
-    page = (
-        _environment()
-        .get_template("page.html")
-        .render(
-            sections,
-            evaluation=evaluation,
-            steps=steps,
-            classes={row.label: row for row in rows},
-            many=many,
-            listed=rows[:MOST_CLASSES] if many else rows,
-            compared=compared,
-            mistakes=surest_mistakes(evaluation, list(dict.fromkeys(opened))),
-            indexed=len(index),
-            versions=versions(),
-        )
+    page = render(
+        "page.html",
+        **sections,
+        evaluation=evaluation,
+        steps=steps,
+        classes={row.label: row for row in rows},
+        many=many,
+        listed=rows[:MOST_CLASSES] if many else rows,
+        compared=compared,
+        mistakes=surest_mistakes(evaluation, list(dict.fromkeys(opened))),
+        indexed=len(index),
+        versions=versions(),
     )
     if not needs_index:
         return page
     room = max(_MOST_BYTES - len(page.encode(errors="replace")), _LEAST_INDEX_BYTES)
     return page.replace(_INDEX_START, _INDEX_START + packed_index(index, room), 1)
+
+
+def render(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(values)
 
 
 def surest_first(rows: Iterable[Any]) -> list[Any]:

@@ -29,6 +29,14 @@ def outcome(plan: Plan, current: Collection[str]) -> Iterator[str]:
         parts = part_paths(plan, study, corpus)
         if all(part in current and Path(part).exists() for part in parts):
             yield from _labelled_outcome(folder, parts)
+    for study in (name for name, own in plan.studies.items() if not own.is_scored):
+        if (report := fill(layout.REPORT, study=study)) in current:
+            yield (
+                f"No estimate for {study}, which has no labels to test on. To get one, label a "
+                "random sample of 100 texts or more in the corpus's own file, and run it again."
+            )
+            yield f"Report: {report} (what the model takes each class to mean)"
+            yield f"Model:  {fill(layout.MODEL, study=study)}"
     if layout.RANKS in current:
         yield f"The studies' shared candidates, with mean ranks: {layout.RANKS}"
 

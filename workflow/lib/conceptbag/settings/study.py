@@ -58,7 +58,7 @@ class Preprocessing:
 class EvaluationSettings:
     __pydantic_config__ = {"extra": "forbid"}
 
-    split: Literal["folds", "given", "holdout", "time"] = "folds"
+    split: Literal["folds", "given", "holdout", "time", "none"] = "folds"
     folds: Annotated[int, Interval(ge=2, le=100)] = 3
     inner_folds: Annotated[int, Interval(ge=2, le=20)] = 3
     validation: Annotated[float, Interval(ge=0.05, le=0.5)] | None = None
@@ -68,7 +68,7 @@ class EvaluationSettings:
 
     @property
     def folds_a_repeat(self) -> int:
-        return self.folds if self.split in ("folds", "time") else 1
+        return self.folds if self.split in ("folds", "time") else int(self.split != "none")
 
     @property
     def fold_count(self) -> int:
@@ -114,6 +114,10 @@ class Study:
     def corpora(self) -> list[str]:
         """Its own corpus, and then any `prebuild_from`."""
         return [self.corpus, *filter(None, [self.prebuild_from])]
+
+    @property
+    def is_scored(self) -> bool:
+        return self.evaluation.split != "none"
 
     @property
     def swept(self) -> tuple[Representation, ...]:

@@ -96,7 +96,7 @@ class Folds:
         """The study's counts. `training` is that of the largest training part."""
         return Size(
             documents=len(self.rows),
-            training=max(int(used.sum()) for used, _ in self.parts),
+            training=max((int(used.sum()) for used, _ in self.parts), default=len(self.rows)),
             unlabelled=self.counts["unlabelled"],
             terms=self.counts["terms_after_threshold"],
             occurrences=self.counts["occurrences_kept"],
@@ -111,14 +111,16 @@ class Folds:
 
         A later repeat is drawn here, so that no stored file depends on how many there are.
         """
-        repeat, place = (0, 0) if fold == ALL else divmod(int(fold), evaluation.folds_a_repeat)
+        repeat, place = divmod(0 if fold == ALL else int(fold), max(1, evaluation.folds_a_repeat))
         fold_of = self.fold_of
         if repeat and evaluation.split in ("folds", "holdout"):
             seed = int(np.random.SeedSequence([seed, repeat]).generate_state(1)[0])
             fold_of = _drawn(self.label_matrix, self.units, evaluation, seed)
         tested = (fold_of == place) & (fold != ALL) & (not repeat or fold_of is not self.fold_of)
         if fold != ALL and not tested.any():
-            raise InputError(f"There is no fold {fold}: they count from 0 to {self.fold_of.max()}.")
+            raise InputError(
+                f"There is no fold {fold}: they count from 0 to {self.fold_of.max(initial=0)}."
+            )
         used = ~tested if fold == ALL else used_for(tested, self.ties.dates)
         return used, self.ties.judging(tested), seed
 
@@ -140,7 +142,7 @@ class Folds:
     def load(cls, path: PathLike) -> "Folds":
         table = pq.ParquetFile(path).read()
         columns, metadata = table.to_pydict(), table.schema.metadata
-        rows, copies, fold_of = (np.array(columns[name]) for name in ("row", "group", "fold"))
+        rows, copies, fold_of = (np.array(columns[name], int) for name in ("row", "group", "fold"))
         return cls(
             rows=rows,
             ids=columns["id"],
@@ -150,18 +152,34 @@ class Folds:
             statuses=json.loads(metadata[b"statuses"]),
             counts=json.loads(metadata[b"counts"]),
             ties=Ties.in_table(table),
-            related=np.array(columns["related"]) if "related" in columns else None,
+            related=np.array(columns["related"], int) if "related" in columns else None,
         )
 
 
 def make_folds(
-    tokens: Tokens, evaluation: EvaluationSettings, seed: int, related: Integers | None = None
+    tokens: Tokens,
+    evaluation: EvaluationSettings,
+    seed: int,
+    related: Integers | None = None,
+    has_names: bool = False,
 ) -> Folds:
-    """`related` has a number for each labelled document, shared within a thread or the like."""
+    """`related` has a number for each labelled document, shared within a thread or the like.
+
+    If the classes have names in a vocabulary, a given training part need have no labels.
+    """
     rows = np.flatnonzero([labels is not None for labels in tokens.labels])
     names = [tokens.labels[row] or [] for row in rows]
     classes, copies = list(tokens.class_sizes), tokens.groups[rows]
     labels = sparse_labels(names, classes)
+    if evaluation.split == "none":
+        fold_of, statuses = np.full(len(rows), NEVER_HELD_OUT), dict.fromkeys(classes, TOO_FEW)
+        ids, ties = [tokens.ids[row] for row in rows], tokens.ties._replace(dates=None).take(rows)
+        return Folds(rows, ids, names, copies, fold_of, statuses, tokens.counts, ties, related)
+    if not len(rows):
+        raise InputError(
+            "No document of the corpus has a label. Check its labels setting. To start with no "
+            "labels, list the classes in a file, and give it as the corpus's vocabulary."
+        )
     if np.isin(labels.sum(axis=0), (0, len(rows))).all():
         raise InputError(
             f"There is only one class: every document has {', '.join(names[0]) or 'no class'}. "
@@ -169,8 +187,9 @@ def make_folds(
         )
     all_ties = tokens.ties if evaluation.split == "time" else tokens.ties._replace(dates=None)
     ties, ids = all_ties.take(rows), [tokens.ids[row] for row in rows]
+    by_names = has_names and len(tokens.unlabelled) > 0
     if evaluation.split == "given":
-        fold_of = _given_split([tokens.splits[row] for row in rows])
+        fold_of = _given_split([tokens.splits[row] for row in rows], by_names)
     elif evaluation.split == "time":
         fold_of = _by_time(ties, ids, evaluation.folds)
     else:
@@ -179,6 +198,9 @@ def make_folds(
         fold_of = _drawn(labels, units, evaluation, seed)
     parts, count = _parts(fold_of, ties), evaluation.folds_a_repeat
     statuses = dict(zip(classes, _statuses(labels, parts, count), strict=True))
+    if by_names and len(parts) == 1 and not ties.judging(parts[0][0]).any():
+        is_tested = labels[parts[0][1]].sum(axis=0) > 0
+        statuses = dict(zip(classes, np.where(is_tested, SCORED, TOO_FEW).tolist(), strict=True))
     if SCORED not in statuses.values() and not _has_figures_over_all(labels, parts, count):
         keys = [
             key for key, own in zip(("group", "date"), ties[:2], strict=True) if own is not None
@@ -220,8 +242,8 @@ def _by_time(ties: Ties, ids: list[str], count: int) -> Integers:
     return fold_of
 
 
-def _given_split(splits: list[str | None]) -> Integers:
-    if None in splits or len(set(splits)) < 2:
+def _given_split(splits: list[str | None], by_names: bool) -> Integers:
+    if None in splits or "test" not in splits or not (by_names or "train" in splits):
         raise InputError(
             "split: given needs every labelled document marked train or test, and some of each. "
             f"There are {splits.count('train'):,} train, {splits.count('test'):,} test and "

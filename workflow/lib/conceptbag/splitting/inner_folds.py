@@ -13,6 +13,8 @@ def inner_folds(
     labels: Matrix, ties: Ties, related: Integers, evaluation: EvaluationSettings, seed: int
 ) -> tuple[Integers, bool]:
     """Each document's inner fold, and whether they are by time. `seed` drew the outer folds."""
+    if not len(related):
+        return np.zeros(0, int), False
     ties = ties.with_related(related)
     units = np.asarray(ties.groups)
     share, count = evaluation.validation_share, evaluation.inner_folds

@@ -149,5 +149,6 @@ def size_of(part: TrainingPart) -> Size:
         occurrences=int(is_frequent[stems.ids].sum()),
         classes=max(len(part.classes), least_classes),
         labels=int(part.labels.sum()),
-        inner_folds=int(part.inner_fold.max()) + 1,
+        inner_folds=int(part.inner_fold.max(initial=0)) + 1,
+        unlabelled_length=len(part.unlabelled.stems.ids) // max(1, len(part.unlabelled)),
     )

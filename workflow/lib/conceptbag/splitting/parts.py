@@ -25,6 +25,7 @@ class Size(NamedTuple):
     classes: int
     labels: int  # given to all documents together
     inner_folds: int = 1
+    unlabelled_length: int = 0  # the mean occurrences in such a document; 0 if it was not counted
 
 
 @dataclass(frozen=True)

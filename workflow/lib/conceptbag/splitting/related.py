@@ -17,7 +17,7 @@ def related_in_study(
 
     A text of a given test part may join a group, but has no say in the training part's groups.
     """
-    if not evaluation.keep_related:
+    if not evaluation.keep_related or not tokens.counts["documents"]:
         return None
     rows, texts = np.flatnonzero([own is not None for own in tokens.labels]), corpus.full_texts()
 

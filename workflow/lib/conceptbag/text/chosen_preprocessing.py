@@ -16,14 +16,20 @@ from conceptbag.text.terms import Sequences, document_frequencies
 if TYPE_CHECKING:
     from conceptbag.corpora.corpus import Corpus
 
+ENOUGH_TO_CHOOSE = 20  # labelled texts
+
 _MOST_MIN_DOCUMENTS = 3  # the thesis's
 _HARMED_SHARE = 1 / 500  # of the texts may lose most of their terms
 
 
 def choosing_rows(corpus: "Corpus") -> list[int]:
-    """The rows that settings are chosen by: labelled documents, but no test documents."""
-    labelled = [row for row, labels in enumerate(corpus.labels) if labels is not None]
-    return [row for row in labelled if corpus.splits[row] != "test"] or labelled
+    """The rows that settings are chosen by: labelled documents, but no test documents.
+
+    Where those are very few, the unlabelled ones count too.
+    """
+    rows = [row for row, split in enumerate(corpus.splits) if split != "test"]
+    labelled = [row for row in rows if corpus.labels[row] is not None]
+    return labelled if len(labelled) >= ENOUGH_TO_CHOOSE else rows or list(range(len(corpus)))
 
 
 def choosing_texts(corpus: "Corpus") -> list[str]:

@@ -70,20 +70,18 @@ def tokenize_corpus(
     # An unlabelled copy of a labelled text could bring a test document into the concept vectors.
     copies = ~labelled & np.isin(groups, groups[labelled])
     scored = np.flatnonzero(labelled & long_enough)
-    if not labelled.any():
-        raise InputError("No document of the corpus has a label. Check its labels setting.")
     if not any(token.word[0].isalpha() and token.word != NUMBER for token in tokens.words):
         raise InputError(
-            f"No document is left: all {labelled.sum():,} texts are digits or signs alone, "
+            f"No document is left: all {len(corpus):,} texts are digits or signs alone, "
             "or empty, and a study learns from words. Check that text names the right column."
         )
-    if not len(scored):
+    if labelled.any() and not len(scored):
         raise InputError(
             f"No document is left: all {labelled.sum():,} have "
             f"{too_short_reason(preprocessing.min_words)}. Lower preprocessing.min_words."
         )
 
-    choosing = stems.take(np.intersect1d(scored, choosing_rows(corpus)))
+    choosing = stems.take(np.intersect1d(np.flatnonzero(long_enough), choosing_rows(corpus)))
     min_documents = chosen_min_documents(preprocessing.min_documents, choosing)
     rows = np.flatnonzero(long_enough & ~copies)
     counts = {

@@ -1,6 +1,6 @@
 """Which unlabelled texts are worth learning from."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +14,7 @@ from conceptbag.text.language.writing import Writing
 from conceptbag.text.masking import masked
 from conceptbag.text.terms import count_terms
 
-_LEAST_TEXTS, _LEAST_SHARE_OF_LABELLED = 20, 0.1
+LEAST_TEXTS, _LEAST_SHARE_OF_LABELLED = 20, 0.1
 _ODD_SHARE = 0.05  # of the labelled texts, which would themselves be set aside
 _MARGIN = 0.8
 
@@ -26,10 +26,16 @@ class Unlabelled:
     texts: Sequence[str] = ()
     embeddings: Floats | None = None
 
+    def embedded(self, rows: Integers, embed: Callable[[Sequence[str]], Floats]) -> Floats:
+        """The embeddings of some of the texts."""
+        if self.embeddings is None:
+            return embed([self.texts[row] for row in rows])
+        return self.embeddings[rows]
+
 
 def are_enough(unlabelled: int, labelled: int) -> bool:
     return unlabelled >= max(
-        _LEAST_TEXTS, min(_LEAST_SHARE_OF_LABELLED * labelled, MAX_UNLABELLED_TEXTS / 2)
+        LEAST_TEXTS, min(_LEAST_SHARE_OF_LABELLED * labelled, MAX_UNLABELLED_TEXTS / 2)
     )
 
 

@@ -1,4 +1,4 @@
-"""Terms, idf and concept vectors, built on unlabelled texts alone.
+"""Terms, idf and concept vectors, built on unlabelled texts and the classes' names alone.
 
 No labelled text has a part in them, so a held-out one is as new to them as a future text will be.
 """
@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 
 from conceptbag.arrays.matrices import Floats, Matrix, inverse_lengths, squared_lengths, unit_rows
-from conceptbag.auto.views import Parts, View, training_rows
+from conceptbag.auto.views import Parts, View, some_parts, training_rows
 from conceptbag.represent.weighting import scale_columns, smooth_idf
 from conceptbag.settings.terms import Terms
 from conceptbag.text.language.writing import Writing
@@ -20,15 +20,48 @@ _CONCEPTS_A_CLASS, _LEAST_CONCEPTS, _MOST_CONCEPTS = 3, 24, 450
 
 
 @dataclass(frozen=True)
+class Topics:
+    """Bags of concepts in which a broad concept weighs more, less what all texts have in common."""
+
+    concepts: Floats  # terms by concepts
+    turn: Floats  # concepts by concepts
+    pool: Floats  # the unlabelled texts, of unit length
+
+    @classmethod
+    def fit(cls, rows: Matrix, concepts: Floats) -> Self:
+        bags = rows @ concepts
+        breadths = np.linalg.norm(bags, axis=0)
+        common = unit_rows(unit_rows(bags * breadths).mean(axis=0, keepdims=True))
+        turn = breadths[:, None] * (np.eye(len(breadths), dtype=np.float32) - common.T @ common)
+        return cls(concepts, turn, unit_rows(bags @ turn))
+
+    def of(self, rows: Matrix) -> Floats:
+        return unit_rows(rows @ self.concepts @ self.turn)
+
+    def term_weights(self, weights: Floats) -> Floats:
+        """Weights for topics, as weights for terms."""
+        return self.concepts @ (self.turn @ weights).astype(np.float32)
+
+
+@dataclass(frozen=True)
 class PoolSpace:
     views: dict[str, View]
     scale: Floats  # of each column
     rows: Matrix  # the unlabelled texts, scaled and of unit length
-    concepts: Floats  # terms by concepts
+    topics: Topics
+    name_scale: Floats  # of each column, in a class's name
+    word_columns: int  # so many of the first columns are words, or what stands for them
 
     @classmethod
-    def fit(cls, parts: Parts, classes: int, seed: int) -> Self | None:
-        """None if the texts share too few terms."""
+    def fit(cls, with_names: Parts, texts: int, classes: int, seed: int) -> Self | None:
+        """The parts are those of so many `texts`, and then of any names. None if terms are too few.
+
+        A name's terms are kept even if no text has them, since a future text may.
+        """
+        names = np.arange(texts, len(with_names["words"]))
+        parts = some_parts(with_names, np.arange(texts)) if len(names) else with_names
+        if len(names):
+            with_names = some_parts(with_names, np.concatenate([np.arange(texts), names, names]))
         writing = Writing.of(parts["words"])
         # Stems tell a long text's topic. In a short one, stop words and parts of words count too.
         shortness = len(parts["title words"].ids) / max(1, len(parts["words"].ids))
@@ -45,7 +78,7 @@ class PoolSpace:
         most_terms = min(_MOST_TERMS, _MOST_WEIGHTS_A_VIEW // classes)
         views, scales = {}, []
         for name, (part, terms, length) in wanted.items():
-            views[name] = View.fit(parts, part, terms, most_terms, least_documents=2)
+            views[name] = View.fit(with_names, part, terms, most_terms, least_documents=2)
             rows = training_rows([views[name]], parts)
             idf = smooth_idf(rows) ** (1 - 0.35 * shortness)
             usual = np.sqrt(squared_lengths(scale_columns(rows, idf)).mean())
@@ -54,7 +87,14 @@ class PoolSpace:
         if len(scale) < 2:
             return None
         rows = unit_rows(scale_columns(training_rows(list(views.values()), parts), scale))
-        return cls(views, scale, rows, concept_vectors(rows, concept_count(classes), seed))
+        topics = Topics.fit(rows, concept_vectors(rows, concept_count(classes), seed))
+        # A name is all title, and its character n-grams would outweigh its words.
+        of_characters = 1 if writing.needs_characters else 0.15 + 0.45 * shortness
+        name_scale = scale * np.repeat(
+            np.array([1, 1, of_characters], np.float32), list(map(len, scales))
+        )
+        word_columns = len(scale) - len(scales[-1]) * (not writing.needs_characters)
+        return cls(views, scale, rows, topics, name_scale, word_columns)
 
     def frequencies(self, parts: Parts) -> Matrix:
         return training_rows(list(self.views.values()), parts)

@@ -1,26 +1,20 @@
-"""Self-training: a teacher that knows the labelled texts labels the pool, and a student learns it.
+"""The models that learn from labelled texts, and from the labels that are guessed for the pool.
 
-No class is made to take a given share of the pool, and the students model each class on its own,
-with no prior. So a class that fills half of the pool takes its half and gains no weight by it.
+The students model each class on its own, with no prior. So a class that fills half of the pool
+takes its half and gains no weight by it.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import solve
-from scipy.special import softmax
 
 from conceptbag.arrays.matrices import Floats, Matrix, unit_rows
 
-_ROUNDS = 3
-_SHARPNESS = 4  # from scores of unit spread to log odds
-_TEACHERS_SAY = 0.3  # in every round, which keeps the student from drifting
-_GUESS_WEIGHT = 0.2  # beside a given label
 _TOWARDS_ALL_CLASSES = 0.5
 _RIDGE = 4
-_TOWARDS_SPHERE = 3
+_TOWARDS_SPHERE = 8
 
 
 class Linear(NamedTuple):
@@ -47,8 +41,8 @@ class BothSets:
         return Linear(weights / spread, biases / spread), scores / spread
 
 
-# Fits a model on the texts, the given labels, and the weights of the labels guessed for the pool.
-Student = Callable[[BothSets, Floats, Floats], Linear]
+def of_unit_spread(scores: Floats) -> Floats:
+    return scores / max(scores.std(), np.float32(1e-6))
 
 
 def ridge(rows: Floats, labels: Floats) -> Linear:
@@ -73,7 +67,7 @@ def naive_bayes(both: BothSets, labels: Floats, guesses: Floats) -> Linear:
 def discriminant(both: BothSets, labels: Floats, guesses: Floats) -> Linear:
     """Linear discriminant analysis, with the covariance drawn towards a sphere."""
     sides = ((both.labelled, labels), (both.pool, guesses))
-    sizes = labels.sum(axis=0) + guesses.sum(axis=0)
+    sizes = labels.sum(axis=0) + guesses.sum(axis=0) + 1e-6
     means = sum(rows.T @ own for rows, own in sides) / sizes
     scatter = sum((rows.T * own.sum(axis=1)) @ rows for rows, own in sides)
     within = (scatter - (means * sizes) @ means.T).astype(float) / sizes.sum()
@@ -82,27 +76,15 @@ def discriminant(both: BothSets, labels: Floats, guesses: Floats) -> Linear:
     return Linear(weights, -(weights * means).sum(axis=0) / 2)
 
 
+def centroids(both: BothSets, labels: Floats, guesses: Floats) -> Linear:
+    """The cosine with the mean of each class."""
+    means = unit_rows(labels.T @ both.labelled + guesses.T @ both.pool)
+    return Linear(means.T, np.zeros(labels.shape[1]))
+
+
 def on_concepts(both: BothSets, concepts: Floats, labels: Floats) -> Linear:
     """A ridge regression on bags of concepts, written as weights for the terms."""
     bags = both.labelled @ concepts
     model = ridge(unit_rows(bags), labels)
     usual_length = np.linalg.norm(bags, axis=1).mean()
     return Linear(concepts @ model.weights.astype(np.float32), model.biases * usual_length)
-
-
-def self_trained(
-    student: Student, both: BothSets, labels: Floats, teacher: Floats, own_say: float
-) -> tuple[Linear, Floats]:
-    """A student after some rounds of learning from its guesses, and its scores for the pool.
-
-    `teacher` has standardised scores for the pool. For the first guesses, the student's own scores
-    are added to them with the weight `own_say`.
-    """
-    model, scores = both.standardised(student(both, labels, np.zeros_like(teacher)))
-    teacher = teacher + own_say * scores
-    scores = teacher = teacher / max(teacher.std(), np.float32(1e-6))
-    for _ in range(_ROUNDS):
-        guesses = softmax(_SHARPNESS * (scores + _TEACHERS_SAY * (teacher - scores)), axis=1)
-        guesses *= _GUESS_WEIGHT * guesses.max(axis=1, keepdims=True)
-        model, scores = both.standardised(student(both, labels, guesses))
-    return model, scores

@@ -19,8 +19,13 @@ MOST_CLASSES = 1_000  # that have examples; each takes a weight for every term
 _PROPOSED = 10
 
 
+def taught_classes(labels: Matrix) -> Integers:
+    """All classes if they are few enough, since a name teaches too. Else those with examples."""
+    return np.flatnonzero(labels.sum(axis=0) + (labels.shape[1] <= MOST_CLASSES))
+
+
 class PoolScores(NamedTuple):
-    scores: Floats  # members by texts by the classes that have examples
+    scores: Floats  # members by texts by the taught classes
     classes: Integers  # which those are
 
     def proposals(self, all_classes: int) -> Matrix:
@@ -46,7 +51,7 @@ class SelfTrained(Artifact):
 
     @classmethod
     def fit(cls, members: PoolMembers, labels: Matrix, used: Booleans) -> Self:
-        classes = np.flatnonzero(labels.sum(axis=0))
+        classes = taught_classes(labels)
         models = members.fit(labels[:, classes].toarray(), used)
         return cls(list(members.space.views.values()), models, classes)
 

@@ -19,7 +19,12 @@ from conceptbag.auto.ranking.members import MEMBERS, SELF_TRAINED, Case
 from conceptbag.auto.ranking.names import fit_names
 from conceptbag.auto.ranking.networks import Judged, fit_networks
 from conceptbag.auto.ranking.ranker import TEXTS_AT_ONCE, Ranker, as_probabilities
-from conceptbag.auto.ranking.self_trained import MOST_CLASSES, SelfTrained, compare_shortlists
+from conceptbag.auto.ranking.self_trained import (
+    MOST_CLASSES,
+    SelfTrained,
+    compare_shortlists,
+    taught_classes,
+)
 from conceptbag.auto.ranking.spaces import Space, fit_spaces
 from conceptbag.auto.ranking.texts import Texts
 from conceptbag.auto.training_set import FittedScorer, TrainingSet
@@ -47,7 +52,8 @@ def fit_ranker(
     classes = Classes.of(fit_names(names, parts, training.read_tokens), broader, name_embeddings)
     spaces, rows = zip(*fit_spaces(training.texts, parts, training.tokenizer), strict=True)
     unlabelled, taught = len(training.unlabelled.texts), int(np.count_nonzero(labels.sum(axis=0)))
-    pool = open_pool(training, parts, taught) if unlabelled and taught <= MOST_CLASSES else None
+    in_pool = [names[column] for column in taught_classes(labels).tolist()]
+    pool = open_pool(training, parts, in_pool) if unlabelled and taught <= MOST_CLASSES else None
     lacking = {"hierarchy": not broader.nnz, "encoder": not encoding}
     lacking[CLASS_TERMS] = taught > MOST_WITH_TERMS
     lacking[SELF_TRAINED] = not (pool and pool.members)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import regex
 
 from conceptbag.arrays.matrices import Booleans, Floats, unit_rows
+from conceptbag.auto.pool.names import are_readable, words_of_name
 from conceptbag.auto.training_set import TrainingSet
 from conceptbag.auto.views import text_parts
 from conceptbag.represent.weighting import scale_columns, smooth_idf
@@ -19,8 +19,6 @@ _SMALL_CLASS = 50  # examples; beside more, a name adds nothing
 _MOST_SYNONYMS = 5
 _EXAMPLES_CHECKED = 10  # of each class
 _LEAST_STANDARD_ERRORS = 1.0
-_WORD = regex.compile(r"[\p{L}\p{M}\p{N}']+")
-_CODE = regex.compile(r"[A-Za-z]|.*\d.*")
 
 
 class NameExamples(NamedTuple):
@@ -31,15 +29,9 @@ class NameExamples(NamedTuple):
 
 def readable_names(names: Sequence[Sequence[str]]) -> list[str]:
     """A text for each class: its name, and a synonym a line. Empty for a code such as C14."""
-    words = [
-        [[w for w in _WORD.findall(name) if not _CODE.fullmatch(w)] for name in own]
-        for own in names
-    ]
-    sets = [{word.casefold() for name in own for word in name} for own in words]
-    shared = set.intersection(*sets) if len(sets) > 1 else set()
     return [
-        "\n".join(map(" ".join, own[: 1 + _MOST_SYNONYMS])) if distinct - shared else ""
-        for own, distinct in zip(words, sets, strict=True)
+        "\n".join(" ".join(words_of_name(name)) for name in own[: 1 + _MOST_SYNONYMS]) * is_readable
+        for own, is_readable in zip(names, are_readable(names), strict=True)
     ]
 
 

@@ -9,11 +9,10 @@ import numpy as np
 from conceptbag.arrays.matrices import Booleans, Floats, Integers
 from conceptbag.auto.inner_folds import random_parts
 from conceptbag.auto.pool import members as pool
+from conceptbag.auto.stacking.by_name import widened
 from conceptbag.auto.stacking.members import MEMBERS
 from conceptbag.auto.stacking.stack import Stack, fit_stack
 
-# Of the vote that the pool's members earn together.
-_POOL_SHARES = {pool.CONCEPTS: 1, pool.WORDS: 3, pool.ENCODER: 8}
 _PARTS = 5
 _MOST_SCORES = 1_000_000  # documents times classes; past that, two halves are as fair and quicker
 
@@ -29,6 +28,7 @@ class MemberScores:
     known: Booleans  # documents by classes: whether the members had an example of the class
     weights: Floats  # of each document
     pool_share: float = 0.0  # of the vote, for the members that learn from unlabelled texts
+    by_name: int = 0  # so many of the last classes have a name and no example
 
     def take(self, chosen: Booleans) -> Self:
         """Only the chosen documents."""
@@ -41,8 +41,13 @@ class MemberScores:
             weights=self.weights[chosen],
         )
 
+    def of_labelled_classes(self) -> Self:
+        own = np.s_[..., : self.labels.shape[1] - self.by_name]
+        scores, labels, known = self.scores[own], self.labels[own], self.known[own]
+        return replace(self, scores=scores, labels=labels, known=known, by_name=0)
+
     def _shares(self, in_pool: bool) -> Floats:
-        usual = _POOL_SHARES if in_pool else {name: own.share for name, own in MEMBERS.items()}
+        usual = pool.SHARES if in_pool else {name: own.share for name, own in MEMBERS.items()}
         shares = np.array([usual.get(name, 0) for name in self.members], float)
         return shares / (shares.sum() or 1)
 
@@ -51,6 +56,9 @@ class MemberScores:
         return np.tensordot(self._shares(in_pool).astype(np.float32), self.scores, 1)
 
     def fit_stack(self, exclusive: bool) -> Stack:
+        if self.by_name:
+            stack = self.of_labelled_classes().fit_stack(exclusive)
+            return widened(stack, self._shares(True), self.scores)
         shares = (1 - self.pool_share) * self._shares(False) + self.pool_share * self._shares(True)
         return fit_stack(self.scores, self.labels, self.known, shares, exclusive, self.weights)
 

@@ -24,7 +24,15 @@ from conceptbag.auto.stacking.members import (
 )
 from conceptbag.auto.stacking.with_pool import with_pool
 from conceptbag.auto.training_set import FittedScorer, TrainingSet
-from conceptbag.auto.views import Parts, View, are_short, training_rows, typed_parts, words_to_learn
+from conceptbag.auto.views import (
+    Parts,
+    View,
+    are_short,
+    some_parts,
+    training_rows,
+    typed_parts,
+    words_to_learn,
+)
 from conceptbag.errors import ConfigError
 from conceptbag.io.progress import progress
 from conceptbag.settings.terms import Terms
@@ -36,17 +44,26 @@ _MOST_WEIGHTS_A_VIEW = 20_000_000  # terms times classes
 
 
 def fit_stacked(
-    training: TrainingSet, class_names: Sequence[Sequence[str]], members: Sequence[str] | None
+    training: TrainingSet,
+    class_names: Sequence[Sequence[str]],
+    members: Sequence[str] | None,
+    by_name: int = 0,
 ) -> FittedScorer:
-    """`class_names` has each class's name and then its synonyms. No `members` means the usual."""
-    ensemble, held_out, notes = fit_ensemble(training, class_names, members)
+    """`class_names` has each class's name and then its synonyms. No `members` means the usual.
+
+    The last `by_name` classes have no example, and are learned from the unlabelled texts.
+    """
+    ensemble, held_out, notes = fit_ensemble(training, class_names, members, by_name)
     units = np.asarray(training.ties.groups)[held_out.rows]
     fair = held_out.fair_probabilities(ensemble.stack, units, training.workers)
     return FittedScorer(ensemble, held_out.rows, fair, notes)
 
 
 def fit_ensemble(
-    training: TrainingSet, class_names: Sequence[Sequence[str]], members: Sequence[str] | None
+    training: TrainingSet,
+    class_names: Sequence[Sequence[str]],
+    members: Sequence[str] | None,
+    by_name: int = 0,
 ) -> tuple[Ensemble, MemberScores, list[str]]:
     """The model, its members' held-out scores, and notes for the user."""
     names = _member_names(members, bool(training.encoding), training.texts)
@@ -59,7 +76,7 @@ def fit_ensemble(
     counted = training.weights * training.ties.judging(is_held_out)
 
     # The names of small classes become further texts, which no fold holds out.
-    named = name_examples(class_names, training, labels)
+    named, given, given_folds = name_examples(class_names, training, labels), training, folds
     texts, labels = [*training.texts, *named.texts], np.vstack([labels, named.labels])
     always = np.ones(len(named.texts), bool)
     folds = [(np.append(used, always), np.append(own, ~always)) for used, own in folds]
@@ -78,17 +95,20 @@ def fit_ensemble(
     inner = MemberScores(names, rows, scores[:, rows], labels[rows], known[rows], counted[rows])
 
     if len(training.unlabelled.texts):
-        pool, trial = open_pool(training, parts, labels.shape[1]), None
+        own = np.arange(len(given.texts))
+        pool, trial = open_pool(given, some_parts(parts, own), class_names, by_name > 0), None
         if pool.members:
+            inner = replace(inner, by_name=by_name)
             both, taught, trial = with_pool(
-                pool.members, inner, labels, folds, training.exclusive, training.workers
+                pool.members, inner, labels[own], given_folds, training.exclusive, training.workers
             )
-            if trial.share:
+            if trial.share or by_name:
                 inner = both
                 fitted |= taught
                 views |= pool.members.space.views
                 member_views |= pool.members.views
-        notes.append(pool.note(trial))
+        has_only_name = np.arange(labels.shape[1]) >= labels.shape[1] - by_name
+        notes += [pool.note(trial, by_name > 0), *pool.name_notes(class_names, has_only_name)]
     ensemble = Ensemble(
         views=views,
         member_views=member_views,

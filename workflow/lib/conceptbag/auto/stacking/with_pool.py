@@ -18,8 +18,10 @@ from conceptbag.splitting.by_time import UsedAndHeldOut
 
 _SHARES = np.linspace(0, 0.9, 10)
 _LEAST_SHARE = 0.15
+_LEAD_OF_NAMES = 6  # in log likelihood, of the whole vote over none of it
 _BEYOND_CHANCE = 3  # in log likelihood: about one time in a hundred by luck
 _LEAST_SPREAD = 0.05
+_SPREAD_BY_NAMES = 0.45  # as sure as with no label, while no held-out text can show how sure to be
 
 
 def with_pool(
@@ -35,17 +37,22 @@ def with_pool(
     The pool's members get the mean and the spread of the `usual` members' scores.
     """
     models, scores = _fit_on_folds(members, labels, folds, workers)
-    scores, mean, fitted = scores[:, usual.rows], usual.mean(in_pool=False), {}
+    scores, fitted = scores[:, usual.rows], {}
+    mean, has_names = usual.of_labelled_classes().mean(in_pool=False), members.names is not None
+    is_unjudged = has_names and not (usual.labels & usual.known).any()
+    spread = max(float(mean.std()), _SPREAD_BY_NAMES if is_unjudged else _LEAST_SPREAD)
     for own, (name, model) in zip(scores, models.items(), strict=True):
-        factor = max(float(mean.std()), _LEAST_SPREAD) / max(float(own.std()), 0.3)
-        shift = float(mean.mean() - factor * own.mean())
+        labelled = own[:, : mean.shape[1]]
+        factor = spread / max(float(labelled.std()), 0.3)
+        shift = float(mean.mean() - factor * labelled.mean())
         own[:] = factor * own + shift
         weights, biases = model["weights"] * factor, model["biases"] * factor + shift
         fitted[name] = FittedMember(rescaling_model(weights, biases, model["squared_scales"]))
     names, scores = [*usual.members, *fitted], np.concatenate([usual.scores, scores])
     both = replace(usual, members=names, scores=scores)
-    means = both.mean(in_pool=False), both.mean(in_pool=True)
-    trial = try_pool(*means, both.labels, both.known, exclusive)
+    judged = both.of_labelled_classes()
+    means = judged.mean(in_pool=False), judged.mean(in_pool=True)
+    trial = try_pool(*means, judged.labels, judged.known, exclusive, has_names)
     return replace(both, pool_share=trial.share), fitted, trial
 
 
@@ -69,13 +76,19 @@ def _fit_on_folds(
 
 
 def try_pool(
-    without: Floats, pooled: Floats, labels: Booleans, known: Booleans, exclusive: bool
+    without: Floats,
+    pooled: Floats,
+    labels: Booleans,
+    known: Booleans,
+    exclusive: bool,
+    has_names: bool = False,
 ) -> Trial:
     """Find the pool's share of the vote, from the usual members' mean scores and from its own.
 
     The share is a mean of all shares, each weighted by how likely it makes the labels. So a few
     labels leave it near the middle, and many move it to where they point. Members that do no
-    better than chance get the least share at most, since they would only add noise.
+    better than chance get the least share at most, since they would only add noise. Members that
+    know the classes' names start near the top, as they are the whole model when there is no label.
     """
     judged = (labels & known).sum(axis=1) > 0
     counted = np.broadcast_to(judged[:, None], known.shape) if exclusive else known
@@ -83,7 +96,7 @@ def try_pool(
         _least_loss(without + share * (pooled - without), labels, counted, exclusive)
         for share in _SHARES
     ]
-    share = float(softmax(-np.array(losses)) @ _SHARES)
+    share = float(softmax(has_names * _LEAD_OF_NAMES * _SHARES - losses) @ _SHARES)
     chance, own = (_least_loss(each, labels, counted, exclusive) for each in (0 * pooled, pooled))
     if judged.any() and chance - own < min(_BEYOND_CHANCE, chance / 2):
         share = min(share, _LEAST_SHARE)

@@ -61,7 +61,10 @@ def starter_config(
     labelled = [row for row, labels in enumerate(corpus.labels) if labels is not None]
     # Most n-grams are in one document only.
     min_documents = 2 if char_ngrams and len(labelled) >= _TINY_CORPUS_DOCUMENTS else "auto"
-    is_split = {corpus.splits[row] for row in labelled} >= {"train", "test"}
+    splits = {corpus.splits[row] for row in labelled}
+    # The classes' names can stand in for the training part's labels.
+    by_names = settings.vocabulary and splits == {"test"} and None in corpus.labels
+    is_split = by_names or splits >= {"train", "test"}
     name, study = free_names(_corpus_name(file), "first-look", config, file)
     has_many = len({label for row in labelled for label in corpus.labels[row] or ()}) > _FEW_CLASSES
     representations = _representations(len(labelled), has_many, char_ngrams)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from conceptbag.corpora.readers.citations import usable
 from conceptbag.corpora.tables.formats import open_table
 from conceptbag.corpora.tables.stray_quotes import QuoteError
 from conceptbag.corpora.tables.table import HEAD_ROWS, Table, cell_text
+from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
 from conceptbag.corpora.wordless import wordless_remarks
 from conceptbag.errors import InputError
 from conceptbag.settings.corpus import CorpusSettings
@@ -78,6 +79,8 @@ def with_frequent_headings(settings: CorpusSettings, source: Source) -> CorpusSe
         for name, size in sizes.most_common()
         if _LEAST_RECORDS_A_HEADING <= size <= 0.9 * indexed
     ]
+    if settings.vocabulary and not indexed:
+        return settings.model_copy(update={"headings": ("all",), "others": "unlabelled"})
     if len(telling) < 2:
         raise InputError(
             f"{reader_input.source} has too few MeSH headings to make classes of: {indexed:,} of "
@@ -87,15 +90,30 @@ def with_frequent_headings(settings: CorpusSettings, source: Source) -> CorpusSe
     return settings.model_copy(update={"headings": tuple(telling[:_MOST_HEADINGS])})
 
 
-def describe_classes(corpus: Corpus, files: Sequence[Path]) -> str:
-    """Say how much was read, and refuse a corpus that has nothing to tell apart."""
+def describe_classes(
+    corpus: Corpus, files: Sequence[Path], vocabulary: Vocabulary | None, has_more: bool
+) -> str:
+    """Say how much was read, and refuse a corpus that has nothing to tell apart.
+
+    `has_more` says that there are unlabelled texts besides.
+    """
     path = and_more(files[0], len(files) - 1)
     label_sets = {tuple(labels) for labels in corpus.labels if labels is not None}
     classes = sorted({label for labels in label_sets for label in labels})
+    offered = {*classes, *(compress(vocabulary.ids, vocabulary.offered) if vocabulary else ())}
+    if len(offered) > len(classes) and (has_more or None in corpus.labels):
+        labelled = len(corpus) - corpus.labels.count(None)
+        how_many = f"{labelled:,} of them" if labelled else "none of them"
+        summary = (
+            f"Read {len(corpus):,} documents from {path}, {how_many} labelled. The "
+            f"vocabulary gives {len(offered):,} classes."
+        )
+        return "\n  ".join([summary, *wordless_remarks(corpus)])
     if not classes:
         raise InputError(
             f"No document of {path} has a label. A table needs a column of them, a folder needs "
-            "a folder a class inside it, and PubMed records need the chosen headings."
+            "a folder a class inside it, and PubMed records need the chosen headings. To start "
+            "with no labels, list the classes in a file, and give it as --vocabulary."
         )
     if len(label_sets) == 1:
         raise InputError(

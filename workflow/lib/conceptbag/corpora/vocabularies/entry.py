@@ -23,6 +23,7 @@ class Entry(NamedTuple):
     tree_numbers: Sequence[str] = ()  # MeSH only
     is_deprecated: bool = False
     replaced_by: Sequence[str] = ()  # ids, which may be deprecated in their turn
+    descriptions: Sequence[Name] = ()
 
 
 def tidy(text: str) -> str:

@@ -21,8 +21,9 @@ _RDF_SYNTAXES = {
 }
 _OTHER_FORMATS = (".json", ".jsonl", ".xlsx", ".xls", ".ods", ".parquet", ".obo")
 _FORMATS = (
-    "A vocabulary is one file: SKOS (.ttl, .rdf, .nt, .n3, .jsonld), a TSV of id and name, a CSV "
-    "with uri and label_en or the like, MeSH's tree file, or MeSH's descriptor XML."
+    "A vocabulary is one file: a text file with a name on each line, SKOS (.ttl, .rdf, .nt, .n3, "
+    ".jsonld), a TSV of id and name, a CSV with uri and label_en or the like, MeSH's tree file, or "
+    "MeSH's descriptor XML."
 )
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,20 +23,27 @@ from conceptbag.settings.corpus import CorpusSettings
 
 def read_vocabulary(path: Path, language: str = "english") -> Vocabulary:
     """Every class in use of a file of any format, and all of them offered."""
-    lookup, code = Lookup(read_entries(path)), ISO_CODES.get(language)
-    entries = [entry for entry in read_entries(path) if not entry.is_deprecated]
+    return vocabulary_of(read_entries(path), language)
+
+
+def vocabulary_of(every: list[Entry], language: str) -> Vocabulary:
+    lookup, code = Lookup(every), ISO_CODES.get(language)
+    entries = [entry for entry in every if not entry.is_deprecated]
     names = _chosen_names(entries, code)
+    pairs = list(zip(entries, names, strict=True))
+    descriptions = [_others(entry.descriptions, name, code) for entry, name in pairs]
     notations = [list(entry.notations) for entry in entries]
     return Vocabulary(
         ids=[entry.id for entry in entries],
         names=[name.text for name in names],
-        synonyms=[_synonyms(entry, name, code) for entry, name in zip(entries, names, strict=True)],
+        synonyms=[_others([*entry.names, *entry.synonyms], name, code) for entry, name in pairs],
         broader=broader_matrix(entries),
         offered=np.ones(len(entries), bool),
         language=Counter(name.language for name in names).most_common(1)[0][0],
         translations=_translations(entries),
         notations=notations if any(notations) else [],
         deprecated=[_deprecated(entry, lookup) for entry in lookup.deprecated.values()],
+        descriptions=descriptions if any(descriptions) else [],
     )
 
 
@@ -89,12 +97,10 @@ def _last_part(entry: Entry) -> Name:
     return Name(re.split("[/#]", entry.id.rstrip("/#"))[-1] or entry.id)
 
 
-def _synonyms(entry: Entry, name: Name, code: str | None) -> list[str]:
+def _others(others: Sequence[Name], name: Name, code: str | None) -> list[str]:
     """Those in the corpus's language or the name's; all of them if the corpus has no language."""
     wanted = (code, "", language_code(name.language))
     texts = (
-        other.text
-        for other in (*entry.names, *entry.synonyms)
-        if code is None or language_code(other.language) in wanted
+        other.text for other in others if code is None or language_code(other.language) in wanted
     )
     return [text for text in dict.fromkeys(texts) if text != name.text]

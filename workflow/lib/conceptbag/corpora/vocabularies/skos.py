@@ -25,6 +25,7 @@ _ROLES = {
     "name": f"({SKOS}|{_XL})prefLabel|{_GND}preferredName(ForThe.+)?",
     "other name": f"{RDFS}label",
     "synonym": f"({SKOS}|{_XL})(alt|hidden)Label|{_GND}variantName(ForThe.+)?",
+    "description": f"{SKOS}(definition|scopeNote)",
     "text": f"{_XL}literalForm",
     "notation": f"{SKOS}notation|{_GND}gndIdentifier",
     "broader": f"{SKOS}broader|({_ISO}broader|{_GND}broaderTerm).+",
@@ -69,6 +70,7 @@ def read(path: Path, syntax: str) -> list[Entry]:
             notations=[notation.text for notation in names(subject, "notation")],
             is_deprecated=_is_deprecated(subject, stated, bool(replacements[subject])),
             replaced_by=sorted(map(_id, replacements[subject])),
+            descriptions=names(subject, "description"),
         )
 
     concepts = _concepts(stated, broader)

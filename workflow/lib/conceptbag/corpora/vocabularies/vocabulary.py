@@ -21,3 +21,4 @@ class Vocabulary(Artifact):
     notations: list[list[str]] = field(default_factory=list)  # empty if no class has one
     # The id, names, notations and final replacements (`replaced_by`) of each deprecated class.
     deprecated: list[Record] = field(default_factory=list)
+    descriptions: list[list[str]] = field(default_factory=list)  # empty if no class has one

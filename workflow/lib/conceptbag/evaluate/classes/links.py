@@ -171,7 +171,7 @@ def _destinations(own: Side, other: Side, file: Side, least: float) -> dict[int,
     """For a class of the other side, the lacked classes whose texts go to it, with their shares."""
     found: dict[int, dict[int, float]] = defaultdict(dict)
     given = own.answers.sum(axis=0)
-    sizes = own.has if own.sizes is None else own.sizes
+    sizes = own.has if own.sizes is None or not own.sizes.any() else own.sizes
     # A class that the file simply has no text of is still given now and then, by mistake.
     is_present = file.has | (given >= sizes / sizes.sum() * own.answers.nnz / 3)
     for lacked, moves in _moves(own.answers, other.answers, ~other.has & is_present).items():

@@ -7,8 +7,10 @@ import numpy as np
 
 from conceptbag.arrays.matrices import Floats, Matrix, batches, dense
 from conceptbag.artifacts import load_record
+from conceptbag.auto.pool.selection import sample
 from conceptbag.evaluate.study.results import Results
 from conceptbag.io import layout
+from conceptbag.models.model import Model
 from conceptbag.reduce.ranking import best_columns, rank_words
 from conceptbag.represent.concepts import Concepts
 from conceptbag.represent.kinds.clusters import ClusterCounts
@@ -16,7 +18,7 @@ from conceptbag.represent.kinds.concepts import SummedConcepts
 from conceptbag.represent.kinds.words import Words
 from conceptbag.splitting.parts import TrainingPart
 from conceptbag.text.spellings import count_spellings
-from conceptbag.text.terms import index_of
+from conceptbag.text.terms import Sequences, index_of
 from conceptbag.text.tokenizer import Tokenizer
 from conceptbag.text.tokens import Tokens
 
@@ -24,6 +26,7 @@ _WORDS_A_CLASS = 6
 _NEIGHBOURS = 5
 _RANKING_COPIES = 4  # of classes by terms, while they are ranked
 _TEXTS_SPELT, _TEXTS_A_STEM = 3000, 10
+_TEXTS_GUESSED = 2000
 
 
 @dataclass(frozen=True)
@@ -36,11 +39,21 @@ class TellingWord:
 def telling_words(results: Results, classes: Sequence[str]) -> dict[str, list[TellingWord]]:
     """The terms that speak for a class, by mutual information in the first fold's training part."""
     part = TrainingPart.load(results.path(layout.TRAINING))
-    vocabulary, counts = _training_counts(results, part)
-    places, present = list(map(part.classes.index, classes)), (counts > 0).tocsc()
-    words = {}
+    if set(classes) <= set(part.classes):
+        known, given, (vocabulary, counts) = (
+            part.classes,
+            part.labels,
+            _training_counts(results, part),
+        )
+    else:
+        known, given, stems = _guessed(results, part)
+        vocabulary, counts = stems.words, stems.word_counts()
+    words: dict[str, list[TellingWord]] = {name: [] for name in classes}
+    place_of, sizes = index_of(known), given.sum(axis=0)
+    classes = [name for name in classes if name in place_of and sizes[place_of[name]]]
+    places, present = [place_of[name] for name in classes], (counts > 0).tocsc()
     for batch in batches(len(classes), _RANKING_COPIES * max(counts.shape)):
-        labels = dense(part.labels[:, places[batch]]) > 0
+        labels = dense(given[:, places[batch]]) > 0
         ranking = rank_words(counts, labels, "mutual-information")
         merits = ranking.values * ranking.signs
         for name, merit, positive in zip(classes[batch], merits, labels.T, strict=True):
@@ -51,6 +64,13 @@ def telling_words(results: Results, classes: Sequence[str]) -> dict[str, list[Te
                 TellingWord(vocabulary[c], *s) for c, s in zip(columns, shares, strict=True)
             ]
     return words
+
+
+def _guessed(results: Results, part: TrainingPart) -> tuple[list[str], Matrix, Sequences]:
+    """The automatic model's classes, and its labels for some unlabelled texts, with their stems."""
+    model = Model.from_record(load_record(results.path(layout.AUTO_MODEL)))
+    documents = part.unlabelled.take(sample(np.arange(len(part.unlabelled)), 0, _TEXTS_GUESSED))
+    return model.classes, model.rule(model.score_all(documents.texts)), documents.stems
 
 
 def _training_counts(results: Results, part: TrainingPart) -> tuple[list[str], Matrix]:

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from conceptbag.arrays.matrices import Floats, Matrix, is_sparse
+from conceptbag.arrays.matrices import Booleans, Floats, Matrix, is_sparse
 from conceptbag.arrays.shortlists import (
     keeping,
     marking,
@@ -32,6 +32,10 @@ class DecisionRule(Artifact):
     exclusions: Matrix | None = None  # classes by classes: the pairs that no document gets
     # Where one label is given: what each class's lead over its threshold is worth.
     stakes: Floats | None = None
+    # The classes that no held-out text could check. Their labels are never accepted at a precision.
+    unchecked: Booleans | None = None
+    # The errors to expect for each held-out one, as texts of those classes are taken for others.
+    error_factor: float = 1.0
 
     @classmethod
     def named(cls, threshold: str, tuned: Floats) -> Self:

@@ -40,6 +40,11 @@ class HeldOutScores(Artifact):
             kept = with_values(places, values_at(scores, places))
         return cls(rows, with_values(kept, kept.data.astype(np.float32)), labels, *rest)
 
+    @classmethod
+    def of_no_text(cls, classes: int) -> Self:
+        none, labels = np.zeros(0, int), csr_array((0, classes), dtype=bool)
+        return cls(none, labels.astype(np.float32), labels, none, none, labels)
+
     def judging(self, ties: Ties) -> Self:
         """Without reviewed documents, which are no random sample. `ties` are those of `rows`."""
         kept = np.flatnonzero(ties.judging(np.ones(len(self.rows), bool)))

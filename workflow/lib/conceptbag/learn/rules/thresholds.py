@@ -44,6 +44,7 @@ def tune_on_probabilities(
         own = 2 * counts.tp / (sizes + _IMAGINED_ERRORS)
         on_micro, on_own = 1 / max(1, sizes.sum()), 1 / (len(sizes) * np.maximum(1, sizes))
         on_own *= not is_sparse(probabilities)
+        on_own *= True if rule.unchecked is None else ~rule.unchecked
         f = (on_micro * counts.pooled().f(beta) + on_own * own) / (on_micro + on_own)
         thresholds = np.where(is_given, np.maximum(f, _LEAST_F) / both, np.inf)
         stakes = wanted * (on_micro + on_own) if has_stakes else rule.stakes

@@ -11,19 +11,23 @@ from scipy.sparse import csr_array
 from conceptbag.arrays.matrices import Floats, Matrix
 from conceptbag.arrays.threads import worker_threads
 from conceptbag.artifacts import Record
-from conceptbag.auto.pool.selection import Unlabelled
+from conceptbag.auto.pool.selection import LEAST_TEXTS, Unlabelled, distinct
 from conceptbag.auto.ranking.training import fit_ranker
 from conceptbag.auto.stacking.training import fit_stacked
 from conceptbag.auto.training_set import Encoding, TrainingSet
 from conceptbag.corpora.ties import NO_TIES, Ties
 from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
 from conceptbag.errors import ConfigError, InputError, LimitError
+from conceptbag.learn.rules.decisions import DecisionRule
+from conceptbag.learn.rules.held_out_scores import HeldOutScores
 from conceptbag.learn.rules.label_bounds import label_bounds
 from conceptbag.learn.rules.skill import lacks_skill
 from conceptbag.limits import MAX_CLASSES, MAX_DENSE_CLASSES
 from conceptbag.models.fitting.cross_fitting import fair_decisions
+from conceptbag.models.fitting.from_names import fit_from_names, is_for_indexing
 from conceptbag.models.fitting.holding_out import HoldingOut
 from conceptbag.models.fitting.tuned_rule import skill_notes, tuned_rule
+from conceptbag.models.fitting.unchecked_classes import with_unchecked
 from conceptbag.models.glossary import Glossary
 from conceptbag.models.model import Model
 from conceptbag.models.naming import known_classes, only_offered, shown_names
@@ -35,6 +39,7 @@ from conceptbag.text.tokenizer import Tokenizer
 
 # In classes. benchmarks/many_classes/crossover.py measures where ranking overtakes stacking.
 _MOST_STACKED, _MOST_STACKED_WITH_ONE_LABEL = 100, 200
+_LEAST_TO_RANK = 20  # labelled texts, with which a ranker does as well as with guessed labels
 # At full weight, a sheet of mere errors teaches no more, and makes the estimate far too low.
 _REVIEWED_WEIGHT = 0.5
 
@@ -63,8 +68,10 @@ def fit_auto(
 ) -> Model:
     """Fit the automatic model. `labels` is texts by classes, dense or sparse.
 
-    The model ranks if the classes are many, or if the vocabulary offers some that no text has.
-    Those then follow the others. Otherwise it stacks, as it does if its `members` are named.
+    The classes that only the vocabulary offers follow the others. The model ranks if the classes
+    are many, or if some have no example and there are no unlabelled texts to find theirs in.
+    Otherwise it stacks, as it does if its `members` are named. With a vocabulary, `texts` may be
+    empty.
     `embeddings` spares running the encoder over the texts, and `encoder_spec` says what made them.
     For benchmarks, `ranks` forces one of the two forms, and `without` leaves ranking members out.
     """
@@ -72,21 +79,29 @@ def fit_auto(
         validate(EvaluationSettings, {"beta": beta}, "auto").beta,
         csr_array(labels, dtype=bool),
     )
-    may_rank = members is None if ranks is None else ranks
+    may_rank, unlabelled = members is None if ranks is None else ranks, unlabelled or Unlabelled()
     offered = only_offered(classes, vocabulary) if may_rank else []
     classes = [*classes, *offered]
     _check(labels, len(classes), members, language)
+    known, sizes = known_classes(classes, vocabulary), labels.sum(axis=0)
+    are_alike = np.isin(sizes, (0, len(texts))).all()
+    are_few = are_alike or (is_for_indexing(known) and len(texts) < _LEAST_TO_RANK)
+    from_names = bool(are_few and offered and len(unlabelled.texts))
+    if are_alike and not from_names:
+        raise InputError("There is only one class: no two texts differ in their labels.")
     labels = csr_array((labels.data, labels.indices, labels.indptr), (len(texts), len(classes)))
-    bounds = label_bounds(labels)
+    bounds = DecisionRule(np.zeros(len(classes))) if from_names else label_bounds(labels)
     if ranks is None:
         most = _MOST_STACKED_WITH_ONE_LABEL if bounds.at_most_one else _MOST_STACKED
-        ranks = may_rank and bool(offered or len(classes) > most)
+        lacks_pool = offered and len(distinct(unlabelled.texts, texts)) < LEAST_TEXTS
+        ranks = may_rank and bool(lacks_pool or len(classes) > most)
     weights = np.ones(len(texts)) if weights is None else weights
     if ties.reviewed is not None and not ties.reviewed.all():
         weights = weights * np.where(ties.reviewed, _REVIEWED_WEIGHT, 1.0)
     encoding = Encoding.of(texts, encoder, encoder_spec, embeddings, threads) if encoder else None
     holding = HoldingOut.of(texts, labels, language, ties, keep_related)
-    known = known_classes(classes, vocabulary)
+    origin = Origin.of(texts, labels, holding.passages, source)
+    names, glossary = shown_names(classes, vocabulary), Glossary.of(classes, vocabulary)
     with worker_threads(threads) as workers:
         training = TrainingSet(
             texts=texts,
@@ -94,24 +109,33 @@ def fit_auto(
             exclusive=bounds.gives_one,
             weights=weights,
             ties=holding.ties,
-            unlabelled=unlabelled or Unlabelled(),
+            unlabelled=unlabelled,
             tokenizer=Tokenizer.for_language(language),
             encoding=encoding,
             workers=workers,
             seed=seed,
         )
+        if from_names:
+            scorer, rule, notes = fit_from_names(training, known, beta)
+            held_out = HeldOutScores.of_no_text(len(classes))
+            return Model(classes, scorer, rule, held_out, names, notes, origin, glossary=glossary)
         if ranks:
             scorer, rows, probabilities, notes = fit_ranker(training, *known, without)
         else:
-            scorer, rows, probabilities, notes = fit_stacked(training, known.names, members)
+            scorer, rows, probabilities, notes = fit_stacked(
+                training, known.names, members, len(offered)
+            )
         truth = labels[rows] if ranks else labels[rows].toarray()
+        if offered and not ranks:
+            bounds, note = with_unchecked(
+                bounds, len(offered), scorer, training, probabilities, truth
+            )
+            notes.append(note)
         tune, lacks = partial(tuned_rule, bounds, classes, beta), lacks_skill(probabilities, truth)
         decisions = fair_decisions(tune, probabilities, truth, holding.units[rows])
-        rule, names = tune(probabilities, truth, lacks), shown_names(classes, vocabulary)
+        rule = tune(probabilities, truth, lacks)
         notes += [*skill_notes(rule, names or classes, lacks), *holding.notes()]
         held_out = holding.scores(rows, probabilities, truth, decisions)
-        origin = Origin.of(texts, labels, holding.passages, source)
-        glossary = Glossary.of(classes, vocabulary)
         model = Model(classes, scorer, rule, held_out, names, notes, origin, glossary=glossary)
         return with_familiarity(model, texts, labels, training.embeddings)
 
@@ -139,5 +163,3 @@ def _check(labels: Matrix, classes: int, members: Sequence[str] | None, language
             f"There are {labels.shape[1]:,} classes, and the members that can be named take "
             f"{MAX_DENSE_CLASSES:,}. Leave members out."
         )
-    if np.isin(labels.sum(axis=0), (0, labels.shape[0])).all():
-        raise InputError("There is only one class: no two texts differ in their labels.")

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from conceptbag.arrays.matrices import Integers, Matrix
-from conceptbag.corpora.ties import Ties, group_sizes
+from conceptbag.corpora.ties import NO_TIES, Ties, group_sizes
 from conceptbag.learn.rules.held_out_scores import HeldOutScores
 from conceptbag.splitting.by_time import LATER_HALF, latest_windows
 from conceptbag.text.grouping.duplicates import text_groups
@@ -25,7 +25,7 @@ class HoldingOut:
     copies: Integers  # of texts that look the same to a model
     related: Integers  # of those too, and of threads and templates
     given: Ties  # by the user
-    passages: Passages
+    passages: Passages | None  # None if there are no texts
 
     @classmethod
     def of(
@@ -36,6 +36,8 @@ class HoldingOut:
         given: Ties,
         keep_related: bool = True,
     ) -> Self:
+        if not texts:
+            return cls(np.zeros(0, int), np.zeros(0, int), NO_TIES, None)
         copies = text_groups(texts, Tokenizer.for_language(language))
         related, passages = find_related(texts, copies, csr_array(labels))
         return cls(copies, related if keep_related else copies, given, passages)

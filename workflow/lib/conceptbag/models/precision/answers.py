@@ -41,6 +41,8 @@ class Answers(NamedTuple):
             own -= second[rows]
         elif rule.gives_one:
             own = np.minimum(own, _if_even(scores, given, own, lifts))
+        if rule.unchecked is not None:
+            own[rule.unchecked[given.indices]] = -np.inf
         sureness = np.where(np.diff(given.indptr), np.inf, -first).astype(np.float32)
         np.minimum.at(sureness, rows, own)
         return cls(with_values(given, own), sureness)

@@ -62,6 +62,7 @@ class MarkedAnswers:
     weights: Floats  # of the texts: identical ones share a weight of one
     familiar: Booleans  # no other text is ever accepted
     units: Integers  # shared by related texts, and within a group
+    error_factor: float = 1.0  # the errors to expect for each of these answers' own
 
     @classmethod
     def of(
@@ -85,6 +86,7 @@ class MarkedAnswers:
             weights,
             np.ones(len(groups), bool) if familiar is None else familiar,
             held_out.independent,
+            rule.error_factor,
         )
 
     @cached_property
@@ -112,6 +114,7 @@ class MarkedAnswers:
     def cuts(self, precision: float, if_even: bool = True) -> Cuts:
         """The cuts that hold a precision. Without `if_even`, only in the training texts' mix."""
         check_precision(precision)
+        precision /= precision + (1 - precision) / self.error_factor
         labels, has_label = self.answers.labels, self.answers.has_label
         rows, weights = row_numbers(labels), self.weights * self.familiar * self.worth
         lifts = self.text_lifts

@@ -11,7 +11,7 @@ from conceptbag.arrays.shortlists import marking
 from conceptbag.errors import ModelError
 from conceptbag.learn.rules.held_out_scores import LEAST_HELD_OUT
 from conceptbag.models.batches import in_batches
-from conceptbag.models.model import Model, Scored
+from conceptbag.models.model import NO_LABELS_TO_CHECK, Model, Scored
 from conceptbag.models.precision.answers import Answers
 from conceptbag.models.precision.cuts import Coverage, MarkedAnswers, check_precision
 from conceptbag.models.precision.error_bounds import lower_bound, texts_needed, upper_bound
@@ -57,6 +57,8 @@ class Decider:
 
     def notes(self) -> list[str]:
         """Sentences for the user on how many texts will be accepted."""
+        if self.model.has_only_guesses:
+            return [f"Every text goes to review. {NO_LABELS_TO_CHECK}"]
         if self.model.familiarity:
             return self._outlook()
         return [

@@ -18,7 +18,7 @@ from conceptbag.represent.steps import Need, with_their_needs
 from conceptbag.represent.stored import Embeddings, TrainingVectors
 from conceptbag.settings.study import AUTO, Study
 
-_OF_EVERY_STUDY = (layout.LABEL_NEXT, layout.REPORT, layout.FIGURES, *layout.PAPER_TEXTS)
+_OF_EVERY_STUDY = (layout.LABEL_NEXT, layout.REPORT, layout.FIGURES)
 _ACROSS_STUDIES = (layout.RANKS, layout.LATEX_RANKS, layout.MARKDOWN_RANKS)
 _INTERMEDIATE = (
     layout.TOKENS,
@@ -144,9 +144,14 @@ class Files:
 
     def of_first_fold(self) -> InputFunction:
         def of_job(wildcards: Wildcards) -> list[str]:
-            needs = with_their_needs(self.plan.studies[wildcards.study].swept)
+            study = self.plan.studies[wildcards.study]
+            if not study.is_scored:
+                return []
+            needs = with_their_needs(study.swept)
             shown = [n for n in needs if isinstance(n, BagStep | ConceptStep | ClusterCounts)]
             patterns = [layout.TRAINING, *(need.artifact for need in shown)]
+            # It gives the words of the classes that have only a name.
+            patterns += [layout.AUTO_MODEL] * (not study.swept)
             return [fill(pattern, study=wildcards.study, fold=0) for pattern in patterns]
 
         return InputFunction("The first fold's training part, bags, concepts and clusters.", of_job)
@@ -163,17 +168,16 @@ class Files:
     def _tables(self, name: str, rules: Iterable[str]) -> list[str]:
         paths: list[str] = []
         for table in map(TABLES.__getitem__, rules):
-            if study := table.view(self.plan.studies[name]):
+            if (study := table.view(self.plan.studies[name])) and study.is_scored:
                 paths += self.of_study(name, *table.outputs, view=study)
         return paths
 
     def targets(self) -> list[str]:
         """Snakemake makes a deleted file again only if it is named here, or a later job runs."""
         paths: list[str] = []
-        for name in self.plan.studies:
-            paths += self._tables(name, TABLES) + self.of_study(
-                name, layout.MODEL, *_OF_EVERY_STUDY
-            )
+        for name, study in self.plan.studies.items():
+            patterns = (layout.MODEL, *_OF_EVERY_STUDY, *layout.PAPER_TEXTS * study.is_scored)
+            paths += self._tables(name, TABLES) + self.of_study(name, *patterns)
         return paths + [*_ACROSS_STUDIES] * self.plan.has_shared_candidates
 
     def of_folds(self, name: str, view: Study) -> list[str]:

@@ -134,11 +134,14 @@ class Methods:
                 "texts): copies, replies with one subject line, and texts that share passages."
             )
         share = own.validation_share
-        yield (
-            f"Parameters and thresholds were tuned for F{own.beta:g} on "
-            f"{f'{100 * share:g}%' if share else f'{own.inner_folds} inner folds'} of each "
-            f"training part{', by date where the dates allowed it' * (own.split == 'time')}."
-        )
+        if not folds.size.training:
+            yield "The model learned from the classes' names and unlabelled texts, with no label."
+        else:
+            yield (
+                f"Parameters and thresholds were tuned for F{own.beta:g} on "
+                f"{f'{100 * share:g}%' if share else f'{own.inner_folds} inner folds'} of each "
+                f"training part{', by date where the dates allowed it' * (own.split == 'time')}."
+            )
         searched = (each for each in study.learners if "tuning" in each.keys_in_use())
         if study.representations and any(each.tuning == "shared" for each in searched):
             yield (

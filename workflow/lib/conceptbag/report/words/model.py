@@ -1,17 +1,21 @@
 """What a saved model is and how good it should be, for `train` and `inspect`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 
+from conceptbag.evaluate.classes.class_words import ClassWords
 from conceptbag.evaluate.errors.documents import NamedTexts
 from conceptbag.evaluate.errors.suspects import conflicting_rows
 from conceptbag.evaluate.evaluation import LEAST_TO_BE_WEAK
 from conceptbag.evaluate.saved.estimate import held_out_estimate, held_out_texts
 from conceptbag.learn.rules.held_out_scores import LEAST_HELD_OUT
-from conceptbag.models.model import Model
+from conceptbag.models.model import NO_LABELS_TO_CHECK, Model
 from conceptbag.report.words.result import result_lines, weakest_lines
-from conceptbag.report.words.wording import counted, printable, some
+from conceptbag.report.words.wording import counted, percent, printable, some
+
+MOST_MEANINGS = 200  # classes whose words are all shown
 
 _KINDS = {
     "auto": "the automatic model, which stacks its members",
@@ -28,6 +32,9 @@ _CONFLICTS, _CLASSES = 5, 30
 
 
 def estimate_lines(model: Model) -> Iterator[str]:
+    if model.has_only_guesses:
+        yield f"No estimate. {NO_LABELS_TO_CHECK}"
+        return
     estimate = held_out_estimate(model)
     if estimate is None:
         yield "No estimate: it was saved without held-out scores. Train it again to get one."
@@ -40,7 +47,8 @@ def estimate_lines(model: Model) -> Iterator[str]:
             "random, in the corpus's own file."
         )
         return
-    yield f"Estimate for new texts, from {estimate.size:,} held out in training:"
+    which = "" if model.rule.unchecked is None else " of the classes that have labels"
+    yield f"Estimate for new texts{which}, from {estimate.size:,} held out in training:"
     yield from (f"  {line}" for line in result_lines(estimate))
     sizes = estimate.class_counts["documents"]
     if small := int(sizes.between(1, LEAST_TO_BE_WEAK - 1).sum()):
@@ -49,6 +57,22 @@ def estimate_lines(model: Model) -> Iterator[str]:
             f"one: {small:,}."
         )
     yield from weakest_lines(estimate)
+
+
+def meaning_lines(model: Model, meanings: Sequence[ClassWords]) -> Iterator[str]:
+    """The words of the classes that have only a name. Of very many, only the commonest."""
+    assert model.rule.unchecked is not None
+    unchecked = set(compress(model.classes, model.rule.unchecked))
+    own = [each for each in meanings if each.label in unchecked]
+    shown = own if len(own) <= MOST_MEANINGS else [each for each in own[:_CLASSES] if each.share]
+    yield "What it took each name to mean, with the share of the unlabelled texts that get it:"
+    width = max((len(some([each.name])) for each in shown), default=0)
+    for each in shown:
+        words = some(each.words, len(each.words), ", ") if each.share else "(no text)"
+        yield f"  {some([each.name]):{width}} {percent(each.share):>5}  {words}".rstrip()
+    if len(shown) < len(own):
+        yield f"  and {len(own) - len(shown):,} more classes"
+    yield "  If a class's words are wrong, mend its name in the vocabulary, or describe it there."
 
 
 def conflict_lines(documents: NamedTexts) -> Iterator[str]:
