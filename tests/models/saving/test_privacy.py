@@ -30,7 +30,7 @@ from conceptbag.splitting.documents import NO_DOCUMENTS, Documents
 from conceptbag.splitting.parts import TrainingPart
 from conceptbag.text.terms import Sequences
 from conceptbag.text.tokenize_corpus import tokenize_corpus
-from invented import class_words, make_corpus
+from invented import make_corpus
 from shortcuts import briefly_trained_networks
 
 SECRETS = [
@@ -92,10 +92,11 @@ def test_no_file_of_a_model_holds_a_word_and_nor_does_its_pickle(models, tmp_pat
 
 @pytest.mark.parametrize("ranks", [False, True], ids=["stacked", "ranking"])
 def test_an_explanation_shows_the_texts_own_words_but_no_part_of_what_is_masked(ranks):
-    # With the masked words alone the model is already certain, so another class's raise a doubt.
-    text = " ".join(["Quillfeather", SECRETS[0], *class_words(1)[:4]])
-    found = driving_words(fit(SECRETS[0], ranks), text, 0, 10)
-    assert [word for word, _ in found] == ["quillfeather"]
+    # One address at a time: with all of them, the model is as sure without the word as with it.
+    model = fit(SECRETS[0], ranks)
+    for secret in SECRETS[0].rsplit(" ", 3):
+        found = driving_words(model, f"Quillfeather {secret}", 0, 10)
+        assert [word for word, _ in found] == ["quillfeather"]
 
 
 def test_a_representations_record_is_masked_and_holds_no_word():
