@@ -26,9 +26,12 @@ from numpy.typing import NDArray
 from conceptbag.io.storage import atomic_path
 
 Bytes = NDArray[np.uint8]
-Int32s, Int64s = NDArray[np.int32], NDArray[np.int64]
-Uint32s, Uint64s = NDArray[np.uint32], NDArray[np.uint64]
-Float32s, Float64s = NDArray[np.float32], NDArray[np.float64]
+Int32s = NDArray[np.int32]
+Int64s = NDArray[np.int64]
+Uint32s = NDArray[np.uint32]
+Uint64s = NDArray[np.uint64]
+Float32s = NDArray[np.float32]
+Float64s = NDArray[np.float64]
 
 _ENTRY = "conceptbag_kernel"
 # In numpy's C interface, an array's first field is the address of its data. Asking the array for it
@@ -45,10 +48,12 @@ class Kernel:
     def __init__(self, function: Callable[..., None]) -> None:
         self._function = function
         annotations = [each.annotation for each in inspect.signature(function).parameters.values()]
-        self._types = [kind if kind is int else _element_type(kind) for kind in annotations]
+        self._types: list[Any] = [
+            kind if kind is int else _element_type(kind) for kind in annotations
+        ]
 
     def __call__(self, *arguments: Any) -> None:
-        held, passed = [], []
+        held, passed = [], list[Any]()
         for value, kind in zip(arguments, self._types, strict=True):
             if kind is int:
                 passed.append(int(value))
@@ -101,15 +106,16 @@ class Kernel:
         from numba.extending import register_jitable
 
         _define_prefetch()
-        function, options = self._function, {"error_model": "numpy", "_nrt": False}
+        function = self._function
+        options: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "forceinline": True}
         for value in function.__globals__.values():
             if inspect.isfunction(value) and value.__module__ == function.__module__:
-                register_jitable(forceinline=True, **options)(value)
+                register_jitable(**options)(value)
         types = [
             numba.int64 if kind is int else numba.types.CPointer(numba.from_dtype(kind))
             for kind in self._types
         ]
-        return numba.cfunc(numba.void(*types), cache=cache, forceinline=True, **options)(function)
+        return numba.cfunc(numba.void(*types), cache=cache, **options)(function)
 
 
 def prefetch(array: Any, place: Any) -> None:

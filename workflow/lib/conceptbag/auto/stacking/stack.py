@@ -50,7 +50,8 @@ def _other_classes(scores: Floats, shares: Floats) -> tuple[Floats, Floats]:
     evidence = np.maximum(mean - _EVIDENCE_STARTS, 0)
     if mean.shape[1] < 2:
         return np.zeros_like(mean), evidence
-    second, first = np.partition(mean, -2, axis=1)[:, -2:].T[..., None]
+    ordered = np.partition(mean, -2, axis=1)
+    second, first = ordered[:, -2:-1], ordered[:, -1:]
     return np.where(mean == first, second, first), evidence
 
 

@@ -33,7 +33,7 @@ Hashes = NDArray[np.uint32]
 
 OPENING = 1000  # characters of a text that are read
 _AHEAD = 8  # terms whose data is being fetched
-_HASHES = np.int64(2**32)
+_HASHES = 2**32
 _SPREAD = np.uint32(0x9E3779B1)  # odd, so that a pair's hash depends on all of its first word's
 _LEAST_COSINE, _LEAST_COVER = 0.02, 0.02  # so that the logarithms are finite
 # With a dictionary, the pairs of a single text could be chained into its sentences.
@@ -71,7 +71,7 @@ class TextTerms:
         read = read.replaced(
             hashes, np.arange(len(hashes)), sizes_of(read.words) // hashes.itemsize
         )
-        words, owners = hashes.take(read.ids), read.document_of_each_token() * _HASHES
+        words, owners = hashes.take(read.ids), read.document_of_each_token() * np.int64(_HASHES)
         pairs = owners[1:] + (words[:-1] * _SPREAD + words[1:])
         cells = np.concatenate([owners + words, pairs[owners[1:] == owners[:-1]]])
         cells.sort()
