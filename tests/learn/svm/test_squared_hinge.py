@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, random_array
 from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
@@ -33,3 +33,17 @@ def test_the_few_passes_over_many_noisy_rows_are_as_accurate_as_liblinear():
     unit = normalize(rows)
     oracle = LinearSVC().fit(unit[used], classes[used]).score(unit[~used], classes[~used])
     assert ((unit @ weights + biases).argmax(axis=1) == classes)[~used].mean() > oracle - 0.01
+
+
+def test_many_near_copies_are_learned_as_well_as_by_liblinear():
+    """Each row joins two of a few halves of its class, which only many passes can tell apart."""
+    rng = np.random.default_rng(0)
+    halves = random_array((3000, 2000), density=0.002, format="csr", dtype=np.float32, rng=rng)
+    classes, used = rng.integers(4, size=25_000), np.arange(25_000) < 20_000
+    first, second = 4 * rng.integers(750, size=(2, 25_000)) + classes
+    rows, positive = halves[first] + halves[second], np.eye(4, dtype=bool)[classes]
+    costs = np.outer(used, np.ones(4))
+    weights, biases = fit_linear_svms(rows, np.ones((2000, 4)), positive, costs)
+    unit = normalize(rows)
+    oracle = LinearSVC(tol=1e-5).fit(unit[used], classes[used]).decision_function(unit[~used])
+    assert np.abs((unit @ weights + biases)[~used] - oracle).mean() < 0.01

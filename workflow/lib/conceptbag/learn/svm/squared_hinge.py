@@ -8,8 +8,10 @@ from conceptbag.learn.svm.coordinate_descent import descend, flat_rows, multiply
 
 # The more rows there are, the more one pass learns. These are the rows to visit in all.
 _VISITS = 60_000
-_FEWEST_PASSES, _MOST_PASSES = 3, 60
+_FEWEST_PASSES, _MOST_PASSES = 10, 60  # with fewer, many near-copies are not learned in full
 _AVERAGED_POINTS = 16
+_OVERSHOOT = 1.4  # steps this much longer than the best for one row reach the optimum sooner
+_ROWS_FOR_UNIT_BIAS = 10_000
 
 
 def fit_linear_svms(
@@ -22,16 +24,22 @@ def fit_linear_svms(
 
     Each step of the descent jolts the bias and the weights of common terms, and they take dozens
     of passes to settle. Their mean over the last pass is as accurate after a few.
+
+    A bias whose feature is as long as the rows takes half of each step. Many rows fix the bias
+    whatever its penalty, so they are stretched beside it, and their costs lowered to match.
     """
     flat, order = flat_rows(rows), np.flatnonzero(costs.any(axis=1))
     squared_scales = _in_lanes(np.square(column_scales))
+    stretch = max(1, len(costs) / _ROWS_FOR_UNIT_BIAS) ** 0.5
+    factors = stretch * _inverse_lengths(rows, squared_scales)
     weights, bias = aligned_zeros(rows.shape[1], LANES), aligned_zeros(3, LANES)
     problem = {
         "squared_scale": squared_scales,
-        "lengths": _inverse_lengths(rows, squared_scales),
+        "lengths": factors,
+        "scaled_squares": (factors > 0) * np.float32(stretch**2 / _OVERSHOOT),
         "bias_feature": None,
         "y": _in_lanes(np.where(positive, np.float32(1), np.float32(-1))),
-        "costs": _in_lanes(costs),
+        "costs": _in_lanes(costs / stretch**2),
         "alpha": aligned_zeros(len(costs), LANES),
         "weights": weights,
         "bias_state": bias,
@@ -40,12 +48,12 @@ def fit_linear_svms(
     passes = int(np.clip(_VISITS // len(costs), _FEWEST_PASSES, _MOST_PASSES))
     descend(*flat, order=order, max_passes=passes - 1, **problem)
     weight_sum, bias_sum = np.zeros_like(weights), np.zeros(LANES, np.float32)
-    for stretch in np.array_split(np.random.default_rng(0).permutation(order), _AVERAGED_POINTS):
-        descend(*flat, order=stretch, max_passes=1, **problem)
+    for part in np.array_split(np.random.default_rng(0).permutation(order), _AVERAGED_POINTS):
+        descend(*flat, order=part, max_passes=1, **problem)
         weight_sum += weights
         bias_sum += bias[0]
-    classes = positive.shape[1]
-    return weight_sum[:, :classes] / _AVERAGED_POINTS, bias_sum[:classes] / _AVERAGED_POINTS
+    classes, share = positive.shape[1], 1 / _AVERAGED_POINTS
+    return share * stretch * weight_sum[:, :classes], share * bias_sum[:classes]
 
 
 def _in_lanes(columns: Floats) -> Floats:
