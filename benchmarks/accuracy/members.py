@@ -12,14 +12,15 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
+from sklearn.utils.extmath import randomized_svd
 
 from benchmarks.shared import corpora, harness
-from conceptbag.arrays.matrices import Booleans
+from conceptbag.arrays.matrices import Booleans, Matrix, unit_rows
 from conceptbag.arrays.threads import worker_threads
 from conceptbag.auto.pool.selection import Unlabelled
 from conceptbag.auto.stacking.ensemble import FittedMember
 from conceptbag.auto.stacking.member_scores import MemberScores
-from conceptbag.auto.stacking.members import DEFAULT_MEMBERS, ENCODER, MEMBERS, MemberData
+from conceptbag.auto.stacking.members import DEFAULT_MEMBERS, ENCODER, MEMBERS, Member, MemberData
 from conceptbag.auto.stacking.training import fit_ensemble
 from conceptbag.auto.training_set import TrainingSet
 from conceptbag.corpora.ties import NO_TIES
@@ -27,9 +28,12 @@ from conceptbag.learn.measures import Confusion, best_cut
 from conceptbag.learn.rules.label_bounds import label_bounds
 from conceptbag.learn.rules.thresholds import tune_on_probabilities
 from conceptbag.models.fitting.holding_out import HoldingOut
+from conceptbag.represent.features import side_by_side
+from conceptbag.represent.weighting import scale_columns
 from conceptbag.text.tokenizer import Tokenizer
 
 SEARCHED = "default, with searched cuts"
+LSI, LSI_DIMENSIONS, LSI_WEIGHT = "words and LSI", 200, 0.6
 SECONDS: Counter[str] = Counter()
 
 
@@ -37,12 +41,26 @@ def clocked(
     name: str, fit: Callable[[MemberData], FittedMember]
 ) -> Callable[[MemberData], FittedMember]:
     def fit_and_count(data: MemberData) -> FittedMember:
-        started = time.process_time()
+        started = time.thread_time()
         fitted = fit(data)
-        SECONDS[name] += round(1000 * (time.process_time() - started))
+        SECONDS[name] += round(1000 * (time.thread_time() - started))
         return fitted
 
     return fit_and_count
+
+
+def words_and_lsi(data: MemberData) -> Any:
+    """A member on trial: SVMs on stems by tf-idf, with their LSI concepts beside them."""
+    scale = data.idf_scale()
+    words = unit_rows(scale_columns(data.rows[data.used], scale))
+    directions = randomized_svd(words, LSI_DIMENSIONS, n_iter=1, random_state=0)[2].T
+
+    def features(rows: Matrix) -> Matrix:
+        own = unit_rows(scale_columns(rows, scale))
+        return side_by_side([own, own @ directions], LSI_WEIGHT)
+
+    fitted = MEMBERS[ENCODER].fit(replace(data, rows=features(data.rows)))  # on rows as they are
+    return lambda rows: fitted(features(rows))
 
 
 def member_scores(texts: list[str], labels: Booleans, members: list[str]) -> MemberScores:
@@ -86,7 +104,8 @@ def cross_validated(held_out: MemberScores, members: list[str], searched: bool =
 
 def main() -> None:
     arguments = harness.parser(__doc__, folder=False).parse_args()
-    names, default = [name for name in MEMBERS if name != ENCODER], list(DEFAULT_MEMBERS)
+    MEMBERS[LSI] = Member({"stems": 1}, words_and_lsi, 3)
+    names, default = [*DEFAULT_MEMBERS, "concepts", LSI], list(DEFAULT_MEMBERS)
     for name in names:
         MEMBERS[name] = MEMBERS[name]._replace(fit=clocked(name, MEMBERS[name].fit))
     sets = {"default": default, SEARCHED: default, "words alone": ["words"]}
