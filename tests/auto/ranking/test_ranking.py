@@ -4,6 +4,7 @@ import csv
 import io
 import pickle
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from typer.testing import CliRunner
 from conceptbag import AutoClassifier
 from conceptbag.arrays.labels import classes_of, label_matrix, sparse_labels
 from conceptbag.auto.inner_folds import folds_for_ranking
+from conceptbag.auto.ranking.beam import Beam
 from conceptbag.auto.ranking.names import fit_names
 from conceptbag.auto.views import text_parts
 from conceptbag.cli.main import app
@@ -76,6 +78,16 @@ def test_threads_batches_saving_and_pickling_change_nothing(fitted, tmp_path):
         assert other.predict(NEW_TEXTS[:9]) == fitted.predict(NEW_TEXTS[:9])
     assert fitted.predict_proba(NEW_TEXTS[5:6]) == pytest.approx(expected[5:6], abs=1e-5)
     assert fitted.predict([]) == [] and all(fitted.predict(["", "unheard"]))
+
+
+def test_a_narrow_beam_leaves_the_likely_classes_as_they_are(fitted):
+    ranker = fitted.model_.scorer
+    narrow, widest = (
+        replace(ranker, beam=beam).score(NEW_TEXTS)[0].toarray()
+        for beam in (Beam(budget=300), Beam(budget=None, least_log_odds=-np.inf))
+    )
+    assert (narrow != widest).any()
+    assert ((narrow > 0.5) != (widest > 0.5)).sum() < 0.02 * (widest > 0.5).sum()
 
 
 def test_a_name_explains_its_class_even_off_the_shortlist(fitted):

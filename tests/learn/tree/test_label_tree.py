@@ -11,7 +11,7 @@ from conceptbag.arrays.matrices import dense, unit_rows
 from conceptbag.learn.network import fit_network
 from conceptbag.learn.tree import siblings
 from conceptbag.learn.tree.class_groups import grow_branches
-from conceptbag.learn.tree.label_tree import fit_label_tree
+from conceptbag.learn.tree.label_tree import fit_label_tree, fit_nodes
 
 
 def sparse(rows, columns, density, seed):
@@ -50,6 +50,13 @@ def test_a_path_is_the_summed_loss_of_its_nodes_and_finds_the_class():
         node = tree.parents[node]
     assert paths[:, 7] == pytest.approx(-loss, abs=1e-4)
     assert set(tree.shortlist(rows[600:], 301).indices) == set(range(300))
+
+
+def test_a_small_models_classes_are_all_children_of_the_root():
+    rows, labels = unit_rows(sparse(200, 50, 0.2, 0)), csr_array(np.eye(200, dtype=bool))
+    with ThreadPoolExecutor(1) as pool:
+        grouped, flat = (fit_nodes(rows, labels, pool, 0, is_small=each) for each in (False, True))
+    assert grouped.branches > 1 and flat.branches == 1 and not flat.parents.any()
 
 
 def test_classes_that_cannot_be_told_apart_still_make_a_shallow_tree():

@@ -69,10 +69,8 @@ def _with_trees(case: Case, proposed: Matrix) -> tuple[Matrix, Columns]:
         lists.append(union([own, _some(proposed, part)]))
         asked = zip(spaces, leading, strict=True)
         found.append([tree.scores_at(rows, lists[-1], *known) for (tree, rows), known in asked])
-    pairs, values = (
-        vstack(lists, format="csr") if lists[1:] else lists[0],
-        np.concatenate(found, axis=2),
-    )
+    pairs = vstack(lists, format="csr") if len(lists) > 1 else lists[0]
+    values = np.concatenate(found, axis=2)  # for each tree, the pairs' paths and margins
     columns = [np.log1p(ranks(with_values(pairs, values[:, 0].sum(axis=0))))]
     for paths, margins in values:
         behind = paths - row_maxima(pairs, paths)

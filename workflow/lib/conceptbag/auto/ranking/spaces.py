@@ -83,7 +83,7 @@ class Space(Artifact):
         values = frequencies.data * scales[frequencies.indices]
         cells = row_numbers(frequencies).astype(int) * len(self.views) + views[frequencies.indices]
         squares = np.bincount(cells, values * values, shape[0] * shape[1]).reshape(shape)
-        of_rows = inverse_lengths((squares > 0) @ np.square(self.lengths))
+        of_rows = inverse_lengths(np.sign(squares) @ np.square(self.lengths))
         factors = inverse_lengths(squares) * np.outer(of_rows, self.lengths).astype(np.float32)
         return with_values(frequencies, values * factors.ravel()[cells])
 

@@ -59,7 +59,9 @@ def fit_ranker(
     lacking[SELF_TRAINED] = not (pool and pool.members)
     members = [name for name in MEMBERS if not lacking.get(name) and name not in without]
     matrices = _matrices(parts, spaces, list(rows), labels, classes, training.embeddings)
-
+    fit_examples = partial(
+        Examples.fit, broader=broader, members=members, workers=workers, seed=seed
+    )
     beam = Beam()
 
     def self_trained(used: Booleans) -> SelfTrained | None:
@@ -67,9 +69,7 @@ def fit_ranker(
 
     def judge_fold(parts: Parts, used: Booleans, held_out: Booleans) -> Iterator[Judged]:
         """The members' evidence on the held-out texts, in batches."""
-        examples = Examples.fit(
-            matrices.take(np.flatnonzero(used)), broader, members, workers, seed
-        )
+        examples = fit_examples(matrices.take(np.flatnonzero(used)))
         from_pool = self_trained(used)
 
         def judge(chosen: Integers) -> Judged:
@@ -100,7 +100,7 @@ def fit_ranker(
     ranker = Ranker(
         spaces=list(spaces),
         classes=classes,
-        examples=Examples.fit(matrices, broader, members, workers, seed),
+        examples=fit_examples(matrices),
         members=members,
         common=fitted.common,
         networks=fitted.networks,

@@ -15,6 +15,7 @@ from conceptbag.learn.tree.packed import ROUGH, Packed, PackedParts
 _ROWS_A_TERM = 5000
 _BLOCKS_A_BATCH = 8
 _UNLIMITED = 2**31 - 1
+_INFINITY = 0x7F800000  # as the bits of a float32
 _SPARE = 256  # values that are collected before the smallest are dropped
 # Rows come in random order, so the processor is told the next ones, and their first cache lines.
 _AHEAD, _LINES_AHEAD = 3, 16
@@ -69,7 +70,7 @@ def largest_products(rows: Matrix, wide: Packed, count: int, budget: int | None 
     """
     _check(rows.shape[1] == wide.shape[0])
     limits = min(count, wide.width), budget or _UNLIMITED
-    found = _largest_products(_parts(rows), wide.parts, _sums(wide.width), *limits)
+    found: Parts = _largest_products(_parts(rows), wide.parts, _sums(wide.width), *limits)
     return sparse_rows(*found, wide.width)
 
 
@@ -134,28 +135,27 @@ def _sums(width: int) -> Sums:
 def _column_and_count(entry: Any, bits: int) -> tuple[Any, Any]:
     """An entry of a packed matrix, with its value in steps."""
     middle = 1 << (bits - 1)
-    return np.uint64(entry) >> np.uint64(bits), np.float32(
-        (np.int64(entry) & (2 * middle - 1)) - middle
-    )
+    count = (np.int64(entry) & (2 * middle - 1)) - middle
+    return np.uint64(entry) >> np.uint64(bits), np.float32(count)
 
 
 @_inner
 def _add_row(values: Floats, terms: Integers, wide: PackedParts, sums: Floats, flags: Any) -> None:
     """Add one sparse row's product with `wide` to the flat `sums`."""
-    (entries, starts, steps, bits), work = wide, 0
+    (entries, starts, steps, bits), work = wide, np.int64(0)
     for term in terms:
         work += np.int64(starts[term + 1] - starts[term])
         prefetch(entries, starts[term])
         prefetch(steps, term)
+    signed_starts = starts.view(np.int64)
     flags_all = work > 2 * len(flags)  # which is then quicker than to flag each entry's group
     for group in range(len(flags) * flags_all):
         flags[group] = 1
     for at, term in enumerate(terms):
         factor, ahead = values[at] * steps[term], terms[min(at + _AHEAD, len(terms) - 1)]
-        for line in range(
-            1, min(_LINES_AHEAD, np.int64(starts[ahead + 1] - starts[ahead]) // LANES + 2)
-        ):
-            prefetch(entries, np.int64(starts[ahead]) + line * LANES)
+        first, end = signed_starts[ahead], signed_starts[ahead + 1]
+        for entry in range(first + LANES, min(end, first + _LINES_AHEAD * LANES) + LANES, LANES):
+            prefetch(entries, entry)
         for other in range(starts[term], starts[term + 1]):
             column, count = _column_and_count(entries[other], bits)
             sums[column] += factor * count
@@ -183,19 +183,22 @@ def _clear(sums: Sums, groups: Integers) -> None:
 
 
 @_inner
-def _cut(values: Floats, costs: Integers, budget: int) -> float:
-    """A floor for positive values, above which as many lie as the budget pays for."""
-    keys, low, high = values.view(np.int32), 0, 0x7F800000  # their bits have the same order
+def _cut(values: Floats, costs: Integers, budget: int) -> Any:
+    """A floor for positive values, above which as many lie as the budget pays for.
+
+    It is found by bisection on their bits, which have the same order.
+    """
+    keys, low, high = values.view(np.int32), np.int64(0), np.int64(_INFINITY)
     while low < high:
         middle, spent = np.int32((low + high) // 2), np.int32(0)
         for at in range(len(keys)):
             spent = np.int32(spent + costs[at] * (keys[at] > middle))
         if spent == budget:
-            low = high = middle
+            low = high = np.int64(middle)
         elif spent < budget:
-            high = middle
+            high = np.int64(middle)
         else:
-            low = middle + 1
+            low = np.int64(middle) + 1
     return np.int32(low).view(np.float32)
 
 
@@ -264,11 +267,8 @@ def _largest_products(rows: Parts, wide: PackedParts, sums: Sums, count: int, bu
     found, columns = np.empty(height * count, np.float32), np.empty(height * count, np.int32)
     offsets, groups = np.zeros(height + 1, np.int32), np.empty(len(flags) + 1, np.uint32)
     room = count + _SPARE + LANES
-    values, places, ones = (
-        np.empty(room, np.float32),
-        np.empty(room, np.int32),
-        np.ones(room, np.int32),
-    )
+    values, places = np.empty(room, np.float32), np.empty(room, np.int32)
+    ones = np.ones(room, np.int32)
     for row in range(height):
         own = data[starts[row] : starts[row + 1]], terms[starts[row] : starts[row + 1]]
         if budget < _UNLIMITED:
