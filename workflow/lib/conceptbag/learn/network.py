@@ -16,6 +16,7 @@ _RATE = 0.01
 # The fewer the true rows, the more the weights decay.
 _LEAST_DECAY, _DECAY_BY_EXAMPLES, _MOST_DECAY = 0.05, 1500, 5
 _ROWS_AT_ONCE = 2048
+_TILE = 64  # rows; BLAS rounds a ragged edge in another way, so that equal rows would differ
 
 
 @dataclass(frozen=True)
@@ -27,16 +28,19 @@ class Network(Artifact):
         """Each row's log odds. The rows come as columns, and are put together a few at a time."""
         log_odds = np.empty(len(columns[0]), np.float32)
         for start in range(0, len(log_odds), _ROWS_AT_ONCE):
-            part = slice(start, start + _ROWS_AT_ONCE)
-            rows = np.array([column[part] for column in columns], np.float32).T
-            log_odds[part] = self.layers(rows)[-1][:, 0]
+            size = min(_ROWS_AT_ONCE, len(log_odds) - start)
+            values = np.zeros((len(columns), size + -size % _TILE), np.float32)
+            for own, column in zip(values, columns, strict=True):
+                own[:size] = column[start : start + size]
+            log_odds[start : start + size] = self.layers(values)[-1][0, :size]
         return log_odds
 
-    def layers(self, rows: Floats) -> list[Floats]:
-        values = [rows]
+    def layers(self, columns: Floats) -> list[Floats]:
+        """The input and each layer's output, as units by rows."""
+        values = [columns]
         for number, (weights, biases) in enumerate(zip(self.weights, self.biases, strict=True), 1):
-            sums = values[-1] @ weights
-            sums += biases
+            sums = weights.T @ values[-1]
+            sums += biases[:, None]
             values.append(np.maximum(sums, 0, out=sums) if number < len(self.weights) else sums)
         return values
 
@@ -82,12 +86,12 @@ def fit_network(
 
 def _gradients(network: Network, rows: Floats, targets: Booleans, counts: Floats) -> list[Floats]:
     """Of the summed loss: for each layer's weights, and then for each layer's biases."""
-    *inputs, log_odds = network.layers(rows)
-    errors = (expit(log_odds) - targets[:, None]) * counts[:, None]
+    *inputs, log_odds = network.layers(rows.T)
+    errors = (expit(log_odds) - targets) * counts
     on_weights, on_biases = [], []
     for values, weights in zip(inputs[::-1], network.weights[::-1], strict=True):
-        on_weights.append(values.T @ errors)
-        on_biases.append(errors.sum(axis=0))
-        if values is not rows:
-            errors = (errors @ weights.T) * (values > 0)
+        on_weights.append(values @ errors.T)
+        on_biases.append(errors.sum(axis=1))
+        if values is not inputs[0]:
+            errors = (weights @ errors) * (values > 0)
     return [*on_weights[::-1], *on_biases[::-1]]
