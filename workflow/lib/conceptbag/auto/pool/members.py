@@ -69,7 +69,8 @@ class PoolMembers:
         """
         # The texts with no label make one more class. One with no example or name is left out.
         with_none = np.column_stack([labels, ~labels.any(axis=1)])[used]
-        sizes, worth = with_none.sum(axis=0), np.append(self._worth_of_names(labels, used), 0)
+        sizes = with_none.sum(axis=0)
+        worth = np.append(_NAME_WORTH * self.trust_in_names(labels, used), 0)
         taught = np.flatnonzero(sizes + worth)
         lesson = self._lesson(with_none[:, taught], used, taught)
         teacher = self._from_labels(lesson) if used.any() else np.zeros(1, np.float32)
@@ -92,15 +93,17 @@ class PoolMembers:
 
         return {name: member(name, model) for name, model in models.items()}
 
-    def _worth_of_names(self, labels: Booleans, used: Booleans) -> Floats:
-        """Each name's worth in examples, by how often the names alone get its examples right."""
+    def trust_in_names(self, labels: Booleans, used: Booleans) -> Floats:
+        """For each class, from 0 to 1: the square of how often names alone get its examples right.
+
+        A class with few examples is judged mostly by those of all classes.
+        """
         if not self.names:
             return np.zeros(labels.shape[1])
         own, best = labels[used], self.names.scores[: len(labels)][used].argmax(axis=1)
         is_right = own[np.arange(len(own)), best].astype(float)
         usual = (is_right.sum() + 1) / (own.any(axis=1).sum() + 2)
-        right = (is_right @ own + 2 * usual) / (own.sum(axis=0) + 2)
-        return _NAME_WORTH * right**2 * self.names.is_named
+        return ((is_right @ own + 2 * usual) / (own.sum(axis=0) + 2)) ** 2 * self.names.is_named
 
     def _lesson(self, labels: Booleans, used: Booleans, taught: Integers) -> _Lesson:
         rows, targets = self.space.scaled(self.frequencies[used]), labels.astype(np.float32)

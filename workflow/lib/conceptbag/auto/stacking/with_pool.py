@@ -18,7 +18,7 @@ from conceptbag.splitting.by_time import UsedAndHeldOut
 
 _SHARES = np.linspace(0, 0.9, 10)
 _LEAST_SHARE = 0.15
-_LEAD_OF_NAMES = 6  # in log likelihood, of the whole vote over none of it
+_LEAD_OF_NAMES = 15  # in log likelihood, of the whole vote over none of it
 _BEYOND_CHANCE = 3  # in log likelihood: about one time in a hundred by luck
 _LEAST_SPREAD = 0.05
 _SPREAD_BY_NAMES = 0.45  # as sure as with no label, while no held-out text can show how sure to be
@@ -52,7 +52,8 @@ def with_pool(
     both = replace(usual, members=names, scores=scores)
     judged = both.of_labelled_classes()
     means = judged.mean(in_pool=False), judged.mean(in_pool=True)
-    trial = try_pool(*means, judged.labels, judged.known, exclusive, has_names)
+    trust = float(members.trust_in_names(labels, np.ones(len(labels), bool)).mean())
+    trial = try_pool(*means, judged.labels, judged.known, exclusive, trust)
     return replace(both, pool_share=trial.share), fitted, trial
 
 
@@ -81,14 +82,14 @@ def try_pool(
     labels: Booleans,
     known: Booleans,
     exclusive: bool,
-    has_names: bool = False,
+    trust: float = 0,
 ) -> Trial:
     """Find the pool's share of the vote, from the usual members' mean scores and from its own.
 
     The share is a mean of all shares, each weighted by how likely it makes the labels. So a few
     labels leave it near the middle, and many move it to where they point. Members that do no
-    better than chance get the least share at most, since they would only add noise. Members that
-    know the classes' names start near the top, as they are the whole model when there is no label.
+    better than chance get the least share at most, since they would only add noise. The more `trust`
+    the classes' names have earned, the nearer the top they start: with no label they have it all.
     """
     judged = (labels & known).sum(axis=1) > 0
     counted = np.broadcast_to(judged[:, None], known.shape) if exclusive else known
@@ -96,7 +97,7 @@ def try_pool(
         _least_loss(without + share * (pooled - without), labels, counted, exclusive)
         for share in _SHARES
     ]
-    share = float(softmax(has_names * _LEAD_OF_NAMES * _SHARES - losses) @ _SHARES)
+    share = float(softmax(trust * _LEAD_OF_NAMES * _SHARES - losses) @ _SHARES)
     chance, own = (_least_loss(each, labels, counted, exclusive) for each in (0 * pooled, pooled))
     if judged.any() and chance - own < min(_BEYOND_CHANCE, chance / 2):
         share = min(share, _LEAST_SHARE)
