@@ -21,7 +21,7 @@ from conceptbag.cli.main import app
 from conceptbag.corpora.ties import Ties
 from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
 from conceptbag.errors import InputError, LimitError
-from conceptbag.models.fitting import auto as fitting
+from conceptbag.models.fitting import form
 from conceptbag.models.fitting.auto import fit_auto
 from conceptbag.models.naming import known_classes
 from conceptbag.text.chunks import ChunkReader
@@ -100,7 +100,7 @@ def test_a_name_explains_its_class_even_off_the_shortlist(fitted):
 def test_many_single_labels_need_no_vocabulary(monkeypatch):
     names = {name.replace(" ", "_"): name for name in NAMES.values()}
     texts, labels = make_indexed(names, 1200, most_labels=1)
-    monkeypatch.setattr(fitting, "_MOST_STACKED_WITH_ONE_LABEL", 100)
+    monkeypatch.setattr(form, "_MOST_STACKED_WITH_ONE_LABEL", 100)
     model = AutoClassifier().fit(texts[:1000], np.ravel(labels[:1000]))
     assert "trees" in model.class_members()[model.classes_[0]]
     assert model.predict_proba(texts[1000:]).sum(axis=1) == pytest.approx(1)

@@ -12,7 +12,7 @@ from conceptbag.cli.main import app
 from conceptbag.errors import ConfigError, InputError
 from conceptbag.learn.rules.decisions import DecisionRule
 from conceptbag.learn.rules.held_out_scores import HeldOutScores
-from conceptbag.models.fitting import from_names
+from conceptbag.models.fitting import form
 from conceptbag.models.precision.cuts import MarkedAnswers
 from conceptbag.text.chunks import token_reader
 from conceptbag.text.tokenizer import Tokenizer
@@ -66,7 +66,7 @@ def test_it_shows_each_class_s_words_and_saves_none(by_names, tmp_path):
 def test_no_guess_passes_for_a_held_out_text(by_names):
     assert by_names.model_.held_out.labels.shape == (0, 5)
     with pytest.warns(UserWarning, match="label a random sample"):
-        assert {each.decision for each in by_names.decide(NEW, 0.1)} == {"review"}
+        assert {each[1:] for each in by_names.decide(NEW, 0.1)} == {("review", "unchecked")}
 
 
 def test_a_description_stands_in_for_a_name_that_no_text_holds():
@@ -109,6 +109,18 @@ def test_a_class_with_only_a_name_is_given_beside_the_others_but_never_accepted(
     assert {own[0] for own in accepted} == set(NAMES[1:])
 
 
+def test_a_long_list_of_classes_keeps_its_names_when_a_few_labels_come(monkeypatch):
+    monkeypatch.setattr("conceptbag.models.fitting.form._MOST_STACKED_WITH_ONE_LABEL", 3)
+    assert fit(y=[*NAMES[:2], *[None] * 398]).score(NEW, TRUTH) > 0.95
+
+
+def test_a_few_texts_with_several_labels_do_not_make_it_give_every_class():
+    y = [[NAMES[0], NAMES[1]], [NAMES[1]], [NAMES[2]], [NAMES[3], NAMES[2]]]
+    texts = [f"{POOL[0]} {POOL[1]}", POOL[5], POOL[2], f"{POOL[3]} {POOL[6]}"]
+    model = AutoClassifier("english", vocabulary=NAMES).fit(texts, y, POOL[8:])
+    assert model.score(NEW, TRUTH[:, None].tolist()) > 0.8
+
+
 def test_errors_that_no_held_out_text_shows_raise_the_cut():
     sureness = np.linspace(0.51, 0.99, 2000)
     is_right = np.random.default_rng(0).random(2000) < sureness
@@ -147,7 +159,7 @@ def test_a_thesaurus_s_names_are_guessed_whole_and_the_longest_first(monkeypatch
 
 
 def test_a_large_vocabulary_gives_a_text_several_labels(monkeypatch, brief_networks):
-    monkeypatch.setattr(from_names, "MOST_CLASSES", 10)
+    monkeypatch.setattr(form, "MOST_CLASSES", 10)
     rng, names = np.random.default_rng(0), WORDS[100:130]
     truth = [sorted(rng.choice(names, 3, replace=False)) for _ in range(150)]
     texts = [" ".join([*own, *rng.choice(WORDS[:40], 5)]) for own in truth]

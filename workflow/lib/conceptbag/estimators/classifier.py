@@ -15,7 +15,7 @@ from sklearn.utils.validation import check_is_fitted
 from conceptbag.arrays.matrices import Floats, Matrix, check_dense_size, dense, is_sparse
 from conceptbag.arrays.shortlists import best_in_rows
 from conceptbag.auto.pool.selection import Unlabelled
-from conceptbag.errors import InputError, ModelError
+from conceptbag.errors import ConfigError, InputError, ModelError
 from conceptbag.estimators.inputs import (
     as_label_matrix,
     as_seed,
@@ -90,6 +90,10 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
         texts, unlabelled = as_texts(X), [] if unlabelled is None else [*as_texts(unlabelled)]
         if self.vocabulary is not None:
             labels, classes, kind, has_label = as_some_labels(y, len(texts))
+            if self.members is not None and not labels.nnz:
+                raise ConfigError(
+                    "The members learn from labels, and y has none. Leave members out."
+                )
         elif y is None:
             raise InputError(
                 "With no y, the classes must be named: give the classifier a vocabulary."
@@ -132,7 +136,7 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
         is_longer = len(self.model_.classes) > len(classes)
         self.classes_ = np.array(self.model_.classes, object) if is_longer else classes
         is_indexed = self.model_.has_only_guesses and not self.model_.rule.gives_one
-        self.target_kind_ = "lists" if is_indexed else kind
+        self.target_kind_ = "lists" if is_indexed or (kind == "matrix" and is_longer) else kind
         return self
 
     @property

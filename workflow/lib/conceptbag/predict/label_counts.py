@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from conceptbag.models.precision.deciding import UNFAMILIAR, UNSURE
+from conceptbag.models.precision.deciding import UNCHECKED, UNFAMILIAR, UNSURE
 from conceptbag.models.precision.familiarity import USUAL_SHARE, Familiarity
 
 
@@ -27,6 +27,10 @@ class LabelCounts:
             notes.append(
                 f"Accepted: {self.reasons[None]:,} of {self.texts:,}. For review: "
                 f"{self.reasons[UNSURE]:,} unsure and {self.reasons[UNFAMILIAR]:,} unfamiliar."
+            )
+        if unchecked := self.reasons[UNCHECKED]:
+            notes.append(
+                f"Also for review, since no labelled text has checked their class: {unchecked:,}."
             )
         if familiarity and familiarity.is_far_more(share, self.texts):
             advice = (

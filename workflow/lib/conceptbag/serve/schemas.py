@@ -89,7 +89,7 @@ class Suggestions(BaseModel):
     decision: Literal["accept", "review"] | None = Field(
         default=None, description="With a precision."
     )
-    reason: Literal["unsure", "unfamiliar"] | None = Field(
+    reason: Literal["unsure", "unfamiliar", "unchecked"] | None = Field(
         default=None, description="For a review."
     )
 

@@ -31,7 +31,8 @@ _HOLDS = 0.1  # the sureness from which a text counts as holding a name
 _MOST_NAMES = 30  # of one class
 # Enough to find a name by: a share of its words' weight, and of its spelling in one text.
 _LEAST_FOUND, _LEAST_SPELT = 0.15, 0.5
-_CATCH_ALL_SHARE = 0.1  # of the texts, which fit the other names least, start in such a class
+# Such a class starts with the texts that fit the names least: a share of all, or all under a score.
+_CATCH_ALL_SHARE, _CATCH_ALL_SCORE = 0.1, 0.8
 # The say of each kind of evidence, beside 1 for the mean concepts of the texts that hold the name.
 _OWN_CONCEPTS, _WORDS_OF_HOLDERS, _OWN_EMBEDDING, _EMBEDDINGS_OF_HOLDERS = 0.3, 0.7, 7, 1.5
 
@@ -123,7 +124,8 @@ class PoolNames:
         if is_found.any():
             scores = scores / max(scores[:, is_found].std(), 1e-6)
             scores[:, ~is_found] = scores[:, is_found].min()
-            scores[:, wordings.is_catch_all] = np.quantile(scores.max(axis=1), _CATCH_ALL_SHARE)
+            poor = np.quantile(scores.max(axis=1), _CATCH_ALL_SHARE)
+            scores[:, wordings.is_catch_all] = max(poor, _CATCH_ALL_SCORE)
             is_found = is_found | wordings.is_catch_all
         return cls(rows, embeddings, is_named, is_found, is_seldom, scores.astype(np.float32))
 
@@ -147,7 +149,7 @@ def _has_words(wordings: Wordings, rows: Matrix, space: PoolSpace) -> Booleans:
     """For each wording: whether the pool has much of it, or a stem that no other class has."""
     in_pool, shares = space.rows.sum(axis=0) > 0, squared(rows)
     is_word = np.arange(len(in_pool)) < space.word_columns
-    is_stem = np.arange(len(in_pool)) < len(space.views["pool stems"].hashes)
+    is_stem = np.arange(len(in_pool)) < space.stem_columns
     is_own = wordings.by_class(rows).sign().sum(axis=0) == 1
     has_much = shares @ (in_pool & is_word) > _LEAST_FOUND * (shares @ is_word)
     return has_much | (shares @ (in_pool & is_stem & is_own) > 0)

@@ -50,7 +50,10 @@ class PoolSpace:
     rows: Matrix  # the unlabelled texts, scaled and of unit length
     topics: Topics
     name_scale: Floats  # of each column, in a class's name
-    word_columns: int  # so many of the first columns are words, or what stands for them
+    # So many of the first columns are stems, and stems or words. N-grams stand for both in a
+    # script with no blanks.
+    stem_columns: int
+    word_columns: int
 
     @classmethod
     def fit(cls, with_names: Parts, texts: int, classes: int, seed: int) -> Self | None:
@@ -93,8 +96,9 @@ class PoolSpace:
         name_scale = scale * np.repeat(
             np.array([1, 1, of_characters], np.float32), list(map(len, scales))
         )
-        word_columns = len(scale) - len(scales[-1]) * (not writing.needs_characters)
-        return cls(views, scale, rows, topics, name_scale, word_columns)
+        ends = np.cumsum(list(map(len, scales))).tolist()
+        stems, words = (ends[2], ends[2]) if writing.needs_characters else ends[:2]
+        return cls(views, scale, rows, topics, name_scale, stems, words)
 
     def frequencies(self, parts: Parts) -> Matrix:
         return training_rows(list(self.views.values()), parts)

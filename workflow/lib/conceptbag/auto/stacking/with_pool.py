@@ -88,8 +88,8 @@ def try_pool(
 
     The share is a mean of all shares, each weighted by how likely it makes the labels. So a few
     labels leave it near the middle, and many move it to where they point. Members that do no
-    better than chance get the least share at most, since they would only add noise. The more `trust`
-    the classes' names have earned, the nearer the top they start: with no label they have it all.
+    better than chance get the least share at most, since they would only add noise. The more
+    `trust` the classes' names have earned, the higher the share starts.
     """
     judged = (labels & known).sum(axis=1) > 0
     counted = np.broadcast_to(judged[:, None], known.shape) if exclusive else known

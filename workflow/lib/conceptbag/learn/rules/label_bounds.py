@@ -22,7 +22,7 @@ def label_bounds(labels: Matrix) -> DecisionRule:
     has_tag = ((with_others >= _LEAST_FOR_A_TAG) & (2 * with_others > sizes)).any()
     at_most_one = bool((counts > 1).sum() <= strays and not has_tag)
     # With one class, or one that every document has, the strays are all there is to learn.
-    has_choice = np.count_nonzero(sizes > strays) > 1 or counts.min() > 0
+    has_choice = np.count_nonzero(sizes > strays) > 1 or counts.all()
     at_least_one = bool((counts == 0).sum() <= strays and has_choice)
     exclusions = None if at_most_one else _exclusions(labels)
     return DecisionRule(np.zeros(labels.shape[1]), at_least_one, at_most_one, exclusions)

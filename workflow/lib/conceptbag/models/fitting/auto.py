@@ -11,20 +11,20 @@ from scipy.sparse import csr_array
 from conceptbag.arrays.matrices import Floats, Matrix
 from conceptbag.arrays.threads import worker_threads
 from conceptbag.artifacts import Record
-from conceptbag.auto.pool.selection import LEAST_TEXTS, Unlabelled, distinct
+from conceptbag.auto.pool.selection import Unlabelled
 from conceptbag.auto.ranking.training import fit_ranker
 from conceptbag.auto.stacking.training import fit_stacked
 from conceptbag.auto.training_set import Encoding, TrainingSet
 from conceptbag.corpora.ties import NO_TIES, Ties
 from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
 from conceptbag.errors import ConfigError, InputError, LimitError
-from conceptbag.learn.rules.decisions import DecisionRule
 from conceptbag.learn.rules.held_out_scores import HeldOutScores
 from conceptbag.learn.rules.label_bounds import label_bounds
 from conceptbag.learn.rules.skill import lacks_skill
 from conceptbag.limits import MAX_CLASSES, MAX_DENSE_CLASSES
 from conceptbag.models.fitting.cross_fitting import fair_decisions
-from conceptbag.models.fitting.from_names import fit_from_names, is_for_indexing
+from conceptbag.models.fitting.form import are_all_alike, has_too_few_labels, should_rank
+from conceptbag.models.fitting.from_names import fit_from_names
 from conceptbag.models.fitting.holding_out import HoldingOut
 from conceptbag.models.fitting.tuned_rule import skill_notes, tuned_rule
 from conceptbag.models.fitting.unchecked_classes import with_unchecked
@@ -37,9 +37,6 @@ from conceptbag.settings.study import EvaluationSettings, Language
 from conceptbag.settings.validation import validate
 from conceptbag.text.tokenizer import Tokenizer
 
-# In classes. benchmarks/many_classes/crossover.py measures where ranking overtakes stacking.
-_MOST_STACKED, _MOST_STACKED_WITH_ONE_LABEL = 100, 200
-_LEAST_TO_RANK = 20  # labelled texts, with which a ranker does as well as with guessed labels
 # At full weight, a sheet of mere errors teaches no more, and makes the estimate far too low.
 _REVIEWED_WEIGHT = 0.5
 
@@ -68,10 +65,9 @@ def fit_auto(
 ) -> Model:
     """Fit the automatic model. `labels` is texts by classes, dense or sparse.
 
-    The classes that only the vocabulary offers follow the others. The model ranks if the classes
-    are many, or if some have no example and there are no unlabelled texts to find theirs in.
-    Otherwise it stacks, as it does if its `members` are named. With a vocabulary, `texts` may be
-    empty.
+    The classes that only the vocabulary offers follow the others. With those and `unlabelled`
+    texts, `texts` may be empty. `form.py` says whether the model ranks or stacks, but it always
+    stacks if its `members` are named.
     `embeddings` spares running the encoder over the texts, and `encoder_spec` says what made them.
     For benchmarks, `ranks` forces one of the two forms, and `without` leaves ranking members out.
     """
@@ -83,18 +79,14 @@ def fit_auto(
     offered = only_offered(classes, vocabulary) if may_rank else []
     classes = [*classes, *offered]
     _check(labels, len(classes), members, language)
-    known, sizes = known_classes(classes, vocabulary), labels.sum(axis=0)
-    are_alike = np.isin(sizes, (0, len(texts))).all()
-    are_few = are_alike or (is_for_indexing(known) and len(texts) < _LEAST_TO_RANK)
-    from_names = bool(are_few and offered and len(unlabelled.texts))
-    if are_alike and not from_names:
-        raise InputError("There is only one class: no two texts differ in their labels.")
     labels = csr_array((labels.data, labels.indices, labels.indptr), (len(texts), len(classes)))
-    bounds = DecisionRule(np.zeros(len(classes))) if from_names else label_bounds(labels)
+    known = known_classes(classes, vocabulary)
+    from_names = bool(offered and len(unlabelled.texts) and has_too_few_labels(labels, known))
+    if not from_names and are_all_alike(labels):
+        raise InputError("There is only one class: no two texts differ in their labels.")
+    bounds, pool = label_bounds(labels), unlabelled.texts if vocabulary else ()
     if ranks is None:
-        most = _MOST_STACKED_WITH_ONE_LABEL if bounds.at_most_one else _MOST_STACKED
-        lacks_pool = offered and len(distinct(unlabelled.texts, texts)) < LEAST_TEXTS
-        ranks = may_rank and bool(lacks_pool or len(classes) > most)
+        ranks = may_rank and should_rank(texts, pool, known, len(offered), bounds.at_most_one)
     weights = np.ones(len(texts)) if weights is None else weights
     if ties.reviewed is not None and not ties.reviewed.all():
         weights = weights * np.where(ties.reviewed, _REVIEWED_WEIGHT, 1.0)

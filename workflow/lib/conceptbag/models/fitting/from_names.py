@@ -13,7 +13,6 @@ from scipy.sparse import csr_array, vstack
 from conceptbag.auto.pool.pool import open_pool
 from conceptbag.auto.pool.selection import Unlabelled, distinct, sample
 from conceptbag.auto.ranking.guessed_labels import guess_labels
-from conceptbag.auto.ranking.self_trained import MOST_CLASSES
 from conceptbag.auto.ranking.training import fit_ranker
 from conceptbag.auto.stacking.by_name import pool_ensemble
 from conceptbag.auto.training_set import TrainingSet
@@ -23,9 +22,9 @@ from conceptbag.corpora.ties import Ties
 from conceptbag.errors import InputError
 from conceptbag.learn.rules.decisions import DecisionRule
 from conceptbag.learn.rules.thresholds import tune_on_probabilities
+from conceptbag.models.fitting.form import is_for_indexing
 from conceptbag.models.naming import KnownClasses
 
-_MOST_IN_A_HIERARCHY = 200  # classes, of which a text still gets one
 _MOST_GUESSED, _LEAST_GUESSED = 4000, 10  # texts for a ranker
 
 
@@ -35,14 +34,6 @@ class FromNames(NamedTuple):
     notes: list[str]
 
 
-def is_for_indexing(known: KnownClasses) -> bool:
-    """Whether a text should get several of the classes, where no label shows it.
-
-    A list of classes sorts texts, and a thesaurus indexes them.
-    """
-    return len(known.names) > (_MOST_IN_A_HIERARCHY if known.broader.nnz else MOST_CLASSES)
-
-
 def fit_from_names(training: TrainingSet, known: KnownClasses, beta: float = 1) -> FromNames:
     """`training` has unlabelled texts, and any few labelled ones."""
     if len(known.names) < 2:
@@ -50,11 +41,13 @@ def fit_from_names(training: TrainingSet, known: KnownClasses, beta: float = 1) 
             "The vocabulary has one class, and names alone can only tell classes apart. Add the "
             'other classes, or one called "other".'
         )
-    scorer, rule, notes = (_indexing if is_for_indexing(known) else _sorting)(training, known, beta)
+    scorer, rule, notes = (
+        _indexing(training, known, beta) if is_for_indexing(known) else _sorting(training, known)
+    )
     return FromNames(scorer, replace(rule, unchecked=np.ones(len(known.names), bool)), notes)
 
 
-def _sorting(training: TrainingSet, known: KnownClasses, beta: float) -> FromNames:
+def _sorting(training: TrainingSet, known: KnownClasses) -> FromNames:
     parts = text_parts(training.texts, training.read_tokens)
     pool = open_pool(training, parts, known.names, by_name=True)
     if not (pool.members and pool.members.names and pool.members.names.is_found.any()):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from conceptbag.arrays.matrices import Booleans, Matrix
 from conceptbag.corpora.raw.reader_input import listing
@@ -13,6 +14,7 @@ from conceptbag.learn.rules.decisions import DecisionRule
 from conceptbag.learn.rules.skill import lacks_skill, withholding
 from conceptbag.learn.rules.thresholds import tune_on_probabilities
 
+_ENOUGH_TO_CALIBRATE = 100  # held-out texts
 _MOST_FOR_A_TAG = 0.4  # of the texts; between even answers, a weak guess beats a constant one
 
 
@@ -42,7 +44,22 @@ def tuned_rule(
             return replace(bounds, thresholds=withholding(np.zeros(2), lacks), stakes=np.ones(2))
     bounds = replace(bounds, thresholds=withholding(bounds.thresholds, lacks))
     wanted = np.array(marks) if is_yes_or_no and beta > 1 else None
-    return tune_on_probabilities(bounds, probabilities, labels, beta, wanted)
+    rule = tune_on_probabilities(bounds, probabilities, labels, beta, wanted)
+    is_rough = labels.shape[0] < _ENOUGH_TO_CALIBRATE and not rule.at_most_one
+    return _as_many_as_true(rule, probabilities, labels, beta) if is_rough else rule
+
+
+def _as_many_as_true(
+    rule: DecisionRule, probabilities: Matrix, labels: Matrix, beta: float
+) -> DecisionRule:
+    """Raise the thresholds until the texts get no more labels than they have, times β².
+
+    A few texts cannot calibrate the probabilities, but they do show how many labels a text has.
+    """
+    chances = csr_array(probabilities)
+    leads = np.sort(chances.data / rule.thresholds[chances.indices])[::-1]
+    most = round(max(1, beta**2) * labels.sum())
+    return replace(rule, thresholds=rule.thresholds * leads[most:].max(initial=1))
 
 
 def skill_notes(rule: DecisionRule, names: list[Any], lacks: Booleans) -> Iterator[str]:

@@ -17,7 +17,7 @@ from conceptbag.models.precision.cuts import Coverage, MarkedAnswers, check_prec
 from conceptbag.models.precision.error_bounds import lower_bound, texts_needed, upper_bound
 
 ACCEPT, REVIEW = "accept", "review"
-UNSURE, UNFAMILIAR = "unsure", "unfamiliar"
+UNSURE, UNFAMILIAR, UNCHECKED = "unsure", "unfamiliar", "unchecked"
 
 _LOWER_TARGETS = (0.99, 0.98, 0.95, 0.9, 0.85, 0.8, 0.7, 0.6, 0.5)
 _SURER = 0.5  # in log odds of being accepted
@@ -47,13 +47,13 @@ class Decider:
         model = self.model
         answers = Answers.of(scored.scores, model.rule, model.scorer.calibrated, self._marked.lifts)
         unfamiliar = model.is_unfamiliar(scored)
-        reasons = [
-            UNFAMILIAR if is_unfamiliar else None if is_sure else UNSURE
-            for is_unfamiliar, is_sure in zip(unfamiliar, self.cuts.accepts(answers), strict=True)
-        ]
+        reasons = np.full(len(unfamiliar), UNSURE, object)
+        reasons[self.cuts.accepts(answers)] = None
+        reasons[np.isneginf(answers.sureness) | model.has_only_guesses] = UNCHECKED
+        reasons[unfamiliar] = UNFAMILIAR
         # A text's only label stays even if it is doubtful, for the reviewer to start from.
         labels = marking(answers.labels, self.cuts.hold(answers) | model.rule.at_most_one)
-        return Decided(labels if is_sparse(scored.scores) else labels.toarray(), reasons)
+        return Decided(labels if is_sparse(scored.scores) else labels.toarray(), reasons.tolist())
 
     def notes(self) -> list[str]:
         """Sentences for the user on how many texts will be accepted."""

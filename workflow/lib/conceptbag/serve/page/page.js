@@ -5,6 +5,7 @@ const LEAST_ROWS = 5;
 const MOST_ROWS = 100;
 const REVIEWS = {
   unsure: "Review: the model is unsure.",
+  unchecked: "Review: no labelled text has checked this class. Label a random sample, and train again.",
   unfamiliar: "Review: the text is unfamiliar.",
 };
 const byId = (id) => document.getElementById(id);
