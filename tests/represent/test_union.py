@@ -12,6 +12,8 @@ from conceptbag.learn.fold_models import fit_models
 from conceptbag.learn.fold_scores import score_models
 from conceptbag.models.candidate import CandidateScorer
 from conceptbag.models.fitting.export import candidate_model
+from conceptbag.report.paper import methods
+from conceptbag.report.paper.citations import CitingText
 from conceptbag.represent.encoder import Encoder
 from conceptbag.represent.stored import DocumentVectors
 from conceptbag.settings.learner import Learner
@@ -111,3 +113,11 @@ def test_a_union_is_exported_only_if_a_model_can_make_every_part():
         unions("bow", {"kind": "vectors", "path": "own.csv"})[0].check_exportable()
     with pytest.raises(ConfigError, match="at most one encoder"):
         unions(*({"kind": "encoder", "model": name} for name in "ab"))[0].check_exportable()
+
+
+def test_the_methods_paragraph_says_every_key_of_a_unions_parts():
+    swept = unions("bow", LSI | {"association": "ppmi", "pooling": "clustered", "clusters": 5})
+    (pieces,) = methods._representations(swept)
+    said = CitingText(pieces).markdown()
+    for words in ("(1) bag of words", "by PPMI", "4 dimensions by LSI", "5 cluster", "of 0.5"):
+        assert words in said
