@@ -224,7 +224,7 @@ def _with_mesh_defaults(
     settings: CorpusSettings, flags: CorpusFlags
 ) -> tuple[CorpusSettings, list[str]]:
     """Where the command line's defaults differ from a config's, and a sentence that says so."""
-    if settings.all_headings and "major_only" not in flags:
+    if settings.all_headings and "headings" in flags and "major_only" not in flags:
         return settings.model_copy(update={"major_only": False}), [
             "Every heading of a record is a label. For its major topics alone, add --major-only."
         ]

@@ -52,7 +52,9 @@ class Suggester:
         if options.details or precision:
             for answer, row in zip(answers, deciding.rows(documents, scored), strict=True):
                 answer |= {key: row[key] for key in _DETAILS if key in row}
-                answer["calibrated"] = self.model.scorer.calibrated
+                answer["calibrated"] = (
+                    self.model.scorer.calibrated and not self.model.has_only_guesses
+                )
         return answers
 
     def is_quick(self, options: Options) -> bool:

@@ -33,7 +33,7 @@ _NO_EXAMPLE = -3  # standard deviations
 _ROUNDS, _ROUNDS_FROM_NAMES = 4, 8
 _SHARPNESS = 4  # from scores of unit spread to log odds
 _TEACHERS_SAY = 0.25  # in every round, which keeps the members from drifting
-_GUESS_WEIGHT = 0.1  # beside a given label
+_GUESS_WEIGHT, _GUESS_WEIGHT_WITH_NO_NAMES = 0.1, 0.06  # beside a given label
 _NAME_WORTH = 16  # in examples, if it is right about every one of them
 _NAME_AS_EXAMPLE = 0.7  # beside a given label
 # How far the next guesses favour a class that has many. Words let a small class grow into a large
@@ -141,11 +141,12 @@ class PoolMembers:
         }
         students |= {ENCODER: (discriminant, vectors)} if vectors else {}
         for_size, scores, models = _FOR_SIZE_WITH_ENCODER if vectors else _FOR_SIZE, teacher, {}
+        weight = _GUESS_WEIGHT if self.names else _GUESS_WEIGHT_WITH_NO_NAMES
         for _ in range(rounds):
             log_odds = _SHARPNESS * (scores + _TEACHERS_SAY * (teacher - scores))
             guesses = softmax(log_odds, axis=1) * is_guessed
             sizes = np.log(guesses.mean(axis=0) + 0.1 / len(is_guessed))
-            guesses *= _GUESS_WEIGHT * guesses.max(axis=1, keepdims=True) ** 2
+            guesses *= weight * guesses.max(axis=1, keepdims=True) ** 2
             votes = np.zeros_like(teacher)
             for name, (student, both) in students.items():
                 models[name], own = both.standardised(student(both, labels, guesses))

@@ -80,7 +80,8 @@ def with_frequent_headings(settings: CorpusSettings, source: Source) -> CorpusSe
         if _LEAST_RECORDS_A_HEADING <= size <= 0.9 * indexed
     ]
     if settings.vocabulary and not indexed:
-        return settings.model_copy(update={"headings": ("all",), "others": "unlabelled"})
+        every = {"headings": ("all",), "major_only": False, "others": "unlabelled"}
+        return settings.model_copy(update=every)
     if len(telling) < 2:
         raise InputError(
             f"{reader_input.source} has too few MeSH headings to make classes of: {indexed:,} of "
