@@ -93,6 +93,11 @@ def test_a_budget_leaves_out_the_terms_with_most_entries_for_their_weight(budget
     assert found.toarray()[0].tolist() == expected
 
 
+def test_the_heaviest_entries_may_be_negative():
+    (kept,) = products.heaviest_in_rows(csr_array([[-3.0, 1, 2], [0, 0, -1]]), 2)
+    assert kept.toarray().tolist() == [[-3, 0, 2], [0, 0, -1]]
+
+
 def test_a_common_term_keeps_its_heaviest_rows(monkeypatch):
     monkeypatch.setattr(products, "_ROWS_A_TERM", 2)
     rows = csr_array([[3.0, 0], [1, 1], [2, 0]])

@@ -13,7 +13,9 @@ from conceptbag.arrays.shortlists import renumbered, row_numbers
 from conceptbag.artifacts import Artifact
 from conceptbag.learn.tree.label_tree import NO_EXAMPLE, FittedNodes, follow_paths
 from conceptbag.learn.tree.packed import Packed
-from conceptbag.learn.tree.products import dense_product, products_at
+from conceptbag.learn.tree.products import dense_product, heaviest_in_rows, products_at
+
+_NODES_A_TERM = 512  # a common term has a light weight in nearly every branch
 
 
 @dataclass(frozen=True)
@@ -63,13 +65,13 @@ class RankingTree(Artifact):
 
         others, nodes = Packed.of_blocks(other_weights()), np.concatenate(order)
         by_term = stack_sparse_rows(found.pop() for _ in places).T.tocsr()
-        by_term = renumbered(by_term, np.concatenate(places[::-1]), len(first))
+        columns, kept = np.concatenate(places[::-1]), heaviest_in_rows(by_term, _NODES_A_TERM)
         return cls(
             fitted.branches,
             np.argsort(nodes)[fitted.branches :].astype(np.int32),
             fitted.parents[nodes],
             biases[nodes],
-            Packed.of(by_term),
+            Packed.of_blocks(renumbered(block, columns, len(first)) for block in kept),
             others,
         )
 

@@ -8,8 +8,17 @@ import numpy as np
 
 from conceptbag.arrays.compiling import compiled
 from conceptbag.arrays.lanes import LANES, aligned_zeros, every, larger, load, prefetch, store
-from conceptbag.arrays.matrices import Floats, Integers, Matrix, batches, is_sparse, sparse_rows
-from conceptbag.arrays.shortlists import best_in_rows
+from conceptbag.arrays.matrices import (
+    Floats,
+    Integers,
+    Matrix,
+    batches,
+    is_sparse,
+    row_sizes,
+    sparse_rows,
+    with_values,
+)
+from conceptbag.arrays.shortlists import keeping, ranks
 from conceptbag.learn.tree.packed import ROUGH, Packed, PackedParts
 
 _ROWS_A_TERM = 5000
@@ -37,9 +46,16 @@ def blocks(rows: int, columns: int) -> Iterator[slice]:
 
 def inverted(rows: Matrix, least_bits: int = ROUGH) -> Packed:
     """An inverted index, terms by rows. A common term keeps only its heaviest rows, for speed."""
-    by_term = rows.T.tocsr()
-    parts = (by_term[part] for part in batches(max(1, by_term.shape[0]), _ROWS_A_TERM))
-    return Packed.of_blocks((best_in_rows(part, _ROWS_A_TERM) for part in parts), least_bits)
+    return Packed.of_blocks(heaviest_in_rows(rows.T.tocsr(), _ROWS_A_TERM), least_bits)
+
+
+def heaviest_in_rows(matrix: Matrix, count: int) -> Iterator[Matrix]:
+    """Blocks of the rows, each row with only the `count` entries that are farthest from zero."""
+    for part in batches(max(1, matrix.shape[0]), _ROWS_A_TERM):
+        block = matrix[part]
+        if row_sizes(block).max(initial=0) > count:
+            block = keeping(block, ranks(with_values(block, np.abs(block.data))) < count)
+        yield block
 
 
 def dense_product(rows: Matrix, wide: Matrix | Packed) -> Floats:
