@@ -29,7 +29,7 @@ from conceptbag.represent.encoder import Encoder
 from conceptbag.represent.stored import short_name
 
 CORPORA = ["20ng-bydate", "banking77", "clinc150", "ohsumed-single", "goemotions", "medline"]
-PRECISION = 0.9
+PRECISION = 0.8
 
 
 def vocabulary(name: str, classes: list[str], corpora_dir: Path) -> Vocabulary:

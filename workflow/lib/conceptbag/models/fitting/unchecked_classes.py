@@ -37,6 +37,7 @@ def with_unchecked(
     best = probabilities.argmax(axis=1)
     taken, wrongly_taken = unchecked[given].mean(), unchecked[best].mean()
     found = max(0, taken - wrongly_taken) / max(1 - wrongly_taken, 0.1)
+    found *= len(unlabelled.texts) / (len(unlabelled.texts) + len(training.texts))
     is_wrong = ~truth[np.arange(len(best)), best] & ~unchecked[best] & truth.any(axis=1)
     errors = (is_wrong.sum() + 1) / (len(best) + 2) * max(1 - found, 0.1)
     factor = 1 + _MISSED_FOR_EACH_FOUND * found / errors

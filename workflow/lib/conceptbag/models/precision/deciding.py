@@ -59,6 +59,13 @@ class Decider:
         """Sentences for the user on how many texts will be accepted."""
         if self.model.has_only_guesses:
             return [f"Every text goes to review. {NO_LABELS_TO_CHECK}"]
+        if self.model.rule.unchecked is not None:
+            return [
+                *self._outlook(),
+                "Those texts lack the classes that have only a name. A text that gets such a class "
+                "goes to review, and the cut allows for the ones that are missed. To accept more, "
+                "label texts of those classes.",
+            ]
         if self.model.familiarity:
             return self._outlook()
         return [
