@@ -1,9 +1,9 @@
 """`conceptbag serve` on loopback, beside a scikit-learn pipeline behind the same framework.
 
 Both are trained on Ohsumed's training abstracts with one label, and asked about its test abstracts.
-First one client asks each in turn, a text at a time. Then eight clients ask one server at once,
-each as fast as it is answered. The clients share the machine with the server. Last, our server is
-sent half a million words that it has never met.
+First one client asks each server in turn about 100 texts, one by one. Then eight clients ask one
+server at once, each as fast as it is answered. The clients share the machine with the server. Last,
+our server is sent half a million words that it has never met.
 """
 
 import json
@@ -38,7 +38,7 @@ from conceptbag.serve.bodies import FORM
 from conceptbag.serve.server import listen
 
 HOST, PATH = "127.0.0.1", "/v1/projects/model/suggest"
-CORPUS, CLIENTS, WARM_UP_TEXTS, TURNS = "ohsumed-single", 8, 20, 3
+CORPUS, CLIENTS, TEXTS_A_TURN, TURNS = "ohsumed-single", 8, 100, 3
 NEW_WORDS, WORDS_A_TEXT = 500_000, 250
 
 
@@ -111,17 +111,16 @@ def percentiles(milliseconds: Any) -> dict[str, float]:
 
 
 def one_client(servers: dict[str, Server], texts: list[str]) -> list[dict[str, Any]]:
-    connections = [server.connection() for server in servers.values()]
-    for connection in connections:
-        ask(connection, "Are you ready?")
-    for connection in connections:  # the wait for one may have timed the others out
-        connection.close()
-    turns = [[ask(connection, text) for connection in connections] for text in texts]
+    answers: dict[str, list[Any]] = {name: [] for name in servers}
+    for start in range(0, len(texts), TEXTS_A_TURN):
+        for name, server in servers.items():
+            with closing(server.connection()) as connection:
+                ask(connection, "Are you ready?")
+                answers[name] += [ask(connection, own) for own in texts[start:][:TEXTS_A_TURN]]
     rows: list[dict[str, Any]] = []
-    for name, answers in zip(servers, zip(*turns, strict=True), strict=True):
-        milliseconds, labels = zip(*answers, strict=True)
-        row = {"server": name, "errors": labels.count(None)}
-        rows.append(row | percentiles(milliseconds[WARM_UP_TEXTS:]))
+    for name, own in answers.items():
+        milliseconds, labels = zip(*own, strict=True)
+        rows.append({"server": name, "errors": labels.count(None)} | percentiles(milliseconds))
     return [row | {"times_as_fast": rows[-1]["median_ms"] / row["median_ms"]} for row in rows]
 
 

@@ -161,7 +161,7 @@ def test_each_result_is_explained_by_its_own_words(api):
 def test_a_precision_brings_the_labellers_decision(api, stacked):
     texts = [*TEXTS, "nothing of the kind was ever seen"]
     labeller = Labeller(load_model(stacked)[0], precision=0.9)
-    rows = labeller.label_batch([Document("", "", text) for text in texts])
+    rows = labeller.label_batch([("", text) for text in texts])
     expected = [(row["labels"], row["decision"], row["reason"]) for row in rows]
     assert {decision for _, decision, _ in expected} == {"accept", "review"}
     body = json.dumps({"documents": [{"text": text} for text in texts]})

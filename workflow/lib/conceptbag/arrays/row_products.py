@@ -6,6 +6,7 @@ from conceptbag.arrays.kernels import Bytes, Float32s, Int32s, Int64s, Kernel, p
 from conceptbag.arrays.matrices import Floats, Matrix, is_sparse, sparse_rows
 
 _AHEAD = 16  # entries
+_VECTOR = 8  # numbers that a processor takes at once
 
 
 def products_and_squares(rows: Matrix, weights: Floats, scales: Floats) -> tuple[Floats, Floats]:
@@ -16,9 +17,11 @@ def products_and_squares(rows: Matrix, weights: Floats, scales: Floats) -> tuple
     for power, matrix in enumerate((weights, scales), 1):
         if matrix.ndim != 2 or len(matrix) != terms:
             raise ValueError("the weights do not fit the terms")
-        found.append(np.zeros((count, matrix.shape[1]), np.float32))
+        width = matrix.shape[1]
+        sums = np.zeros((count, width + -width % _VECTOR), np.float32)
         entries = rows.data, rows.indices, rows.indptr
-        _add_products(*entries, count, power, matrix, matrix.shape[1], found[-1])
+        _add_products(*entries, count, power, matrix, *matrix.shape, sums, sums.shape[1])
+        found.append(sums[:, :width])
     return found[0], found[1]
 
 
@@ -45,12 +48,24 @@ def _add_products(
     rows: int,
     power: int,
     matrix: Float32s,
+    height: int,
     width: int,
     sums: Float32s,
+    padded: int,
 ) -> None:
-    """Four entries go together, so that the processor waits for their rows of `matrix` at once."""
+    """Four entries go together, so that the processor waits for their rows of `matrix` at once.
+
+    `sums` is padded to whole vectors, and the padding takes in the start of the next row.
+    """
     for row in range(rows):
         end = offsets[row + 1]
+        if width == 1:
+            total = np.float32(0)
+            for entry in range(offsets[row], end):
+                value, at = _entry(values, columns, entry, end, power, width)
+                total += value * matrix[at]
+            sums[row * padded] = total
+            continue
         for entry in range(offsets[row], end, 4):
             for later in range(entry + _AHEAD, min(entry + _AHEAD + 4, offsets[rows])):
                 prefetch(matrix, columns[later] * width)
@@ -60,9 +75,10 @@ def _add_products(
             b, at_b = _entry(values, columns, entry + 1, end, power, width)
             c, at_c = _entry(values, columns, entry + 2, end, power, width)
             d, at_d = _entry(values, columns, entry + 3, end, power, width)
-            for k in range(width):
+            has_room = max(at_a, at_b, at_c, at_d) + padded <= height * width
+            for k in range(padded if has_room else width):
                 first = a * matrix[at_a + k] + b * matrix[at_b + k]
-                sums[row * width + k] += first + (c * matrix[at_c + k] + d * matrix[at_d + k])
+                sums[row * padded + k] += first + (c * matrix[at_c + k] + d * matrix[at_d + k])
 
 
 def _entry(

@@ -39,8 +39,7 @@ Parts = dict[str, Sequences]  # by the part's name, each with a sequence for eve
 def text_parts(texts: Sequence[str], read_tokens: ChunkReader) -> Parts:
     """Texts and their titles, as all their words and as stems without stop words."""
     pieces = _cut_at_title(read_tokens(_first_lines_and_rests(texts)))
-    parts = _parts(pieces.mapped(attrgetter("word")), pieces.mapped(attrgetter("term")))
-    return parts | {name: parts[name].compacted() for name in ("title words", "title stems")}
+    return _parts(pieces.mapped(attrgetter("word")), pieces.mapped(attrgetter("term")))
 
 
 class PackedParts:
@@ -86,7 +85,7 @@ def _parts(words: Sequences, stems: Sequences) -> Parts:
     parts, titles = {}, np.arange(0, len(words), 2)
     for name, pieces in {"words": words, "stems": stems}.items():
         parts[name] = Sequences(pieces.words, pieces.ids, pieces.offsets[::2].copy())
-        parts[f"title {name}"] = pieces.take(titles)
+        parts[f"title {name}"] = pieces.take(titles).compacted()
     return parts | {"lead stems": parts["stems"].first(_OPENING_WORDS)}
 
 

@@ -9,8 +9,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from conceptbag.arrays.labels import sparse_labels
-from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix, is_sparse
-from conceptbag.arrays.shortlists import marking, row_numbers, with_values
+from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix, is_sparse, with_values
+from conceptbag.arrays.shortlists import marking, row_numbers
 from conceptbag.artifacts import Record, load_record
 from conceptbag.evaluate.stats.bootstrap import Drawing
 from conceptbag.evaluate.stats.ranking_measures import TOP

@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse import vstack
 
-from conceptbag.arrays.shortlists import keeping, with_values
+from conceptbag.arrays.matrices import with_values
+from conceptbag.arrays.shortlists import keeping
 from conceptbag.evaluate.held_out import HeldOut, Truth, placed
 from conceptbag.evaluate.stats.ranking_measures import TOP
 

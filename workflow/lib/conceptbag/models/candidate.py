@@ -8,8 +8,7 @@ from typing import ClassVar
 import numpy as np
 from scipy.sparse import csr_array
 
-from conceptbag.arrays.matrices import Floats, Integers, Matrix, is_sparse
-from conceptbag.arrays.shortlists import with_values
+from conceptbag.arrays.matrices import Floats, Integers, Matrix, is_sparse, with_values
 from conceptbag.artifacts import Artifact, Record
 from conceptbag.learn.class_model import ClassModel, class_scores
 from conceptbag.represent.encoder import UsesEncoder

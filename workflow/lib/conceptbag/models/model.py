@@ -10,8 +10,7 @@ import numpy as np
 from scipy.sparse import vstack
 from scipy.special import expit
 
-from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix, is_sparse
-from conceptbag.arrays.shortlists import with_values
+from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix, is_sparse, with_values
 from conceptbag.artifacts import Record
 from conceptbag.corpora.raw.reader_input import shortened
 from conceptbag.corpora.vocabularies.language_codes import ISO_CODES, UNDETERMINED, language_code

@@ -1,6 +1,6 @@
 """Label a stream of documents, a batch at a time."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -80,18 +80,20 @@ class Labeller:
         batches = in_batches(documents, lambda document: cost * len(document.text), has_paused)
         # An encoder is most of the work. Its threads share one copy of it, as processes would not.
         processes = 1 if self.model.scorer.encoder else self.cores
-        for rows in map_in_order(self.label_batch, batches, processes):
+        # Plain tuples go to another process in a third of the time.
+        plain = ([(own.id, own.full_text()) for own in batch] for batch in batches)
+        for rows in map_in_order(self.label_batch, plain, processes):
             self.counts.add(rows)
             yield rows
 
-    def label_batch(self, documents: list[Document]) -> list[Row]:
-        """One list's rows, worked out in this thread."""
+    def label_batch(self, documents: list[tuple[str, str]]) -> list[Row]:
+        """The rows of some ids and texts."""
         if not documents:
             return []
-        texts = [document.full_text() for document in documents]
-        return self.rows(documents, self.model.score_batch(texts, threads=self.cores))
+        ids, texts = zip(*documents, strict=True)
+        return self.rows(ids, self.model.score_batch(texts, threads=self.cores))
 
-    def rows(self, documents: list[Document], scored: Scored) -> list[Row]:
+    def rows(self, ids: Sequence[str], scored: Scored) -> list[Row]:
         scores, reasons = scored.scores, list[str | None]()
         if self.decider:
             given, reasons = self.decider.decide(scored)
@@ -110,7 +112,7 @@ class Labeller:
         for number, ranked in enumerate(_listed(*ranking, self._shown)):
             chosen = [(label, score) for label, score, is_given in ranked if is_given]
             row: Row = dict.fromkeys(self.columns) | {
-                "id": documents[number].id,
+                "id": ids[number],
                 "labels": [str(classes[label]) for label, _ in chosen],
                 "scores": [score for _, score in chosen],
                 "known_terms": int(scored.known[number]),

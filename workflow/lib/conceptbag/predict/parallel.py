@@ -16,7 +16,7 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from conceptbag.errors import LimitError
-from conceptbag.io.garbage import collect_garbage_rarely
+from conceptbag.io.garbage import collect_garbage_rarely, keep_freed_memory
 
 _work: Callable[[Any], Any]  # in a worker
 
@@ -29,7 +29,7 @@ def usable_cores() -> int:
 
 
 def map_in_order(work: Callable[[Any], Any], batches: Iterable[Any], cores: int) -> Iterator[Any]:
-    """`map(work, batches)` on processes, since tokenising holds Python's lock.
+    """`map(work, batches)` on processes, since half of labelling holds Python's lock.
 
     An empty batch is a pause in the input: all before it are answered before more is read. A
     single batch is worked on in this process. joblib's `Parallel` would not do: it reads ahead
@@ -75,6 +75,7 @@ def _start_worker(work: Callable[[Any], Any]) -> None:
     threadpool_limits(1)
     gc.freeze()  # a collection would go through the model's vocabularies, and copy their pages
     collect_garbage_rarely()
+    keep_freed_memory()
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from conceptbag.arrays.matrices import Booleans, Matrix, is_sparse
-from conceptbag.arrays.shortlists import LISTED, best_in_rows, union, values_at, with_values
+from conceptbag.arrays.matrices import Booleans, Matrix, is_sparse, with_values
+from conceptbag.arrays.shortlists import LISTED, best_in_rows, union, values_at
 from conceptbag.io.progress import progress
 from conceptbag.models.batches import in_batches
 from conceptbag.models.model import Model

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from conceptbag.arrays.matrices import Floats, Integers, Matrix, unit_rows
-from conceptbag.arrays.shortlists import with_values
+from conceptbag.arrays.matrices import Floats, Integers, Matrix, unit_rows, with_values
 from conceptbag.text.terms import document_frequencies
 
 

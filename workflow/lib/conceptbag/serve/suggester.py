@@ -45,12 +45,13 @@ class Suggester:
         if not documents:
             return []
         scored = self.model.score_batch([document.full_text() for document in documents])
+        ids = [document.id for document in documents]
         answers: list[Answer] = [
             {"results": suggestions(row)} | ({"unfamiliar": True} if row["unfamiliar"] else {})
-            for row in ranking.rows(documents, scored)
+            for row in ranking.rows(ids, scored)
         ]
         if options.details or precision:
-            for answer, row in zip(answers, deciding.rows(documents, scored), strict=True):
+            for answer, row in zip(answers, deciding.rows(ids, scored), strict=True):
                 answer |= {key: row[key] for key in _DETAILS if key in row}
                 answer["calibrated"] = (
                     self.model.scorer.calibrated and not self.model.has_only_guesses

@@ -85,7 +85,9 @@ class Sequences:
         """The same documents, with a list of only those words that they have."""
         present = np.zeros(len(self.words), bool)
         present[self.ids] = True
-        words = list(map(self.words.__getitem__, present.nonzero()[0].tolist()))
+        used = present.nonzero()[0]
+        is_packed = not isinstance(self.words, list)
+        words = self.words.take(used) if is_packed else [self.words[own] for own in used.tolist()]
         return Sequences(words, (present.cumsum(dtype=np.int32) - 1)[self.ids], self.offsets)
 
     def _renumbered(self, words: list[str], places: Integers) -> "Sequences":

@@ -5,14 +5,8 @@ from collections.abc import Collection
 import numpy as np
 from scipy.special import expit
 
-from conceptbag.arrays.matrices import Floats, Integers, Matrix
-from conceptbag.arrays.shortlists import (
-    keeping,
-    ranks,
-    row_maxima,
-    row_numbers,
-    with_values,
-)
+from conceptbag.arrays.matrices import Floats, Integers, Matrix, with_values
+from conceptbag.arrays.shortlists import keeping, ranks, row_maxima, row_numbers
 from conceptbag.auto.ranking.classes import Classes
 from conceptbag.auto.ranking.members import Columns
 from conceptbag.learn.tree.packed import Packed

@@ -7,15 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import vstack
 
-from conceptbag.arrays.matrices import Floats, Matrix, sparse_rows
-from conceptbag.arrays.shortlists import (
-    ranks,
-    renumbered,
-    row_maxima,
-    row_numbers,
-    union,
-    with_values,
-)
+from conceptbag.arrays.matrices import Floats, Matrix, sparse_rows, with_values
+from conceptbag.arrays.shortlists import ranks, renumbered, row_maxima, row_numbers, union
 from conceptbag.auto.ranking.members import MEMBERS, Case, Columns
 from conceptbag.learn.tree.label_tree import WORST_PATH
 from conceptbag.learn.tree.products import blocks, largest

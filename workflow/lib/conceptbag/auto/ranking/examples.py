@@ -7,8 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from conceptbag.arrays.matrices import Floats, Integers, Matrix, scale_rows
-from conceptbag.arrays.shortlists import keeping, row_numbers, values_at, with_values
+from conceptbag.arrays.matrices import Floats, Integers, Matrix, scale_rows, with_values
+from conceptbag.arrays.shortlists import keeping, row_numbers, values_at
 from conceptbag.artifacts import Artifact
 from conceptbag.auto.ranking.class_terms import CLASS_TERMS, ClassTerms
 from conceptbag.auto.ranking.trees import RankingTree

@@ -4,8 +4,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from conceptbag.arrays.matrices import Floats, Integers, Matrix
-from conceptbag.arrays.shortlists import keeping, with_values
+from conceptbag.arrays.matrices import Floats, Integers, Matrix, with_values
+from conceptbag.arrays.shortlists import keeping
 from conceptbag.auto.ranking.members import Columns
 
 _MOST_LIFT = 7  # in log odds

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from conceptbag.arrays.matrices import Booleans, Floats, Matrix
-from conceptbag.arrays.shortlists import keeping, marking, ranks, row_maxima, values_at, with_values
+from conceptbag.arrays.matrices import Booleans, Floats, Matrix, with_values
+from conceptbag.arrays.shortlists import keeping, marking, ranks, row_maxima, values_at
 from conceptbag.auto.ranking.names import fit_names
 from conceptbag.auto.views import Parts, text_parts
 from conceptbag.text.chunks import ChunkReader

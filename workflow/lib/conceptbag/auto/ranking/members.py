@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import vstack
 
-from conceptbag.arrays.matrices import Floats, Matrix, scale_rows
-from conceptbag.arrays.shortlists import row_maxima, row_numbers, with_values
+from conceptbag.arrays.matrices import Floats, Matrix, scale_rows, with_values
+from conceptbag.arrays.shortlists import row_maxima, row_numbers
 from conceptbag.auto.ranking.class_terms import CLASS_TERMS
 from conceptbag.auto.ranking.classes import Classes
 from conceptbag.auto.ranking.examples import Examples

@@ -8,8 +8,8 @@ from typing import Self
 
 import numpy as np
 
-from conceptbag.arrays.matrices import Floats, Integers, Matrix, scale_rows, unit_rows
-from conceptbag.arrays.shortlists import renumbered, with_values
+from conceptbag.arrays.matrices import Floats, Integers, Matrix, scale_rows, unit_rows, with_values
+from conceptbag.arrays.shortlists import renumbered
 from conceptbag.artifacts import Artifact
 from conceptbag.auto.ranking.spaces import short_ngrams
 from conceptbag.auto.views import Parts, View, some_parts, term_frequencies, text_parts

@@ -8,8 +8,8 @@ import numpy as np
 from scipy.sparse import vstack
 from scipy.special import expit
 
-from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix
-from conceptbag.arrays.shortlists import row_numbers, with_values
+from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix, with_values
+from conceptbag.arrays.shortlists import row_numbers
 from conceptbag.auto.ranking.beam import Beam
 from conceptbag.auto.ranking.classes import Classes
 from conceptbag.auto.ranking.context import COMMON_CLASSES, context_columns
@@ -70,7 +70,9 @@ def fit_networks(
     common, rng = np.argsort(-sizes, kind="stable")[:COMMON_CLASSES], np.random.default_rng(seed)
     true_pairs = np.array([batch.truth.sum() for batch in judged])
     are_few = true_pairs.sum() < _FEW_LABELS
-    second_share = 0.5 if are_few else 1.0
+    # Only the second can tell classes apart, and so follow weights that favour one.
+    is_weighted = np.ptp(np.concatenate([batch.weights for batch in judged])) > 0
+    second_share = 0.5 if are_few and not is_weighted else 1.0
 
     def with_context(batch: Judged, finalists: Finalists) -> Columns:
         context = context_columns(finalists.ranked, classes, batch.follows, common, members)

@@ -8,8 +8,8 @@ import numpy as np
 from scipy.sparse import vstack
 from scipy.special import expit
 
-from conceptbag.arrays.matrices import Floats, Integers, Matrix, scale_rows
-from conceptbag.arrays.shortlists import LISTED, best_in_rows, with_values
+from conceptbag.arrays.matrices import Floats, Integers, Matrix, scale_rows, with_values
+from conceptbag.arrays.shortlists import LISTED, best_in_rows
 from conceptbag.artifacts import Artifact, Record
 from conceptbag.auto.ranking.beam import Beam
 from conceptbag.auto.ranking.classes import Classes

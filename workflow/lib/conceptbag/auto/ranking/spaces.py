@@ -7,8 +7,15 @@ from typing import Self
 
 import numpy as np
 
-from conceptbag.arrays.matrices import Floats, Integers, Matrix, batches, inverse_lengths
-from conceptbag.arrays.shortlists import row_numbers, with_values
+from conceptbag.arrays.matrices import (
+    Floats,
+    Integers,
+    Matrix,
+    batches,
+    inverse_lengths,
+    with_values,
+)
+from conceptbag.arrays.shortlists import row_numbers
 from conceptbag.artifacts import Artifact
 from conceptbag.auto.views import (
     Parts,

@@ -6,8 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from conceptbag.arrays.matrices import Floats, Matrix
-from conceptbag.arrays.shortlists import with_values
+from conceptbag.arrays.matrices import Floats, Matrix, with_values
 from conceptbag.auto.ranking.names import Names
 from conceptbag.auto.ranking.self_trained import PoolScores, SelfTrained
 from conceptbag.auto.views import Parts

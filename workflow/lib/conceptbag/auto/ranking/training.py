@@ -6,8 +6,15 @@ from functools import partial
 import numpy as np
 from scipy.sparse import vstack
 
-from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix, check_dense_size
-from conceptbag.arrays.shortlists import values_at, with_values
+from conceptbag.arrays.matrices import (
+    Booleans,
+    Floats,
+    Integers,
+    Matrix,
+    check_dense_size,
+    with_values,
+)
+from conceptbag.arrays.shortlists import values_at
 from conceptbag.auto.inner_folds import folds_for_ranking
 from conceptbag.auto.pool.pool import open_pool, unused_note
 from conceptbag.auto.ranking.beam import Beam

@@ -7,8 +7,8 @@ it resembles one ahead of it in the list, and the fewer examples its class has.
 import numpy as np
 from scipy.special import expit
 
-from conceptbag.arrays.matrices import Floats, Integers, Matrix, batches
-from conceptbag.arrays.shortlists import best_in_rows, row_numbers, with_values
+from conceptbag.arrays.matrices import Floats, Integers, Matrix, batches, with_values
+from conceptbag.arrays.shortlists import best_in_rows, row_numbers
 from conceptbag.learn.rules.decisions import DecisionRule
 from conceptbag.learn.rules.held_out_scores import LIKELIEST_KEPT
 from conceptbag.models.precision.answers import best_two

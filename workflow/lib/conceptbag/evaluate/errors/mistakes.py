@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from conceptbag.arrays.matrices import Matrix
-from conceptbag.arrays.shortlists import with_values
+from conceptbag.arrays.matrices import Matrix, with_values
 from conceptbag.evaluate.errors.documents import labels_in
 from conceptbag.evaluate.evaluation import Evaluation
 

@@ -10,8 +10,8 @@ import pandas as pd
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from conceptbag.arrays.matrices import Booleans, Integers, Matrix, is_sparse
-from conceptbag.arrays.shortlists import row_numbers, with_values
+from conceptbag.arrays.matrices import Booleans, Integers, Matrix, is_sparse, with_values
+from conceptbag.arrays.shortlists import row_numbers
 from conceptbag.evaluate.advice.coverage import Trial, coverage_table, own_classes_first
 from conceptbag.evaluate.advice.next_steps import NextSteps, Overview
 from conceptbag.evaluate.errors.documents import NamedTexts

@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from scipy.sparse import csr_array
 
-from conceptbag.arrays.matrices import Integers, Matrix, batches, is_sparse
-from conceptbag.arrays.shortlists import row_numbers, values_at, with_values
+from conceptbag.arrays.matrices import Integers, Matrix, batches, is_sparse, with_values
+from conceptbag.arrays.shortlists import row_numbers, values_at
 from conceptbag.evaluate.held_out import HeldOut
 from conceptbag.evaluate.study.results import Results
 from conceptbag.evaluate.study.writing import Writer

@@ -6,16 +6,8 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from conceptbag.arrays.matrices import Booleans, Floats, Matrix, is_sparse
-from conceptbag.arrays.shortlists import (
-    keeping,
-    marking,
-    ranks,
-    row_maxima,
-    row_numbers,
-    values_at,
-    with_values,
-)
+from conceptbag.arrays.matrices import Booleans, Floats, Matrix, is_sparse, with_values
+from conceptbag.arrays.shortlists import keeping, marking, ranks, row_maxima, row_numbers, values_at
 from conceptbag.artifacts import Artifact
 
 

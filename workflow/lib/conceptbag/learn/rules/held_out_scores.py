@@ -6,8 +6,8 @@ from typing import Any, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from conceptbag.arrays.matrices import Floats, Integers, Matrix, is_sparse
-from conceptbag.arrays.shortlists import best_in_rows, keeping, ranks, values_at, with_values
+from conceptbag.arrays.matrices import Floats, Integers, Matrix, is_sparse, with_values
+from conceptbag.arrays.shortlists import best_in_rows, keeping, ranks, values_at
 from conceptbag.artifacts import Artifact
 from conceptbag.corpora.ties import Ties
 

@@ -7,8 +7,15 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from scipy.special import expit, logit
 
-from conceptbag.arrays.matrices import Floats, Matrix, check_dense_size, is_sparse, unit_rows
-from conceptbag.arrays.shortlists import LISTED, values_at, with_values
+from conceptbag.arrays.matrices import (
+    Floats,
+    Matrix,
+    check_dense_size,
+    is_sparse,
+    unit_rows,
+    with_values,
+)
+from conceptbag.arrays.shortlists import LISTED, values_at
 from conceptbag.arrays.threads import worker_threads
 from conceptbag.learn.class_model import ClassModel
 from conceptbag.learn.fold_models import TRACE_COLUMNS, FoldModels

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from conceptbag.arrays.matrices import Floats, Matrix, is_sparse
-from conceptbag.arrays.shortlists import with_values
+from conceptbag.arrays.matrices import Floats, Matrix, is_sparse, with_values
 from conceptbag.auto.pool.selection import Unlabelled
 from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
 from conceptbag.learn.fold_scores import FoldScores

@@ -5,14 +5,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from conceptbag.arrays.matrices import Booleans, Floats, Matrix, is_sparse
-from conceptbag.arrays.shortlists import (
-    best_first,
-    best_in_rows,
-    row_numbers,
-    values_at,
-    with_values,
-)
+from conceptbag.arrays.matrices import Booleans, Floats, Matrix, is_sparse, with_values
+from conceptbag.arrays.shortlists import best_first, best_in_rows, row_numbers, values_at
 from conceptbag.learn.rules.decisions import DecisionRule
 from conceptbag.learn.rules.held_out_scores import LIKELIEST_KEPT
 

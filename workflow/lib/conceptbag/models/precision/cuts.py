@@ -10,8 +10,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix
-from conceptbag.arrays.shortlists import best_in_rows, ranks, row_numbers, values_at, with_values
+from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix, with_values
+from conceptbag.arrays.shortlists import best_in_rows, ranks, row_numbers, values_at
 from conceptbag.errors import ConfigError
 from conceptbag.learn.rules.decisions import DecisionRule
 from conceptbag.learn.rules.held_out_scores import LIKELIEST_KEPT, HeldOutScores

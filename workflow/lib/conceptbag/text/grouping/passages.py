@@ -16,8 +16,8 @@ import regex
 from scipy.sparse import csr_array, vstack
 
 from conceptbag.arrays.hash_table import HashTable
-from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix
-from conceptbag.arrays.shortlists import row_numbers, with_values
+from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix, with_values
+from conceptbag.arrays.shortlists import row_numbers
 from conceptbag.artifacts import Artifact
 from conceptbag.text.chunks import ChunkReader
 from conceptbag.text.hashing import Hashes, check_hashes, extended, word_hashes
