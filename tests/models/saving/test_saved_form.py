@@ -62,7 +62,7 @@ def test_models_of_every_format_version_still_give_their_scores(version, kind, t
         )
         assert (model.held_out is None) == (version == 1)
         assert (model.names is None) == (version < 3)
-        assert bool(model.origin and model.origin.passages) == (version >= 5)
+        assert bool(model.origin and model.origin.passages) == (version >= 5 and kind != "names")
 
 
 @pytest.mark.parametrize("version", [2, 3, 4])
