@@ -3,7 +3,7 @@ import pytest
 from scipy.sparse import csr_array, random_array
 
 from conceptbag.arrays.matrices import sparse_rows
-from conceptbag.arrays.row_products import products_and_squares, sparse_product
+from conceptbag.arrays.row_products import rescaled_products, sparse_product
 
 
 def drawn(shape, density, seed):
@@ -15,9 +15,13 @@ def drawn(shape, density, seed):
 def test_products_equal_numpys(classes, density):
     rows = drawn((30, 40), density, 0)
     weights, scales = (drawn((40, classes), 1, seed).toarray() for seed in (1, 2))
-    products, squares = products_and_squares(rows, weights, scales[:, :1])
-    np.testing.assert_allclose(products, rows.toarray() @ weights, rtol=1e-5)
-    np.testing.assert_allclose(squares, rows.toarray() ** 2 @ scales[:, :1], rtol=1e-5)
+    full, biases = rows.toarray(), weights[0]
+    for own in (scales, scales[:, :1]):
+        lengths = np.sqrt(full**2 @ own)
+        literal = full @ weights / np.where(lengths, lengths, 1) + biases
+        for given in (rows, full):
+            found = rescaled_products(given, weights, own, biases)
+            np.testing.assert_allclose(found, literal, rtol=1e-5)
     factor = drawn((40, classes), 0.3, 3)
     product = sparse_product(rows, factor)
     assert product.has_canonical_format
@@ -27,7 +31,7 @@ def test_products_equal_numpys(classes, density):
 def test_a_matrix_of_another_size_is_refused_before_a_kernel_reads_it():
     rows, short = drawn((3, 40), 0.5, 0), np.ones((39, 2), np.float32)
     with pytest.raises(ValueError, match="do not fit"):
-        products_and_squares(rows, np.ones((40, 2), np.float32), short)
+        rescaled_products(rows, np.ones((40, 2), np.float32), short, np.zeros(2))
     with pytest.raises(ValueError, match="does not fit"):
         sparse_product(rows, csr_array(short))
 

@@ -48,7 +48,11 @@ def test_a_new_process_predicts_exactly_the_same(fitted, saved):
 
 
 @pytest.mark.parametrize(
-    ("version", "kind"), [*product(range(1, VERSION + 1), ["auto", "candidate"]), *product([5], ["ranker", "names", "union"])]
+    ("version", "kind"),
+    [
+        *product(range(1, VERSION + 1), ["auto", "candidate"]),
+        *product([5], ["ranker", "names", "union"]),
+    ],
 )
 def test_models_of_every_format_version_still_give_their_scores(version, kind, tmp_path):
     """Never write these files again: they stand for what users have saved."""

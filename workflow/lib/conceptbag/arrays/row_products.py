@@ -1,28 +1,32 @@
 """Products of sparse rows, compiled, since scipy takes longer to set one up than a text takes."""
 
+from typing import Any
+
 import numpy as np
 
 from conceptbag.arrays.kernels import Bytes, Float32s, Int32s, Int64s, Kernel, prefetch
-from conceptbag.arrays.matrices import Floats, Matrix, is_sparse, sparse_rows
+from conceptbag.arrays.matrices import Floats, Matrix, inverse_lengths, is_sparse, sparse_rows
 
 _AHEAD = 16  # entries
 _VECTOR = 8  # numbers that a processor takes at once
 
 
-def products_and_squares(rows: Matrix, weights: Floats, scales: Floats) -> tuple[Floats, Floats]:
-    """`rows @ weights`, and the same of the rows' squares and `scales`."""
+def rescaled_products(rows: Matrix, weights: Floats, scales: Floats, biases: Floats) -> Floats:
+    """`rows @ weights`, over the root of `rows**2 @ scales`, plus `biases`.
+
+    `scales` has a column for each of the weights', or one for all.
+    """
+    (count, terms), classes = rows.shape, len(biases)
+    if weights.shape != (terms, classes) or scales.shape not in (weights.shape, (terms, 1)):
+        raise ValueError("the weights do not fit the terms and classes")
     if not is_sparse(rows):
-        return rows @ weights, np.square(rows) @ scales
-    (count, terms), found = rows.shape, []
-    for power, matrix in enumerate((weights, scales), 1):
-        if matrix.ndim != 2 or len(matrix) != terms:
-            raise ValueError("the weights do not fit the terms")
-        width = matrix.shape[1]
-        sums = np.zeros((count, width + -width % _VECTOR), np.float32)
-        entries = rows.data, rows.indices, rows.indptr
-        _add_products(*entries, count, power, matrix, *matrix.shape, sums, sums.shape[1])
-        found.append(sums[:, :width])
-    return found[0], found[1]
+        lengths = inverse_lengths(np.square(rows) @ scales)
+        return ((rows @ weights) * lengths + biases).astype(np.float32, copy=False)
+    scores = np.empty((count, classes), np.float32)
+    sums = np.empty((2, classes + _VECTOR), np.float32)
+    model = weights, scales, biases, terms, classes, scales.shape[1]
+    _score_rows(rows.data, rows.indices, rows.indptr, count, *model, sums[0], sums[1], scores)
+    return scores
 
 
 def sparse_product(rows: Matrix, factor: Matrix) -> Matrix:
@@ -41,44 +45,63 @@ def sparse_product(rows: Matrix, factor: Matrix) -> Matrix:
 
 
 @Kernel
-def _add_products(
+def _score_rows(
     values: Float32s,
     columns: Int32s,
     offsets: Int64s,
     rows: int,
-    power: int,
-    matrix: Float32s,
-    height: int,
-    width: int,
-    sums: Float32s,
-    padded: int,
+    weights: Float32s,
+    scales: Float32s,
+    biases: Float32s,
+    terms: int,
+    classes: int,
+    scales_each: int,
+    products: Float32s,
+    squares: Float32s,
+    scores: Float32s,
 ) -> None:
-    """Four entries go together, so that the processor waits for their rows of `matrix` at once.
-
-    `sums` is padded to whole vectors, and the padding takes in the start of the next row.
-    """
     for row in range(rows):
-        end = offsets[row + 1]
-        if width == 1:
-            total = np.float32(0)
-            for entry in range(offsets[row], end):
-                value, at = _entry(values, columns, entry, end, power, width)
-                total += value * matrix[at]
-            sums[row * padded] = total
-            continue
-        for entry in range(offsets[row], end, 4):
-            for later in range(entry + _AHEAD, min(entry + _AHEAD + 4, offsets[rows])):
-                prefetch(matrix, columns[later] * width)
-                prefetch(matrix, columns[later] * width + width // 2)
-                prefetch(matrix, columns[later] * width + width - 1)
-            a, at_a = _entry(values, columns, entry, end, power, width)
-            b, at_b = _entry(values, columns, entry + 1, end, power, width)
-            c, at_c = _entry(values, columns, entry + 2, end, power, width)
-            d, at_d = _entry(values, columns, entry + 3, end, power, width)
-            has_room = max(at_a, at_b, at_c, at_d) + padded <= height * width
-            for k in range(padded if has_room else width):
-                first = a * matrix[at_a + k] + b * matrix[at_b + k]
-                sums[row * padded + k] += first + (c * matrix[at_c + k] + d * matrix[at_d + k])
+        entries = values, columns, offsets[row], offsets[row + 1]
+        _sum_rows(entries, 1, weights, terms, classes, products)
+        _sum_rows(entries, 2, scales, terms, scales_each, squares)
+        for label in range(classes):
+            square = squares[min(label, scales_each - 1)]
+            inverse = np.float32(1) / np.sqrt(square if square > 0 else np.float32(1))
+            scores[row * classes + label] = products[label] * inverse + biases[label]
+
+
+def _sum_rows(
+    entries: Any, power: int, matrix: Float32s, height: int, width: int, sums: Float32s
+) -> None:
+    """Sum the matrix's rows, each weighted by a power of its entry's value.
+
+    Four entries go together, so that the processor waits for their rows at once. `sums` is padded
+    to whole vectors, and the padding takes in the start of the next row.
+    """
+    values, columns, start, end = entries
+    if width == 1:
+        total = np.float32(0)
+        for entry in range(start, end):
+            value, at = _entry(values, columns, entry, end, power, width)
+            total += value * matrix[at]
+        sums[0] = total
+        return
+    padded = width + -width % _VECTOR
+    for k in range(padded):
+        sums[k] = 0
+    for entry in range(start, end, 4):
+        for later in range(entry + _AHEAD, min(entry + _AHEAD + 4, end)):
+            prefetch(matrix, columns[later] * width)
+            prefetch(matrix, columns[later] * width + width // 2)
+            prefetch(matrix, columns[later] * width + width - 1)
+        a, at_a = _entry(values, columns, entry, end, power, width)
+        b, at_b = _entry(values, columns, entry + 1, end, power, width)
+        c, at_c = _entry(values, columns, entry + 2, end, power, width)
+        d, at_d = _entry(values, columns, entry + 3, end, power, width)
+        has_room = max(at_a, at_b, at_c, at_d) + padded <= height * width
+        for k in range(padded if has_room else width):
+            first = a * matrix[at_a + k] + b * matrix[at_b + k]
+            sums[k] += first + (c * matrix[at_c + k] + d * matrix[at_d + k])
 
 
 def _entry(

@@ -13,10 +13,9 @@ from conceptbag.arrays.matrices import (
     Matrix,
     dense,
     inner_products,
-    inverse_lengths,
     squared_lengths,
 )
-from conceptbag.arrays.row_products import products_and_squares
+from conceptbag.arrays.row_products import rescaled_products
 from conceptbag.represent.features import Features
 
 ClassModel = dict[str, Any]
@@ -90,10 +89,7 @@ def squared_distances(products: Floats, left_squares: Floats, right_squares: Flo
 def decide(model: ClassModel, rows: Matrix, training_rows: Matrix = None) -> Floats:
     """A score for each row, and each class if there are several. Above zero speaks for a class."""
     if model["form"] == "rescaling":
-        products, squares = products_and_squares(rows, model["weights"], model["squared_scales"])
-        return (products * inverse_lengths(squares) + model["biases"]).astype(
-            np.float32, copy=False
-        )
+        return rescaled_products(rows, model["weights"], model["squared_scales"], model["biases"])
     if model["form"] == "foreign":
         return model["score"](rows)
     if model["form"] == "constant":

@@ -7,6 +7,7 @@ A browser names the page's site in `Origin`. A site can also point its own name 
 import re
 import socket
 from collections.abc import Iterable
+from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from typing import NamedTuple
 
@@ -98,9 +99,11 @@ class OwnSite:
 def refusing_other_sites(app: ASGIApp, own: OwnSite) -> ASGIApp:
     """Middleware, so that it guards every route and file of the application."""
 
+    refusal_of = lru_cache(16)(own.refusal)  # a server's requests nearly all have the same two
+
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
         headers = Headers(raw=scope.get("headers", []))
-        refusal = own.refusal(headers.get("host"), headers.get("origin"))
+        refusal = refusal_of(headers.get("host"), headers.get("origin"))
         await (problem(403, refusal) if refusal else app)(scope, receive, send)
 
     return guarded

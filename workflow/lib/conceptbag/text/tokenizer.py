@@ -90,6 +90,8 @@ class Tokenizer(Artifact):
         def tokens(word: str) -> list[Token]:
             # Stop lists hold both "don't" and the "l" of "l'eau".
             has_terms = word[0].isalpha() and word.casefold() not in stopped
+            if "'" not in word:
+                return [Token(word, self.stem(word) if has_terms else None)]
             return [token(part, has_terms) for part in word.split("'")]
 
         return Memo(tokens, _WORDS_REMEMBERED)

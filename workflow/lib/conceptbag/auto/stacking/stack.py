@@ -7,7 +7,7 @@ share, and those towards the members' usual shares, so little evidence moves the
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, softmax
+from scipy.special import expit
 
 from conceptbag.arrays.matrices import Booleans, Floats
 from conceptbag.artifacts import Artifact
@@ -41,7 +41,10 @@ class Stack(Artifact):
 
     def probabilities(self, scores: Floats) -> Floats:
         log_odds = self.log_odds(scores.astype(np.float64))
-        return softmax(log_odds, axis=1) if self.exclusive else expit(log_odds)
+        if not self.exclusive:
+            return expit(log_odds)
+        odds = np.exp(log_odds - log_odds.max(axis=1, keepdims=True))
+        return odds / odds.sum(axis=1, keepdims=True)
 
 
 def _other_classes(scores: Floats, shares: Floats) -> tuple[Floats, Floats]:

@@ -5,14 +5,14 @@ from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from conceptbag.arrays.hash_table import HashTable
-from conceptbag.arrays.kernels import Float32s, Float64s, Int32s, Int64s, Kernel, prefetch
+from conceptbag.arrays.kernels import Float32s, Float64s, Int32s, Int64s, Kernel, Uint32s, prefetch
 from conceptbag.arrays.matrices import (
     Floats,
     Integers,
@@ -34,7 +34,8 @@ Hashes = NDArray[np.uint32]
 OPENING = 1000  # characters of a text that are read
 _AHEAD = 8  # terms whose data is being fetched
 _HASHES = 2**32
-_SPREAD = np.uint32(0x9E3779B1)  # odd, so that a pair's hash depends on all of its first word's
+_MOST_TERMS_A_TEXT = 30 * OPENING  # normalising makes at most a few words of one character
+_SPREAD = 0x9E3779B1  # odd, so that a pair's hash depends on all of its first word's
 _LEAST_COSINE, _LEAST_COVER = 0.02, 0.02  # so that the logarithms are finite
 # With a dictionary, the pairs of a single text could be chained into its sentences.
 _LEAST_TEXTS_A_PAIR = 2
@@ -67,18 +68,15 @@ class TextTerms:
     @classmethod
     def of(cls, texts: Sequence[str], mask: bool = True) -> Self:
         read = _reader.chunks(masked_opening(t, OPENING) if mask else t[:OPENING] for t in texts)
-        hashes = np.frombuffer(b"".join(read.words), np.uint32)
-        read = read.replaced(
-            hashes, np.arange(len(hashes)), sizes_of(read.words) // hashes.itemsize
-        )
-        words, owners = hashes.take(read.ids), read.document_of_each_token() * np.int64(_HASHES)
-        pairs = owners[1:] + (words[:-1] * _SPREAD + words[1:])
-        cells = np.concatenate([owners + words, pairs[owners[1:] == owners[:-1]]])
-        cells.sort()
-        cells = np.concatenate([cells[:1], cells[1:][cells[1:] != cells[:-1]]])
-        offsets = cells.searchsorted(np.arange(len(texts) + 1) * _HASHES)
-        present = sparse_rows(np.ones(len(cells), bool), cells & (_HASHES - 1), offsets, _HASHES)
-        return cls(present, hashes)
+        words = np.frombuffer(b"".join(read.words), np.uint32)
+        sizes = sizes_of(read.words) // words.itemsize
+        most = 2 * int(sizes.take(read.ids).sum())
+        hashes, offsets = np.empty(most, np.int64), np.zeros(len(read) + 1, np.int64)
+        met = np.zeros(2 ** min(2 * most, _MOST_TERMS_A_TEXT).bit_length(), np.int64)
+        chunks = read.ids, read.offsets, len(read), words, sizes.cumsum(), sizes
+        _list_terms(*chunks, met, len(met), hashes, offsets)
+        hashes = hashes[: offsets[-1]]
+        return cls(sparse_rows(np.ones(len(hashes), bool), hashes, offsets, _HASHES), words)
 
     def take(self, rows: Integers) -> "TextTerms":
         return TextTerms(self.present[rows], self.words)
@@ -158,6 +156,46 @@ class Profiles(Artifact):
 def _idf(frequencies: Floats | Integers, texts: int) -> Floats:
     """The inverse document frequency, which is highest for an unknown term."""
     return np.log((texts + 1) / (frequencies + 0.5))
+
+
+@Kernel
+def _list_terms(
+    ids: Int32s,
+    id_offsets: Int64s,
+    texts: int,
+    words: Uint32s,
+    chunk_ends: Int64s,
+    chunk_sizes: Int32s,
+    met: Int64s,
+    slots: int,
+    hashes: Int64s,
+    offsets: Int64s,
+) -> None:
+    """Each text's distinct words and pairs, from its chunks and their `words`."""
+    end = 0
+    for text in range(texts):
+        before = -1
+        for token in range(id_offsets[text], id_offsets[text + 1]):
+            last = chunk_ends[ids[token]]
+            for place in range(last - chunk_sizes[ids[token]], last):
+                word: Any = np.int64(words[place])
+                end = _listed(word, text, met, slots, hashes, end)
+                if before >= 0:
+                    pair = np.uint64(before) * np.uint64(_SPREAD) + np.uint64(word)
+                    end = _listed(np.int64(np.uint32(pair)), text, met, slots, hashes, end)
+                before = word
+        offsets[text + 1] = end
+
+
+def _listed(term: Any, text: int, met: Int64s, slots: int, hashes: Int64s, end: int) -> int:
+    """List a term unless the table `met` has it for this text. Other texts' slots count as free."""
+    marked, slot = (text + 1) * _HASHES + term, term & (slots - 1)
+    while met[slot] >> 32 == text + 1 and met[slot] != marked:
+        slot = (slot + 1) & (slots - 1)
+    if met[slot] == marked:
+        return end
+    met[slot], hashes[end] = marked, term
+    return end + 1
 
 
 @Kernel
