@@ -81,7 +81,7 @@ def test_annifs_client_gets_the_estimators_suggestions(api, folders, project):
 @pytest.mark.parametrize("kept", sorted(KEPT_MODELS.glob("version-*/*/")), ids=lambda p: p.name)
 def test_earlier_models_give_their_recorded_scores_and_margins_lie_between_0_and_1(api, kept):
     recorded, model = json.loads((kept.parent / "expected.json").read_text()), load_model(kept)[0]
-    is_margin = kept.name == "candidate"
+    is_margin = kept.name in ("candidate", "union")
     answer = suggest(
         api, f"{kept.parent.name}-{kept.name}", text=recorded["texts"][0], limit=99, details=True
     )
@@ -89,7 +89,7 @@ def test_earlier_models_give_their_recorded_scores_and_margins_lie_between_0_and
     expected = dict(zip(map(str, model.classes), scores, strict=True))
     assert {r["uri"]: r["score"] for r in answer["results"]} == pytest.approx(expected, abs=2e-4)
     assert answer["results"][0]["uri"] == max(expected, key=expected.get)
-    assert answer["calibrated"] != is_margin
+    assert answer["calibrated"] == (not is_margin and kept.name != "names")
 
 
 def test_limit_and_threshold_cut_the_results_but_not_the_labels(api):
