@@ -31,7 +31,7 @@ from conceptbag.splitting.documents import NO_DOCUMENTS, Documents
 from conceptbag.splitting.parts import TrainingPart
 from conceptbag.splitting.stratified import NEVER_HELD_OUT
 from conceptbag.text.chosen_preprocessing import chosen_language, chosen_min_documents
-from conceptbag.text.chunks import ChunkReader
+from conceptbag.text.chunks import term_reader
 from conceptbag.text.spellings import count_spellings
 from conceptbag.text.tokenizer import Tokenizer
 
@@ -61,7 +61,7 @@ class _TextTransformer(TransformerMixin, BaseEstimator):
         texts = [*labelled, *unlabelled]
         self.language_ = chosen_language(asked.language, texts)
         tokenizer = Tokenizer.for_language(self.language_)
-        documents = Documents(np.arange(len(texts)), ChunkReader(tokenizer)(texts), lambda: texts)
+        documents = Documents(np.arange(len(texts)), term_reader(tokenizer)(texts), lambda: texts)
         self.min_documents_ = chosen_min_documents(asked.min_documents, documents.stems)
         sets = {
             "labelled": documents.take(documents.rows[: len(labelled)]),

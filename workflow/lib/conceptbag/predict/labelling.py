@@ -100,13 +100,11 @@ class Labeller:
             unfamiliar = [reason == UNFAMILIAR for reason in reasons]
         else:
             unfamiliar = self.model.is_unfamiliar(scored).tolist()
-            if self.cutoff:
-                scores = self.model.between_0_and_1(scores)
-            else:
-                given = self.model.rule(scores)
-        if self.cutoff:
-            ranking = _cut(scores, scored.texts, self.cutoff, self._shown)
+        if self.cutoff:  # which never comes with a decider
+            chances = self.model.between_0_and_1(scores)
+            ranking = _cut(chances, scored.texts, self.cutoff, self._shown)
         else:
+            given = given if self.decider else self.model.rule(scores)
             ranking = _down_to_last_given(scores, given, self._shown)
         rows, classes = [], self.model.classes
         for number, ranked in enumerate(_listed(*ranking, self._shown)):

@@ -9,7 +9,7 @@ from unicodedata import east_asian_width
 import numpy as np
 
 from conceptbag.arrays.matrices import Integers
-from conceptbag.text.chunks import ChunkReader
+from conceptbag.text.chunks import token_reader
 from conceptbag.text.terms import Sequences
 from conceptbag.text.tokenizer import Tokenizer
 
@@ -58,7 +58,7 @@ class Writing(NamedTuple):
     @classmethod
     def of_texts(cls, texts: Sequence[str]) -> Self:
         openings = (texts[row][:_CHARACTERS] for row in evenly_spread(len(texts), _DOCUMENTS))
-        return cls.of(ChunkReader(Tokenizer().tokens)(openings).mapped(attrgetter("word")))
+        return cls.of(token_reader(Tokenizer())(openings).mapped(attrgetter("word")))
 
     @property
     def lengths(self) -> Lengths:
