@@ -10,6 +10,7 @@ import typer
 from pydantic import ValidationError
 
 from conceptbag.cli.language import choose_language
+from conceptbag.corpora.decisions.places import is_store, stores_of
 from conceptbag.corpora.raw.content_format import format_by_content
 from conceptbag.corpora.raw.files import suffix
 from conceptbag.corpora.raw.reader_input import ReaderInput, and_more
@@ -156,8 +157,8 @@ def corpus_settings(
     except ValidationError as error:
         fault = error.errors()[0]
         raise ConfigError(_message(fault["loc"], fault["msg"])) from None
-    is_table = settings.format == "table"
-    return Source(files).reader_input(None, settings).settings if is_table else settings
+    source = Source(files, corrections=[*stores_of(files), *map(Path, settings.corrections)])
+    return source.reader_input(None, settings).settings if settings.format == "table" else settings
 
 
 def _format_of(files: Sequence[Path], flags: CorpusFlags, needs_labels: bool) -> Format:
@@ -175,13 +176,16 @@ def _format_of(files: Sequence[Path], flags: CorpusFlags, needs_labels: bool) ->
     return found or infer_format(flags, str(file))
 
 
-def lacks_columns(settings: CorpusSettings, file: Path) -> bool:
-    """Whether a table's texts or labels are not named. With a vocabulary, it needs no labels."""
+def lacks_columns(settings: CorpusSettings, file: Path, needs_labels: bool = True) -> bool:
+    """Whether a table's texts or labels are not named.
+
+    It needs no labels of its own if it has a vocabulary, corrections or decisions.
+    """
     from conceptbag.corpora.tables.formats import has_columns
 
     if settings.format != "table":
         return False
-    if settings.vocabulary:
+    if settings.vocabulary or not needs_labels or locate(None, settings).corrections:
         return not settings.text and has_columns(ReaderInput(settings, file))
     return not (settings.text and (settings.labels or settings.label_columns))
 
@@ -201,7 +205,11 @@ def read_labelled(
     file, mesh_tree, vocabulary_file = source.paths[0], source.mesh_tree, source.vocabulary
     if lacks_columns(settings, file):
         raise InputError(f"{survey.describe_columns(settings, file)}\nGive {COLUMN_ADVICE}.")
-    settings, choices = _with_mesh_defaults(survey.with_frequent_headings(settings, source), flags)
+    if any(map(is_store, source.corrections)):
+        settings = with_every_record(settings, flags)
+    else:
+        settings = survey.with_frequent_headings(settings, source)
+    settings, choices = _with_mesh_defaults(settings, flags)
     corpus = load_corpus(None, settings, source)
     if vocabulary_file and [] in corpus.labels and not any(corpus.labels) and settings.text:
         settings = settings.model_copy(update={"empty_list": "unlabelled"})
@@ -218,6 +226,13 @@ def read_labelled(
     vocabulary = corpus_vocabulary(settings, vocabulary_file, mesh_tree, language)
     forget_entries()
     return settings, corpus, vocabulary
+
+
+def with_every_record(settings: CorpusSettings, flags: CorpusFlags) -> CorpusSettings:
+    """A person who screens PubMed's records must also see those that have only a title."""
+    if settings.format != "medline" or flags.keys() & {"headings", "subtree", "require_abstract"}:
+        return settings
+    return settings.model_copy(update={"require_abstract": False})
 
 
 def _with_mesh_defaults(

@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cache
 
+from conceptbag.corpora.corrections.decided import with_decisions
 from conceptbag.corpora.corrections.matching import Matcher
 from conceptbag.corpora.corrections.sheet import Correction, Sheet, read_sheet
 from conceptbag.corpora.corrections.spellings import text_keys
 from conceptbag.corpora.corrections.typed_labels import TypedLabels
+from conceptbag.corpora.decisions.places import is_store
 from conceptbag.corpora.document import Document
 from conceptbag.corpora.labels.renaming import Renaming
 from conceptbag.corpora.raw.reader_input import ReaderInput
@@ -21,7 +23,12 @@ def corrected(
     lookup: Lookup | None,
     renaming: Renaming,
 ) -> Iterator[Document]:
-    """`read` is called more than once, so that the corpus need not be held in memory."""
+    """`read` is called more than once, so that the corpus need not be held in memory.
+
+    The labelling page's decisions come first, so that a sheet can mend them too.
+    """
+    if stores := list(filter(is_store, reader_input.corrections)):
+        read = with_decisions(read, reader_input, stores, renaming)
 
     @cache
     def classes() -> set[str]:
@@ -33,7 +40,11 @@ def corrected(
     sheets = [
         read_sheet(path, settings, classes, reader_input.vocabulary)
         for path in reader_input.corrections
+        if not is_store(path)
     ]
+    if not sheets:
+        yield from read(reader_input)
+        return
     matcher = Matcher(read(first), first, sheets)
     for sheet in sheets:
         classes_so_far = {*matcher.classes, *settings.rename, *settings.rename.values()}

@@ -12,8 +12,9 @@ _ROW_NUMBER = re.compile(r"(0|[1-9][0-9]{0,8})([.,]0+)?")
 # A number cut to 15 digits or fewer, or a date made of something like 1-2.
 _MANGLED = re.compile(r"\d([.,]\d+)?[eE]\+\d+|\d{15,}|\d{4}-\d\d-\d\d 00:00:00")
 _REPEAT_MARK = re.compile(r"(?<=.)#\d+$")
-_UNSEEN = re.compile(r"[\s\x00-\x1f\ufffe\uffff']+")
+_UNSEEN = re.compile(r"[\x00-\x1f\ufffe\uffff]+")
 _COMPARED_WORDS, _LEAST_LIKENESS = 500, 0.6
+NO_TEXT = hashlib.blake2b(digest_size=16).digest()  # the key of an empty text
 
 
 def id_key(document_id: str) -> str:
@@ -29,11 +30,16 @@ def may_be_mangled(document_id: str) -> bool:
     return bool(_MANGLED.fullmatch(document_id))
 
 
+def text_key(text: str) -> bytes:
+    """The same for a text whatever its spacing and letter case."""
+    bare = "".join(unicodedata.normalize("NFC", text).casefold().split()).replace("'", "")
+    bare = bare if bare.isprintable() else _UNSEEN.sub("", bare)
+    return hashlib.blake2b(bare.encode(), digest_size=16).digest()
+
+
 def text_keys(title: str, text: str) -> set[bytes]:
-    """For a text with its title and without, whatever its spacing and letter case."""
-    plain = (unicodedata.normalize("NFC", each).casefold() for each in (title + text, text))
-    bare = filter(None, (_UNSEEN.sub("", each) for each in plain))
-    return {hashlib.blake2b(each.encode(), digest_size=16).digest() for each in bare}
+    """For a text with its title and without. An empty one has none."""
+    return set(map(text_key, {title + text, text})) - {NO_TEXT}
 
 
 def is_edited_from(text: str, original: str) -> bool:

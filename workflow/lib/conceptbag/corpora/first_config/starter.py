@@ -139,7 +139,8 @@ def _corpus_entry(settings: CorpusSettings, folder: Path) -> str:
     entry = {"format": settings.format, "path": paths if len(paths) > 1 else paths[0]} | given
     for key in {"vocabulary", "mesh_tree"} & given.keys():
         entry[key] = _path_from(folder, getattr(source, key))
-    if files := source.corrections:
+    if settings.corrections:  # which leaves out the stores that are found without being named
+        files = source.corrections[-len(settings.corrections) :]
         entry["corrections"] = [_path_from(folder, each) for each in files]
     if len(settings.text) == 1:
         entry["text"] = settings.text[0]

@@ -16,6 +16,7 @@ from functools import partial
 from pathlib import Path, PurePath, PurePosixPath
 from typing import IO, cast
 
+from conceptbag.corpora.decisions.places import JOURNAL_ENDING, STORE_ENDING
 from conceptbag.corpora.raw.reader_input import ReaderInput
 from conceptbag.corpora.raw.recognition import BINARY_SIGNS, START_BYTES, Kind, kind_of
 from conceptbag.errors import InputError, LimitError
@@ -24,6 +25,7 @@ from conceptbag.settings.corpus import CorpusSettings
 
 _ARCHIVE_ENDINGS = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 _SYSTEM_NAMES = {"__macosx", "thumbs.db", "desktop.ini", "icon\r"}
+_MADE_ENDINGS = (".annif", STORE_ENDING, JOURNAL_ENDING)
 _ABOUT_THE_FILES = re.compile(r"readme|licen[cs]e", re.IGNORECASE)
 _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
 
@@ -197,8 +199,8 @@ def members(reader_input: ReaderInput) -> Iterator[Member]:
 
 
 def is_hidden(name: str) -> bool:
-    """Or made by a program, as the results of `index` are."""
-    is_made = name.lower() in _SYSTEM_NAMES or name.endswith(".annif")
+    """Or made by a program, as the results of `index` and the decisions of `label` are."""
+    is_made = name.lower() in _SYSTEM_NAMES or name.endswith(_MADE_ENDINGS)
     return is_made or (name.startswith((".", "~$")) and name != "..")
 
 

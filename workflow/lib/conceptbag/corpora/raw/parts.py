@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 
+from conceptbag.corpora.decisions.places import is_store
 from conceptbag.corpora.document import Document
 from conceptbag.corpora.labels.decisions import DECISION
 from conceptbag.corpora.raw.files import (
@@ -139,7 +140,8 @@ def with_usual_columns(reader_input: ReaderInput) -> CorpusSettings:
     labels = settings.labels or labels
     if kind in REFERENCES and (wants_notes or not settings.labels):
         is_screened = any(map(_has_decisions, table_files(reader_input.unnoted())))
-        labels = "decision" if is_screened else labels
+        has_store = not wants_notes and any(map(is_store, reader_input.corrections))
+        labels = "decision" if is_screened or has_store else labels
     usual: dict[str, object] = {"labels": None if settings.label_columns else labels}
     if not settings.text:
         title = settings.title or ("title" if kind in REFERENCES else None)

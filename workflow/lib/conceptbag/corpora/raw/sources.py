@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from conceptbag.corpora.decisions.places import is_store, stores_of
 from conceptbag.corpora.raw.files import is_hidden
 from conceptbag.corpora.raw.parts import with_usual_columns
 from conceptbag.corpora.raw.reader_input import ReaderInput, setting_name
@@ -50,7 +51,10 @@ def locate(
     bases: Sequence[Path] = (Path(),),
     may_be_made: bool = False,
 ) -> Source:
-    """Find a corpus's files. A relative path is looked for in each of `bases`."""
+    """Find a corpus's files. A relative path is looked for in each of `bases`.
+
+    A store of decisions that lies beside one of them is among the corrections.
+    """
     corpora_dir = _at_home(corpora_dir)
 
     def side_file(path: str, key: str) -> Path:
@@ -73,7 +77,9 @@ def locate(
         unmatched=[*filter(None, (mesh_tree, vocabulary)), *corrections],
         may_be_made=may_be_made,
     )
-    return Source(paths, mesh_tree, vocabulary, corrections)
+    named = {path.resolve() for path in corrections}
+    stores = [store for store in stores_of(paths) if store.resolve() not in named]
+    return Source(paths, mesh_tree, vocabulary, [*stores, *corrections])
 
 
 def _download(settings: CorpusSettings, corpora_dir: Path, bases: Sequence[Path]) -> Path:
@@ -96,7 +102,9 @@ def find_files(
     found: dict[Path, Path] = {}
     for path in paths:
         for each in _matches(path, bases, unmatched) or [find_file(path, bases, key, may_be_made)]:
-            found.setdefault(each.resolve(), each)
+            # A shell's pattern, such as data/*, names the store as well as its file.
+            if len(paths) == 1 or not is_store(each):
+                found.setdefault(each.resolve(), each)
     # A pattern such as data/** matches a folder, and also all that is in it.
     return [path for place, path in found.items() if found.keys().isdisjoint(place.parents)]
 

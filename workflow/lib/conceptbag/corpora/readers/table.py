@@ -31,16 +31,16 @@ def _read_file(reader_input: ReaderInput) -> Iterator[Document]:
         yield from _lines(reader_input)
         return
     with open_table(reader_input) as table:
-        if _is_side_file(table, reader_input):
+        if is_side_file(table, reader_input):
             reader_input.remarks.append(f"{reader_input.source} has none of the columns. Skipped.")
         elif not table.columns:
             raise InputError(f"{reader_input.source} is empty.")
         else:
             table = table._replace(rows=data_rows(table, reader_input))
-            yield from Layout(_with_path_columns(table, reader_input), reader_input).documents()
+            yield from Layout(with_path_columns(table, reader_input), reader_input).documents()
 
 
-def _with_path_columns(table: Table, reader_input: ReaderInput) -> Table:
+def with_path_columns(table: Table, reader_input: ReaderInput) -> Table:
     """The names of the file and its folder are columns too, for whoever asks for them."""
     if reader_input.path is None:
         return table
@@ -54,7 +54,7 @@ def _with_path_columns(table: Table, reader_input: ReaderInput) -> Table:
     return table._replace(columns=[*table.columns, *names], rows=rows) if names else table
 
 
-def _is_side_file(table: Table, reader_input: ReaderInput) -> bool:
+def is_side_file(table: Table, reader_input: ReaderInput) -> bool:
     """An export's folder may also hold its log or settings. `predict` must miss no text."""
     if reader_input.member is None or not reader_input.settings.text:
         return False

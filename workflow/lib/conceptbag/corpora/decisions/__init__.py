@@ -1,0 +1,1 @@
+"""What a person decided on the labelling page, and the texts that it is about."""
