@@ -3,11 +3,10 @@
 import math
 from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment
 from scipy.special import expit
 
 from conceptbag.evaluate.advice.next_steps import NextSteps, nearest_half
@@ -17,6 +16,7 @@ from conceptbag.evaluate.evaluation import Evaluation
 from conceptbag.evaluate.stats.bootstrap import RESAMPLES
 from conceptbag.evaluate.stats.gains import LEAST_EXAMPLES, Verdict
 from conceptbag.limits import MAX_DENSE_CLASSES
+from conceptbag.report.look import page_environment
 from conceptbag.report.lookup import class_index, packed_index
 from conceptbag.report.provenance import versions
 from conceptbag.report.words.result import failures, plain_result
@@ -32,7 +32,6 @@ from conceptbag.report.words.wording import (
 
 MOST_CLASSES = 200  # that get a panel of their own, and a row of the heat map
 
-_TEMPLATES = Path(__file__).with_name("templates")
 _MOST_BYTES = 9_800_000
 _LEAST_INDEX_BYTES = 1_000_000  # even if a very large sweep fills the page
 _INDEX_START = '<div id="lookup-data" hidden>'
@@ -82,13 +81,7 @@ def surest_first(rows: Iterable[Any]) -> list[Any]:
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=FileSystemLoader(_TEMPLATES),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = page_environment()
     filters = (counted, figure, of_100, p_value, percent, signed)
     others = (expit, failures, nearest_half, opening, plain_result, surest_first)
     environment.filters |= {each.__name__: each for each in (*filters, *others)}

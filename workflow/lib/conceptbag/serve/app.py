@@ -1,23 +1,19 @@
 """The web application: the API, its OpenAPI page, and the page for people."""
 
 from importlib.metadata import version
-from importlib.resources import files
+from pathlib import Path
 
 from fastapi import Depends, FastAPI, Response
 from fastapi_offline import FastAPIOffline
 from starlette.middleware.cors import CORSMiddleware
 
+from conceptbag.report.look import served_files
 from conceptbag.serve.access import token_check
 from conceptbag.serve.api import annif_routes
 from conceptbag.serve.own_site import OwnSite, refusing_other_sites
 from conceptbag.serve.projects import Project
 from conceptbag.serve.responses import answer_failures
 
-_PAGE_FILES = {
-    "/": ("page.html", "text/html"),
-    "/page.css": ("page.css", "text/css"),
-    "/page.js": ("page.js", "text/javascript"),
-}
 _PAGE_HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; form-action 'none'",
     "Cache-Control": "no-cache",
@@ -55,8 +51,8 @@ def make_app(
     app.add_middleware(refusing_other_sites, own_site)
     checks = [Depends(token_check(token))] if token else []
     app.include_router(annif_routes(projects, most_bytes), dependencies=checks)
-    for path, (name, media_type) in _PAGE_FILES.items():
-        _add_file(app, path, (files(__package__) / "page" / name).read_bytes(), media_type)
+    for path, (content, media_type) in served_files(Path(__file__).with_name("page")).items():
+        _add_file(app, path, content, media_type)
     return app
 
 

@@ -11,12 +11,6 @@ const REVIEWS = {
 const byId = (id) => document.getElementById(id);
 let latestQuestion;
 
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
 async function call(path, body, signal) {
   const token = byId("token").value.trim();
   const headers = token ? { Authorization: `Bearer ${token}` } : {};
@@ -70,7 +64,7 @@ function showAnswer({ results, labels, known_terms, unfamiliar, calibrated, deci
   const isGiven = (result) => labels.includes(result.uri);
   const names = labels.map((uri) => results.find((result) => result.uri === uri)?.label ?? uri);
   const given = names.length
-    ? ["The model gives ", element("b", {}, names.join("; ")), "."]
+    ? ["The model gives ", element("b", "", names.join("; ")), "."]
     : ["The model gives no label."];
   const advice = decision === "accept" ? "Accept: no review is needed." : REVIEWS[reason];
   byId("verdict").replaceChildren(...given, ...(decision ? [" ", advice] : []));
@@ -83,12 +77,12 @@ function showAnswer({ results, labels, known_terms, unfamiliar, calibrated, deci
 }
 
 function row({ uri, label, score, words = [] }, isGiven) {
-  const id = uri === label ? [] : [element("small", {}, uri)];
-  const bar = element("progress", { value: score, ariaHidden: "true" });
-  return element("tr", { className: isGiven ? "given" : "" },
-    element("th", { scope: "row" }, element("bdi", {}, label), ...id),
-    element("td", {}, bar, score.toFixed(3)),
-    element("td", { dir: "auto" }, words.join(", ")));
+  const id = uri === label ? [] : [element("small", "", uri)];
+  const bar = Object.assign(element("progress", ""), { value: score, ariaHidden: "true" });
+  return element("tr", isGiven ? "given" : "",
+    element("th", "", breakable(label), ...id),
+    element("td", "", bar, score.toFixed(3)),
+    element("td", "", words.join(", ")));
 }
 
 for (const [id, action] of [["unlock", listProjects], ["ask", ask]]) {

@@ -1,12 +1,4 @@
 // What the filters and the look-up box share: matching words, and saying what was found.
-const folded = (text) => text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
-const counted = (number) => number.toLocaleString("en");
-
-function element(tag, className, ...contents) {
-  const made = Object.assign(document.createElement(tag), { className });
-  made.append(...contents);
-  return made;
-}
 
 // Letters to add, drop, change or swap, to get from a typed word to the start of another.
 function slips(typed, word) {
