@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 
+from conceptbag.arrays.hash_table import HashTable
 from conceptbag.settings.terms import Terms
 from conceptbag.text import chunks
 from conceptbag.text.chunks import ChunkReader, token_reader
@@ -73,12 +74,12 @@ def test_hashes_are_those_of_the_documented_formula():
     assert term_hashes(names, Terms(word_ngrams=3)).tolist() == list(map(literal, names))
 
 
-def test_an_index_finds_what_a_dict_finds_even_among_crowded_hashes():
+def test_a_hash_table_finds_what_a_dict_finds_even_among_crowded_hashes():
     drawn = np.random.default_rng(0).integers(2**64, size=2000, dtype=np.uint64)
     asked = np.concatenate([drawn, drawn >> 40, np.array([0, 2**64 - 1], np.uint64)])
     for hashes in (asked[::2], asked[1::2], asked[:0]):
         column_of = {own: column for column, own in enumerate(hashes.tolist())}
-        found = TermIndex(hashes, Terms()).columns(asked)
+        found = HashTable(hashes).places(asked)
         assert found.tolist() == [column_of.get(own, -1) for own in asked.tolist()]
 
 

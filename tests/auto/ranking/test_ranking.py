@@ -14,9 +14,9 @@ from typer.testing import CliRunner
 from conceptbag import AutoClassifier
 from conceptbag.arrays.labels import classes_of, label_matrix, sparse_labels
 from conceptbag.auto.inner_folds import folds_for_ranking
+from conceptbag.auto.parts import text_parts
 from conceptbag.auto.ranking.beam import Beam
 from conceptbag.auto.ranking.names import fit_names
-from conceptbag.auto.views import text_parts
 from conceptbag.cli.main import app
 from conceptbag.corpora.ties import Ties
 from conceptbag.corpora.vocabularies.vocabulary import Vocabulary

@@ -6,8 +6,8 @@ import pytest
 from typer.testing import CliRunner
 
 from conceptbag import AutoClassifier
+from conceptbag.auto.parts import text_parts
 from conceptbag.auto.ranking.guessed_labels import guess_labels
-from conceptbag.auto.views import text_parts
 from conceptbag.cli.main import app
 from conceptbag.errors import ConfigError, InputError
 from conceptbag.learn.rules.decisions import DecisionRule

@@ -11,9 +11,9 @@ from typer.testing import CliRunner
 from conceptbag import AutoClassifier
 from conceptbag.arrays.labels import label_matrix
 from conceptbag.arrays.matrices import dense
+from conceptbag.auto.parts import text_parts
 from conceptbag.auto.pool.selection import are_alike
 from conceptbag.auto.ranking.spaces import fit_spaces
-from conceptbag.auto.views import text_parts
 from conceptbag.cli.init import init
 from conceptbag.cli.train import train
 from conceptbag.errors import ConfigError

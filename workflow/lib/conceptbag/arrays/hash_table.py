@@ -16,6 +16,7 @@ class HashTable:
         self._bits = max(1, _SLOTS_A_HASH * len(hashes)).bit_length()
         self._slots = np.full(2**self._bits, -1, np.int32)
         _fill(self._hashes, len(hashes), self._bits, self._slots)
+        self.arrays = self._hashes, self._bits, self._slots  # for a kernel that calls `find`
 
     def __len__(self) -> int:
         return len(self._hashes) - 1
@@ -23,7 +24,7 @@ class HashTable:
     def places(self, wanted: Integers) -> Int32s:
         """Each one's place in the list, or -1."""
         places = np.empty(len(wanted), np.int32)
-        _find(self._hashes, self._bits, self._slots, wanted, len(wanted), places)
+        _find(*self.arrays, wanted, len(wanted), places)
         return places
 
 
@@ -45,6 +46,13 @@ def _fill(hashes: Uint64s, count: int, bits: int, slots: Int32s) -> None:
 def _find(
     hashes: Uint64s, bits: int, slots: Int32s, wanted: Uint64s, count: int, places: Int32s
 ) -> None:
+    find(hashes, bits, slots, wanted, count, places)
+
+
+def find(
+    hashes: Uint64s, bits: int, slots: Int32s, wanted: Uint64s, count: int, places: Int32s
+) -> None:
+    """`HashTable.places` inside a kernel."""
     # Two passes, since the first has no branch, and so waits for many reads of memory at once.
     for each in range(count):
         places[each] = slots[_first_slot(wanted[each], bits)]

@@ -4,8 +4,8 @@ Importing numba and starting it takes half a second, longer than labelling a tho
 kernel is compiled to a plain C function, and kept as an object file that llvmlite alone can load.
 
 A kernel sees each array as a flat pointer: it cannot ask for a length, allocate, raise, or return
-a value. It runs without Python's lock. It may use the constants and plain functions of its own
-module, whose source decides when it is compiled again.
+a value. It runs without Python's lock. It may use constants and plain functions, and is compiled
+again when the source of its module, or of one of those functions' modules, has changed.
 """
 
 import ctypes
@@ -86,8 +86,10 @@ class Kernel:
         target = llvm.Target.from_default_triple()
         machine = target.create_target_machine(*processor, opt=3, reloc=relocation, jit=True)
         source = Path(inspect.getfile(self._function))
-        made_from = [source.read_bytes(), Path(__file__).read_bytes(), llvmlite.__version__]
-        digest = hashlib.sha256(repr([made_from, processor]).encode()).hexdigest()[:16]
+        used = {inspect.getfile(own) for own in [self._function, *_called_by(self._function)]}
+        made_from = [Path(file).read_bytes() for file in sorted({__file__, *used})]
+        made_from.append(repr([llvmlite.__version__, processor]).encode())
+        digest = hashlib.sha256(b"".join(made_from)).hexdigest()[:16]
         name = f"{source.stem}.{self._function.__name__}.{digest}.o"
         code = _cached(name, source, lambda: machine.emit_object(self._module(llvm)))
         engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
@@ -108,14 +110,20 @@ class Kernel:
         _define_prefetch()
         function = self._function
         options: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "forceinline": True}
-        for value in function.__globals__.values():
-            if inspect.isfunction(value) and value.__module__ == function.__module__:
-                register_jitable(**options)(value)
+        for helper in _called_by(function):
+            register_jitable(**options)(helper)
         types = [
             numba.int64 if kind is int else numba.types.CPointer(numba.from_dtype(kind))
             for kind in self._types
         ]
         return numba.cfunc(numba.void(*types), cache=cache, **options)(function)
+
+
+def _called_by(function: Any) -> set[Any]:
+    """The plain functions that a function calls, and those that they call."""
+    named = map(function.__globals__.get, function.__code__.co_names)
+    helpers = {own for own in named if inspect.isfunction(own)} - {prefetch}
+    return helpers.union(*map(_called_by, helpers))
 
 
 def prefetch(array: Any, place: Any) -> None:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from conceptbag.auto.views import PackedParts, Parts, View, typed_parts
+from conceptbag.auto.parts import PackedParts, Parts, typed_parts
+from conceptbag.auto.views import View
 from conceptbag.represent.encoder import UsesEncoder
 from conceptbag.text.tokenizer import Tokenizer
 

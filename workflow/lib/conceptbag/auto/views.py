@@ -1,122 +1,27 @@
-"""Parts of a text, such as its title's stems, and views: the terms that are counted in one part."""
+"""Views: the terms that are counted in one part of a text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import cached_property
-from operator import attrgetter
 from statistics import median
 
 import numpy as np
-import regex
 
 from conceptbag.arrays.matrices import Floats, Integers, Matrix, row_sizes, stack_sparse_rows
 from conceptbag.artifacts import Artifact
-from conceptbag.errors import InputError
+from conceptbag.auto.parts import TYPED_PARTS, Parts, some_parts
 from conceptbag.represent.weighting import term_frequency
 from conceptbag.settings.terms import Terms
-from conceptbag.text.chunks import BETWEEN_WORDS, ChunkReader
 from conceptbag.text.hashing import Hashes, check_hashes, has_several_words
-from conceptbag.text.masking import masked_opening
-from conceptbag.text.packed_words import PackedWords, code_points
 from conceptbag.text.term_index import TermIndex, counts_side_by_side, hashes_in
-from conceptbag.text.terms import Sequences, document_frequencies, sizes_of
-from conceptbag.text.tokenizer import Token, Tokenizer, normal_form
+from conceptbag.text.terms import document_frequencies
 
-_OPENING_WORDS = 30  # of the lead, and at most of the title
 _PAIR_EMPHASIS = 0.6
 _BATCH = 5000
 _VOCABULARY_SAMPLE = 30_000  # documents; n-grams that so many lack are too rare to learn from
-_WORD_OR_MARK = regex.compile(r"[\p{L}\p{M}\p{N}]+|\S")
-_TYPED_CHARACTERS = 2000
 _SHORT_TEXT = 400  # characters
 _MOST_SHORT_TEXTS = 250_000  # past this, their members take too much time and memory
-_TYPED_PARTS = ("chunks", "marks")
-
-Parts = dict[str, Sequences]  # by the part's name, each with a sequence for every text
-
-
-def text_parts(texts: Sequence[str], read_tokens: ChunkReader) -> Parts:
-    """Texts and their titles, as all their words and as stems without stop words."""
-    pieces = _cut_at_title(read_tokens(_first_lines_and_rests(texts)))
-    return _parts(pieces.mapped(attrgetter("word")), pieces.mapped(attrgetter("term")))
-
-
-class PackedParts:
-    """Gives `text_parts` that serve only for counting terms, in a third of the time.
-
-    Their words are packed, and may be listed twice, so that no Python code runs for a known word.
-    """
-
-    def __init__(self, tokenizer: Tokenizer) -> None:
-        def pack(tokens: Iterable[Token]) -> str:
-            return "".join([f"{word}\0{term or ''}\0" for word, term in tokens])
-
-        self._reader = ChunkReader(tokenizer.tokens, tokenizer.mask, BETWEEN_WORDS, pack)
-
-    def __call__(self, texts: Sequence[str]) -> Parts:
-        chunks = self._reader.chunks(_first_lines_and_rests(texts))
-        letters = code_points("".join(chunks.words))
-        ends = (letters == 0).nonzero()[0]  # of a token's word, then of its stem, and so on
-        starts = np.concatenate([[0], ends + 1])[:-1]
-        sizes = ends.searchsorted(np.concatenate([[0], sizes_of(chunks.words).cumsum()])) // 2
-        words = PackedWords(letters, starts[::2].copy(), ends[::2].copy())
-        pieces = _cut_at_title(
-            chunks.replaced(words, np.arange(len(words)), sizes[1:] - sizes[:-1])
-        )
-        has_stem = starts[1::2] < ends[1::2]
-        stems = PackedWords(letters, starts[1::2][has_stem], ends[1::2][has_stem])
-        return _parts(pieces, pieces.replaced(stems, np.arange(len(stems)), has_stem))
-
-
-def _first_lines_and_rests(texts: Sequence[str]) -> Iterator[str]:
-    return (piece for text in texts for piece in text.lstrip().partition("\n")[::2])
-
-
-def _cut_at_title(pieces: Sequences) -> Sequences:
-    """Move what a first line has beyond a title's length to the rest of its text."""
-    offsets = pieces.offsets
-    offsets[1::2] = np.minimum(offsets[1::2], offsets[:-1:2] + _OPENING_WORDS)
-    return pieces
-
-
-def _parts(words: Sequences, stems: Sequences) -> Parts:
-    """Both have each text as two pieces: its title, and the rest."""
-    parts, titles = {}, np.arange(0, len(words), 2)
-    for name, pieces in {"words": words, "stems": stems}.items():
-        parts[name] = Sequences(pieces.words, pieces.ids, pieces.offsets[::2].copy())
-        parts[f"title {name}"] = pieces.take(titles).compacted()
-    return parts | {"lead stems": parts["stems"].first(_OPENING_WORDS)}
-
-
-def typed_parts(texts: Sequence[str], tokenizer: Tokenizer) -> Parts:
-    """The texts as typed, with their punctuation and emoji.
-
-    "chunks" are the runs between blanks, and "marks" are the words and the single signs.
-    """
-    most = _TYPED_CHARACTERS
-    cut = (masked_opening(text, most) if tokenizer.mask else text[:most] for text in texts)
-    openings = [normal_form(tokenizer.respelt(text)) for text in cut]
-    return {
-        "chunks": Sequences.of(map(str.split, openings)),
-        "marks": Sequences.of(
-            ["<start>", *marks, "<end>"] if marks else []
-            for marks in map(_WORD_OR_MARK.findall, openings)
-        ),
-    }
-
-
-def words_to_learn(texts: Sequence[str], read_tokens: ChunkReader) -> Parts:
-    """`text_parts` of training texts, which are refused if they have no words."""
-    parts = text_parts(texts, read_tokens)
-    if not len(parts["words"].ids):
-        raise InputError("The texts have no words to learn from.")
-    return parts
-
-
-def some_parts(parts: Parts, rows: Integers) -> Parts:
-    """The parts of the texts in these rows."""
-    return {name: part.take(rows).compacted() for name, part in parts.items()}
 
 
 def are_short(texts: Sequence[str]) -> bool:
@@ -157,7 +62,7 @@ class View(Artifact):
 
     @property
     def is_typed(self) -> bool:
-        return self.part in _TYPED_PARTS
+        return self.part in TYPED_PARTS
 
     @cached_property
     def _index(self) -> TermIndex:

@@ -3,25 +3,24 @@
 import os
 import string
 from array import array
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, count
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from conceptbag.arrays.kernels import Bytes, Int32s, Int64s, Kernel, Uint64s
 from conceptbag.text.masking import masked
-from conceptbag.text.terms import Sequences, sizes_of
-from conceptbag.text.tokenizer import Memo, Tokenizer
+from conceptbag.text.terms import Sequences, numbered, sizes_of
+from conceptbag.text.tokenizer import Tokenizer
 
 # No word of a `Tokenizer` spans one of these, so cutting there too leaves it far fewer chunks.
 BETWEEN_WORDS = string.punctuation.replace("'", "")
 
 # A file's large batches gain from many chunks. A server's memory must not grow with its requests.
-_LEAST_KEPT, _MOST_KEPT = 30_000, 500_000
+_LEAST_SLOTS, _MOST_SLOTS = 2**16, 2**20
+_BYTES_A_SLOT = 4  # of a batch's texts, and of the chunks that are remembered
 _BYTES_AT_ONCE = 8_000_000
-_MOST_SLOTS = 2**18
 _BLANK = ord(" ")
 _SEED = int.from_bytes(os.urandom(7))  # so that nobody can write chunks whose hashes collide
 
@@ -29,53 +28,101 @@ _SEED = int.from_bytes(os.urandom(7))  # so that nobody can write chunks whose h
 class ChunkReader:
     """Takes texts to `Sequences`, by `words_of`, which takes a chunk to its words.
 
-    Each chunk's words are remembered from one call to the next, as what `pack` makes of them. Texts
-    are masked before they are cut into chunks, unless `mask` is false. The ASCII characters in
-    `cut_at` count as blanks.
+    Each chunk's words are remembered from one call to the next. Texts are masked before they are
+    cut into chunks, unless `mask` is false. The ASCII characters in `cut_at` count as blanks, and
+    with `lowercase` ASCII's capitals are read as small letters. Only `chunks` can be used if
+    `words_of` packs its words, as into a string. `join` must then join several such results.
     """
 
     def __init__(
         self,
-        words_of: Callable[[str], Iterable[Any]],
+        words_of: Callable[[str], Sequence[Any]],
         mask: bool = True,
         cut_at: str = "",
-        pack: Callable[[Iterable[Any]], Any] = tuple,
+        lowercase: bool = False,
+        join: Callable[[Iterable[Any]], Any] = lambda runs: tuple(chain.from_iterable(runs)),
     ) -> None:
-        def words(run: str) -> Any:
-            if run.isascii():
-                return pack(words_of(run))
-            return pack(chain.from_iterable(map(words_of, run.split())))  # at Unicode's blanks
-
-        self._mask, self._words = mask, Memo(words, _LEAST_KEPT)
-        self._is_blank = np.zeros(256, np.uint8)
-        self._is_blank[:128] = [chr(code).isspace() or chr(code) in cut_at for code in range(128)]
+        self._words_of, self._mask, self._join = words_of, mask, join
+        self._read_as = np.arange(256, dtype=np.uint8)
+        for code, sign in enumerate(map(chr, range(128))):
+            is_blank = sign.isspace() or sign in cut_at
+            self._read_as[code] = _BLANK if is_blank else ord(sign.lower() if lowercase else sign)
+        self._idle_tables: list[_ChunkTable] = []  # threads cannot share one
 
     def __call__(self, texts: Iterable[str]) -> Sequences:
-        chunks, numbers = self.chunks(texts), defaultdict[Any, int](count().__next__)
-        runs = np.fromiter(map(numbers.__getitem__, chain.from_iterable(chunks.words)), np.int32)
-        return chunks.replaced(list(numbers), runs, sizes_of(chunks.words))
+        chunks = self.chunks(texts)
+        words, runs = numbered(chain.from_iterable(chunks.words))
+        return chunks.replaced(words, runs, sizes_of(chunks.words))
 
     def chunks(self, texts: Iterable[str]) -> Sequences:
-        """The texts as runs of chunks, each of which is given as its packed words."""
+        """The texts as runs of chunks, each of which is given as its words. One may come twice."""
+        blocks = map(self._block, _blocks(map(masked, texts) if self._mask else texts))
+        first = next(blocks)
+        if (second := next(blocks, None)) is None:
+            return first
         words: list[Any] = []
         ids, offsets = array("i"), array("q", [0])
-        for block in _blocks(map(masked, texts) if self._mask else texts):
-            found = _chunks(block, self._is_blank)
-            self._words.size = max(self._words.size, min(len(found.ids), _MOST_KEPT))
-            offsets.frombytes((found.offsets[1:] + len(ids)).tobytes())
-            ids.frombytes((found.ids + len(words)).tobytes())
-            words += map(self._words.__getitem__, found.words)
+        for block in chain([first, second], blocks):
+            offsets.frombytes((block.offsets[1:] + len(ids)).tobytes())
+            ids.frombytes((block.ids + len(words)).tobytes())
+            words += block.words
         return Sequences(words, np.frombuffer(ids, np.int32), np.frombuffer(offsets, np.int64))
+
+    def _block(self, texts: list[bytes]) -> Sequences:
+        joined = np.frombuffer(b" ".join([*texts, b""]), np.uint8)
+        slots = min(
+            _MOST_SLOTS, max(_LEAST_SLOTS, 1 << (len(joined) // _BYTES_A_SLOT).bit_length())
+        )
+        try:
+            table = self._idle_tables.pop()
+        except IndexError:
+            table = _ChunkTable(slots)
+        if table.slots < slots:
+            table = _ChunkTable(slots)
+        numbers, new = table.number(joined, sizes_of(texts), self._read_as)
+        words_of, join = self._words_of, self._join
+        # Unicode has blanks of its own.
+        table.words += [
+            words_of(own) if own.isascii() else join(map(words_of, own.split())) for own in new
+        ]
+        words = list(map(table.words.__getitem__, numbers.words))
+        if not table.is_full:
+            self._idle_tables.append(table)
+        return Sequences(words, numbers.ids, numbers.offsets)
+
+
+class _ChunkTable:
+    """Numbers chunks in the order in which they are first met. `words` has each number's words."""
+
+    def __init__(self, slots: int) -> None:
+        self.slots, self.words = slots, list[Any]()
+        self._cells, self._bytes = np.zeros(2 * slots, np.uint64), 0
+
+    @property
+    def is_full(self) -> bool:
+        return 2 * len(self.words) >= self.slots or self._bytes > 2 * _BYTES_A_SLOT * self.slots
+
+    def number(self, joined: Bytes, sizes: Any, read_as: Bytes) -> tuple[Sequences, list[str]]:
+        """The texts as runs of the table's numbers, and the chunks that got a new number."""
+        ids, used = np.empty(len(joined) // 2, np.int32), np.empty(len(joined) // 2, np.int32)
+        offsets, spelling = np.zeros(len(sizes) + 1, np.int64), np.empty(len(joined), np.uint8)
+        lengths, table = np.zeros(2, np.int64), (self._cells, self.slots, len(self.words))
+        found = ids, offsets, used, spelling, lengths
+        _number_chunks(joined, sizes, len(sizes), read_as, _SEED, *table, *found)
+        distinct, written = lengths.tolist()
+        self._bytes += written
+        new = spelling[:written].tobytes().decode(errors="surrogatepass").split(" ")[:-1]
+        return Sequences(used[:distinct].tolist(), ids[: offsets[-1]], offsets), new
 
 
 def token_reader(tokenizer: Tokenizer) -> ChunkReader:
     """Reads every word and number as a `Token`."""
-    return ChunkReader(tokenizer.tokens, tokenizer.mask, BETWEEN_WORDS)
+    return ChunkReader(tokenizer.tokens, tokenizer.mask, BETWEEN_WORDS, tokenizer.lowercase)
 
 
 def term_reader(tokenizer: Tokenizer) -> ChunkReader:
     """Reads the stems of the words that are no stop words."""
-    return ChunkReader(tokenizer, tokenizer.mask, BETWEEN_WORDS)
+    return ChunkReader(tokenizer, tokenizer.mask, BETWEEN_WORDS, tokenizer.lowercase)
 
 
 def words_as_written(texts: Sequence[str], tokenizer: Tokenizer) -> Sequences:
@@ -85,57 +132,46 @@ def words_as_written(texts: Sequence[str], tokenizer: Tokenizer) -> Sequences:
 
 
 def _blocks(texts: Iterable[str]) -> Iterator[list[bytes]]:
-    block, size = [], 0
+    """There is always one, if an empty one."""
+    block, size = list[bytes](), 0
     for text in texts:
-        block.append(text.encode(errors="surrogatepass"))
-        size += len(block[-1]) + 1
         if size >= _BYTES_AT_ONCE:
             yield block
             block, size = [], 0
-    if block:
-        yield block
-
-
-def _chunks(texts: list[bytes], is_blank: Bytes) -> Sequences:
-    """The texts as runs of chunks. The list of chunks may name one twice."""
-    joined = np.frombuffer(b" ".join([*texts, b""]), np.uint8)
-    ends = (sizes_of(texts) + 1).cumsum()
-    slots = min(_MOST_SLOTS, 1 << len(joined).bit_length())
-    ids, offsets = np.empty(len(joined) // 2, np.int32), np.zeros(len(texts) + 1, np.int64)
-    spelling, length = np.empty(len(joined), np.uint8), np.zeros(1, np.int64)
-    table = np.zeros(slots, np.uint64), np.empty(slots, np.int32), slots
-    _number_chunks(
-        joined, ends, len(texts), is_blank, _SEED, *table, ids, offsets, spelling, length
-    )
-    chunks = spelling[: length[0]].tobytes().decode(errors="surrogatepass").split(" ")[:-1]
-    return Sequences(chunks, ids[: offsets[-1]], offsets)
+        block.append(text.encode(errors="surrogatepass"))
+        size += len(block[-1]) + 1
+    yield block
 
 
 @Kernel
 def _number_chunks(
     joined: Bytes,
-    ends: Int64s,
+    sizes: Int32s,
     texts: int,
-    is_blank: Bytes,
+    read_as: Bytes,
     seed: int,
-    hashes: Uint64s,
-    numbers: Int32s,
+    cells: Uint64s,
     slots: int,
+    known: int,
     ids: Int32s,
     offsets: Int64s,
+    used: Int32s,
     spelling: Bytes,
-    length: Int64s,
+    lengths: Int64s,
 ) -> None:
-    """Each text in `joined` ends with a blank, and so does each new chunk in `spelling`.
+    """Each text in `joined` is followed by a blank, and so is each new chunk in `spelling`.
 
-    `hashes` and `numbers` are a table of the chunks met. It is emptied when it is half full.
+    `ids` are places in `used`, which lists the table's numbers. A slot has two `cells`: a chunk's
+    hash, and its number beside its last place in `used`. A table that is half full takes no more
+    chunks, so each use of another one gets a new number.
     """
-    place = found = written = distinct = held = 0
+    place = found = written = distinct = 0
     for text in range(texts):
-        while place < ends[text]:
+        end = place + sizes[text] + 1
+        while place < end:
             start, key = place, np.uint64(seed)
-            while not is_blank[joined[place]]:
-                key = (key ^ np.uint64(joined[place])) * np.uint64(0x9E3779B97F4A7C15)
+            while read_as[joined[place]] != _BLANK:
+                key = (key ^ np.uint64(read_as[joined[place]])) * np.uint64(0x9E3779B97F4A7C15)
                 key ^= key >> np.uint64(32)
                 place += 1
             place += 1
@@ -143,20 +179,20 @@ def _number_chunks(
                 continue
             slot = np.int64(key) & (slots - 1)
             key |= np.uint64(1)  # zero marks a free slot
-            while hashes[slot] != key and hashes[slot] != 0:
+            while cells[2 * slot] != key and cells[2 * slot] != 0:
                 slot = (slot + 1) & (slots - 1)
-            if hashes[slot] == 0:
-                hashes[slot], numbers[slot] = key, distinct
-                distinct, held = distinct + 1, held + 1
+            both = np.int64(cells[2 * slot + 1])
+            number, use = both >> 32, both & 0xFFFFFFFF
+            if cells[2 * slot] == 0:
+                number, known = known, known + 1
+                cells[2 * slot] = key if 2 * number < slots else np.uint64(0)
                 for source in range(start, place):
-                    spelling[written] = joined[source]
+                    spelling[written] = read_as[joined[source]]
                     written += 1
-                spelling[written - 1] = _BLANK
-                if 2 * held > slots:
-                    for other in range(slots):
-                        hashes[other] = 0
-                    held = 0
-            ids[found] = numbers[slot]
+            if use >= distinct or used[use] != number:  # its last use was in another call
+                use, used[distinct], distinct = distinct, number, distinct + 1
+                cells[2 * slot + 1] = number << 32 | use
+            ids[found] = use
             found += 1
         offsets[text + 1] = found
-    length[0] = written
+    lengths[0], lengths[1] = distinct, written

@@ -39,23 +39,23 @@ def term_hashes(names: Sequence[str], terms: Terms) -> Hashes:
     return by_length[np.diff(runs.offsets) - 1, runs.offsets[:-1]]
 
 
-def word_hashes(words: Sequence[str] | PackedWords) -> Hashes:
+def word_hashes(words: Sequence[str]) -> Hashes:
     packed, hashes = PackedWords.of(words), np.empty(len(words), np.uint64)
     _hash_words(packed.code_points, packed.starts, packed.ends, len(words), hashes)
     return hashes
 
 
-def character_ngram_hashes(
-    words: Sequence[str] | PackedWords, lengths: range
-) -> tuple[Hashes, Integers]:
-    """The hashes of each word's `character_ngrams` in turn, and where each word's start."""
-    packed = PackedWords.of(words)
-    hashes = np.empty((len(packed.code_points) + 2 * len(words)) * len(lengths), np.uint64)
-    offsets = np.zeros(len(words) + 1, np.int64)
-    limits = MAX_CHARACTERS_FOR_NGRAMS, lengths[0], lengths[-1]
+def character_ngram_hashes(words: Sequence[str], lengths: range) -> Hashes:
+    """The hashes of each word's `character_ngrams` in turn."""
+    packed, found = PackedWords.of(words), np.zeros(1, np.int64)
+    hashes = np.empty(most_character_ngrams(packed, lengths), np.uint64)
     spelling = packed.code_points, packed.starts, packed.ends, len(words)
-    _hash_character_ngrams(*spelling, *limits, hashes, offsets)
-    return hashes[: offsets[-1]], offsets
+    _hash_character_ngrams(*spelling, lengths[0], lengths[-1], hashes, found)
+    return hashes[: found[0]]
+
+
+def most_character_ngrams(words: PackedWords, lengths: range) -> int:
+    return (len(words.code_points) + 2 * len(words)) * len(lengths)
 
 
 def word_ngram_hashes(words: Hashes, ids: Integers, longest: int) -> Hashes:
@@ -92,15 +92,37 @@ def _mix(seed: Any) -> Any:
     return mixed ^ (mixed >> np.uint64(31))
 
 
+def word_hash(code_points: Uint32s, start: int, end: int) -> np.uint64:
+    """In a kernel: the hash of one packed word."""
+    total = np.uint64(0)
+    for place in range(end - start):
+        total += _mix(np.uint64(place * _PLACE + code_points[start + place]))
+    return total & ~_SEVERAL_WORDS
+
+
+def list_character_ngrams(
+    code_points: Uint32s, start: int, end: int, lengths: tuple[int, int], hashes: Hashes, found: int
+) -> int:
+    """In a kernel: add a packed word's n-grams to the `found` hashes, and give their new number."""
+    (shortest, longest), length = lengths, min(end - start, MAX_CHARACTERS_FOR_NGRAMS)
+    for first in range(-1, length + 1):  # a blank stands at either end
+        total = np.uint64(0)
+        for place in range(min(longest, length + 1 - first)):
+            at = first + place
+            code_point = code_points[start + at] if 0 <= at < length else _BLANK
+            total += _mix(np.uint64(place * _PLACE + code_point))
+            if place + 1 >= shortest:
+                hashes[found] = total & ~_SEVERAL_WORDS
+                found += 1
+    return found
+
+
 @Kernel
 def _hash_words(
     code_points: Uint32s, starts: Int64s, ends: Int64s, words: int, hashes: Uint64s
 ) -> None:
     for word in range(words):
-        total = np.uint64(0)
-        for place in range(ends[word] - starts[word]):
-            total += _mix(np.uint64(place * _PLACE + code_points[starts[word] + place]))
-        hashes[word] = total & ~_SEVERAL_WORDS
+        hashes[word] = word_hash(code_points, starts[word], ends[word])
 
 
 @Kernel
@@ -120,22 +142,12 @@ def _hash_character_ngrams(
     starts: Int64s,
     ends: Int64s,
     words: int,
-    most_characters: int,
     shortest: int,
     longest: int,
     hashes: Uint64s,
-    offsets: Int64s,
+    found: Int64s,
 ) -> None:
-    found = 0
+    lengths = shortest, longest
     for word in range(words):
-        length = min(ends[word] - starts[word], most_characters)
-        for first in range(-1, length + 1):  # a blank stands at either end
-            total = np.uint64(0)
-            for place in range(min(longest, length + 1 - first)):
-                at = first + place
-                code_point = code_points[starts[word] + at] if 0 <= at < length else _BLANK
-                total += _mix(np.uint64(place * _PLACE + code_point))
-                if place + 1 >= shortest:
-                    hashes[found] = total & ~_SEVERAL_WORDS
-                    found += 1
-        offsets[word + 1] = found
+        start, end = starts[word], ends[word]
+        found[0] = list_character_ngrams(code_points, start, end, lengths, hashes, found[0])

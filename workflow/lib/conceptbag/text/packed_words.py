@@ -24,8 +24,9 @@ class PackedWords:
         ends = lengths.cumsum()
         return cls(code_points("".join(words)), ends - lengths, ends)
 
-    def take(self, numbers: Integers) -> "PackedWords":
-        return PackedWords(self.code_points, self.starts[numbers], self.ends[numbers])
+    @property
+    def sizes(self) -> Integers:
+        return self.ends - self.starts
 
     def __len__(self) -> int:
         return len(self.starts)

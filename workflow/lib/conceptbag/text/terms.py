@@ -65,9 +65,7 @@ class Sequences:
 
     def mapped(self, function: Callable[[Any], str | None]) -> "Sequences":
         """Replace each word by a function of it, and leave out those that give None."""
-        numbers: dict[Any, int] = defaultdict(count().__next__, {None: -1})
-        places = np.fromiter(map(numbers.__getitem__, map(function, self.words)), np.int32)
-        return self._renumbered(list(numbers)[1:], places)
+        return self._renumbered(*numbered(map(function, self.words)))
 
     def replaced(self, words: Any, runs: Integers, sizes: Integers) -> "Sequences":
         """Replace each word by a run of other `words`. `runs` has all of their numbers in a row."""
@@ -86,8 +84,7 @@ class Sequences:
         present = np.zeros(len(self.words), bool)
         present[self.ids] = True
         used = present.nonzero()[0]
-        is_packed = not isinstance(self.words, list)
-        words = self.words.take(used) if is_packed else [self.words[own] for own in used.tolist()]
+        words = [self.words[own] for own in used.tolist()]
         return Sequences(words, (present.cumsum(dtype=np.int32) - 1)[self.ids], self.offsets)
 
     def _renumbered(self, words: list[str], places: Integers) -> "Sequences":
@@ -126,6 +123,13 @@ def _replace(
                 new_ids[end + step] = runs[start + step]
             end += size
         new_offsets[document + 1] = end
+
+
+def numbered(words: Iterable[Any]) -> tuple[list[Any], Integers]:
+    """The distinct words in the order of their first use, and each use's number. None gets -1."""
+    numbers: dict[Any, int] = defaultdict(count().__next__, {None: -1})
+    places = np.fromiter(map(numbers.__getitem__, words), np.int32)
+    return list(numbers)[1:], places
 
 
 def sizes_of(items: Sequence[Sized]) -> Integers:

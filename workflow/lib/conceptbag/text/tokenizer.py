@@ -26,15 +26,15 @@ class Token(NamedTuple):
     term: str | None  # the stem; None for a stop word or a number
 
 
-class Memo(dict[str, Any]):
+class _Memo(dict[str, Any]):
     """Remembers a function of a word, in bounded memory."""
 
-    def __init__(self, function: Callable[[str], Any], size: int) -> None:
-        self._function, self.size = function, size
+    def __init__(self, function: Callable[[str], Any]) -> None:
+        self._function = function
 
     def __missing__(self, word: str) -> Any:
         result = self._function(word)
-        if len(self) >= self.size:
+        if len(self) >= _WORDS_REMEMBERED:
             self.clear()
         if len(word) <= _LONGEST_WORD:
             self[word] = result
@@ -65,6 +65,11 @@ class Tokenizer(Artifact):
         stem = stemming.stemmer(self.stem_language, self.old_stems)
         return lambda word: (len(word) <= _LONGEST_WORD and stem(word)) or word
 
+    @cached_property
+    def stopped(self) -> frozenset[str]:
+        """The stop words, in the form in which words are compared with them."""
+        return frozenset(normal_form(self.respelt(word)) for word in self.stop_words)
+
     def respelt(self, text: str) -> str:
         """The text with Romanian's two ways to type ș and ț made one."""
         has_two_forms = self.stem_language == "romanian" and not self.old_stems
@@ -80,8 +85,8 @@ class Tokenizer(Artifact):
         return list(chain.from_iterable(map(self._tokens_of_word.__getitem__, words)))
 
     @cached_property
-    def _tokens_of_word(self) -> Memo:
-        stopped = {normal_form(self.respelt(word)) for word in self.stop_words}
+    def _tokens_of_word(self) -> _Memo:
+        stopped = self.stopped
 
         def token(part: str, may_be_term: bool) -> Token:
             is_term = may_be_term and part.casefold() not in stopped
@@ -94,7 +99,7 @@ class Tokenizer(Artifact):
                 return [Token(word, self.stem(word) if has_terms else None)]
             return [token(part, has_terms) for part in word.split("'")]
 
-        return Memo(tokens, _WORDS_REMEMBERED)
+        return _Memo(tokens)
 
 
 def normal_form(text: str) -> str:

@@ -13,9 +13,9 @@ import regex
 from scipy.sparse import csr_array
 
 from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix, squared, unit_rows
+from conceptbag.auto.parts import Parts
 from conceptbag.auto.pool.space import PoolSpace
 from conceptbag.auto.pool.teaching import BothSets, naive_bayes, of_unit_spread
-from conceptbag.auto.views import Parts
 from conceptbag.represent.weighting import scale_columns
 
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}']+")

@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from conceptbag.arrays.matrices import Booleans
+from conceptbag.auto.parts import Parts, some_parts, text_parts
 from conceptbag.auto.pool.members import PoolMembers
 from conceptbag.auto.pool.names import FEW_HOLDERS, PoolNames, Wordings
 from conceptbag.auto.pool.selection import are_alike, are_enough, distinct, sample
 from conceptbag.auto.pool.space import PoolSpace
 from conceptbag.auto.pool.teaching import BothSets
 from conceptbag.auto.training_set import TrainingSet
-from conceptbag.auto.views import Parts, some_parts, text_parts
 from conceptbag.corpora.raw.reader_input import listing
 
 _LABELLED_COMPARED = 2000

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from conceptbag.arrays.matrices import Booleans, Floats, Integers, unit_rows
-from conceptbag.auto.views import Parts
+from conceptbag.auto.parts import Parts
 from conceptbag.limits import MAX_UNLABELLED_TEXTS
 from conceptbag.represent.weighting import smooth_idf, term_frequency
 from conceptbag.settings.terms import Terms

@@ -9,7 +9,8 @@ from typing import Self
 import numpy as np
 
 from conceptbag.arrays.matrices import Floats, Matrix, inverse_lengths, squared_lengths, unit_rows
-from conceptbag.auto.views import Parts, View, some_parts, training_rows
+from conceptbag.auto.parts import Parts, some_parts
+from conceptbag.auto.views import View, training_rows
 from conceptbag.represent.weighting import scale_columns, smooth_idf
 from conceptbag.settings.terms import Terms
 from conceptbag.text.language.writing import Writing

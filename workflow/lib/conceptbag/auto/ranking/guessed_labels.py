@@ -6,8 +6,8 @@ import numpy as np
 
 from conceptbag.arrays.matrices import Booleans, Floats, Matrix, with_values
 from conceptbag.arrays.shortlists import keeping, marking, ranks, row_maxima, values_at
+from conceptbag.auto.parts import Parts, text_parts
 from conceptbag.auto.ranking.names import fit_names
-from conceptbag.auto.views import Parts, text_parts
 from conceptbag.text.chunks import ChunkReader
 
 _PROPOSED, _MOST_LABELS = 60, 6  # for a text

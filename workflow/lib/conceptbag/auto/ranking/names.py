@@ -11,8 +11,9 @@ import numpy as np
 from conceptbag.arrays.matrices import Floats, Integers, Matrix, scale_rows, unit_rows, with_values
 from conceptbag.arrays.shortlists import renumbered
 from conceptbag.artifacts import Artifact
+from conceptbag.auto.parts import Parts, some_parts, text_parts
 from conceptbag.auto.ranking.spaces import short_ngrams
-from conceptbag.auto.views import Parts, View, some_parts, term_frequencies, text_parts
+from conceptbag.auto.views import View, term_frequencies
 from conceptbag.learn.tree.packed import ROUGH, Packed
 from conceptbag.learn.tree.products import inverted, largest_products, products_at
 from conceptbag.represent.weighting import scale_columns, smooth_idf

@@ -9,9 +9,10 @@ from scipy.special import log_softmax
 from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix
 from conceptbag.arrays.shortlists import ranks, renumbered, row_numbers, values_at
 from conceptbag.artifacts import Artifact
+from conceptbag.auto.parts import Parts
 from conceptbag.auto.pool.members import ENCODER, PoolMembers
 from conceptbag.auto.pool.pool import Trial
-from conceptbag.auto.views import Parts, View, term_frequencies
+from conceptbag.auto.views import View, term_frequencies
 from conceptbag.learn.class_model import ClassModel, decide
 from conceptbag.learn.tree.products import largest
 

@@ -17,15 +17,8 @@ from conceptbag.arrays.matrices import (
 )
 from conceptbag.arrays.shortlists import row_numbers
 from conceptbag.artifacts import Artifact
-from conceptbag.auto.views import (
-    Parts,
-    View,
-    are_short,
-    known_terms,
-    term_frequencies,
-    training_rows,
-    typed_parts,
-)
+from conceptbag.auto.parts import Parts, typed_parts
+from conceptbag.auto.views import View, are_short, known_terms, term_frequencies, training_rows
 from conceptbag.represent.weighting import smooth_idf
 from conceptbag.settings.terms import Terms
 from conceptbag.text.language.writing import Writing

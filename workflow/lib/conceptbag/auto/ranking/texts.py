@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 
 from conceptbag.arrays.matrices import Floats, Matrix, with_values
+from conceptbag.auto.parts import Parts
 from conceptbag.auto.ranking.names import Names
 from conceptbag.auto.ranking.self_trained import PoolScores, SelfTrained
-from conceptbag.auto.views import Parts
 
 # The kind of the names' terms, and the part of a text in which they are looked for.
 NAME_PLACES = (

@@ -16,6 +16,7 @@ from conceptbag.arrays.matrices import (
 )
 from conceptbag.arrays.shortlists import values_at
 from conceptbag.auto.inner_folds import folds_for_ranking
+from conceptbag.auto.parts import Parts, some_parts, words_to_learn
 from conceptbag.auto.pool.pool import open_pool, unused_note
 from conceptbag.auto.ranking.beam import Beam
 from conceptbag.auto.ranking.class_terms import CLASS_TERMS, MOST_WITH_TERMS
@@ -35,7 +36,6 @@ from conceptbag.auto.ranking.self_trained import (
 from conceptbag.auto.ranking.spaces import Space, fit_spaces
 from conceptbag.auto.ranking.texts import Texts
 from conceptbag.auto.training_set import FittedScorer, TrainingSet
-from conceptbag.auto.views import Parts, some_parts, words_to_learn
 from conceptbag.io.progress import progress
 
 _NAMES_A_TEXT = 60

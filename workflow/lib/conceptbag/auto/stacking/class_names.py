@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from conceptbag.arrays.matrices import Booleans, Floats, unit_rows
+from conceptbag.auto.parts import text_parts
 from conceptbag.auto.pool.names import are_readable, words_of_name
 from conceptbag.auto.training_set import TrainingSet
-from conceptbag.auto.views import text_parts
 from conceptbag.represent.weighting import scale_columns, smooth_idf
 from conceptbag.settings.terms import Terms
 from conceptbag.text.chunks import ChunkReader

@@ -8,6 +8,7 @@ import numpy as np
 
 from conceptbag.arrays.matrices import Booleans, Floats, Matrix
 from conceptbag.auto.inner_folds import folds_for_stacking
+from conceptbag.auto.parts import Parts, some_parts, typed_parts, words_to_learn
 from conceptbag.auto.pool.pool import open_pool
 from conceptbag.auto.stacking.class_names import name_examples
 from conceptbag.auto.stacking.ensemble import Ensemble, FittedMember
@@ -24,15 +25,7 @@ from conceptbag.auto.stacking.members import (
 )
 from conceptbag.auto.stacking.with_pool import with_pool
 from conceptbag.auto.training_set import FittedScorer, TrainingSet
-from conceptbag.auto.views import (
-    Parts,
-    View,
-    are_short,
-    some_parts,
-    training_rows,
-    typed_parts,
-    words_to_learn,
-)
+from conceptbag.auto.views import View, are_short, training_rows
 from conceptbag.errors import ConfigError
 from conceptbag.io.progress import progress
 from conceptbag.settings.terms import Terms

@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
+from conceptbag.auto.parts import text_parts, words_to_learn
 from conceptbag.auto.pool.pool import open_pool
 from conceptbag.auto.pool.selection import Unlabelled, distinct, sample
 from conceptbag.auto.ranking.guessed_labels import guess_labels
 from conceptbag.auto.ranking.training import fit_ranker
 from conceptbag.auto.stacking.by_name import pool_ensemble
 from conceptbag.auto.training_set import TrainingSet
-from conceptbag.auto.views import text_parts, words_to_learn
 from conceptbag.corpora.raw.reader_input import shortened
 from conceptbag.corpora.ties import Ties
 from conceptbag.errors import InputError

@@ -1,7 +1,7 @@
 """What each class's labelled texts are like, and how near a new text comes to that."""
 
+import struct
 import zlib
-from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -42,17 +42,18 @@ _LEAST_TEXTS_A_PAIR = 2
 _TOKENIZER = Tokenizer()
 
 
-def _word_hashes(chunk: str) -> list[int]:
+def _word_hashes(chunk: str) -> bytes:
     """In a script with no spaces, each ideograph or two letters are a word."""
     if chunk.isascii() and chunk.isalpha():  # as most are, which spares the tokenizer
-        return [zlib.crc32(chunk.lower().encode())]
+        return _packed(zlib.crc32(chunk.encode()))
     words = (with_commas(token.word) for token in _TOKENIZER.tokens(chunk))
     parts = (part for word in words for part in pieces(word, ideographs=1, letters=2))
-    return [zlib.crc32(part.encode()) for part in parts]
+    return b"".join([_packed(zlib.crc32(part.encode())) for part in parts])
 
 
+_packed = struct.Struct("I").pack
 # It does not mask, since a text is masked before its opening is cut off.
-_reader = ChunkReader(_word_hashes, False, BETWEEN_WORDS, lambda own: array("I", own).tobytes())
+_reader = ChunkReader(_word_hashes, False, BETWEEN_WORDS, lowercase=True, join=b"".join)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 import random
 
-from conceptbag.auto.views import PackedParts, text_parts
+from conceptbag.auto.parts import PackedParts, text_parts
 from conceptbag.text.chunks import token_reader
 from conceptbag.text.tokenizer import Tokenizer
 
