@@ -5,11 +5,13 @@ import pytest
 
 from conceptbag.arrays import kernels
 
-SOURCE = """
-from conceptbag.arrays.kernels import Float64s, Int32s, Kernel
-
+HELPER = """
 def scaled(value, factor):
     return {} * value / factor
+"""
+SOURCE = """
+from conceptbag.arrays.kernels import Float64s, Int32s, Kernel
+from scaling_helper import scaled
 
 @Kernel
 def fill(values: Int32s, count: int, factor: int, out: Float64s) -> None:
@@ -34,11 +36,12 @@ def run(tmp_path, monkeypatch):
     monkeypatch.setattr(kernels.Kernel, "_compiled", counting)
 
     def run(number):
-        (tmp_path / "scaling.py").write_text(SOURCE.format(number))
+        (tmp_path / "scaling.py").write_text(SOURCE)
+        (tmp_path / "scaling_helper.py").write_text(HELPER.format(number))
         compiled.clear()
         out = np.zeros(3)
         __import__("scaling").fill(np.arange(6)[::2], 3, 2, out)
-        del sys.modules["scaling"]
+        del sys.modules["scaling"], sys.modules["scaling_helper"]
         return out.tolist(), bool(compiled)
 
     return run

@@ -1,5 +1,6 @@
 import random
 import string
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
 import numpy as np
@@ -117,3 +118,27 @@ def test_a_reader_numbers_words_once_across_blocks_and_a_full_table(monkeypatch)
     assert spelt(found) == [
         [word for word in text.split() for _ in range(int(word) % 3)] for text in texts
     ]
+
+
+def test_a_reader_gives_the_same_whatever_it_has_read_and_in_any_thread(monkeypatch):
+    monkeypatch.setattr(chunks, "_LEAST_SLOTS", 64)
+    draw, read = random.Random(0), token_reader(Tokenizer())
+    words = ["".join(draw.choices("aAbé", k=draw.randrange(1, 5))) for _ in range(150)]
+    texts = [" ".join(draw.choices(words, k=draw.randrange(40))) for _ in range(600)]
+    with ThreadPoolExecutor(4) as pool:
+        found = list(pool.map(lambda text: read([text]), texts))
+    for text, own in zip(texts, found, strict=True):
+        literal = text.lower().split()
+        assert [token.word for token in own.words] == list(dict.fromkeys(literal))
+        assert [token.word for token in spelt(own)[0]] == literal
+
+
+@pytest.mark.parametrize(("letters", "texts"), [(3, 40), (300, 4)], ids=["many", "long"])
+def test_a_reader_forgets_chunks_once_it_has_met_many_or_long_ones(monkeypatch, letters, texts):
+    monkeypatch.setattr(chunks, "_LEAST_SLOTS", 64)
+    monkeypatch.setattr(chunks, "_MOST_SLOTS", 64)
+    asked = []
+    read = ChunkReader(lambda chunk: asked.append(chunk) or [chunk], mask=False)
+    for text in ["old", "old", *(f"{n}".rjust(letters, "x") for n in range(texts)), "old"]:
+        read([text])
+    assert asked.count("old") == 2

@@ -61,9 +61,10 @@ class TermIndex:
             tally = self._idle_tallies.pop()
         except IndexError:
             tally = np.zeros(self._size + 1, np.int32)
-        spans = np.empty(2 * len(words), np.int64)
+        spans = np.zeros(2 * len(words), np.int64)
         _count(
-            *(words.code_points, words.starts, words.ends, ids, documents.offsets, rows),
+            *(words.code_points, words.starts, words.ends, len(words)),
+            *(ids, documents.offsets, rows),
             *((1, lengths[0], lengths[-1]) if lengths else (self._word_ngrams, 0, 0)),
             *self._table.arrays,
             *(spans, np.empty(most, np.uint64), np.empty(most, np.int32), tally),
@@ -89,6 +90,7 @@ def _count(
     code_points: Uint32s,
     starts: Int64s,
     ends: Int64s,
+    word_count: int,
     ids: Int32s,
     id_offsets: Int64s,
     documents: int,
@@ -119,6 +121,7 @@ def _count(
     first_ngram = _list_words(words, ids, tokens, (shortest, longest), spans, hashes)
     listed = _list_ngrams(ids, tokens, word_ngrams, spans, hashes, first_ngram)
     find(table_hashes, table_bits, table_slots, hashes, listed, places)
+    _drop_unknown(word_count, spans, places)
     end = 0
     for document in range(documents):
         first, last = id_offsets[document], id_offsets[document + 1]
@@ -143,14 +146,12 @@ def _list_words(
 ) -> int:
     """List each word in use once: its n-grams of these `lengths`, or at length zero its own hash.
 
-    `spans` gets where each word's hashes start and end.
+    `spans` starts as zeros, and gets where each word's hashes start and end.
     """
     (code_points, starts, ends), listed = words, 0
     for token in range(tokens):
-        spans[2 * ids[token] + 1] = -1
-    for token in range(tokens):
         word = ids[token]
-        if spans[2 * word + 1] < 0:
+        if spans[2 * word + 1] == 0:
             start, end, spans[2 * word] = starts[word], ends[word], listed
             if lengths[0]:
                 listed = list_character_ngrams(code_points, start, end, lengths, hashes, listed)
@@ -172,6 +173,16 @@ def _list_ngrams(
             hashes[listed] = extended(shorter, hashes[spans[2 * last]])
             listed += 1
     return listed
+
+
+def _drop_unknown(words: int, spans: Int64s, places: Int32s) -> None:
+    """Once for each word, so that its every use is quicker."""
+    for word in range(words):
+        end = spans[2 * word]
+        for term in range(spans[2 * word], spans[2 * word + 1]):
+            places[end] = places[term]
+            end += places[term] >= 0
+        spans[2 * word + 1] = end
 
 
 def _tallied(column: int, tally: Int32s, columns: Int32s, end: int) -> int:

@@ -124,7 +124,7 @@ class Profiles(Artifact):
 
     @cached_property
     def _weights(self) -> tuple[Floats, Int64s, Int32s, Floats]:
-        """The idf, with an unknown term's first, and `counts` as `_sum_likeness` reads them."""
+        """The idf, with an unknown term's first, and `counts` as the kernel reads them."""
         counts = self.counts if self.counts.has_sorted_indices else self.counts.sorted_indices()
         held = counts.data.astype(np.float32)
         return (
@@ -141,17 +141,14 @@ class Profiles(Artifact):
         and with an encoder the cosine with the class's vector.
         """
         places = self._table.places(terms.present.indices)
-        totals, shared = np.zeros((len(classes), 2)), np.zeros((*classes.shape, 2))
+        signs, shared = np.empty((len(classes), 2)), np.empty((classes.shape[1], 2))
         texts = places, terms.present.indptr, classes, *classes.shape
-        _sum_likeness(*texts, *self._weights, totals, shared)
-        sums, squares = totals.clip(1e-9).T
-        cosine = (shared[..., 0] * self.scales[classes]).max(axis=1) / np.sqrt(squares)
-        cover = shared[..., 1].max(axis=1) / sums
-        signs = [np.log(cosine + _LEAST_COSINE), np.log(cover + _LEAST_COVER)]
-        if self.directions is not None and embeddings is not None:
-            cosines = [np.einsum("ij,ij->i", self.directions[own], embeddings) for own in classes.T]
-            signs.append(np.max(cosines, axis=0))
-        return np.column_stack(signs)
+        _measure_likeness(*texts, *self._weights, self.scales, shared, signs)
+        np.log(signs, out=signs)
+        if self.directions is None or embeddings is None:
+            return signs
+        cosines = [np.einsum("ij,ij->i", self.directions[own], embeddings) for own in classes.T]
+        return np.column_stack([signs, np.max(cosines, axis=0)])
 
 
 def _idf(frequencies: Floats | Integers, texts: int) -> Floats:
@@ -200,7 +197,7 @@ def _listed(term: Any, text: int, met: Int64s, slots: int, hashes: Int64s, end: 
 
 
 @Kernel
-def _sum_likeness(
+def _measure_likeness(
     terms: Int32s,
     offsets: Int64s,
     classes: Int64s,
@@ -210,16 +207,20 @@ def _sum_likeness(
     term_starts: Int64s,
     holders: Int32s,
     weights: Float32s,
-    totals: Float64s,
+    scales: Float32s,
     shared: Float64s,
+    signs: Float64s,
 ) -> None:
-    """Sum each text's idf and its square into `totals`, and what it has of a class into `shared`.
+    """Fill `signs` with each text's best cosine and best cover.
 
     A term's `holders` are the classes that have it, in order. Each has two `weights`, for the
-    cosine and for the cover.
+    cosine and for the cover, which are summed in `shared` for each of one text's classes.
     """
     last = offsets[texts] - 1
     for text in range(texts):
+        total = squares = cosine = cover = 0.0
+        for cell in range(2 * classes_each):
+            shared[cell] = 0
         for entry in range(offsets[text], offsets[text + 1]):
             far, near = terms[min(entry + 2 * _AHEAD, last)], terms[min(entry + _AHEAD, last)]
             prefetch(idf, far + 1)
@@ -228,15 +229,20 @@ def _sum_likeness(
             prefetch(weights, 2 * term_starts[max(near, 0)])
             term = terms[entry]
             rarity = idf[term + 1]
-            totals[2 * text] += rarity
-            totals[2 * text + 1] += rarity * rarity
+            total, squares = total + rarity, squares + rarity * rarity
             if term < 0 or term_starts[term] == term_starts[term + 1]:
                 continue
-            for pair in range(text * classes_each, (text + 1) * classes_each):
+            for own in range(classes_each):
+                label = classes[text * classes_each + own]
                 at, left = term_starts[term], term_starts[term + 1] - term_starts[term]
                 while left > 1:
-                    at += (left >> 1) & ((holders[at + (left >> 1)] - classes[pair] - 1) >> 63)
+                    at += (left >> 1) & ((holders[at + (left >> 1)] - label - 1) >> 63)
                     left -= left >> 1
-                counted = rarity * (holders[at] == classes[pair])
-                shared[2 * pair] += counted * rarity * weights[2 * at]
-                shared[2 * pair + 1] += counted * weights[2 * at + 1]
+                counted = rarity * (holders[at] == label)
+                shared[2 * own] += counted * rarity * weights[2 * at]
+                shared[2 * own + 1] += counted * weights[2 * at + 1]
+        for own in range(classes_each):
+            cosine = max(cosine, shared[2 * own] * scales[classes[text * classes_each + own]])
+            cover = max(cover, shared[2 * own + 1])
+        signs[2 * text] = cosine / np.sqrt(max(squares, 1e-9)) + _LEAST_COSINE
+        signs[2 * text + 1] = cover / max(total, 1e-9) + _LEAST_COVER
