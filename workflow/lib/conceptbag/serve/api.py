@@ -70,15 +70,14 @@ def annif_routes(projects: dict[str, Project], most_bytes: int) -> APIRouter:
         suggester = (await find_project(project_id)).suggester
         body = await limited_body(request)
         size = len(body.content)
-        if size <= _SCORED_BYTES[0]:
-            asked = body.parsed(schemas.OneText, FORM, JSON)
-            if not asked.explain and suggester.is_quick(asked):
-                document = _document(asked.metadata_title, asked.text)
-                return Json(await quick_texts.answer(suggester, document, asked))
+        short = body.parsed(schemas.OneText, FORM, JSON) if size <= _SCORED_BYTES[0] else None
+        if short and not short.explain and suggester.is_quick(short):
+            document = _document(short.metadata_title, short.text)
+            return Json(await quick_texts.answer(suggester, document, short))
 
         def score(_: object) -> tuple[Answer, str | None]:
             """The answer, and the text if it is to be explained."""
-            asked = body.parsed(schemas.OneText, FORM, JSON)
+            asked = short or body.parsed(schemas.OneText, FORM, JSON)
             document = _document(asked.metadata_title, asked.text)
             answer = suggester.suggest([document], asked)[0]
             return answer, document.full_text() if asked.explain else None

@@ -181,7 +181,7 @@ def _number_chunks(
             key |= np.uint64(1)  # zero marks a free slot
             while cells[2 * slot] != key and cells[2 * slot] != 0:
                 slot = (slot + 1) & (slots - 1)
-            both = np.int64(cells[2 * slot + 1])
+            both: Any = np.int64(cells[2 * slot + 1])
             number, use = both >> 32, both & 0xFFFFFFFF
             if cells[2 * slot] == 0:
                 number, known = known, known + 1
