@@ -2,7 +2,7 @@ import gc
 
 import pytest
 
-from report.chromium import visit  # noqa: F401
+from report.chromium import browser, visit  # noqa: F401
 from shortcuts import briefly_trained_networks
 
 

@@ -6,22 +6,29 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import regex
 
-from conceptbag.arrays.matrices import Floats
+from conceptbag.arrays.matrices import Floats, dense
 from conceptbag.models.model import Model
+from conceptbag.predict.noise_words import noise_words
 from conceptbag.text.language.pieces import UNSPACED, pieces
 from conceptbag.text.masking import masked
 
-_WORD = regex.compile(r"([\p{L}\p{N}][\p{L}\p{N}\p{M}]*)")
+# "didn't" is one word.
+_WORD = regex.compile(r"([\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:(?<=[nN])['’][tT]\b)?)")
 # Each word tried costs one more prediction, so a long text is explained by its opening.
 _MOST_CHARACTERS = 10_000
 _MOST_WORDS = 400
 _WORDS_A_STEP = 100
+_DECIDING_LOSS = 0.5  # in log odds, or in margin
 
 
 def driving_words(
     model: Model, text: str, label: int, count: int, threads: int = 1
 ) -> list[tuple[str, float]]:
-    """The words that speak most for a class, each with the score that is lost without it."""
+    """The words that speak most for a class, each with the score that is lost without it.
+
+    A function word such as "the" is left out, unless it decides the label: the class is more
+    likely than not, and no other word speaks as much for it. A negation counts as any other word.
+    """
     return driving_words_by_class(model, text, [label], count, threads)[0]
 
 
@@ -47,7 +54,14 @@ def driving_words_by_class(
         variants = ["".join(opening.parts), *map(opening.without, words[step])]
         evidence = model.scorer.evidence(variants, list(labels), model.embed(variants, threads)).T
         losses[:, step] = evidence[:, :1] - evidence[:, 1:]
-    return [_best(words, own, count, opening.keys) for own in losses]
+    noise = noise_words(model.scorer.language)
+    is_noise = np.array([word in noise for word in words], bool)
+    decides = is_noise & (losses >= losses.max(axis=1, keepdims=True, initial=_DECIDING_LOSS))
+    if decides.any():
+        chances = dense(model.between_0_and_1(model.score([text], threads)[0]))[0]
+        decides &= chances[list(labels), None] > 0.5
+    losses[is_noise & ~decides] = 0
+    return [_best(words, own, count, opening) for own in losses]
 
 
 class _Opening:
@@ -65,6 +79,11 @@ class _Opening:
         """The commonest first."""
         return sorted(self._places, key=lambda word: -len(self._places[word]))
 
+    def spelling(self, word: str) -> str:
+        """In lower case, but with the letters that folding replaces, such as ß."""
+        place = self._places[word][0]
+        return self.parts[place].lower() if self.keys[place] == word else word
+
     def without(self, word: str) -> str:
         parts = self.parts.copy()
         for place in set(self._places[word]):
@@ -73,14 +92,16 @@ class _Opening:
         return "".join(parts)
 
 
-def _best(words: list[str], losses: Floats, count: int, runs: list[str]) -> list[tuple[str, float]]:
+def _best(
+    words: list[str], losses: Floats, count: int, opening: _Opening
+) -> list[tuple[str, float]]:
     best: list[tuple[str, float]] = []
     for place in np.argsort(-losses, kind="stable"):
         if len(best) >= count or not losses[place] > 0:
             break
-        if not any(_overlap(words[place], word, runs) for word, _ in best):
+        if not any(_overlap(words[place], word, opening.keys) for word, _ in best):
             best.append((words[place], float(losses[place])))
-    return best
+    return [(opening.spelling(word), loss) for word, loss in best]
 
 
 def _overlap(first: str, second: str, runs: list[str]) -> bool:

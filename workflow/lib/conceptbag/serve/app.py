@@ -10,6 +10,7 @@ from starlette.middleware.cors import CORSMiddleware
 from conceptbag.report.look import served_files
 from conceptbag.serve.access import token_check
 from conceptbag.serve.api import annif_routes
+from conceptbag.serve.openapi import fill_in_project
 from conceptbag.serve.own_site import OwnSite, refusing_other_sites
 from conceptbag.serve.projects import Project
 from conceptbag.serve.responses import answer_failures
@@ -51,6 +52,8 @@ def make_app(
     app.add_middleware(refusing_other_sites, own_site)
     checks = [Depends(token_check(token))] if token else []
     app.include_router(annif_routes(projects, most_bytes), dependencies=checks)
+    if projects and not token:  # a token guards the projects' ids too
+        fill_in_project(app, next(iter(projects)))
     for path, (content, media_type) in served_files(Path(__file__).with_name("page")).items():
         _add_file(app, path, content, media_type)
     return app

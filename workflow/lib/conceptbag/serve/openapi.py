@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from fastapi import FastAPI
 from pydantic import BaseModel
 
 from conceptbag.serve.responses import PROBLEM_TYPE
@@ -18,10 +19,29 @@ FAILURES: dict[int | str, dict[str, Any]] = {
 }
 
 
-def takes(body: type[BaseModel], *media_types: str) -> dict[str, Any]:
+def takes(body: type[BaseModel], media_type: str, *others: str) -> dict[str, Any]:
+    """The other types are only named, since the OpenAPI page garbles an example between types."""
     schema = body.model_json_schema(ref_template="{model}")
-    content = {"schema": _written_out(schema, schema.pop("$defs", {}))}
-    return {"requestBody": {"required": True, "content": dict.fromkeys(media_types, content)}}
+    content = {media_type: {"schema": _written_out(schema, schema.pop("$defs", {}))}}
+    description = " ".join(f"The same fields may be sent as `{other}`." for other in others)
+    return {"requestBody": {"required": True, "description": description, "content": content}}
+
+
+def fill_in_project(app: FastAPI, project_id: str) -> None:
+    """Give each route's example a project that is served, so that it can be sent as it is."""
+    describe = app.openapi
+
+    def with_examples() -> dict[str, Any]:
+        description = describe()
+        for path in description["paths"].values():
+            for parameter in (
+                own for route in path.values() for own in route.get("parameters", [])
+            ):
+                if parameter["name"] == "project_id":
+                    parameter["example"] = project_id
+        return description
+
+    app.openapi = with_examples  # type: ignore[method-assign]
 
 
 def _written_out(part: Any, definitions: dict[str, Any]) -> Any:

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field, field_validator
 
 MAX_BATCH = 32  # as in Annif
 EXPLAINED_RESULTS = 5
+_EXAMPLE = "My new card has not arrived."
 
 
 class Options(BaseModel):
@@ -19,9 +20,9 @@ class Options(BaseModel):
         default=None,
         gt=0,
         lt=1,
-        examples=[0.95],  # or the OpenAPI page would fill in 1
+        examples=[""],  # or the OpenAPI page would fill in a precision
         allow_inf_nan=False,
-        description="Also decide whether to accept the labels, aiming at this precision.",
+        description="Also decide whether to accept the labels, aiming at a precision such as 0.95.",
     )
     details: bool = Field(
         default=False,
@@ -35,7 +36,7 @@ class Options(BaseModel):
 
 
 class OneText(Options):
-    text: str = Field(examples=["My new card has not arrived."])
+    text: str = Field(examples=[_EXAMPLE])
     metadata_title: str = Field(
         default="", description="The text's title, if it is not its first line."
     )
@@ -51,9 +52,9 @@ class Metadata(BaseModel):
 
 
 class BatchDocument(BaseModel):
-    text: str = Field(examples=["My new card has not arrived."])
+    text: str = Field(examples=[_EXAMPLE])
     document_id: str | None = Field(
-        default=None, description="Comes back with the document's results."
+        default=None, examples=["1"], description="Comes back with the document's results."
     )
     metadata: Metadata = Field(default=Metadata(), description="Only `title` is read.")
 
@@ -99,7 +100,7 @@ class DocumentSuggestions(Suggestions):
 
 
 class LanguageQuestion(BaseModel):
-    text: str = Field(examples=["My new card has not arrived."])
+    text: str = Field(examples=[_EXAMPLE])
     languages: list[Annotated[str, Field(min_length=2, max_length=3)]] = Field(
         min_length=1, max_length=5, examples=[["en", "fi"]], description="The candidates' codes."
     )
