@@ -59,9 +59,9 @@ class Wordings(NamedTuple):
     @classmethod
     def of(cls, names: Sequence[Sequence[str]]) -> Self:
         """Among classes that are named in words, a code such as 2FA is a name too."""
-        readable = are_readable(names)
-        is_catch_all = np.array([bool(_CATCH_ALL.fullmatch(own[0].strip())) for own in names])
-        is_named = (np.array(readable) | (2 * sum(readable) > len(names))) & ~is_catch_all
+        readable = np.array(are_readable(names), bool)
+        is_catch_all = np.array([_CATCH_ALL.fullmatch(own[0].strip()) for own in names], bool)
+        is_named = (readable | (2 * readable.sum() > len(names))) & ~is_catch_all
         pairs = [
             (" ".join(_WORD.findall(name)), owner)
             for owner in np.flatnonzero(is_named).tolist()
