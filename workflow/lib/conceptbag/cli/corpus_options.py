@@ -41,6 +41,7 @@ _FLAGS = {
     "label_separator": _Flag("TEXT", "What separates several labels in a cell."),
     "label_columns": _Flag("COL", "A class's 0/1 column; repeat for each.", list[str]),
     "empty_list": _Flag("WHAT", "A row with [] or only 0s: negative (the default) or unlabelled."),
+    "coder": _Flag("COL", "Who gave the row's labels: a column, file, or none."),
     "split": _Flag("COL", "A column that says train or test."),
     "id": _Flag("COL", "The ids' column; by default one called id."),
     "group": _Flag("COL", "An author, patient or thread, to be held out as a whole."),
@@ -76,7 +77,7 @@ _COLUMN_FLAGS = {"title", "id", "split", "label_columns", "label_separator", "he
 # These concern only the documents that are learnt from.
 LABEL_FLAGS: tuple[str, ...] = ("labels", "label_separator", "label_columns", "split", "vocabulary")
 LABEL_FLAGS += ("empty_list", "corrections", "group", "date", "date_order", *_MESH_FLAGS)
-LABEL_FLAGS += ("rename", "exclude")
+LABEL_FLAGS += ("rename", "exclude", "coder")
 
 
 def with_corpus_flags(without: Sequence[str] = ()) -> Callable[[Any], Any]:
@@ -197,6 +198,7 @@ def read_labelled(
     # Imported here, so that the other commands start without pyarrow.
     from conceptbag.corpora.build import load_corpus
     from conceptbag.corpora.first_config import survey
+    from conceptbag.corpora.first_config.coder_column import with_found_coder
     from conceptbag.corpora.vocabularies.formats import forget_entries
     from conceptbag.corpora.vocabularies.reading import corpus_vocabulary
 
@@ -211,6 +213,10 @@ def read_labelled(
         settings = survey.with_frequent_headings(settings, source)
     settings, choices = _with_mesh_defaults(settings, flags)
     corpus = load_corpus(None, settings, source)
+    with_coder, remarks = with_found_coder(settings, source, corpus)
+    if with_coder.coder != settings.coder and not corpus.votes:
+        corpus = load_corpus(None, with_coder, source)
+    settings, choices = with_coder, choices + remarks
     if vocabulary_file and [] in corpus.labels and not any(corpus.labels) and settings.text:
         settings = settings.model_copy(update={"empty_list": "unlabelled"})
         corpus = load_corpus(None, settings, source)

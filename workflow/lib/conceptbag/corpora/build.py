@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from conceptbag.corpora.checks import checked
+from conceptbag.corpora.coders.settling import settled
 from conceptbag.corpora.corpus import METADATA_KEY, SCHEMA, Corpus
 from conceptbag.corpora.corrections.applying import corrected
 from conceptbag.corpora.document import Document
@@ -61,16 +62,17 @@ def _column_names(reader_input: ReaderInput) -> list[str]:
     settings = reader_input.settings
     reviewed = reader_input.corrections or reader_input.may_have_guesses
     used = {"group": settings.group, "date": settings.date, "reviewed": reviewed}
+    used["votes"] = reader_input.may_have_coders
     return [name for name in SCHEMA.names if used.get(name, True)]
 
 
 def _columns(documents: Iterable[Document], reader_input: ReaderInput) -> dict[str, list[Any]]:
-    columns = dict(zip(SCHEMA.names, zip(*documents, strict=True), strict=True))
+    columns = dict(zip(Document._fields, zip(*documents, strict=True), strict=True))
     return {name: list(columns[name]) for name in _column_names(reader_input)}
 
 
 def corpus_documents(reader_input: ReaderInput) -> Iterator[Document]:
-    """Read, with the classes renamed, corrected and excluded, and then selected and checked."""
+    """Read, renamed, settled among the coders, corrected, excluded, selected and checked."""
     settings = reader_input.settings
     lookup = Lookup(read_entries(reader_input.vocabulary)) if reader_input.vocabulary else None
     renaming = Renaming(settings, lookup)
@@ -79,14 +81,15 @@ def corpus_documents(reader_input: ReaderInput) -> Iterator[Document]:
         documents: Iterable[Document] = read_documents(own)
         documents = documents if own.is_glance else progress(documents, f"Reading {own.source}")
         documents = renaming.renamed(documents, own) if settings.rename else documents
-        return with_ids(documents, lookup, own) if lookup else documents
+        documents = with_ids(documents, lookup, own) if lookup else documents
+        return settled(documents, own, lambda labels: renaming.in_use(labels, own))
 
     documents: Iterable[Document]
     if reader_input.corrections:
         documents = corrected(read, reader_input, lookup, renaming)
     else:
         documents = read(reader_input)
-    documents = renaming.with_replacements(documents, lookup, reader_input) if lookup else documents
+    documents = renaming.with_replacements(documents, reader_input) if lookup else documents
     if settings.rename or settings.exclude:
         documents = renaming.without_excluded(documents, reader_input)
     documents = selected(documents, reader_input)
@@ -99,8 +102,11 @@ def _documents(reader_input: ReaderInput, digest: "hashlib._Hash") -> Iterator[D
     settings = reader_input.settings
     # A field that is not in use stays out of the hash.
     hashed = slice(SCHEMA.names.index("reviewed" if settings.group or settings.date else "group"))
+    whole = slice(SCHEMA.names.index("votes"))
     for document in corpus_documents(reader_input):
-        digest.update(_as_json(document if document.reviewed else document[hashed]).encode())
+        digest.update(_as_json(document[whole if document.reviewed else hashed]).encode())
+        if document.votes:
+            digest.update(_as_json(document.votes).encode())
         yield document
 
 

@@ -24,13 +24,14 @@ def checked(
     """
     watch = ClassWatch(reader_input, known)
     ids = _UniqueIds(reader_input)
-    for document_id, title, text, labels, split, group, date, reviewed in documents:
+    for document_id, title, text, labels, split, group, date, reviewed, votes, _ in documents:
         if labels is None:
             reader_input.count("Documents with no label, kept as unlabelled")
         else:
             labels = sorted(set(labels))
             watch.add(labels)
-        yield Document(ids.take(document_id), title, text, labels, split, group, date, reviewed)
+        own_id = ids.take(document_id)
+        yield Document(own_id, title, text, labels, split, group, date, reviewed, votes)
     _check_archive_is_whole(reader_input)
     if not ids:
         raise InputError(

@@ -9,17 +9,24 @@ from typing import Any, Self
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from conceptbag.corpora.coders.votes import Votes
+
 METADATA_KEY = b"conceptbag"
+_NAMES = pa.list_(pa.string())
 SCHEMA = pa.schema(
     [
         ("id", pa.string()),
         ("title", pa.string()),
         ("text", pa.string()),
-        ("labels", pa.list_(pa.string())),
+        ("labels", _NAMES),
         ("split", pa.string()),
         ("group", pa.string()),
         ("date", pa.string()),
         ("reviewed", pa.bool_()),
+        (
+            "votes",
+            pa.struct({"coders": _NAMES, "labels": pa.list_(_NAMES), "outcome": pa.string()}),
+        ),
     ]
 )
 
@@ -38,15 +45,19 @@ class Corpus:
     groups: list[str | None] | None = None  # None unless the corpus has that key
     dates: list[str | None] | None = None  # likewise; in ISO 8601
     reviewed: list[bool] | None = None  # None unless some are; see `Document`
+    votes: list[Votes | None] | None = None  # None unless it has coders
 
     @classmethod
     def of(cls, columns: Mapping[str, Any], notes: list[str], sha256: str) -> Self:
         ids, titles, texts, labels, splits = (columns[name] for name in SCHEMA.names[:5])
-        groups, dates, reviewed = map(columns.get, SCHEMA.names[5:])
+        groups, dates, reviewed, votes = map(columns.get, SCHEMA.names[5:])
         # If every document has been through review, none was picked.
         if not any(reviewed or ()) or (all(reviewed or ()) and None not in labels):
             reviewed = None
-        return cls(ids, titles, texts, labels, splits, notes, sha256, groups, dates, reviewed)
+        votes = votes if any(votes or ()) else None
+        return cls(
+            ids, titles, texts, labels, splits, notes, sha256, groups, dates, reviewed, votes
+        )
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -59,4 +70,6 @@ class Corpus:
 def read_corpus(target: str | os.PathLike[str]) -> Corpus:
     with pq.ParquetFile(target) as file:
         metadata = json.loads(file.metadata.metadata[METADATA_KEY])
-        return Corpus.of(file.read().to_pydict(), metadata["notes"], metadata["sha256"])
+        columns = file.read().to_pydict()
+    columns["votes"] = [own and Votes(**own) for own in columns.get("votes", ())]
+    return Corpus.of(columns, metadata["notes"], metadata["sha256"])

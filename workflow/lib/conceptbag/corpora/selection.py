@@ -58,4 +58,6 @@ def _sample(
         reader_input.remarks.append(
             f"Classes with fewer than the {wanted:,} documents asked for: {listing(short, '; ')}."
         )
-    return [kept[row] for row in sorted(kept)]
+    if any(each.votes for each in documents):  # its share of ties is not the corpus's
+        reader_input.remarks.append("The coders' agreement is not measured on a sample.")
+    return [kept[row]._replace(votes=None) for row in sorted(kept)]

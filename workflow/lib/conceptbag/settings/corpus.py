@@ -25,6 +25,7 @@ TABLE_ENDINGS = {".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson", ".parquet
 TABLE_ENDINGS |= {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 TABLE_ENDINGS |= {".ris", ".bib", ".bibtex", ".ciw", ".yml", ".yaml"}
 DOCUMENT_ENDINGS = {".pdf", ".docx"}
+NO_CODER = "none"  # as `coder`, it stops the search for coders
 
 ARCHIVE_FORMATS: dict[str, Format] = {
     "20news-19997.tar.gz": "newsgroups",
@@ -55,7 +56,7 @@ _COMMON_KEYS = {
     "rename",
     "exclude",
 }
-_TABLE_KEYS = {"empty_list", "delimiter", "quote", "header", "sheet", "date_order"}
+_TABLE_KEYS = {"empty_list", "delimiter", "quote", "header", "sheet", "date_order", "coder"}
 _TIE_KEYS = {"group", "date"}
 # What `group` and `date` can name in a format that has no columns.
 _FIELDS = {
@@ -128,6 +129,9 @@ class CorpusSettings(BaseModel):
     empty_list: Literal["negative", "unlabelled"] = Field(
         "negative", description="What a row is whose labels are an empty list, or all 0."
     )
+    coder: Name | None = Field(
+        None, description="The column of who gave the row's labels; `file`; or `none`."
+    )
     split: Name | None = Field(None, description="A column that says train or test.")
     id: Name | None = Field(None, description="The column of ids; by default one called id.")
     group: Name | None = Field(None, description="A column whose equal values stay in one fold.")
@@ -183,6 +187,10 @@ class CorpusSettings(BaseModel):
     def all_headings(self) -> bool:
         """Whether every descriptor is a class."""
         return [name.strip().lower() for name in self.headings] == ["all"]
+
+    @property
+    def coder_column(self) -> str | None:
+        return None if self.coder == NO_CODER else self.coder
 
     @model_validator(mode="before")
     @classmethod
@@ -273,11 +281,16 @@ class CorpusSettings(BaseModel):
         if self.delimiter == self.quote:
             raise ValueError("delimiter and quote must differ.")
         label_sources = {name.casefold() for name in (self.labels or "", *self.label_columns)}
+        texts = {name.casefold() for name in self.text}
         for column in (*self.text, self.title):
             if column and column.casefold() in label_sources:
                 raise ValueError(f'The column "{column}" cannot be both text and labels.')
         if self.group and self.group.casefold() in label_sources:
             raise ValueError(f'The column "{self.group}" cannot be both group and labels.')
+        if self.coder_column and self.coder_column.casefold() in label_sources | texts:
+            raise ValueError(
+                f'The column "{self.coder}" holds the text or the labels, so it cannot be coder.'
+            )
         return self
 
 

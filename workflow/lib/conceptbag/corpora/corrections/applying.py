@@ -78,8 +78,9 @@ def _apply(sheet: Sheet, matcher: Matcher, typed: TypedLabels, renaming: Renamin
             counts["same" if is_same else "changed"] += 1
             is_new = old.labels is None and matcher.has_splits and not old.split
             split = "train" if is_new else old.split
-            reviewed = old.reviewed or old.labels is None
-            matcher.documents[target] = old._replace(labels=labels, split=split, reviewed=reviewed)
+            reviewed = old.reviewed or old.is_unread
+            new_document = old.corrected_to(labels)
+            matcher.documents[target] = new_document._replace(split=split, reviewed=reviewed)
             continue
         counts["added"] += 1
         own_id = row.id if matcher.is_free(row.id) else f"{sheet.name}:{row.id or counts['added']}"

@@ -31,9 +31,9 @@ def with_decisions(
             labels = Standing.after(document.labels, answers).to_learn(classes)
             if answers and document.labels is None and labels is not None:
                 split = document.split or ("train" if has_splits else None)
-                document = document._replace(split=split, reviewed=True)
+                document = document._replace(split=split, reviewed=document.is_unread)
             counts["open" if labels is None else "taken"] += bool(answers)
-            yield document._replace(labels=labels) if answers else document
+            yield document.corrected_to(labels) if answers else document
         own.remarks.append(_remark(stores, counts["taken"], counts["open"], index.gone()))
 
     return read_decided

@@ -110,6 +110,11 @@ def describe_classes(
             f"vocabulary gives {len(offered):,} classes."
         )
         return "\n  ".join([summary, *wordless_remarks(corpus)])
+    if not classes and corpus.votes:
+        raise InputError(
+            f"The coders of {path} tie on every text, so none has a label. Check that they spell "
+            "the classes alike, or join the spellings with --rename."
+        )
     if not classes:
         raise InputError(
             f"No document of {path} has a label. A table needs a column of them, a folder needs "

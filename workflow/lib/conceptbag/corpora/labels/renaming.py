@@ -24,6 +24,7 @@ class Renaming:
         self._new_names = {self._key(old): new for old, new in settings.rename.items()}
         self._new_keys = set(map(self._key, settings.rename.values()))
         self._excluded = set(map(self._key, settings.exclude))
+        self._deprecated = lookup.deprecated.keys() - self._excluded if lookup else set()
         self._seen: set[str] = set()
 
     @property
@@ -46,37 +47,29 @@ class Renaming:
             return self._id(label)
         return self._id(self._new_name(label))
 
+    def in_use(self, labels: list[str], own: ReaderInput) -> list[str] | None:
+        """One coder's labels, replaced and without the excluded. None if that leaves none."""
+        replaced = self._replaced(labels, own)
+        return replaced and self._kept(replaced, own)
+
     def with_replacements(
-        self, documents: Iterable[Document], lookup: Lookup, own: ReaderInput
+        self, documents: Iterable[Document], own: ReaderInput
     ) -> Iterator[Document]:
         """Give a deprecated class's documents to its replacements, as those are renamed.
 
         A document that is left with no label is unlabelled.
         """
-        deprecated = lookup.deprecated.keys() - self._excluded
         for document in documents:
-            if old := deprecated.intersection(document.labels or ()):
-                dropped = sum(not lookup.in_use(label) for label in old)
-                own.count("Deprecated labels replaced", len(old) - dropped)
-                own.count("Deprecated labels with no replacement, dropped", dropped)
-                new = (self._id(self._new_name(x)) for label in old for x in lookup.in_use(label))
-                labels = {*(document.labels or ())} - old | {*new}
-                document = document._replace(labels=sorted(labels) or None)
-            yield document
+            labels = document.labels and self._replaced(document.labels, own)
+            yield document if labels is document.labels else document._replace(labels=labels)
 
     def without_excluded(
         self, documents: Iterable[Document], own: ReaderInput
     ) -> Iterator[Document]:
         """A document that is left with no label is unlabelled. The names are checked last."""
         for document in documents:
-            self._seen.update(document.labels or ())
-            labels = [
-                each for each in document.labels or () if self._key(each) not in self._excluded
-            ]
-            if dropped := len(document.labels or ()) - len(labels):
-                own.count("Labels excluded", dropped)
-                document = document._replace(labels=labels or None)
-            yield document
+            labels = document.labels and self._kept(document.labels, own)
+            yield document if labels is document.labels else document._replace(labels=labels)
         self._check_names(own)
         rename = self._settings.rename
         if twice := [
@@ -86,6 +79,24 @@ class Renaming:
                 f"Each label is renamed once, so these classes remain: {listing(twice, '; ')}. To "
                 f"merge three, give two of them the same new name in {own.key('rename')}."
             )
+
+    def _replaced(self, labels: list[str], own: ReaderInput) -> list[str] | None:
+        lookup = self._lookup
+        if not (lookup and (old := self._deprecated.intersection(labels))):
+            return labels
+        dropped = sum(not lookup.in_use(label) for label in old)
+        own.count("Deprecated labels replaced", len(old) - dropped)
+        own.count("Deprecated labels with no replacement, dropped", dropped)
+        new = (self._id(self._new_name(each)) for label in old for each in lookup.in_use(label))
+        return sorted({*labels} - old | {*new}) or None
+
+    def _kept(self, labels: list[str], own: ReaderInput) -> list[str] | None:
+        self._seen.update(labels)
+        kept = [label for label in labels if self._key(label) not in self._excluded]
+        if len(kept) == len(labels):
+            return labels
+        own.count("Labels excluded", len(labels) - len(kept))
+        return kept or None
 
     def _new_name(self, label: str) -> str:
         self._seen.add(label)

@@ -80,27 +80,24 @@ def in_turn(read: _Read, parts: _Parts, whole: ReaderInput) -> Iterator[Document
     """Documents with no id are numbered on from one part to the next.
 
     Parts that are all named for a split, as train.csv and test.csv are, give their documents that.
-    Those with ids are held to the end, since a tool may export a file for each annotator.
+    A part with ids is its rows' coder, if they have none, since a tool may export a file for each.
     """
     has_splits, count = not whole.keep_all and _are_splits(read, parts, whole.unnoted()), 0
     whole.may_have_guesses = whole.has_id_column = True
-    held: list[Document] = []
-    places: dict[tuple[object, ...], int] = {}  # in `held`, of the earlier parts' documents
+    whole.may_have_coders = whole.settings.format == "table"
+    names: set[str] = set()
     for part in parts(whole):
         part = replace(part, first_number=count + 1, remarks=[], has_id_column=False)
         split = _split_of(part) if has_splits else None
-        start = len(held)
+        names.add(name := part.source if part.file.stem in names else part.file.stem)
         for document in read(part):
             count += 1
             document = document._replace(split=document.split or split) if split else document
-            if whole.keep_all or whole.is_glance or not (part.has_id_column or held):
-                yield document
-            elif (at := places.get(_identity(document))) is None:
-                held.append(document)
-            else:
-                whole.count("Rows with the id and text of one in an earlier file, merged with it")
-                held[at] = held[at].with_labels_of(document)
-        places |= {_identity(each): at for at, each in enumerate(held[start:], start)}
+            is_coder = part.has_id_column and not (whole.keep_all or whole.is_glance)
+            if is_coder and document.coder is None:
+                whole.file_coders.add(name)
+                document = document._replace(coder=name)
+            yield document
         whole.has_id_column &= part.has_id_column
         whole.remarks += [
             remark if part.source in remark else f"{part.source}: {remark}"
@@ -108,11 +105,6 @@ def in_turn(read: _Read, parts: _Parts, whole: ReaderInput) -> Iterator[Document
         ]
     if has_splits:
         whole.remarks.append("The files' names say which are training and test documents.")
-    yield from held
-
-
-def _identity(document: Document) -> tuple[object, ...]:
-    return document.id, document.title, document.text, document.split
 
 
 def _are_splits(read: _Read, parts: _Parts, whole: ReaderInput) -> bool:

@@ -30,12 +30,14 @@ class ReaderInput:
     corrections: Sequence[Path] = ()
     has_id_column: bool = False  # Known once a table's header is read.
     may_have_guesses: bool = False  # Likewise: a table may be a sheet of `predict`.
+    may_have_coders: bool = False  # Known once the first document is read.
     is_glance: bool = False  # The first records are wanted at once, even if later ones revise them.
     more_paths: Sequence[Path] = ()
     member: IO[bytes] | None = None  # The open file, if `path` is inside a folder or an archive.
     shown_as: str | None = None  # What messages call it, if its name would not tell it apart.
     first_number: int = 1  # The id of the first document, if they have no ids of their own.
     spellings: dict[str, str] = field(default_factory=dict)  # Each class's, for all its files.
+    file_coders: set[str] = field(default_factory=set)  # The files that stand in for a coder.
 
     @property
     def source(self) -> str:

@@ -52,13 +52,19 @@ def judged(answers: Iterable[Answer], reader_input: ReaderInput) -> Iterator[Doc
 
 
 def _by_text(answers: list[Answer], reader_input: ReaderInput) -> Iterator[Document]:
-    """A text is in no class once every class is rejected for it, which may take several rows."""
+    """A text is in no class once every class is rejected for it, which may take several rows.
+
+    Each coder's rows make a document of their own. To reject another's label is a vote against it.
+    """
     classes = {label for document, _ in answers for label in document.labels or ()}
     rejections = sum(verdict == "reject" for _, verdict in answers)
     texts: dict[object, list[Answer]] = {}
+    proposed: dict[str, set[str]] = {}
     for number, (document, verdict) in enumerate(answers):
-        key = document.full_text() if rejections and len(classes) > 1 else number
+        key = (document.full_text(), document.coder) if rejections and len(classes) > 1 else number
         texts.setdefault(key, []).append((document, verdict))
+        if document.coder and verdict != "reject":
+            proposed.setdefault(document.text, set()).update(document.labels or ())
     reader_input.count("Labels that were rejected, left out", rejections)
     reader_input.count("Further answers about a text, merged into one", len(answers) - len(texts))
     for own in texts.values():
@@ -66,6 +72,7 @@ def _by_text(answers: list[Answer], reader_input: ReaderInput) -> Iterator[Docum
         rejected = {
             label for each, verdict in own if verdict == "reject" for label in each.labels or ()
         }
-        is_negative = [] in given or (rejected and rejected == classes)
+        is_disputed = not rejected.isdisjoint(proposed.get(own[0][0].text, ()))
+        is_negative = [] in given or is_disputed or (rejected and rejected == classes)
         accepted = [label for labels in given for label in labels or ()]
         yield own[0][0]._replace(labels=accepted or ([] if is_negative else None))

@@ -6,13 +6,20 @@ from contextlib import suppress
 from itertools import chain
 from typing import Any
 
-from conceptbag.corpora.labels.decisions import DECISION, SCREENING_COLUMN, decision_in
+from conceptbag.corpora.coders.exports import Part, numbered, parts_by_coder
+from conceptbag.corpora.labels.decisions import (
+    DECISION,
+    SCREENING_COLUMN,
+    decision_in,
+    decisions_in,
+)
 from conceptbag.corpora.labels.spellings import ERROR_VALUES, look, spelling_key, visible
 from conceptbag.corpora.raw.reader_input import ReaderInput, listing
 from conceptbag.corpora.tables.annotations import Annotations, mark_of
 from conceptbag.corpora.tables.cells import CellError, cell_value, divided_names
 from conceptbag.corpora.tables.table import Row, cell_text, column_key, head_of_rows
 from conceptbag.errors import InputError
+from conceptbag.settings.corpus import NO_CODER
 
 _ROWS_AHEAD = 1_000
 _MOST_REMEMBERED, _LONGEST_REMEMBERED = 10_000, 200
@@ -27,7 +34,10 @@ _Reading = tuple[list[str] | None, list[str]]  # the labels, and what is to be c
 
 
 class LabelColumn:
-    """`positions` are several where the column's name repeats, as in Jira's exports."""
+    """`positions` are several where the column's name repeats, as in Jira's exports.
+
+    `coders` is the position of the coders' column, which may hold a list beside a list of labels.
+    """
 
     def __init__(
         self,
@@ -36,14 +46,16 @@ class LabelColumn:
         separator: str | None,
         reader_input: ReaderInput,
         question: str | None = None,
+        coders: int | None = None,
     ) -> None:
         self._name, self._input = columns[positions[0]], reader_input
         self._annotations = Annotations(question)
-        # Argilla's flat export has the status of each response in a column beside them.
-        status = column_key(f"{self._name}.status")
-        self._status = next(
-            (at for at, own in enumerate(columns) if column_key(own) == status), None
-        )
+        # Argilla's flat export has each response's status and user in columns beside them.
+        places = {column_key(own): at for at, own in enumerate(columns)}
+        self._status = places.get(column_key(f"{self._name}.status"))
+        self._coders = places.get(column_key(f"{self._name}.users"), coders)
+        self._holds_responses = column_key(self._name).endswith(".responses")
+        self.holds_coders: bool | None = None  # None until the first labels are looked at.
         self._holds_decisions = self._minus_one_is_unknown = False
         self._positions, self._separator, self._tally = positions, separator, reader_input.tally
         # A vocabulary may tell 250 from 250.0, as ICD-9 does.
@@ -61,6 +73,8 @@ class LabelColumn:
             has_labels = False
             while not has_labels and (head := head_of_rows(rows, _ROWS_AHEAD)):
                 has_labels = self._learn([cells[at] for _, cells in head for at in self._positions])
+                self.holds_coders = self._have_coders(head) or (False if has_labels else None)
+                self._input.may_have_coders |= self.holds_coders is not False
                 yield iter(head)
             yield rows
 
@@ -73,12 +87,45 @@ class LabelColumn:
             cell = (
                 cells[at] if self._status is None else _with_status(cells[at], cells[self._status])
             )
-            labels, changes = self._as_known(cell) or self._read(cell)
-            for change in changes:
-                self._tally[change] += 1
+            labels = self._labels_in(cell)
             if labels is not None:
                 found = labels if found is None else found + labels
         return found
+
+    def by_coder(self, cells: Sequence[Any]) -> list[tuple[str, list[str] | None]]:
+        """Each coder's labels. Empty unless the row's cell holds coders' annotations."""
+        if self._holds_decisions:
+            notes = cell_text(cells[self._positions[0]])
+            return [(coder, [decision]) for coder, decision in decisions_in(notes)]
+        return [(coder, self._labels_in(part)) for coder, part in self._parts(cells)]
+
+    def _labels_in(self, cell: Any) -> list[str] | None:
+        labels, changes = self._as_known(cell) or self._read(cell)
+        for change in changes:
+            self._tally[change] += 1
+        return labels
+
+    def _have_coders(self, head: Sequence[Row]) -> bool:
+        if self._input.settings.coder == NO_CODER or len(self._positions) > 1:
+            return False
+        if self._holds_decisions:
+            return any("RAYYAN" in cell_text(cells[self._positions[0]]) for _, cells in head)
+        with suppress(CellError):  # to be raised again, with its row
+            return any(self._parts(cells) for _, cells in head)
+        return False
+
+    def _parts(self, cells: Sequence[Any]) -> list[Part]:
+        def value_at(at: int | None) -> Any:
+            return None if at is None else cell_value(cells[at], self._brackets_are_lists)
+
+        value = value_at(self._positions[0])
+        if isinstance(value, list):
+            coders = value_at(self._coders) or (self._holds_responses and numbered(len(value)))
+            if isinstance(coders, list) and not any(isinstance(own, dict) for own in value):
+                value = {"value": value, "user": coders}
+                value |= {"status": statuses} if (statuses := value_at(self._status)) else {}
+        named = self._input.settings.coder
+        return parts_by_coder(value, named and named.rpartition(".")[2])
 
     def check_questions(self) -> None:
         """Once all rows are read."""

@@ -1,9 +1,11 @@
 """From a table's row to a document, by the columns that the settings name."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
+from operator import itemgetter
 from typing import Any
 
+from conceptbag.corpora.coders.exports import coder_name, is_coder_column
 from conceptbag.corpora.document import Document
 from conceptbag.corpora.raw.reader_input import ReaderInput, listing
 from conceptbag.corpora.references.ris import RECORD_COLUMN, not_ris
@@ -12,11 +14,12 @@ from conceptbag.corpora.tables.cells import CellError, labels_marked, naming_the
 from conceptbag.corpora.tables.guesses import Guesses, holds_guesses
 from conceptbag.corpora.tables.label_column import LabelColumn
 from conceptbag.corpora.tables.table import (
-    Item,
+    Row,
     Table,
     cell_text,
     column_key,
     head_of_rows,
+    wanted_columns,
 )
 from conceptbag.errors import InputError
 from conceptbag.io.spreadsheets import as_written
@@ -47,14 +50,40 @@ class Layout:
         self._verdicts: RowVerdicts | None = None
         self._guesses: Guesses | None = None
         self._empty_lists = 0
+        self._coder = self._find_coder() if labelled else None
         if labelled and settings.labels:
             self._find_labels(table, settings.labels)
+        if labelled and settings.coder_column and self._coder is None:
+            self._check_cells_hold_coders(settings.coder_column)
+        reader_input.may_have_coders |= self._coder is not None
         split = settings.split or ("split" if table.has_splits else None)
         self._split = self._optional(split, "split") if labelled else None
         self._group = self._optional(settings.group, "group") if labelled else None
         self._date = self._optional(settings.date, "date") if labelled else None
         marked = settings.label_columns if labelled else ()
         self._marks = [self._position(name, "label_columns") for name in marked]
+
+    def _find_coder(self) -> int | None:
+        """The column that the settings name, or else one that is plainly of coders."""
+        settings, keys = self._input.settings, list(map(column_key, self._columns))
+        if name := settings.coder_column:
+            return self._position(name, "coder") if column_key(name) in keys else None
+        if settings.coder or not (settings.labels or settings.label_columns):
+            return None
+        taken = map(column_key, wanted_columns(self._input))
+        free = set(keys).difference(taken) | {column_key(settings.group)}
+        return next(
+            (at for at, key in enumerate(keys) if key in free and is_coder_column(key)), None
+        )
+
+    def _check_cells_hold_coders(self, name: str) -> None:
+        """The settings may name a field inside the annotations, which is no column."""
+        column, ahead = self._labels, list[Row]()
+        while column and column.holds_coders is None and (row := next(self._rows, None)):
+            ahead.append(row)
+        if not (column and column.holds_coders):
+            raise self._refusal(f'has no column "{name}"', "coder")
+        self._rows = chain(ahead, self._rows)
 
     def _find_labels(self, table: Table, name: str) -> None:
         """`name` is a column's, or COLUMN.QUESTION for one of the questions that it answers."""
@@ -63,7 +92,7 @@ class Layout:
         if column_key(name) not in keys and column_key(name.partition(".")[0]) in keys:
             name, _, question = name.partition(".")
         positions, separator = self._positions(name, "labels"), own.settings.label_separator
-        self._labels = LabelColumn(table.columns, positions, separator, own, question)
+        self._labels = LabelColumn(table.columns, positions, separator, own, question, self._coder)
         if len(positions) > 1:
             own.count("Columns of one name that hold the labels", len(positions))
         head = head_of_rows(table.rows)
@@ -76,27 +105,38 @@ class Layout:
     def documents(self) -> Iterator[Document]:
         if self._verdicts and self._verdicts.positions:
             verdict = self._verdicts.verdict
-            answers = self._each_row(lambda cells, n: (self._document(cells, n), verdict(cells)))
+            answers = ((document, verdict(cells)) for document, cells in self._each_answer())
             yield from judged(answers, self._input)
         else:
-            yield from self._each_row(self._document)
+            yield from map(itemgetter(0), self._each_answer())
         if self._labels:
             self._labels.check_questions()
         self._input.remarks += [*self._remarks_on_guesses(), *self._remarks_on_empty_lists()]
 
-    def _each_row(self, read: Callable[[Sequence[Any], int], Item]) -> Iterator[Item]:
+    def _each_answer(self) -> Iterator[tuple[Document, Sequence[Any]]]:
+        """A document for each row, or for each coder whose annotation it holds, and its cells."""
+        column = self._labels
         for count, (number, cells) in enumerate(self._rows, self._input.first_number):
             try:
-                yield read(cells, count)
+                if column and column.holds_coders and (answers := column.by_coder(cells)):
+                    for coder, labels in answers:
+                        yield self._document(cells, count, labels, coder), cells
+                else:
+                    named = None if self._coder is None else coder_name(cells[self._coder])
+                    yield self._document(cells, count, self._labels_of(cells), named), cells
             except CellError:  # entered only now, as a context for each row would slow reading
                 with naming_the_row(self._row_word, number, self._input.source):
                     raise
 
-    def _document(self, cells: Sequence[Any], count: int) -> Document:
+    def _document(
+        self, cells: Sequence[Any], count: int, labels: list[str] | None, coder: str | None
+    ) -> Document:
         if self._kept:
             self._input.kept.rows.append([cells[at] for at in self._kept])
         given_id = "" if self._id is None else cell_text(cells[self._id]).strip()
-        labels = self._labels_of(cells)
+        if labels == []:
+            self._empty_lists += 1
+            labels = None if self._input.settings.empty_list == "unlabelled" else labels
         return Document(
             given_id or str(count),
             "" if self._title is None else cell_text(cells[self._title]),
@@ -106,6 +146,8 @@ class Layout:
             None if self._group is None else cell_text(cells[self._group]),
             None if self._date is None else cell_text(cells[self._date]),
             labels is not None and self._guesses is not None,
+            None,
+            coder,
         )
 
     def _remarks_on_guesses(self) -> list[str]:
@@ -134,15 +176,11 @@ class Layout:
         if self._labels:
             labels = self._labels.labels(cells)
             if self._guesses:
-                labels = self._guesses.vouched(cells, labels and list(map(as_written, labels)))
-        elif self._marks:
-            labels = labels_marked({self._columns[at]: cells[at] for at in self._marks})
-        else:
-            return None
-        if labels == []:
-            self._empty_lists += 1
-            return None if self._input.settings.empty_list == "unlabelled" else labels
-        return labels
+                return self._guesses.vouched(cells, labels and list(map(as_written, labels)))
+            return labels
+        if self._marks:
+            return labels_marked({self._columns[at]: cells[at] for at in self._marks})
+        return None
 
     def _optional(self, name: str | None, key: str) -> int | None:
         return self._position(name, key) if name else None

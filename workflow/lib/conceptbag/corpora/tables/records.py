@@ -8,6 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from conceptbag.corpora.coders.exports import is_coder_column
 from conceptbag.corpora.raw.files import open_input, suffix
 from conceptbag.corpora.raw.reader_input import ReaderInput
 from conceptbag.corpora.tables.class_names import class_names, with_names
@@ -140,7 +141,9 @@ def parquet_table(reader_input: ReaderInput) -> Iterator[Table]:
             wanted = set(map(column_key, wanted_columns(reader_input)))
             if wanted and wanted <= set(map(column_key, columns)):
                 wanted |= {"id", "labels", *SIGNS} if reader_input.settings.labels else {"id"}
-                wanted |= {"answer", "status", column_key(f"{reader_input.settings.labels}.status")}
+                beside = (f"{reader_input.settings.labels}.{each}" for each in ("status", "users"))
+                coders = filter(is_coder_column, columns)
+                wanted |= {"answer", "status", *map(column_key, chain(beside, coders))}
                 columns = [name for name in columns if column_key(name) in wanted]
             yield Table(columns, rows(file, columns), has_records=True)
         except (pa.ArrowException, UnicodeError) as error:

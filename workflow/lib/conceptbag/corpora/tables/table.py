@@ -54,7 +54,7 @@ def wanted_columns(reader_input: ReaderInput) -> list[str]:
     names = [*settings.text, settings.title, settings.id, *reader_input.kept.names]
     if not reader_input.keep_all:
         names += [settings.labels, *settings.label_columns, settings.split]
-        names += [settings.group, settings.date]
+        names += [settings.group, settings.date, settings.coder_column]
     return [name for name in names if name]
 
 

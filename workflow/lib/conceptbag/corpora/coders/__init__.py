@@ -1,0 +1,1 @@
+"""Several coders' answers for one text: who gave them, and which labels the text gets."""
