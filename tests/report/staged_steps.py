@@ -10,6 +10,7 @@ from scipy.special import expit
 from conceptbag.arrays.matrices import dense
 from conceptbag.artifacts import load_record, save_record
 from conceptbag.evaluate.advice.learning_curve import curve_tables
+from conceptbag.evaluate.coders.of_study import coder_tables
 from conceptbag.evaluate.study.model_folds import study_next_steps
 from conceptbag.io import layout
 from conceptbag.io.spreadsheets import write_csv
@@ -38,6 +39,7 @@ def build_page(results, to_label=(), every_format=False, **options):
         layout.COVERAGE: steps.coverage,
         layout.LABEL_NEXT: listed.assign(labels=""),
     }
+    tables[layout.AGREEMENT], tables[layout.DISAGREEMENTS] = coder_tables(results)
     if results.study.curve_shares:
         tables[layout.CURVE], tables[layout.CURVE_CLASSES] = curve_tables(results)
     for pattern, table in tables.items():

@@ -1,8 +1,9 @@
 """`conceptbag init`: from a user's file to a config that runs."""
 
 import shlex
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -29,6 +30,10 @@ from conceptbag.io.edits import free_name, holds_work, note_file
 from conceptbag.io.layout import STUDY, fill
 from conceptbag.io.storage import atomic_path
 from conceptbag.settings.study import RECOGNISED
+
+if TYPE_CHECKING:
+    from conceptbag.corpora.corpus import Corpus
+    from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
 
 
 @with_corpus_flags()
@@ -82,9 +87,20 @@ def init(
         raise ConfigError(f"{error} Choose another -o.") from error
     config = shlex.quote(str(output))
     typer.echo("\n  ".join([summary, *corpus.notes, *advice]))
+    if corpus.votes:
+        typer.echo("\n".join(_agreement_lines(corpus, vocabulary)))
     typer.echo(f"Wrote {output}; with other flags, add --force to write it again. Next:")
     typer.echo(f"  conceptbag inspect {config}  # what was read, and what the study needs")
     typer.echo(f"  conceptbag run {config}      # run it, into {fill(STUDY, study=study)}")
+
+
+def _agreement_lines(corpus: "Corpus", vocabulary: "Vocabulary | None") -> Iterator[str]:
+    from conceptbag.evaluate.coders.agreement import agreement_table
+    from conceptbag.evaluate.errors.sheets import LabelCells, with_names
+    from conceptbag.report.words.coders import coder_lines
+
+    names = LabelCells.of(None, vocabulary).names
+    return coder_lines(with_names(agreement_table(corpus.votes, {}), names))
 
 
 def _write_config(output: Path, text: str) -> None:

@@ -39,10 +39,12 @@ def train(
 
     from conceptbag.arrays.labels import classes_of, sparse_labels
     from conceptbag.auto.pool.selection import Unlabelled
+    from conceptbag.cli.coders import report_on_coders
     from conceptbag.corpora.first_config import survey
     from conceptbag.corpora.ties import Ties
     from conceptbag.evaluate.classes.class_words import class_words
     from conceptbag.evaluate.errors.documents import NamedTexts
+    from conceptbag.evaluate.errors.sheets import LabelCells
     from conceptbag.models.fitting.auto import fit_auto
     from conceptbag.models.origin import DataSource
     from conceptbag.models.saving.saved_form import check_replaceable, save_model
@@ -52,7 +54,7 @@ def train(
     check_language(language)
     check_replaceable(output)
     files = corpus_files(files, flags)
-    _, corpus, vocabulary = read_labelled(files, flags, language)
+    settings, corpus, vocabulary = read_labelled(files, flags, language)
     language, _, choices = choose_language(corpus, language)
     summary = survey.describe_classes(corpus, files, vocabulary, bool(unlabelled))
     typer.echo("\n  ".join([summary, *corpus.notes, *choices]))
@@ -96,3 +98,7 @@ def train(
     conflicts = conflict_lines(NamedTexts(ids, texts, names))
     for line in (*estimate_lines(model), *conflicts):
         typer.echo(line)
+    if corpus.votes:
+        cells = LabelCells.of(settings.label_separator, vocabulary)
+        for line in report_on_coders(model, corpus, cells, output, threads):
+            typer.echo(line)

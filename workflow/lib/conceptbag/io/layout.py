@@ -62,7 +62,9 @@ COVERAGE = STUDY + "/coverage.csv"
 CURVE = STUDY + "/learning_curve.csv"
 CURVE_CLASSES = STUDY + "/learning_curve_classes.csv"
 LABEL_NEXT = STUDY + "/label_next.csv"
-SHEETS = (SUSPECTS, CONFLICTS, LABEL_NEXT)  # which a person fills in
+AGREEMENT = STUDY + "/agreement.csv"
+DISAGREEMENTS = STUDY + "/disagreements.csv"
+SHEETS = (SUSPECTS, CONFLICTS, DISAGREEMENTS, LABEL_NEXT)  # which a person fills in
 
 # Inputs that are one of the files above in some studies, and none in others. `Files` tells which,
 # and `snakemake --filegraph` shows these words.

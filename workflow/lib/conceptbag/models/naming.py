@@ -75,4 +75,8 @@ def with_model_ids(corpus: Corpus, model: Model) -> Corpus:
     labels = [own and (sorted({*chain(*map(ids_for, own))}) or None) for own in corpus.labels]
     dropped = sum(not ids_for(label) for own in corpus.labels for label in own or ())
     note = f"Deprecated labels with no replacement, dropped: {dropped:,}."
-    return replace(corpus, labels=labels, notes=corpus.notes + [note] * bool(dropped))
+    votes = corpus.votes and [
+        own and own._replace(labels=[sorted({*chain(*map(ids_for, each))}) for each in own.labels])
+        for own in corpus.votes
+    ]
+    return replace(corpus, labels=labels, votes=votes, notes=corpus.notes + [note] * bool(dropped))

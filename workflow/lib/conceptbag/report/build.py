@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from conceptbag.corpora.vocabularies.mesh import read_tree
+from conceptbag.evaluate.coders.tables import CoderTables
 from conceptbag.evaluate.errors.tree_mistakes import best_candidates_mistakes
 from conceptbag.evaluate.stats.sampling import document_ratios, intervals
 from conceptbag.evaluate.study import by_class, telling_words
@@ -58,6 +59,7 @@ def build_report(
         bands=results.by_examples(list(dict.fromkeys([model, best, *rivals]))),
         warnings=results.table(layout.WARNINGS)["message"].tolist(),
         corpora=[corpus_record(results.corpus_file(name)) for name in corpora],
+        coders=CoderTables(results.table(layout.AGREEMENT), results.table(layout.DISAGREEMENTS)),
         figures=save_charts(charts, results.path(layout.FIGURES)),
         study=study,
         results=results,

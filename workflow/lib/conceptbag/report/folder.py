@@ -5,6 +5,8 @@ from pathlib import Path
 
 from conceptbag.corpora.corpus import Corpus
 from conceptbag.errors import ConfigError
+from conceptbag.evaluate.coders.of_file import file_coder_tables
+from conceptbag.evaluate.coders.tables import CoderTables
 from conceptbag.evaluate.saved.file_tables import by_examples, file_tables
 from conceptbag.evaluate.saved.scored_file import ScoredFile
 from conceptbag.io.edits import CHECKSUMS, edited_files, noted_in
@@ -24,6 +26,8 @@ _FILES = (
     "suspect_labels.csv",
     "trained_on.csv",
     "conflicting_labels.csv",
+    "agreement.csv",
+    "disagreements.csv",
     "coverage.csv",
     "accepted_classes.csv",
     "limits.csv",
@@ -56,15 +60,17 @@ def check_folder_is_free(folder: Path, inputs: Iterable[Path] = ()) -> None:
 
 def write_folder(folder: Path, file: ScoredFile, corpus: Corpus) -> None:
     """`corpus` is what was read from the file."""
+    tables, coders = file_tables(file), file_coder_tables(file, corpus)
+    tables |= {f"{name}.csv": own for name, own in coders._asdict().items() if len(own)}
     with atomic_folder(folder, _FILES.__contains__) as scratch:
-        for name, table in file_tables(file).items():
+        for name, table in tables.items():
             if table is not None:
                 write_csv(scratch / name, table)
-        (scratch / PAGE).write_text(file_page(file, corpus), "utf-8", errors="replace")
+        (scratch / PAGE).write_text(file_page(file, corpus, coders), "utf-8", errors="replace")
         check_folder_is_free(folder)  # once more, since scoring can take long
 
 
-def file_page(file: ScoredFile, corpus: Corpus) -> str:
+def file_page(file: ScoredFile, corpus: Corpus, coders: CoderTables | None = None) -> str:
     evaluation, first = file.evaluation, file.models[0]
     return render_page(
         evaluation,
@@ -76,6 +82,7 @@ def file_page(file: ScoredFile, corpus: Corpus) -> str:
         bands=[[row] for row in by_examples(file).to_dict("records")],
         warnings=list(file_warnings(file)),
         corpora=[CorpusRecord(file.source, len(corpus), corpus.sha256, corpus.notes)],
+        coders=coders or file_coder_tables(file, corpus),
         file=file,
         facts=[model_facts(each.model) for each in file.models],
     )

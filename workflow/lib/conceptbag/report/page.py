@@ -19,6 +19,7 @@ from conceptbag.limits import MAX_DENSE_CLASSES
 from conceptbag.report.look import page_environment
 from conceptbag.report.lookup import class_index, packed_index
 from conceptbag.report.provenance import versions
+from conceptbag.report.words.coders import Agreement
 from conceptbag.report.words.result import failures, plain_result
 from conceptbag.report.words.wording import (
     MEASURE_TITLES,
@@ -86,6 +87,7 @@ def _environment() -> Environment:
     others = (expit, failures, nearest_half, opening, plain_result, surest_first)
     environment.filters |= {each.__name__: each for each in (*filters, *others)}
     environment.filters["records"] = lambda table: table.to_dict("records")
+    environment.filters["coder_agreement"] = Agreement.of
     environment.tests |= {"nan": math.isnan, "infinite": math.isinf}
     environment.globals.update(Verdict=Verdict, resamples=RESAMPLES, least_examples=LEAST_EXAMPLES)
     environment.globals["measure_titles"] = MEASURE_TITLES

@@ -37,7 +37,7 @@ Row = dict[str, Any]
 # These hold users' words, which stay as written, even "NA" or "007".
 _TEXT_COLUMNS = (
     *CANDIDATE,
-    *("class", "name", "member", "id", "text", "labels", "doubted"),
+    *("class", "name", "member", "id", "text", "labels", "doubted", "coder", "votes"),
     *("given", "given_names", "suggested", "suggested_names"),
     *("true", "true_name", "predicted", "predicted_name"),
     *("example_1_id", "example_1", "example_2_id", "example_2"),

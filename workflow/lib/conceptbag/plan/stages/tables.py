@@ -100,6 +100,12 @@ TABLES = {
         reads=[*_HELD_OUT, layout.CORPUS, layout.BEST],
         view=views.described,
     ),
+    "compare_coders": StudyTable(
+        "coders.of_study:coder_tables",
+        [layout.AGREEMENT, layout.DISAGREEMENTS],
+        reads=[*_HELD_OUT, layout.CORPUS, layout.BEST, layout.MODEL],
+        view=views.described,
+    ),
     "score_curve": StudyTable(
         "advice.learning_curve:curve_tables",
         [layout.CURVE, layout.CURVE_CLASSES],

@@ -1,0 +1,1 @@
+"""How well several coders agree with each other, and a model with them."""
