@@ -78,7 +78,8 @@ def test_a_no_is_a_label_only_while_there_is_no_other_class(file):
     assert read_labelled([file], FLAGS, "english")[1].labels == [["card"], [], None, None]
     decide(file, TEXTS[3], ["bug"])
     assert labels_read(file) == [["card"], None, None, ["bug"]]
-    assert read_pile([file], FLAGS, "english", "Card").labels == [["card"], [], None, ["bug"]]
+    pile = read_pile([file], FLAGS, "english", "Card")
+    assert (pile.labels, pile.offered()) == ([["card"], [], None, ["bug"]], [0, 1])
     assert read_pile([file], FLAGS, "english", "bug").labels == [None, None, None, ["bug"]]
 
 

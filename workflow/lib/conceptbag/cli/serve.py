@@ -11,6 +11,13 @@ from conceptbag.errors import ConfigError
 _EXTRA_MODULES = ("fastapi", "fastapi_offline", "uvicorn")
 
 
+def require_extra(purpose: str) -> None:
+    if not all(map(find_spec, _EXTRA_MODULES)):
+        raise ConfigError(
+            f'{purpose} needs the extra "serve": pip install ".[serve]" in the checkout.'
+        )
+
+
 def serve(
     models: Annotated[
         list[str],
@@ -47,10 +54,7 @@ def serve(
 
     If CONCEPTBAG_TOKEN is set, clients must send it. A retrained model is picked up as it is saved.
     """
-    if not all(map(find_spec, _EXTRA_MODULES)):
-        raise ConfigError(
-            'Serving needs the extra "serve": pip install ".[serve]" in the checkout.'
-        )
+    require_extra("Serving")
     if precision is not None and not 0 < precision < 1:
         raise ConfigError(f"--precision is {precision:g}. Give one between 0 and 1, such as 0.95.")
     from conceptbag.serve.server import serve_models

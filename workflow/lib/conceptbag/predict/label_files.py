@@ -35,9 +35,10 @@ def write_rows(
     columns: dict[str, Any],
     batches: Iterable[list[Row]],
     separator: str,
+    is_for_review: bool = True,
 ) -> None:
     """`separator` stands between the items of a list in a cell. A kept column has the type Any."""
-    if file_format in SHEET_FORMATS:
+    if is_for_review and file_format in SHEET_FORMATS:
         columns, batches = columns | REVIEW_COLUMNS, map(_for_review, batches)
     if file_format == "parquet":
         _write_parquet(file, columns, batches, separator)

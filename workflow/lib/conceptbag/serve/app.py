@@ -15,10 +15,7 @@ from conceptbag.serve.own_site import OwnSite, refusing_other_sites
 from conceptbag.serve.projects import Project
 from conceptbag.serve.responses import answer_failures
 
-_PAGE_HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src data:; form-action 'none'",
-    "Cache-Control": "no-cache",
-}
+_POLICY = "default-src 'self'; img-src data:; form-action 'none'"
 
 
 def make_app(
@@ -54,12 +51,18 @@ def make_app(
     app.include_router(annif_routes(projects, most_bytes), dependencies=checks)
     if projects and not token:  # a token guards the projects' ids too
         fill_in_project(app, next(iter(projects)))
-    for path, (content, media_type) in served_files(Path(__file__).with_name("page")).items():
-        _add_file(app, path, content, media_type)
+    add_page(app, Path(__file__).with_name("page"), _POLICY)
     return app
 
 
-def _add_file(app: FastAPI, path: str, content: bytes, media_type: str) -> None:
-    @app.api_route(path, methods=["GET", "HEAD"], include_in_schema=False)
-    async def send() -> Response:
-        return Response(content, headers=_PAGE_HEADERS, media_type=media_type)
+def add_page(app: FastAPI, folder: Path, policy: str) -> None:
+    """Serve a folder's page at "/", with its files, under a content security policy."""
+    headers = {"Content-Security-Policy": policy, "Cache-Control": "no-cache"}
+
+    def add_file(path: str, content: bytes, media_type: str) -> None:
+        @app.api_route(path, methods=["GET", "HEAD"], include_in_schema=False)
+        async def send() -> Response:
+            return Response(content, headers=headers, media_type=media_type)
+
+    for path, (content, media_type) in served_files(folder).items():
+        add_file(path, content, media_type)

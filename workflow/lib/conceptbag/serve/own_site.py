@@ -45,7 +45,8 @@ class OwnSite:
 
     `allowed_hosts` are each NAME or NAME:PORT, as a browser's address bar shows them. `host` is
     what the server was told to listen on, and `is_loopback` whether only this machine reaches that.
-    `allowed_origins` are each such as https://example.org, or * for all.
+    `allowed_origins` are each such as https://example.org, or * for all. `has_flags` says whether
+    the command lets its user give these, so that a refusal can advise it.
     """
 
     def __init__(
@@ -54,7 +55,9 @@ class OwnSite:
         host: str = "localhost",
         is_loopback: bool = True,
         allowed_origins: Iterable[str] = (),
+        has_flags: bool = True,
     ) -> None:
+        self._has_flags = has_flags
         self.allowed_origins = list(map(_allowed_origin, allowed_origins))
         self._allowed, self._is_loopback = set(map(_allowed_site, allowed_hosts)), is_loopback
         self._names = {host.lower(), *(site.name for site in self._allowed)}
@@ -70,17 +73,22 @@ class OwnSite:
         # Programs on other machines know the server by any name, and send no Origin.
         needs_own_name = host is not None and (self._is_loopback or origin is not None)
         if needs_own_name and not (asked and self._is_own_name(asked)):
-            return (
-                f'This server does not go by the Host "{host!s:.{_CHARACTERS_QUOTED}}". If that '
-                "name is its own or its proxy's, start it with --allow-host and the name."
+            fault = f'This server does not go by the Host "{host!s:.{_CHARACTERS_QUOTED}}".'
+            advice = (
+                "If that name is its own or its proxy's, start it with --allow-host and the name."
             )
-        if origin is not None and not self._is_own_page(origin, asked):
-            return (
+        elif origin is not None and not self._is_own_page(origin, asked):
+            fault = (
                 f'The Origin "{origin:.{_CHARACTERS_QUOTED}}" is another site, whose pages may not '
-                "use this server. To let them, start it with --allow-origin and that origin. If it "
-                "is the server's own proxy, give --allow-host and its NAME or NAME:PORT."
+                "use this server."
             )
-        return None
+            advice = (
+                "To let them, start it with --allow-origin and that origin. If it is the server's "
+                "own proxy, give --allow-host and its NAME or NAME:PORT."
+            )
+        else:
+            return None
+        return f"{fault} {advice if self._has_flags else 'Open it at localhost.'}"
 
     def _is_own_name(self, site: _Site) -> bool:
         # No other site can have an address for its name.

@@ -23,7 +23,7 @@ from conceptbag.serve.time_limits import SECONDS_TO_SEND, timed_app, timed_proto
 _SECONDS_TO_FINISH = 30  # for the requests under way at a stop
 # Each time that a short request needs Python's lock, it may wait this long for a long one that is
 # being scored. Python's own default is 5 ms.
-_SECONDS_A_THREAD_RUNS = 0.0005
+SECONDS_A_THREAD_RUNS = 0.0005
 _log = logging.getLogger(__name__)
 
 
@@ -54,7 +54,7 @@ def serve_models(
                 TOKEN_VARIABLE,
             )
         _log.info("Serving at %s until Ctrl-C.", url_of(listener))
-        sys.setswitchinterval(_SECONDS_A_THREAD_RUNS)
+        sys.setswitchinterval(SECONDS_A_THREAD_RUNS)
         # The matrices of one request are too small for BLAS's threads to pay.
         with threadpool_limits(1), kept_fresh(projects.values()):
             server.run([listener])

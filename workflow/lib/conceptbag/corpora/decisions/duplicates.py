@@ -72,7 +72,8 @@ class _Papers:
         titles = self._titles[one], self._titles[other]
         texts = self._texts[one], self._texts[other]
         if share_a_doi:  # as all the abstracts of one conference may do
-            return not all(titles) or _are_alike(*titles) or _are_alike(*texts)
+            can_be_compared = all(titles) or all(texts)
+            return not can_be_compared or _are_alike(*titles) or _are_alike(*texts)
         is_telling = len("".join(_words(titles[0]))) >= _TELLING_TITLE
         return _are_alike(*texts) if all(texts) else is_telling
 

@@ -29,11 +29,9 @@ _DOI_COLUMNS = {"doi", "di"}  # the second is Web of Science's
 
 
 def with_own_fields(reader_input: ReaderInput) -> Iterator[tuple[Document, Fields]]:
-    """A format with no columns gives the id, the title and the text."""
     reader_input = reader_input.unnoted()
     if not has_columns(reader_input):
-        for each in read_documents(replace(reader_input, keep_all=True)):
-            yield each, {"id": each.id, "title": each.title, "text": each.text}
+        yield from _with_parts(reader_input)
         return
     for part in table_files(reader_input):
         with open_table(replace(part, kept=KeptCells([RECORD_COLUMN, _EVERY_COLUMN]))) as table:
@@ -54,14 +52,28 @@ def dois_of(corpus: Corpus, reader_input: ReaderInput) -> list[str] | None:
         return [""] * len(corpus) if settings.format == "medline" else None
     is_abstract = any("abstract" in name or name == "ab" for name in map(column_key, settings.text))
     with closing(table_files(reader_input.unnoted())) as parts, open_table(next(parts)) as table:
-        if not is_abstract and _DOI_COLUMNS.isdisjoint(map(column_key, table.columns)):
-            return None
+        if _DOI_COLUMNS.isdisjoint(map(column_key, table.columns)):
+            if not is_abstract:
+                return None
+            if not (table.has_records or next(parts, None)):  # so no later record can have one
+                return [""] * len(corpus)
     dois, is_doi = {}, cache(lambda name: column_key(name) in _DOI_COLUMNS)
     for document, fields in with_own_fields(reader_input):
         cells = (cell_text(cell) for name, cell in fields.items() if is_doi(name))
         if doi := doi_in(" ".join(cells)):
             dois[one_line(document.title), document.text.strip()] = doi
     return [dois.get(pair, "") for pair in zip(corpus.titles, corpus.texts, strict=True)]
+
+
+def _with_parts(reader_input: ReaderInput) -> Iterator[tuple[Document, Fields]]:
+    """For a format with no columns."""
+    cited = {}
+    if reader_input.settings.format == "medline":
+        from conceptbag.corpora.decisions.pubmed_fields import pubmed_fields  # loads Biopython
+
+        cited = dict(pubmed_fields(reader_input))
+    for each in read_documents(replace(reader_input, keep_all=True)):
+        yield each, {"id": each.id, "title": each.title, "text": each.text} | cited.get(each.id, {})
 
 
 def _distinct(columns: list[str]) -> list[str]:

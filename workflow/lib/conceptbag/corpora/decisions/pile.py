@@ -1,7 +1,7 @@
 """The texts that a person works through: each once, with what has been decided about it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, replace
 from itertools import compress
 
@@ -40,11 +40,13 @@ class Pile:
             if keys[place] != NO_TEXT:
                 copies[first].append(place)
 
-        def merit(at: int) -> tuple[bool, int, bytes]:
-            return bool(found[at]), len(whole.texts[at]), keys[at]
+        def best_copy(group: list[int]) -> int:
+            """The one that was decided on, or else the fullest."""
+            distinct = {keys[at]: at for at in reversed(group)}.values()
+            return max(distinct, key=lambda at: (bool(found[at]), len(whole.texts[at]), keys[at]))
 
         groups = list(copies.values())
-        shown = [max(group, key=merit) for group in groups]
+        shown = list(map(best_copy, groups))
         self.corpus = _with_labels_of_copies(whole, shown, groups)
         self.keys = [keys[at] for at in shown]
         self.row_of = {keys[at]: row for row, group in enumerate(groups) for at in group}
@@ -53,7 +55,7 @@ class Pile:
 
         self.labels = list(self.corpus.labels)
         self.counts = Counter(label for own in self.labels for label in own or ())
-        self._own_classes = set(self.counts)
+        self.own_classes = set(self.counts)
         self.log: dict[str, tuple[int, Decision]] = {}  # by token, each in force with its row
         self._of_row: dict[int, list[Decision]] = {}
         rows = {
@@ -95,22 +97,40 @@ class Pile:
         """How a row of `order` came to be read. Changing its labels later does not alter that."""
         return next(filter(self._answers, self.decisions(row))).pick
 
+    def offered(self) -> list[int]:
+        """The rows of `order` that the loop offered for what is asked now."""
+        firsts = ((row, next(filter(self._answers, self.decisions(row)))) for row in self.order())
+        return [row for row, each in firsts if each.pick != "searched" and self.is_asked(each)]
+
+    def note(self, row: int) -> str:
+        return self._of_row[row][-1].note if self.decisions(row) else ""
+
+    def unlabelled(self) -> Iterator[int]:
+        return (row for row, labels in enumerate(self.labels) if labels is None)
+
+    def is_skipped(self, row: int) -> bool:
+        """Whether it was passed over, and is still to be read."""
+        return self.labels[row] is None and any(map(self.is_asked, self.decisions(row)))
+
     def skipped(self) -> list[int]:
-        """The rows that were passed over and are still to be read, the latest last."""
-        skips = (row for row, each in reversed(self.log.values()) if self._is_skip(each))
-        return [row for row in dict.fromkeys(skips) if self.labels[row] is None][::-1]
+        rows = (row for row, each in self.log.values() if each.labels is None)
+        return list(filter(self.is_skipped, dict.fromkeys(rows)))
+
+    def is_asked(self, decision: Decision) -> bool:
+        """Whether it was made with the present `find`, or like now with none."""
+        return (decision.about[0] if decision.about else None) == self.find
 
     def classes(self) -> list[str]:
         """Those that a text has, that the vocabulary offers, or that are to be found."""
         offered = compress(self.vocabulary.ids, self.vocabulary.offered) if self.vocabulary else ()
-        return sorted({*self._own_classes, *+self.counts, *offered, *filter(None, [self.find])})
+        return sorted({*self.own_classes, *+self.counts, *offered, *filter(None, [self.find])})
 
     def asked_about(self) -> list[str] | None:
         """With `find`, that class, and then the one that a "no" gives if the file has just two."""
-        others = sorted(self._own_classes - {self.find})
+        others = sorted(self.own_classes - {self.find})
         if self.find is None or len(others) != 1:
             return None if self.find is None else [self.find]
-        is_either = self.find in self._own_classes and not self.has_several_or_none()
+        is_either = self.find in self.own_classes and not self.has_several_or_none()
         return [self.find, *others * (is_either or typed_key(others[0]) in _NEGATIVES)]
 
     def has_several_or_none(self) -> bool:
@@ -135,9 +155,6 @@ class Pile:
         if decision.labels is None or decision.about is None:
             return decision.labels is not None
         return self.find in decision.about if self.find else bool(decision.labels)
-
-    def _is_skip(self, decision: Decision) -> bool:
-        return decision.labels is None and (decision.about or [None])[0] == self.find
 
 
 def _with_labels_of_copies(whole: Corpus, shown: list[int], groups: list[list[int]]) -> Corpus:

@@ -85,6 +85,11 @@ class Store:
                 connection.execute(f"PRAGMA user_version = {VERSION}")
             yield
 
+    def has(self, token: str) -> bool:
+        """Call it inside `writing`."""
+        found = self._open().execute("SELECT 1 FROM decisions WHERE token = ?", [token])
+        return bool(found.fetchall())
+
     def add(self, decision: Decision) -> None:
         """Call it inside `writing`."""
         row = [json.dumps(cell) if isinstance(cell, list) else cell for cell in decision]

@@ -39,10 +39,8 @@ def _revisions(reader_input: ReaderInput) -> Iterator[Revision]:
     for name, stream in members(reader_input):
         before = found
         with reporting_damage(name):
-            is_xml = stream.read(4096).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
-            stream.seek(0)
             # NLM puts a page of statistics beside each update file.
-            read = _xml if is_xml and suffix(name) != ".html" else _text
+            read = _xml if is_xml(stream) and suffix(name) != ".html" else _text
             for revision in read(stream, name.name, reader_input):
                 found += 1
                 yield revision
@@ -52,6 +50,12 @@ def _revisions(reader_input: ReaderInput) -> Iterator[Revision]:
             f"{reader_input.source} holds no PubMed records. Export them as XML, or save them from "
             'PubMed in its format "PubMed". Export references from elsewhere as RIS or BibTeX.'
         )
+
+
+def is_xml(stream: IO[bytes]) -> bool:
+    start = stream.read(4096)
+    stream.seek(0)
+    return start.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
 
 
 def _xml(stream: IO[bytes], name: str, reader_input: ReaderInput) -> Iterator[Revision]:
@@ -141,7 +145,7 @@ def _content(element: etree._Element | None) -> str:
 
 def _text(stream: IO[bytes], name: str, reader_input: ReaderInput) -> Iterator[Revision]:
     with as_lines(stream, name, reader_input) as lines:
-        for record in Medline.parse(_record_lines(lines)):
+        for record in Medline.parse(record_lines(lines)):
             # PubMed Central has articles that PubMed lacks.
             pmid = one_line(record.get("PMID") or record.get("PMC", ""))
             if not pmid.removeprefix("PMC").isdecimal():
@@ -162,7 +166,7 @@ def _text(stream: IO[bytes], name: str, reader_input: ReaderInput) -> Iterator[R
             yield Revision(pmid, 1, name, one_line(record.get("LR", ""))[:8], citation)
 
 
-def _record_lines(lines: Iterable[str]) -> Iterator[str]:
+def record_lines(lines: Iterable[str]) -> Iterator[str]:
     """Put a blank line before each record and nowhere else, as joined or edited files do not.
 
     PubMed's records begin with PMID, and PubMed Central's with PMC.

@@ -185,9 +185,8 @@ class LabelColumn:
             return None
 
     def _read(self, cell: Any) -> _Reading:
-        if self._holds_decisions:
-            return [decision] if (decision := decision_in(cell_text(cell))) else None, []
-        value = cell_value(cell, self._brackets_are_lists)
+        own_cell = (decision_in(cell_text(cell)) or "") if self._holds_decisions else cell
+        value = cell_value(own_cell, self._brackets_are_lists)
         if self._marks_a_row and value and isinstance(value, list):
             reading = self._marked(value)
         elif isinstance(value, list) and (known := self._as_known(value)):
