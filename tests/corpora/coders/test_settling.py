@@ -239,3 +239,11 @@ def test_a_texts_rows_are_on_one_side_with_one_group_and_date(coded):
 def test_copies_of_a_text_with_ids_of_their_own_stay_apart(coded):
     corpus = coded("1,x,P,a", "1,x,Q,a", "2,x,P,b", "2,x,Q,b", columns="id,text,who,label")
     assert (corpus.ids, corpus.labels) == (["1", "2"], [["a"], ["b"]])
+
+
+def test_a_text_that_one_coder_edited_or_emptied_is_known_by_its_id(coded):
+    rows = ["1,it's so,P,a", "1,it’s so,Q,b", "2,,P,a", "2,y,Q,b", "3,my crad is lost,P,a"]
+    rows += ["3,my card is lost,Q,b", "4,one thing,P,a", "4,quite another,Q,b"]
+    corpus = coded(*rows, columns="id,text,who,label")
+    assert corpus.texts == ["it's so", "y", "my crad is lost", "one thing", "quite another"]
+    assert corpus.labels == [None, None, None, ["a"], ["b"]]

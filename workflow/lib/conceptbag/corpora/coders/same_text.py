@@ -1,16 +1,18 @@
 """Which rows are about the same text, and the one document that they make."""
 
-import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cache
 from itertools import combinations
 
+from conceptbag.corpora.corrections.spellings import is_edited_from
 from conceptbag.corpora.document import Document, one_line
-from conceptbag.corpora.labels.spellings import typed_key
+from conceptbag.corpora.labels.spellings import look, typed_key
 from conceptbag.corpora.raw.reader_input import ReaderInput
 
 Rows = list[Document]  # of one text
+
+_AS_TYPED = str.maketrans(dict(zip("‘’“”–—", "''\"\"--", strict=True)) | {"…": "..."})
 
 
 def by_id_and_text(rows: Iterable[Document]) -> list[Rows]:
@@ -18,11 +20,12 @@ def by_id_and_text(rows: Iterable[Document]) -> list[Rows]:
 
 
 def by_text(rows: Iterable[Document]) -> list[Rows]:
-    """Whatever their ids, letter case and spacing. Only ids tell empty texts apart."""
+    """Whatever their ids, case, spacing and kind of quotes. Only ids tell empty texts apart."""
 
     def key(row: Document) -> Hashable:
-        text = one_line(unicodedata.normalize("NFC", row.full_text())).casefold()
-        return text or (row.id,)
+        text = row.full_text()
+        text = one_line(text) if text.isascii() else look(text).translate(_AS_TYPED)
+        return text.casefold() or (row.id,)
 
     return _grouped(rows, key)
 
@@ -38,14 +41,39 @@ def has_several_coders(rows: Rows) -> bool:
     return any(row.coder != rows[0].coder for row in rows)
 
 
-def with_copies_apart(texts: Sequence[Rows]) -> Iterator[Rows]:
-    """Where ids name texts and not rows, a text that one coder has under two ids is two texts."""
-    shared = [rows for rows in texts if has_several_coders(rows)]
-    with_one_id = sum(any(map(has_several_coders, _by_id(rows))) for rows in shared)
+def with_ids_heeded(texts: list[Rows]) -> list[Rows]:
+    """If coders mostly have a text under the same id, the ids are of texts and not of rows.
+
+    Then a text that one coder has under two ids is two texts. And rows with one id are one text,
+    even if a coder has edited or emptied theirs.
+    """
+    shared = list(filter(has_several_coders, texts))
+    if 2 * sum(map(_has_a_shared_id, shared)) <= len(shared):
+        return texts
+    found: list[Rows] = []
+    first_with_id: dict[str, Rows] = {}
     for rows in texts:
         answers = {(row.coder, row.id) for row in rows}
         is_repeated = len(answers) > len({coder for coder, _ in answers})
-        yield from _by_id(rows) if is_repeated and 2 * with_one_id > len(shared) else [rows]
+        for own in _by_id(rows) if is_repeated else [rows]:
+            first = first_with_id.setdefault(own[0].id, own)
+            if first is not own and _is_edited_copy(own, first):
+                first[:] = first + own if first[0].text else own + first
+            else:
+                found.append(own)
+    return found
+
+
+def _has_a_shared_id(rows: Rows) -> bool:
+    coder_of: dict[str, str | None] = {}
+    return any(coder_of.setdefault(row.id, row.coder) != row.coder for row in rows)
+
+
+def _is_edited_copy(rows: Rows, others: Rows) -> bool:
+    coders, texts = {row.coder for row in rows}, (rows[0].full_text(), others[0].full_text())
+    if None in coders or any(row.coder in coders for row in others):
+        return False
+    return is_edited_from(*sorted(texts, key=len))
 
 
 def _by_id(rows: Rows) -> list[Rows]:

@@ -39,8 +39,8 @@ def _documents(rows: Rows, own: ReaderInput, in_use: InUse) -> Iterable[Document
             texts = same_text.by_id_and_text(rows)
             documents = rows if len(texts) == len(rows) else _voted(texts, own, in_use)
             return (document._replace(votes=None) for document in documents)
-        texts = [same_text.on_one_side(each, own) for each in texts]
-        texts = list(same_text.with_copies_apart(texts))
+        texts = same_text.with_ids_heeded([same_text.on_one_side(each, own) for each in texts])
+        texts = [same_text.on_one_side(each, own) for each in texts]  # as edited copies have joined
         found = f"{own.source} says who gave each label, so a text has its coders' majority"
     if not stated:
         own.remarks.append(f"{found}. If that is wrong, set {own.key('coder')} to {NO_CODER}.")
