@@ -88,7 +88,7 @@ def test_screening(browser, file):
 def test_new_classes_several_labels_and_a_change_on_a_phone(browser, file):
     with labelling(file, text=["body"]) as reader, opened(browser, reader, PHONE) as tab:
         read(tab, "is lost")
-        tab.keyboard.type("/<i>lost</i> sum 1\n")
+        tab.keyboard.type("<i>lost</i> sum 1\n")
         read(tab, "parcel")
         tab.keyboard.type("delivery\n")
         read(tab, "pay me")

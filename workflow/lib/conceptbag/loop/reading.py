@@ -21,6 +21,7 @@ class Pick(NamedTuple):
 class Suggestion(NamedTuple):
     classes: list[str]
     words: list[str]  # of the text, in lower case, which speak most for the likeliest class
+    likeliest: Sequence[str] = ()  # more classes than are given, in order, to choose among
 
 
 class Advice(NamedTuple):

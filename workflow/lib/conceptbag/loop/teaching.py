@@ -26,6 +26,7 @@ _MOST_EXAMPLES = 2000
 _LEAST_SURE = 2500  # texts are compared with each other
 _STRAYS = 0.02  # of the texts may have several labels, where a text has one as a rule
 _NAME_AS_EXAMPLE = 0.7  # beside a given label
+_LIKELIEST = 9  # classes that come with a suggestion
 
 
 class Teaching(Turn):
@@ -75,7 +76,8 @@ class Teaching(Turn):
         given = max(given, not self._may_give_none) * bool(scores.any())
         classes = [self._classes[at] for at in ranked[:given] if at < len(self._classes)]
         words = self._features.telling_words(row, weights[:, ranked[0]]) if classes else []
-        return Suggestion(classes, words)
+        likeliest = [self._classes[at] for at in ranked[:_LIKELIEST] if at < len(self._classes)]
+        return Suggestion(classes, words, likeliest)
 
     def advice(self) -> Advice:
         was_offered = np.isin(np.arange(len(self._draws)), self._order)

@@ -182,4 +182,5 @@ class Desk:
             "pick": offer.pick,
             "suggested": offer.classes,
             "words": offer.words,
+            "likeliest": offer.likeliest,
         }

@@ -24,6 +24,7 @@ class Offer(NamedTuple):
     pick: Pick
     classes: Sequence[str] = ()  # that the model suggests, the likeliest first
     words: Sequence[str] = ()  # of the text, that speak for the suggestion
+    likeliest: Sequence[str] = ()  # of all classes, in order
 
 
 class Outlook(NamedTuple):

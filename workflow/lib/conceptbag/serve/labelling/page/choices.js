@@ -54,7 +54,7 @@ function yesAndNo() {
 function classChoices() {
   const typed = byId("class-query").value.trim().replace(/\s+/g, " ");
   const query = searchKey(typed);
-  const usual = classNames.size <= MOST_CHOICES ? [] : shown.suggested;
+  const usual = classNames.size <= MOST_CHOICES ? [] : shown.likeliest;
   const ids = query ? matching(query) : [...new Set([...usual, ...firstClasses()])];
   const offered = ids.slice(0, MOST_CHOICES);
   const buttons = [...new Set([...offered, ...(query ? [] : ticked)])].map((id, place) => {
@@ -79,7 +79,8 @@ const firstClasses = () => [...classNames.keys()].slice(0, MOST_CHOICES);
 function matching(query) {
   const words = query.split(" ");
   const fits = ([id, key]) => id === query || words.every((word) => key.includes(word));
-  const rank = ([id, key]) => (key === query ? -2 : shown.suggested.includes(id) ? -1 : key.length);
+  const lead = (id) => [...shown.likeliest].reverse().indexOf(id) + 1;
+  const rank = ([id, key]) => (key === query ? -MOST_CHOICES - 1 : -lead(id) || key.length);
   return [...searchKeys].filter(fits).sort((a, b) => rank(a) - rank(b)).map(([id]) => id);
 }
 

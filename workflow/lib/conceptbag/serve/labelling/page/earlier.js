@@ -15,8 +15,8 @@ async function showEarlier() {
   if (found instanceof Error) return say("found-status", found.message);
   byId("found").replaceChildren(...found.texts.map(result));
   byId("more").hidden = !found.has_more || mostResults >= MOST_RESULTS;
-  const advice = query && among !== "all" ? " To look further, choose “All texts”." : "";
-  byId("found-status").textContent = found.texts.length ? "" : `There is no such text.${advice}`;
+  const advice = among !== "all" ? " To look further, choose “All texts”." : "";
+  byId("found-status").textContent = found.texts.length ? "" : query ? `No text has these words.${advice}` : "None so far.";
 }
 
 function result({ key, start, labels, is_skipped, note }) {

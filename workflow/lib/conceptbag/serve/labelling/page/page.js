@@ -94,10 +94,14 @@ function showText() {
   byId("text").replaceChildren(...text);
   say("left-out", shown.left_out ? `${counted(shown.left_out)} more characters are not shown.` : "");
   byId("shown").scrollTop = 0;
-  const [likeliest] = shown.suggested;
-  const suggestion = likeliest === undefined ? [] : ["The model suggests ", element("b", "", nameOf(likeliest))];
-  const reason = byId("shown").querySelector("mark") ? ", by the marked words." : ".";
-  byId("suggestion").replaceChildren(...suggestion, suggestion.length ? reason : "");
+  byId("suggestion").replaceChildren(...suggestion(Boolean(byId("shown").querySelector("mark"))));
+}
+
+function suggestion(hasMarks) {
+  const named = (ids) => element("b", "", ids.map(nameOf).join("; "));
+  if (!classNames.size) return ["Type a name for this text's class, and press Enter."];
+  if (shown.suggested.length) return ["The model suggests ", named(shown.suggested), hasMarks ? ", by the marked words." : "."];
+  return hasMarks && task.about ? ["The marked words speak for ", named([task.about[0]]), "."] : [];
 }
 
 function showFacts() {
@@ -154,10 +158,12 @@ async function start() {
   const heading = task.about ? `Find “${nameOf(task.about[0])}” in ${task.source}` : `Label ${task.source}`;
   document.title = `${(byId("task").textContent = heading)} · conceptbag`;
   byId("saved-in").textContent = `Each decision is saved in ${task.store} before the next text is shown.`;
+  byId("prisma").hidden = !task.about;
   const around = task.about ? "15.5rem" : "23rem";
   const height = task.usual_length < SHORT_TEXT_CHARACTERS ? "11rem" : `max(11rem, 100dvh - ${around})`;
   byId("shown").style.setProperty("--text-height", height);
-  moveOn(() => call("next"));
+  await moveOn(() => call("next"));
+  if (!classNames.size) byId("class-query").focus();
 }
 
 document.addEventListener("keydown", onKey);
