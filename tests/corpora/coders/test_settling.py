@@ -247,3 +247,10 @@ def test_a_text_that_one_coder_edited_or_emptied_is_known_by_its_id(coded):
     corpus = coded(*rows, columns="id,text,who,label")
     assert corpus.texts == ["it's so", "y", "my crad is lost", "one thing", "quite another"]
     assert corpus.labels == [None, None, None, ["a"], ["b"]]
+
+
+def test_an_export_that_is_given_as_corrections_is_settled_too(load, write):
+    records = [{"text": text} | label_studio(own) for text, own in ANSWERS.items()]
+    sheet = write("back.jsonl", "\n".join(map(json.dumps, records)))
+    texts = write("a.csv", "text,label\n" + "".join(f"{text},\n" for text in VOTES))
+    assert load(texts, corrections=sheet, **KEYS).labels == MAJORITY

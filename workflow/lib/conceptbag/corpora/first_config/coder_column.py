@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import compress
 
@@ -11,8 +11,11 @@ from conceptbag.corpora.corpus import Corpus
 from conceptbag.corpora.first_config.survey import column_names
 from conceptbag.corpora.kept import KeptCells
 from conceptbag.corpora.raw.files import holds_files
+from conceptbag.corpora.raw.parts import table_files
+from conceptbag.corpora.raw.reader_input import ReaderInput
 from conceptbag.corpora.raw.sources import Source
 from conceptbag.corpora.stream import read_documents
+from conceptbag.corpora.tables.formats import open_table
 from conceptbag.corpora.tables.table import cell_text, column_key, wanted_columns
 from conceptbag.errors import InputError
 from conceptbag.settings.corpus import CorpusSettings
@@ -33,19 +36,18 @@ def with_found_coder(
     """The settings with the column of coders, if there is one, and what to tell the user."""
     if settings.coder or settings.format != "table" or not settings.text:
         return settings, []
-    if not (corpus.votes or _repeated_share(corpus) >= _LEAST_REPEATED):
+    if not all(path.is_file() or path.is_dir() for path in source.paths):  # a pipe is read once
         return settings, []
-    taken = set(map(column_key, wanted_columns(source.reader_input(None, settings))))
-    free = [
-        name for name in column_names(settings, source.paths[0]) if column_key(name) not in taken
-    ]
+    reader_input = source.reader_input(None, settings)
     if corpus.votes:
-        return settings.model_copy(update={"coder": next(filter(is_coder_column, free), None)}), []
+        return settings.model_copy(update={"coder": _plain_column(reader_input)}), []
+    if (repeated := _repeated_share(corpus)) < _LEAST_REPEATED:
+        return settings, []
     has_files = len(source.paths) > 1 or holds_files(source.paths[0])
-    by_file = has_files and not any(corpus.splits) and "file" not in taken
-    by_file &= _repeated_share(corpus) >= _LEAST_IN_SEVERAL_FILES
+    by_file = has_files and not any(corpus.splits) and repeated >= _LEAST_IN_SEVERAL_FILES
     try:
-        found = list(_telling_columns(settings, source, free + ["file"] * by_file))
+        names = [*column_names(settings, source.paths[0]), *["file"] * by_file]
+        found = list(_telling_columns(reader_input, _free(names, reader_input)))
     except InputError:  # the files have different columns, or a name repeats
         return settings, []
     if not found:
@@ -62,6 +64,20 @@ def with_found_coder(
     ]
 
 
+def _plain_column(reader_input: ReaderInput) -> str | None:
+    """The column that the reader took for the coders' by its name, if every file has it."""
+    names = set()
+    for file in table_files(reader_input):
+        with open_table(file) as table:
+            names.add(next(filter(is_coder_column, _free(table.columns, reader_input)), None))
+    return names.pop() if len(names) == 1 else None
+
+
+def _free(names: Iterable[str], reader_input: ReaderInput) -> list[str]:
+    taken = set(map(column_key, wanted_columns(reader_input)))
+    return [name for name in names if column_key(name) not in taken]
+
+
 def _repeated_share(corpus: Corpus) -> float:
     """The share of the labelled documents whose text another of them has."""
     is_labelled = [own is not None for own in corpus.labels]
@@ -69,10 +85,10 @@ def _repeated_share(corpus: Corpus) -> float:
     return sum(size for size in sizes.values() if size > 1) / max(sizes.total(), 1)
 
 
-def _telling_columns(settings: CorpusSettings, source: Source, names: list[str]) -> Iterator[str]:
+def _telling_columns(reader_input: ReaderInput, names: list[str]) -> Iterator[str]:
     """Those with few values, which nearly always differ among the rows of a repeated text."""
     kept, rows_of = KeptCells(names), defaultdict(list)
-    reader_input = replace(source.reader_input(None, settings), keep_all=True, kept=kept)
+    reader_input = replace(reader_input, keep_all=True, kept=kept)
     for document in read_documents(reader_input) if names else ():
         rows_of[hash(document.full_text())].append(
             [cell_text(c)[:200] for c in kept.rows.popleft()]

@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Any
 
 from conceptbag.corpora.coders.exports import Part, numbered, parts_by_coder
+from conceptbag.corpora.coders.votes import majority
 from conceptbag.corpora.labels.decisions import (
     DECISION,
     SCREENING_COLUMN,
@@ -82,6 +83,9 @@ class LabelColumn:
 
     def labels(self, cells: Sequence[Any]) -> list[str] | None:
         """None if they are unknown. Rows may share one list, so it must not be changed."""
+        if self.holds_coders and (answers := self.by_coder(cells)):  # as in a file of corrections
+            votes = [sorted(set(labels)) for _, labels in answers if labels is not None]
+            return majority(votes, by_class=not self._holds_decisions)[0] if votes else None
         found = None
         for at in self._positions:
             cell = (
