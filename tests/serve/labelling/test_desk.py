@@ -114,6 +114,7 @@ def test_the_command_learns_and_goes_on_after_a_kill(tmp_path):
                 deadline = time.monotonic() + PATIENCE
                 while reader.get("progress").json()["is_refitting"]:
                     assert time.monotonic() < deadline
+                    time.sleep(0.01)
     assert len({each.text for each in stored(file)}) == len(stored(file)) == 40
     assert sum(each.labels == ["a"] for each in stored(file)) >= 16  # 8 by chance
     assert file.read_bytes() == before
