@@ -76,6 +76,8 @@ def test_a_no_is_a_label_only_while_there_is_no_other_class(file):
     decide(file, TEXTS[0], ["card"], about=["card"])
     decide(file, TEXTS[1], [], about=["card"])
     assert read_labelled([file], FLAGS, "english")[1].labels == [["card"], [], None, None]
+    file.with_name("classes.txt").write_text("card\nbug\n")
+    assert labels_read(file, vocabulary=str(file.with_name("classes.txt")))[1] is None
     decide(file, TEXTS[3], ["bug"])
     assert labels_read(file) == [["card"], None, None, ["bug"]]
     pile = read_pile([file], FLAGS, "english", "Card")
@@ -131,6 +133,11 @@ def test_one_paper_from_two_databases_is_shown_once(file, second, is_same):
             file, **dict(zip(("title", "abstract", "DOI"), zip(*order, strict=True), strict=True))
         )
         assert read_pile([file], flags, "english", None).duplicates == is_same
+
+
+def test_copies_whose_labels_disagree_are_read_again(file):
+    written(file, body=["one", "One", "two", "Two"], tags=[None, "a", "a", "b"])
+    assert read_pile([file], FLAGS | {"labels": "tags"}, "english", None).labels == [["a"], None]
 
 
 def test_messages_with_one_subject_are_no_duplicates(file):

@@ -28,7 +28,7 @@ def corrected(
     The labelling page's decisions come first, so that a sheet can mend them too.
     """
     if stores := list(filter(is_store, reader_input.corrections)):
-        read = with_decisions(read, reader_input, stores, renaming)
+        read = with_decisions(read, reader_input, stores, renaming, lookup.ids if lookup else set())
 
     @cache
     def classes() -> set[str]:

@@ -14,11 +14,15 @@ Read = Callable[[ReaderInput], Iterable[Document]]
 
 
 def with_decisions(
-    read: Read, reader_input: ReaderInput, stores: list[Path], renaming: Renaming
+    read: Read, reader_input: ReaderInput, stores: list[Path], renaming: Renaming, known: set[str]
 ) -> Read:
-    """A reader like `read`. The stores are read once, as the page may add to them meanwhile."""
+    """A reader like `read`. The stores are read once, as the page may add to them meanwhile.
+
+    `known` holds the ids of the corpus's vocabulary.
+    """
     index = DecisionsByText(renamed(each, renaming.of_correction) for each in read_stores(stores))
     classes, has_splits = {label for each in index.decisions for label in each.labels or ()}, False
+    classes |= known
     for document in read(reader_input.unnoted()):
         classes.update(document.labels or ())
         has_splits |= bool(document.split)

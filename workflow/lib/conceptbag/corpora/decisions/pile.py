@@ -4,7 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, replace
 from itertools import compress
+from typing import Any
 
+from conceptbag.corpora.coders.votes import majority
 from conceptbag.corpora.corpus import Corpus
 from conceptbag.corpora.corrections.spellings import NO_TEXT, text_key
 from conceptbag.corpora.decisions.duplicates import first_copies
@@ -102,8 +104,12 @@ class Pile:
         firsts = ((row, next(filter(self._answers, self.decisions(row)))) for row in self.order())
         return [row for row, each in firsts if each.pick != "searched" and self.is_asked(each)]
 
+    def last(self, row: int) -> Decision | None:
+        return next(reversed(self.decisions(row)), None)
+
     def note(self, row: int) -> str:
-        return self._of_row[row][-1].note if self.decisions(row) else ""
+        last = self.last(row)
+        return last.note if last else ""
 
     def unlabelled(self) -> Iterator[int]:
         return (row for row, labels in enumerate(self.labels) if labels is None)
@@ -158,14 +164,15 @@ class Pile:
 
 
 def _with_labels_of_copies(whole: Corpus, shown: list[int], groups: list[list[int]]) -> Corpus:
-    """The documents at `shown`, each with every label that the file gives one of its group."""
+    """The documents at `shown`, each with its group's commonest labels. A tie is read again."""
     columns = {field.name: getattr(whole, field.name) for field in fields(whole)}
-    taken = {
+    taken: dict[str, Any] = {
         name: [column[at] for at in shown]
         for name, column in columns.items()
         if isinstance(column, list) and name != "notes"
     }
     for row, group in enumerate(groups):
-        if len(group) > 1 and any(whole.labels[at] is not None for at in group):
-            taken["labels"][row] = sorted({own for at in group for own in whole.labels[at] or ()})
+        answers = [labels for at in group if (labels := whole.labels[at]) is not None]
+        if len(group) > 1 and answers:
+            taken["labels"][row] = majority(answers, by_class=False)[0]
     return replace(whole, **taken)

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -29,10 +29,11 @@ class Standing(NamedTuple):
                 about = None if about is None else about | {*each.about}
         return cls(labels, about)
 
-    def to_learn(self, classes: Collection[str]) -> list[str] | None:
+    def to_learn(self, classes: set[str]) -> list[str] | None:
         """A "no" to one class of several does not say which the text has, so it is no label."""
-        is_open = self.about is not None and not self.about.issuperset(classes)
-        return None if is_open and not self.labels else self.labels
+        if self.labels == [] and self.about is not None and not self.about >= classes:
+            return None
+        return self.labels
 
 
 class DecisionsByText:

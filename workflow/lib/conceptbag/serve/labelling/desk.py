@@ -125,7 +125,7 @@ class Desk:
 
     def _is_news(self, decision: Decision, row: int, seen: str | None) -> bool:
         """Refuse to replace, unseen, what was decided in another tab."""
-        last, note = (self.pile.decisions(row) or [None])[-1], self.pile.note(row)
+        last, note = self.pile.last(row), self.pile.note(row)
         is_idle_skip = decision.labels is None and self.pile.labels[row] is not None
         if self.store.has(decision.token) or (is_idle_skip and decision.note in ("", note)):
             return False
@@ -168,7 +168,7 @@ class Desk:
 
     def _shown(self, offer: Offer, note: str | None) -> dict[str, Any]:
         pile, row = self.pile, offer.row
-        last = (pile.decisions(row) or [None])[-1]
+        last = pile.last(row)
         return {
             "key": pile.keys[row].hex(),
             "id": pile.corpus.ids[row],

@@ -38,9 +38,10 @@ def write_export(
     file: BinaryIO, file_format: str, pile: Pile, order: list[int], source: ReaderInput, label: str
 ) -> None:
     """A table keeps every row of the user's. RIS, and the texts of one `label`, have each once."""
-    records, classes = _records(pile, source), pile.classes()
+    records, classes = _records(pile, source), set(pile.classes())
     if label or file_format == "ris":
         records = [each for each in records if each.duplicate_of is None]
+        records = [each for each in records if not each.document.full_text().isspace()]
     if label:
         records = [e for e in records if e.row is not None and label in (pile.labels[e.row] or ())]
     if file_format == "ris":
@@ -98,7 +99,7 @@ def _own_columns(records: list[_Record]) -> dict[str, str]:
     return kept_columns(list(names), ["record", *_COLUMNS, *SIGNS], "record")
 
 
-def _decision_cells(pile: Pile, row: int, classes: list[str], separator: str) -> dict[str, Any]:
+def _decision_cells(pile: Pile, row: int, classes: set[str], separator: str) -> dict[str, Any]:
     now, decisions = pile.labels[row], pile.decisions(row)
     if now is None:
         outcome = "skipped" if pile.is_skipped(row) else None
