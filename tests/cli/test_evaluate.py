@@ -125,7 +125,7 @@ def test_the_page_shows_users_text_as_text(folder, given):
     page = html.parse(folder / "out/report.html").getroot()
     assert not page.xpath("//img") and len(page.xpath("//script")) == 1
     assert MARKUP in page.get_element_by_id("class-table").text_content()
-    assert "=<script>x</script>" in page.get_element_by_id("suspect-table").text_content()
+    assert "=<script>x</script>" in page.get_element_by_id("suspects").text_content()
     accuracy = f"{metrics.accuracy_score(TRUE, given[0]):.3f}"
     assert page.get_element_by_id("verdict").findtext(".//big") == accuracy
 

@@ -1,5 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
+from conceptbag.evaluate.study.named_pairs import comparison_table
+from conceptbag.io import layout
+from conceptbag.io.spreadsheets import write_csv
 from report.staged import documents, read_page, stage
 from report.staged_steps import build_page
 
@@ -52,7 +57,11 @@ def study(tmp_path_factory, sizes):
         seed=7,
     )
     build_page(
-        results, to_label=[(MARKUP, MARKUP, MARKUP)], every_format=True, config=f"# {MARKUP}"
+        results,
+        to_label=[(MARKUP, MARKUP, MARKUP)],
+        every_format=True,
+        strong=[2, 70],
+        config=f"# {MARKUP}",
     )
     return results
 
@@ -60,3 +69,34 @@ def study(tmp_path_factory, sizes):
 @pytest.fixture(scope="session")
 def page(study):
     return read_page(study)
+
+
+@pytest.fixture(scope="session")
+def crowded(tmp_path_factory):
+    """Many candidates, long names, a union, named pairs and a tiny class."""
+    names = [f"balance_not_updated_after_cheque_or_cash_deposit_{number}" for number in range(20)]
+    names += ["W" * 60, "Straße", "Waldenström Macroglobulinemia, Experimental"]
+    records = list(documents(dict.fromkeys(names, 12) | {"lonely": 1}, " and so on" * 25 + " end"))
+    concepts = {"kind": "boc", "context": "tcor-sw", "window": 3, "association": "ppmi"}
+    concepts |= {"reduce": "random", "k": 1500, "matrix": "achlioptas-sparse", "pooling": "max"}
+    selected = {"kind": "bow", "word_ngrams": 2, "reduce": "weka-gain-ratio", "scope": "average"}
+    results = stage(
+        tmp_path_factory.mktemp("crowded"),
+        records,
+        lambda representation, _: 1 + len(representation) / 100,
+        representations=[
+            {"kind": "bow"},
+            selected | {"k": [10, 20, 30, 40]},
+            {"kind": "union", "of": [selected | {"k": 10}, concepts], "weight": 0.25},
+        ],
+        learners=["stump", {"kind": "adaboost", "rounds": 200, "sampling": "under", "ratio": 2}],
+        thresholds=["zero", "tuned", "top", "tuned-or-top"],
+        compare=[["bow/stump/tuned", "bow/stump/top"]],
+        evaluation={"folds": 2},
+    )
+    union = results.study.representations[-1].name
+    pairs = (*results.study.compare, (f"{union}/adaboost-r200-under2/tuned", "bow/stump/tuned"))
+    results = replace(results, study=replace(results.study, compare=pairs))
+    write_csv(results.path(layout.COMPARISONS), comparison_table(results))
+    build_page(results, strong=[3])
+    return results

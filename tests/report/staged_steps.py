@@ -22,15 +22,20 @@ from report.staged import read_page
 from shortcuts import figures_as_svg_only
 
 
-def build_page(results, to_label=(), every_format=False, **options):
-    """`to_label` has an id, a suggested class and a text for each row of label_next.csv."""
+def build_page(results, to_label=(), every_format=False, strong=(), **options):
+    """`to_label` has an id, a suggested class and a text for each row of label_next.csv.
+
+    `strong` has the places of suspects to mark so, since planted scores seldom make any.
+    """
     files = results.fold_files(layout.TEST_SCORES, representation=results.model.representation)
     for fold, file in enumerate(files):
         _plant_held_out_scores(results, fold, file)
         for share in results.study.curve_shares:
             _plant_point(results, fold, file, share)
     steps = study_next_steps(results)
-    results.path(layout.OVERVIEW).write_text(json.dumps(steps.overview._asdict()))
+    steps.suspects.loc[list(strong), "strong"] = True
+    overview = steps.overview._replace(strong_suspects=int(steps.suspects["strong"].sum()))
+    results.path(layout.OVERVIEW).write_text(json.dumps(overview._asdict()))
     listed = pd.DataFrame(list(to_label), columns=["id", "suggested", "text"])
     tables = {
         layout.CONFUSIONS: steps.confusions,

@@ -26,6 +26,10 @@ NAMES += ["Adénome", "balance_not_updated_after_cheque_or_cash_deposit_" * 2, "
 OVERFLOWING = """(frames) => frames
   .filter((frame) => frame.checkVisibility() && frame.scrollWidth > frame.clientWidth + 1)
   .map((frame) => frame.firstElementChild.id || frame.outerHTML.slice(0, 80))"""
+# The tables with a cell, or a small figure in one, that does not show though its row does.
+HIDDEN_CELLS = """() => [...document.querySelectorAll("tr > *, td > small")]
+  .filter((cell) => cell.closest("tr").checkVisibility() && !cell.checkVisibility())
+  .map((cell) => cell.closest("table").id)"""
 # After each key: whether the element in focus shows at the middle of its first line.
 WATCH_FOCUS = """() => {
   window.stops = [];
@@ -86,6 +90,11 @@ def evaluated(tmp_path_factory):
     return page
 
 
+@pytest.fixture(scope="module")
+def long_names(crowded):
+    return crowded.folder / "report.html"
+
+
 @pytest.fixture(params=["two", "forty_eight", "thousands", "evaluated"])
 def any_page(request):
     return request.getfixturevalue(request.param)
@@ -110,6 +119,7 @@ def test_a_page_fits_a_desk_and_a_phone(visit, any_page):
         "(all) => all.map((each) => parseFloat(getComputedStyle(each).fontSize))"
     )
     assert min(sizes) >= 12
+    assert not tab.evaluate(HIDDEN_CELLS)
 
 
 def test_a_page_prints_on_a4_with_the_summary_on_the_first_sheet(visit, any_page):
@@ -123,7 +133,7 @@ def test_a_page_prints_on_a4_with_the_summary_on_the_first_sheet(visit, any_page
         assert "Precision" in sheets[2].extract_text()
     tab.emulate_media(media="print")
     tab.set_viewport_size(PRINTED_AREA)
-    assert not overflowing(tab, "html, .wide")
+    assert not overflowing(tab, "html, .wide") and not tab.evaluate(HIDDEN_CELLS)
     assert len(shown(tab, "#class-table tbody tr")) == min(rows, 60)
     assert (f"Not printed: {rows - 60} more." in shown(tab, ".more span")) == (rows > 60)
 
@@ -208,3 +218,59 @@ def test_85_representations_stay_apart_in_the_heat_map(visit, forty_eight):
     cells = visit(forty_eight).locator("#heat-map tbody tr").first.locator("td:not(.size)")
     widths = cells.evaluate_all("(all) => all.map((cell) => cell.offsetWidth)")
     assert len(widths) == 85 and min(widths) >= 10
+
+
+def test_no_column_is_hidden_without_a_sign(visit, long_names):
+    tab = visit(long_names, PHONE)
+    tab.locator("details").evaluate_all("(all) => all.forEach((each) => (each.open = true))")
+    columns = tab.locator("#candidate-table thead th").count()
+    sign = tab.locator(".sideways:has(+ .wide > #candidate-table)")
+    expect(sign).to_have_text(f"Scroll sideways for all {columns} columns →")
+    assert not overflowing(tab, "html, .wide:not(.sideways:not([hidden]) + *)")
+    assert not tab.evaluate(HIDDEN_CELLS)
+    tab.emulate_media(media="print")
+    tab.set_viewport_size(PRINTED_AREA)
+    assert not overflowing(tab, "html, .wide") and not tab.evaluate(HIDDEN_CELLS)
+
+
+def test_a_search_folds_case_and_accents_and_keeps_the_focus(visit, long_names):
+    tab = visit(long_names)
+    box = tab.get_by_label("Find a class")
+    for typed, name in [
+        ("strasse", "Straße"),
+        ("STRAẞE", "Straße"),
+        ("ＷＡＬＤＥＮＳＴＲＯＭ", "Walden"),
+    ]:
+        box.fill(typed)
+        (found,) = shown(tab, "#class-table tbody th")
+        assert found.startswith(name)
+    assert tab.evaluate("folded('Łódź Ærø İSTANBUL ΟΔΌΣ')") == "lodz aero istanbul οδοσ"
+    box.fill("lonely")  # which is too small to be compared with a rival
+    assert shown(tab, "#each-class .nothing") == ["Nothing in this list matches the search."]
+    expect(box).to_be_focused()
+    box.fill("")
+    heading = tab.locator("#class-table thead button").nth(1)
+    heading.press("Enter")
+    expect(heading).to_be_focused()
+    tab.evaluate("location.hash = '#class-20'")  # past the fold of its list
+    expect(tab.locator("#class-20 > summary")).to_be_focused()
+    tab.keyboard.press("Enter")
+    expect(tab.locator("#class-20 > summary")).to_be_visible()
+
+
+def test_a_suspect_can_be_read_to_its_end_and_corrected(visit, long_names):
+    tab = visit(long_names, PHONE)
+    cell = tab.locator("#strong-suspects .quoted").first
+    assert "…" in cell.inner_text() and " end" not in cell.inner_text()
+    cell.get_by_text("The whole text").press("Enter")
+    assert cell.inner_text().endswith("and so on end")
+    steps = tab.inner_text("#suspects .how")
+    assert "corrections: [my_suspect_labels.csv] to the corpus texts" in steps
+
+
+def test_classes_with_no_training_example_have_a_band_that_is_explained(visit, thousands):
+    tab = visit(thousands)
+    assert shown(tab, "#band-table tbody th")[0] == "none"
+    assert "hold 2,100 labels, and it finds none" in tab.inner_text("#unseen")
+    tab.locator("#unseen a").click()
+    expect(tab.locator("#no-examples")).to_be_in_viewport()

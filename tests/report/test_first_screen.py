@@ -151,8 +151,9 @@ def test_the_next_steps_show_their_tables(study, page):
     assert [int(text_of(each).split()[0]) for each in pairs] == list(
         table("confusions")["documents"][:30]
     )
-    ids = [row[0].rsplit(" ", 1)[1] for row in table_rows(page, "suspect-table")]
-    assert ids == table("suspect_labels")["id"][:50].tolist()
+    for kind, query, most in (("strong", "strong", 50), ("weak", "not strong", 30)):
+        ids = [row[0].rsplit(" ", 1)[1] for row in table_rows(page, f"{kind}-suspects")]
+        assert ids == table("suspect_labels").query(query)["id"][:most].tolist()
     assert re.search(r"id copy: NA · id d0-0: plain", said(page, "suspects"))
     accepted = table("coverage").set_index("precision")["accepted"]
     rows = table_rows(page, "coverage-table")

@@ -51,6 +51,6 @@ def test_a_study_names_the_tag_that_it_cannot_predict_and_does_not_give_it(tmp_p
     project.write_corpus()
     project.build("warnings.csv")
     (message,) = project.table("warnings.csv").query("kind == 'no skill'")["message"]
-    assert message.startswith("No skill was found for odd with bow/stump:")
+    assert message.startswith("The candidate bow/stump could not learn odd.")
     own = project.table("scores.parquet").query("threshold == 'tuned' and `class` == 'odd'")
     assert (own["tp"] + own["fp"]).tolist() == [0]

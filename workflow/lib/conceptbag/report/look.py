@@ -2,21 +2,33 @@
 
 from pathlib import Path
 
+import regex
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript"}
+# A line may break after "_", "/" or "+", and after more letters in a row than a word has.
+_BREAK = regex.compile(r"(?:[_/+]|(?:(?![\s_/+-])\X){24})\K(?=\S)")
 
 
 def page_environment(*folders: Path) -> Environment:
     """Finds templates in the folders, and then among the report's. It escapes every value."""
-    return Environment(
+    environment = Environment(
         loader=FileSystemLoader([*folders, _TEMPLATES]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.filters["breakable"] = breakable
+    return environment
+
+
+def breakable(name: object) -> Markup:
+    """A user's name or text as HTML that can go on in a new line, but not within a word."""
+    pieces = filter(None, _BREAK.split(str(name)))
+    return Markup('<bdi class="name">{}</bdi>').format(Markup("<wbr/>").join(pieces))
 
 
 def served_files(folder: Path) -> dict[str, tuple[bytes, str]]:

@@ -62,6 +62,7 @@ def render_page(
         listed=rows[:MOST_CLASSES] if many else rows,
         compared=compared,
         mistakes=surest_mistakes(evaluation, list(dict.fromkeys(opened))),
+        examples=_confused_texts(evaluation, steps),
         indexed=len(index),
         versions=versions(),
     )
@@ -69,6 +70,13 @@ def render_page(
         return page
     room = max(_MOST_BYTES - len(page.encode(errors="replace")), _LEAST_INDEX_BYTES)
     return page.replace(_INDEX_START, _INDEX_START + packed_index(index, room), 1)
+
+
+def _confused_texts(evaluation: Evaluation, steps: NextSteps) -> dict[str, str]:
+    """The whole text of each example of a confusion, by its id. The table has only its start."""
+    quoted = {*steps.confusions["example_1_id"], *steps.confusions["example_2_id"]}
+    ids, texts, *_ = evaluation.documents
+    return {own: text for own, text in zip(ids, texts, strict=True) if own in quoted}
 
 
 def render(template: str, **values: Any) -> str:

@@ -72,10 +72,10 @@ def _no_skill(results: Results, summary: pd.DataFrame) -> Iterator[str]:
         lacking = [own for own in group if withheld[own] - named]
         if classes := set().union(*(withheld[own] for own in lacking)) - named:
             yield (
-                f"No skill was found for {_listing(sorted(classes), most, '; ')} with "
-                f"{_listing(list(map('/'.join, lacking)))}: in one fold or more, the held-out "
-                "examples rank no better than by chance. Tuned thresholds then give the class to "
-                "no text."
+                f"The {'candidates' if lacking[1:] else 'candidate'} "
+                f"{_listing(list(map('/'.join, lacking)))} could not learn "
+                f"{_listing(sorted(classes), most, '; ')}. In one fold or more, the scores for "
+                "such a class were no better than chance, so tuned thresholds gave it to no text."
             )
             named |= classes
 

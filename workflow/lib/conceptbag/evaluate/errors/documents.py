@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from conceptbag.arrays.matrices import Matrix
 
+_LONGEST_WORD = 24
+
 
 class NamedTexts(NamedTuple):
     ids: Sequence[str] = ()
@@ -19,6 +21,9 @@ def labels_in(marks: Matrix, row: int, classes: Sequence[str]) -> list[str]:
 
 
 def opening(text: str, characters: int) -> str:
-    """The start of a text, on one line."""
+    """The start of a text, on one line. It ends with a whole word, unless that is very long."""
     text = " ".join(text.split())
-    return text if len(text) <= characters else text[:characters].rstrip() + "…"
+    if len(text) <= characters:
+        return text
+    blank = text.rfind(" ", max(0, characters - _LONGEST_WORD), characters + 1)
+    return text[: blank if blank > 0 else characters].rstrip(".,;:") + "…"

@@ -10,6 +10,7 @@ from conceptbag.report.figures.canvas import (
     drawn_measures,
     panels,
     series_styles,
+    wrapped,
 )
 from conceptbag.report.figures.point_names import name_points
 from conceptbag.report.figures.scales import band_rows, row_offsets, spread_x
@@ -26,7 +27,9 @@ def best_of_each_family(results: Results) -> Iterator[Chart]:
     families = list(summary["family"].unique()[:_MOST_FAMILIES])
     styles = series_styles(learner for _, learner in results.study.candidates)
     offsets = row_offsets([learner.name for learner in results.study.learners])
-    height = 0.8 + len(families) * max(0.28, 0.09 * len(offsets))
+    names = list(map(wrapped, families))
+    lines = 1 + max(name.count("\n") for name in names)
+    height = 0.8 + len(families) * max(0.28, 0.09 * len(offsets), 0.15 * lines)
     figure, axes = panels(height, columns=2, sharex=True, sharey=True)
     for panel, (measure, label) in zip(axes, drawn_measures(results).items(), strict=True):
         ranked = summary[summary["family"].isin(families)].sort_values(measure, kind="stable")
@@ -34,14 +37,14 @@ def best_of_each_family(results: Results) -> Iterator[Chart]:
             places = rows["family"].map(families.index) + offsets.get(learner, 0)
             spread = rows[f"{measure}_sd"].fillna(0)
             panel.errorbar(rows[measure], places, xerr=spread, linestyle="none", **styles[learner])
-        band_rows(panel, families)
+        band_rows(panel, names)
         panel.set_xlabel(label)
     add_legend(figure, styles)
     yield Chart(
         "best-by-learner",
         "The best of each representation, for each learner",
-        "Each mark is the best size and threshold of its kind. Bars reach one standard deviation "
-        "over folds, where there are several. After Täckström (2005), Fig. 7.7.",
+        "Each mark shows the best size and threshold of its kind. With several folds, the bars "
+        "show one standard deviation. After Täckström (2005), Fig. 7.7.",
         figure,
     )
 
@@ -73,7 +76,7 @@ def score_against_time(results: Results) -> Iterator[Chart]:
     yield Chart(
         "score-against-time",
         "What each score cost",
-        "The time to build the representation, tune and fit, at each candidate's better threshold. "
-        "Work that candidates share counts in full for each. A mark is named where there is room.",
+        "Each mark is a candidate at its best threshold. Its time covers building, tuning and "
+        "fitting, and work that candidates share counts in full for each of them.",
         figure,
     )

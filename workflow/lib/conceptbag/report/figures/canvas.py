@@ -2,6 +2,7 @@
 
 import base64
 import math
+import textwrap
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -26,6 +27,7 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#0
 _MARKERS = "os^DvPX<>*h"
 _PNG_DPI = 200
 _LEGEND_COLUMNS, _LEGEND_ROW_INCHES = 3, 0.2
+_NAME_CHARACTERS = 36
 _STYLE = {
     "font.size": 9,
     "axes.titlesize": 9.5,
@@ -81,15 +83,19 @@ def series_styles(names: Iterable[str]) -> dict[str, dict[str, Any]]:
     }
 
 
+def wrapped(name: str) -> str:
+    """A long name, as of a union, on several lines, so that it leaves room for the plot."""
+    return textwrap.fill(name, _NAME_CHARACTERS)
+
+
 def add_legend(figure: Figure, styles: dict[str, dict[str, Any]]) -> None:
     """Above the panels, where a narrow screen shows it."""
     no_line: dict[str, Any] = {"linestyle": "none"}
     handles = [Line2D([], [], **no_line | style) for style in styles.values()]
-    rows = math.ceil(len(styles) / _LEGEND_COLUMNS)
+    names = list(map(wrapped, styles))
+    rows = math.ceil(len(names) / _LEGEND_COLUMNS) + sum(name.count("\n") for name in names)
     figure.set_figheight(figure.get_figheight() + rows * _LEGEND_ROW_INCHES)
-    figure.legend(
-        handles, list(styles), loc="outside upper left", ncols=_LEGEND_COLUMNS, handlelength=2.6
-    )
+    figure.legend(handles, names, loc="outside upper left", ncols=_LEGEND_COLUMNS, handlelength=2.6)
 
 
 def save_charts(charts: Iterable[Chart], folder: Path) -> dict[str, SavedChart]:

@@ -91,8 +91,9 @@ def gain_against_size(over_words: list[Any]) -> Iterator[Chart]:
     yield Chart(
         "gain-against-size",
         "The gain against class size",
-        "Each class's best other candidate less its best bag of words, with the 95% interval. "
-        f"Above the line, words lose.{shown} Compare Täckström (2005), Fig. 7.9.",
+        "Each mark is a class: the F1 of its best other candidate minus that of its best bag of "
+        "words, with the 95% interval. Above the line, the bag of words is worse."
+        f"{shown} Compare Täckström (2005), Fig. 7.9.",
         figure,
     )
 

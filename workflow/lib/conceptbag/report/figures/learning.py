@@ -25,6 +25,7 @@ def learning_curve(steps: NextSteps) -> Iterator[Chart]:
     yield Chart(
         "learning-curve",
         "The learning curve",
-        "A line that still climbs at its right end promises more. The band is the 95% interval.",
+        "If the line still climbs at its right end, more labels should help. The band is the "
+        "95% interval.",
         figure,
     )

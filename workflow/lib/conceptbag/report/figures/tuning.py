@@ -14,9 +14,9 @@ from conceptbag.report.figures.scales import spread_x
 
 _MOST_CURVES = 6
 _CAPTION = (
-    "The coarse search on held-out parts of the training documents, averaged over classes and "
-    "folds, as the F-measure at threshold zero. Read the shape, not the height: features that "
-    "were chosen by labels have seen these parts. After Täckström (2005), Fig. 7.6."
+    "Each point is the F-measure at threshold zero in the coarse search, averaged over classes and "
+    "folds. Read the shape and not the height, which is too high where features were selected "
+    "with the same labels. After Täckström (2005), Fig. 7.6."
 )
 
 

@@ -22,10 +22,13 @@ function fold(list) {
     item.classList.toggle("unprinted", !isWhole && place >= (list.dataset.printed ?? MOST_PRINTED));
   });
   const unprinted = items.filter((item) => item.matches(".unprinted")).length;
-  footer.hidden = items.length <= most;
+  const isEmptied = list.children.length > 0 && !items.length;
+  button.hidden = items.length <= most;
+  footer.hidden = button.hidden && !isEmptied;
   button.textContent = isWhole ? `Show the first ${most}` : `Show all ${counted(items.length)}`;
   button.setAttribute("aria-expanded", isWhole);
-  note.textContent = unprinted ? `Not printed: ${counted(unprinted)} more.` : "";
+  note.className = isEmptied ? "nothing" : "quiet";
+  note.textContent = isEmptied ? "Nothing in this list matches the search." : unprinted ? `Not printed: ${counted(unprinted)} more.` : "";
 }
 
 function sortBy(heading) {

@@ -1,5 +1,6 @@
 // The look-up box. Its data, which report/lookup.py packs, is opened on first use.
 const MOST_SHOWN = 50;
+const CUT = folded("…");
 const box = document.getElementById("lookup-box");
 const decoded = ({ codes, values }, place) => values[codes[place]];
 let opening;
@@ -27,9 +28,9 @@ function matchingRows(index, query) {
   const words = query.split(/\s+/), tiers = [[], [], []];
   index.idKeys.forEach((id, row) => {
     const name = index.nameKeys[row];
-    const mayBeCut = index.cut && name.length > 1 && name.endsWith("…");
+    const mayBeCut = index.cut && name.length > CUT.length && name.endsWith(CUT);
     if (id === query || name === query) tiers[0].push(row);
-    else if (name.startsWith(query) || (mayBeCut && query.startsWith(name.slice(0, -1)))) tiers[1].push(row);
+    else if (name.startsWith(query) || (mayBeCut && query.startsWith(name.slice(0, -CUT.length)))) tiers[1].push(row);
     else if (words.every((word) => name.includes(word) || id.includes(word))) tiers[2].push(row);
   });
   return tiers.flatMap((rows) => rows.sort((a, b) => index.documents[b] - index.documents[a]));
@@ -37,7 +38,7 @@ function matchingRows(index, query) {
 
 function classCell(index, row) {
   const id = element("bdi", index.name[row] ? "class-id" : "", index.id[row]);
-  const names = [...(index.name[row] ? [element("bdi", "", index.name[row]), " "] : []), id];
+  const names = [...(index.name[row] ? [breakable(index.name[row]), " "] : []), id];
   const panel = [...document.querySelectorAll("details.class")].find((each) => each.dataset.label === index.id[row]);
   const status = decoded(index.status, row);
   return element("th", "",
