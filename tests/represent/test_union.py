@@ -12,7 +12,7 @@ from conceptbag.learn.fold_models import fit_models
 from conceptbag.learn.fold_scores import score_models
 from conceptbag.models.candidate import CandidateScorer
 from conceptbag.models.fitting.export import candidate_model
-from conceptbag.report.paper import methods
+from conceptbag.report.paper.candidates import representation_sentences
 from conceptbag.report.paper.citations import CitingText
 from conceptbag.represent.encoder import Encoder
 from conceptbag.represent.stored import DocumentVectors
@@ -117,7 +117,7 @@ def test_a_union_is_exported_only_if_a_model_can_make_every_part():
 
 def test_the_methods_paragraph_says_every_key_of_a_unions_parts():
     swept = unions("bow", LSI | {"association": "ppmi", "pooling": "clustered", "clusters": 5})
-    (pieces,) = methods._representations(swept)
-    said = CitingText(pieces).markdown()
-    for words in ("(1) bag of words", "by PPMI", "4 dimensions by LSI", "5 cluster", "of 0.5"):
+    said = CitingText([list(representation_sentences(swept))]).markdown()
+    keys = ("pointwise mutual information", "4 dimensions by latent semantic", "5 cluster")
+    for words in ("(1) a bag of words", *keys, "of 0.5"):
         assert words in said

@@ -114,10 +114,12 @@ def test_it_all_compiles_and_labels_stay_text(project, tmp_path):
     files = [project.results / "paper" / name for name in ("methods.tex", "tables.tex")]
     files += [project.folder / "results/_across/ranks.tex"]
     body = "".join(rf"\input{{{file}}}" for file in files)
-    body += rf"\includegraphics{{{project.results}/figures/heat-map.pdf}}"
+    body += rf"\noindent\includegraphics[width=5cm]{{{project.results}/figures/heat-map.pdf}}"
     start = r"\documentclass{article}\usepackage[T1]{fontenc}\usepackage{lmodern,booktabs,graphicx}"
+    start += r"\usepackage{tabularx}"
     (tmp_path / "a.tex").write_text(rf"{start}\begin{{document}}{body}\end{{document}}")
     run(["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "a.tex"], tmp_path)
+    assert "Overfull" not in (tmp_path / "a.log").read_text("latin-1")
     text = "".join(page.extract_text() for page in PdfReader(tmp_path / "a.pdf").pages)
     assert "".join(text.split()).count("".join(AWKWARD.split())) >= 3
 

@@ -21,7 +21,8 @@ with job(snakemake) as settings:
     by_study = dict(zip(studies, summaries, strict=True))
     table = rank_table(by_study, dict(zip(studies, leading, strict=True)))
     write_csv(snakemake.output.table, table)
-    write_text(snakemake.output.latex, latex_tables(rank_tables(table, studies)))
-    write_text(snakemake.output.markdown, markdown_tables(rank_tables(table, studies)))
+    tables = list(rank_tables(table, studies, settings["titles"]))
+    write_text(snakemake.output.latex, latex_tables(tables))
+    write_text(snakemake.output.markdown, markdown_tables(tables))
     for path in (snakemake.output.latex, snakemake.output.markdown):
         note_content(path)

@@ -8,6 +8,7 @@ from conceptbag.report.paper.texts import paper_texts
 
 with job(snakemake) as settings:
     results = Results.of_job(Path(snakemake.output[0]).parents[1], settings)
-    for pattern, text in paper_texts(results, settings["group"], settings["estimators"]).items():
+    texts = paper_texts(results, settings["group"], settings["estimators"], settings["choices"])
+    for pattern, text in texts.items():
         write_text(results.path(pattern), text)
         note_content(str(results.path(pattern)))

@@ -18,6 +18,8 @@ from conceptbag.plan.plan import Plan
 from conceptbag.plan.stages.labelled import file_of, piece_of
 from conceptbag.plan.stages.tables import StudyTable
 from conceptbag.plan.stages.views import described, seen_by
+from conceptbag.report.paper.corpus_choices import corpus_choices
+from conceptbag.report.paper.titles import learner_titles, representation_titles
 from conceptbag.represent.steps import Step, with_their_needs
 from conceptbag.settings.corpus import READER_OF_FORMAT
 from conceptbag.settings.learner import Learner
@@ -211,9 +213,10 @@ def label_separator(plan: Plan, wildcards: Wildcards) -> Ingredients:
 
 def methods(plan: Plan, wildcards: Wildcards) -> Ingredients:
     """What a paper's methods say besides the study's keys."""
-    group = plan.config.corpora[plan.studies[wildcards.study].corpus].group
+    corpus = plan.config.corpora[plan.studies[wildcards.study].corpus]
     libraries = _code_of(plan.own_learners(wildcards.study)).libraries
-    return Ingredients({"group": group, "estimators": libraries}, libraries=libraries)
+    said = {"group": corpus.group, "estimators": libraries, "choices": list(corpus_choices(corpus))}
+    return Ingredients(said, libraries=libraries)
 
 
 def page(plan: Plan, wildcards: Wildcards) -> Ingredients:
@@ -226,4 +229,6 @@ def page(plan: Plan, wildcards: Wildcards) -> Ingredients:
 def studies(plan: Plan, wildcards: Wildcards) -> Ingredients:
     if not plan.has_shared_candidates:
         raise ConfigError("Mean ranks need several studies that share a candidate.")
-    return Ingredients({"studies": list(plan.studies)})
+    first = next(iter(plan.studies.values()))
+    titles = {"representation": representation_titles(first), "learner": learner_titles(first)}
+    return Ingredients({"studies": list(plan.studies), "titles": titles})

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 from conceptbag.report.paper.markup import latex, markdown
@@ -132,24 +133,28 @@ Piece = str | Work
 
 @dataclass(frozen=True)
 class CitingText:
-    pieces: list[Piece]
+    paragraphs: list[list[Piece]]
 
     @property
     def _works(self) -> list[Work]:
-        return sorted({piece for piece in self.pieces if isinstance(piece, Work)})
+        pieces = chain.from_iterable(self.paragraphs)
+        return sorted({piece for piece in pieces if isinstance(piece, Work)})
 
     def _joined(self, escape: Callable[[str], str], cite: Callable[[Work], str]) -> str:
         """Pieces get a blank between them, but for a citation or a mark that ends a clause."""
-        parts = (
-            cite(piece)
-            if isinstance(piece, Work)
-            else " " * (piece[0] not in ".,;") + escape(piece)
-            for piece in filter(None, self.pieces)
-        )
-        return "".join(parts).strip() + "\n"
+
+        def said(piece: Piece) -> str:
+            if isinstance(piece, Work):
+                return cite(piece)
+            return " " * (piece[0] not in ".,;") + escape(piece)
+
+        paragraphs = ("".join(map(said, filter(None, own))).strip() for own in self.paragraphs)
+        return "\n\n".join(filter(None, paragraphs)) + "\n"
 
     def latex(self) -> str:
-        return self._joined(latex, lambda work: rf"~\cite{{{work.key}}}")
+        """Loose spacing keeps long names inside a narrow column."""
+        text = self._joined(latex, lambda work: rf"~\cite{{{work.key}}}")
+        return f"\\begin{{sloppypar}}\n{text}\\end{{sloppypar}}\n"
 
     def markdown(self) -> str:
         references = "".join(f"- {work.reference}\n" for work in self._works)

@@ -1,7 +1,7 @@
-"""A paragraph that says what a study did, from its config and its corpus."""
+"""The paragraphs that say what a study did, from its config and its corpus."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -10,24 +10,16 @@ import numpy as np
 from conceptbag.evaluate.stats.bootstrap import RESAMPLES
 from conceptbag.evaluate.study.results import Results
 from conceptbag.io import layout
-from conceptbag.report.names import THRESHOLDS, describe_learner
+from conceptbag.report.paper import candidates
 from conceptbag.report.paper import citations as works
 from conceptbag.report.paper.citations import CitingText, Piece
+from conceptbag.report.paper.corpus_choices import joined
 from conceptbag.report.provenance import corpus_record, versions
 from conceptbag.report.words.wording import counted
-from conceptbag.represent.kinds.clusters import ClusterCounts
-from conceptbag.represent.kinds.concepts import SummedConcepts
 from conceptbag.represent.kinds.embedded import Embedded
-from conceptbag.represent.kinds.of_terms import OfTerms
-from conceptbag.represent.kinds.reducible import Reducible
-from conceptbag.represent.kinds.union import Union
-from conceptbag.represent.representation import Representation
-from conceptbag.settings.learner import Learner
 from conceptbag.text.tokens import read_description
 
-_SOURCES = {"boc": works.THESIS, "ib": works.CLUSTERS, "encoder": works.ENCODERS}
-_LEARNERS = {"svm": works.SVM, "adaboost": works.ADABOOST, "label": works.LABEL_TREE}
-_LIBRARIES = ("numpy", "scipy", "numba", "nltk")
+_LIBRARIES = {"numpy": "NumPy", "scipy": "SciPy", "numba": "Numba", "nltk": "NLTK"}
 
 
 @dataclass(frozen=True)
@@ -35,73 +27,84 @@ class Methods:
     results: Results
     group: str | None  # the corpus's key
     estimators: Mapping[str, str]  # the version of each package that a learner comes from
+    corpus_choices: Sequence[str]  # sentences
 
     def text(self) -> CitingText:
-        parts = [self._corpus, self._preprocessing, self._candidates, self._protocol]
-        parts += [self._statistics, self._software]
-        return CitingText([piece for part in parts for piece in part()])
+        paragraphs = [
+            (self._corpus, self._preprocessing),
+            (self._representations,),
+            (self._learners,),
+            (self._protocol, self._tuning),
+            (self._measures, self._statistics, self._software),
+        ]
+        return CitingText([[piece for part in own for piece in part()] for own in paragraphs])
 
     def _corpus(self) -> Iterator[Piece]:
         study, folds = self.results.study, self.results.folds
         record = corpus_record(self.results.corpus_file(study.corpus))
+        sizes = Counter(chain.from_iterable(folds.labels)).values()
         yield (
-            f"We used the corpus {record.name} (SHA-256 {record.sha256[:12]}): "
+            f"We used the corpus {record.name} (SHA-256 checksum {record.sha256[:12]}), which has "
             f"{counted(len(folds.ids), 'labelled document')} in "
-            f"{counted(len(folds.statuses), 'class', 'classes')}, with "
-            f"{np.mean(list(map(len, folds.labels))):.2f} labels a document."
+            f"{counted(len(folds.statuses), 'class', 'classes')}. A document has "
+            f"{np.mean(list(map(len, folds.labels))):.2f} labels on average, and a class has "
+            f"between {min(sizes, default=0):,} and {max(sizes, default=0):,} documents."
         )
-        if short := read_description(self.results.path(layout.TOKENS))["counts"]["too_short"]:
-            least = study.preprocessing.min_words
-            yield f"We left out {counted(short, 'document')} of under {counted(least, 'term')}."
-        unscored = len(folds.statuses) - len(folds.scored_classes)
-        if unscored and not folds.has_many_classes:
-            yield (
-                f"The averages leave out {counted(unscored, 'class', 'classes')} that could not be "
-                "in every training and test part."
-            )
+        yield from self.corpus_choices
+        counts = read_description(self.results.path(layout.TOKENS))["counts"]
+        if short := counts["too_short"]:
+            least = counted(study.preprocessing.min_words, "term")
+            yield f"We excluded {counted(short, 'document')} with fewer than {least}."
+        parts = (part for own in study.representations for part in own.parts)
+        is_used = study.auto or any(getattr(part, "prebuild", False) for part in parts)
+        if is_used and (unlabelled := counts["unlabelled"]):
+            yield f"Another {counted(unlabelled, 'document')} served as unlabelled data."
 
     def _preprocessing(self) -> Iterator[Piece]:
         study = self.results.study
         own, language = study.preprocessing, study.preprocessing.language.capitalize()
-        if language != "None":
-            yield f"The texts were read as {language}."
         if all(isinstance(part, Embedded) for r in study.representations for part in r.parts):
             return
-        stops = {
-            True: "the SMART stop list" if language == "English" else "a list of function words"
-        }
-        steps: list[list[Piece]] = [["split into words" + " and lower-cased" * own.lowercase]]
+        stops = "the SMART stop list" if language == "English" else f"a stop list for {language}"
+        stops = stops if own.stop_list is True else "a stop list of our own"
+        steps: list[list[Piece]] = [["split into words"]]
+        if own.lowercase:
+            steps.append(["lower-cased"])
         if own.stop_list not in (False, "none") and (own.stop_list, language) != (True, "None"):
-            steps.append([f"filtered by {stops.get(own.stop_list is True, 'our own stop list')}"])
+            steps.append([f"filtered with {stops}"])
         if own.stemming and language == "English":
             steps.append(["stemmed by Porter's algorithm", works.PORTER])
         elif own.stemming and language != "None":
             steps.append([f"stemmed by the {language} Snowball stemmer"])
-        yield from ("Texts were", *_listed(steps, ","), ".")
+        yield from ("Texts were", *candidates.listed(steps, ","), ".")
         if own.mask:
-            yield "Long numbers and addresses were replaced by a word for their kind."
+            yield "Long numbers, e-mail addresses and web addresses were replaced by placeholders."
         if max(least := self.results.min_documents) > 1:
-            by_fold = ", by the fold," * (len(least) > 1)
-            yield f"Terms in fewer than {_either(least)} training documents{by_fold} were dropped."
+            by_fold = ", depending on the fold," * (len(least) > 1)
+            yield (
+                f"Terms that occurred in fewer than {candidates.either(least)} training "
+                f"documents{by_fold} were removed."
+            )
 
-    def _candidates(self) -> Iterator[Piece]:
+    def _representations(self) -> Iterator[Piece]:
+        if swept := self.results.study.swept:
+            yield from candidates.representation_sentences(swept)
+
+    def _learners(self) -> Iterator[Piece]:
         study = self.results.study
-        if study.representations and study.learners:
-            yield f"We tried {counted(len(study.representations), 'representation')}:"
-            yield from (*_listed(_representations(study.representations)), ".")
-            yield "Each was learned from by"
-            yield from (*_listed(map(_learner, study.learners)), ".")
-            if not any(learner.takes_many_classes for learner in study.learners):
-                yield "Each class was a binary problem."
+        if study.swept:
+            yield from candidates.learner_sentences(study.learners)
         if study.auto:
             encoder = getattr(study.auto, "encoder", None)
+            embeddings = f", and on sentence embeddings from {encoder}" * bool(encoder)
             yield (
-                "We also scored" if study.representations and study.learners else "We scored"
-            ) + " conceptbag's automatic model, an ensemble on words and character n-grams"
-            yield f" and on the embeddings of {encoder}".strip() * bool(encoder)
-            yield ", which does its own preprocessing and inner folds."
-        yield "Labels were given by"
-        yield from (*_listed([THRESHOLDS[name]] for name in study.thresholds), ".")
+                f"We {'also ' * bool(study.swept)}evaluated the automatic model of conceptbag. It "
+                f"is an ensemble of classifiers on words and character n-grams{embeddings}. A "
+                "second model, trained on their out-of-fold scores, combines them into "
+                "probabilities. It does its own preprocessing and validation within each training "
+                "set."
+            )
+        yield from candidates.threshold_sentences(study)
 
     def _protocol(self) -> Iterator[Piece]:
         study, folds = self.results.study, self.results.folds
@@ -109,149 +112,106 @@ class Methods:
         again = f", repeated {own.repeats} times" * (own.repeats > 1)
         if own.split == "given":
             trained = len(folds.ids) - tested
-            yield f"We kept the given split: {trained:,} training and {tested:,} test documents."
+            yield f"We kept the given split of {trained:,} training and {tested:,} test documents."
         elif own.split == "time":
             yield (
-                f"We cut the documents by date into {own.folds + 1} windows, and tested on each "
-                "but the first after training on all earlier documents."
+                f"We divided the documents by date into {own.folds + 1} windows of about equal "
+                "size, and tested on each but the first after training on all earlier documents."
             )
         else:
             drawn = (
                 f"{own.folds}-fold cross-validation" if own.split == "folds" else "a 20% hold-out"
             )
-            yield from (
-                f"We used {drawn}{again}, with iterative stratification",
-                works.STRATIFICATION,
-            )
-            yield "."
+            yield f"We used {drawn}{again}, with iterative stratification"
+            yield from (works.STRATIFICATION, ".")
+            yield "Duplicate texts were never divided between a training set and its test set."
+            if len(found := folds.related_sizes):
+                yield (
+                    "Neither were groups of related texts, that is, near-duplicates, replies with "
+                    "the same subject line and texts that share passages "
+                    f"({counted(len(found), 'group')} with {found.sum():,} texts)."
+                )
         if self.group and own.split != "given":
-            yield f"No value of {self.group} was in both a training part and its test part."
-        elif own.split in ("folds", "holdout"):
-            yield "Texts with the same terms stayed on one side."
-        if len(found := folds.related_sizes) and own.split in ("folds", "holdout"):
-            yield (
-                f"So did each group of related texts ({len(found):,} groups, with {found.sum():,} "
-                "texts): copies, replies with one subject line, and texts that share passages."
-            )
-        share = own.validation_share
-        if not folds.size.training:
-            yield "The model learned from the classes' names and unlabelled texts, with no label."
+            yield f"No value of {self.group} occurred in both a training set and its test set."
+        if study.fit_on == "corpus":
+            yield "The representations were fitted on the test texts too, but not on their labels."
         else:
+            yield "No representation, parameter or threshold was fitted on test documents."
+
+    def _tuning(self) -> Iterator[Piece]:
+        study, own = self.results.study, self.results.study.evaluation
+        if not self.results.folds.size.training:
+            yield "The model learned from the classes' names and unlabelled texts, with no labels."
+        elif study.swept:
+            share = own.validation_share
+            how = f"on {100 * share:g}% of" if share else f"on {own.inner_folds} inner folds of"
+            by_date = ", split by date where the dates allowed it" * (own.split == "time")
             yield (
-                f"Parameters and thresholds were tuned for F{own.beta:g} on "
-                f"{f'{100 * share:g}%' if share else f'{own.inner_folds} inner folds'} of each "
-                f"training part{', by date where the dates allowed it' * (own.split == 'time')}."
+                f"Hyperparameters and thresholds were tuned for F{own.beta:g} {how} each training "
+                f"set{by_date}."
             )
         searched = (each for each in study.learners if "tuning" in each.keys_in_use())
         if study.representations and any(each.tuning == "shared" for each in searched):
             yield (
-                "Where all classes share a setting, it was the default unless another led by more "
-                "than one standard error."
+                "Where all classes shared their hyperparameters, the default values were kept "
+                "unless others were better by more than one standard error."
             )
-        if study.fit_on == "corpus":
-            yield "The representations saw the test texts, but not their labels."
+        if shares := study.curve_shares:
+            parts = joined([f"{100 * share:g}%" for share in shares])
+            yield f"For the learning curve, the model was refitted on {parts} of each training set."
+
+    def _measures(self) -> Iterator[Piece]:
+        study, folds = self.results.study, self.results.folds
+        if folds.has_many_classes:
+            yield (
+                "We report micro-averaged F1 over all classes, precision at ranks 1 and 5, and "
+                "normalised discounted cumulative gain (nDCG) and F1 at rank 5."
+            )
         else:
-            yield "Nothing was fitted on test documents."
+            yield (
+                "We report micro-averaged precision, recall and F1; macro-F1, the mean of the "
+                "classes' F1; and accuracy, the share of documents whose highest-scoring class is "
+                "correct."
+            )
+            if unscored := len(folds.statuses) - len(folds.scored_classes):
+                yield (
+                    f"These measures exclude {counted(unscored, 'class', 'classes')} with too few "
+                    "positive or negative examples for every training and test set."
+                )
+        if (count := study.evaluation.fold_count) > 1:
+            yield f"Results are means over the {count} test sets."
+        if (count := len(study.candidates) * len(study.thresholds)) > 1:
+            yield (
+                f"The {count:,} configurations were ranked by their test results, so the result "
+                "of the best is slightly optimistic."
+            )
 
     def _statistics(self) -> Iterator[Piece]:
         study = self.results.study
-        if (folds := study.evaluation.fold_count) > 1:
-            yield f"Figures are means over the {folds} test parts."
-        yield f"Intervals (95%) and p-values come from {RESAMPLES:,} paired bootstrap resamples"
-        yield works.BOOTSTRAP
-        yield f"of the {'groups' if self.group else 'documents'}"
-        yield ", with one draw for all repeats" * (study.evaluation.repeats > 1)
+        yield f"The 95% confidence intervals and two-sided p-values are based on {RESAMPLES:,}"
+        yield from ("paired bootstrap resamples", works.BOOTSTRAP)
+        yield f"of the test {'groups' if self.group else 'documents'}"
+        yield ", with the same resamples for all repeats" * (study.evaluation.repeats > 1)
         yield "."
         if study.evaluation.fold_count > 1:
             yield (
-                "To allow for the overlap of the training sets, we added the variance between "
-                "folds, times the ratio of test to training documents, after the corrected"
+                "Because the training sets overlap, we added to the bootstrap variance the "
+                "variance between folds, multiplied by the ratio of test to training documents, "
+                "as in the corrected resampled t-test"
             )
-            yield from ("resampled t-test", works.OVERLAP, ".")
+            yield from (works.OVERLAP, ".")
         if study.compare:
-            yield f"We named {counted(len(study.pairs), 'comparison')} beforehand, and corrected"
-            yield from ("p-values by Holm's method", works.HOLM)
-            yield ", once for the overall tests and once for those of single classes."
+            yield f"We planned {counted(len(study.pairs), 'comparison')} in advance, and corrected"
+            yield from ("the p-values by Holm's method", works.HOLM)
+            yield ", separately for the overall measures and for the single classes."
 
     def _software(self) -> Iterator[Piece]:
         own = versions()
-        others = {name: own.get(name) for name in _LIBRARIES} | dict(self.estimators)
+        others = {title: own.get(name) for name, title in _LIBRARIES.items()} | {**self.estimators}
         listed = ", ".join(f"{name} {v}" for name, v in others.items() if v and name != "sklearn")
         seed = self.results.study.seed
-        yield f"We ran conceptbag {own.get('conceptbag', '')} with the seed {seed}"
-        yield from (f", on Snakemake {own['snakemake']}", works.SNAKEMAKE)
+        yield f"The experiments were run with conceptbag {own.get('conceptbag', '')}"
+        yield f"(random seed {seed})"
+        yield from (f", Snakemake {own['snakemake']}", works.SNAKEMAKE)
         yield from (f", scikit-learn {own['scikit-learn']}", works.SCIKIT_LEARN)
         yield f", {listed} and Python {own['Python']}."
-
-
-def _listed(items: Iterable[Sequence[Piece]], mark: str = ";") -> list[Piece]:
-    *most, last = items
-    return [*chain.from_iterable([*item, mark] for item in most), "and" * bool(most), *last]
-
-
-def _either(values: Iterable[object]) -> str:
-    *most, last = dict.fromkeys(f"{v:g}" if isinstance(v, float) else str(v) for v in values)
-    return f"{', '.join(most)} or {last}" if most else last
-
-
-def _representations(representations: Sequence[Representation]) -> Iterator[list[Piece]]:
-    """The sizes of one method are named together."""
-    methods = defaultdict(list)
-    for r in representations:
-        methods[r.family or r.name, "xi" in r.sizes].append(r)
-    return map(_representation, methods.values())
-
-
-def _representation(family: Sequence[Representation]) -> list[Piece]:
-    r = family[0]
-    if isinstance(r, Union):
-        parts = ([f"({at})", *_representation([part])] for at, part in enumerate(r.of, 1))
-        scales = f", joined at unit length with a weight of {r.weight:g} on all but the first"
-        return ["the union of", *_listed(parts, ","), scales]
-    sizes = _either(x.sizes.get("k") or f"{100 * x.sizes.get('xi', 0):g}%" for x in family)
-    if isinstance(r, Reducible):
-        pieces: list[Piece] = [r.whole_description]
-    elif isinstance(r, ClusterCounts):
-        pieces = [f"{sizes} word clusters"]
-    else:
-        pieces = [_either(each.description for each in family)]
-    pieces += [_SOURCES[r.kind]] if r.kind in _SOURCES else []
-    if isinstance(r, OfTerms):
-        is_raw = isinstance(r, SummedConcepts) and not r.unit_concepts
-        raw = " and concept vectors as they are" * is_raw
-        pieces.append(f", with {r.weights} as weights{raw}")
-    pieces += _reduction(r, family, sizes) if isinstance(r, Reducible) else []
-    return [*pieces, r.pooling_description] if isinstance(r, SummedConcepts) else pieces
-
-
-def _reduction(r: Reducible, family: Sequence[Representation], sizes: str) -> list[Piece]:
-    if r.selects:
-        scope = "for each class" if r.scope == "local" else f"by the classes' {r.scope}"
-        return [f", keeping the best {sizes} by {r.reduce.replace('-', ' ')}, {scope}"]
-    if r.reduce == "lsi":
-        return [f", reduced to {sizes} dimensions by LSI", works.LSI]
-    if r.reduce == "none":
-        return []
-    densities = [each.sizes["e"] for each in family if "e" in each.sizes]
-    rows = f" of {_either(densities)} non-zeros a row" if densities else ""
-    return [f", mapped to {sizes} dimensions by a random {r.matrix} matrix{rows}"]
-
-
-def _learner(learner: Learner) -> list[Piece]:
-    pieces: list[Piece] = [describe_learner(learner)]
-    pieces += [work for kind, work in _LEARNERS.items() if learner.kind.startswith(kind)]
-    in_use, settings = learner.keys_in_use(), []
-    for key in ("C", "gamma", "J", "degree", "rounds"):
-        value = getattr(learner, key)
-        if key in in_use and value is None:
-            how = "from coarse to fine" if learner.tuning == "per-class" else "on a grid"
-            settings.append(f"{key} searched {how}")
-        elif key in in_use and (key, value) != ("J", (1.0,)):
-            settings.append(f"{key} = {_either(np.ravel(value).tolist())}")
-    for key, value in (learner.params or {}).items():
-        settings.append(f"{key} = {_either(value if isinstance(value, list) else [value])}")
-    if learner.tuning == "per-class":
-        settings.append("a setting for each class")
-    if learner.sampling != "none":
-        settings.append(f"{learner.sampling}sampling to {learner.ratio:g} negatives a positive")
-    return [*pieces, f", with {' and '.join(settings)}" * bool(settings)]

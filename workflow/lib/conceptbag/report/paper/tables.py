@@ -1,6 +1,8 @@
 """A study's main tables, cut to what a page holds."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from string import ascii_uppercase
 from typing import Any
 
 import pandas as pd
@@ -8,15 +10,21 @@ import pandas as pd
 from conceptbag.evaluate.study.results import Results
 from conceptbag.evaluate.study.scoring import CANDIDATE
 from conceptbag.io import layout
-from conceptbag.report.paper.markup import Table
-from conceptbag.report.words.wording import MEASURE_TITLES, figure, p_value, signed
+from conceptbag.report.paper.pages import Table
+from conceptbag.report.paper.titles import (
+    THRESHOLD_TITLES,
+    capitalised,
+    learner_titles,
+    representation_titles,
+)
+from conceptbag.report.words.wording import MEASURE_TITLES, figure, p_value
+from conceptbag.settings.study import Study
 
-_MOST_ROWS, _MOST_FAMILIES, _MOST_PAIRS = 40, 6, 10
+_MOST_ROWS, _MOST_FAMILIES, _MOST_PAIRS = 60, 6, 10
 _NAME_CHARACTERS = 60
 _USUAL = ("micro_f1", "macro_f1", "micro_precision", "micro_recall", "accuracy")
 _OF_MANY_CLASSES = ("micro_f1_all_classes", "p_at_1", "p_at_5", "ndcg_at_5", "f1_at_5")
-_CANDIDATE_TITLES = [key.capitalize() for key in CANDIDATE]
-_TEST_TITLES = ["First", "Second", "Difference", "95% interval", "p", "p, corrected"]
+_TEST_TITLES = ["A", "B", "A − B", "95% CI", "p", "Holm p"]
 
 
 def study_tables(results: Results) -> Iterator[Table]:
@@ -28,7 +36,7 @@ def study_tables(results: Results) -> Iterator[Table]:
 
 
 def _cut(count: int, kept: str) -> str:
-    return f" These are the {_MOST_ROWS} {kept} of {count:,}." * (count > _MOST_ROWS)
+    return f" The {kept} {_MOST_ROWS} of {count:,} rows are shown." * (count > _MOST_ROWS)
 
 
 def _class_name(results: Results, label: str) -> str:
@@ -36,21 +44,41 @@ def _class_name(results: Results, label: str) -> str:
     return name if len(name) <= _NAME_CHARACTERS else name[: _NAME_CHARACTERS - 3] + "..."
 
 
+def _points(share: float, sign: str = "") -> str:
+    return figure(100 * share, f"{sign}z.1f")
+
+
+def _title(study: Study, representation: str, learner: str, threshold: str) -> str:
+    titles = representation_titles(study)[representation], learner_titles(study)[learner]
+    return ", ".join(filter(None, (*titles, THRESHOLD_TITLES[threshold])))
+
+
+def _under_headings(rows: Mapping[str, list[list[str]]]) -> list[list[str]]:
+    return [row for heading, own in rows.items() for row in ([heading], *own)]
+
+
 def _candidates(results: Results) -> Table:
     summary, folds = results.table(layout.SUMMARY), results.study.evaluation.fold_count
     measures = _OF_MANY_CLASSES if results.folds.has_many_classes else _USUAL
+    headings, learners = representation_titles(results.study), learner_titles(results.study)
 
     def cell(row: Any, key: str) -> str:
-        return figure(row[key]) + f" ± {figure(row[f'{key}_sd'])}" * (folds > 1)
+        return _points(row[key]) + f" ± {_points(row[f'{key}_sd'])}" * (folds > 1)
 
-    rows = [
-        [*(row[key] for key in CANDIDATE), *(cell(row, key) for key in measures)]
-        for row in summary[:_MOST_ROWS].to_dict("records")
-    ]
-    over = f"means ± standard deviations over {folds} folds" if folds > 1 else "on the test set"
-    caption = f"The candidates of {results.folder.name}, {over}.{_cut(len(summary), 'best')}"
-    header = [*_CANDIDATE_TITLES, *(MEASURE_TITLES[key] for key in measures)]
-    return Table(f"{results.folder.name}-candidates", caption, header, rows, 3)
+    rows = defaultdict(list)
+    for row in summary[:_MOST_ROWS].to_dict("records"):
+        parts = learners[row["learner"]], THRESHOLD_TITLES[row["threshold"]]
+        name = ", ".join(filter(None, parts))
+        cells = (cell(row, key) for key in measures)
+        rows[headings[row["representation"]]].append([capitalised(name), *cells])
+    over = f"mean ± standard deviation over {folds} folds" if folds > 1 else "on the test set"
+    averaged = " Precision and recall are micro-averaged." * (measures == _USUAL)
+    caption = (
+        f"Results on the corpus {results.study.corpus}, in per cent ({over}).{averaged}"
+        f"{_cut(len(summary), 'best')}"
+    )
+    header = ["Method", *(MEASURE_TITLES[key] for key in measures)]
+    return Table(f"{results.folder.name}-candidates", caption, header, _under_headings(rows))
 
 
 def _classes(results: Results) -> Table:
@@ -65,76 +93,81 @@ def _classes(results: Results) -> Table:
     scored = set(results.classes)
     sizes = [(label, size) for label, size in results.class_sizes.items() if label in scored]
     rows = [
-        [_class_name(results, label), f"{size:,}", *(figure(f1[label, *own]) for own in candidates)]
+        [_class_name(results, label), f"{size:,}", *(_points(f1[label, *c]) for c in candidates)]
         for label, size in sizes[:_MOST_ROWS]
     ]
-    settings = "; ".join(
-        f"{name} with {learner}, {threshold}" for name, learner, threshold in candidates
+    letters = ascii_uppercase[: len(candidates)]
+    key = " ".join(
+        f"{letter}: {_title(results.study, *own)}."
+        for letter, own in zip(letters, candidates, strict=True)
     )
     caption = (
-        f"F1 of each scored class, for the best candidate of each method: {settings}."
-        f"{_cut(len(sizes), 'largest')}"
+        "F1 of each class in per cent, for the best configuration of each method; n is the class's "
+        f"number of documents. {key}{_cut(len(sizes), 'largest')}"
     )
-    header = ["Class", "Documents", *(own[0] for own in candidates)]
-    return Table(f"{results.folder.name}-classes", caption, header, rows, 1)
+    return Table(f"{results.folder.name}-classes", caption, ["Class", "n", *letters], rows)
 
 
 def _test_cells(row: Any) -> list[str]:
-    span = "–" if pd.isna(row["p"]) else f"{signed(row['low'])} to {signed(row['high'])}"
-    values = [figure(row["first_value"]), figure(row["second_value"]), signed(row["difference"])]
+    low, high, difference = (_points(row[key], "+") for key in ("low", "high", "difference"))
+    span = "–" if pd.isna(row["p"]) else f"{low} to {high}"
+    values = [_points(row["first_value"]), _points(row["second_value"]), difference]
     return [*values, span, p_value(row["p"]), p_value(row["p_corrected"])]
 
 
 def _comparisons(results: Results) -> Iterator[Table]:
     (overall, by_pair), study = results.named_pairs, results.folder.name
-    rows = [
-        [
-            f"{row['first']} against {row['second']}",
-            MEASURE_TITLES[row["measure"]],
-            *_test_cells(row),
-        ]
-        for row in overall[:_MOST_ROWS]
-    ]
+
+    def sides(*pair: str) -> str:
+        first, second = (_title(results.study, *side.split("/")) for side in pair)
+        return f"A: {first}. B: {second}."
+
+    by_sides = defaultdict(list)
+    for row in overall[:_MOST_ROWS]:
+        cells = [MEASURE_TITLES[row["measure"]], *_test_cells(row)]
+        by_sides[sides(row["first"], row["second"])].append(cells)
     tests = sum(pd.notna(row["p"]) for row in overall)
     caption = (
-        "The comparisons named beforehand: the first candidate less the second. Holm's correction "
-        f"is over {tests:,} tests.{_cut(len(overall), 'first')}"
+        "The planned comparisons, in per cent, with the 95% confidence interval (CI) of each "
+        f"difference. Holm's correction is over {tests:,} tests.{_cut(len(overall), 'first')}"
     )
-    yield Table(f"{study}-comparisons", caption, ["Pair", "Measure", *_TEST_TITLES], rows, 2)
+    header = ["Measure", *_TEST_TITLES]
+    yield Table(f"{study}-comparisons", caption, header, _under_headings(by_sides))
     tests = sum(pd.notna(row["p"]) for own in by_pair.values() for row in own)
-    for number, ((first, second), own) in enumerate(list(by_pair.items())[:_MOST_PAIRS], 1):
+    for number, (pair, own) in enumerate(list(by_pair.items())[:_MOST_PAIRS], 1):
         rows = [
             [_class_name(results, row["class"]), f"{row['documents']:,}", *_test_cells(row)]
             for row in own[:_MOST_ROWS]
         ]
         caption = (
-            f"F1 of each class: {first} against {second}. Holm's correction is over the {tests:,} "
-            f"tests of all pairs' classes. A class with too few examples has no test."
-            f"{_cut(len(own), 'largest')}"
+            f"F1 of each class in per cent; n is its number of documents. {sides(*pair)} Holm's "
+            f"correction is over the {tests:,} tests of classes in all planned comparisons. A "
+            f"class with too few examples was not tested.{_cut(len(own), 'largest')}"
         )
-        yield Table(
-            f"{study}-pair-{number}", caption, ["Class", "Documents", *_TEST_TITLES], rows, 1
-        )
+        yield Table(f"{study}-pair-{number}", caption, ["Class", "n", *_TEST_TITLES], rows)
 
 
-def rank_tables(table: pd.DataFrame, studies: Sequence[str]) -> Iterator[Table]:
+def rank_tables(
+    table: pd.DataFrame, studies: Sequence[str], titles: Mapping[str, Mapping[str, str]]
+) -> Iterator[Table]:
+    """`titles` has those of the representations and learners, under the name of each column."""
     blocks = table.groupby(["measure", "threshold"], sort=False)
     for number, ((measure, threshold), own) in enumerate(blocks, 1):
         rows = [
             [
-                row["representation"],
-                row["learner"],
-                *(f"{figure(row[f'score_{name}'])} ({row[f'rank_{name}']:g})" for name in studies),
+                ", ".join(filter(None, (titles[key][row[key]] for key in CANDIDATE[:2]))),
+                *(f"{_points(row[f'score_{name}'])} ({row[f'rank_{name}']:g})" for name in studies),
                 figure(row["mean_rank"], ".2f"),
             ]
             for row in own[:_MOST_ROWS].to_dict("records")
         ]
-        caption = f"{MEASURE_TITLES[measure]} (and rank) in each study. Threshold: {threshold}."
+        rules = "; ".join(THRESHOLD_TITLES[name] for name in threshold.split(", "))
+        caption = f"{MEASURE_TITLES[measure]} in per cent (and rank) in each study. Rule: {rules}."
         p, critical = own.iloc[0][["friedman_p", "critical_difference"]]
         if pd.notna(p):
             caption += (
                 f" The p-value of Friedman's test is {p_value(p)}. By Nemenyi's test, two mean "
                 f"ranks differ at the 5% level if they are {critical:.2f} apart."
             )
-        header = [*_CANDIDATE_TITLES[:2], *studies, "Mean rank"]
-        yield Table(f"ranks-{number}", caption + _cut(len(own), "best"), header, rows, 2)
+        header = ["Method", *studies, "Mean rank"]
+        yield Table(f"ranks-{number}", caption + _cut(len(own), "best"), header, rows)

@@ -1,6 +1,6 @@
 """The files of a study's folder `paper`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from conceptbag.evaluate.study.results import Results
@@ -12,12 +12,13 @@ from conceptbag.text.chosen_preprocessing import load_chosen
 
 
 def paper_texts(
-    results: Results, group: str | None, estimators: Mapping[str, str]
+    results: Results, group: str | None, estimators: Mapping[str, str], choices: Sequence[str]
 ) -> dict[str, str]:
     """Each file's text, by its pattern in `layout`. The arguments are those of `Methods`."""
     chosen = load_chosen(results.path(layout.CHOSEN_PREPROCESSING))
     results = replace(results, study=replace(results.study, preprocessing=chosen))
-    tables, methods = list(study_tables(results)), Methods(results, group, estimators).text()
+    tables = list(study_tables(results))
+    methods = Methods(results, group, estimators, choices).text()
     return {
         layout.LATEX_TABLES: latex_tables(tables),
         layout.MARKDOWN_TABLES: markdown_tables(tables),
