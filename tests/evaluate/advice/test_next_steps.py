@@ -11,7 +11,6 @@ from scipy.stats import binomtest
 from sklearn.metrics import roc_auc_score
 
 from conceptbag.arrays.labels import classes_of, label_matrix
-from conceptbag.evaluate.advice.choosing import useful_order
 from conceptbag.evaluate.advice.coverage import Trial, coverage_table
 from conceptbag.evaluate.advice.next_steps import NextSteps
 from conceptbag.evaluate.errors.confusions import pair_table
@@ -27,7 +26,6 @@ from conceptbag.represent.kinds.words import Words
 from conceptbag.settings import study
 from conceptbag.settings.learner import Learner
 from conceptbag.splitting.shares import share_of
-from conceptbag.text.terms import Sequences
 from parts import fitted_on
 
 
@@ -176,22 +174,3 @@ def test_a_share_that_cannot_be_fitted_is_left_out():
     )
     assert tiny == {"documents": 0}
     assert without_terms["documents"] == 0 and "No term" in without_terms["error"]
-
-
-def order_of(scores, texts, examples, rule=None):
-    terms = Sequences.of(text.split() for text in texts)
-    rule = rule or top(len(examples))
-    return useful_order(np.array(scores), rule, True, terms, np.array(examples), 9).tolist()
-
-
-def test_unsure_texts_come_first_and_a_copy_of_one_comes_last():
-    scores = [[0.9, 0.1], [0.5, 0.5], [0.51, 0.49], [0.6, 0.4], [0.99, 0.01]]
-    order = order_of(scores, ["x", "a b", "a b", "y", "z"], [5, 5])
-    assert order == [1, 3, 0, 4, 2]
-
-
-@pytest.mark.parametrize("rule", [top(3), DecisionRule(np.full(3, 0.5))])
-def test_a_rare_class_goes_ahead_of_a_common_one(rule):
-    scores, texts = [[0.5, 0.45, 0.05], [0.05, 0.3, 0.65], [1, 0, 0]], ["x", "y", "z"]
-    assert order_of(scores, texts, [99, 99, 99], rule)[0] == 0
-    assert order_of(scores, texts, [99, 99, 1], rule)[0] == 1

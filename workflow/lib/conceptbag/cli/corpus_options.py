@@ -56,7 +56,9 @@ _FLAGS = {
         "NAME", "table, lines, folders, annif, fasttext, medline, newsgroups, reuters, ohsumed."
     ),
     "vocabulary": _Flag("FILE", "The classes: a name a line, a TSV, a CSV, SKOS or MeSH."),
-    "corrections": _Flag("FILE", "A table of mended and new labels; repeat for more.", list[str]),
+    "corrections": _Flag(
+        "FILE", "A table of mended and new labels, or a pattern; repeat.", list[str]
+    ),
     "rename": _Flag("OLD=NEW", "Rename a class, or merge it with another; repeat.", list[str]),
     "exclude": _Flag("CLASS", "A label to drop, and never to give; repeat for more.", list[str]),
 }

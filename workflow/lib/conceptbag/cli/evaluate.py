@@ -119,9 +119,9 @@ def _test_part(corpus: "Corpus", source: str) -> "Corpus":
 
 def _without_reviewed(corpus: "Corpus") -> "Corpus":
     """Texts that were picked for review are no random sample, and count only if alone."""
-    if not corpus.reviewed:
-        return corpus
-    pairs = zip(corpus.labels, corpus.reviewed, strict=True)
+    from conceptbag.corpora.random_order import picked_texts
+
+    pairs = zip(corpus.labels, picked_texts(corpus), strict=True)
     labels = [None if is_reviewed else own for own, is_reviewed in pairs]
     left_out = labels.count(None) - corpus.labels.count(None)
     if not left_out:
@@ -132,5 +132,5 @@ def _without_reviewed(corpus: "Corpus") -> "Corpus":
             "so these figures do not hold for the other rows. Check every row to get fair ones."
         )
         return replace(corpus, notes=[*corpus.notes, note])
-    note = f"Documents not scored, since their first label came from corrections: {left_out:,}."
+    note = f"Documents not scored, since they were chosen, or came from corrections: {left_out:,}."
     return replace(corpus, labels=labels, notes=[*corpus.notes, note])

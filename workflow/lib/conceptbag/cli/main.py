@@ -15,6 +15,7 @@ from conceptbag.cli.index import index
 from conceptbag.cli.init import init
 from conceptbag.cli.inspect import inspect
 from conceptbag.cli.label import label
+from conceptbag.cli.next import next_batch
 from conceptbag.cli.predict import predict
 from conceptbag.cli.repeated_flags import OneValueCommand
 from conceptbag.cli.run import export, run
@@ -36,6 +37,7 @@ _command()(init)
 _command()(inspect)
 _command(context_settings=_PASSES_ARGUMENTS_ON | {"allow_interspersed_args": False})(run)
 _command(context_settings=_PASSES_ARGUMENTS_ON)(export)
+_command("next")(next_batch)
 _command()(label)
 _command()(train)
 _command()(predict)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from conceptbag.cli.corpus_options import (
     CorpusFlags,
@@ -37,8 +37,17 @@ def pile_source(names: Sequence[Path], flags: CorpusFlags) -> tuple[CorpusSettin
     return settings, source
 
 
-def read_pile(names: Sequence[Path], flags: CorpusFlags, language: str, find: str | None) -> "Pile":
-    """The corpus's notes say what was read. `find` may be a new class, or be spelt loosely."""
+def read_pile(
+    names: Sequence[Path],
+    flags: CorpusFlags,
+    language: str,
+    find: str | None,
+    more: Sequence[str] = (),
+) -> "Pile":
+    """The corpus's notes say what was read. `find` may be a new class, or be spelt loosely.
+
+    `more` are further texts to label, which have no ids.
+    """
     from conceptbag.corpora.decisions.own_fields import dois_of
     from conceptbag.corpora.decisions.pile import Pile
     from conceptbag.corpora.decisions.standing import read_stores, renamed
@@ -60,7 +69,9 @@ def read_pile(names: Sequence[Path], flags: CorpusFlags, language: str, find: st
         labels = [*corpus.labels, *(each.labels for each in decisions)]
         find = _class_to_find(find, {label for own in labels for label in own or ()}, source)
     dois = dois_of(corpus, source.reader_input(None, settings))
-    pile = Pile(corpus, decisions, find, vocabulary, dois)
+    pile = Pile(
+        _with_texts(corpus, more), decisions, find, vocabulary, dois and [*dois, *[""] * len(more)]
+    )
     if not len(pile):
         raise InputError(f"{source.paths[0]} has no texts. Check --text.")
     counts = {
@@ -88,6 +99,17 @@ def _without_decisions(settings: CorpusSettings, source: Source, decided: set[st
             kept = {new_names.get(name, name) for name in labels if name not in settings.exclude}
             corpus.labels[row] = sorted(kept) or None
     return corpus
+
+
+def _with_texts(corpus: "Corpus", texts: Sequence[str]) -> "Corpus":
+    blanks = [""] * len(texts)
+    added = {"ids": blanks, "titles": blanks, "texts": [text.strip() for text in texts]}
+    columns: dict[str, Any] = {
+        name: [*column, *added.get(name, [None] * len(texts))]
+        for name, column in vars(corpus).items()
+        if isinstance(column, list) and name != "notes"
+    }
+    return replace(corpus, **columns)
 
 
 def _class_to_find(typed: str, classes: Iterable[str], source: Source) -> str:

@@ -41,6 +41,7 @@ def train(
     from conceptbag.auto.pool.selection import Unlabelled
     from conceptbag.cli.coders import report_on_coders
     from conceptbag.corpora.first_config import survey
+    from conceptbag.corpora.random_order import picked_texts
     from conceptbag.corpora.ties import Ties
     from conceptbag.evaluate.classes.class_words import class_words
     from conceptbag.evaluate.errors.documents import NamedTexts
@@ -62,7 +63,7 @@ def train(
     ids, texts = (list(compress(own, is_labelled)) for own in (corpus.ids, corpus.full_texts()))
     names = [own for own in corpus.labels if own is not None]
     classes = classes_of(names)
-    ties = Ties.of(corpus.groups, corpus.dates, corpus.reviewed).take(is_labelled)
+    ties = Ties.of(corpus.groups, corpus.dates, picked_texts(corpus)).take(is_labelled)
     ties.check_groups(min(2, len(texts)))
     if corpus.dates:
         ties.check_dated(ids, "--date")

@@ -7,12 +7,14 @@ and it does not matter how the labels came back.
 """
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
-from conceptbag.arrays.matrices import Booleans, Floats
+from conceptbag.arrays.matrices import Booleans, Floats, Integers
 from conceptbag.corpora.corpus import Corpus
 from conceptbag.corpora.corrections.spellings import text_key
+from conceptbag.corpora.ties import CHOSEN, REVIEWED
 
 RANDOM_EVERY = 6  # one pick in so many is random
 
@@ -25,21 +27,21 @@ def draws_of(texts: Iterable[str]) -> Floats:
     return np.frombuffer(b"".join(text_key(text)[:4] for text in texts), ">u4") / 2**32
 
 
-def picked_texts(corpus: Corpus) -> list[bool] | None:
-    """For each document, whether its label is of no random sample. None if all labels are.
-
-    These are the reviewed documents, less the random picks, and any others that were chosen.
-    """
+def picked_texts(corpus: Corpus) -> list[int]:
+    """For each document, how it came by its label, as `Ties.reviewed` says it."""
     rows = np.flatnonzero([split != "test" for split in corpus.splits])
-    is_picked = np.array(corpus.reviewed or np.zeros(len(corpus), bool))
+    is_reviewed = np.array(corpus.reviewed or np.zeros(len(corpus)), bool)
+    is_labelled = np.array([own is not None for own in corpus.labels], bool)
     draws = draws_of(corpus.titles[row] + corpus.texts[row] for row in rows)
-    is_labelled = np.array([own is not None for own in corpus.labels])
-    is_picked[rows] = outside_sample(draws, is_labelled[rows], is_picked[rows])
-    return is_picked.tolist() if is_picked.any() else None
+    marks = REVIEWED * is_reviewed
+    marks[rows] = how_picked(draws, is_labelled[rows], is_reviewed[rows])
+    if corpus.dates:  # only a picked document may lack its date
+        marks[is_reviewed & (marks == 0) & [not date for date in corpus.dates]] = CHOSEN
+    return marks.tolist()
 
 
-def outside_sample(draws: Floats, is_labelled: Booleans, is_reviewed: Booleans) -> Booleans:
-    """Which labelled texts are no random sample. `is_reviewed` marks those known to be picked."""
+def how_picked(draws: Floats, is_labelled: Booleans, is_reviewed: Booleans) -> Integers:
+    """REVIEWED, CHOSEN, or 0 for a text that is unlabelled or of a random sample."""
     is_own = is_labelled & ~is_reviewed
     end = _end_of_sample(draws[is_own], draws[~is_labelled])
     if end is not None:  # picks were copied into the corpus's own file, among any other labels
@@ -47,7 +49,7 @@ def outside_sample(draws: Floats, is_labelled: Booleans, is_reviewed: Booleans) 
         if (RANDOM_EVERY - 1) * beyond_chance > _HARMLESS_SHARE * is_own.sum():
             is_reviewed = is_labelled
     end = _end_of_sample(draws[is_reviewed], draws[~is_labelled])
-    return is_reviewed if end is None else is_reviewed & (draws > end)
+    return REVIEWED * is_reviewed if end is None else CHOSEN * (is_reviewed & (draws > end))
 
 
 def _end_of_sample(labelled: Floats, unlabelled: Floats) -> float | None:
@@ -57,7 +59,7 @@ def _end_of_sample(labelled: Floats, unlabelled: Floats) -> float | None:
     """
     from scipy.special import rel_entr  # slow to import
 
-    def evidence(part: Floats, whole: Floats, usual: Floats) -> Floats:
+    def evidence(part: Floats, whole: Floats | int, usual: Floats | float) -> Any:
         """The log likelihood ratio of `part` in `whole`, against the `usual` share."""
         return rel_entr(part, whole * usual) + rel_entr(whole - part, whole * (1 - usual))
 

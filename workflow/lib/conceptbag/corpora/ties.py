@@ -9,6 +9,9 @@ from conceptbag.arrays.matrices import Booleans, Integers
 from conceptbag.errors import InputError
 
 UNKNOWN = -1
+# Neither is a random text. One that came through review may be there because a model got it wrong.
+# One that the labelling loop chose was chosen before its label was known.
+REVIEWED, CHOSEN = 1, 2
 
 _COLUMNS = ("own_group", "date_rank", "reviewed")
 _MOST_CHAINED = 0.1  # of the documents
@@ -19,14 +22,14 @@ class Ties(NamedTuple):
 
     groups: Integers | None = None  # a document with no group has one of its own
     dates: Integers | None = None  # their ranks, or UNKNOWN
-    reviewed: Integers | None = None  # 1 if it was picked for labelling, and so is no random text
+    reviewed: Integers | None = None  # REVIEWED, CHOSEN, or 0 for a random text
 
     @classmethod
     def of(
         cls,
         groups: Sequence[object] | None,
         dates: Sequence[str | None] | None,
-        reviewed: Sequence[bool] | None = None,
+        reviewed: Sequence[int] | None = None,
         more: int = 0,
     ) -> Self:
         """The dates are in ISO 8601. So many `more` documents follow, which have no ties.
@@ -61,6 +64,10 @@ class Ties(NamedTuple):
     def judging(self, held_out: Booleans) -> Booleans:
         """Those of the held-out documents that can say how good a model is on new texts."""
         return held_out if self.reviewed is None else held_out & (self.reviewed == 0)
+
+    def calibrating(self, held_out: Booleans) -> Booleans:
+        """Those that can say how far to trust a score. Reviewed ones may be mostly errors."""
+        return held_out if self.reviewed is None else held_out & (self.reviewed != REVIEWED)
 
     def with_related(self, related: Integers) -> "Ties":
         """With its `units` as the groups."""

@@ -8,13 +8,12 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from conceptbag.arrays.matrices import Floats, Integers, Matrix, stack_sparse_rows, unit_rows
-from conceptbag.auto.parts import Parts, some_parts, text_parts, words_to_learn
+from conceptbag.auto.parts import Parts, some_parts, text_parts
 from conceptbag.auto.pool.members import ENCODER, WORDS, PoolMembers
 from conceptbag.auto.pool.names import PoolNames, Wordings
 from conceptbag.auto.pool.space import PoolSpace
 from conceptbag.auto.pool.teaching import BothSets
 from conceptbag.auto.views import View, training_rows
-from conceptbag.errors import InputError
 from conceptbag.io.progress import progress
 from conceptbag.represent.encoder import Encoder
 from conceptbag.represent.weighting import scale_columns, smooth_idf
@@ -24,6 +23,7 @@ from conceptbag.text.terms import Sequences
 from conceptbag.text.tokenizer import Tokenizer, normal_form
 
 _MOST_PAIRS = 50_000
+_FILLER = "qqq zzz"  # read as a name, so that there are terms even if the texts share no word
 _BATCH = 5000  # texts
 _LENGTH_OF_PAIRS, _LENGTH_OF_EMBEDDING = 0.8, 1.3  # beside 1 for the other terms
 _MOST_WORDS, _LEAST_SAY = 8, 0.2  # behind a suggestion; the least is a share of the best word's
@@ -49,11 +49,10 @@ class Features:
         self._texts, self._read = texts, token_reader(Tokenizer.for_language(language))
         self._embed = partial(Encoder(encoder), threads=threads) if encoder else None
         self._wordings, sampled = Wordings.of(names), [texts[row] for row in sample]
-        with_names = words_to_learn([*sampled, *self._wordings.texts], self._read)
+        with_names = text_parts([*sampled, *self._wordings.texts, _FILLER], self._read)
         parts = some_parts(with_names, np.arange(len(sample)))
         space = PoolSpace.fit(with_names, len(sample), max(1, len(names)), seed)
-        if space is None:
-            raise InputError("The texts share no words, so there is nothing to choose them by.")
+        assert space
         self._space = space
         self._pairs = View.fit(parts, "stems", Terms(word_ngrams=2), _MOST_PAIRS, 2)
         self._pair_idf = smooth_idf(training_rows([self._pairs], parts))

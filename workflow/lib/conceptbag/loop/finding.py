@@ -7,9 +7,10 @@ import numpy as np
 from scipy.sparse import vstack
 
 from conceptbag.arrays.matrices import Floats
+from conceptbag.auto.pool.teaching import Linear
 from conceptbag.loop.features import Features
 from conceptbag.loop.reading import Advice, Pick, Reading, Suggestion
-from conceptbag.loop.ridge import finding_weights
+from conceptbag.loop.ridge import fit_to_find
 from conceptbag.loop.stopping import Search, Target, stopping_advice
 from conceptbag.loop.turn import Turn
 
@@ -32,17 +33,17 @@ class Finding(Turn):
         self._is_found = np.array([target.name in (own or ()) for own in reading.labels])
 
     def picks(self, count: int) -> list[Pick]:
-        if self._weights is None:
+        if self._model is None:
             return [Pick(row, True) for row in self._unread[:count].tolist()]
-        scores = self._features.scores(self._unread, self._weights)
+        scores = self._features.scores(self._unread, self._model.weights)
         best = self._unread[np.argsort(-scores, kind="stable")[:count]]
         return [Pick(row, False) for row in best.tolist()]
 
     def suggestion(self, row: int) -> Suggestion:
-        if self._weights is None:
+        if self._model is None:
             return Suggestion([], [])
-        is_likely = bool((self._features.rows(np.array([row])) @ self._weights)[0] > 0)
-        words = self._features.telling_words(row, self._weights)
+        is_likely = bool(self._model(self._features.rows(np.array([row])))[0] > 0)
+        words = self._features.telling_words(row, self._model.weights)
         return Suggestion([self._target.name] * is_likely, words)
 
     def advice(self) -> Advice:
@@ -56,7 +57,7 @@ class Finding(Turn):
         return stopping_advice(search, self._target)
 
     @cached_property
-    def _weights(self) -> Floats | None:
+    def _model(self) -> Linear | None:
         """None while nothing tells what the class is about."""
         others = len(self._labelled) - self._is_found.sum()
         used = np.append(self._labelled, self._unread[::-1][: max(0, _LEAST_OTHERS - others)])
@@ -66,4 +67,4 @@ class Finding(Turn):
             if not named.nnz or not self._names:
                 return None
             rows, is_found = vstack([rows, named], format="csr"), np.append(is_found, True)
-        return finding_weights(rows, is_found)
+        return fit_to_find(rows, is_found)

@@ -5,9 +5,11 @@ from typing import Self
 
 import numpy as np
 from scipy.linalg import cho_solve, cholesky, solve_triangular
+from scipy.sparse import csr_array, hstack
 from scipy.sparse.linalg import lsqr
 
 from conceptbag.arrays.matrices import Booleans, Floats, Matrix, dense, inner_products, scale_rows
+from conceptbag.auto.pool.teaching import Linear
 
 NOISE = 0.3  # the ridge, which is also the variance of a label in a Gaussian process
 
@@ -61,10 +63,11 @@ class KernelRidge:
         return cosines(rows, rows) - known.T @ known
 
 
-def finding_weights(rows: Matrix, is_found: Booleans) -> Floats:
-    """Weights that score above zero for a class. Its texts weigh as much as all the others."""
+def fit_to_find(rows: Matrix, is_found: Booleans) -> Linear:
+    """A model that scores above zero for a class, whose texts weigh as much as all the others."""
     sizes = np.where(is_found, is_found.sum(), (~is_found).sum())
     roots = np.sqrt(len(sizes) / (2 * sizes)).astype(np.float32)
     targets = np.where(is_found, roots, -roots)
-    found = lsqr(scale_rows(rows, roots), targets, _RIDGE_TO_FIND**0.5, atol=1e-4, btol=1e-4)[0]
-    return found.astype(np.float32)
+    with_bias = hstack([scale_rows(rows, roots), csr_array(roots[:, None])], format="csr")
+    found = lsqr(with_bias, targets, _RIDGE_TO_FIND**0.5, atol=1e-4, btol=1e-4)[0]
+    return Linear(found[:-1].astype(np.float32), found[-1])

@@ -2,7 +2,8 @@
 
 Were recall still below its target, so many texts of the class would be unread. The test asks how
 likely it then is that the latest texts read held so few, had they been drawn at random. They were
-the likeliest ones, which only makes the test more careful.
+the likeliest ones, which makes the test careful enough to be asked again and again. Where the
+ranking shows no such skill, the test is made stricter instead.
 """
 
 from bisect import bisect_left
@@ -15,6 +16,8 @@ from scipy.stats import hypergeom
 
 from conceptbag.arrays.matrices import Booleans
 from conceptbag.loop.reading import Advice
+
+_STRICTER = 10  # in a random order, asking after every text multiplies the errors by up to 6
 
 
 class Target(NamedTuple):
@@ -47,16 +50,25 @@ class Search(NamedTuple):
         return float(hypergeom.cdf(held, self.unread + lengths, missed + held, lengths).min())
 
     def may_stop(self, target: Target) -> bool:
-        return self.p_value(target.recall) < 1 - target.confidence
+        level = (1 - target.confidence) / (1 if self._finds_thin_out() else _STRICTER)
+        return self.p_value(target.recall) < level
 
     def still_to_read(self, target: Target) -> int:
         """How many more texts it takes to stop, if none of them is of the class."""
 
         def suffices(more: int) -> bool:
             latest = np.append(self.latest, np.zeros(more, bool))
-            return self._replace(latest=latest, unread=self.unread - more).may_stop(target)
+            return self._replace(
+                latest=latest, read=self.read + more, unread=self.unread - more
+            ).may_stop(target)
 
         return bisect_left(range(self.unread), True, key=suffices)
+
+    def _finds_thin_out(self) -> bool:
+        """Whether the later half of the reading found at most half as much as the rest."""
+        later = self.latest[max(0, len(self.latest) - self.read // 2) :]
+        held = int(later.sum())
+        return 2 * held * (self.read - len(later)) <= (self.found - held) * len(later)
 
 
 def stopping_advice(search: Search, target: Target) -> Advice:

@@ -9,7 +9,7 @@ from scipy.sparse import vstack
 from conceptbag.arrays.labels import label_matrix
 from conceptbag.arrays.matrices import Booleans, Floats, Integers
 from conceptbag.auto.pool.names import Wordings
-from conceptbag.corpora.random_order import RANDOM_EVERY, outside_sample
+from conceptbag.corpora.random_order import RANDOM_EVERY, how_picked
 from conceptbag.learn.rules.held_out_scores import LEAST_HELD_OUT
 from conceptbag.loop.choosing import useful_order
 from conceptbag.loop.features import Features
@@ -22,7 +22,7 @@ from conceptbag.models.naming import known_classes
 MOST_CLASSES = 300  # the commonest are learned
 MOST_SCORED = 10_000  # unread texts
 
-_MOST_EXAMPLES = 2000
+_MOST_KNOWN, _MOST_EXAMPLES = 20_000, 2000  # labelled texts that are looked at, and learned from
 _LEAST_SURE = 2500  # texts are compared with each other
 _STRAYS = 0.02  # of the texts may have several labels, where a text has one as a rule
 _NAME_AS_EXAMPLE = 0.7  # beside a given label
@@ -41,7 +41,8 @@ class Teaching(Turn):
         from_names: Floats | None,
     ) -> None:
         super().__init__(features, draws, reading)
-        given = [reading.labels[row] or () for row in self._labelled]
+        self._known = self._labelled[:_MOST_KNOWN]
+        given = [reading.labels[row] or () for row in self._known]
         sizes = Counter(name for own in given for name in own)
         commonest = [name for name, _ in sizes.most_common(MOST_CLASSES)]
         self._named, self._from_names = named, from_names
@@ -81,7 +82,7 @@ class Teaching(Turn):
 
     def advice(self) -> Advice:
         was_offered = np.isin(np.arange(len(self._draws)), self._order)
-        is_random = ~outside_sample(self._draws, self._is_labelled, was_offered)[self._labelled]
+        is_random = how_picked(self._draws, self._is_labelled, was_offered)[self._known] == 0
         judged = np.flatnonzero(is_random & self._truth.any(axis=1))[:_MOST_EXAMPLES]
         if len(judged) < LEAST_HELD_OUT or self._truth.shape[1] < 2:
             return too_few_to_judge(len(self._labelled), len(judged))
@@ -89,14 +90,14 @@ class Teaching(Turn):
         ages = -np.random.default_rng(0).random(len(self._draws))
         ages[self._order] = np.arange(len(self._order))
         used = self._examples
-        half = used[np.argsort(ages[self._labelled[used]])[: len(used) // 2]]
+        half = used[np.argsort(ages[self._known[used]])[: len(used) // 2]]
         right = self._are_right(self._model, used, judged)
         before = self._are_right(self._fit(half), half, judged)
         return gain_advice(len(self._labelled), right, before, len(used))
 
     @cached_property
     def _examples(self) -> Integers:
-        """Places among the labelled texts. Of too many, each class's first ones are taken."""
+        """Places among the known texts. Of too many, each class's first ones are taken."""
         turns = np.where(self._truth, self._truth.cumsum(axis=0, dtype=np.int32), 2**30)
         first = turns.min(axis=1, initial=2**30)
         is_negative = first == 2**30
@@ -109,7 +110,7 @@ class Teaching(Turn):
 
     def _fit(self, used: Integers) -> KernelRidge:
         """On some of the labelled texts, which are followed by the classes' names as examples."""
-        rows, targets = self._features.rows(self._labelled[used]), self._truth[used]
+        rows, targets = self._features.rows(self._known[used]), self._truth[used]
         wordings = Wordings.of(known_classes(self._classes, None).names)
         if wordings.texts:
             rows = vstack([rows, self._features.of_texts(wordings.texts)], format="csr")
@@ -156,6 +157,6 @@ class Teaching(Turn):
     def _are_right(self, model: KernelRidge, used: Integers, judged: Integers) -> Booleans:
         """Whether each judged text's best class is right, by the model without that text."""
         scores = np.zeros(self._truth.shape, np.float32)
-        scores[judged] = self._features.rows(self._labelled[judged]) @ model.weights
+        scores[judged] = self._features.rows(self._known[judged]) @ model.weights
         scores[used] = model.left_out()[: len(used)]
         return self._truth[judged, scores[judged].argmax(axis=1)]

@@ -202,6 +202,12 @@ def make_folds(
         is_tested = labels[parts[0][1]].sum(axis=0) > 0
         statuses = dict(zip(classes, np.where(is_tested, SCORED, TOO_FEW).tolist(), strict=True))
     if SCORED not in statuses.values() and not _has_figures_over_all(labels, parts, count):
+        if ties.reviewed is not None and (picked := np.count_nonzero(ties.reviewed)):
+            raise InputError(
+                f"No class can be scored: {picked:,} of the {len(rows):,} labelled documents came "
+                "through review or were chosen, and only a random sample can test a model. Label "
+                "more with conceptbag next or label, without --find, or use conceptbag train."
+            )
         keys = [
             key for key, own in zip(("group", "date"), ties[:2], strict=True) if own is not None
         ]

@@ -8,6 +8,7 @@ import numpy as np
 
 from conceptbag.arrays.labels import classes_of
 from conceptbag.corpora.corpus import Corpus
+from conceptbag.corpora.random_order import picked_texts
 from conceptbag.corpora.ties import Ties
 from conceptbag.errors import InputError
 from conceptbag.settings.study import Preprocessing
@@ -104,7 +105,7 @@ def tokenize_corpus(
         counts=counts,
         class_sizes={label: kept_sizes[label] for label in classes_of(labels)},
         tokenizer=tokenizer.record(),
-        ties=Ties.of(corpus.groups, corpus.dates, corpus.reviewed, more).take(rows),
+        ties=Ties.of(corpus.groups, corpus.dates, picked_texts(corpus), more).take(rows),
     )
     return kept, replace(preprocessing, min_documents=min_documents)
 

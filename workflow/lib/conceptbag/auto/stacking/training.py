@@ -66,7 +66,7 @@ def fit_ensemble(
     for used, held_out in folds:
         is_held_out[held_out], known[held_out] = True, labels[used].any(axis=0)
     # Reviewed texts may be mostly a model's errors, which would teach it to distrust itself.
-    counted = training.weights * training.ties.judging(is_held_out)
+    counted = training.weights * training.ties.calibrating(is_held_out)
 
     # The names of small classes become further texts, which no fold holds out.
     named, given, given_folds = name_examples(class_names, training, labels), training, folds

@@ -62,7 +62,11 @@ def locate(
 
     mesh_tree = side_file(settings.mesh_tree, "mesh_tree") if settings.mesh_tree else None
     vocabulary = side_file(settings.vocabulary, "vocabulary") if settings.vocabulary else None
-    corrections = [side_file(path, "corrections") for path in settings.corrections]
+    corrections = [
+        each
+        for path in settings.corrections
+        for each in _matches(path, bases, ()) or [side_file(path, "corrections")]
+    ]
     if settings.query or settings.archive:
         path = _download(settings, corpora_dir, bases)
         return Source([path], mesh_tree, vocabulary, corrections, needs_fetch=not path.exists())

@@ -1,4 +1,4 @@
-"""A study's unlabelled documents, scored and listed for a person to label."""
+"""A study's unlabelled documents, as the loop picks them, with the study's guess for each."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -9,14 +9,15 @@ from scipy.sparse import csr_array
 
 from conceptbag.arrays.matrices import Integers, Matrix
 from conceptbag.artifacts import load_record
-from conceptbag.auto.pool.selection import sample
 from conceptbag.corpora.corpus import read_corpus
 from conceptbag.corpora.corrections.spellings import may_be_row_number
-from conceptbag.evaluate.advice.choosing import useful_order
+from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
 from conceptbag.evaluate.errors.documents import labels_in
 from conceptbag.evaluate.errors.sheets import LabelCells
 from conceptbag.evaluate.study.described import best_candidate
 from conceptbag.learn.rules.decisions import DecisionRule
+from conceptbag.loop.loop import Loop
+from conceptbag.loop.reading import Reading
 from conceptbag.models.fitting.in_study import texts_and_embeddings
 from conceptbag.models.fitting.refitting import Refitter
 from conceptbag.models.model import Model
@@ -28,15 +29,12 @@ from conceptbag.text.tokens import Tokens
 COLUMNS = ["id", "suggested", "text", "labels"]
 
 _LISTED = 1000
-_LEAST_SCORED = 5000
 
 
-class _Scored(NamedTuple):
+class _Guesses(NamedTuple):
     places: Integers  # among the unlabelled documents
     classes: list[str]
-    scores: Matrix
-    rule: DecisionRule
-    calibrated: bool
+    given: Matrix  # those documents by classes
 
 
 def label_next_table(
@@ -50,36 +48,44 @@ def label_next_table(
     if not len(part.unlabelled):
         return empty
     tokens, refitter = Tokens.load(files["tokens"]), Refitter(files, settings)
-    distinct = np.unique(tokens.groups[tokens.unlabelled], return_index=True)[1]
-    scored = (_by_saved_model if files["model"] else _by_best_candidate)(refitter, part, distinct)
-    if scored is None:
+    picked = _picked(part, tokens, next(map(Vocabulary.load, files["vocabulary"]), None))
+    guesses = (_by_saved_model if files["model"] else _by_best_candidate)(refitter, part, picked)
+    if guesses is None:
         return empty
-    places, classes, scores, rule, calibrated = scored
-    examples = np.array([tokens.class_sizes.get(name, 0) for name in classes])
-    rows = tokens.unlabelled[places]
-    order = useful_order(scores, rule, calibrated, tokens.sequences.take(rows), examples, _LISTED)
-    given = csr_array(rule(scores[order]))
-    suggested = (labels_in(given, row, classes) for row in range(len(order)))
+    places, classes, given = guesses
+    suggested = (labels_in(given, row, classes) for row in range(len(places)))
     own = {
-        "id": _ids(tokens, rows[order], read_corpus(files["corpora"][0]).ids),
+        "id": _ids(tokens, tokens.unlabelled[places], read_corpus(files["corpora"][0]).ids),
         "suggested": None,
-        "text": [text.strip() for text in part.unlabelled.take(places[order]).texts],
+        "text": [text.strip() for text in part.unlabelled.take(places).texts],
         "labels": "",
     }
     return pd.DataFrame(own | cells.columns("suggested", suggested))
 
 
-def _by_saved_model(refitter: Refitter, part: TrainingPart, places: Integers) -> _Scored:
-    model, places = (
-        Model.from_record(load_record(*refitter.files["model"])),
-        sample(places, part.seed),
+def _picked(part: TrainingPart, tokens: Tokens, vocabulary: Vocabulary | None) -> Integers:
+    """The loop's picks, as places among the unlabelled documents."""
+    distinct = np.unique(tokens.groups[tokens.unlabelled], return_index=True)[1]
+    loop = Loop(
+        [*part.unlabelled.take(distinct).texts, *part.documents.texts],
+        part.language,
+        vocabulary,
+        seed=part.seed,
     )
+    truth = csr_array(part.labels)
+    labels = [labels_in(truth, row, part.classes) for row in range(truth.shape[0])]
+    picks = loop.turn(Reading([*[None] * len(distinct), *labels])).picks(_LISTED)
+    return distinct[[pick.row for pick in picks]]
+
+
+def _by_saved_model(refitter: Refitter, part: TrainingPart, places: Integers) -> _Guesses:
+    model = Model.from_record(load_record(*refitter.files["model"]))
     encoder = refitter.settings["auto.encoder"]
     texts = texts_and_embeddings(part.unlabelled.take(places), refitter.files, encoder)
-    return _Scored(places, model.classes, model.score_all(*texts), model.rule, True)
+    return _Guesses(places, model.classes, csr_array(model.rule(model.score_all(*texts))))
 
 
-def _by_best_candidate(refitter: Refitter, part: TrainingPart, places: Integers) -> _Scored | None:
+def _by_best_candidate(refitter: Refitter, part: TrainingPart, places: Integers) -> _Guesses | None:
     *candidate, threshold = best_candidate(*refitter.files["best"])
     for each in refitter.named(candidate)[0].parts:
         if isinstance(each, Embedded):  # of the study's own corpus, and a user's may lack some
@@ -87,11 +93,9 @@ def _by_best_candidate(refitter: Refitter, part: TrainingPart, places: Integers)
             places = places[vectors.covers(part.unlabelled.take(places))]
     if not len(places):
         return None
-    # Its features may be dense, so they are not made much larger than a fold's.
-    places = sample(places, part.seed, max(_LEAST_SCORED, len(part.documents)))
     own = refitter.score(refitter.fit(candidate, part), part.unlabelled.take(places))
     rule = DecisionRule.named(threshold, own.thresholds)
-    return _Scored(places, part.classes, own.scores, rule, False)
+    return _Guesses(places, part.classes, csr_array(rule(own.scores)))
 
 
 def _ids(tokens: Tokens, rows: Integers, own_ids: list[str]) -> list[str]:

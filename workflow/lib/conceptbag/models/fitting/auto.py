@@ -15,7 +15,7 @@ from conceptbag.auto.pool.selection import Unlabelled
 from conceptbag.auto.ranking.training import fit_ranker
 from conceptbag.auto.stacking.training import fit_stacked
 from conceptbag.auto.training_set import Encoding, TrainingSet
-from conceptbag.corpora.ties import NO_TIES, Ties
+from conceptbag.corpora.ties import NO_TIES, REVIEWED, Ties
 from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
 from conceptbag.errors import ConfigError, InputError, LimitError
 from conceptbag.learn.rules.held_out_scores import HeldOutScores
@@ -89,7 +89,7 @@ def fit_auto(
         ranks = may_rank and should_rank(texts, pool, known, len(offered), bounds.at_most_one)
     weights = np.ones(len(texts)) if weights is None else weights
     if ties.reviewed is not None and not ties.reviewed.all():
-        weights = weights * np.where(ties.reviewed, _REVIEWED_WEIGHT, 1.0)
+        weights = weights * np.where(ties.reviewed == REVIEWED, _REVIEWED_WEIGHT, 1.0)
     encoding = Encoding.of(texts, encoder, encoder_spec, embeddings, threads) if encoder else None
     holding = HoldingOut.of(texts, labels, language, ties, keep_related)
     origin = Origin.of(texts, labels, holding.passages, source)
@@ -123,9 +123,12 @@ def fit_auto(
                 bounds, len(offered), scorer, training, probabilities, truth
             )
             notes.append(note)
-        tune, lacks = partial(tuned_rule, bounds, classes, beta), lacks_skill(probabilities, truth)
+        # Picked texts are those that a model finds hard, so they would hide its skill.
+        is_random = ties.take(rows).judging(np.ones(len(rows), bool))
+        lacks = lacks_skill(probabilities[is_random], truth[is_random])
+        tune = partial(tuned_rule, bounds, classes, beta, lacks=None if is_random.all() else lacks)
         decisions = fair_decisions(tune, probabilities, truth, holding.units[rows])
-        rule = tune(probabilities, truth, lacks)
+        rule = tune(probabilities, truth, lacks=lacks)
         notes += [*skill_notes(rule, names or classes, lacks), *holding.notes()]
         held_out = holding.scores(rows, probabilities, truth, decisions)
         model = Model(classes, scorer, rule, held_out, names, notes, origin, glossary=glossary)

@@ -81,8 +81,9 @@ class HoldingOut:
             if self.given.groups is not None:
                 count = len(np.unique(self.given.groups))
                 yield f"The {count:,} groups were held out whole, {purpose}."
-        if self.given.reviewed is not None and (count := int(self.given.reviewed.sum())):
+        if self.given.reviewed is not None and (count := int((self.given.reviewed > 0).sum())):
             yield (
-                f"Texts that came through review: {count:,}. It learned from them, but they are no "
-                "random sample, so they do not count in its estimate or its precision targets."
+                f"Texts that came through review or were chosen for labelling: {count:,}. It "
+                "learned from them, but they are no random sample, so they do not count in its "
+                "estimate or its precision targets."
             )

@@ -5,6 +5,7 @@ from itertools import compress
 
 import numpy as np
 
+from conceptbag.corpora.random_order import RANDOM_EVERY
 from conceptbag.evaluate.classes.class_words import ClassWords
 from conceptbag.evaluate.errors.documents import NamedTexts
 from conceptbag.evaluate.errors.suspects import conflicting_rows
@@ -44,7 +45,8 @@ def estimate_lines(model: Model) -> Iterator[str]:
         yield (
             f"No estimate: only {counted(texts, 'different labelled text')} could be "
             f"held out in training, and it takes {LEAST_HELD_OUT}. Label more texts, drawn at "
-            "random, in the corpus's own file."
+            "random, in the corpus's own file. Or use conceptbag next or label, without --find, "
+            f"which pick one text in {RANDOM_EVERY} at random."
         )
         return
     which = "" if model.rule.unchecked is None else " of the classes that have labels"

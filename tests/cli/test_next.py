@@ -1,0 +1,112 @@
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from typer.testing import CliRunner
+
+from conceptbag.cli.main import app
+from conceptbag.errors import ConfigError
+from invented import class_words, make_corpus, write_table
+
+TEXTS, LABELS = make_corpus({"a": 180, "b": 180, "c": 40})
+FIND = "--labels tags --find c"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_table(Path("in.csv"), TEXTS, [own * (row == 399) for row, own in enumerate(LABELS)])
+
+
+def run(arguments, command="next"):
+    line = f"{command} in.csv --text body --language none {arguments}"
+    return CliRunner().invoke(app, line.split(), catch_exceptions=False).output
+
+
+def filled(name):
+    batch = pd.read_csv(name)
+    return batch.assign(labels=[LABELS[int(own[1:])][0] for own in batch["id"]])
+
+
+def test_a_batch_has_each_unlabelled_text_once_and_as_text():
+    write_table(Path("in.csv"), ["=1+1 cats", "=1+1  Cats", "dogs", "fish"], [[], [], [], ["x"]])
+    run("--labels tags -n 9 -o b.csv")
+    batch = pd.read_csv("b.csv")
+    assert batch["labels"].isna().all() and sorted(batch["id"])[1:] == ["d2"]
+    assert sorted(batch["body"])[0].startswith("'=1+1")
+
+
+def test_a_batch_with_labels_and_the_input_are_never_overwritten():
+    run("-n 3 -o b.csv")
+    run("-n 4 -o b.csv")
+    filled("b.csv").to_csv("b.csv", index=False)
+    for name in ("b.csv", "in.csv"):
+        before = Path(name).read_bytes()
+        with pytest.raises(ConfigError, match="left as it is"):
+            run(f"-o {name}")
+        assert Path(name).read_bytes() == before
+
+
+def test_names_alone_give_suggestions_in_a_workbook():
+    names = (
+        f"{name}{name}{name}: {' '.join(class_words(at)[:2])}" for at, name in enumerate("abc")
+    )
+    Path("names.txt").write_text("\n".join(names))
+    run("--vocabulary names.txt -n 30 -o b.xlsx")
+    batch = pd.read_excel("b.xlsx", engine="openpyxl")
+    truth = [3 * LABELS[int(own[1:])][0] for own in batch["id"]]
+    assert (batch["suggested"] == truth).mean() > 0.8
+
+
+@pytest.mark.parametrize("is_copied", [False, True])
+def test_train_judges_by_the_random_picks_alone(is_copied):
+    run("-n 200 -o b.csv")
+    batch = filled("b.csv")
+    batch.to_csv("b.csv", index=False)
+    if is_copied:
+        given = dict(zip(batch["id"], batch["labels"], strict=True))
+        write_table(Path("in.csv"), TEXTS, [given.get(f"d{row}", "") for row in range(400)])
+    said = run(f"-o model {'--labels tags' if is_copied else '--corrections b.csv'}", "train")
+    judged = int(said.partition("Estimate for new texts, from ")[2].split()[0])
+    # The sample also takes in the chosen texts that random picks would have reached.
+    assert (batch["picked_as"] == "random").sum() == 33 <= judged < 90
+
+
+@pytest.fixture
+def screened():
+    """Two filled batches, which hold all 40 texts of the class and over 300 others."""
+    run(f"{FIND} -n 50 -o 1.csv")
+    filled("1.csv").to_csv("1.csv", index=False)
+    run(f"{FIND} -n 290 -o 2.csv --corrections 1.csv")
+    return filled("1.csv"), filled("2.csv")
+
+
+def advice(*batches, flags=FIND):
+    for number, batch in enumerate(batches):
+        batch.to_csv(f"back{number}.csv", index=False)
+    return run(f"{flags} -o 3.csv --corrections back*.csv")
+
+
+def test_the_order_of_reading_is_known_however_the_batches_come_back(screened):
+    first, second = screened
+    assert "You may stop:" in advice(second.sort_values("body"), first)
+
+
+def test_it_does_not_stop_on_an_order_that_it_does_not_know(screened):
+    both = pd.concat(screened)
+    assert "cannot tell" in advice(both[["id", "body", "labels"]])
+    assert "cannot tell" in advice(both.assign(picked_as="likely a"))
+
+
+def test_empty_rows_count_as_skipped_unless_they_end_the_batch(screened):
+    first, second = screened
+    assert "You may stop:" in advice(first, second.assign(labels=second["labels"][:-10]))
+    assert set(pd.read_csv("3.csv")["id"]) & set(second["id"][-10:])
+    said = advice(first, second.assign(labels=second["labels"][10:]))
+    assert "decide on the skipped texts first (10)" in said
+
+
+@pytest.mark.parametrize("flag", ["--recall 95", "--confidence 1", "-o b.txt"])
+def test_a_bad_flag_is_named(flag):
+    with pytest.raises(ConfigError, match=flag.split()[0]):
+        run(flag if "-o" in flag.split() else f"{FIND} {flag} -o b.csv")
