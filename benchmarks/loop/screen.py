@@ -11,6 +11,7 @@ For the peer, make a venv, `pip install asreview==3.0.8` in it, and give its Pyt
 import json
 import subprocess
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -53,8 +54,10 @@ def peer_orders(python: Path, records: pd.DataFrame, starts: list[list[int]]) ->
         "starts": starts,
         "batches": batch_sizes(len(records)),
     }
-    command = [python, Path(__file__).with_name("asreview_peer.py")]
-    return json.loads(subprocess.check_output(command, input=json.dumps(asked).encode()))
+    command = [python.absolute(), Path(__file__).absolute().with_name("asreview_peer.py")]
+    with TemporaryDirectory() as folder:  # ASReview leaves a cache where it runs
+        printed = subprocess.check_output(command, input=json.dumps(asked).encode(), cwd=folder)
+    return json.loads(printed)
 
 
 def share_read(answers: Booleans) -> float:
