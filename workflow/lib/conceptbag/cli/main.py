@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from conceptbag.cli.count import count
 from conceptbag.cli.evaluate import evaluate
 from conceptbag.cli.index import index
 from conceptbag.cli.init import init
@@ -41,6 +42,7 @@ _command("next")(next_batch)
 _command()(label)
 _command()(train)
 _command()(predict)
+_command()(count)
 _command()(index)
 _command()(evaluate)
 _command()(serve)
@@ -60,7 +62,7 @@ def _options(
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
-    if context.invoked_subcommand not in ("train", "predict"):
+    if context.invoked_subcommand not in ("train", "predict", "count"):
         require_unix(f"conceptbag {context.invoked_subcommand}")
 
 

@@ -74,7 +74,7 @@ def predict(
     label_separator: Annotated[str, typer.Option(help="Between several labels in a cell.")] = ";",
     cores: Annotated[int | None, typer.Option(min=1, help="All by default.")] = None,
 ) -> None:
-    """Label texts, giving a row for each in their order."""
+    """Label texts, giving a row for each in their order. For the classes' shares, use count."""
     collect_garbage_rarely()  # before numpy and scipy are imported
     from conceptbag.corpora.kept import KeptCells
     from conceptbag.corpora.raw.pipe import Pipe

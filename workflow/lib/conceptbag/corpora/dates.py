@@ -59,13 +59,31 @@ def read_dates(
     return dates
 
 
-def _order(dates: Collection[re.Match[str]], source: str, key: str | None) -> str:
-    """The one order of day, month and year in which all of these are dates."""
+def numbered_day(text: str) -> str | None:
+    """The start of a date such as 03/04/2024 12:00, which only an order can make sense of."""
+    found = _THREE_NUMBERS.match(text.strip())
+    return found and found[0].removesuffix(found[4])
+
+
+def shown_order(days: Iterable[str]) -> str | None:
+    """The order of these numbered days, if just one fits. More days cannot show another."""
+    readings = _readings(list(filter(None, map(_THREE_NUMBERS.match, days))))
+    fitting = [order for order, own in readings.items() if None not in own]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def _readings(dates: Collection[re.Match[str]]) -> dict[str, list[datetime | None]]:
     orders = ["dmy", "mdy"]
     # A year takes fewer values than a day does.
     if len({date[1] for date in dates}) <= len({date[3] for date in dates}):
         orders.append("ymd")
-    readings = {order: [_day_or_none(date, order) for date in dates] for order in orders}
+    return {order: [_day_or_none(date, order) for date in dates] for order in orders}
+
+
+def _order(dates: Collection[re.Match[str]], source: str, key: str | None) -> str:
+    """The one order of day, month and year in which all of these are dates."""
+    readings = _readings(dates)
+    orders = list(readings)
     fitting = [order for order in orders if None not in readings[order]]
     if not fitting:
         first, second = (list(dates)[readings[order].index(None)] for order in orders[:2])

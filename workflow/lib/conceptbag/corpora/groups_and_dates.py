@@ -9,12 +9,16 @@ from conceptbag.corpora.labels.spellings import ERROR_VALUES, visible
 from conceptbag.corpora.raw.reader_input import ReaderInput
 
 
+def group_key(cell: str) -> str:
+    """Letter case, spacing and a spreadsheet's 7.0 for 7 make no other group. Empty for none."""
+    name = one_line(visible(cell))
+    name = "" if name in ERROR_VALUES else unicodedata.normalize("NFKC", name).casefold()
+    return name[:-2] if name.endswith(".0") and name[:-2].isdecimal() else name
+
+
 def with_groups(documents: Iterable[Document], reader_input: ReaderInput) -> Iterator[Document]:
-    """Letter case, spacing and a spreadsheet's 7.0 for 7 make no other group."""
     for document in documents:
-        name = one_line(visible(document.group or ""))
-        name = "" if name in ERROR_VALUES else unicodedata.normalize("NFKC", name).casefold()
-        name = name[:-2] if name.endswith(".0") and name[:-2].isdecimal() else name
+        name = group_key(document.group or "")
         if not name and document.labels is not None:
             reader_input.count("Labelled documents with no group, each taken as a group of its own")
         yield document._replace(group=name or None)

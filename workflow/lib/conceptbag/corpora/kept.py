@@ -1,7 +1,7 @@
 """The user's own columns, which `predict --keep` carries along beside the documents."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,3 +12,4 @@ class KeptCells:
 
     names: Sequence[str] = ()
     rows: deque[list[Any]] = field(default_factory=deque)
+    flags: Mapping[str, str] = field(default_factory=dict)  # that named a column, if not --keep

@@ -8,6 +8,7 @@ from itertools import compress, pairwise
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
@@ -16,6 +17,7 @@ from conceptbag.arrays.matrices import Floats, Matrix, check_dense_size, dense, 
 from conceptbag.arrays.shortlists import best_in_rows
 from conceptbag.auto.pool.selection import Unlabelled
 from conceptbag.errors import ConfigError, InputError, ModelError
+from conceptbag.estimators.counting import shares_table
 from conceptbag.estimators.inputs import (
     as_label_matrix,
     as_seed,
@@ -216,6 +218,24 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
         if self.model_.has_only_guesses:
             warnings.warn(f"Every text goes to review. {NO_LABELS_TO_CHECK}", stacklevel=2)
         return decide(self.model_, as_texts(X), precision, as_threads(self.n_jobs))
+
+    def count(
+        self,
+        X: Iterable[str],
+        by: Any = None,
+        dates: Any = None,
+        per: str = "month",
+        checked: Any = None,
+    ) -> pd.DataFrame:
+        """Each class's share of the texts, with its 95% interval, as in `conceptbag count`.
+
+        by: a value for each text, or a table or dict of such columns, to make groups.
+        dates: a date for each text, to count `per` day, week, month, quarter or year.
+        checked: the true labels of a random sample of X, with None for the other texts. Or a pair
+            of texts and their labels.
+        """
+        check_is_fitted(self)
+        return shares_table(self.model_, X, by, dates, per, checked, as_threads(self.n_jobs))
 
     def class_members(self) -> dict[Any, dict[str, float]]:
         """What each class uses: its members' weights, which sum to one."""

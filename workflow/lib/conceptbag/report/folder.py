@@ -1,6 +1,6 @@
-"""The folder of `conceptbag evaluate`, which replaces no file but its own, as it wrote them."""
+"""The folder of `conceptbag evaluate`, and the check that it and `count` lose no one's work."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from conceptbag.corpora.corpus import Corpus
@@ -35,8 +35,13 @@ _FILES = (
 )
 
 
-def check_folder_is_free(folder: Path, inputs: Iterable[Path] = ()) -> None:
-    """Refuse a folder in which work would be lost, such as labels mended in the last suspects."""
+def check_folder_is_free(
+    folder: Path, inputs: Iterable[Path] = (), files: Collection[str] = _FILES
+) -> None:
+    """Refuse a folder in which work would be lost, such as labels mended in the last suspects.
+
+    `files` are those that the command writes.
+    """
     place = folder.resolve()
     for above in (place, *place.parents):
         if above.exists() and not above.is_dir():
@@ -47,14 +52,14 @@ def check_folder_is_free(folder: Path, inputs: Iterable[Path] = ()) -> None:
     for source in inputs:
         if source.is_dir() and place.is_relative_to(source.resolve()):
             raise ConfigError(f"{folder} is among the texts in {source}. Give -o another name.")
-        if source.resolve().parent == place and source.resolve().name in _FILES:
+        if source.resolve().parent == place and source.resolve().name in files:
             raise ConfigError(f"{source} is an input, which would be lost. Give -o another name.")
     written = noted_in(place)
-    names = edited_files(place, _FILES.__contains__) if place.is_dir() else []
-    if (place / CHECKSUMS).exists() and PAGE not in written:
+    names = edited_files(place, files.__contains__) if place.is_dir() else []
+    if (place / CHECKSUMS).exists() and not (PAGE in written and written.keys() <= set(files)):
         names.append(CHECKSUMS)
     for name in names:
-        how = "has been changed since evaluate wrote it" if name in written else "is in the way"
+        how = "has been changed since it was written" if name in written else "is in the way"
         raise ConfigError(f"{folder / name} {how}. Move it, or give -o another name.")
 
 

@@ -43,7 +43,8 @@ class Layout:
         reader_input.has_id_column = self._id is not None
         if RECORD_COLUMN in reader_input.kept.names and RECORD_COLUMN not in table.columns:
             raise not_ris(reader_input)
-        self._kept = [self._position(name, "keep") for name in reader_input.kept.names]
+        kept = reader_input.kept
+        self._kept = [self._position(name, kept.flags.get(name, "keep")) for name in kept.names]
         # Prediction ignores labels and the split, so that they may be absent or malformed.
         labelled = not reader_input.keep_all
         self._labels: LabelColumn | None = None

@@ -62,10 +62,10 @@ def control_false_discoveries(gains: Sequence[Gain]) -> list[Gain]:
 
 def control_family(gains: Sequence[Gain]) -> list[Gain]:
     """With Holm's (1979) p-values, which bound the chance of any false alarm among them."""
-    return _corrected(gains, _holm)
+    return _corrected(gains, holm)
 
 
-def _holm(p: Floats) -> Floats:
+def holm(p: Floats) -> Floats:
     order = np.argsort(p)
     stepped = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
     return stepped.clip(max=1)[np.argsort(order)]

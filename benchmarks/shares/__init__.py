@@ -1,0 +1,1 @@
+"""Are the shares of `conceptbag count` right, and do their intervals hold?"""
