@@ -8,7 +8,7 @@ from conceptbag.corpora.decisions.store import Decision, Store
 
 
 def decide(file, text, labels, title=None, **rest):
-    decision = Decision(uuid.uuid4().hex, "2026-01-05T09:00:00", "", title, text, labels, **rest)
+    decision = Decision(uuid.uuid4().hex, "2026-01-05T09:00:00", "1", title, text, labels, **rest)
     with closing(Store(store_beside(file))) as store, store.writing():
         store.add(decision)
     return decision

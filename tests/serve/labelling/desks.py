@@ -55,10 +55,10 @@ class Reader:
 
 
 @contextmanager
-def labelling(file, find=None, **flags):
+def labelling(file, find=None, more=(), **flags):
     """Yields a reader, whose `desk` is the server's."""
     settings, source = pile_source([file], flags)
-    pile = read_pile([file], flags, "english", find)
+    pile = read_pile([file], flags, "english", find, more)
     with closing(Store(store_beside(file))) as store:
         store.unread()
         desk = Desk(pile, store, InOrder(pile))

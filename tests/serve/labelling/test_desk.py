@@ -45,8 +45,8 @@ def test_a_second_program_neither_doubles_nor_replaces_unseen(file):
 def test_a_changed_decision_keeps_its_place_and_can_be_undone(file):
     with labelling(file, text=["body"]) as reader:
         for labels in (["card"], None, ["refund"]):
-            reader.decide(labels, note="ask Billing" * (labels is None))
-        assert len(reader.get("search", among="all", query="billing PARCEL").json()["texts"]) == 1
+            reader.decide(labels, note="ask Müller" * (labels is None))
+        assert len(reader.get("search", among="all", query="muller PARCEL").json()["texts"]) == 1
         (found,) = reader.get("search", label="card").json()["texts"]
         screen = reader.decide(["lost"], reader.get(f"texts/{found['key']}").json()["text"])
         pile = reader.desk.pile

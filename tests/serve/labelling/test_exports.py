@@ -73,6 +73,16 @@ def test_a_table_comes_back_whole_and_safe(file):
     assert labels_in(exports["ris"], file.with_name("out.ris")) == [*expected[:3], *expected[4:]]
 
 
+def test_a_text_from_another_file_joins_the_corpus_and_the_export(file):
+    with labelling(file, more=["a late parcel", "never read"], text=["BODY"]) as reader:
+        (found,) = reader.get("search", among="all", query="late").json()["texts"]
+        reader.decide(["delivery"], reader.get(f"texts/{found['key']}").json()["text"])
+        table = pd.read_csv(io.BytesIO(reader.get("export/csv").content)).dropna(subset="labels")
+    corpus = read_labelled([file], {"text": ["body"]}, "english")[1]
+    assert (corpus.texts[6:], corpus.labels[6:]) == (["a late parcel"], [["delivery"]])
+    assert table[["body", "labels"]].to_numpy().tolist() == [["a late parcel", "delivery"]]
+
+
 def test_screened_references_keep_their_fields(tmp_path):
     (tmp_path / "papers.ris").write_text(PAPERS)
     with labelling(tmp_path / "papers.ris", "relevant") as reader:

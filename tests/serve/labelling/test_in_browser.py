@@ -2,21 +2,8 @@
 
 from contextlib import contextmanager
 
-import pytest
-
-from report.chromium import CHROMIUM, DESKTOP, PHONE
+from report.chromium import DESKTOP, PHONE
 from serve.labelling.desks import labelling, stored
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        pytest.skip("Chromium is not on PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        flags = ["--disable-gpu", "--disable-quic"]
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
 
 
 @contextmanager

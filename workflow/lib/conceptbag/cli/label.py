@@ -19,6 +19,7 @@ from conceptbag.cli.loop_options import (
 )
 from conceptbag.cli.pile import pile_source, read_pile
 from conceptbag.cli.serve import require_extra
+from conceptbag.cli.unlabelled import UnlabelledFiles, read_unlabelled
 from conceptbag.corpora.decisions.places import is_store, store_beside
 from conceptbag.errors import InputError
 from conceptbag.settings.study import RECOGNISED
@@ -33,9 +34,12 @@ def label(
     find: FindFlag = None,
     recall: RecallFlag = 0.95,
     confidence: ConfidenceFlag = 0.95,
+    unlabelled: UnlabelledFiles = None,
     language: LanguageFlag = RECOGNISED,
     encoder: EncoderFlag = None,
     seed: SeedFlag = 0,
+    beta: Annotated[float, typer.Option(hidden=True)] = 1,  # so that `train`'s line can be reused
+    cores: Annotated[int, typer.Option(min=1, help="For an encoder.")] = 1,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 finds a free one.")] = 8001,
 ) -> None:
     """Label texts in your browser, the most useful first.
@@ -57,7 +61,8 @@ def label(
     if not store.path.exists() and "corrections" in flags:
         named = [name for name in flags["corrections"] if Path(name) != store.path]
         flags = flags | {"corrections": named}
-    pile = read_pile(files, flags, language, find)
+    more = read_unlabelled(unlabelled, flags) if unlabelled else []
+    pile = read_pile(files, flags, language, find, more)
     language, _, choices = choose_language(pile.corpus, language)
     settings, source = pile_source(files, flags)
     target = target_of(pile.find, recall, confidence)
@@ -69,7 +74,13 @@ def label(
         typer.echo(f"Label at {url} until Ctrl-C. Each decision is saved in {store.path}.")
 
     make_loop = partial(
-        Loop, language=language, vocabulary=pile.vocabulary, find=target, encoder=encoder, seed=seed
+        Loop,
+        language=language,
+        vocabulary=pile.vocabulary,
+        find=target,
+        encoder=encoder,
+        seed=seed,
+        threads=cores,
     )
     serve_pile(pile, source.reader_input(None, settings), store, make_loop, port, announce)
 

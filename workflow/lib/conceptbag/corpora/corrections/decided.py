@@ -38,7 +38,14 @@ def with_decisions(
                 document = document._replace(split=split, reviewed=document.is_unread)
             counts["open" if labels is None else "taken"] += bool(answers)
             yield document.corrected_to(labels) if answers else document
-        own.remarks.append(_remark(stores, counts["taken"], counts["open"], index.gone()))
+        for answers in index.unmatched():
+            labels = Standing.after(None, answers).to_learn(classes)
+            outcome = "gone" if answers[0].id else "open" if labels is None else "taken"
+            counts[outcome] += 1
+            if outcome == "taken":
+                name, split = f"decision:{answers[0].token}", "train" if has_splits else None
+                yield Document(name, "", answers[0].text, labels, split, reviewed=True)
+        own.remarks.append(_remark(stores, counts["taken"], counts["open"], counts["gone"]))
 
     return read_decided
 

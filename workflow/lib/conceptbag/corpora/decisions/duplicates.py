@@ -18,6 +18,12 @@ _TELLING_TITLE = 20  # letters, which "Editorial" and "Letter to the editor" do 
 _MOST_COMPARED = 50  # earlier papers with the same title or DOI
 
 
+def folded(text: str) -> str:
+    """Without letter case or accents."""
+    lower = text.casefold()
+    return lower if lower.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", lower))
+
+
 def doi_in(cell: str) -> str:
     """In one spelling, also from an address. It is empty if the cell has none."""
     found = _DOI.search(unquote(cell))
@@ -85,5 +91,4 @@ def _are_alike(one: str, other: str) -> bool:
 
 
 def _words(text: str) -> list[str]:
-    plain = _MARKUP.sub("", html.unescape(text).casefold())
-    return _WORD.findall(_ACCENTS.sub("", unicodedata.normalize("NFKD", plain)))
+    return _WORD.findall(_MARKUP.sub("", folded(html.unescape(text))))

@@ -52,7 +52,7 @@ class Pile:
         self.corpus = _with_labels_of_copies(whole, shown, groups)
         self.keys = [keys[at] for at in shown]
         self.row_of = {keys[at]: row for row, group in enumerate(groups) for at in group}
-        self.empty, self.gone = keys.count(NO_TEXT), index.gone()
+        self.empty, self.gone = keys.count(NO_TEXT), len(index.unmatched())
         self.duplicates = self.identified - self.empty - len(shown)
 
         self.labels = list(self.corpus.labels)

@@ -63,10 +63,13 @@ class DecisionsByText:
         self._found |= places
         return [self.decisions[place] for place in sorted(places)]
 
-    def gone(self) -> int:
-        """The number of decided texts that `of` has not been asked about."""
-        left = (each for place, each in enumerate(self.decisions) if place not in self._found)
-        return len({(each.title, each.text) for each in left if each.labels is not None})
+    def unmatched(self) -> list[list[Decision]]:
+        """For each labelled text that `of` has not been asked about, its decisions."""
+        by_text = defaultdict(list)
+        for place, each in enumerate(self.decisions):
+            if place not in self._found and each.labels is not None:
+                by_text[each.title, each.text].append(each)
+        return list(by_text.values())
 
 
 def in_force(decisions: Iterable[Decision]) -> list[Decision]:

@@ -39,7 +39,7 @@ class Decision(NamedTuple):
 
     token: str  # made by the page, so that a request that comes twice is stored once
     time: str  # in UTC, as ISO 8601
-    id: str
+    id: str  # empty for a text from --unlabelled, which the decision adds to the corpus
     title: str | None  # None if the file was read with no titles
     text: str
     labels: list[str] | None  # None for a skip or an undo

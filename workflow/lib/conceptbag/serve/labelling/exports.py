@@ -11,6 +11,7 @@ from conceptbag.corpora.document import Document
 from conceptbag.corpora.raw.reader_input import ReaderInput
 from conceptbag.corpora.references.ris import RECORD_COLUMN
 from conceptbag.corpora.tables.guesses import SIGNS
+from conceptbag.corpora.tables.table import column_key
 from conceptbag.predict.keeping import kept_columns
 from conceptbag.predict.label_files import write_rows
 from conceptbag.serve.labelling.progress import record_counts
@@ -81,12 +82,24 @@ def _records(pile: Pile, source: ReaderInput) -> list[_Record]:
         if row is not None and key == pile.keys[row]:
             shown.setdefault(row, number)
         records.append(_Record(number, document, fields, row, None))
+    column = _text_column(records, source)
+    for row, (own_id, text) in enumerate(zip(pile.corpus.ids, pile.corpus.texts, strict=True)):
+        if not own_id:  # it is from --unlabelled
+            added = Document("", "", text), {column: text}
+            records.append(_Record(len(records) + 1, *added, row, None))
     return [
         each
         if shown.get(each.row) in (None, each.number)
         else each._replace(duplicate_of=shown[each.row])
         for each in records
     ]
+
+
+def _text_column(records: list[_Record], source: ReaderInput) -> str:
+    """Its name as the file spells it."""
+    wanted = (source.settings.text or ["text"])[0]
+    names = (name for each in records for name in each.fields)
+    return next((name for name in names if column_key(name) == column_key(wanted)), wanted)
 
 
 def _own_columns(records: list[_Record]) -> dict[str, str]:

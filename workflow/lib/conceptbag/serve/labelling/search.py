@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any, Literal
 
+from conceptbag.corpora.decisions.duplicates import folded
 from conceptbag.corpora.decisions.pile import Pile
 from conceptbag.corpora.document import one_line
 
@@ -28,14 +29,14 @@ def search(
     pile: Pile, rows: Sequence[int], among: Among, query: str, label: str, most: int
 ) -> dict[str, Any]:
     """The first `most` rows that have all the words of `query`, and `label` if one is given."""
-    words, corpus = query.casefold().split(), pile.corpus
+    words, corpus = folded(query).split(), pile.corpus
 
     def fits(row: int) -> bool:
         labels = pile.labels[row]
         if (label and label not in (labels or ())) or (among == "unread" and labels is not None):
             return False
         parts = corpus.ids[row], corpus.titles[row], corpus.texts[row], pile.note(row)
-        whole = "\n".join([*parts, *(labels or ())]).casefold()
+        whole = folded("\n".join([*parts, *(labels or ())]))
         return all(word in whole for word in words)
 
     found = list(islice(filter(fits, rows), most + 1))

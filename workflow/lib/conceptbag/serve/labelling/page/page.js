@@ -107,7 +107,7 @@ function suggestion(hasMarks) {
 function showFacts() {
   const now = outcome(shown.labels, shown.is_skipped);
   byId("facts").replaceChildren(
-    element("span", "", "Id ", element("bdi", "", shown.id)),
+    shown.id && element("span", "", "Id ", element("bdi", "", shown.id)),
     element("span", "", PICKS[shown.pick] ?? ""),
     now && element("span", "badge clear", `Now: ${now}`));
   byId("skip-word").textContent = shown.labels ? "Go on" : "Skip";
