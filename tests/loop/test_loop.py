@@ -104,3 +104,12 @@ def test_a_search_starts_from_the_name_or_from_one_example():
 def test_texts_with_no_words_in_common_are_offered_too(find):
     turn = Loop(["1", "?", "word"], "english", find=find).turn(Reading([["a"], None, None]))
     assert sorted(pick.row for pick in turn.picks(9)) == [1, 2]
+
+
+def test_what_is_chosen_does_not_depend_on_the_random_picks_labels(loop):
+    at_random = np.argsort(draws_of(TEXTS))[:8]
+    rows, swapped = {*at_random, *range(0, 300, 9)}, list(LABELS)
+    for row, other in zip(at_random, np.roll(at_random, 1), strict=True):
+        swapped[row] = LABELS[other]
+    assert swapped != LABELS
+    assert loop.turn(reading(rows)).picks(9) == loop.turn(reading(rows, swapped)).picks(9)

@@ -9,7 +9,7 @@ from itertools import islice
 import numpy as np
 
 from conceptbag.arrays.matrices import Booleans, Integers, Matrix
-from conceptbag.corpora.ties import Ties
+from conceptbag.corpora.ties import CHOSEN, Ties
 from conceptbag.splitting.by_time import (
     LATER_HALF,
     UsedAndHeldOut,
@@ -18,7 +18,7 @@ from conceptbag.splitting.by_time import (
 )
 from conceptbag.splitting.stratified import NEVER_HELD_OUT, stratified_folds, stratified_holdout
 
-_FOLDS = 5
+_FOLDS, _FOLDS_APART = 5, 3
 _ENOUGH_TO_STACK = 15_000  # held-out texts
 _ENOUGH_TO_RANK, _ENOUGH_LABELS = 25_000, 100_000  # held-out texts, and their labels
 _ENOUGH_UNSEEN = 10  # labels of a fold whose class the other folds lack
@@ -35,6 +35,8 @@ def folds_for_stacking(labels: Booleans, ties: Ties, seed: int) -> UsedAndHeldOu
     elif fold_of is None:
         drawn = stratified_folds(labels, units, _FOLDS, seed)
         fold_of, dates = np.where(drawn < wanted, drawn, NEVER_HELD_OUT), None
+        if wanted == _FOLDS and 2 * np.count_nonzero(ties.reviewed == CHOSEN) > len(labels):
+            fold_of = _random_texts_apart(fold_of, units, ties)
     return list(used_and_held_out(fold_of, dates))
 
 
@@ -58,6 +60,18 @@ def random_parts(units: Integers, count: int) -> list[Booleans]:
     distinct, unit_of = np.unique(units, return_inverse=True)
     part_of = np.random.default_rng(0).permutation(len(distinct))[unit_of] % count
     return [part_of == part for part in range(count if len(distinct) >= count else 0)]
+
+
+def _random_texts_apart(fold_of: Integers, units: Integers, ties: Ties) -> Integers:
+    """Give the random texts small folds of their own, so that all chosen texts teach their models.
+
+    A chosen text has few like it, so a model that lacks a fifth of them is much worse.
+    """
+    is_apart = np.isin(units, units[ties.reviewed == 0])
+    is_held_out, fold_of = fold_of != NEVER_HELD_OUT, fold_of.copy()
+    apart = np.where(is_apart, _FOLDS + fold_of % _FOLDS_APART, fold_of)
+    fold_of[is_held_out] = np.unique(apart[is_held_out], return_inverse=True)[1]
+    return fold_of
 
 
 def _hidden(

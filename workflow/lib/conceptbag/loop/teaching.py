@@ -24,6 +24,7 @@ MOST_SCORED = 10_000  # unread texts
 
 _MOST_KNOWN, _MOST_EXAMPLES = 20_000, 2000  # labelled texts that are looked at, and learned from
 _LEAST_SURE = 2500  # texts are compared with each other
+_MOST_HIDDEN = 0.3  # of the labels
 _STRAYS = 0.02  # of the texts may have several labels, where a text has one as a rule
 _NAME_AS_EXAMPLE = 0.7  # beside a given label
 _LIKELIEST = 9  # classes that come with a suggestion
@@ -121,32 +122,34 @@ class Teaching(Turn):
             from_names = np.pad(from_names, ((0, 0), (0, targets.shape[1] - len(self._named))))
         return KernelRidge.fit(rows, targets.astype(np.float32), from_names)
 
-    @cached_property
-    def _scores(self) -> Floats:
+    def _scores(self, model: KernelRidge) -> Floats:
         """Of the first unread texts in the random order."""
-        return self._features.scores(self._unread[:MOST_SCORED], self._model.weights)
+        return self._features.scores(self._unread[:MOST_SCORED], model.weights)
 
     @cached_property
     def _threshold(self) -> float:
         """With several labels: the score that gives unread texts as many as labelled ones have."""
-        return (
-            float(np.quantile(self._scores, 1 - self._truth.mean())) if self._scores.size else 0.5
-        )
+        scores = self._scores(self._model)
+        return float(np.quantile(scores, 1 - self._truth.mean())) if scores.size else 0.5
 
     def _chosen(self, count: int) -> Integers:
         if not count:
             return self._unread[:0]
-        margins, leaning = self._margins()
+        # The choice is blind to the random picks. Or it would steer clear of texts like them, and
+        # they would then be harder to get right than new texts are.
+        picked_at_random = (self._draws[self._known] < self._draws[self._unread[0]]).sum()
+        hidden = min(picked_at_random, _MOST_HIDDEN * len(self._known))
+        model = self._fit(self._examples[self._examples >= int(hidden)])
+        margins, leaning = self._margins(self._scores(model))
         unsure = np.argsort(margins, kind="stable")[:_LEAST_SURE]
         # By rank, since the scores are no probabilities. Texts with the same margin share one.
         ranks = margins[unsure].searchsorted(margins[unsure]) / len(margins)
         rows, sizes = self._unread[unsure], np.append(self._truth.sum(axis=0), 0)
-        covariance = self._model.covariance(self._features.rows(rows))
+        covariance = model.covariance(self._features.rows(rows))
         return rows[useful_order(covariance, (1 - ranks) ** 2, leaning[unsure], sizes, count)]
 
-    def _margins(self) -> tuple[Floats, Integers]:
+    def _margins(self, scores: Floats) -> tuple[Floats, Integers]:
         """How far each scored text is from another answer, and the class that is in doubt."""
-        scores = self._scores
         if scores.shape[1] < 2:  # the texts least like the one class may show another
             return scores.sum(axis=1), np.zeros(len(scores), int)
         if self._gives_one:
