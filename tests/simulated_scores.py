@@ -12,6 +12,7 @@ from conceptbag.corpora.document import Document
 from conceptbag.evaluate.shares.checked_texts import CheckedText
 from conceptbag.evaluate.shares.counting import count_shares
 from conceptbag.evaluate.shares.groups import Grouping
+from conceptbag.evaluate.shares.reading import CalibratedModel
 from conceptbag.learn.rules.decisions import DecisionRule
 from conceptbag.learn.rules.held_out_scores import HeldOutScores
 from conceptbag.models.model import Model
@@ -68,7 +69,12 @@ def counted(model, groups, checked=()):
     labels, classes = np.vstack([own for _, own in groups]), np.array(model.classes)
     documents = [Document(str(at), "", "", classes[labels[at]].tolist()) for at in checked]
     grouping = Grouping(["group"], None, len(classes), "The file")
-    return count_shares(model, rows, grouping, [CheckedText(own, False, None) for own in documents])
+    return count_shares(
+        CalibratedModel.of(model),
+        rows,
+        grouping,
+        [CheckedText(own, False, None) for own in documents],
+    )
 
 
 def true_shares(groups):

@@ -45,10 +45,11 @@ class Given(ClassifierMixin, BaseEstimator):
 def peers(model: replay.Replayed) -> dict[str, Callable[[Floats], Floats]]:
     from quapy.method.aggregative import EMQ, PACC, KDEyML
 
-    assert model.held_out
+    held_out = model.model.held_out
+    assert held_out
     scores, labels = (
-        dense(model.held_out.scores).astype(float),
-        model.held_out.labels.argmax(axis=1),
+        dense(held_out.scores).astype(float),
+        held_out.labels.argmax(axis=1),
     )
     # A model keeps the scores of a text's likeliest classes, and the others share what is left.
     unlisted = scores == 0
@@ -66,7 +67,7 @@ def peers(model: replay.Replayed) -> dict[str, Callable[[Floats], Floats]]:
 
 
 def counted_labels(model: replay.Replayed, scores: Floats) -> Floats:
-    return model.rule(scores).mean(axis=0)
+    return model.model.rule(scores).mean(axis=0)
 
 
 def main() -> None:
@@ -78,12 +79,12 @@ def main() -> None:
             "labels": partial(counted_labels, model),
             "probabilities": lambda scores: scores.mean(axis=0),
         }
-        groups = 200 if len(model.classes) == 2 else 20
+        groups = 200 if model.truth.shape[1] == 2 else 20
         for mix, concentration, size in MIXES:
             rng = np.random.default_rng(0)
             drawn = replay.draw(model.truth, concentration, groups, size, rng)
             share, low, high = replay.count(model, drawn.rows).in_groups.estimate
-            if model.scorer.exclusive and len(methods) == 2:
+            if model.calibration.exclusive and len(methods) == 2:
                 methods |= peers(model)
             found = {"count": share} | {
                 method: np.array([estimate(model.scores[own]) for own in drawn.rows])

@@ -27,7 +27,7 @@ def with_comments(asked: argparse.Namespace) -> tuple[replay.Replayed, int]:
     model, comments = replay.replayed("sst2", asked), replay.corpus("goemotions", asked)[1]
     comments = comments.where([len(own) == 1 and own[0] in SIDES for own in comments.labels])
     comments = Labelled(comments.texts, [[SIDES[own[0]]] for own in comments.labels])
-    added = replay.scored(model.trained, comments)
+    added = replay.scored(model.model, comments)
     joined: dict[str, Any] = {
         name: np.concatenate([getattr(model, name), own]) for name, own in added.items()
     }

@@ -20,7 +20,7 @@ def chances_of_texts(model: replay.Replayed, shifts: bool) -> tuple[Floats, list
     chances = np.ones(len(model.truth))
     if not shifts:
         return chances / chances.sum(), []
-    confusions = model.truth.T @ model.scores * (1 - np.eye(len(model.classes)))
+    confusions = model.truth.T @ model.scores * (1 - np.eye(model.truth.shape[1]))
     one, other = map(int, np.unravel_index(confusions.argmax(), confusions.shape))
     chances[model.truth[:, one]] = 0
     chances[model.truth[:, other]] += model.truth[:, one].sum() / model.truth[:, other].sum()

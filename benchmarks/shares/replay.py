@@ -2,7 +2,7 @@
 
 import argparse
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,30 +10,29 @@ import numpy as np
 
 from benchmarks.shared import corpora, harness
 from benchmarks.shared.labelled import Labelled
-from conceptbag.arrays.matrices import Booleans, Floats, Integers, dense
+from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix, dense
 from conceptbag.corpora.document import Document
 from conceptbag.evaluate.shares.checked_texts import CheckedText
 from conceptbag.evaluate.shares.counting import Shares, count_shares
 from conceptbag.evaluate.shares.groups import Grouping
-from conceptbag.models.model import Model, Scored
+from conceptbag.evaluate.shares.reading import CalibratedModel
+from conceptbag.evaluate.shares.unfamiliar import signs_of
+from conceptbag.models.batches import in_batches
+from conceptbag.models.model import Model
 from conceptbag.models.saving.saved_form import load_model, save_model
 
 
-@dataclass(frozen=True)
-class Replayed(Model):
+@dataclass(frozen=True, kw_only=True)
+class Replayed(CalibratedModel):
     """Its texts are the numbers of the rows of these arrays."""
 
-    scores: Any = None
-    familiar: Any = None
-    truth: Any = None
-    trained: Any = None  # the model itself, which reads texts
+    scores: Floats
+    signs: Floats
+    truth: Booleans
 
-    def score_batch(self, texts: Sequence[str], embeddings: Any = None, threads: int = 1) -> Scored:
-        rows = np.array(list(map(int, texts)))
-        return Scored(list(texts), self.scores[rows], rows, None, self.scores[rows])
-
-    def is_unfamiliar(self, scored: Scored) -> Booleans:
-        return ~self.familiar[scored.known]
+    def read(self, texts: Sequence[str]) -> tuple[Matrix, Floats]:
+        rows = list(map(int, texts))
+        return self.calibration(self.scores[rows]), self.signs[rows]
 
 
 class Drawn(NamedTuple):
@@ -68,15 +67,16 @@ def replayed(name: str, asked: argparse.Namespace, labels: int = 0, seed: int = 
         asked.folder.mkdir(parents=True, exist_ok=True)
         save_model(folder, model, None)
         np.savez(file, **scored(model, test))
-    model = load_model(folder)[0]
-    parts = {own.name: getattr(model, own.name) for own in fields(model)}
-    return Replayed(**parts, **np.load(file), trained=model)
+    return Replayed(**vars(CalibratedModel.of(load_model(folder)[0])), **np.load(file))
 
 
 def scored(model: Model, documents: Labelled) -> dict[str, Any]:
-    scores, familiar = model.score_and_recognise(documents.texts)
+    batches = map(model.score_batch, in_batches(documents.texts))
+    scores, signs = zip(
+        *((dense(own.scores), signs_of(model, own)) for own in batches), strict=True
+    )
     truth = dense(documents.truth(model.classes))[:, : len(model.classes)]
-    return {"scores": dense(scores), "familiar": familiar, "truth": truth}
+    return {"scores": np.vstack(scores), "signs": np.vstack(signs), "truth": truth}
 
 
 def draw(
@@ -108,7 +108,7 @@ def count(model: Replayed, groups: Sequence[Integers], checked: Sequence[int] = 
         (Document(str(place), "", str(row)), [str(number)])
         for place, (row, number) in enumerate(zip(rows.tolist(), numbers.tolist(), strict=True))
     )
-    classes = np.array(model.classes)
+    classes = np.array(model.model.classes)
     documents = (
         Document(str(at), "", "", classes[model.truth[rows[at]]].tolist()) for at in checked
     )

@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 from conceptbag import AutoClassifier
 from conceptbag.cli.main import app
 from conceptbag.errors import ConceptbagError
-from invented import make_corpus, make_indexed, make_vocabulary
+from invented import WORDS, make_corpus, make_indexed, make_vocabulary
 
 KEPT_MODELS = sorted(Path(__file__).parents[1].glob("auto/version-*/*/"))
 MARKUP = "=<img src=x>"
@@ -116,6 +116,27 @@ def test_empty_and_foreign_groups_get_no_share(run, mail):
     assert table["share"].isna().equals(is_odd) and (table["documents"][is_odd] == 20).all()
     assert (table[is_odd][["low", "high"]] == [0, 1]).all(axis=None)
     assert "unfamiliar texts: abroad." in said and "all empty: void." in said
+
+
+def test_texts_full_of_new_words_get_no_share_although_they_fit_a_class(run, mail):
+    padded = [
+        f"{text} {' '.join(WORDS[500 + row : 515 + row])}"
+        for row, text in enumerate(mail["body"][:40])
+    ]
+    pd.concat([mail, pd.DataFrame({"body": padded, "desk": "new"})]).to_csv("mail.csv", index=False)
+    assert "mostly unfamiliar texts: new." in run("--by desk -o out")
+
+
+def test_medline_records_are_counted_by_journal_and_year(run, mail):
+    record = "PMID- {}\nTI  - {}\nTA  - {}\nDP  - {} Mar\n\n"
+    texts = mail["body"].str.replace("\n", " ")[:9]
+    records = (
+        record.format(n, text, "AB"[n % 2], 2020 + (n > 6)) for n, text in enumerate(texts, 1)
+    )
+    Path("found.nbib").write_text("".join(records))
+    run("--by journal --date published --per year -o out", file="found.nbib")
+    found = shares().dropna(subset="journal").groupby(["journal", "period"])["documents"].first()
+    assert found.to_dict() == {("A", 2020): 3, ("A", 2021): 1, ("B", 2020): 3, ("B", 2021): 2}
 
 
 def test_a_sample_is_drawn_filled_in_and_extended(run, mail):

@@ -70,6 +70,7 @@ def count(
     from conceptbag.evaluate.shares.checked_texts import without_repeats
     from conceptbag.evaluate.shares.counting import count_shares
     from conceptbag.evaluate.shares.groups import Grouping
+    from conceptbag.evaluate.shares.reading import CalibratedModel
     from conceptbag.io.progress import progress
     from conceptbag.models.saving.saved_form import load_model
     from conceptbag.predict.parallel import usable_cores
@@ -95,14 +96,13 @@ def count(
         checked_files.append(own)
         notes += remarks
     shares = count_shares(
-        loaded,
+        CalibratedModel.of(loaded, threads=cores),
         progress(_rows(settings, sources, columns, notes), "Counting", after=2),
         grouping,
         without_repeats(checked_files),
         sample_size=sample,
         # An encoder's threads share one copy of it, as processes would not.
         processes=1 if loaded.scorer.encoder else cores,
-        threads=cores,
     )
     write_shares(output, shares, source, str(model), notes)
     lines = [*notes, *gist(shares), f"Table: {output / FILES[0]}", f"Report: {output / PAGE}"]
@@ -118,12 +118,12 @@ def count(
 def _settings(
     sources: list[Path], flags: CorpusFlags, by: list[str], dates: str | None
 ) -> CorpusSettings:
-    """A format with no columns may have fields, such as a record's journal."""
+    """MEDLINE has no columns, but a record has a journal, an author and a date."""
     settings = corpus_settings(sources, {k: own for k, own in flags.items() if k != "date_order"})
     if settings.format == "table" and (settings.text or not (by or dates)):
         keys = {"date": dates} if "date_order" in flags else {}
         return corpus_settings(sources, flags | keys) if keys else settings
-    if (by or dates) and (len(by) > 1 or settings.format not in ("medline", "newsgroups")):
+    if (by or dates) and (len(by) > 1 or settings.format != "medline"):
         raise ConfigError(
             "The texts are read with no columns to group them by. Give a table, and name its "
             "texts with --text."

@@ -16,7 +16,7 @@ from conceptbag.estimators.inputs import as_some_labels, as_texts
 from conceptbag.evaluate.shares.checked_texts import CheckedText
 from conceptbag.evaluate.shares.counting import count_shares
 from conceptbag.evaluate.shares.groups import Grouping
-from conceptbag.evaluate.shares.reading import Row
+from conceptbag.evaluate.shares.reading import CalibratedModel, Row
 from conceptbag.models.model import Model
 from conceptbag.report.words.shares import cautions, remarks
 
@@ -32,7 +32,8 @@ def shares_table(
     grouping = Grouping(list(columns), None if dates is None else per, len(model.classes), "X")
     cells = [*columns.values(), *([] if dates is None else [dates])]
     checked_texts = [] if checked is None else _checked(model, checked, texts)
-    shares = count_shares(model, _rows(texts, cells), grouping, checked_texts, threads=threads)
+    reader = CalibratedModel.of(model, threads)
+    shares = count_shares(reader, _rows(texts, cells), grouping, checked_texts)
     for caution in cautions(shares):
         warnings.warn(caution, stacklevel=3)
     table = shares.table()

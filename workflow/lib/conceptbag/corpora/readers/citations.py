@@ -32,7 +32,8 @@ def starred_heading(entry: str) -> Heading:
 def label_citations(citations: Iterable[Citation], reader_input: ReaderInput) -> Iterator[Document]:
     if reader_input.keep_all:
         for citation in citations:
-            yield Document(citation.id, citation.title, citation.abstract, None, citation.split)
+            own = citation.id, citation.title, citation.abstract, None, citation.split
+            yield Document(*own, citation.group, citation.date)
         return
     settings = reader_input.settings
     classes_of, takes_all = chosen_classes(reader_input), settings.all_headings

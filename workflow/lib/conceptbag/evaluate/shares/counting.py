@@ -64,17 +64,16 @@ class Shares:
 
 
 def count_shares(
-    model: Model,
+    reader: CalibratedModel,
     rows: Iterable[Row],
     grouping: Grouping,
     checked: Sequence[CheckedText] = (),
     *,
     sample_size: int = 0,
     processes: int = 1,
-    threads: int = 1,
 ) -> Shares:
-    """`sample_size` asks for so many more texts to check. `threads` run an encoder."""
-    reader, matcher = CalibratedModel.of(model, threads), Matcher(checked)
+    """`sample_size` asks for so many more texts to check."""
+    model, matcher = reader.model, Matcher(checked)
     classes, labels = _checked_labels(model, checked)
     sample = RandomSample(sample_size and sample_size + len(checked))
 
@@ -87,7 +86,7 @@ def count_shares(
         raise InputError(f"{grouping.source} has no text to count.")
     corrected = _corrected(read, reader.errors)
     file, _, groups = corrected
-    strange = strangeness(model, read.unfamiliar, read.scored.sizes, groups.mix)
+    strange = strangeness(model, read.signs, read.scored.sizes, groups.mix)
     in_file, in_series, in_groups = (
         _counted(model, read, own, numbers, strange)
         for own, numbers in zip(corrected, _levels(read.groups), strict=True)
@@ -142,9 +141,9 @@ def _counted(
 ) -> Counted:
     """At the level at which the groups have these `numbers`."""
     sizes, total = own.scored.sizes, summing(numbers, len(own.mix))
-    strange = strangeness(model, total @ read.unfamiliar, sizes, own.mix)
+    strange = strangeness(model, total @ read.signs, sizes, own.mix)
     # A group of unfamiliar texts may be too small to show in the rate of the whole.
-    in_parts = total @ (of_groups.excess.clip(max=1) * read.scored.sizes) / sizes.clip(1)
+    in_parts = total @ (of_groups.excess * read.scored.sizes) / sizes.clip(1)
     excess = np.maximum(strange.excess, in_parts)[:, None]
     estimate = own.estimate.widened(excess, excess).only(~strange.is_too_great[:, None])
     return Counted((total @ read.documents).astype(int), sizes, strange, estimate)

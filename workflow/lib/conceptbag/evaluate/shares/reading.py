@@ -9,12 +9,13 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from scipy.sparse import vstack
 
-from conceptbag.arrays.matrices import Booleans, Integers, Matrix
+from conceptbag.arrays.matrices import Floats, Integers, Matrix
 from conceptbag.corpora.document import Document
 from conceptbag.evaluate.shares.calibration import Calibration
 from conceptbag.evaluate.shares.groups import Grouping, Groups
 from conceptbag.evaluate.shares.known_errors import KnownErrors
-from conceptbag.evaluate.shares.scored_groups import ScoredGroups, Tally
+from conceptbag.evaluate.shares.scored_groups import ScoredGroups, Tally, summing
+from conceptbag.evaluate.shares.unfamiliar import signs_of
 from conceptbag.learn.rules.held_out_scores import LEAST_HELD_OUT
 from conceptbag.learn.rules.label_bounds import label_bounds
 from conceptbag.models.batches import in_batches
@@ -46,10 +47,10 @@ class CalibratedModel:
         errors = KnownErrors.of(held_out, chances, exclusive, model.rule.unchecked)
         return cls(model, calibration, errors, threads)
 
-    def read(self, texts: Sequence[str]) -> tuple[Matrix, Booleans]:
-        """One batch's probabilities, and whether each text is unfamiliar."""
+    def read(self, texts: Sequence[str]) -> tuple[Matrix, Floats]:
+        """One batch's probabilities, and the signs of how unfamiliar its texts are."""
         scored = self.model.score_batch(texts, threads=self.threads)
-        return self.calibration(scored.scores), self.model.is_unfamiliar(scored)
+        return self.calibration(scored.scores), signs_of(self.model, scored)
 
     def chances(self, texts: Sequence[str]) -> Matrix:
         return vstack([self.read(batch)[0] for batch in in_batches(texts)], format="csr")
@@ -59,7 +60,7 @@ class ReadFile(NamedTuple):
     groups: Groups
     scored: ScoredGroups  # without the empty texts
     documents: Integers  # of each group, with the empty texts
-    unfamiliar: Integers
+    signs: Floats  # groups by the sums of their texts' signs of being unfamiliar
     renumbering: Integers  # from the numbers that the groups had while the file was read
 
 
@@ -72,35 +73,33 @@ def read_file(
 ) -> ReadFile:
     """`see` is shown each batch of documents that have a text, and their groups' numbers."""
     tally, waiting = Tally(len(model.model.classes)), deque[Integers]()
-    documents = unfamiliar = np.zeros(0, int)
+    documents, signs = np.zeros((0, 1)), np.zeros((0, 2))
 
     def batches() -> Iterator[list[str]]:
         nonlocal documents
         for batch in in_batches(rows, lambda row: len(row[0].text)):
             own, cells = zip(*batch, strict=True)
             numbers, texts = grouping.add(cells), [document.full_text() for document in own]
-            documents = _counted_up(documents, numbers)
+            documents = _summed_up(documents, numbers, 1)
             has_text = np.array([bool(text.strip()) for text in texts])
             if has_text.any():
                 see(list(compress(own, has_text)), numbers[has_text])
                 waiting.append(numbers[has_text])
                 yield list(compress(texts, has_text))
 
-    for chances, is_unfamiliar in map_in_order(model.read, batches(), processes):
+    for chances, own_signs in map_in_order(model.read, batches(), processes):
         numbers = waiting.popleft()
         tally.add(chances, numbers)
-        unfamiliar = _counted_up(unfamiliar, numbers[is_unfamiliar])
+        signs = _summed_up(signs, numbers, own_signs)
     groups, renumbering = grouping.finish()
     count = len(groups.names)
     scored = tally.gathered(len(renumbering)).merged(renumbering, count).balanced()
-    documents, unfamiliar = (
-        np.bincount(renumbering[: len(own)], own, count).astype(int)
-        for own in (documents, unfamiliar)
-    )
-    return ReadFile(groups, scored, documents, unfamiliar, renumbering)
+    documents, signs = (summing(renumbering[: len(own)], count) @ own for own in (documents, signs))
+    return ReadFile(groups, scored, documents[:, 0].astype(int), signs, renumbering)
 
 
-def _counted_up(counts: Integers, numbers: Integers) -> Integers:
-    added = np.bincount(numbers, minlength=len(counts))
-    added[: len(counts)] += counts
-    return added
+def _summed_up(sums: Floats, numbers: Integers, values: Floats | int) -> Floats:
+    """With the values added to these rows, and with more rows if need be."""
+    sums = np.pad(sums, ((0, max(0, numbers.max() + 1 - len(sums))), (0, 0)))
+    np.add.at(sums, numbers, values)
+    return sums

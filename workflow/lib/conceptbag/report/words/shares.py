@@ -12,7 +12,7 @@ from conceptbag.evaluate.shares.differences import Difference
 from conceptbag.evaluate.shares.groups import BLANK, NO_DATE
 from conceptbag.evaluate.shares.with_checks import Checks
 from conceptbag.learn.rules.held_out_scores import LEAST_HELD_OUT
-from conceptbag.report.words.wording import counted, percent, some
+from conceptbag.report.words.wording import counted, some
 
 _CLASSES_PRINTED, _DIFFERENCES_PRINTED = 10, 3
 _VAGUE = 0.7  # the width of an interval
@@ -91,11 +91,12 @@ def _without_checks(shares: Shares) -> Iterator[str]:
         yield f"The texts or the labels are too few to tell much of: {some(names[is_vague])}."
     strange = shares.in_file.strangeness
     if strange.excess[0]:
-        effect = "it has no shares" if strange.is_too_great[0] else "its intervals are wider"
-        yield (
-            f"{percent(strange.share[0])} of the file's texts are unfamiliar, unlike those that "
-            f"the model was trained on, so {effect}."
+        many, effect = (
+            ("Most", "it has no shares")
+            if strange.is_too_great[0]
+            else ("Many", "its intervals are wider")
         )
+        yield f"{many} of the file's texts are unlike the model's training texts, so {effect}."
     strange = shares.in_groups.strangeness
     if shares.groups.is_divided:
         widened = (strange.excess > 0) & ~strange.is_too_great
