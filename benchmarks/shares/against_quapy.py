@@ -79,7 +79,7 @@ def main() -> None:
             "labels": partial(counted_labels, model),
             "probabilities": lambda scores: scores.mean(axis=0),
         }
-        groups = 200 if model.truth.shape[1] == 2 else 20
+        groups = 100 if model.truth.shape[1] == 2 else 20
         for mix, concentration, size in MIXES:
             rng = np.random.default_rng(0)
             drawn = replay.draw(model.truth, concentration, groups, size, rng)

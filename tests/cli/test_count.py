@@ -143,7 +143,7 @@ def test_a_sample_is_drawn_filled_in_and_extended(run, mail):
     run("--by desk --sample 150 -o out")
     first = pd.read_csv("out/sample.csv")
     assert list(first) == ["id", "text", "labels"] and first["id"].is_unique
-    first.assign(labels=mail["truth"].str.upper()[first["id"] - 1].array).to_csv(
+    first.assign(labels=(mail["truth"].str.upper() + ".")[first["id"] - 1].array).to_csv(
         "out/sample.csv", index=False
     )
     said = run("--by desk --checked out/sample.csv --sample 999 -o out")

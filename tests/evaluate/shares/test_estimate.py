@@ -36,6 +36,15 @@ def test_far_mixes_are_found_and_held(kind):
     assert np.allclose(estimate.share.sum(axis=1), 1) == source.exclusive
 
 
+def test_the_files_share_is_the_mean_of_its_groups():
+    source = KINDS["two classes"]()
+    groups = [source.draw((0.9, 0.1), 300), source.draw((0.3, 0.7), 100)]
+    shares = counted(source.model(300), groups)
+    assert shares.in_file.estimate.share[0] == pytest.approx(
+        [0.75, 0.25] @ shares.in_groups.estimate.share
+    )
+
+
 def test_a_large_file_gets_the_share_of_greatest_likelihood():
     source = KINDS["two classes"]()
     model, (texts, labels) = source.model(20_000), source.draw((0.2, 0.8), 5000)

@@ -44,6 +44,8 @@ def read_checked(
     settings = CorpusSettings.model_validate({"text": wanted, "encoding": _encoding(path, file)})
     with open_table(ReaderInput(settings, path, has_keys=False)) as table:
         columns, head = table.columns, [cells for _, cells in head_of_rows(table.rows)]
+    if not columns:
+        raise InputError(f"{path.name} is empty. Give --checked a table of texts and their labels.")
     present = set(map(column_key, columns))
 
     def first_of(*choices: Sequence[str | None]) -> list[str]:

@@ -1,5 +1,6 @@
 """Count the classes in a stream of texts: the work of `conceptbag count`."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
@@ -133,7 +134,7 @@ def _corrected(read: ReadFile, errors: KnownErrors | None) -> list[Corrected]:
             parents = above[np.unique(numbers, return_index=True)[1]]
             scored = read.scored.merged(numbers, len(parents))
             found.append(Corrected.of(scored, errors, (found[-1], parents)))
-    return found
+    return [own.as_mean_of(found[-1], numbers) for own, numbers in zip(found, levels, strict=True)]
 
 
 def _counted(
@@ -156,10 +157,10 @@ def _checked_labels(model: Model, checked: Sequence[CheckedText]) -> tuple[list[
         return model.classes, None
     names, known = class_names([model], None), list(map(str, model.classes))
     ids = common_ids([model], chain(*given), names)
-    # A label that was typed in another letter case is no new class.
-    typed, is_known = {typed_key(label): label for label in known}, set(known)
+    # A label that was typed in another way is no new class.
+    typed, is_known = {_as_typed(label): label for label in known}, set(known)
     ids = {
-        label: own if own in is_known else typed.setdefault(typed_key(own), own)
+        label: own if own in is_known else typed.setdefault(_as_typed(own), own)
         for label, own in sorted(ids.items())
     }
     labels = [sorted({ids[label] for label in own}) for own in given]
@@ -171,6 +172,10 @@ def _checked_labels(model: Model, checked: Sequence[CheckedText]) -> tuple[list[
         )
     new = sorted(found - is_known)
     return [*model.classes, *new], sparse_labels(labels, [*known, *new])
+
+
+def _as_typed(label: str) -> str:
+    return typed_key(unicodedata.normalize("NFKC", label).removesuffix("."))
 
 
 def _located(

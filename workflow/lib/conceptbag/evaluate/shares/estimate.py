@@ -1,6 +1,6 @@
 """Shares from the model alone, for texts that are like its training texts but for their mix."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -9,7 +9,7 @@ from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix, with_
 from conceptbag.evaluate.shares.intervals import Evidence
 from conceptbag.evaluate.shares.known_errors import CONFUSED, KnownErrors
 from conceptbag.evaluate.shares.likeliest_mix import adjusted, likeliest_mix, mean_chances, tidied
-from conceptbag.evaluate.shares.scored_groups import ScoredGroups
+from conceptbag.evaluate.shares.scored_groups import ScoredGroups, summing
 from conceptbag.evaluate.shares.shrinking import shrunk_file, shrunk_groups
 
 _HIDDEN_FOR_EACH_FOUND = 2  # texts of a class that cannot be told, which pass for other classes
@@ -88,6 +88,13 @@ class Corrected:
         return cls(
             scored, errors, likeliest, mix, luck, Estimate.around(share, low, high).only(is_told)
         )
+
+    def as_mean_of(self, parts: "Corrected", numbers: Integers) -> Self:
+        """With shares that add up from those of its parts. `numbers` has the group of each."""
+        sums = np.nan_to_num(parts.estimate.share) * parts.scored.sizes[:, None]
+        share = summing(numbers, len(self.mix)) @ sums / self.scored.sizes.clip(1)[:, None]
+        estimate = Estimate.around(share, *self.estimate[1:]).only(~np.isnan(self.estimate.share))
+        return replace(self, estimate=estimate)
 
     @property
     def mean_chances(self) -> Floats:

@@ -96,6 +96,8 @@ class Evidence:
         """A class that comes along with another has weak scores, which EM gives to that other."""
         scored, errors, mix = self._scored, self._errors, self._mix
         along = (mix / errors.usual - 1).clip(0) @ errors.companions / errors.texts
+        # A text with many labels would count once for each of them.
+        along /= (errors.companions.sum(axis=0) / (errors.usual * errors.texts)).clip(1)
         along *= (3 * (1 - errors.signal)).clip(max=1)  # a class with sure scores is seen anyway
         return along + (scored.sums / scored.sizes.clip(1)[:, None] - mix).clip(0) / 2
 

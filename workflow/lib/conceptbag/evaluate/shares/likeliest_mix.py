@@ -27,7 +27,8 @@ def likeliest_mix(scored: ScoredGroups, errors: KnownErrors, centre: Floats) -> 
     if errors.exclusive:
         to_usual = _PULL_OF_ONE_LABEL / errors.examples / errors.signal
     else:
-        to_usual = (1 / errors.examples + _LEAST_DOUBT_OF_SEVERAL) / errors.signal
+        least = _LEAST_DOUBT_OF_SEVERAL * max(1, usual.sum() / 2)  # by the labels of a text
+        to_usual = (1 / errors.examples + least) / errors.signal
     mix = last = np.broadcast_to(centre, scored.sums.shape)
     is_settled = np.zeros((len(mix), 1), bool)
     for _ in range(_MOST_ROUNDS):
