@@ -7,7 +7,7 @@ import pytest
 from scipy.optimize import minimize_scalar
 from scipy.sparse import csr_array
 
-from conceptbag.evaluate.shares import known_errors, scored_groups
+from conceptbag.evaluate.shares import intervals, known_errors, scored_groups
 from conceptbag.evaluate.shares.scored_groups import Tally
 from simulated_scores import Simulated, counted, holds, true_shares
 
@@ -73,6 +73,14 @@ def test_intervals_allow_for_few_labels_small_groups_and_extreme_shares():
         groups = [source.draw(*own) for own in zip(mixes, [5] * 4 + [500] * 4, strict=True)]
         held.append(holds(counted(source.model(60), groups).in_groups.estimate, mixes)[:, 0])
     assert np.mean(held) >= 0.95 and np.mean(held, axis=0).min() >= 0.8
+
+
+def test_a_bound_is_the_nearest_share_that_is_not_allowed():
+    def allows(shares):
+        return (shares < 0.0005) | (abs(shares - 0.017) < 0.005)
+
+    low, high = (intervals._furthest(allows, np.array([0.017]), side) for side in (-1, 1))
+    assert [*low, *high] == pytest.approx([0.012, 0.022], abs=0.0002)
 
 
 def test_fewer_labels_give_wider_intervals():

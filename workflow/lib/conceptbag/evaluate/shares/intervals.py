@@ -23,7 +23,8 @@ _HIDDEN_ERRORS = 0.1  # as a part of the errors that the held-out texts show
 _UNSEEN_ERRORS = 2.0  # that as many more held-out texts could have had
 _UNSEEN_TEXTS = 2.3  # widens the bound on a class that no text of a group has to the rule of three
 _THINNING_COST = 0.1  # of the variance that a simple random sample of the kept texts would add
-_SMALLEST_STEP, _HALVINGS = 1e-4, 9
+_SMALLEST_STEP, _STEPS = 1e-4, (0.005, 0.04, 0.15, 0.4, 0.7)  # as parts of the way to 0 or 1
+_HALVINGS = 6
 
 
 def angle(share: Floats) -> Floats:
@@ -131,14 +132,18 @@ class Evidence:
 
 
 def _furthest(allows: Callable[[Floats], Booleans], start: Floats, side: int) -> Floats:
-    """The last share that is allowed on one side of the start, to a hundredth of the distance."""
+    """The nearest share on one side of the start that is not allowed.
+
+    It steps outwards first, since near 0 or 1 one text rules, and a share may be allowed again.
+    """
     origin = angle(start)
-    inside, outside = (np.full(start.shape, step) for step in (_SMALLEST_STEP, np.pi / 2))
+    room = origin if side < 0 else np.pi / 2 - origin
+    inside, outside = np.full(start.shape, _SMALLEST_STEP), np.ones(start.shape)
+    for step in _STEPS:
+        is_open, is_allowed = outside == 1, allows(share_at(origin + side * step * room))
+        inside[is_open & is_allowed], outside[is_open & ~is_allowed] = step, step
     for _ in range(_HALVINGS):
         middle = np.sqrt(inside * outside)
-        is_allowed = allows(share_at(origin + side * middle))
-        inside, outside = (
-            np.where(is_allowed, middle, inside),
-            np.where(is_allowed, outside, middle),
-        )
-    return share_at(origin + side * outside)
+        is_allowed = allows(share_at(origin + side * middle * room))
+        inside[is_allowed], outside[~is_allowed] = middle[is_allowed], middle[~is_allowed]
+    return share_at(origin + side * outside * room)
