@@ -8,7 +8,7 @@ from sklearn.svm import SVC, LinearSVC
 
 from conceptbag.arrays.matrices import dense, unit_rows
 from conceptbag.learn.estimator_classes import default_place, parameter_grid
-from conceptbag.learn.rules.cuts import carried_over
+from conceptbag.learn.rules.cuts import carried_over, steadied
 from conceptbag.learn.rules.decisions import DecisionRule
 from conceptbag.learn.svm import trainer as svm
 from conceptbag.learn.tuning.merit import Tally, clear_best
@@ -103,3 +103,12 @@ def test_a_cut_follows_a_level_that_refitting_has_moved():
     assert carried_over(cut, held_out, held_out - 0.001) == cut
     moved = held_out + 0.02
     assert 18 <= (moved > carried_over(cut, held_out, moved)).sum() <= 21
+
+
+def test_a_cut_that_rests_on_few_hits_is_raised_towards_the_common_one():
+    """Classes with 9, 1 and 9 positives. All together are best cut midway from -0.6 to -0.2."""
+    truth, scores = np.zeros((40, 3), bool), np.full((40, 3), -1.0)
+    truth[:9, [0, 2]], scores[:9, [0, 2]] = True, -0.2
+    truth[9, 1], scores[9, 1], scores[10:15, 1] = True, -0.8, -0.6
+    found = steadied(np.array([-0.7, -0.9, -0.3]), truth, scores, beta=1)
+    assert found == pytest.approx([-0.7 + 0.3 / 10, -0.9 + 0.5 / 2, -0.3])

@@ -13,7 +13,7 @@ from conceptbag.artifacts import Artifact, Record
 from conceptbag.io.progress import progress
 from conceptbag.learn.class_model import ClassModel, decide
 from conceptbag.learn.estimator_classes import parameter_grid
-from conceptbag.learn.rules.cuts import carried_over, tuned_cut
+from conceptbag.learn.rules.cuts import carried_over, steadied, tuned_cut
 from conceptbag.learn.rules.held_out_scores import HeldOutScores
 from conceptbag.learn.rules.skill import lacks_skill, withholding
 from conceptbag.learn.trainer import learner_module, make_trainer
@@ -39,6 +39,7 @@ class FoldModels(Artifact):
     # those keep only the `HeldOutScores` that it takes to decide at a precision.
     inner_scores: Matrix | None = None
     held_out: Record | None = None
+    on_one_scale: bool = False  # the classes' scores are margins under one setting
 
     def with_inner_scores(self, scores: Matrix, rows: Integers, part: TrainingPart) -> Self:
         if part.whole_corpus:
@@ -88,11 +89,21 @@ def fit_models(
         del search  # the next class's Gram matrix needs the room
     held_out_rows = np.flatnonzero(part.inner_fold != NEVER_HELD_OUT)
     inner_scores = np.column_stack([choices[label].scores for label in range(classes)])
-    thresholds = withholding(thresholds, lacks_skill(inner_scores, labels[held_out_rows]))
-    fitted = FoldModels([models[label] for label in range(classes)], thresholds, _trace(choices))
+    on_one_scale = learner.kind.startswith("svm") and learner.tuning == "shared"
+    thresholds = final_cuts(thresholds, labels[held_out_rows], inner_scores, beta, on_one_scale)
+    in_order = [models[label] for label in range(classes)]
+    fitted = FoldModels(in_order, thresholds, _trace(choices), on_one_scale=on_one_scale)
     if learner.kind == "sklearn":
         fitted = replace(fitted, grid=list(map(json.dumps, parameter_grid(learner.params))))
     return fitted.with_inner_scores(inner_scores, held_out_rows, part)
+
+
+def final_cuts(
+    cuts: Floats, truth: Booleans, scores: Floats, beta: float, on_one_scale: bool
+) -> Floats:
+    """Each class's own cut, after a look at the held-out scores of all classes."""
+    cuts = steadied(cuts, truth, scores, beta) if on_one_scale else cuts
+    return withholding(cuts, lacks_skill(scores, truth))
 
 
 def _chosen(

@@ -1,4 +1,4 @@
-"""One class's tuned threshold, on scores that are no probabilities."""
+"""The classes' tuned thresholds, on scores that are no probabilities."""
 
 import numpy as np
 
@@ -7,6 +7,7 @@ from conceptbag.learn.measures import Confusion, best_cut
 
 # A cut this poor accepts a great many documents for a few hits, so zero is kept (Yang 2001).
 _LEAST_USEFUL_F = 0.1
+_MOST_POOLED_SCORES = 2_000_000
 
 
 def tuned_cut(truth: Booleans, scores: Floats, beta: float) -> float:
@@ -29,3 +30,15 @@ def carried_over(cut: float, held_out_negatives: Floats, training_negatives: Flo
     if allowed >= len(training_negatives):
         return cut
     return max(cut, float(np.sort(training_negatives)[-1 - allowed]))
+
+
+def steadied(cuts: Floats, truth: Booleans, scores: Floats, beta: float) -> Floats:
+    """The cuts, each raised towards the best one for all classes, whose scores share a scale.
+
+    A rare class's cut may rest on one lucky hit among the negatives, and then accepts dozens of
+    wrong documents. The common cut counts as one more hit, so a large class keeps its own.
+    """
+    step = 1 + scores.size // _MOST_POOLED_SCORES
+    common = tuned_cut(truth[::step].ravel(), scores[::step].ravel(), beta)
+    hits = (truth & (scores > cuts)).sum(axis=0)
+    return np.maximum(cuts, (hits * cuts + common) / (hits + 1))

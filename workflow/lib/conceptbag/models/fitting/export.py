@@ -8,11 +8,10 @@ import numpy as np
 from conceptbag.arrays.matrices import Matrix, is_sparse
 from conceptbag.corpora.vocabularies.vocabulary import Vocabulary
 from conceptbag.errors import ModelError
-from conceptbag.learn.fold_models import FoldModels
+from conceptbag.learn.fold_models import FoldModels, final_cuts
 from conceptbag.learn.rules.cuts import tuned_cut
 from conceptbag.learn.rules.decisions import DecisionRule
 from conceptbag.learn.rules.label_bounds import label_bounds
-from conceptbag.learn.rules.skill import lacks_skill, withholding
 from conceptbag.models.candidate import CandidateScorer
 from conceptbag.models.fitting.auto import with_familiarity
 from conceptbag.models.fitting.cross_fitting import fair_decisions
@@ -81,10 +80,9 @@ def candidate_model(
     def tune(scores: Matrix, truth: Matrix) -> DecisionRule:
         if is_tree or threshold in ("zero", "top"):  # no class has a threshold of its own to tune
             return rule
-        cuts = [
-            tuned_cut(*columns, evaluation.beta) for columns in zip(truth.T, scores.T, strict=True)
-        ]
-        return replace(rule, thresholds=withholding(np.array(cuts), lacks_skill(scores, truth)))
+        beta = evaluation.beta
+        cuts = np.array([tuned_cut(*own, beta) for own in zip(truth.T, scores.T, strict=True)])
+        return replace(rule, thresholds=final_cuts(cuts, truth, scores, beta, learned.on_one_scale))
 
     decisions = fair_decisions(tune, learned.inner_scores, labels[rows], holding.units[rows])
     held_out = holding.scores(rows, learned.inner_scores, labels[rows], decisions)
