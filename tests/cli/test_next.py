@@ -106,6 +106,17 @@ def test_empty_rows_count_as_skipped_unless_they_end_the_batch(screened):
     assert "decide on the skipped texts first (10)" in said
 
 
+def test_a_batch_follows_the_last_one_even_if_an_earlier_one_is_left_out(screened):
+    advice(screened[1])
+    assert pd.read_csv("3.csv")["read_order"].min() == 342
+
+
+def test_labels_that_came_after_the_batches_leave_the_order_unknown(screened):
+    rest = pd.DataFrame({"id": [f"d{row}" for row in range(399)], "body": TEXTS[:399]})
+    later = rest[~rest["id"].isin(pd.concat(screened)["id"])][:5].assign(labels="c")
+    assert "cannot tell" in advice(*screened, later)
+
+
 @pytest.mark.parametrize("flag", ["--recall 95", "--confidence 1", "-o b.txt"])
 def test_a_bad_flag_is_named(flag):
     with pytest.raises(ConfigError, match=flag.split()[0]):

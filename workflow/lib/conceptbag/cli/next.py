@@ -50,8 +50,7 @@ def next_batch(
     ] = None,
 ) -> None:
     """Write the texts to label next. Fill in their labels, and give them back as --corrections."""
-    from conceptbag.corpora.decisions.places import is_store
-    from conceptbag.loop.batches import batch_rows, reading_of, write_batch
+    from conceptbag.loop.batches import next_rows, read_batches, reading_of, write_batch
     from conceptbag.loop.loop import Loop
     from conceptbag.predict.parallel import usable_cores
     from conceptbag.report.words.wording import counted
@@ -64,8 +63,8 @@ def next_batch(
     more = read_unlabelled(unlabelled, flags) if unlabelled else []
     pile = read_pile(files, flags, language, find, more)
     language, _, choices = choose_language(pile.corpus, language)
-    sheets = [path for path in source.corrections if not is_store(path)]
-    reading, unread = reading_of(pile, sheets, settings), pile.labels.count(None)
+    batches = read_batches(pile, source.corrections, settings)
+    reading, unread = reading_of(pile, batches), pile.labels.count(None)
     summary = f"Different texts: {len(pile):,}. Still to label: {unread:,}."
     typer.echo("\n  ".join([summary, *pile.corpus.notes, *choices]))
     target, texts = target_of(pile.find, recall, confidence), pile.corpus.full_texts()
@@ -74,10 +73,11 @@ def next_batch(
     advice = turn.advice()
     for line in (*advice.sentences, *_hints(pile, reading, advice.may_stop)):
         typer.echo(line)
-    first = len(pile) - unread + len(reading.skipped) + 1
+    done = len(pile) - unread + len(reading.skipped)
+    first = 1 + max([done, *(row.number for row in batches if row.is_filled)])
     if unread == len(reading.skipped):  # only those are left, so they are offered again
         turn = loop.turn(reading._replace(skipped=()))
-    rows = batch_rows(pile, turn, count, first, settings.label_separator or ";")
+    rows = next_rows(pile, turn, count, first, settings.label_separator or ";")
     if not rows:
         typer.echo(f"Every text has a label, so {output} was not written.")
         return

@@ -12,6 +12,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from conceptbag.corpora.corrections.spellings import text_key
 from conceptbag.corpora.decisions.pile import Pile
+from conceptbag.corpora.decisions.places import is_store
 from conceptbag.corpora.labels.spellings import as_number
 from conceptbag.corpora.raw.reader_input import ReaderInput
 from conceptbag.corpora.readers.table import data_rows
@@ -29,17 +30,19 @@ SUFFIXES = (".csv", ".tsv", ".xlsx")
 
 _WHY, _NUMBER = "picked_as", "read_order"
 _RANDOM, _USEFUL = "random", "useful"
-_TAKEN = {*SIGNS, *map(column_key, ("id", "labels", "suggested", _WHY, _NUMBER))}
+_TAKEN = {*SIGNS, *map(column_key, ("id", "title", "text", "labels", "suggested", _WHY, _NUMBER))}
 
 
-class _Offer(NamedTuple):
+class BatchRow(NamedTuple):
+    """A text that a batch offered."""
+
     number: int
     row: int  # of the pile
     why: str
     is_filled: bool
 
 
-def batch_rows(
+def next_rows(
     pile: Pile, turn: Turn, count: int, first: int, separator: str
 ) -> list[dict[str, Any]]:
     """The next texts, numbered from `first`. A search suggests nothing, since it asks yes or no."""
@@ -69,9 +72,16 @@ def write_batch(
         writer.writerows(map(as_text, cells) for cells in [header, *table])
 
 
-def reading_of(pile: Pile, sheets: Sequence[Path], settings: CorpusSettings) -> Reading:
-    """From the page's decisions and the filled batches among the `sheets` of corrections."""
-    offers = sorted(offer for path in sheets for offer in _offers(path, pile, settings))
+def read_batches(
+    pile: Pile, corrections: Sequence[Path], settings: CorpusSettings
+) -> list[BatchRow]:
+    """The rows of the batches among the files of corrections, in the order of their numbers."""
+    sheets = (path for path in corrections if not is_store(path))
+    return sorted(offer for path in sheets for offer in _offers(path, pile, settings))
+
+
+def reading_of(pile: Pile, offers: Sequence[BatchRow]) -> Reading:
+    """From the page's decisions and the batches' rows."""
     filled = {offer.number for offer in offers if offer.is_filled}
     # The empty end of a batch was not reached, and the next batch took its numbers.
     last = max(filled, default=0)
@@ -87,7 +97,7 @@ def reading_of(pile: Pile, sheets: Sequence[Path], settings: CorpusSettings) -> 
     return Reading(pile.labels, _latest_run(offers, last, {_RANDOM, _chosen_as(pile)}), skipped)
 
 
-def _latest_run(offers: list[_Offer], last: int, wanted: set[str]) -> list[int]:
+def _latest_run(offers: Sequence[BatchRow], last: int, wanted: set[str]) -> list[int]:
     """The rows since the last gap in the numbers, where other texts were read, or other work."""
     rows: list[int] = []
     for number, row, why, _ in reversed(offers):
@@ -98,7 +108,7 @@ def _latest_run(offers: list[_Offer], last: int, wanted: set[str]) -> list[int]:
     return rows[::-1]
 
 
-def _offers(path: Path, pile: Pile, settings: CorpusSettings) -> Iterator[_Offer]:
+def _offers(path: Path, pile: Pile, settings: CorpusSettings) -> Iterator[BatchRow]:
     names = _own_names(settings)
     wanted = [_NUMBER, _WHY, names["text"], names["title"], "id", "labels"]
     as_table = CorpusSettings.model_validate({"text": wanted})
@@ -111,7 +121,7 @@ def _offers(path: Path, pile: Pile, settings: CorpusSettings) -> Iterator[_Offer
             number, why, text, title, own_id, labels = own
             row = pile.row_of.get(text_key(title + text), with_id.get(own_id) if own_id else None)
             if row is not None and (number := as_number(number.strip())).isdecimal():
-                yield _Offer(int(number), row, why, bool(labels.strip()))
+                yield BatchRow(int(number), row, why, bool(labels.strip()))
 
 
 def _own_names(settings: CorpusSettings) -> dict[str, str]:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from conceptbag.corpora.decisions.pile import Pile
 from conceptbag.corpora.decisions.store import Decision, Pick
 from conceptbag.errors import ConceptbagError, LimitError
+from conceptbag.loop.batches import BatchRow, reading_of
 from conceptbag.loop.loop import Loop
 from conceptbag.loop.reading import Reading
 
@@ -42,11 +43,13 @@ class Refitter:
     first fit, so that a fault in the settings ends the command.
     """
 
-    def __init__(self, pile: Pile, make_loop: Callable[[list[str]], Loop]) -> None:
+    def __init__(
+        self, pile: Pile, make_loop: Callable[[list[str]], Loop], batches: Sequence[BatchRow] = ()
+    ) -> None:
         # A fork shares the texts' memory. macOS cannot fork safely, so it copies them.
         context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
         self._pipe, other_end = context.Pipe()
-        arguments = other_end, self._pipe, pile, make_loop
+        arguments = other_end, self._pipe, pile, make_loop, batches
         self._process = context.Process(target=_work, args=arguments, daemon=True)  # type: ignore[attr-defined]
         self._process.start()
         other_end.close()
@@ -92,7 +95,11 @@ class Refitter:
 
 
 def _work(
-    pipe: Connection, parents_end: Connection, pile: Pile, make_loop: Callable[[list[str]], Loop]
+    pipe: Connection,
+    parents_end: Connection,
+    pile: Pile,
+    make_loop: Callable[[list[str]], Loop],
+    batches: Sequence[BatchRow],
 ) -> None:
     """It keeps its own copy of the pile up to date, and ends when its parent has."""
     parents_end.close()
@@ -105,7 +112,7 @@ def _work(
             answer: Outlook | ConceptbagError
             try:
                 loop = loop or make_loop(pile.corpus.full_texts())
-                answer = _outlook(loop, pile)
+                answer = _outlook(loop, reading_of(pile, batches))
             except ConceptbagError as error:
                 answer = error
             except Exception as error:  # the next decision may well mend it
@@ -116,8 +123,8 @@ def _work(
         return
 
 
-def _outlook(loop: Loop, pile: Pile) -> Outlook:
-    turn = loop.turn(Reading(pile.labels, pile.offered(), pile.skipped()))
+def _outlook(loop: Loop, reading: Reading) -> Outlook:
+    turn = loop.turn(reading)
     offers = [
         Offer(int(row), "random" if is_random else "chosen", *turn.suggestion(row))
         for row, is_random in turn.picks(_OFFERS)

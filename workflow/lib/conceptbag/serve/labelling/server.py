@@ -8,6 +8,7 @@ from contextlib import closing
 from conceptbag.corpora.decisions.pile import Pile
 from conceptbag.corpora.decisions.store import Store
 from conceptbag.corpora.raw.reader_input import ReaderInput
+from conceptbag.loop.batches import read_batches
 from conceptbag.loop.loop import Loop
 from conceptbag.serve.labelling.app import labelling_app
 from conceptbag.serve.labelling.desk import Desk
@@ -27,7 +28,11 @@ def serve_pile(
 ) -> None:
     """`announce` gets the page's address."""
     gc.freeze()  # a collection that went through all the texts would hold up a decision
-    with closing(Refitter(pile, make_loop)) as refitter, listen(LOOPBACK, port) as listener:
+    batches = read_batches(pile, source.corrections, source.settings)
+    with (
+        closing(Refitter(pile, make_loop, batches)) as refitter,
+        listen(LOOPBACK, port) as listener,
+    ):
         server = quiet_server(labelling_app(Desk(pile, store, refitter), source))
         sys.setswitchinterval(SECONDS_A_THREAD_RUNS)
         announce(url_of(listener))
