@@ -1,5 +1,6 @@
 """Shares from the model alone, on scores whose truth is known."""
 
+from dataclasses import replace
 from unittest.mock import patch
 
 import numpy as np
@@ -9,6 +10,7 @@ from scipy.sparse import csr_array
 
 from conceptbag.evaluate.shares import intervals, known_errors, scored_groups
 from conceptbag.evaluate.shares.scored_groups import Tally
+from conceptbag.models.origin import Origin
 from simulated_scores import Simulated, counted, holds, true_shares
 
 KINDS = {
@@ -81,6 +83,20 @@ def test_a_bound_is_the_nearest_share_that_is_not_allowed():
 
     low, high = (intervals._furthest(allows, np.array([0.017]), side) for side in (-1, 1))
     assert [*low, *high] == pytest.approx([0.012, 0.022], abs=0.0002)
+
+
+def test_a_few_random_texts_among_many_chosen_ones_do_not_skew_the_shares():
+    source, errors = Simulated((0.5, 0.5), gap=1.0), []
+    origin = Origin(np.zeros(600, np.uint64), np.array([300, 300]), None, None, "", None)
+    groups = [source.draw((0.2, 0.8), 2000), source.draw((0.8, 0.2), 2000)]
+    for model in (source.model(70) for _ in range(10)):
+        found = (
+            counted(own, groups).in_groups.estimate.share
+            for own in (replace(model, origin=origin), model)
+        )
+        errors.append([abs(own - true_shares(groups)).mean() for own in found])
+    among_chosen, alone = np.nanmean(errors, axis=0)
+    assert among_chosen < 0.85 * alone
 
 
 def test_fewer_labels_give_wider_intervals():

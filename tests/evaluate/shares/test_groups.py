@@ -46,6 +46,13 @@ def test_each_way_to_write_a_date_gives_its_period(per, period):
     assert names_of([dates, ["", "n/a"]], per=per)[0] == [*[period] * 5, *["(no date)"] * 2]
 
 
+def test_a_date_is_in_no_period_that_it_does_not_name():
+    dates = ["2024", "2024-03", "2024 Mar"]
+    assert names_of([dates], per="year")[0] == ["2024"] * 3
+    assert names_of([dates], per="month")[0] == ["(no date)", "2024-03", "2024-03"]
+    assert names_of([dates], per="week")[0] == ["(no date)"] * 3
+
+
 def test_the_last_date_may_tell_the_order_of_the_first():
     first = ["01/01/2024", "03/04/2024 10:00"]
     assert names_of([first, ["13/04/2024"]], per="month")[0] == ["2024-01", "2024-04", "2024-04"]

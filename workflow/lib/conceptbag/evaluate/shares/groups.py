@@ -29,6 +29,8 @@ PERIODS: dict[str, Callable[[datetime], str]] = {
     "year": lambda date: f"{date.year:04}",
 }
 
+_YEAR, _MONTH = re.compile(r" *\d{4} *"), re.compile(r" *\d{4}([-/]\d\d?| [A-Za-z]+)? *")
+_TOO_COARSE = {"day": _MONTH, "week": _MONTH, "month": _YEAR, "quarter": _YEAR}
 _UNREAD = "?"  # begins the period of a date such as 03/04/2024, until its order is known
 
 Key = tuple[str, ...]  # a group's values, and last any period
@@ -152,6 +154,8 @@ class Grouping:
     def _read(self, cells: list[str]) -> dict[str, str]:
         dates = read_dates(cells, self._order, self.source, self._order_key)
         period = PERIODS[self._per or "day"]
+        if too_coarse := _TOO_COARSE.get(self._per or ""):  # or it would count for the first period
+            dates |= dict.fromkeys(filter(too_coarse.fullmatch, cells))
         return {cell: period(date) if (date := dates[cell]) else NO_DATE for cell in cells}
 
     def _name(self, key: Key) -> Key:

@@ -13,7 +13,7 @@ from conceptbag.learn.rules.held_out_scores import HeldOutScores
 from conceptbag.learn.rules.skill import lacks_skill
 
 UNCHECKED = "no held-out text has checked the class"
-NOT_LEARNED = "the model cannot learn the class"
+NOT_LEARNED = "the model shows no skill at the class"
 CONFUSED = "the model cannot tell the class from another"
 
 _MOST_BLUR = 8.0

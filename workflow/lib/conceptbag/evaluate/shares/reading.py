@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Any, NamedTuple, Self
 
@@ -45,6 +45,11 @@ class CalibratedModel:
         calibration = calibration.fitted(held_out)
         chances = calibration(held_out.scores)
         errors = KnownErrors.of(held_out, chances, exclusive, model.rule.unchecked)
+        if exclusive and model.origin and 2 * errors.texts < len(model.origin.text_hashes):
+            # The model learned mostly from chosen texts. The few random ones then tell the mix
+            # that it expects far better by their probabilities than by their labels.
+            expected = chances.mean(axis=0).astype(float).clip(errors.usual.min() / 10)
+            errors = replace(errors, usual=expected / expected.sum())
         return cls(model, calibration, errors, threads)
 
     def read(self, texts: Sequence[str]) -> tuple[Matrix, Floats]:

@@ -8,7 +8,7 @@ to have the training texts' mix, and a group that or the mix of the larger group
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import softmax
+from scipy.special import logsumexp, softmax
 
 from conceptbag.arrays.matrices import Floats
 from conceptbag.evaluate.shares.intervals import angle, share_at
@@ -22,6 +22,7 @@ _LONE_SPREAD = 0.3  # of a class that moves while the others do not
 _LONE_CLASSES = 0.3  # expected in a group
 _PART_OF_MODEL = 0.6  # of the variance that intervals allow for, which errs on the safe side
 _ROUNDS = 30
+_CLEAR_GAIN = 2.0  # in log-likelihood
 _DECISIVENESS = 2  # above 1, the likeliest guess counts for more, as the median would have it
 
 
@@ -71,5 +72,8 @@ def _weighed(guesses: list[_Guess], beliefs: Floats, rounds: int) -> Floats:
     logs, learned = np.array([guess.log_likelihood for guess in guesses]).T, beliefs
     for _ in range(rounds):
         learned = softmax(logs + np.log(learned), axis=1).sum(axis=0) + beliefs
+    gain = (logsumexp(logs, axis=1, b=learned / learned.sum()) - logs[:, 0]).sum()
+    if rounds and gain < _CLEAR_GAIN:  # the groups may well be all alike
+        return share_at(guesses[0].angles)
     weights = softmax(_DECISIVENESS * (logs + np.log(learned)), axis=1)
     return share_at(np.einsum("gh,hgc->gc", weights, np.array([own.angles for own in guesses])))

@@ -11,6 +11,7 @@ from conceptbag.evaluate.shares.borrowing import with_borrowing
 from conceptbag.evaluate.shares.estimate import Corrected, Estimate
 from conceptbag.evaluate.shares.powered import CheckedSample, Sums, is_spread_evenly
 
+_NEARLY_ALL = 0.9
 _FAR_FROM_RANDOM = 4.0  # standard errors
 
 
@@ -43,7 +44,7 @@ class Checks:
         labels, width = csr_array(labels, dtype=float), labels.shape[1]
         is_placed, sizes = places >= 0, groups.scored.sizes
         counts = np.bincount(places[is_placed], minlength=len(sizes))
-        is_stratified = bool(is_placed.all()) and not is_spread_evenly(counts, sizes)
+        is_stratified = bool(is_placed.mean() > _NEARLY_ALL) and not is_spread_evenly(counts, sizes)
         weights = (sizes / counts.clip(1))[places] if is_stratified else np.ones(len(places))
         by_model = Estimate._make(
             np.pad(own, ((0, 0), (0, width - own.shape[1])), constant_values=fill)
@@ -66,7 +67,7 @@ class Checks:
         sample = sample_of(groups, is_placed, places)
         sums, everyone = sums_of(groups, sample, sample.power()), np.ones((1, len(sizes)))
         plain_groups = sums_of(groups, sample, 1)
-        plain = plain_groups.pooled(everyone) if is_placed.all() else plain
+        plain = plain_groups.pooled(everyone) if is_placed.all() or is_stratified else plain
         in_groups = with_borrowing(sums, plain_groups, plain, by_model)
         if is_stratified:
             sums = Sums(*(own * (counts > 0)[:, None] for own in sums))
