@@ -17,7 +17,7 @@ from conceptbag.represent.steps import Step
 
 _COMPRESSION = 4  # of an archive's text
 _VOCABULARY_GROWTH = 30  # from its file to memory
-_CHOOSING_MB = 300  # for the likeness of unlabelled texts to each other
+_CHOOSING_MB = 600  # for the labelling loop's features, and the likeness of texts to each other
 _ENCODER_MB = 3000
 _BATCH_MB = 500  # for the texts that are labelled at once, with their terms and scores
 _MODEL_GROWTH = 5  # from its folder to memory
