@@ -1,18 +1,14 @@
 import json
 import re
 import tomllib
-from dataclasses import fields
 
 import jsonschema
 import pytest
 import yaml
 
 from conceptbag.errors import ConceptbagError
-from conceptbag.represent.registry import KINDS, class_of
 from conceptbag.settings.config import parse_config
-from conceptbag.settings.learner import Learner
 from conceptbag.settings.schema import config_schema
-from conceptbag.settings.study import EvaluationSettings, Preprocessing, Study
 from projects import CHECKOUT
 
 
@@ -171,14 +167,6 @@ def test_the_schema_is_in_step_and_accepts_the_shipped_configs():
         jsonschema.validate(shipped(path.name), schema)
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(shipped("config.yaml") | {"studys": {}}, schema)
-
-
-@pytest.mark.parametrize(
-    "settings", [Study, Preprocessing, EvaluationSettings, *map(class_of, KINDS), Learner]
-)
-def test_every_key_is_documented(settings):
-    page = (CHECKOUT / "docs/configuration.md").read_text()
-    assert [field.name for field in fields(settings) if f"`{field.name}`" not in page] == []
 
 
 def test_the_rules_conda_environment_has_the_librarys_dependencies():

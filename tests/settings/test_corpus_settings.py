@@ -1,10 +1,8 @@
-from pathlib import Path
-
 import pytest
 from pydantic import ValidationError
 
 from conceptbag.corpora.fetch.archives import ARCHIVES
-from conceptbag.settings.corpus import ARCHIVE_FORMATS, CorpusSettings, SampleSettings
+from conceptbag.settings.corpus import ARCHIVE_FORMATS, CorpusSettings
 
 
 @pytest.mark.parametrize(
@@ -56,10 +54,3 @@ def test_a_usual_name_as_path_is_the_archive():
 def test_bad_settings_are_refused(keys, message):
     with pytest.raises(ValidationError, match=message):
         CorpusSettings(**keys)
-
-
-def test_every_key_is_described_and_in_the_manual():
-    manual = (Path(__file__).parents[2] / "docs" / "your-corpus.md").read_text(encoding="utf-8")
-    for key, field in (CorpusSettings.model_fields | SampleSettings.model_fields).items():
-        assert field.description
-        assert f"`{key}`" in manual

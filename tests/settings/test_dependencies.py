@@ -16,6 +16,7 @@ WITHOUT_EFFECT = {
     "huggingface_hub",
     "joblib",
     "llvmlite",
+    "markupsafe",
     "pooch",
     "psutil",
     "pydantic",

@@ -14,6 +14,7 @@ dependencies:
       - langcodes>=3.5.1
       - llvmlite>=0.44
       - lxml>=5
+      - markupsafe>=2.1
       - matplotlib>=3.9
       - nltk>=3.9.1
       - numba>=0.61

@@ -1,4 +1,4 @@
-"""The flags that say how to read a file, shared by `init`, `train` and `predict`."""
+"""The flags that say how to read a file, shared by the commands that read texts."""
 
 import functools
 import inspect
@@ -29,57 +29,71 @@ COLUMN_ADVICE = "--text COL --labels COL or, with no labels, --text COL --vocabu
 
 class _Flag(NamedTuple):
     metavar: str | None
-    help: str
     kind: Any = str
+    help: str | None = None  # by default the description of its corpus key
 
 
 # Each is named as its corpus key, but for no_header.
-_FLAGS = {
-    "text": _Flag("COL", "The text's column; repeat for more.", list[str]),
-    "title": _Flag("COL", "The title's column."),
-    "labels": _Flag("COL", "The labels' column."),
-    "label_separator": _Flag("TEXT", "What separates several labels in a cell."),
-    "label_columns": _Flag("COL", "A class's 0/1 column; repeat for each.", list[str]),
-    "empty_list": _Flag("WHAT", "A row with [] or only 0s: negative (the default) or unlabelled."),
-    "coder": _Flag("COL", "Who gave the row's labels: a column, file, or none."),
-    "split": _Flag("COL", "A column that says train or test."),
-    "id": _Flag("COL", "The ids' column; by default one called id."),
-    "group": _Flag("COL", "An author, patient or thread, to be held out as a whole."),
-    "date": _Flag("COL", "The dates' column, to hold out the later documents."),
-    "date_order": _Flag("ORDER", "dmy, mdy or ymd, where the dates do not show it."),
-    "encoding": _Flag("NAME", "Such as cp1252; by default UTF-8."),
-    "delimiter": _Flag("CHAR", "If not a comma, a semicolon, a tab or a bar."),
-    "quote": _Flag("CHAR", "The quote character, or none."),
-    "no_header": _Flag(None, "The columns have no names: use 1, 2, 3.", bool),
-    "sheet": _Flag("NAME", "The worksheet of a workbook."),
+_TEXT_FLAGS = {
+    "text": _Flag("COL", list[str]),
+    "title": _Flag("COL"),
+    "id": _Flag("COL"),
     "format": _Flag(
-        "NAME", "table, lines, folders, annif, fasttext, medline, newsgroups, reuters, ohsumed."
+        "NAME",
+        help="The files' layout, if it is not recognised: table, lines, folders, annif, fasttext, "
+        "medline, newsgroups, reuters or ohsumed.",
     ),
-    "vocabulary": _Flag("FILE", "The classes: a name a line, a TSV, a CSV, SKOS or MeSH."),
-    "corrections": _Flag(
-        "FILE", "A table of mended and new labels, or a pattern; repeat.", list[str]
+    "encoding": _Flag("NAME"),
+    "delimiter": _Flag("CHAR"),
+    "quote": _Flag("CHAR"),
+    "no_header": _Flag(None, bool, "The columns have no names, and are called 1, 2, 3 and so on."),
+    "sheet": _Flag("NAME"),
+}
+_CLASS_FLAGS = {
+    "labels": _Flag("COL"),
+    "label_separator": _Flag("TEXT"),
+    "label_columns": _Flag("COL", list[str]),
+    "empty_list": _Flag(
+        "WHAT",
+        help="A row with [] or only 0s is negative (in no class, the default) or unlabelled.",
     ),
-    "rename": _Flag("OLD=NEW", "Rename a class, or merge it with another; repeat.", list[str]),
-    "exclude": _Flag("CLASS", "A label to drop, and never to give; repeat for more.", list[str]),
+    "vocabulary": _Flag("FILE"),
+    "corrections": _Flag("FILE", list[str]),
+    "rename": _Flag("OLD=NEW", list[str]),
+    "exclude": _Flag("CLASS", list[str]),
+    "coder": _Flag("COL"),
+    "split": _Flag("COL"),
+    "group": _Flag("COL"),
+    "date": _Flag("COL"),
+    "date_order": _Flag(
+        "ORDER", help="Whether 03/04/24 is dmy, mdy or ymd, if the column does not show it."
+    ),
 }
 _MESH_FLAGS = {
-    "headings": _Flag("NAME", "A MeSH heading as a class; repeat for each. Or: all.", list[str]),
-    "subtree": _Flag("NAME", "A heading or tree number whose subtree is the classes.", list[str]),
-    "depth": _Flag("N", "Roll headings up to this many levels below the subtree's root.", int),
-    "mesh_tree": _Flag("FILE", "MeSH's tree file or descriptor XML, if not the vocabulary."),
-    "major_only": _Flag(None, "Count only major topics; the default, but for all headings.", bool),
-    "others": _Flag(
-        "WHAT", "Records in no class: drop, negative (the default for a subtree) or unlabelled."
+    "headings": _Flag("NAME", list[str]),
+    "subtree": _Flag("NAME", list[str]),
+    "depth": _Flag("N", int),
+    "mesh_tree": _Flag("FILE"),
+    "major_only": _Flag(
+        None, bool, "Count only major topics: the default, unless --headings is all."
     ),
-    "languages": _Flag("CODE", "Keep records in this language, such as eng; repeat.", list[str]),
-    "require_abstract": _Flag(None, "Drop records that have no abstract; the default.", bool),
+    "others": _Flag(
+        "WHAT",
+        help="Records in no class: drop (the default), negative (the default with --subtree) or "
+        "unlabelled.",
+    ),
+    "languages": _Flag("CODE", list[str]),
+    "require_abstract": _Flag(None, bool, "Drop records that have no abstract, as by default."),
 }
-_FLAGS |= _MESH_FLAGS
+_PANELS = {
+    "Reading texts": _TEXT_FLAGS,
+    "Reading labels": _CLASS_FLAGS,
+    "Reading PubMed records": _MESH_FLAGS,
+}
+_FLAGS = _TEXT_FLAGS | _CLASS_FLAGS | _MESH_FLAGS
 _COLUMN_FLAGS = {"title", "id", "split", "label_columns", "label_separator", "header", "sheet"}
 # These concern only the documents that are learnt from.
-LABEL_FLAGS: tuple[str, ...] = ("labels", "label_separator", "label_columns", "split", "vocabulary")
-LABEL_FLAGS += ("empty_list", "corrections", "group", "date", "date_order", *_MESH_FLAGS)
-LABEL_FLAGS += ("rename", "exclude", "coder")
+LABEL_FLAGS = (*_CLASS_FLAGS, *_MESH_FLAGS)
 
 
 def with_corpus_flags(without: Sequence[str] = ()) -> Callable[[Any], Any]:
@@ -118,11 +132,13 @@ def _new_names(pairs: list[str]) -> dict[str, str]:
 
 
 def _parameter(key: str) -> inspect.Parameter:
-    metavar, explanation, kind = _FLAGS[key]
+    metavar, kind, explanation = _FLAGS[key]
+    explanation = explanation or str(CorpusSettings.model_fields[key].description).replace("`", "")
+    explanation += " Repeatable." if kind == list[str] else ""
     name = "--" + key.replace("_", "-")
     if kind is bool and key != "no_header":
         name += f"/--no-{name[2:]}"
-    panel = "MeSH" if key in _MESH_FLAGS else "Reading the file"
+    panel = next(heading for heading, flags in _PANELS.items() if key in flags)
     option = typer.Option(name, metavar=metavar, help=explanation, rich_help_panel=panel)
     annotation: Any = Annotated[kind | None, option]
     return inspect.Parameter(

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from conceptbag.cli.common_options import CoresFlag, ModelFolder, NewTexts
 from conceptbag.cli.corpus_options import (
     LABEL_FLAGS,
     CorpusFlags,
@@ -27,42 +28,50 @@ _OF_CHECKED = ("labels", "label_separator", "label_columns")
 
 @with_corpus_flags(without=[key for key in LABEL_FLAGS if key not in (*_OF_CHECKED, "date_order")])
 def count(
-    model: Annotated[Path, typer.Argument(help="A model's folder.")],
+    model: ModelFolder,
     output: Annotated[
-        Path, typer.Option("--output", "-o", help="A folder for shares.csv and report.html.")
+        Path,
+        typer.Option(
+            "--output", "-o", metavar="FOLDER", help="Where to write shares.csv and report.html."
+        ),
     ],
     flags: CorpusFlags,
-    files: Annotated[
-        list[Path] | None,
-        typer.Argument(help="The texts, in any corpus format; - or none for standard input."),
-    ] = None,
+    files: NewTexts = None,
     by: Annotated[
         list[str] | None,
-        typer.Option(metavar="COL", help="Count for each value of this column; repeat for more."),
+        typer.Option(metavar="COL", help="Also count for each value of this column. Repeatable."),
     ] = None,
     dates: Annotated[
-        str | None, typer.Option("--date", metavar="COL", help="Count for each period.")
+        str | None,
+        typer.Option(
+            "--date", metavar="COL", help="Also count for each period of this column's dates."
+        ),
     ] = None,
     per: Annotated[
         str | None,
-        typer.Option(metavar="PERIOD", help="day, week, month (the default), quarter or year."),
+        typer.Option(
+            metavar="PERIOD", help="The period: day, week, month (the default), quarter or year."
+        ),
     ] = None,
     checked: Annotated[
         list[Path] | None,
         typer.Option(
             metavar="FILE",
-            help="A labelled random sample of the texts, which --labels is about; repeat for more.",
+            help="A random sample, labelled in the column --labels, to correct by. Repeatable.",
         ),
     ] = None,
     sample: Annotated[
         int,
         typer.Option(
-            min=0, max=MAX_SAMPLE, metavar="N", help="Also write N random texts, to be checked."
+            min=0,
+            max=MAX_SAMPLE,
+            metavar="N",
+            help="Also write N random texts, to label for --checked.",
         ),
     ] = 0,
-    cores: Annotated[int | None, typer.Option(min=1, help="All by default.")] = None,
+    cores: CoresFlag = None,
 ) -> None:
-    """Give each class's share of the texts, corrected for the model's errors, with an interval."""
+    """Estimate each class's share of the texts, corrected for the model's errors."""
     collect_garbage_rarely()  # before numpy and scipy are imported
     keep_freed_memory()
     from conceptbag.corpora.tables.table import column_key

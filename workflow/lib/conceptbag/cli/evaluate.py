@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from conceptbag.cli.common_options import CoresFlag, CorpusFiles, ModelFolder, SeedFlag
 from conceptbag.cli.corpus_options import (
     CorpusFlags,
     corpus_files,
@@ -26,23 +27,31 @@ _MOST_DEFAULT_HEADINGS = 20  # a model with more was trained with a flag that ch
 
 @with_corpus_flags(without=["date", "date_order"])
 def evaluate(
-    model: Annotated[Path, typer.Argument(help="A model's folder.")],
-    files: Annotated[list[Path], typer.Argument(help="Labelled texts, in any corpus format.")],
+    model: ModelFolder,
+    files: CorpusFiles,
     output: Annotated[
-        Path, typer.Option("--output", "-o", help="A folder for the tables and the report.")
+        Path,
+        typer.Option(
+            "--output", "-o", metavar="FOLDER", help="Where to write the tables and report.html."
+        ),
     ],
     flags: CorpusFlags,
     against: Annotated[
-        Path | None, typer.Option(metavar="MODEL", help="Another model, to compare it with.")
+        Path | None, typer.Option(metavar="MODEL", help="Another model to compare it with.")
     ] = None,
-    seed: Annotated[int, typer.Option(min=0, help="For the intervals.")] = 0,
-    beta: Annotated[float, typer.Option(help="Of the F-measure beside F1 in summary.csv.")] = 1,
+    seed: SeedFlag = 0,
+    beta: Annotated[
+        float, typer.Option(metavar="NUMBER", help="The beta of the F-measure to report beside F1.")
+    ] = 1,
     precision: Annotated[
-        float, typer.Option(metavar="P", help="The target to check for each class.")
+        float, typer.Option(metavar="SHARE", help="The precision target to check for each class.")
     ] = 0.95,
-    cores: Annotated[int | None, typer.Option(min=1, help="All by default.")] = None,
+    cores: CoresFlag = None,
 ) -> None:
-    """Score a model on the labelled documents of a file; with --split, on those marked test."""
+    """Score a saved model on labelled texts, and write a report.
+
+    With --split, only the texts marked test are scored.
+    """
     from conceptbag.evaluate.saved.scored_file import score_file
     from conceptbag.models.naming import with_model_ids
     from conceptbag.models.precision.cuts import check_precision

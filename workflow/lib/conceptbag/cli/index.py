@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
+from conceptbag.cli.common_options import CoresFlag, ModelFolder, NamesLanguage
 from conceptbag.cli.overwriting import replacing_untouched
-from conceptbag.cli.predict import NamesLanguage
 from conceptbag.corpora.document import Document, one_line
 from conceptbag.corpora.raw.document_files import NoTextError, scans_remark
 from conceptbag.errors import ConfigError, InputError
@@ -21,21 +21,35 @@ _TEXT_ENDINGS = (".txt", ".json", *sorted(DOCUMENT_ENDINGS))
 
 
 def index(
-    model: Annotated[Path, typer.Argument(help="A model's folder.")],
+    model: ModelFolder,
     folders: Annotated[
         list[Path],
         typer.Argument(
-            exists=True, file_okay=False, help="Of .txt, .pdf, .docx or Annif's .json files."
+            exists=True,
+            file_okay=False,
+            metavar="FOLDER...",
+            help="Folders of .txt, .pdf, .docx or Annif's .json files.",
         ),
     ],
-    suffix: Annotated[str, typer.Option(help="The ending of the result files.")] = ".annif",
-    limit: Annotated[int, typer.Option(min=0, help="The most subjects for a text.")] = 10,
-    threshold: Annotated[float, typer.Option(help="The least score, from 0 to 1.")] = 0,
+    suffix: Annotated[
+        str, typer.Option(metavar="TEXT", help="The ending of the result files.")
+    ] = ".annif",
+    limit: Annotated[
+        int, typer.Option(min=0, metavar="N", help="The most subjects to give a text.")
+    ] = 10,
+    threshold: Annotated[
+        float, typer.Option(metavar="SCORE", help="The lowest score to give, from 0 to 1.")
+    ] = 0,
     language: NamesLanguage = None,
-    encoding: Annotated[str | None, typer.Option(help="Such as cp1252; by default UTF-8.")] = None,
-    cores: Annotated[int | None, typer.Option(min=1, help="All by default.")] = None,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The texts' encoding, if not UTF-8.")
+    ] = None,
+    cores: CoresFlag = None,
 ) -> None:
-    """Write each text's best subjects into a file beside it. An edited file is left as it is."""
+    """Write each document's best subjects into a file beside it.
+
+    A result file that you have edited is left as it is.
+    """
     from conceptbag.corpora.annif.full_texts import read_file
     from conceptbag.io.progress import progress
     from conceptbag.models.saving.saved_form import load_model

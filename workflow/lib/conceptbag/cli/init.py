@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from conceptbag.cli.common_options import CorpusFiles
 from conceptbag.cli.corpus_options import (
     COLUMN_ADVICE,
     CorpusFlags,
@@ -38,20 +39,24 @@ if TYPE_CHECKING:
 
 @with_corpus_flags()
 def init(
-    files: Annotated[
-        list[Path], typer.Argument(help="Tables, references, an Annif corpus, or class folders.")
-    ],
+    files: CorpusFiles,
     flags: CorpusFlags,
-    output: Annotated[Path, typer.Option("--output", "-o", help="The config to write.")] = Path(
-        "conceptbag.yaml"
-    ),
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="The config to write.")
+    ] = Path("conceptbag.yaml"),
     unlabelled: UnlabelledFiles = None,
     language: LanguageFlag = RECOGNISED,
     force: Annotated[
-        bool, typer.Option("--force", help="Replace the config. An edited one is kept beside it.")
+        bool,
+        typer.Option(
+            "--force", help="Replace an existing config; an edited one is kept beside it."
+        ),
     ] = False,
 ) -> None:
-    """Write a config with a study that suits the corpus. With no flags, list a table's columns."""
+    """Write a config that compares methods on your texts.
+
+    Given a table and no flags, it lists the columns.
+    """
     # Imported here, so that the other commands start without pyarrow.
     from conceptbag.corpora.first_config import survey
     from conceptbag.corpora.first_config.starter import starter_config

@@ -14,13 +14,18 @@ def inspect(
     path: Annotated[
         Path,
         typer.Argument(
-            metavar="CONFIG|MODEL",
-            help="A config, such as `conceptbag init` writes, or a model's folder.",
+            metavar="PATH",
+            help="A config file, or a saved model's folder.",
         ),
     ],
-    corpora_dir: Annotated[Path | None, typer.Option(help="In place of the config's.")] = None,
+    corpora_dir: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FOLDER", help="The folder of public archives, in place of the config's."
+        ),
+    ] = None,
 ) -> None:
-    """Show what a config reads and its studies will need, or what a model is and how good."""
+    """Describe a config's corpora and studies, or a saved model and its accuracy."""
     if path.is_dir() or path.name == MODEL_DESCRIPTION:
         lines = _model_lines(path if path.is_dir() else path.parent)
     else:

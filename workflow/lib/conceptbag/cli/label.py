@@ -7,16 +7,10 @@ from typing import Annotated
 
 import typer
 
+from conceptbag.cli.common_options import CorpusFiles, EncoderFlag, PortFlag, SeedFlag
 from conceptbag.cli.corpus_options import CorpusFlags, corpus_files, with_corpus_flags
 from conceptbag.cli.language import LanguageFlag, check_language, choose_language
-from conceptbag.cli.loop_options import (
-    ConfidenceFlag,
-    EncoderFlag,
-    FindFlag,
-    RecallFlag,
-    SeedFlag,
-    target_of,
-)
+from conceptbag.cli.loop_options import ConfidenceFlag, FindFlag, RecallFlag, target_of
 from conceptbag.cli.pile import pile_source, read_pile
 from conceptbag.cli.serve import require_extra
 from conceptbag.cli.unlabelled import UnlabelledFiles, read_unlabelled
@@ -27,9 +21,7 @@ from conceptbag.settings.study import RECOGNISED
 
 @with_corpus_flags(without=["split"])
 def label(
-    files: Annotated[
-        list[Path], typer.Argument(help="Texts and any labels, in any corpus format.")
-    ],
+    files: CorpusFiles,
     flags: CorpusFlags,
     find: FindFlag = None,
     recall: RecallFlag = 0.95,
@@ -39,8 +31,10 @@ def label(
     encoder: EncoderFlag = None,
     seed: SeedFlag = 0,
     beta: Annotated[float, typer.Option(hidden=True)] = 1,  # so that `train`'s line can be reused
-    cores: Annotated[int, typer.Option(min=1, help="For an encoder.")] = 1,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 finds a free one.")] = 8001,
+    cores: Annotated[
+        int, typer.Option(min=1, metavar="N", help="How many cores an encoder uses.")
+    ] = 1,
+    port: PortFlag = 8001,
 ) -> None:
     """Label texts in your browser, the most useful first.
 

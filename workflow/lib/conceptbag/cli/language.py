@@ -11,7 +11,10 @@ if TYPE_CHECKING:
     from conceptbag.corpora.corpus import Corpus
 
 LanguageFlag = Annotated[
-    str, typer.Option(help="For stems and stop words, or none. With auto, it is recognised.")
+    str,
+    typer.Option(
+        metavar="NAME", help="The texts' language, such as german, or none; auto recognises it."
+    ),
 ]
 
 # The commonest of those with no stemmer. Another is called by its code.

@@ -11,14 +11,20 @@ if TYPE_CHECKING:
 
 FindFlag = Annotated[
     str | None,
-    typer.Option(metavar="CLASS", help="Pick the likeliest of this class, and say when to stop."),
+    typer.Option(
+        metavar="CLASS", help="Offer the likeliest texts of this class first, and say when to stop."
+    ),
 ]
-RecallFlag = Annotated[float, typer.Option(help="With --find: the share that must be found.")]
-ConfidenceFlag = Annotated[float, typer.Option(help="With --find: how sure of that to be.")]
-EncoderFlag = Annotated[
-    str | None, typer.Option(help="A sentence model's name or folder, to compare texts by too.")
+RecallFlag = Annotated[
+    float,
+    typer.Option(metavar="SHARE", help="With --find, the share of the class's texts to find."),
 ]
-SeedFlag = Annotated[int, typer.Option(min=0, help="For the concept vectors.")]
+ConfidenceFlag = Annotated[
+    float,
+    typer.Option(
+        metavar="SHARE", help="With --find, how sure to be of that recall before stopping."
+    ),
+]
 
 
 def target_of(find: str | None, recall: float, confidence: float) -> "Target | None":

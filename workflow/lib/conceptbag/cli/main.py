@@ -27,25 +27,29 @@ from conceptbag.io.jobs import ERROR_PREFIX
 from conceptbag.io.systems import require_unix
 
 app = typer.Typer(
-    help="Find which text representation and learner works for each class, and get the model.",
+    help="Train text classifiers, put them to work, and find which method suits each class.",
+    epilog="For a command's flags, run: conceptbag COMMAND --help",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-_command = partial(app.command, cls=OneValueCommand)
+_of_models, _of_labels, _of_studies = (
+    partial(app.command, cls=OneValueCommand, rich_help_panel=heading)
+    for heading in ("Train and use a model", "Label texts yourself", "Compare methods")
+)
 _PASSES_ARGUMENTS_ON = {"allow_extra_args": True, "ignore_unknown_options": True}
-_command()(init)
-_command()(inspect)
-_command(context_settings=_PASSES_ARGUMENTS_ON | {"allow_interspersed_args": False})(run)
-_command(context_settings=_PASSES_ARGUMENTS_ON)(export)
-_command("next")(next_batch)
-_command()(label)
-_command()(train)
-_command()(predict)
-_command()(count)
-_command()(index)
-_command()(evaluate)
-_command()(serve)
+_of_models()(train)
+_of_models()(predict)
+_of_models()(evaluate)
+_of_models()(count)
+_of_models()(index)
+_of_models()(serve)
+_of_labels()(label)
+_of_labels("next")(next_batch)
+_of_studies()(init)
+_of_studies()(inspect)
+_of_studies(context_settings=_PASSES_ARGUMENTS_ON | {"allow_interspersed_args": False})(run)
+_of_studies(context_settings=_PASSES_ARGUMENTS_ON)(export)
 
 
 def _show_version(wanted: bool) -> None:

@@ -6,16 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from conceptbag.cli.common_options import CoresFlag, CorpusFiles, EncoderFlag, SeedFlag
 from conceptbag.cli.corpus_options import CorpusFlags, corpus_files, with_corpus_flags
 from conceptbag.cli.language import LanguageFlag, check_language, choose_language
-from conceptbag.cli.loop_options import (
-    ConfidenceFlag,
-    EncoderFlag,
-    FindFlag,
-    RecallFlag,
-    SeedFlag,
-    target_of,
-)
+from conceptbag.cli.loop_options import ConfidenceFlag, FindFlag, RecallFlag, target_of
 from conceptbag.cli.overwriting import replacing_untouched
 from conceptbag.cli.pile import pile_source, read_pile
 from conceptbag.cli.unlabelled import UnlabelledFiles, read_unlabelled
@@ -31,12 +25,17 @@ if TYPE_CHECKING:
 
 @with_corpus_flags(without=["split"])
 def next_batch(
-    files: Annotated[
-        list[Path], typer.Argument(help="Texts and any labels, in any corpus format.")
+    files: CorpusFiles,
+    output: Annotated[
+        Path,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="The sheet to write: .csv, .tsv or .xlsx."
+        ),
     ],
-    output: Annotated[Path, typer.Option("--output", "-o", help="A .csv, .tsv or .xlsx file.")],
     flags: CorpusFlags,
-    count: Annotated[int, typer.Option("--count", "-n", min=1, help="How many texts.")] = 50,
+    count: Annotated[
+        int, typer.Option("--count", "-n", min=1, metavar="N", help="How many texts to write.")
+    ] = 50,
     find: FindFlag = None,
     recall: RecallFlag = 0.95,
     confidence: ConfidenceFlag = 0.95,
@@ -45,11 +44,12 @@ def next_batch(
     encoder: EncoderFlag = None,
     seed: SeedFlag = 0,
     beta: Annotated[float, typer.Option(hidden=True)] = 1,  # so that `train`'s line can be reused
-    cores: Annotated[
-        int | None, typer.Option(min=1, help="For an encoder; all by default.")
-    ] = None,
+    cores: CoresFlag = None,
 ) -> None:
-    """Write the texts to label next. Fill in their labels, and give them back as --corrections."""
+    """Write a sheet of the most useful texts to label next.
+
+    Fill in its labels, and give it to next or train as --corrections.
+    """
     from conceptbag.loop.batches import next_rows, read_batches, reading_of, write_batch
     from conceptbag.loop.loop import Loop
     from conceptbag.predict.parallel import usable_cores

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
+from conceptbag.cli.common_options import CoresFlag, ModelFolder, NamesLanguage, NewTexts
 from conceptbag.cli.corpus_options import (
     LABEL_FLAGS,
     CorpusFlags,
@@ -21,60 +22,71 @@ from conceptbag.io.edits import holds_work
 from conceptbag.io.garbage import collect_garbage_rarely
 from conceptbag.limits import MAX_CLASSES
 
-NamesLanguage = Annotated[
-    str | None,
-    typer.Option(metavar="CODE", help="Give the vocabulary's names in this language, such as sv."),
-]
-
 
 @with_corpus_flags(without=LABEL_FLAGS)
 def predict(
-    model: Annotated[Path, typer.Argument(help="A model's folder.")],
+    model: ModelFolder,
     flags: CorpusFlags,
-    files: Annotated[
-        list[Path] | None,
-        typer.Argument(help="The texts, in any corpus format; - or none for standard input."),
-    ] = None,
+    files: NewTexts = None,
     output: Annotated[
         Path,
         typer.Option(
             "--output",
             "-o",
-            help="A .csv, .tsv, .jsonl, .parquet, .xlsx or .ris file; - for standard output.",
+            metavar="FILE",
+            help="The file to write, or - for standard output.",
         ),
     ] = Path("-"),
     output_format: Annotated[
         str | None,
-        typer.Option(help="csv, tsv, jsonl, parquet, xlsx or ris, if not by the output's ending."),
+        typer.Option(
+            metavar="NAME",
+            help="Write csv, tsv, jsonl, parquet, xlsx or ris, whatever the file's ending.",
+        ),
     ] = None,
     precision: Annotated[
         float | None,
         typer.Option(
-            metavar="P", help="Accept what can be labelled at this precision, such as 0.95."
+            metavar="SHARE",
+            help="Accept texts at this precision, such as 0.95, and mark the rest for review.",
         ),
     ] = None,
     limit: Annotated[
         int | None,
-        typer.Option(min=0, metavar="N", help="Give the best N classes, not the model's choice."),
+        typer.Option(
+            min=0, metavar="N", help="Give the best N classes, in place of the model's choice."
+        ),
     ] = None,
     threshold: Annotated[
         float | None,
-        typer.Option(metavar="T", help="Give the classes that score at least T."),
+        typer.Option(
+            metavar="SCORE",
+            help="Give the classes with at least this score, in place of the model's choice.",
+        ),
     ] = None,
     language: NamesLanguage = None,
     keep: Annotated[
         list[str] | None,
-        typer.Option(metavar="COL", help="Also give this column of the input; repeat for more."),
+        typer.Option(metavar="COL", help="Copy this column to the output. Repeatable."),
     ] = None,
-    top_k: Annotated[int, typer.Option(min=0, help="Also give the k likeliest classes.")] = 0,
+    top_k: Annotated[
+        int, typer.Option(min=0, metavar="N", help="Also list the N likeliest classes.")
+    ] = 0,
     explain: Annotated[
         bool,
-        typer.Option("--explain", help="Also give the words behind the first label. Far slower."),
+        typer.Option(
+            "--explain", help="Also give the words behind the first label, which is far slower."
+        ),
     ] = False,
-    label_separator: Annotated[str, typer.Option(help="Between several labels in a cell.")] = ";",
-    cores: Annotated[int | None, typer.Option(min=1, help="All by default.")] = None,
+    label_separator: Annotated[
+        str, typer.Option(metavar="TEXT", help="What to write between labels.")
+    ] = ";",
+    cores: CoresFlag = None,
 ) -> None:
-    """Label texts, giving a row for each in their order. For the classes' shares, use count."""
+    """Label new texts with a saved model, a row for each.
+
+    For the classes' shares, use count.
+    """
     collect_garbage_rarely()  # before numpy and scipy are imported
     from conceptbag.corpora.kept import KeptCells
     from conceptbag.corpora.raw.pipe import Pipe

@@ -13,13 +13,18 @@ from conceptbag.io import layout
 from conceptbag.io.garbage import collect_garbage_rarely
 from conceptbag.plan.locations import PROFILES, WORKFLOW
 
-ConfigFile = Annotated[Path, typer.Argument(help="A config, such as `conceptbag init` writes.")]
+ConfigFile = Annotated[
+    Path, typer.Argument(metavar="CONFIG", help="A config file, such as init writes.")
+]
 
 _PROFILE_FLAGS = ("--workflow-profile", "--profile")
 
 
 def run(config: ConfigFile, context: typer.Context) -> None:
-    """Run a config's studies into ./results. Arguments after the config go to Snakemake."""
+    """Run a config's studies, and write their reports into the folder results.
+
+    Arguments after the config go to Snakemake, such as --dry-run, --cores=4 or --profile=slurm.
+    """
     from conceptbag.settings.config import read_config_file
 
     if str(config).startswith("-"):
@@ -30,12 +35,19 @@ def run(config: ConfigFile, context: typer.Context) -> None:
 
 def export(
     config: ConfigFile,
-    representation: Annotated[str, typer.Argument(help="Its name in summary.csv.")],
-    learner: Annotated[str, typer.Argument(help="Its name in summary.csv.")],
+    representation: Annotated[
+        str,
+        typer.Argument(metavar="REPRESENTATION", help="The representation's name in summary.csv."),
+    ],
+    learner: Annotated[
+        str, typer.Argument(metavar="LEARNER", help="The learner's name in summary.csv.")
+    ],
     context: typer.Context,
-    study: Annotated[str | None, typer.Option(help="Needed if the config has several.")] = None,
+    study: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The study, if the config has several.")
+    ] = None,
 ) -> None:
-    """Train one candidate of a study on all labelled documents, as a model for `predict`."""
+    """Train one of a study's methods on all labelled texts, and save it as a model."""
     from conceptbag.settings.config import parse_config, read_config_file
     from conceptbag.settings.study import AUTO
 

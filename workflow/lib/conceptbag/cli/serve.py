@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from conceptbag.cli.predict import NamesLanguage
+from conceptbag.cli.common_options import NamesLanguage, PortFlag
 from conceptbag.errors import ConfigError
 
 _EXTRA_MODULES = ("fastapi", "fastapi_offline", "uvicorn")
@@ -22,37 +22,46 @@ def serve(
     models: Annotated[
         list[str],
         typer.Argument(
-            metavar="MODEL...", help="A model's folder, whose name is its id; or ID=FOLDER."
+            metavar="MODEL...",
+            help="Models' folders, or ID=FOLDER to serve one under another name.",
         ),
     ],
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 finds a free one.")] = 8000,
+    port: PortFlag = 8000,
     host: Annotated[
-        str, typer.Option(help="The address to listen on. 0.0.0.0 lets other machines in.")
+        str,
+        typer.Option(
+            metavar="ADDRESS", help="The address to listen on; 0.0.0.0 lets other machines in."
+        ),
     ] = "127.0.0.1",
     allow_host: Annotated[
         list[str] | None,
         typer.Option(
             metavar="NAME[:PORT]",
-            help="Another name that the server goes by, such as its proxy's. May be repeated.",
+            help="Another name that the server goes by, such as its proxy's. Repeatable.",
         ),
     ] = None,
     allow_origin: Annotated[
         list[str] | None,
         typer.Option(
             metavar="URL",
-            help="Another site whose pages may call the server, or * for all. May be repeated.",
+            help="Another site whose pages may call the server, or * for all. Repeatable.",
         ),
     ] = None,
     precision: Annotated[
         float | None,
-        typer.Option(help="Also say of each text: accept, at this precision, or review."),
+        typer.Option(
+            metavar="SHARE",
+            help="Also say whether each answer is accepted at this precision, or needs review.",
+        ),
     ] = None,
     language: NamesLanguage = None,
-    max_megabytes: Annotated[int, typer.Option(min=1, help="The largest body of a request.")] = 10,
+    max_megabytes: Annotated[
+        int, typer.Option(min=1, metavar="N", help="The largest request to accept.")
+    ] = 10,
 ) -> None:
     """Serve models through Annif's REST API, with a page to try them on.
 
-    If CONCEPTBAG_TOKEN is set, clients must send it. A retrained model is picked up as it is saved.
+    If the variable CONCEPTBAG_TOKEN is set, clients must send it. Retrained models are reloaded.
     """
     require_extra("Serving")
     if precision is not None and not 0 < precision < 1:

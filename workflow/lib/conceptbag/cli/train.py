@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from conceptbag.cli.common_options import CoresFlag, CorpusFiles, EncoderFlag, SeedFlag
 from conceptbag.cli.corpus_options import (
     CorpusFlags,
     corpus_files,
@@ -20,21 +21,28 @@ from conceptbag.settings.study import RECOGNISED
 
 @with_corpus_flags(without=["split"])
 def train(
-    files: Annotated[
-        list[Path], typer.Argument(help="Texts and any labels, in any corpus format.")
+    files: CorpusFiles,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FOLDER", help="Where to save the model.")
     ],
-    output: Annotated[Path, typer.Option("--output", "-o", help="The model's folder.")],
     flags: CorpusFlags,
     unlabelled: UnlabelledFiles = None,
     language: LanguageFlag = RECOGNISED,
-    encoder: Annotated[
-        str | None, typer.Option(help="A sentence model's name or folder, as one more member.")
-    ] = None,
-    seed: Annotated[int, typer.Option(min=0, help="For the inner folds.")] = 0,
-    beta: Annotated[float, typer.Option(help="Above 1 favours recall; below 1, precision.")] = 1,
-    cores: Annotated[int | None, typer.Option(min=1, help="All by default.")] = None,
+    encoder: EncoderFlag = None,
+    seed: SeedFlag = 0,
+    beta: Annotated[
+        float,
+        typer.Option(
+            metavar="NUMBER",
+            help="The F-measure to aim at: above 1 favours recall, and below 1 precision.",
+        ),
+    ] = 1,
+    cores: CoresFlag = None,
 ) -> None:
-    """Train the automatic model on a file's texts. With --vocabulary, none needs a label."""
+    """Train the automatic model, and estimate its accuracy.
+
+    With --vocabulary it needs no labels, and learns from the classes' names.
+    """
     import numpy as np
 
     from conceptbag.arrays.labels import classes_of, sparse_labels

@@ -17,9 +17,13 @@ from conceptbag.settings.corpus import CorpusSettings
 if TYPE_CHECKING:
     from conceptbag.corpora.corpus import Corpus
 
-HELP = "More texts to learn from, with no labels: a line each, a table, or any corpus format."
 UnlabelledFiles = Annotated[
-    list[Path] | None, typer.Option("--unlabelled", metavar="FILE", help=f"{HELP} Repeat for more.")
+    list[Path] | None,
+    typer.Option(
+        "--unlabelled",
+        metavar="FILE",
+        help="More texts to learn from, without labels, such as one on each line. Repeatable.",
+    ),
 ]
 
 _FEW_A_CLASS, _SHORT_TEXT_WORDS = 50, 60

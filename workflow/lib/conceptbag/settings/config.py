@@ -24,11 +24,16 @@ _DEFAULT_REPRESENTATIONS = [{"kind": "bow"}, {"kind": "boc", "reduce": "random",
 
 @dataclass(frozen=True)
 class Config:
+    """What to read, and what to compare on it."""
+
     __pydantic_config__ = {"extra": "forbid"}
 
     corpora: dict[str, CorpusSettings]
+    """Each corpus, under a name that you choose."""
     studies: dict[str, Study]
+    """Each study, under the name of its folder in `results/`."""
     corpora_dir: str = "resources"
+    """The folder for public archives, where vocabularies and word vectors are also looked for."""
 
 
 def read_config_file(path: Path) -> dict[str, Any]:

@@ -92,6 +92,10 @@ def _as_list(value: Any) -> Any:
     return [value] if isinstance(value, str | int | PurePath) else value
 
 
+def _without_default(schema: dict[str, Any]) -> None:
+    del schema["default"]
+
+
 Name = Annotated[str, Field(min_length=1), BeforeValidator(_as_text)]
 Names = Annotated[tuple[Name, ...], BeforeValidator(_as_list)]
 
@@ -101,78 +105,105 @@ class SampleSettings(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    per_class: int = Field(ge=1, description="Labelled documents to draw from each class.")
+    per_class: int = Field(ge=1, description="The labelled documents to draw from each class.")
     unlabelled_per_class: int = Field(
-        0, ge=0, description="Further documents from each class, kept without their labels."
+        0, ge=0, description="Further documents to draw from each class, without their labels."
     )
     seed: int = Field(0, description="Another seed gives another draw.")
 
 
 class CorpusSettings(BaseModel):
-    """A corpus: a file, a folder, a public archive or a PubMed query."""
+    """Files, a public archive or a PubMed query. A key that does not fit the format is refused."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    format: Format = Field("table", description="The layout; inferred from the path if left out.")
-    path: Names = Field((), description="The file, folder or archive; or several, or a pattern.")
-    package: Name | None = Field(None, description="An installed distribution that holds `path`.")
-    archive: Name | None = Field(None, description="The usual name of a known public archive.")
+    format: Format = Field(
+        "table",
+        description="The layout of the files, which is recognised if you give none.",
+        json_schema_extra=_without_default,
+    )
+    path: Names = Field(
+        (),
+        description="Files, folders or patterns, beside the config or else in the working folder.",
+    )
+    package: Name | None = Field(None, description="An installed Python package that holds `path`.")
+    archive: Name | None = Field(
+        None,
+        description="A public archive to download, such as `20news-bydate.tar.gz`.",
+    )
     encoding: Name | None = Field(
-        None, description="UTF-8 by default; Latin-1 for Reuters and the public archives."
+        None,
+        description="The encoding, such as cp1252, if not UTF-8 (Latin-1 for public corpora).",
     )
 
-    text: Names = Field((), description="The column, or the columns, of the text.")
+    text: Names = Field((), description="The column of the text; several are joined.")
     title: Name | None = Field(None, description="The column of the title.")
     labels: Name | None = Field(None, description="The column of the labels.")
-    label_separator: Name | None = Field(None, description="What separates labels in one cell.")
-    label_columns: Names = Field((), description="One 0/1 column a class, in place of `labels`.")
+    label_separator: Name | None = Field(
+        None, description="What separates several labels in a cell."
+    )
+    label_columns: Names = Field(
+        (), description="Columns of 0 and 1, one for each class, in place of a column of labels."
+    )
     empty_list: Literal["negative", "unlabelled"] = Field(
-        "negative", description="What a row is whose labels are an empty list, or all 0."
+        "negative",
+        description="Whether a row with `[]` or only 0s is in no class (negative) or unlabelled.",
     )
     coder: Name | None = Field(
-        None, description="The column of who gave the row's labels; `file`; or `none`."
+        None, description="The column of who labelled the row, or `file` (a file each), or `none`."
     )
-    split: Name | None = Field(None, description="A column that says train or test.")
-    id: Name | None = Field(None, description="The column of ids; by default one called id.")
-    group: Name | None = Field(None, description="A column whose equal values stay in one fold.")
-    date: Name | None = Field(None, description="The column of dates, for a split by time.")
+    split: Name | None = Field(None, description="The column that says train or test.")
+    id: Name | None = Field(None, description="The column of ids, by default one called id.")
+    group: Name | None = Field(
+        None,
+        description="A column, such as author or patient, whose equal values stay in one fold.",
+    )
+    date: Name | None = Field(
+        None, description="The column of dates, for testing on later documents."
+    )
     date_order: Literal["dmy", "mdy", "ymd"] | None = Field(
-        None, description="How to read 03/04/24, where the column does not show it."
+        None, description="How to read 03/04/24, if the column does not show it."
     )
     delimiter: str | None = Field(
-        None, description="What separates columns; a comma, semicolon, tab or bar is recognised."
+        None, description="What separates columns, if not a comma, semicolon, tab or bar."
     )
     quote: str = Field('"', description="The character around quoted cells, or `none`.")
     header: bool = Field(True, description="If false, the columns are called 1, 2, 3 and so on.")
-    sheet: Name | None = Field(None, description="The worksheet or JSON list, if several fit.")
+    sheet: Name | None = Field(
+        None, description="The worksheet or JSON list to read, if several fit."
+    )
 
     vocabulary: Name | None = Field(
-        None, description="The classes' names, synonyms and hierarchy: SKOS, MeSH, TSV or CSV."
+        None, description="A file of the classes: a name on each line, TSV, CSV, SKOS or MeSH."
     )
     corrections: Names = Field(
-        (), description="Tables whose rows replace the labels of the same id, or add a document."
+        (), description="Tables (or a pattern) whose rows mend labels or add documents."
     )
     rename: dict[Name, Name] = Field(
-        {}, description="A new name for each of these classes. Two names to one merges them."
+        {}, description="New names for classes; giving two the same name merges them."
     )
-    exclude: Names = Field(
-        (), description="Labels to drop; with a vocabulary, classes never to give."
-    )
+    exclude: Names = Field((), description="Classes to drop, and never to give.")
 
     headings: Names = Field((), description="The MeSH headings that are the classes, or `all`.")
-    mesh_tree: Name | None = Field(None, description="MeSH's tree file, or its descriptor XML.")
-    subtree: Names = Field((), description="Tree numbers or headings whose subtrees are classes.")
+    mesh_tree: Name | None = Field(
+        None, description="MeSH's tree file or descriptor XML, unless that is the vocabulary."
+    )
+    subtree: Names = Field(
+        (), description="Headings or tree numbers whose subtrees are the classes."
+    )
     depth: int | None = Field(
         None, ge=0, description="Roll headings up to this many levels below the subtree's root."
     )
     major_only: bool = Field(True, description="Count a heading only where it is a major topic.")
     others: Literal["drop", "negative", "unlabelled"] = Field(
-        "drop", description="What becomes of a record that has none of the classes."
+        "drop", description="What becomes of a record with none of the classes."
     )
-    languages: Names = Field((), description="Keep records in these languages only, such as eng.")
+    languages: Names = Field((), description="Keep only records in these languages, such as eng.")
     require_abstract: bool = Field(True, description="Drop records that have no abstract.")
-    query: Name | None = Field(None, description="A PubMed query.")
-    email: Name | None = Field(None, description="Your address for NCBI; else NCBI_EMAIL is used.")
+    query: Name | None = Field(None, description="A search whose records are fetched from PubMed.")
+    email: Name | None = Field(
+        None, description="Your address for PubMed, by default the variable `NCBI_EMAIL`."
+    )
 
     subset: Literal["modapte", "slides", "top10", "ninety"] = Field(
         "modapte", description="Which stories and classes of Reuters-21578 to keep."
@@ -181,7 +212,9 @@ class CorpusSettings(BaseModel):
         False, description="Drop a post's lines of over 50 characters that have no blank."
     )
     single_label: bool = Field(False, description="Drop documents with several labels or none.")
-    sample: SampleSettings | None = Field(None, description="Keep a draw from each class.")
+    sample: SampleSettings | None = Field(
+        None, description="Keep only a random draw from each class."
+    )
 
     @property
     def all_headings(self) -> bool:

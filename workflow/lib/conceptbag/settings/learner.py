@@ -17,23 +17,39 @@ TUNED_KEYS = ("C", "J", "gamma")
 
 @dataclass(frozen=True)
 class Learner:
-    """docs/configuration.md explains each field."""
+    """Lists of `C`, `J` and `gamma` are tuned in each fold."""
 
     __pydantic_config__ = {"extra": "forbid"}
 
     kind: Literal["svm-linear", "svm-rbf", "svm-poly", "adaboost", "stump", "label-tree", "sklearn"]
+    """A support vector machine (SVM), boosted decision stumps, one stump, a label tree (for over
+    2,000 classes), or any scikit-learn classifier."""
     name: str = ""
+    """Its name in the tables, needed where two learners differ only in their grids."""
     C: Grid | None = None
+    """Up to 30 values of an SVM's cost to try; by default 2^−7 to 2^7, or 2^−2 to 2^10 for
+    `svm-rbf`."""
     J: Grid = (1.0,)
+    """How many times more an SVM's error on a positive example costs."""
     gamma: Grid | None = None
+    """Up to 30 values of `svm-rbf`'s kernel parameter to try; by default 0.01 to 100."""
     tuning: Literal["shared", "per-class"] = "shared"
+    """Whether an SVM or `sklearn` gets one setting for all classes, or one for each."""
     degree: Annotated[int, Interval(ge=2, le=10)] = 2
+    """The degree of `svm-poly`'s kernel."""
     solver: Literal["auto", "liblinear"] = "auto"
+    """`liblinear` makes `svm-linear` solve LIBLINEAR's problem on small corpora too."""
     rounds: Annotated[int, Interval(ge=1, le=5000)] = 10
+    """The number of stumps in `adaboost`."""
     sampling: Literal["none", "under", "over"] = "none"
+    """`under` drops negative training examples, and `over` repeats positive ones; not for
+    `label-tree`."""
     ratio: Annotated[float, Interval(ge=0.1, le=1000)] = 1.0
+    """The negatives for each positive that `sampling` aims at."""
     estimator: str = ""
+    """The class for `sklearn`, such as `sklearn.naive_bayes.ComplementNB`."""
     params: dict[str, Any] | None = field(default=None, hash=False)
+    """The arguments of `estimator`; lists among them are tuned."""
 
     @property
     def needs_gram_matrix(self) -> bool:

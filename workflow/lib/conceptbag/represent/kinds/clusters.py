@@ -17,11 +17,15 @@ from conceptbag.splitting.parts import Size
 
 @dataclass(frozen=True)
 class ClusterCounts(OfTerms):
+    """Word clusters, found by the information bottleneck."""
+
     idea = "groups the words that point to the same classes, and counts those groups in a text"
 
     kind: str = "ib"
     k: Dimensions | None = None
+    """The number of clusters, which must be given."""
     seed: Annotated[int, Ge(0)] = 0
+    """Another seed gives another random matrix or clustering, on the same folds."""
 
     def fit(self, fitted: Fitted) -> Features:
         """A rare word's cluster gives away its document's label, so tuning gets its own."""

@@ -30,19 +30,33 @@ _CONTEXTS = {
 
 @dataclass(frozen=True)
 class SummedConcepts(Reducible):
+    """A bag of concepts: a text is the sum of its terms' concept vectors."""
+
     idea = "sees a text as the contexts that its words come in, so related words count alike"
 
     kind: str = "boc"
     context: Literal["dor", "tcor-doc", "tcor-sw", "pretrained", "vocabulary"] = "dor"
+    """What describes a term: its documents (`dor`), the terms in them (`tcor-doc`) or near it
+    (`tcor-sw`), a `pretrained` model, or the corpus's `vocabulary`."""
     window: Annotated[int, Interval(ge=1, le=50)] = ConceptStep.window
+    """The words on each side that `tcor-sw` counts."""
     prebuild: bool = False
+    """Also learn terms, idf and concept vectors from unlabelled texts."""
     unit_concepts: bool = True
+    """Scale each concept vector to unit length."""
     method: Literal["batches", "one-shot", "indexing"] = "batches"
+    """How `reduce: random` is computed; all three give the same vectors."""
     model: str | None = None
+    """For `pretrained`: an encoder, or a file of word2vec, fastText (`.vec`) or GloVe vectors."""
     alias: str | None = None
+    """Its name in the tables, by default the end of `model` or `path`."""
     association: Literal["counts", "ppmi"] = "counts"
+    """`ppmi` weighs a term's contexts by positive pointwise mutual information."""
     pooling: Literal["sum", "max", "clustered"] = "sum"
+    """How a text's concept vectors become one; `max` and `clustered` need `lsi`, `random` or
+    unreduced `pretrained` vectors."""
     clusters: Annotated[int, Interval(ge=2, le=256)] = 8
+    """For `clustered` pooling, the number of clusters, each with `k` features."""
 
     def fit(self, fitted: Fitted) -> Features:
         if self.stays_sparse:

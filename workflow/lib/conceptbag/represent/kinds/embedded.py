@@ -24,6 +24,7 @@ from conceptbag.splitting.documents import Documents
 @dataclass(frozen=True)
 class Embedded(Representation):
     alias: str | None = None
+    """Its name in the tables, by default the end of `model` or `path`."""
 
     @property
     @abstractmethod
@@ -50,10 +51,13 @@ class Embedded(Representation):
 
 @dataclass(frozen=True)
 class Encoded(Embedded):
+    """A text's embedding by a pretrained sentence encoder."""
+
     idea = "lets a pretrained language model read each text, and learns from its reading"
 
     kind: str = "encoder"
     model: str = "Xenova/all-MiniLM-L6-v2"
+    """The encoder's name on Hugging Face, or its folder."""
 
     @property
     def stored(self) -> Embeddings:
@@ -69,8 +73,11 @@ class Encoded(Embedded):
 
 @dataclass(frozen=True)
 class GivenVectors(Embedded):
+    """Document vectors that you computed yourself."""
+
     kind: str = "vectors"
     path: str | None = None
+    """The file of vectors, which must be given."""
 
     @property
     def stored(self) -> OwnVectors:

@@ -25,8 +25,12 @@ _MAX_CHARACTER_NGRAM = 8
 @dataclass(frozen=True)
 class OfTerms(Representation):
     word_ngrams: Annotated[int, Interval(ge=1, le=4)] = 1
+    """Also count runs of up to this many words; not with `tcor-sw` or `pretrained`."""
     char_ngrams: int | str | None = None
+    """Count character n-grams in place of words: a length up to 8, or a range such as `3-5`."""
     weighting: Weighting | None = None
+    """How terms are weighted: by default `tf-idf`, but `counts` for `ib` and for words selected by
+    mutual information."""
 
     def transform(self, documents: Documents, fitted: Fitted) -> Matrix:
         rows = fitted[self.bag].rows_of(documents.stems, self.terms, self.bag_weights)

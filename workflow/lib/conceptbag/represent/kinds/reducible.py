@@ -49,12 +49,21 @@ class Reducible(OfTerms):
     """A subclass gives the "whole" features, which are those before any reduction."""
 
     reduce: Literal["none", "random", "lsi"] | Criterion = "none"
+    """Project the features to `k` dimensions (`random`, `lsi`), or select the best by one of the
+    other criteria; the last is only for `bow`."""
     k: Dimensions | None = None
+    """The number of dimensions, or of features to select."""
     e: int | str = "k/10"
+    """The non-zeros in a row of a `ternary` matrix: an even number, or a share of `k`."""
     matrix: Literal["ternary", "gaussian", "achlioptas-dense", "achlioptas-sparse"] = "ternary"
+    """The kind of matrix for `reduce: random`."""
     xi: Annotated[float, Interval(gt=0, le=1)] | None = None
+    """The share of features to select, in place of `k`."""
     scope: Literal["local", "average", "max"] = "local"
+    """Select for each class (`local`), or for all by their `average` or `max` score, as
+    `label-tree` and `union` need."""
     seed: Annotated[int, Ge(0)] = 0
+    """Another seed gives another random matrix or clustering, on the same folds."""
 
     @abstractmethod
     def factors(self, fitted: Fitted) -> list[Matrix]:

@@ -19,13 +19,18 @@ from conceptbag.splitting.parts import Size
 
 @dataclass(frozen=True)
 class Union(Representation):
-    """Each part is a step of its own, which the study's other representations may share."""
+    """The features of several representations, side by side.
+
+    Each part is a step of its own, which the study's other representations may share.
+    """
 
     idea = "sees a text in several ways at once, and learns from them side by side"
 
     kind: str = "union"
     of: tuple[Representation, ...] = ()
-    weight: Annotated[float, Interval(ge=0.001, le=1000)] = 0.5  # of each part after the first
+    """Two or more representations, the strongest first."""
+    weight: Annotated[float, Interval(ge=0.001, le=1000)] = 0.5
+    """The length of each later part's vector; the first's is 1."""
 
     def fit(self, fitted: Fitted) -> Features:
         parts = [fitted[part] for part in self.of]

@@ -12,6 +12,8 @@ from conceptbag.splitting.parts import Size
 
 @dataclass(frozen=True)
 class Words(Reducible):
+    """A bag of words: a text is its weighted terms."""
+
     idea = "counts the words in a text, and learns which speak for each class"
 
     kind: str = "bow"
