@@ -1,6 +1,6 @@
 # The example: MEDLINE abstracts whose major topics include one of 48 neoplasm headings.
 # The records are the U.S. National Library of Medicine's, and come with the extra "example".
-# docs/configuration.md explains every key.
+# docs/reference/config.md explains every key.
 corpora:
   neoplasms:
     format: medline

@@ -61,7 +61,7 @@ def run_isolated(command: list[str]) -> int:
     """Run a command that may call `start`. Every process that it leaves behind is killed."""
     needed = (*_DAEMONS, *_COMMANDS, "unshare", "ip")
     if missing := [name for name in needed if not shutil.which(name)]:
-        sys.exit(f"These are not on PATH: {', '.join(missing)}. See docs/cluster.md.")
+        sys.exit(f"These are not on PATH: {', '.join(missing)}. See docs/reference/clusters.md.")
     namespaces = ["--net", "--pid", "--mount-proc", "--kill-child"]
     namespaces += ["--map-current-user", "--keep-caps"] if os.geteuid() else []
     # With 127.0.0.1 alone, glibc tells SLURM that there is no IPv4.

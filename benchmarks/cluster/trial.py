@@ -1,7 +1,7 @@
 """Run a tiny study that labels an inbox, on a SLURM of two nodes with the shipped profile.
 
 A job is cancelled while it writes a part, and the same command is run again. The results must then
-be those of a local run, byte for byte. docs/cluster.md says what this needs.
+be those of a local run, byte for byte. docs/reference/clusters.md says what this needs.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""The manual's page on daily use, with its commands as they are printed."""
+"""A model in daily use: it routes texts, is corrected, is checked and is served."""
 
 import csv
 import json
@@ -16,7 +16,16 @@ from conceptbag.cli.main import app
 from invented import make_corpus, write_table
 from warm.python import warm_python
 
-PAGE = (Path(__file__).parents[2] / "docs/daily-use.md").read_text()
+COMMANDS = [
+    "conceptbag train tickets.csv --text body --labels tags -o model",
+    "conceptbag inspect model",
+    "conceptbag predict model monday.csv --text body --precision 0.95 --keep body -o monday.xlsx",
+    "conceptbag train tickets.csv --text body --labels tags --corrections monday.xlsx -o next",
+    "conceptbag evaluate next march.csv --text body --labels tags --against model -o check",
+    "conceptbag serve tickets=next --precision 0.95 --port 8000",
+    "curl http://127.0.0.1:8000/v1/projects/tickets/suggest -d 'text=My card has not come'",
+    "echo 'My card has not come' | conceptbag predict next --precision 0.95 --output-format jsonl",
+]
 SIZES = {"card": 50, "fee": 50}
 
 
@@ -28,7 +37,7 @@ def run(command, stdin=None):
 
 
 def review(path, truth):
-    """As the page says: mend or check the rows that were sent to review, and leave the others."""
+    """Mend or check the rows that were sent to review, and leave the others."""
     book = openpyxl.load_workbook(path)
     sheet = book.active
     column = {cell.value: cell.column for cell in sheet[1]}
@@ -59,8 +68,7 @@ def ask(serve, curl):
 
 def test_the_loop_teaches_the_model_a_new_class(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    lines = "".join(re.findall(r"```sh\n(.*?)```", PAGE, re.DOTALL)).splitlines()
-    train, inspect, predict, retrain, evaluate, serve, curl, pipe = map(shlex.split, lines)
+    train, inspect, predict, retrain, evaluate, serve, curl, pipe = map(shlex.split, COMMANDS)
     write_table(Path("tickets.csv"), *make_corpus(SIZES))
     write_table(Path("march.csv"), *make_corpus(SIZES | {"loan": 30}, seed=2))
     texts, truth = make_corpus({"card": 20, "fee": 20, "loan": 20}, seed=1, signal=0.35)

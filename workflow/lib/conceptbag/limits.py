@@ -1,4 +1,4 @@
-"""The limits past which input is refused. docs/configuration.md states them for users."""
+"""The limits past which input is refused. docs/reference/limits.md states them for users."""
 
 MAX_DOCUMENT_CHARACTERS = 10_000_000
 MAX_DOCUMENT_FILE_BYTES = 200_000_000  # of a PDF or .docx file

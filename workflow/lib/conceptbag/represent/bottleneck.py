@@ -1,6 +1,10 @@
 """The information bottleneck, solved by deterministic annealing (Bekkerman et al. 2001).
 
 A row of `profiles` is one word's p(c | w), `mass` is p(w), and a centroid is a cluster's p(c | w~).
+
+Annealing starts from one cluster and raises beta each round. A round splits the clusters that are
+unstable at that beta, iterates the bottleneck equations, and merges twins. The last few clusters
+come from halving those that lose most information, so that there are exactly k.
 """
 
 from typing import NamedTuple

@@ -1,4 +1,8 @@
-"""Stratified parts of labelled documents, for single- and multi-label data alike."""
+"""Stratified parts of labelled documents, for single- and multi-label data alike.
+
+A class is given to as many parts as it can be. With many rare classes, a hold-out's test part is
+therefore larger than its share, and has fewer labels of unseen classes than new texts would.
+"""
 
 from collections.abc import Iterator, Sequence
 from heapq import heapify, heappop, heappush

@@ -42,7 +42,7 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True)
 class NextSteps:
-    """docs/architecture.md lists the tables' columns."""
+    """docs/reference/result-files.md lists the tables' columns."""
 
     overview: Overview
     confusions: pd.DataFrame

@@ -1,4 +1,4 @@
-"""The tables that `conceptbag evaluate` writes. docs/report.md lists their columns."""
+"""The tables that `conceptbag evaluate` writes. docs/reference/result-files.md lists them."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""The score tables of a study. docs/architecture.md lists their columns."""
+"""The score tables of a study. docs/reference/result-files.md lists their columns."""
 
 from collections.abc import Mapping, Sequence
 

@@ -1,4 +1,8 @@
-"""Choose one setting for all classes, so that their scores stay on one scale."""
+"""Choose one setting for all classes, so that their scores stay on one scale.
+
+The default stays unless another setting leads it by more than one standard error of their
+difference, paired over the held-out documents.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,8 @@
-"""A saved model: a folder with versioned JSON and arrays, and no pickle. See docs/models.md."""
+"""A saved model: a folder with versioned JSON and arrays, and no pickle.
+
+The arrays are not compressed, so that a model opens quickly. They are read into memory and not
+mapped from disk, since copying another model over the file would then break a running server.
+"""
 
 import csv
 import hashlib
