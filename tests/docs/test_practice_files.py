@@ -15,6 +15,7 @@ def write_practice_files(folder, monkeypatch):
 
 
 def test_the_files_are_as_the_manual_says(tmp_path, monkeypatch):
+    pytest.importorskip("pubmed_parser", reason="the example extra is not installed")
     write_practice_files(tmp_path, monkeypatch)
     labelled, later, inbox, answers, indexed = (
         pd.read_csv(tmp_path / f"{name}.csv")
