@@ -19,22 +19,24 @@ _MOST_RISE = 10.0  # on a log scale
 _TEXTS_AT_CENTRE = 0.2  # that a group is taken to have besides its own
 # With several labels, no sum of one holds a class back, and EM can run away with a weak one.
 _PULL_OF_ONE_LABEL, _LEAST_DOUBT_OF_SEVERAL = 0.03, 0.01
+_FIRM_EXAMPLES = 4  # a class with no more than these is never let go
 
 
 def likeliest_mix(scored: ScoredGroups, errors: KnownErrors, centre: Floats) -> Floats:
     """Groups by classes. A tiny group leans to the `centre`, and a weak class to the usual."""
     to_centre, usual = _TEXTS_AT_CENTRE / scored.sizes.clip(1)[:, None], errors.usual
     if errors.exclusive:
-        to_usual = _PULL_OF_ONE_LABEL / errors.examples / errors.signal
+        firm, yielding = np.zeros(len(usual)), _PULL_OF_ONE_LABEL / errors.examples / errors.signal
     else:
         least = _LEAST_DOUBT_OF_SEVERAL * max(1, usual.sum() / 2)  # by the labels of a text
-        to_usual = (1 / errors.examples + least) / errors.signal
+        firm, yielding = _FIRM_EXAMPLES / errors.examples**2, 1 / errors.examples + least
+        firm, yielding = firm / errors.signal, yielding / errors.signal
     mix = last = np.broadcast_to(centre, scored.sums.shape)
     is_settled = np.zeros((len(mix), 1), bool)
     for _ in range(_MOST_ROUNDS):
         ahead = tidied(mix * (mix / last) ** _MOMENTUM, errors)
         rise = (ahead / usual).clip(1 + NEAR_ZERO)
-        pull = to_usual * np.log(rise) / (rise - 1)  # which lets go of a class that is far up
+        pull = firm + yielding * np.log(rise) / (rise - 1)  # it lets go of a class that is far up
         found = mean_chances(scored, errors, ahead) + to_centre * centre + pull * usual
         found = np.where(errors.obstacles == UNCHECKED, usual, found / (1 + to_centre + pull))
         mix, last = np.where(is_settled, mix, tidied(found, errors)), mix
