@@ -155,7 +155,7 @@ class Grouping:
         dates = read_dates(cells, self._order, self.source, self._order_key)
         period = PERIODS[self._per or "day"]
         if too_coarse := _TOO_COARSE.get(self._per or ""):  # or it would count for the first period
-            dates |= dict.fromkeys(filter(too_coarse.fullmatch, cells))
+            dates |= {cell: None for cell in cells if too_coarse.fullmatch(cell)}
         return {cell: period(date) if (date := dates[cell]) else NO_DATE for cell in cells}
 
     def _name(self, key: Key) -> Key:

@@ -78,7 +78,8 @@ def read_file(
 ) -> ReadFile:
     """`see` is shown each batch of documents that have a text, and their groups' numbers."""
     tally, waiting = Tally(len(model.model.classes)), deque[Integers]()
-    documents, signs = np.zeros((0, 1)), np.zeros((0, 2))
+    documents: Floats = np.zeros((0, 1))
+    signs: Floats = np.zeros((0, 2))
 
     def batches() -> Iterator[list[str]]:
         nonlocal documents

@@ -50,7 +50,7 @@ def strangeness(model: Model, signs: Floats, sizes: Floats, mix: Floats) -> Stra
     if (own := model.familiarity) and model.held_out and len(own.held_out):
         labels, mix = model.held_out.labels.astype(float), mix + 1e-12
 
-        def expected(values: Floats) -> Floats:
+        def expected(values: Floats | Booleans) -> Floats:
             """Some classes' texts are less familiar, and a group may be full of them."""
             sums = values @ labels + _FEW_TEXTS * values.mean()
             return mix @ (sums / (labels.sum(axis=0) + _FEW_TEXTS)) / mix.sum(axis=1)
