@@ -5,7 +5,7 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH)
 # Modules are compiled when first imported. Compiling all would take longer than installing them.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint schema
+.PHONY: run test lint schema docs site
 
 run: .venv/installed-example
 	@conceptbag run config/config.yaml --cores $(CORES)
@@ -20,9 +20,16 @@ lint: .venv/installed-dev
 	lint-imports
 	snakefmt --check Snakefile workflow
 	snakemake --lint
+	zensical build --strict --clean
 
 schema: .venv/installed-dev
 	python -m conceptbag.settings.schema > workflow/schemas/config.schema.json
+
+docs: schema
+	python docs/write_reference.py
+
+site: .venv/installed-dev
+	zensical serve
 
 .venv/installed-example: EXTRAS = example
 .venv/installed-dev: EXTRAS = example,encoder,dev

@@ -18,7 +18,7 @@ COMMANDS = typer.main.get_group(app).commands
 
 def test_the_reference_is_in_step_with_the_code():
     """Writing it fails if a flag or key has no description."""
-    for path, text in script("tools/reference.py")["pages"]().items():
+    for path, text in script("write_reference.py")["pages"]().items():
         assert path.read_text(encoding="utf-8") == text, "run `make docs`"
 
 

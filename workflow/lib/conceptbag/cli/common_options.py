@@ -8,12 +8,12 @@ import typer
 ModelFolder = Annotated[Path, typer.Argument(metavar="MODEL", help="A saved model's folder.")]
 CorpusFiles = Annotated[
     list[Path],
-    typer.Argument(metavar="FILE...", help="Files or folders of texts, with any labels they have."),
+    typer.Argument(metavar="FILE", help="Files or folders of texts, with any labels they have."),
 ]
 NewTexts = Annotated[
     list[Path] | None,
     typer.Argument(
-        metavar="FILE...", help="Files or folders of texts; with none or -, standard input."
+        metavar="FILE", help="Files or folders of texts; with none or -, standard input."
     ),
 ]
 CoresFlag = Annotated[

@@ -27,7 +27,7 @@ def index(
         typer.Argument(
             exists=True,
             file_okay=False,
-            metavar="FOLDER...",
+            metavar="FOLDER",
             help="Folders of .txt, .pdf, .docx or Annif's .json files.",
         ),
     ],

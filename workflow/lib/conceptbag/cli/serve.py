@@ -22,7 +22,7 @@ def serve(
     models: Annotated[
         list[str],
         typer.Argument(
-            metavar="MODEL...",
+            metavar="MODEL",
             help="Models' folders, or ID=FOLDER to serve one under another name.",
         ),
     ],

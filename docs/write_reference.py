@@ -17,7 +17,7 @@ from conceptbag.settings.learner import Learner
 from conceptbag.settings.schema import described_schema
 from conceptbag.settings.study import Auto, EvaluationSettings, Preprocessing, Study
 
-FOLDER = Path(__file__).parents[1] / "reference"
+FOLDER = Path(__file__).parent / "reference"
 NOTICE = "<!-- Written from the code by `make docs`. -->"
 
 COMMANDS_INTRODUCTION = """\
@@ -81,7 +81,8 @@ def as_markdown(help_text: str) -> str:
 
 
 def placeholder(argument: Any) -> str:
-    return argument.metavar if argument.required else f"[{argument.metavar}]"
+    name = argument.metavar + "..." * (argument.nargs == -1)
+    return name if argument.required else f"[{name}]"
 
 
 def flag_row(flag: Any) -> Row:
