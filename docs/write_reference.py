@@ -201,6 +201,8 @@ def choices(schema: Schema) -> list[str]:
 
 
 def key_row(key: str, schema: Schema, is_required: bool) -> Row:
+    if "description" not in schema:
+        raise ValueError(f"The key {key} has no description. Write a docstring under its field.")
     values, default = choices(schema), schema.get("default")
     defaults = [] if isinstance(default, dict) or default in (None, "") else default
     defaults = list(map(spelt, defaults if isinstance(defaults, list) else [defaults]))

@@ -81,7 +81,8 @@ def _one_or_several(schema: dict[str, Any]) -> dict[str, Any]:
     lists = [branch for branch in schema.get("anyOf", [schema]) if branch.get("type") == "array"]
     one = dict(lists[0]["items"] if lists else schema)
     one.pop("description", None)
-    return {"anyOf": [one, {"type": "array", "items": one}], "description": schema["description"]}
+    description = schema.get("description", "")
+    return {"anyOf": [one, {"type": "array", "items": one}], "description": description}
 
 
 if __name__ == "__main__":
