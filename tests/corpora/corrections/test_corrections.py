@@ -60,6 +60,31 @@ def test_the_first_row_of_another_file_is_not_the_first_of_the_corpus(correct, i
     assert (corpus.ids[4], corpus.texts[4]) == ("fixed.csv:1", "money back")
 
 
+@pytest.mark.parametrize(("ids", "own"), [(None, 2), ([1, 2, 3, 4], 2), (list("abcd"), "z")])
+def test_an_empty_message_that_was_reviewed_does_not_stop_its_sheet(correct, ids, own):
+    rows = [(own, "refund", "card", "", ""), (9, "card", "card", "x", "a new text")]
+    corpus = correct([f"{SHEET} body", *rows], ids=ids)
+    assert corpus.labels == [*BEFORE, ["card"]]
+    assert "Rows of fixed.csv with no text, passed over: 1." in corpus.notes
+
+
+def test_a_suspect_with_no_text_is_found_by_its_row_number(correct):
+    sheet = ["id given text labels", (2, "delivery", "", "card")]
+    assert correct(sheet, ids=None, body=["one", "", "three", "four"]).labels[1] == ["card"]
+    with pytest.raises(InputError, match="row number"):
+        correct(sheet, ids=None)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-8-sig"])
+def test_a_sheet_is_utf8_or_in_the_encoding_of_its_corpus(tmp_path, encoding):
+    old, fixed = tmp_path / "old.csv", tmp_path / "fixed.csv"
+    old.write_text("body;tags\ncafé;a\n", "cp1252")
+    fixed.write_text("id;labels;body\n1;b;café\n2;a;5 €\n", encoding)
+    settings = CorpusSettings(text="body", labels="tags", encoding="cp1252")
+    corpus = load_corpus(None, settings, Source([old], None, None, [fixed]))
+    assert (corpus.texts, corpus.labels) == (["café", "5 €"], [["b"], ["a"]])
+
+
 def test_numbers_that_are_real_ids_need_no_text(correct):
     assert correct(["id labels", (2, "card")], ids=[1, 2, 3, 4]).labels[1] == ["card"]
     pmids = [31_000_001, 31_000_002, 31_000_003, 31_000_004]

@@ -163,6 +163,7 @@ def test_doubtful_labels_and_ids_are_remarked_on(load, write):
     corpus = load(write("a.csv", "ID,text,label\n7,w,a\n7,x,A\n7#2,y,b\n,z,a;b\n"), **PLAIN)
     assert corpus.ids == ["7", "7#2", "7#2#2", "4"]
     assert "separate classes: A / a." in corpus.notes[1]
+    assert corpus.notes[1].endswith("one name with corpora.mine.rename.")
     assert "set corpora.mine.label_separator" in corpus.notes[2]
 
 
@@ -173,7 +174,12 @@ def test_doubtful_labels_and_ids_are_remarked_on(load, write):
         ("a.csv", "text,text,label\nx,y,a\n", {}, '2 columns called "text"'),
         ("a.csv", "text,label\nx,a\ny, z,b\n", {}, "Line 3 of a.csv has 3 cells"),
         ("a.csv", 'text,label\n"x,a\ny,b\n', {}, "line 2 of a.csv opens with .*mine.quote"),
-        ("a.csv", "text,label\ncafé,a\n".encode("cp1252"), {}, "a.csv is not utf-8.*mine.encoding"),
+        (
+            "a.csv",
+            "text,label\ncafé,a\n".encode("cp1252"),
+            {},
+            "a.csv is not utf-8.*Excel.*mine.encoding",
+        ),
         ("a.csv", "text,label\nx,a\n".encode("utf-16-le"), {}, "mine.encoding"),
         ("a.csv", "text,label,s\nx,a,dev\n", {"split": "s"}, 'Line 2 .* the split "dev"'),
         ("a.csv", "text,a\nx,2\n", {"labels": None, "label_columns": "a"}, "should be 0 or 1"),

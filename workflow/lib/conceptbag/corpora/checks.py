@@ -91,7 +91,9 @@ def _remark_on_spellings(
     doubtful = (names for names in spellings.values() if not all(name in known for name in names))
     if alike := [" / ".join(names) for names in doubtful if len(names) > 1]:
         reader_input.remarks.append(
-            f"Labels that differ only in letter case are separate classes: {listing(alike, '; ')}."
+            "Warning: Labels that differ only in letter case are separate classes: "
+            f"{listing(alike, '; ')}. To merge them, give them one name with "
+            f"{reader_input.key('rename')}."
         )
 
 

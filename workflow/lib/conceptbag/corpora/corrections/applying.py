@@ -59,18 +59,21 @@ def _apply(sheet: Sheet, matcher: Matcher, typed: TypedLabels, renaming: Renamin
     """Change the matcher's documents, and say what was done."""
     # By a document's place, or by a new one's id and text.
     decided: dict[Hashable, tuple[Correction, list[str]]] = {}
+    counts: Counter[str] = Counter()
     for row in sheet.corrections:
+        if (places := matcher.places(row, sheet)) is None:
+            counts["empty"] += 1
+            continue
         labels = sorted(set(map(renaming.of_correction, typed.read(row.cells, row.where))))
         matcher.classes.update(labels)
         new = row.id, frozenset(text_keys(row.title, row.text))
-        for key in matcher.places(row, sheet) or (new,):
+        for key in places or (new,):
             earlier, others = decided.setdefault(key, (row, labels))
             if others != labels:
                 raise InputError(
                     f"{earlier.where} and {row.where[0].lower()}{row.where[1:]} give one document "
                     "different labels. Remove one, or join the labels with ; in one cell."
                 )
-    counts: Counter[str] = Counter()
     for target, (row, labels) in decided.items():
         if isinstance(target, int):
             old = matcher.documents[target]
@@ -95,6 +98,8 @@ def _remarks(sheet: Sheet, counts: Counter[str]) -> list[str]:
         f"Corrections from {sheet.name}: {counts['changed']:,} changed, {counts['added']:,} added, "
         f"{counts['same']:,} the same."
     ]
+    if counts["empty"]:
+        remarks.append(f"Rows of {sheet.name} with no text, passed over: {counts['empty']:,}.")
     if counts["renamed"]:
         remarks.append(
             f"New texts whose id is a row number or is taken, added as {sheet.name}:ID: "

@@ -66,8 +66,8 @@ class Matcher:
         is_number = self.is_numbered and may_be_row_number(document_id)
         return bool(document_id) and not (is_number or self._with_id.get(id_key(document_id)))
 
-    def places(self, row: Correction, sheet: Sheet) -> list[int]:
-        """Empty for a new document."""
+    def places(self, row: Correction, sheet: Sheet) -> list[int] | None:
+        """Empty for a new document. None for an empty text of `predict`, which teaches nothing."""
         alike = self._with_id.get(id_key(row.id), [])
         exact = [at for at in alike if as_written(self.documents[at].id) == row.id]
         if not (row.text or row.title):
@@ -109,7 +109,10 @@ class Matcher:
             )
         return places
 
-    def _by_id_alone(self, row: Correction, places: list[int], sheet: Sheet) -> list[int]:
+    def _by_id_alone(self, row: Correction, places: list[int], sheet: Sheet) -> list[int] | None:
+        empty = [at for at in places if not self.documents[at].full_text().strip()]
+        if empty and sheet.has_text_column and not sheet.is_prediction:
+            return empty  # the id and the text both agree
         # The file that was labelled may have been far longer than the corpus.
         is_number = may_be_row_number(row.id) and int(as_number(row.id)) <= _MOST_ROWS
         way_out = ""
@@ -124,6 +127,8 @@ class Matcher:
             fault = f"{len(places):,} documents of {self._source} have, so only the text can tell"
         else:
             return places
+        if sheet.is_prediction and sheet.has_text_column:
+            return None
         keep = " ".join(f"--keep {name}" for name in self._columns)
         names = " and ".join(f'"{name}"' for name in self._columns)
         raise InputError(

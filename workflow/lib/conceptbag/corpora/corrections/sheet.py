@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from conceptbag.corpora.document import one_line
-from conceptbag.corpora.raw.files import holds_files, too_long
+from conceptbag.corpora.raw.files import holds_files, is_utf8, too_long
 from conceptbag.corpora.raw.reader_input import ReaderInput, listing
 from conceptbag.corpora.readers.table import data_rows
 from conceptbag.corpora.tables.cells import naming_the_row
@@ -34,6 +34,7 @@ class Sheet(NamedTuple):
     corrections: list[Correction]
     remarks: list[str]  # on the rows that were left
     is_prediction: bool  # so its ids are row numbers if its input had none
+    has_text_column: bool
 
 
 def read_sheet(
@@ -44,8 +45,10 @@ def read_sheet(
         raise InputError(f"The corrections {path} are a folder or an archive. Give a table's file.")
     names = ["id", "labels", "text", "title", *sorted(SIGNS), *corpus.text]
     names += filter(None, (corpus.id, corpus.labels, corpus.title, corpus.group, corpus.date))
-    # As wanted columns, they tell the header and the worksheet.
-    settings = CorpusSettings.model_validate({"text": names})
+    # Sheets are written as UTF-8, but a spreadsheet may save one as it saved the corpus.
+    encoding = corpus.encoding if corpus.encoding and path.is_file() and not is_utf8(path) else None
+    # As wanted columns, the names tell the header and the worksheet.
+    settings = CorpusSettings.model_validate({"text": names, "encoding": encoding})
     reader_input = ReaderInput(settings, path, vocabulary=vocabulary, has_keys=False)
     with open_table(reader_input) as table:
         columns = _Columns(table.columns, path.name, corpus)
@@ -69,7 +72,7 @@ def read_sheet(
         "class, write []."
     )
     remarks = guesses.remarks() if guesses else [passed_over] * bool(empty_rows)
-    return Sheet(path.name, corrections, remarks, columns.is_prediction)
+    return Sheet(path.name, corrections, remarks, columns.is_prediction, columns.has_text)
 
 
 class _Columns:
@@ -91,7 +94,7 @@ class _Columns:
                 f'{source} has no column "{"labels" if labels is None else "id"}". {found}. A file '
                 "of corrections needs the columns id and labels, and the text of any new document."
             )
-        self.labels = labels
+        self.labels, self.has_text = labels, bool(self._text)
         signs = SIGNS.intersection(self._keys)
         # The labels of a study's sheet are all typed in, whether or not a person also ticks them.
         is_filled_in = signs == {"checked"} and bool({"given", "suggested"} & set(self._keys))

@@ -100,11 +100,21 @@ def input_kind(reader_input: ReaderInput) -> Kind | None:
     return kind if is_sure else named or kind
 
 
+def is_utf8(path: Path) -> bool:
+    with open_bytes(path) as stream:
+        try:
+            for _ in codecs.iterdecode(iter(partial(stream.read, START_BYTES), b""), "utf-8"):
+                pass
+        except UnicodeError:
+            return False
+    return True
+
+
 @contextmanager
 def as_text(stream: IO[bytes], name: object, reader_input: ReaderInput) -> Iterator[IO[str]]:
     """Decode a stream, with every kind of line end as a newline."""
-    is_utf8 = codecs.lookup(reader_input.encoding).name == "utf-8"
-    text = io.TextIOWrapper(stream, "utf-8-sig" if is_utf8 else reader_input.encoding)
+    wants_utf8 = codecs.lookup(reader_input.encoding).name == "utf-8"
+    text = io.TextIOWrapper(stream, "utf-8-sig" if wants_utf8 else reader_input.encoding)
     try:
         with reporting_damage(name), _reporting_encoding(name, reader_input):
             yield text
@@ -119,8 +129,9 @@ def _reporting_encoding(name: object, reader_input: ReaderInput) -> Iterator[Non
         yield
     except UnicodeError as error:
         advice = reader_input.or_set("encoding", "its encoding, such as cp1252, latin-1 or utf-16")
+        in_excel = ' ("CSV UTF-8" in Excel)' * (suffix(reader_input.path) == ".csv")
         raise InputError(
-            f"{name} is not {reader_input.encoding} text. Save it as UTF-8{advice}."
+            f"{name} is not {reader_input.encoding} text. Save it as UTF-8{in_excel}{advice}."
         ) from error
 
 
