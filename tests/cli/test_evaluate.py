@@ -77,6 +77,26 @@ def test_the_summary_is_scikit_learns_with_and_without_the_training_texts(folder
     assert "trained on 3 of these texts" in (folder / "said.txt").read_text()
 
 
+def test_what_holds_of_both_models_is_said_once(folder, tmp_path):
+    shutil.copytree(folder / "m", tmp_path / "twin")
+    said = evaluate(folder, tmp_path / "out", "--against", tmp_path / "twin")
+    assert re.findall(r"(?m)^(.*) was trained on 3", said) == ["Each model"]
+
+
+def test_the_flags_of_train_may_name_a_class_that_the_later_file_lacks(folder, tmp_path):
+    said = evaluate(folder, tmp_path, "--rename", "old=NA", "--exclude", "spam")
+    assert '"old", which is no class' in said and '"spam", which is no class' in said
+    own, plain = (read(each / "summary.csv") for each in (tmp_path, folder / "out"))
+    assert own["micro_f1"][0] == plain["micro_f1"][0]
+
+
+def test_train_names_the_labelled_rows_that_have_no_text(tmp_path):
+    write_table(tmp_path / "a.csv", ["", " ", *OLD_TEXTS], [["NA"], [MARKUP], *OLD_LABELS])
+    said = call("train", tmp_path / "a.csv", *FLAGS, "-o", tmp_path / "m", "--cores", 1)
+    assert "Labelled documents with no text: 2 (id d0, d1)." in said
+    assert "more than once" not in said
+
+
 def test_classes_that_one_model_lacks_count_against_it(folder, given):
     classes = read(folder / "out/classes.csv").set_index("class")
     own, theirs = (metrics.f1_score(TRUE, g, labels=classes.index, average=None) for g in given)

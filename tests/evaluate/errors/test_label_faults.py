@@ -65,6 +65,18 @@ def test_texts_conflict_if_only_their_case_and_spacing_differ():
     assert conflicting_rows(texts, labels) == [[5, 6, 7], [0, 2]]
 
 
+def test_empty_texts_are_no_copies_of_each_other():
+    assert conflicting_rows(["", " ", ""], [["a"], ["b"], ["c"]]) == []
+
+
+@pytest.mark.parametrize(("others", "taken_for"), [("c", "b"), ("cd", None)])
+def test_a_class_is_taken_for_another_only_where_texts_have_few_labels(others, taken_for):
+    right = [f"ab{others}"] * 6
+    result = table([f"a{others}"] * 6 + right, [f"b{others}"] * 6 + right)
+    weakest = Evaluation([result], np.arange(12)).weakest
+    assert {row["class"]: row["taken_for"] for row in weakest}["a"] == taken_for
+
+
 def test_the_interval_of_an_accuracy_is_the_binomials_and_copies_do_not_narrow_it():
     labels, given = ["a"] * 200, ["a"] * 150 + ["b"] * 50
     expected = pytest.approx(np.array(binom.interval(0.95, 200, 0.75)) / 200, abs=0.011)

@@ -3,6 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
@@ -210,7 +211,7 @@ def lacks_columns(settings: CorpusSettings, file: Path, needs_labels: bool = Tru
 
 
 def read_labelled(
-    names: Sequence[Path], flags: CorpusFlags, language: str
+    names: Sequence[Path], flags: CorpusFlags, language: str, may_lack_classes: bool = False
 ) -> "tuple[CorpusSettings, Corpus, Vocabulary | None]":
     """Read files to learn from. The corpus's notes say what was chosen for the user."""
     # Imported here, so that the other commands start without pyarrow.
@@ -221,7 +222,7 @@ def read_labelled(
     from conceptbag.corpora.vocabularies.reading import corpus_vocabulary
 
     settings = corpus_settings(names, flags, needs_labels=True)
-    source = locate(None, settings)
+    source = replace(locate(None, settings), may_lack_classes=may_lack_classes)
     file, mesh_tree, vocabulary_file = source.paths[0], source.mesh_tree, source.vocabulary
     if lacks_columns(settings, file):
         raise InputError(f"{survey.describe_columns(settings, file)}\nGive {COLUMN_ADVICE}.")

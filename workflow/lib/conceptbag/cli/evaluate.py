@@ -69,7 +69,8 @@ def evaluate(
     models = [(str(path), load_model(path)[0]) for path in (model, against) if path]
     if headings := _default_headings(files[0], flags, models[0][1]):
         flags = flags | {"headings": headings}
-    _, corpus, vocabulary = read_labelled(files, flags, models[0][1].scorer.language)
+    language = models[0][1].scorer.language
+    _, corpus, vocabulary = read_labelled(files, flags, language, may_lack_classes=True)
     corpus = corpus if vocabulary else with_model_ids(corpus, models[0][1])
     if headings:
         corpus.notes.append(

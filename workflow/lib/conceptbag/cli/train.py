@@ -58,7 +58,12 @@ def train(
     from conceptbag.models.origin import DataSource
     from conceptbag.models.saving.saved_form import check_replaceable, save_model
     from conceptbag.predict.parallel import usable_cores
-    from conceptbag.report.words.model import conflict_lines, estimate_lines, meaning_lines
+    from conceptbag.report.words.model import (
+        conflict_lines,
+        empty_lines,
+        estimate_lines,
+        meaning_lines,
+    )
 
     check_language(language)
     check_replaceable(output)
@@ -104,8 +109,8 @@ def train(
     if model.rule.unchecked is not None:
         for line in meaning_lines(model, class_words(model, pool, threads=threads)):
             typer.echo(line)
-    conflicts = conflict_lines(NamedTexts(ids, texts, names))
-    for line in (*estimate_lines(model), *conflicts):
+    labelled = NamedTexts(ids, texts, names)
+    for line in (*estimate_lines(model), *empty_lines(labelled), *conflict_lines(labelled)):
         typer.echo(line)
     if corpus.votes:
         cells = LabelCells.of(settings.label_separator, vocabulary)

@@ -184,6 +184,11 @@ class Evaluation:
             for each in failed_classes(self.results[0].truth.classes, *self.counts)
         ]
 
+    @property
+    def pairs_say_much(self) -> bool:
+        """Where texts have many labels, a missed class and a wrong one often meet by chance."""
+        return bool(self.results[0].truth.labels.sum() <= 3 * self.size)
+
     @cached_property
     def weakest(self) -> list[dict[str, Any]]:
         """The rows of `class_counts` with the lowest F1, and any class they are `taken_for`."""
@@ -191,4 +196,6 @@ class Evaluation:
         rows = table.sort_values("f1", kind="stable")[:_WEAKEST].to_dict("records")
         pairs = confusion_table(self.results[0]).drop_duplicates("true").query("documents > 1")
         taken_for = dict(zip(pairs["true"], pairs["predicted"], strict=True))
+        if not self.pairs_say_much:
+            taken_for = {}
         return [row | {"taken_for": taken_for.get(row["class"])} for row in rows]

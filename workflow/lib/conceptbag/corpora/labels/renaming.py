@@ -116,11 +116,15 @@ class Renaming:
         known = set(map(self._key, self._seen)) | (self._lookup.ids if self._lookup else set())
         for key in ("rename", "exclude"):
             for name in getattr(self._settings, key):
-                if self._key(name) not in known:
-                    raise ConfigError(
-                        f'{own.key(key)} has "{shortened(name)}", which is no class of '
-                        f"{own.source}. The nearest are: {self._nearest(name, own)}."
-                    )
+                if self._key(name) in known:
+                    continue
+                message = (
+                    f'{own.key(key)} has "{shortened(name)}", which is no class of '
+                    f"{own.source}. The nearest are: {self._nearest(name, own)}."
+                )
+                if not own.may_lack_classes:
+                    raise ConfigError(message)
+                own.remarks.append(message)
 
     def _nearest(self, name: str, own: ReaderInput) -> str:
         entries = read_entries(own.vocabulary) if own.vocabulary else ()

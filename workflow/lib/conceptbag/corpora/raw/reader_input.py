@@ -28,6 +28,7 @@ class ReaderInput:
     pipe: Pipe | None = None  # Standard input, if it is to be answered as it comes.
     kept: KeptCells = field(default_factory=KeptCells)
     corrections: Sequence[Path] = ()
+    may_lack_classes: bool = False  # So `rename` and `exclude` may name one that is not there.
     has_id_column: bool = False  # Known once a table's header is read.
     may_have_guesses: bool = False  # Likewise: a table may be a sheet of `predict`.
     may_have_coders: bool = False  # Known once the first document is read.

@@ -24,6 +24,7 @@ class Source:
     vocabulary: Path | None = None
     corrections: Sequence[Path] = ()
     needs_fetch: bool = False  # The one path does not exist yet, and `fetch` makes it.
+    may_lack_classes: bool = False  # As a test file may lack some that a model was trained on.
 
     @property
     def files(self) -> list[Path]:
@@ -38,6 +39,7 @@ class Source:
             self.mesh_tree,
             vocabulary=self.vocabulary,
             corrections=self.corrections,
+            may_lack_classes=self.may_lack_classes,
             more_paths=self.paths[1:],
         )
         reader_input.settings = with_usual_columns(reader_input)

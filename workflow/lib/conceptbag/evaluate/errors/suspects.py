@@ -117,12 +117,13 @@ def conflict_sheet(documents: NamedTexts, cells: LabelCells) -> pd.DataFrame:
 def conflicting_rows(texts: Sequence[str], labels: Sequence[Sequence[str]]) -> list[list[int]]:
     """The rows of each text that comes with different labels, the most repeated first.
 
-    Texts are the same if only their letter case and spacing differ.
+    Texts are the same if only their letter case and spacing differ. Empty texts are left out.
     """
     hashes = text_hashes(texts)
     _, group_of, sizes = np.unique(hashes, return_inverse=True, return_counts=True)
     copies = defaultdict(list)
     for row in np.flatnonzero(sizes[group_of] > 1).tolist():
-        copies[group_of[row]].append(row)
+        if texts[row].strip():
+            copies[group_of[row]].append(row)
     differing = (rows for rows in copies.values() if len({frozenset(labels[r]) for r in rows}) > 1)
     return sorted(differing, key=len, reverse=True)

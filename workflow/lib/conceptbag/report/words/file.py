@@ -62,8 +62,12 @@ def _accepted_lines(file: ScoredFile) -> Iterator[str]:
 def file_warnings(file: ScoredFile) -> Iterator[str]:
     """What makes the figures better or worse than they would be in use."""
     yield from _changed_classes(file)
+    names_of: dict[str, list[str]] = {}
     for model in file.models:
-        yield from (f"The model {model.name} {rest}" for rest in _of_model(file, model))
+        for rest in _of_model(file, model):
+            names_of.setdefault(rest, []).append(model.name)
+    for rest, names in names_of.items():
+        yield f"Each model {rest}" if len(names) > 1 else f"The model {names[0]} {rest}"
     if not file.is_new.all() and not file.on_new:
         yield "No labelled text is new, so these figures say little about new texts."
 

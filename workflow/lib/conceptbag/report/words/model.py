@@ -77,6 +77,12 @@ def meaning_lines(model: Model, meanings: Sequence[ClassWords]) -> Iterator[str]
     yield "  If a class's words are wrong, mend its name in the vocabulary, or describe it there."
 
 
+def empty_lines(documents: NamedTexts) -> Iterator[str]:
+    pairs = zip(documents.ids, documents.texts, strict=True)
+    if ids := [own for own, text in pairs if not text.strip()]:
+        yield f"Labelled documents with no text: {len(ids):,} (id {some(ids, separator=', ')})."
+
+
 def conflict_lines(documents: NamedTexts) -> Iterator[str]:
     conflicts, labels = conflicting_rows(documents.texts, documents.labels), documents.labels
     if conflicts:
