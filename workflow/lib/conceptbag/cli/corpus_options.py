@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from conceptbag.cli.language import choose_language
 from conceptbag.corpora.decisions.places import is_store, stores_of
-from conceptbag.corpora.raw.content_format import format_by_content
+from conceptbag.corpora.raw.content_format import are_mixed_references, format_by_content
 from conceptbag.corpora.raw.files import suffix
 from conceptbag.corpora.raw.reader_input import ReaderInput, and_more
 from conceptbag.corpora.raw.sources import Source, find_files, is_pattern, locate
@@ -185,6 +185,8 @@ def _format_of(files: Sequence[Path], flags: CorpusFlags, needs_labels: bool) ->
     if flags.keys() & {"text", "labels"}:
         return "table"
     file, found = files[0], format_by_content(files[0])
+    if found == "medline" and are_mixed_references(files):
+        return "table"
     # Plain texts can have their labels only from their folders.
     if needs_labels and not found and suffix(file) == ".txt" and file.parent != files[-1].parent:
         return "folders"

@@ -10,13 +10,13 @@ from conceptbag.corpora.raw.files import as_lines, members, suffix
 from conceptbag.corpora.raw.reader_input import ReaderInput
 from conceptbag.corpora.raw.xml_records import xml_records
 from conceptbag.corpora.readers.medline import RECORD_TAGS, is_xml, record_lines
+from conceptbag.corpora.references.pubmed import cited_fields
 
-# Each field's tag in PubMed's text format, and its place in the XML.
 _PLACES = {
-    "journal": ("JT", ".//Journal/Title"),
-    "volume": ("VI", ".//JournalIssue/Volume"),
-    "issue": ("IP", ".//JournalIssue/Issue"),
-    "pages": ("PG", ".//MedlinePgn"),
+    "journal": ".//Journal/Title",
+    "volume": ".//JournalIssue/Volume",
+    "issue": ".//JournalIssue/Issue",
+    "pages": ".//MedlinePgn",
 }
 
 
@@ -27,14 +27,7 @@ def pubmed_fields(reader_input: ReaderInput) -> Iterator[tuple[str, dict[str, An
             yield from map(_of_element, xml_records(stream, name.name, *RECORD_TAGS))
             continue
         with as_lines(stream, name.name, reader_input) as lines:
-            yield from map(_of_tags, Medline.parse(record_lines(lines)))
-
-
-def _of_tags(record: dict[str, Any]) -> tuple[str, dict[str, Any]]:
-    dois = (own.removesuffix(" [doi]") for own in record.get("AID", ()) if own.endswith("[doi]"))
-    fields = {"authors": record.get("FAU") or record.get("AU"), "year": record.get("DP", "")[:4]}
-    fields |= {name: record.get(tag) for name, (tag, _) in _PLACES.items()}
-    return (record.get("PMID") or record.get("PMC", "")).strip(), fields | {"doi": next(dois, None)}
+            yield from map(cited_fields, Medline.parse(record_lines(lines)))
 
 
 def _of_element(record: etree._Element) -> tuple[str, dict[str, Any]]:
@@ -44,6 +37,6 @@ def _of_element(record: etree._Element) -> tuple[str, dict[str, Any]]:
         for author in record.iterfind(".//AuthorList/Author")
     ]
     fields = {"authors": authors, "year": record.findtext(".//PubDate/*", "")[:4]}
-    fields |= {name: record.findtext(path) for name, (_, path) in _PLACES.items()}
+    fields |= {name: record.findtext(path) for name, path in _PLACES.items()}
     doi = record.findtext("*/ArticleIdList/ArticleId[@IdType='doi']")
     return record.findtext(".//PMID", "").strip(), fields | {"doi": doi}

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
 from conceptbag.corpora.raw.files import (
@@ -52,6 +53,12 @@ def format_by_content(path: Path) -> Format | None:
     return found or ("annif" if _is_annif_file(start_text(start)) else None)
 
 
+def are_mixed_references(paths: Sequence[Path]) -> bool:
+    """Whether PubMed's tagged text comes first, and then another database's export."""
+    kinds = (input_kind(side_input(path)) for path in paths if path.is_file())
+    return next(kinds, None) == Kind.MEDLINE and any(kind in REFERENCES for kind in kinds)
+
+
 def _folder_format(folder: Path) -> Format:
     """Of the files with one ending, the first few speak for all."""
     names: list[PurePosixPath] = []
@@ -81,6 +88,7 @@ def _folder_format(folder: Path) -> Format:
         return "table"
     if not set(REFERENCES).isdisjoint(kinds.values()):  # Zotero puts the attachments in files/.
         endings = Counter(suffix(name) for name in names if "files" not in name.parts[:2])
+        endings = Counter(own for own in endings.elements() if kinds[own] != Kind.MEDLINE)
     tables = sum(count for own, count in endings.items() if is_table_file(own, kinds[own]))
     return "table" if 2 * tables >= endings.total() > 0 else "folders"
 

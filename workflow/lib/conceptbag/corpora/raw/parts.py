@@ -55,6 +55,8 @@ def table_files(reader_input: ReaderInput) -> Generator[ReaderInput, None, None]
             continue
         kinds = {part.file: input_kind(part) for part in _inside(given.unnoted())}
         tables = {path for path, kind in kinds.items() if is_table_file(suffix(path), kind)}
+        if not set(REFERENCES).isdisjoint(kinds.values()):
+            tables |= {path for path, kind in kinds.items() if kind == Kind.MEDLINE}
         tables = tables or {path for path, kind in kinds.items() if kind == Kind.TABLE}
         if not tables:
             raise InputError(
@@ -125,7 +127,9 @@ def with_usual_columns(reader_input: ReaderInput) -> CorpusSettings:
     if settings.format not in ("table", "fasttext") or (settings.text and not wants_notes):
         return settings
     with closing(table_files(reader_input.unnoted())) as parts:
-        kind = Kind.FASTTEXT if settings.format == "fasttext" else input_kind(next(parts))
+        # PubMed's records have columns only among other references.
+        kinds = (kind for kind in map(input_kind, parts) if kind != Kind.MEDLINE)
+        kind = Kind.FASTTEXT if settings.format == "fasttext" else next(kinds, None)
     if kind not in _USUAL_COLUMNS:
         return settings
     text, labels = _USUAL_COLUMNS[kind]

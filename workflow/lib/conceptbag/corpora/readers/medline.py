@@ -8,8 +8,9 @@ from Bio import Medline
 from lxml import etree
 
 from conceptbag.corpora.document import Document, one_line
-from conceptbag.corpora.raw.files import as_lines, members, reporting_damage, suffix
+from conceptbag.corpora.raw.files import as_lines, input_kind, members, reporting_damage, suffix
 from conceptbag.corpora.raw.reader_input import ReaderInput, shortened
+from conceptbag.corpora.raw.recognition import REFERENCES, Kind
 from conceptbag.corpora.raw.trimmed_articles import TrimmedArticles
 from conceptbag.corpora.raw.xml_records import xml_records
 from conceptbag.corpora.readers.citations import Citation, Heading, label_citations, starred_heading
@@ -35,6 +36,8 @@ def read_citations(reader_input: ReaderInput) -> Iterator[Citation]:
 
 
 def _revisions(reader_input: ReaderInput) -> Iterator[Revision]:
+    if reader_input.more_paths:
+        _refuse_other_exports(reader_input)
     found = 0
     for name, stream in members(reader_input):
         before = found
@@ -50,6 +53,16 @@ def _revisions(reader_input: ReaderInput) -> Iterator[Revision]:
             f"{reader_input.source} holds no PubMed records. Export them as XML, or save them from "
             'PubMed in its format "PubMed". Export references from elsewhere as RIS or BibTeX.'
         )
+
+
+def _refuse_other_exports(reader_input: ReaderInput) -> None:
+    """To skip one, like the checksums among NLM's files, would lose all its records."""
+    for given in reader_input.unnoted().each_path():
+        if given.file.is_file() and (kind := input_kind(given)) in (*REFERENCES, Kind.TABLE):
+            raise InputError(
+                f"{given.source} looks like {kind}, which cannot be read as PubMed's records. "
+                "Leave it out, or export all the files as RIS."
+            )
 
 
 def is_xml(stream: IO[bytes]) -> bool:

@@ -9,6 +9,7 @@ from conceptbag.corpora.raw.reader_input import ReaderInput
 from conceptbag.corpora.raw.recognition import BINARY_SIGNS, Kind, kind_of
 from conceptbag.corpora.references import web_of_science
 from conceptbag.corpora.references.bibtex import bibtex_table
+from conceptbag.corpora.references.pubmed import pubmed_table
 from conceptbag.corpora.references.ris import ris_table
 from conceptbag.corpora.tables.delimited import delimited_table
 from conceptbag.corpora.tables.fasttext import fasttext_table
@@ -73,9 +74,12 @@ def open_table(reader_input: ReaderInput) -> Iterator[Table]:
             kind = Kind.FASTTEXT
         elif kind in (Kind.FASTTEXT, Kind.TAGGED) and (settings.delimiter or not settings.header):
             kind = Kind.TABLE
-        if kind not in _TEXT_TABLES:
+        if kind == Kind.MEDLINE and settings.text == ("abstract",):  # as among other references
+            yield pubmed_table(lines, reader_input)
+        elif kind in _TEXT_TABLES:
+            yield _TEXT_TABLES[kind](lines, reader_input)
+        else:
             raise _misread(kind, "a table", reader_input)
-        yield _TEXT_TABLES[kind](lines, reader_input)
 
 
 @contextmanager
