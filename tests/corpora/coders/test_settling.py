@@ -254,3 +254,15 @@ def test_an_export_that_is_given_as_corrections_is_settled_too(load, write):
     sheet = write("back.jsonl", "\n".join(map(json.dumps, records)))
     texts = write("a.csv", "text,label\n" + "".join(f"{text},\n" for text in VOTES))
     assert load(texts, corrections=sheet, **KEYS).labels == MAJORITY
+
+
+def test_a_coders_capitals_make_no_other_class(coded):
+    corpus = coded("one,P,cat", "one,Q,Cat", "two,P,cat", "two,Q,Cat", "two,R,cat")
+    assert corpus.labels == [["cat"], ["cat"]]
+    assert [own.outcome for own in corpus.votes] == ["agreed", "agreed"]
+    assert "Cat as cat" in said(corpus)
+
+
+def test_classes_that_coders_tell_apart_by_letter_case_stay_apart(coded):
+    corpus = coded("one,P,a", "one,Q,a", "two,P,A", "two,Q,A", "both,P,a", "both,Q,A")
+    assert corpus.labels == [["a"], ["A"], None]

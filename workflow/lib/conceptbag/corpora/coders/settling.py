@@ -6,6 +6,7 @@ from functools import cache, reduce
 
 from conceptbag.corpora.coders import same_text
 from conceptbag.corpora.coders.answers import Answers, allow_several_labels, answers_of
+from conceptbag.corpora.coders.label_spellings import with_usual_spellings
 from conceptbag.corpora.coders.same_text import Rows, has_several_coders
 from conceptbag.corpora.coders.votes import Outcome, Votes, majority
 from conceptbag.corpora.document import Document, one_line
@@ -74,7 +75,7 @@ def _joined(texts: Sequence[Rows], own: ReaderInput) -> Iterator[Document]:
 
 
 def _voted(texts: Sequence[Rows], own: ReaderInput, in_use: InUse) -> list[Document]:
-    answers = answers_of(texts, own)
+    answers = with_usual_spellings(answers_of(texts, own), own)
     if (own.file_coders or own.settings.coder in ("file", "folder")) and own.settings.labels:
         answers = _without_unseen(answers, own)
     answers = [_counting(each, own, in_use) for each in answers]
