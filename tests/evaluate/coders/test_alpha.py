@@ -95,3 +95,15 @@ def test_what_cannot_be_measured_is_said_in_words(texts, said):
     lines = " ".join(coder_lines(agreement_table(votes_of(*texts), {0: ["b"]})))
     assert said in lines
     assert "nan" not in lines
+
+
+@pytest.mark.parametrize("seed", [4, 5, 8])  # where rounding leaves the share a hair under 1
+def test_a_coder_who_never_agrees_has_an_interval_below_zero(seed):
+    others = np.random.default_rng(seed).choice(list("abcd"), (300, 2)).tolist()
+    texts = [
+        {"P": [one], "Q": [one.upper()]} | ({"R": [other]} if at % 3 else {})
+        for at, (one, other) in enumerate(others)
+    ]
+    table = agreement_table(votes_of(*texts), {})
+    never = table[table["class"].str.isupper() | (table["coder"] == "Q")]
+    assert len(never) == 5 and (never["high"] < 0).all()

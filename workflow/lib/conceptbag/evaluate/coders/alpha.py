@@ -17,6 +17,7 @@ from conceptbag.arrays.shortlists import row_numbers
 from conceptbag.evaluate.stats.gains import LEAST_EXAMPLES, LEVEL, Gain
 
 _NEGLIGIBLE = 1e-18  # a variance that is mere rounding
+_LEAST_SPREAD = 1e-12  # a share of 1 can come out as 1 less 1e-16
 
 
 class Alphas(NamedTuple):
@@ -103,7 +104,7 @@ class Coincidences:
         by_chance = _divided(self._expected, _with_total(self._sizes))
         shares = (self._ratios * by_chance).clip(0, 1)
         spreads, variances = shares * (1 - shares), variances * by_chance**2
-        has_spread = (spreads > _NEGLIGIBLE) & (variances > _NEGLIGIBLE)
+        has_spread = (spreads > _LEAST_SPREAD) & (variances > _NEGLIGIBLE)
         pulls = np.where(has_spread, _divided(variances, spreads), _divided(1, texts))
         pulls *= stdtrit(np.maximum(texts - 1, 1), 1 - LEVEL / 2) ** 2
         middles, reaches = shares + pulls / 2, np.sqrt(pulls * spreads + pulls**2 / 4)
