@@ -2,8 +2,10 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import yaml
 from typer.testing import CliRunner
 
+from conceptbag.cli.corpus_options import read_labelled
 from conceptbag.cli.main import app
 from conceptbag.errors import ConfigError
 from invented import class_words, make_corpus, write_table
@@ -121,3 +123,37 @@ def test_labels_that_came_after_the_batches_leave_the_order_unknown(screened):
 def test_a_bad_flag_is_named(flag):
     with pytest.raises(ConfigError, match=flag.split()[0]):
         run(flag if "-o" in flag.split() else f"{FIND} {flag} -o b.csv")
+
+
+def test_a_new_class_is_one_however_its_letters_are_typed():
+    run("-n 4 -o b.csv")
+    typed = ["Lost card", "lost  card", "1.1", "1.10"]
+    pd.read_csv("b.csv").assign(labels=typed).to_csv("b.csv", index=False)
+    _, corpus, _ = read_labelled(
+        [Path("in.csv")], {"text": ["body"], "corrections": ["b.csv"]}, "none"
+    )
+    assert sorted(filter(None, corpus.labels)) == [["1.1"], ["1.10"], ["Lost card"], ["Lost card"]]
+
+
+@pytest.mark.parametrize(
+    ("marks", "find", "said"),
+    [
+        ("1 0", "relevant", 'found 40 of "1"'),
+        ("Yes No", "relevant", 'found 40 of "Yes"'),
+        ("1 0", "complaint", 'found 0 of "complaint"'),
+        ("1 2", "relevant", 'found 0 of "relevant"'),
+    ],
+)
+def test_relevant_records_are_those_that_the_file_marks_with_a_yes(marks, find, said):
+    yes, no = marks.split()
+    labels = [[yes] if own == ["c"] else [no] * (row % 2) for row, own in enumerate(LABELS)]
+    write_table(Path("in.csv"), TEXTS, labels)
+    assert said in run(f"--labels tags --find {find} -n 2 -o b.csv")
+
+
+def test_a_study_takes_in_the_batches_that_come_after_init():
+    run("-n 100 -o b1.csv")
+    filled("b1.csv").to_csv("b1.csv", index=False)
+    run("--corrections b*.csv", "init")
+    corpus = yaml.safe_load(Path("conceptbag.yaml").read_text())["corpora"]["in"]
+    assert corpus["corrections"] == ["b*.csv"]

@@ -67,7 +67,11 @@ def read_pile(
     vocabulary = corpus_vocabulary(settings, source.vocabulary, source.mesh_tree, language)
     if find is not None:
         labels = [*corpus.labels, *(each.labels for each in decisions)]
-        find = _class_to_find(find, {label for own in labels for label in own or ()}, source)
+        classes = {label for own in labels for label in own or ()}
+        find = _class_to_find(find, classes, source)
+        if find not in classes and (mark := _mark_for_included(find, classes, settings.labels)):
+            corpus.notes.append(f'The label {mark} is taken to mean "{find}".')
+            find = mark
     dois = dois_of(corpus, source.reader_input(None, settings))
     pile = Pile(
         _with_texts(corpus, more), decisions, find, vocabulary, dois and [*dois, *[""] * len(more)]
@@ -110,6 +114,18 @@ def _with_texts(corpus: "Corpus", texts: Sequence[str]) -> "Corpus":
         if isinstance(column, list) and name != "notes"
     }
     return replace(corpus, **columns)
+
+
+def _mark_for_included(find: str, classes: set[str], column: str | None) -> str | None:
+    """Of a column of screening decisions such as 1 and 0, or yes and no, the one that includes."""
+    from conceptbag.corpora.labels.decisions import SCREENING_COLUMN
+    from conceptbag.corpora.tables.annotations import MARKS
+
+    marks = {name: MARKS.get(name.casefold()) for name in classes}
+    including = [name for name, mark in marks.items() if mark]
+    is_screening = any(map(SCREENING_COLUMN.search, (find, column or "")))
+    is_plain = len(including) == 1 and None not in marks.values()
+    return including[0] if is_screening and is_plain else None
 
 
 def _class_to_find(typed: str, classes: Iterable[str], source: Source) -> str:

@@ -12,8 +12,8 @@ _Z = 1.96
 
 def too_few_to_judge(labelled: int, judged: int) -> Advice:
     sentence = (
-        f"Labelled so far: {labelled:,}. To say what labels gain takes {LEAST_HELD_OUT} texts that "
-        f"were picked at random, in two classes or more, and there are {judged:,}."
+        f"Labelled so far: {labelled:,}. It is too early to say what more labels would gain. That "
+        f"takes {LEAST_HELD_OUT} random picks in two classes or more, and there are {judged:,}."
     )
     return Advice([sentence], False, {"labelled": labelled, "judged": judged})
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-from conceptbag.corpora.labels.spellings import typed_key
+from conceptbag.corpora.labels.spellings import look, typed_key
 from conceptbag.corpora.raw.reader_input import listing, shortened
 from conceptbag.corpora.vocabularies.lookup import Lookup
 from conceptbag.errors import InputError
@@ -22,12 +22,13 @@ class TypedLabels:
         for name in classes:
             self._by_key[typed_key(name)].add(name)
         self._new: Counter[str] = Counter()
+        self._first_spellings: dict[str, str] = {}  # of the new classes
         self._respelt: dict[str, str] = {}
 
     def read(self, cells: Iterable[str], where: str) -> list[str]:
         labels = set()
         for typed in (part for cell in cells for part in self._parts(cell)):
-            found = self._find(typed) or {typed}
+            found = self._find(typed) or {self._new_class(typed)}
             if len(found) > 1:
                 raise InputError(
                     f'{where} has the label "{shortened(typed)}", which may mean any of: '
@@ -38,9 +39,12 @@ class TypedLabels:
             if not (self._lookup and self._lookup.find(typed)):
                 if label not in self._classes:
                     self._new[label] += 1
-                elif label != typed:
+                if label != typed:
                     self._respelt[typed] = label
         return sorted(labels)
+
+    def _new_class(self, typed: str) -> str:
+        return self._first_spellings.setdefault(look(typed).casefold(), typed)
 
     def _find(self, typed: str) -> set[str]:
         if typed in self._classes:

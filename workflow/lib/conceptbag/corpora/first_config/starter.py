@@ -9,7 +9,6 @@ from pathlib import Path
 import yaml
 
 from conceptbag.corpora.corpus import Corpus
-from conceptbag.corpora.decisions.places import stores_of
 from conceptbag.corpora.first_config.free_names import free_names
 from conceptbag.corpora.raw.sources import locate
 from conceptbag.corpora.wordless import check_has_words
@@ -141,9 +140,7 @@ def _corpus_entry(settings: CorpusSettings, folder: Path) -> str:
     for key in {"vocabulary", "mesh_tree"} & given.keys():
         entry[key] = _path_from(folder, getattr(source, key))
     if settings.corrections:  # which leaves out the stores that are found without being named
-        beside = stores_of(source.paths)
-        files = [each for each in source.corrections if each not in beside]
-        entry["corrections"] = [_path_from(folder, each) for each in files]
+        entry["corrections"] = [_path_from(folder, Path(each)) for each in settings.corrections]
     if len(settings.text) == 1:
         entry["text"] = settings.text[0]
     if settings.all_headings:
