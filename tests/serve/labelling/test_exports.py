@@ -73,6 +73,15 @@ def test_a_table_comes_back_whole_and_safe(file):
     assert labels_in(exports["ris"], file.with_name("out.ris")) == [*expected[:3], *expected[4:]]
 
 
+def test_an_exported_table_still_says_which_texts_were_picked(file):
+    with labelling(file, "card", text=["body"]) as reader:
+        reader.decide(["card"])
+        reader.decide([])
+        (out := file.with_name("out.csv")).write_bytes(reader.get("export/csv").content)
+    corpus = read_labelled([out], {"text": ["body"], "labels": "labels"}, "english")[1]
+    assert corpus.reviewed == [True, True, False, True, False, False]
+
+
 def test_a_text_from_another_file_joins_the_corpus_and_the_export(file):
     with labelling(file, more=["a late parcel", "never read"], text=["BODY"]) as reader:
         (found,) = reader.get("search", among="all", query="late").json()["texts"]

@@ -77,7 +77,7 @@ def test_new_classes_several_labels_and_a_change_on_a_phone(browser, file):
         read(tab, "is lost")
         tab.keyboard.type("<i>lost</i> sum 1\n")
         read(tab, "parcel")
-        tab.keyboard.type("delivery\n")
+        tab.keyboard.type("/delivery\n")  # although the box is open already
         read(tab, "pay me")
         tab.keyboard.press("Escape")
         tab.keyboard.type("m12\n")

@@ -24,6 +24,9 @@ from conceptbag.corpora.tables.table import (
 from conceptbag.errors import InputError
 from conceptbag.io.spreadsheets import as_written
 
+# The labelling page adds these to a table. `pick` is filled where the page offered the text.
+_PAGE_COLUMNS = {"decision", "order", "pick", "duplicate of"}
+
 
 class Layout:
     """Which cell of a row holds what."""
@@ -50,6 +53,7 @@ class Layout:
         self._labels: LabelColumn | None = None
         self._verdicts: RowVerdicts | None = None
         self._guesses: Guesses | None = None
+        self._pick: int | None = None
         self._empty_lists = 0
         self._coder = self._find_coder() if labelled else None
         if labelled and settings.labels:
@@ -102,6 +106,9 @@ class Layout:
         if holds_guesses(table.columns, name):
             self._guesses = Guesses(table.columns, positions[0], own.source, separator)
             own.may_have_guesses = True
+        if keys >= _PAGE_COLUMNS and column_key(name) in ("labels", "decision"):
+            self._pick = self._position("pick", "labels")
+            own.may_have_guesses = True
 
     def documents(self) -> Iterator[Document]:
         if self._verdicts and self._verdicts.positions:
@@ -138,6 +145,7 @@ class Layout:
         if labels == []:
             self._empty_lists += 1
             labels = None if self._input.settings.empty_list == "unlabelled" else labels
+        is_picked = self._pick is not None and bool(cell_text(cells[self._pick]))
         return Document(
             given_id or str(count),
             "" if self._title is None else cell_text(cells[self._title]),
@@ -146,7 +154,7 @@ class Layout:
             None if self._split is None else split_in(cells[self._split]),
             None if self._group is None else cell_text(cells[self._group]),
             None if self._date is None else cell_text(cells[self._date]),
-            labels is not None and self._guesses is not None,
+            labels is not None and (is_picked or self._guesses is not None),
             None,
             coder,
         )

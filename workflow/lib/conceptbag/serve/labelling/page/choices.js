@@ -102,6 +102,8 @@ function highlightChoice(place) {
 }
 
 function onQueryKey(event) {
+  // The key that opens the box begins no name, also when the box is open already.
+  if (event.key === "/" && !event.target.value) event.preventDefault();
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (event.isComposing || !(step || ["Enter", "Escape"].includes(event.key))) return;
   event.preventDefault();
