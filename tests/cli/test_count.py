@@ -221,3 +221,12 @@ def test_an_edited_table_is_not_replaced(run):
     Path("out/shares.csv").write_text("my own")
     with pytest.raises(ConceptbagError, match="has been changed"):
         run("-o out")
+
+
+def test_a_tiny_group_is_left_out_of_the_plots_over_time(run, mail):
+    mail.assign(desk=["stray"] * 3 + list(mail["desk"][3:])).to_csv("mail.csv", index=False)
+    run("--by desk --date sent -o out")
+    page = html.parse("out/report.html")
+    over_time, by_group = (page.getroot().get_element_by_id(own) for own in ("time", "groups"))
+    assert "stray" not in over_time.text_content() and "stray" in by_group.text_content()
+    assert "Not every group" in over_time.text_content()

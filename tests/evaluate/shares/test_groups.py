@@ -84,3 +84,7 @@ def test_too_many_groups_are_refused_as_soon_as_they_are_seen():
     grouping.add([[number] for number in range(100)])
     with pytest.raises(LimitError, match="more than 100 groups by id"):
         grouping.add([[100]])
+
+
+def test_a_group_is_named_by_its_commonest_spelling():
+    assert names_of([["LEFT"], ["Left", "Left"]], ["party"])[0] == ["Left"] * 3

@@ -1,6 +1,7 @@
 """Sort a stream of texts into groups, by the values of some columns and by period."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -105,7 +106,7 @@ class Grouping:
         self._order, self._order_key = date_order, order_key
         self._unread_days: dict[str, None] = {}
         self._numbers: dict[Key, int] = {}
-        self._spellings: list[dict[str, str]] = [{} for _ in by]  # the first of each value
+        self._spellings = [defaultdict[str, Counter[str]](Counter) for _ in by]  # of each value
 
     def add(self, rows: Sequence[Sequence[Any]]) -> Integers:
         """The number of each row's group."""
@@ -132,15 +133,15 @@ class Grouping:
     def _keys(self, rows: Sequence[Sequence[Any]]) -> list[Key]:
         columns = [list(map(cell_text, cells)) for cells in zip(*rows, strict=True)]
         for at, cells in enumerate(columns):
-            distinct = list(dict.fromkeys(cells))
-            keys = self._values(at, distinct) if at < len(self._by) else self._periods(distinct)
+            counts = Counter(cells)
+            keys = self._values(at, counts) if at < len(self._by) else self._periods(list(counts))
             columns[at] = [keys[cell] for cell in cells]
         return list(zip(*columns, strict=True)) if columns else [()] * len(rows)
 
-    def _values(self, column: int, cells: list[str]) -> dict[str, str]:
+    def _values(self, column: int, cells: Counter[str]) -> dict[str, str]:
         keys = {cell: "" if cell == BLANK else group_key(cell) for cell in cells}
         for cell, key in keys.items():
-            self._spellings[column].setdefault(key, one_line(cell) if key else BLANK)
+            self._spellings[column][key][one_line(cell) if key else BLANK] += cells[cell]
         return keys
 
     def _periods(self, cells: list[str]) -> dict[str, str]:
@@ -159,7 +160,8 @@ class Grouping:
         return {cell: period(date) if (date := dates[cell]) else NO_DATE for cell in cells}
 
     def _name(self, key: Key) -> Key:
-        values = (own[value] for own, value in zip(self._spellings, key, strict=False))
+        pairs = zip(self._spellings, key, strict=False)
+        values = (own[value].most_common(1)[0][0] for own, value in pairs)
         return *values, *key[len(self._by) :]
 
     @staticmethod

@@ -13,6 +13,8 @@ from conceptbag.evaluate.shares.estimate import Estimate
 
 _MOST_LINES, _MOST_BARS = 5, 30  # in a panel
 _MOST_MARKS = 25_000  # in all panels of a kind
+_LEAST_SIZE = 0.02  # of the largest series; a smaller one's band would cover the others
+_ENOUGH_TEXTS = 100  # to be drawn beside a series of any size
 _MOST_DOTS = 60  # on a line; a longer one has them only where a period stands out
 _AXIS_ENDS = (0.002, 0.01, 0.02, 0.04, 0.06, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8, 1.0)
 
@@ -42,9 +44,12 @@ class Timelines(NamedTuple):
     @classmethod
     def of(cls, shares: Shares, columns: list[int]) -> Self | None:
         groups, (share, low, high) = shares.groups, shares.in_groups.estimate
+        sizes = {name: shares.in_groups.texts[own].sum() for name, own in groups.series.items()}
+        least = min(_LEAST_SIZE * max(sizes.values(), default=0), _ENOUGH_TEXTS)
         series = {
             name: dated
             for name, own in _largest(shares, _MOST_LINES).items()
+            if sizes[name] >= least
             if (dated := list(filter(groups.is_dated, own))) and not np.isnan(share[dated]).all()
         }
         drawn = [group for own in series.values() for group in own]
@@ -66,7 +71,7 @@ class Timelines(NamedTuple):
                 ]
                 lines.append(_line([places[groups.names[g][-1]] for g in own], marks, end))
             panels.append((at, end, lines))
-        is_cut = len(panels) < len(shares.classes) or len(groups.series) > _MOST_LINES
+        is_cut = len(panels) < len(shares.classes) or len(groups.series) > len(series)
         middle = min(periods, key=lambda period: abs(places[period] - 50))
         named = [periods[0], *[middle] * (abs(places[middle] - 50) < 10), periods[-1]]
         return cls(list(series), [(places[own], own) for own in named], panels, is_cut)
