@@ -10,6 +10,7 @@ beginning of a run and never gives back what it has read.
 import re
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import regex
 
@@ -24,7 +25,6 @@ _DASH = r"[-\u2010-\u2015\u2212\uff0d\u30fc]"
 _GAP = rf"(?:[./\uff0e]|\)?+{_BLANK}{{0,2}}+{_DASH}?+{_BLANK}{{0,2}}+\(?+)"
 _DIGITS = rf"\d(?:{_GAP}\d){{{_LEAST_DIGITS - 1},}}+"
 _IBAN = r"(?<![a-z\d])[a-z]{2}\d\d ?[a-z\d]{4}(?: ?(?=[a-z]{0,3}\d)[a-z\d]{1,4}+){2,7}+"
-_SIGN_OF_NUMBER = re.compile(f"{_DIGITS}.*+")
 _LONG_NUMBER = re.compile(rf"{_IBAN}(?:{_GAP}\d)*+|\(?\+?\(?{_DIGITS}", re.IGNORECASE)
 _YEAR_OR_DECIMAL = r"(?:\d{1,6}\.\d\d?|(?:1[5-9]|20)\d\d)(?![\d.])"
 _YEARS_OR_DECIMALS = re.compile(rf"\(?\+?(?:{_YEAR_OR_DECIMAL}{_GAP})++")
@@ -54,13 +54,16 @@ _ADDRESS = re.compile(
 )
 _DOT = rf"\.(?=\w)(?:{_HOST_END}|(?<=[wW]{{3}}\.)|\d{{1,3}}\.\d)"
 _COLON = r":(?://|:|\w{1,4}:)"
+_PLACE_TO_CUT = re.compile(r"\n|[a-z]{5} ")  # no number or address goes on after these
 _SIGN_OF_ADDRESS = re.compile(rf"(?:@\w|＠|{_DOT}|{_COLON})\S*+")
+_SIGN_OF_NUMBER = re.compile(rf"{_DIGITS}.*?(?:{_PLACE_TO_CUT.pattern}|\Z)")
+_BEFORE_ADDRESS = regex.compile(r"(?r)[\n ]")  # these two search backwards
+_BEFORE_NUMBER = regex.compile(f"(?r){_PLACE_TO_CUT.pattern}")
 # Most texts have no sign at all. These tell so ten times as fast, as does a search for digits in
 # the text's bytes, with the gaps taken out and every byte outside ASCII taken for a digit.
 _HINT_AT_DOT, _HINT_AT_COLON = re.compile(_DOT), re.compile(_COLON)
 _AS_DIGITS = bytes.maketrans(b"123456789" + bytes(range(128, 256)), b"0" * (9 + 128))
 _GAPS = b" \t./-()"
-_PLACE_TO_CUT = re.compile(r"\n|[a-z]{5} ")  # no number or address goes on after these
 _CLOSING_MARKS = ".,;:!?)]}'"
 
 
@@ -71,9 +74,9 @@ def masked(text: str) -> str:
     may name a person.
     """
     if "@" in text or "＠" in text or _HINT_AT_DOT.search(text) or _HINT_AT_COLON.search(text):
-        text = _replaced(text, _SIGN_OF_ADDRESS, "\n ", _without_addresses)
+        text = _replaced(text, _SIGN_OF_ADDRESS, _BEFORE_ADDRESS, _without_addresses)
     if b"0" * _LEAST_DIGITS in text.encode(errors="surrogatepass").translate(_AS_DIGITS, _GAPS):
-        text = _replaced(text, _SIGN_OF_NUMBER, "\n", _without_numbers)
+        text = _replaced(text, _SIGN_OF_NUMBER, _BEFORE_NUMBER, _without_numbers)
     return text
 
 
@@ -84,13 +87,12 @@ def masked_opening(text: str, characters: int) -> str:
     return (masked(text) if cut and len(opening) < characters else opening)[:characters]
 
 
-def _replaced(text: str, signs: re.Pattern[str], breaks: str, replace: Callable[[str], str]) -> str:
+def _replaced(text: str, signs: re.Pattern[str], breaks: Any, replace: Callable[[str], str]) -> str:
     """Apply the slow `replace` only from the break before each of the `signs` to its end."""
     parts, done = [], 0
     while sign := signs.search(text, done):
-        start = done
-        for mark in breaks:
-            start = max(start, text.rfind(mark, start, sign.start()))
+        before = breaks.search(text, done, sign.start())
+        start = before.end() - 1 if before else done
         parts += [text[done:start], replace(text[start : sign.end()])]
         done = sign.end()
     return "".join(parts) + text[done:] if parts else text

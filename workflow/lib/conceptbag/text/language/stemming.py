@@ -18,6 +18,7 @@ _CEDILLAS, _COMMAS = "şţŞŢ", "șțȘȚ"
 _SNOWBALL_PORTER = Stemmer.Stemmer("porter", maxCacheSize=0)
 # Snowball keeps the "kk" of "trekking" against Porter's paper, and has its own use for "Y".
 _STEMMED_OTHERWISE = re.compile(r"Y|([^bdfglmnprstz])\1(?:ed|ing)s?$")
+_VERB_ENDINGS = ("ed", "eds", "ing", "ings")
 
 
 def stop_words(language: str) -> list[str]:
@@ -58,7 +59,8 @@ def stemmer(language: str, old_stems: bool = False) -> Callable[[str], str]:
 
 def _porter_stem(word: str) -> str:
     """Snowball's version is twenty times as fast as nltk's, and the same but for a few words."""
-    if not word.isascii() or _STEMMED_OTHERWISE.search(word):
+    may_differ = word.endswith(_VERB_ENDINGS) or "Y" in word  # far quicker than the pattern
+    if not word.isascii() or (may_differ and _STEMMED_OTHERWISE.search(word)):
         kind = _nltk_stemmers("porter").PorterStemmer
         return kind(kind.ORIGINAL_ALGORITHM).stem(word, to_lowercase=False)
     return _SNOWBALL_PORTER.stemWord(word)  # safe in threads, as it keeps Python's lock
