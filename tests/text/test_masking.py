@@ -102,9 +102,17 @@ def test_masking_skips_no_text_in_which_its_patterns_find_something():
     texts = ["".join(draw.choices(signs, k=draw.randrange(14))) for _ in range(20_000)]
     literal = texts
     for signs, breaks, replace in [
-        (masking._SIGN_OF_ADDRESS, "\n ", masking._without_addresses),
-        (masking._SIGN_OF_NUMBER, "\n", masking._without_numbers),
+        (masking._SIGN_OF_ADDRESS, masking._BEFORE_ADDRESS, masking._without_addresses),
+        (masking._SIGN_OF_NUMBER, masking._BEFORE_NUMBER, masking._without_numbers),
     ]:
         literal = [masking._replaced(text, signs, breaks, replace) for text in literal]
     assert sum(map(str.__ne__, texts, literal)) > 2000
     assert list(map(masked, texts)) == literal
+
+
+def test_each_number_of_a_long_line_is_masked_with_the_signs_around_it():
+    text = (
+        "Please phone (030) 1234567 about order DE89 3704 0044 0532 0130 00, which costs $1234567."
+    )
+    expected = "Please phone longnumber about order longnumber , which costs $1234567."
+    assert masking.masked(text).split() == expected.split()
