@@ -74,6 +74,8 @@ class Pool:
                 if trial.judged
                 else "No class has two examples, so their worth could not be checked."
             )
+            if trial.judged and trial.right_with == trial.right_without == trial.judged:
+                tried = "The held-out labelled texts could not show their worth."
             return (
                 f"Unlabelled texts: used {self.kept:,} of {self.given:,}, for concept vectors and "
                 f"self-training. {tried}{aside}"

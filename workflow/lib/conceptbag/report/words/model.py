@@ -43,10 +43,10 @@ def estimate_lines(model: Model) -> Iterator[str]:
     texts = held_out_texts(model)
     if texts < LEAST_HELD_OUT:  # the choices that were made on so few scores flatter them too much
         yield (
-            f"No estimate: only {counted(texts, 'different labelled text')} could be "
-            f"held out in training, and it takes {LEAST_HELD_OUT}. Label more texts, drawn at "
-            "random, in the corpus's own file. Or use conceptbag next or label, without --find, "
-            f"which pick one text in {RANDOM_EVERY} at random."
+            f"No estimate: only {counted(texts, 'different labelled text')} can test the model, "
+            f"and it takes {LEAST_HELD_OUT}. Only texts that were drawn at random count. Label "
+            "more of those in the corpus's own file. Without --find, conceptbag next and label "
+            f"also pick one text in {RANDOM_EVERY} at random."
         )
         return
     which = "" if model.rule.unchecked is None else " of the classes that have labels"
