@@ -10,7 +10,13 @@ import typer
 from conceptbag.cli.common_options import CorpusFiles, EncoderFlag, PortFlag, SeedFlag
 from conceptbag.cli.corpus_options import CorpusFlags, corpus_files, with_corpus_flags
 from conceptbag.cli.language import LanguageFlag, check_language, choose_language
-from conceptbag.cli.loop_options import ConfidenceFlag, FindFlag, RecallFlag, target_of
+from conceptbag.cli.loop_options import (
+    ConfidenceFlag,
+    FindFlag,
+    RecallFlag,
+    UnusedBetaFlag,
+    target_of,
+)
 from conceptbag.cli.pile import pile_source, read_pile
 from conceptbag.cli.serve import require_extra
 from conceptbag.cli.unlabelled import UnlabelledFiles, read_unlabelled
@@ -30,7 +36,7 @@ def label(
     language: LanguageFlag = RECOGNISED,
     encoder: EncoderFlag = None,
     seed: SeedFlag = 0,
-    beta: Annotated[float, typer.Option(hidden=True)] = 1,  # so that `train`'s line can be reused
+    beta: UnusedBetaFlag = 1,
     cores: Annotated[
         int, typer.Option(min=1, metavar="N", help="How many cores an encoder uses.")
     ] = 1,

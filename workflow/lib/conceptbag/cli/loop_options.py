@@ -25,6 +25,8 @@ ConfidenceFlag = Annotated[
         metavar="SHARE", help="With --find, how sure to be of that recall before stopping."
     ),
 ]
+# Taken and ignored, so that the flags of `train` can be given as they are.
+UnusedBetaFlag = Annotated[float, typer.Option(hidden=True)]
 
 
 def target_of(find: str | None, recall: float, confidence: float) -> "Target | None":

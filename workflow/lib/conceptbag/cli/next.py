@@ -9,7 +9,13 @@ import typer
 from conceptbag.cli.common_options import CoresFlag, CorpusFiles, EncoderFlag, SeedFlag
 from conceptbag.cli.corpus_options import CorpusFlags, corpus_files, with_corpus_flags
 from conceptbag.cli.language import LanguageFlag, check_language, choose_language
-from conceptbag.cli.loop_options import ConfidenceFlag, FindFlag, RecallFlag, target_of
+from conceptbag.cli.loop_options import (
+    ConfidenceFlag,
+    FindFlag,
+    RecallFlag,
+    UnusedBetaFlag,
+    target_of,
+)
 from conceptbag.cli.overwriting import replacing_untouched
 from conceptbag.cli.pile import pile_source, read_pile
 from conceptbag.cli.unlabelled import UnlabelledFiles, read_unlabelled
@@ -43,7 +49,7 @@ def next_batch(
     language: LanguageFlag = RECOGNISED,
     encoder: EncoderFlag = None,
     seed: SeedFlag = 0,
-    beta: Annotated[float, typer.Option(hidden=True)] = 1,  # so that `train`'s line can be reused
+    beta: UnusedBetaFlag = 1,
     cores: CoresFlag = None,
 ) -> None:
     """Write a sheet of the most useful texts to label next.

@@ -19,7 +19,8 @@ BETWEEN_WORDS = string.punctuation.replace("'", "")
 
 # A file's large batches gain from many chunks. A server's memory must not grow with its requests.
 _LEAST_SLOTS, _MOST_SLOTS = 2**16, 2**20
-_BYTES_A_SLOT = 4  # of a batch's texts, and of the chunks that are remembered
+_BYTES_A_SLOT = 4  # of a batch's texts
+_MOST_KEPT_BYTES_A_SLOT = 8  # of the chunks that a table remembers
 _BYTES_AT_ONCE = 8_000_000
 _BLANK = ord(" ")
 _SEED = int.from_bytes(os.urandom(7))  # so that nobody can write chunks whose hashes collide
@@ -100,7 +101,8 @@ class _ChunkTable:
 
     @property
     def is_full(self) -> bool:
-        return 2 * len(self.words) >= self.slots or self._bytes > 2 * _BYTES_A_SLOT * self.slots
+        has_many = 2 * len(self.words) >= self.slots
+        return has_many or self._bytes > _MOST_KEPT_BYTES_A_SLOT * self.slots
 
     def number(self, joined: Bytes, sizes: Any, read_as: Bytes) -> tuple[Sequences, list[str]]:
         """The texts as runs of the table's numbers, and the chunks that got a new number."""

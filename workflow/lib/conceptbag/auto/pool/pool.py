@@ -68,19 +68,22 @@ class Pool:
         elif not trial.share:
             why = "held-out labelled texts were told apart no better with them"
         else:
-            tried = (
-                f"Of {trial.judged:,} held-out labelled texts, {trial.right_with:,} got a right "
-                f"first label with them, and {trial.right_without:,} without."
-                if trial.judged
-                else "No class has two examples, so their worth could not be checked."
-            )
-            if trial.judged and trial.right_with == trial.right_without == trial.judged:
-                tried = "The held-out labelled texts could not show their worth."
             return (
                 f"Unlabelled texts: used {self.kept:,} of {self.given:,}, for concept vectors and "
-                f"self-training. {tried}{aside}"
+                f"self-training. {_what_it_showed(trial)}{aside}"
             )
         return unused_note(self.given, why) + aside
+
+
+def _what_it_showed(trial: Trial) -> str:
+    if not trial.judged:
+        return "No class has two examples, so their worth could not be checked."
+    if trial.right_with == trial.right_without == trial.judged:  # as is always so with one class
+        return "The held-out labelled texts could not show their worth."
+    return (
+        f"Of {trial.judged:,} held-out labelled texts, {trial.right_with:,} got a right first "
+        f"label with them, and {trial.right_without:,} without."
+    )
 
 
 def unused_note(given: int, why: str) -> str:
