@@ -14,6 +14,13 @@ def test_noise_tags_are_marked_and_weak_real_ones_are_not(share):
     assert lacks_skill(noise + labels, labels).mean() <= 0.02  # an AUC of 0.76
 
 
+def test_a_real_class_with_few_examples_is_seldom_marked():
+    rng = np.random.default_rng(0)
+    labels = np.tile(np.arange(200)[:, None] < 12, 400)
+    scores = rng.standard_normal(labels.shape) + 0.74 * labels  # an AUC of 0.7
+    assert lacks_skill(scores, labels).mean() <= 0.05
+
+
 @pytest.mark.parametrize(
     ("texts", "places", "expected"),
     [

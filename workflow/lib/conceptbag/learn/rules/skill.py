@@ -10,7 +10,8 @@ from conceptbag.arrays.matrices import Booleans, Floats, Integers, Matrix, is_sp
 _FEWEST_POSITIVES = 10  # with fewer, a fold's model may have had next to none to learn from
 _MOST_TEXTS = 2 / 3  # a class on more of the texts is a good guess even with no skill
 _EVIDENCE_Z = 3.09  # p < 0.001
-_USEFUL_AUC, _DOUBT_Z = 0.85, 2.33  # p < 0.01
+# With few labels, real classes have a held-out AUC of 0.6 to 0.7, which must not be ruled out.
+_USEFUL_AUC, _DOUBT_Z = 2 / 3, 1.28  # p < 0.1
 
 
 def lacks_skill(scores: Matrix, labels: Matrix) -> Booleans:
