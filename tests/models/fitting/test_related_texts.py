@@ -13,9 +13,11 @@ from conceptbag import AutoClassifier
 from conceptbag.arrays.labels import label_matrix
 from conceptbag.cli.main import app
 from conceptbag.corpora.corpus import Corpus
+from conceptbag.corpora.ties import Ties
 from conceptbag.evaluate.advice.warnings import repeated_test_texts
 from conceptbag.evaluate.saved.estimate import held_out_estimate
 from conceptbag.models.fitting.auto import fit_auto
+from conceptbag.models.fitting.holding_out import HoldingOut
 from conceptbag.settings.study import EvaluationSettings, Preprocessing
 from conceptbag.splitting.folds import Folds, make_folds
 from conceptbag.splitting.related import related_in_study
@@ -108,6 +110,15 @@ def test_a_study_keeps_each_thread_in_one_fold_and_inner_fold(keep_related, tmp_
         assert set(trained).isdisjoint(THREADS[test.documents.rows]) == keep_related
         inner_threads = set(zip(trained, training.inner_fold, strict=True))
         assert (len(inner_threads) == len(set(trained))) == keep_related
+
+
+@pytest.mark.parametrize("is_chained", [False, True])
+def test_threads_are_said_to_be_whole_only_if_the_groups_allowed_it(is_chained):
+    groups = np.arange(len(TEXTS)) % 20 if is_chained else np.array(THREADS) // 5
+    holding = HoldingOut.of(TEXTS, label_matrix(LABELS, "abc"), "english", Ties(groups))
+    assert ("Each was held out whole" in next(holding.notes())) != is_chained
+    folds = replace(folds_of(EvaluationSettings()), ties=Ties(groups))
+    assert folds.keeps_kin != is_chained
 
 
 def test_a_given_test_text_joins_no_two_training_groups_and_is_counted():

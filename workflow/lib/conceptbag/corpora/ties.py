@@ -112,6 +112,11 @@ class Ties(NamedTuple):
 NO_TIES = Ties()
 
 
+def are_together(related: Integers, units: Integers) -> bool:
+    """Whether no related texts lie in different units, as they can where groups stayed apart."""
+    return np.unique([related, units], axis=1).shape[1] == len(np.unique(related))
+
+
 def group_sizes(groups: Integers) -> Integers:
     """Of the groups that have several documents."""
     sizes = np.bincount(groups)

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 
 from conceptbag.arrays.labels import sparse_labels
 from conceptbag.arrays.matrices import Booleans, Integers, Matrix
-from conceptbag.corpora.ties import NO_TIES, Ties, group_sizes
+from conceptbag.corpora.ties import NO_TIES, Ties, are_together, group_sizes
 from conceptbag.errors import InputError
 from conceptbag.io.layout import ALL
 from conceptbag.io.storage import PathLike, atomic_path
@@ -67,6 +67,16 @@ class Folds:
     def units(self) -> Integers:
         """A number for each document, shared by those that are dealt and resampled together."""
         return self.ties.units(self.kin)
+
+    @property
+    def keeps_kin(self) -> bool:
+        """Whether drawn folds keep all copies and related texts together."""
+        return are_together(self.kin, self.units)
+
+    def seen_in_training(self, numbers: Integers) -> tuple[int, int]:
+        """How many test documents share their number with a training one, and of how many."""
+        seen = np.concatenate([np.isin(numbers[own], numbers[used]) for used, own in self.parts])
+        return int(seen.sum()), len(seen)
 
     @property
     def parts(self) -> UsedAndHeldOut:

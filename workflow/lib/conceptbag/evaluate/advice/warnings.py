@@ -7,7 +7,6 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from conceptbag.arrays.matrices import Integers
 from conceptbag.artifacts import load_record
 from conceptbag.evaluate.stats.gains import LEAST_EXAMPLES
 from conceptbag.evaluate.study.results import Results
@@ -82,13 +81,13 @@ def _no_skill(results: Results, summary: pd.DataFrame) -> Iterator[str]:
 
 def repeated_test_texts(folds: Folds) -> Iterator[str]:
     """Drawn folds keep such texts together, unless that would chain many groups."""
-    repeats, tested = _seen_in_training(folds, folds.copies)
+    repeats, tested = folds.seen_in_training(folds.copies)
     if repeats:
         yield (
             f"{repeats:,} of the {tested:,} test texts repeat a training text, as the models "
             "see it. They are scored, so the figures may be higher than on new texts."
         )
-    if (related := _seen_in_training(folds, folds.kin)[0] - repeats) > 0:
+    if (related := folds.seen_in_training(folds.kin)[0] - repeats) > 0:
         yield (
             f"{related:,} of the {tested:,} test texts are related to a training text, as replies "
             "or near-copies are. The split is kept, so the figures may be higher than on new texts."
@@ -98,7 +97,7 @@ def repeated_test_texts(folds: Folds) -> Iterator[str]:
 def group_warnings(folds: Folds) -> Iterator[str]:
     if (groups := folds.ties.groups) is None:
         return
-    known, tested = _seen_in_training(folds, groups)
+    known, tested = folds.seen_in_training(groups)
     if known:
         yield (
             f"{known:,} of the {tested:,} test texts are of a group that the training part has "
@@ -115,12 +114,6 @@ def group_warnings(folds: Folds) -> Iterator[str]:
             f"Only {count} groups are tested. Intervals resample groups, so they are rough, and "
             f"with under {LEAST_EXAMPLES} nothing is called more than noise."
         )
-
-
-def _seen_in_training(folds: Folds, numbers: Integers) -> tuple[int, int]:
-    """How many test documents share their number with a training one, and of how many."""
-    seen = np.concatenate([np.isin(numbers[own], numbers[used]) for used, own in folds.parts])
-    return int(seen.sum()), len(seen)
 
 
 def unlike_thresholds(folds: Folds, summary: pd.DataFrame, beta: float) -> Iterator[str]:

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from conceptbag.arrays.matrices import Integers, Matrix
-from conceptbag.corpora.ties import NO_TIES, Ties, group_sizes
+from conceptbag.corpora.ties import NO_TIES, Ties, are_together, group_sizes
 from conceptbag.learn.rules.held_out_scores import HeldOutScores
 from conceptbag.splitting.by_time import LATER_HALF, latest_windows
 from conceptbag.text.grouping.duplicates import text_groups
@@ -64,10 +64,16 @@ class HoldingOut:
         """Sentences for the user on how the texts were held out."""
         purpose = "for its estimate and its precision targets"
         if len(sizes := group_sizes(self.related)):
+            how = (
+                "Each was held out whole, so the estimate and the precision targets are for texts "
+                "of new groups."
+                if are_together(self.related, self.units)
+                else "Some link too many of your groups to be held out whole, so the estimate "
+                "holds only if new groups repeat known texts as often."
+            )
             yield (
                 f"Groups of related texts, such as threads, quotes and copies: {len(sizes):,}, "
-                f"with {sizes.sum():,} texts. Each was held out whole, so the estimate and the "
-                "precision targets are for texts of new groups."
+                f"with {sizes.sum():,} texts. {how}"
             )
         if latest_windows(self.ties, 1, LATER_HALF) is not None:
             later = "" if self.given.groups is None else " of new groups"
