@@ -79,7 +79,9 @@ def test_a_png_finds_fonts_and_draws_no_box():
 
 def test_a_line_against_k_keeps_to_one_learner_and_one_e(study, micro_f1):
     chart = next(size_sweeps(study))
-    panel = next(axes for axes in chart.figure.axes if axes.get_title() == "dor_rm")
+    panel = next(
+        axes for axes in chart.figure.axes if axes.get_title() == "DOR concepts (random mapping)"
+    )
     lines = [line.get_xydata().tolist() for line in panel.lines]
     for e in (2, 4):
         assert [[k, micro_f1[f"dor_rm-k{k}-e{e}"]] for k in (20, 40)] in lines

@@ -2,15 +2,20 @@
 
 import re
 import shutil
+from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pytest
 from pypdf import PdfReader
 
+from conceptbag.corpora.ties import Ties
 from conceptbag.io import layout
 from conceptbag.report.paper.corpus_choices import corpus_choices
 from conceptbag.report.paper.markup import latex_tables
+from conceptbag.report.paper.methods import Methods
 from conceptbag.report.paper.pages import Table, page_parts
+from conceptbag.report.paper.tables import _test_cells
 from conceptbag.report.paper.texts import paper_texts
 from conceptbag.settings.corpus import CorpusSettings
 from projects import run
@@ -86,6 +91,25 @@ def test_the_methods_give_the_settings_that_a_repetition_needs(texts, study):
         "(random seed 7)",
     ):
         assert said in methods
+
+
+def test_the_methods_count_the_copies_that_groups_divided(study):
+    folds = study.folds
+    assert "never divided" in paper_texts(study, None, {}, [])[layout.MARKDOWN_METHODS]
+    copies = np.arange(len(folds.ids))
+    copies[[np.argmax(folds.fold_of == fold) for fold in (0, 1)]] = -1
+    chained = replace(folds, copies=copies, related=None, ties=Ties(folds.fold_of))
+    results = replace(study)
+    vars(results)["folds"] = chained
+    methods = Methods(results, "journal", {}, []).text().markdown()
+    assert "never divided" not in methods
+    assert ", 2 had a duplicate in their training set." in methods
+
+
+def test_an_interval_s_end_just_under_zero_keeps_its_sign():
+    row = {"low": -0.083, "high": -0.0001, "difference": 0.0, "p": 0.049, "p_corrected": 0.1}
+    cells = _test_cells(row | {"first_value": 0.5, "second_value": 0.5})
+    assert cells[2:4] == ["+0.0", "−8.3 to −0.0"]
 
 
 def test_the_methods_say_which_records_were_kept():

@@ -96,13 +96,16 @@ def test_the_studies_stand_side_by_side(project):
 
 def test_the_methods_follow_the_config(project):
     methods = (project.results / "paper/methods.md").read_text()
-    parts = ("2-fold cross-validation, repeated 2 times", "No value of who", "Holm, 1979")
+    parts = (
+        "2-fold cross-validation, repeated 2 times",
+        "with the same “who” were never in both",
+        "Holm, 1979",
+    )
     for said in (*parts, "n_neighbors = 1 or 5", "scikit-learn 1."):
         assert said in methods
     cited = set(re.findall(r"cite\{(\w+)", (project.results / "paper/methods.tex").read_text()))
-    assert cited == set(
-        re.findall(r"@\w+\{(\w+)", (project.results / "paper/references.bib").read_text())
-    )
+    listed = re.findall(r"@\w+\{(\w+)", (project.results / "paper/references.bib").read_text())
+    assert cited and all(listed.count(key) == 1 for key in cited)
     assert (
         r"| \\input{x} 5% a_b \& \$c \#1 \~^ \<i\>\|-- | 40 |"
         in (project.results / "paper/tables.md").read_text()

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 ENOUGH_TO_CHOOSE = 20  # labelled texts
 
-_MOST_MIN_DOCUMENTS = 3  # the thesis's
-_HARMED_SHARE = 1 / 500  # of the texts may lose most of their terms
+MOST_MIN_DOCUMENTS = 3  # the thesis's
+HARMED_SHARE = 1 / 500  # of the texts may lose most of their terms
 
 
 def choosing_rows(corpus: "Corpus") -> list[int]:
@@ -49,9 +49,9 @@ def chosen_min_documents(setting: int | str, documents: Sequences) -> int:
         return setting
     has_term = documents.word_counts().sign()
     frequencies, terms = document_frequencies(has_term), has_term.sum(axis=1)
-    for least in range(_MOST_MIN_DOCUMENTS, 1, -1):
+    for least in range(MOST_MIN_DOCUMENTS, 1, -1):
         is_harmed = 2 * (has_term @ (frequencies >= least)) < terms
-        if is_harmed.sum() <= _HARMED_SHARE * np.count_nonzero(terms):
+        if is_harmed.sum() <= HARMED_SHARE * np.count_nonzero(terms):
             return least
     return 1
 

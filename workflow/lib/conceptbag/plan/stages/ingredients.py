@@ -19,7 +19,7 @@ from conceptbag.plan.stages.labelled import file_of, piece_of
 from conceptbag.plan.stages.tables import StudyTable
 from conceptbag.plan.stages.views import described, seen_by
 from conceptbag.report.paper.corpus_choices import corpus_choices
-from conceptbag.report.paper.titles import learner_titles, representation_titles
+from conceptbag.report.titles import learner_titles, representation_titles
 from conceptbag.represent.steps import Step, with_their_needs
 from conceptbag.settings.corpus import READER_OF_FORMAT
 from conceptbag.settings.learner import Learner

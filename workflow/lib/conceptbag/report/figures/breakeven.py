@@ -12,6 +12,7 @@ from conceptbag.evaluate.study.tables import UNFAIR
 from conceptbag.report.figures.canvas import GREY, Chart, add_legend, panels, series_styles
 from conceptbag.report.figures.scales import spread_x
 from conceptbag.report.figures.swept import plain_rows
+from conceptbag.report.titles import family_titles, learner_titles
 
 _MOST_FAMILIES = 11
 _UNFAIR_LINE: dict[str, Any] = {"linestyle": "--", "markerfacecolor": "white"}
@@ -21,15 +22,16 @@ def breakeven_by_features(results: Results) -> Iterator[Chart]:
     rows = plain_rows(results).dropna(subset="breakeven")  # empty if no class is scored
     if not (rows.groupby("family")["features"].nunique() > 1).any():
         return
-    styles = series_styles(sorted(rows["family"].unique()[:_MOST_FAMILIES]))
+    families, titles = rows["family"].unique()[:_MOST_FAMILIES], family_titles(results.study)
+    styles = series_styles({family: titles[family] for family in sorted(families)})
     bounds = results.upper_bounds[results.upper_bounds["family"].isin(styles)]
-    learners = [learner.name for learner in results.study.learners]
+    learners = {name: own for name, own in learner_titles(results.study).items() if own}
     shape = (math.ceil(len(learners) / 2), min(2, len(learners)))
     figure, axes = panels(1 + 2.3 * shape[0], *shape, sharex=True, sharey=True)
     for panel, learner in zip(axes, learners, strict=False):
         _curves(panel, rows[rows["learner"] == learner], styles, {})
         _curves(panel, bounds[bounds["learner"] == learner], styles, _UNFAIR_LINE)
-        panel.set(title=learner, xlabel="features", ylabel="break-even point")
+        panel.set(title=learners[learner], xlabel="features", ylabel="break-even point")
         panel.label_outer()
     for panel in axes[len(learners) :]:
         panel.set_axis_off()

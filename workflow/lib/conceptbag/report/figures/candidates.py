@@ -8,12 +8,13 @@ from conceptbag.report.figures.canvas import (
     Chart,
     add_legend,
     drawn_measures,
+    learner_styles,
     panels,
-    series_styles,
     wrapped,
 )
 from conceptbag.report.figures.point_names import name_points
 from conceptbag.report.figures.scales import band_rows, row_offsets, spread_x
+from conceptbag.report.titles import family_titles, representation_titles
 
 _MOST_FAMILIES = 40
 _MOST_NAMED = 20
@@ -25,9 +26,10 @@ def best_of_each_family(results: Results) -> Iterator[Chart]:
     if len(results.study.candidates) < 2:
         return
     families = list(summary["family"].unique()[:_MOST_FAMILIES])
-    styles = series_styles(learner for _, learner in results.study.candidates)
+    styles = learner_styles((learner for _, learner in results.study.candidates), results.study)
     offsets = row_offsets([learner.name for learner in results.study.learners])
-    names = list(map(wrapped, families))
+    titles = family_titles(results.study)
+    names = [wrapped(titles[family]) for family in families]
     lines = 1 + max(name.count("\n") for name in names)
     height = 0.8 + len(families) * max(0.28, 0.09 * len(offsets), 0.15 * lines)
     figure, axes = panels(height, columns=2, sharex=True, sharey=True)
@@ -55,7 +57,7 @@ def score_against_time(results: Results) -> Iterator[Chart]:
         return
     measure, label = next(iter(drawn_measures(results).items()))
     timed = timed.assign(score=timed[measure])
-    styles = series_styles(learner for _, learner in results.study.candidates)
+    styles = learner_styles((learner for _, learner in results.study.candidates), results.study)
     figure, (panel,) = panels(3.4)
     for learner, rows in timed.groupby("learner"):
         panel.plot(rows["seconds"], rows["score"], linestyle="none", **styles[learner])
@@ -72,7 +74,8 @@ def score_against_time(results: Results) -> Iterator[Chart]:
     spread_x(panel, timed["seconds"])
     add_legend(figure, styles | {"best in that time": line})
     named = timed if len(timed) <= _MOST_NAMED else front[::-1][:_NAMED_IN_A_CROWD]
-    name_points(figure, panel, named[["representation", "seconds", "score"]].values)
+    names = named["representation"].map(representation_titles(results.study)).map(wrapped)
+    name_points(figure, panel, zip(names, named["seconds"], named["score"], strict=True))
     yield Chart(
         "score-against-time",
         "What each score cost",

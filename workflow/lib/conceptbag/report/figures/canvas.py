@@ -4,8 +4,9 @@ import base64
 import math
 import textwrap
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,8 @@ from conceptbag.evaluate.study.results import Results
 from conceptbag.io.layout import is_figure_file
 from conceptbag.io.storage import atomic_folder
 from conceptbag.report.figures.fonts import use_installed_fonts
+from conceptbag.report.titles import learner_titles
+from conceptbag.settings.study import AUTO, Study
 
 WIDTH = 8.5  # inches
 GREY = "#666666"
@@ -27,7 +30,7 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#0
 _MARKERS = "os^DvPX<>*h"
 _PNG_DPI = 200
 _LEGEND_COLUMNS, _LEGEND_ROW_INCHES = 3, 0.2
-_NAME_CHARACTERS = 36
+_NAME_CHARACTERS = 30
 _STYLE = {
     "font.size": 9,
     "axes.titlesize": 9.5,
@@ -76,11 +79,15 @@ def panels(
     return figure, figure.subplots(rows, columns, squeeze=False, **sharing).ravel()
 
 
-def series_styles(names: Iterable[str]) -> dict[str, dict[str, Any]]:
-    return {
-        name: {"color": COLOURS[place % len(COLOURS)], "marker": _MARKERS[place % len(_MARKERS)]}
-        for place, name in enumerate(dict.fromkeys(names))
-    }
+def series_styles(titles: Mapping[str, str]) -> dict[str, dict[str, Any]]:
+    """By each series' name. The legend shows its title."""
+    looks = zip(titles.items(), cycle(COLOURS), cycle(_MARKERS))
+    return {name: {"label": own, "color": c, "marker": m} for (name, own), c, m in looks}
+
+
+def learner_styles(names: Iterable[str], study: Study) -> dict[str, dict[str, Any]]:
+    titles = learner_titles(study) | {AUTO: "automatic model"}
+    return series_styles({name: titles[name] for name in names})
 
 
 def wrapped(name: str) -> str:
@@ -92,7 +99,7 @@ def add_legend(figure: Figure, styles: dict[str, dict[str, Any]]) -> None:
     """Above the panels, where a narrow screen shows it."""
     no_line: dict[str, Any] = {"linestyle": "none"}
     handles = [Line2D([], [], **no_line | style) for style in styles.values()]
-    names = list(map(wrapped, styles))
+    names = [wrapped(style.get("label", name)) for name, style in styles.items()]
     rows = math.ceil(len(names) / _LEGEND_COLUMNS) + sum(name.count("\n") for name in names)
     figure.set_figheight(figure.get_figheight() + rows * _LEGEND_ROW_INCHES)
     figure.legend(handles, names, loc="outside upper left", ncols=_LEGEND_COLUMNS, handlelength=2.6)

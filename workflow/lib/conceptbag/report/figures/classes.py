@@ -15,6 +15,7 @@ from conceptbag.evaluate.study.results import Results
 from conceptbag.report.figures.canvas import COLOURS, GREY, Chart, add_legend, panels
 from conceptbag.report.figures.fonts import class_label
 from conceptbag.report.figures.scales import spread_x
+from conceptbag.report.titles import representation_titles
 from conceptbag.splitting.folds import SCORED
 
 # It darkens steadily, so it reads without colour vision, and in grey print.
@@ -41,7 +42,8 @@ def heat_map_chart(results: Results, heat: pd.DataFrame) -> Iterator[Chart]:
     """Laid out by hand, since measuring hundreds of labels would take seconds."""
     rows, columns = heat.shape
     width, height = max(2.5, columns * _CELL_INCHES), max(0.8, rows * _CELL_INCHES)
-    top = 0.3 + 0.065 * max(map(len, heat.columns))
+    titles = heat.columns.map(representation_titles(results.study))
+    top = 0.3 + 0.065 * max(map(len, titles))
     figure = Figure((_LABELS_INCHES + width + 0.9, top + height + 0.15))
     inches = np.tile(figure.get_size_inches(), 2)
     panel = figure.add_axes(tuple([_LABELS_INCHES, 0.15, width, height] / inches))
@@ -57,7 +59,7 @@ def heat_map_chart(results: Results, heat: pd.DataFrame) -> Iterator[Chart]:
         panel.text(-0.05 / width, row, label, transform=beside, ha="right", va="center", size=7.5)
         if status != SCORED:
             panel.text(0.01, row, status, transform=beside, va="center", size=7, color=GREY)
-    for column, name in enumerate(heat.columns):
+    for column, name in enumerate(titles):
         place = (column, 1 + 0.05 / height)
         panel.text(*place, name, transform=above, rotation=90, ha="center", va="bottom", size=7.5)
     yield Chart("heat-map", "F1 of each class with each representation", "", figure)

@@ -7,11 +7,13 @@ from conceptbag.report.figures.canvas import (
     Chart,
     add_legend,
     drawn_measures,
+    learner_styles,
     panels,
-    series_styles,
+    wrapped,
 )
 from conceptbag.report.figures.scales import band_rows, row_offsets
 from conceptbag.report.figures.swept import prebuilt_twins, swept_rows
+from conceptbag.report.titles import family_titles
 
 
 def prebuilding(results: Results) -> Iterator[Chart]:
@@ -23,8 +25,10 @@ def prebuilding(results: Results) -> Iterator[Chart]:
     prebuilt = prebuilt.assign(representation=[twins[name] for name in prebuilt["representation"]])
     pairs = rows.merge(prebuilt, on=["representation", "learner"], suffixes=("", "_pre"))
     families = sorted(pairs["family"].unique())
-    styles = series_styles(learner.name for learner in results.study.learners)
-    height = 1 + len(families) * max(0.3, 0.11 * len(styles))
+    styles = learner_styles((learner.name for learner in results.study.learners), results.study)
+    names = [wrapped(family_titles(results.study)[family]) for family in families]
+    lines = 1 + max(name.count("\n") for name in names)
+    height = 1 + len(families) * max(0.3, 0.11 * len(styles), 0.15 * lines)
     figure, axes = panels(height, columns=2, sharex=True, sharey=True)
     for panel, (measure, label) in zip(axes, drawn_measures(results).items(), strict=True):
         panel.axvline(0, color="black", linewidth=0.8)
@@ -33,7 +37,7 @@ def prebuilding(results: Results) -> Iterator[Chart]:
             places = own["family"].map(families.index) + offset
             gains = own[f"{measure}_pre"] - own[measure]
             panel.plot(gains, places, linestyle="none", alpha=0.75, markersize=4, **styles[learner])
-        band_rows(panel, families)
+        band_rows(panel, names)
         panel.set_xlabel(f"{label} gained by pre-building")
     add_legend(figure, styles)
     measure, label = next(iter(drawn_measures(results).items()))

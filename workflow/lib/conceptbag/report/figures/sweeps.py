@@ -14,11 +14,13 @@ from conceptbag.report.figures.canvas import (
     Chart,
     add_legend,
     drawn_measures,
+    learner_styles,
     panels,
-    series_styles,
+    wrapped,
 )
 from conceptbag.report.figures.scales import spread_x
 from conceptbag.report.figures.swept import plain_rows
+from conceptbag.report.titles import family_titles
 
 _MOST_FAMILIES = 9
 _COLUMNS = 3
@@ -56,7 +58,8 @@ def _variants(rows: pd.DataFrame, setting: str) -> list[str]:
 def _sweep(results: Results, rows: pd.DataFrame, setting: str, words: pd.DataFrame) -> Chart:
     symbol, meaning, source = _SWEEPS[setting]
     families = sorted(rows["family"].unique()[:_MOST_FAMILIES])
-    styles = series_styles(learner.name for learner in results.study.learners)
+    styles = learner_styles((learner.name for learner in results.study.learners), results.study)
+    titles = family_titles(results.study)
     variants = rows.sort_values(["k", "e"])["variant"].unique()
     dashes = dict(zip(filter(None, variants), cycle(_DASHES)))
     # Micro-F1 stands above macro-F1, unless one family leaves room for both in a row.
@@ -72,7 +75,11 @@ def _sweep(results: Results, rows: pd.DataFrame, setting: str, words: pd.DataFra
             _curves(panel, rows[rows["family"] == family], setting, measure, styles, dashes)
             if len(words):
                 panel.axhline(words[measure].max(), zorder=1, **_WORDS_LINE)
-            panel.set(title=family, xlabel=symbol, ylabel="" if place % columns else label)
+            panel.set(
+                title=wrapped(titles[family]),
+                xlabel=symbol,
+                ylabel="" if place % columns else label,
+            )
     for panel in unused:
         panel.set_axis_off()
     lines = {name: {"color": GREY, "linestyle": dash} for name, dash in dashes.items()}

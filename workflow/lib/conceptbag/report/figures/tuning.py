@@ -11,6 +11,7 @@ from conceptbag.io import layout
 from conceptbag.report.figures.canvas import Chart, add_legend, panels, series_styles
 from conceptbag.report.figures.classes import HEAT_COLOURS
 from conceptbag.report.figures.scales import spread_x
+from conceptbag.report.titles import candidate_title
 
 _MOST_CURVES = 6
 _CAPTION = (
@@ -27,11 +28,12 @@ def tuning_charts(results: Results) -> Iterator[Chart]:
     ranked = [(r, name, kinds.get(name)) for r, name in best[["representation", "learner"]].values]
     linear = [(r, name) for r, name, kind in ranked if kind in ("svm-linear", "svm-poly")]
     radial = [(r, name) for r, name, kind in ranked if kind == "svm-rbf"]
-    grids = {", ".join(pair): _coarse_grid(results, *pair) for pair in linear[:_MOST_CURVES]}
+    shown = linear[:_MOST_CURVES]
+    grids = {candidate_title(results.study, *own): _coarse_grid(results, *own) for own in shown}
     if curves := {name: grid for name, grid in grids.items() if grid.size > 1}:
         yield _curves(curves, label)
     if radial and (grid := _coarse_grid(results, *radial[0])).size > 1:
-        yield _surface(grid, ", ".join(radial[0]), label)
+        yield _surface(grid, candidate_title(results.study, *radial[0]), label)
 
 
 def _coarse_grid(results: Results, representation: str, learner: str) -> pd.DataFrame:
@@ -46,7 +48,7 @@ def _coarse_grid(results: Results, representation: str, learner: str) -> pd.Data
 
 def _curves(grids: dict[str, pd.DataFrame], label: str) -> Chart:
     figure, (panel,) = panels(3)
-    styles = series_styles(grids)
+    styles = series_styles({title: title for title in grids})
     for name, grid in grids.items():
         panel.plot(grid.columns, grid.iloc[0], **styles[name])
     panel.set(xlabel="C", ylabel=label)

@@ -9,7 +9,7 @@ from conceptbag.report.names import describe_learner
 from conceptbag.report.paper import citations as works
 from conceptbag.report.paper.citations import Piece
 from conceptbag.report.paper.corpus_choices import joined
-from conceptbag.report.paper.titles import THRESHOLD_TITLES
+from conceptbag.report.titles import THRESHOLD_TITLES
 from conceptbag.report.words.wording import counted
 from conceptbag.represent.kinds.clusters import ClusterCounts
 from conceptbag.represent.kinds.concepts import SummedConcepts
@@ -49,19 +49,19 @@ def representation_sentences(representations: Sequence[Representation]) -> Itera
     families = defaultdict(list)  # the sizes of one method are named together
     for own in representations:
         families[own.family or own.name, "xi" in own.sizes].append(own)
-    yield f"We evaluated {counted(len(representations), 'representation')}:"
-    yield from (*listed(map(_representation, families.values())), ".")
     parts = [part for own in representations for part in own.parts]
-    if any(isinstance(own, OfTerms) and own.weights == "tf-idf" for own in parts):
-        yield (
-            "Unless stated otherwise, terms were weighted by tf-idf, as (1 + ln tf) × ln(N / df), "
-            "and document vectors were scaled to unit length."
-        )
     if concepts := [own for own in parts if isinstance(own, SummedConcepts)]:
         yield from ("A bag of concepts", works.THESIS)
         yield "represents a document by the weighted sum of its terms' concept vectors, each"
         yield "of unit length."
         yield from dict.fromkeys(_CONTEXTS[own.context] for own in concepts)
+    yield f"We evaluated {counted(len(representations), 'representation')}:"
+    yield from (*listed(map(_representation, families.values())), ".")
+    if any(isinstance(own, OfTerms) and own.weights == "tf-idf" for own in parts):
+        yield (
+            "Unless stated otherwise, terms were weighted by tf-idf, as (1 + ln tf) × ln(N / df), "
+            "and document vectors were scaled to unit length."
+        )
 
 
 def listed(items: Iterable[Sequence[Piece]], mark: str = ";") -> list[Piece]:
@@ -138,6 +138,8 @@ def learner_sentences(learners: Sequence[Learner]) -> Iterator[Piece]:
     if not all(learner.takes_many_classes for learner in learners):
         but = ", except in the label tree" * any(own.takes_many_classes for own in learners)
         yield f"Each class was learned against the rest{but}."
+    if any(own.kind.startswith("svm") for own in learners):
+        yield "The SVMs used the hinge loss."
     scaled = ["the linear SVM's C"] * any(
         own.kind == "svm-linear" and own.C is None for own in learners
     )

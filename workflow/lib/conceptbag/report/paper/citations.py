@@ -160,5 +160,7 @@ class CitingText:
         references = "".join(f"- {work.reference}\n" for work in self._works)
         return f"{self._joined(markdown, lambda work: f' ({work.in_text})')}\n{references}"
 
-    def bibtex(self) -> str:
-        return "\n".join(work.bibtex for work in self._works)
+
+def bibliography() -> str:
+    """Every work, so that one file serves a paper of several studies. BibTeX prints those cited."""
+    return "\n".join(own.bibtex for own in globals().values() if isinstance(own, Work))

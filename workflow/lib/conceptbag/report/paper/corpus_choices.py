@@ -21,9 +21,10 @@ def corpus_choices(corpus: CorpusSettings) -> Iterator[str]:
     if corpus.headings or corpus.subtree:
         yield from _medline(corpus)
     elif corpus.text:
-        fields = joined([*filter(None, [corpus.title]), *corpus.text])
-        labels = f", and its labels from {corpus.labels}" * bool(corpus.labels)
-        yield f"A document's text was taken from the data's {fields}{labels}."
+        fields = [f"“{name}”" for name in filter(None, [corpus.title, *corpus.text])]
+        labels = f", and the labels from “{corpus.labels}”" * bool(corpus.labels)
+        named = f"field{'s' * (len(fields) > 1)} {joined(fields)}"
+        yield f"The text was taken from the {named}{labels}."
     if corpus.drop_binary_lines:
         yield "Lines of more than 50 characters without a blank were removed."
     if corpus.corrections:

@@ -9,7 +9,6 @@ import numpy as np
 
 from conceptbag.evaluate.stats.bootstrap import RESAMPLES
 from conceptbag.evaluate.study.results import Results
-from conceptbag.io import layout
 from conceptbag.report.paper import candidates
 from conceptbag.report.paper import citations as works
 from conceptbag.report.paper.citations import CitingText, Piece
@@ -17,7 +16,7 @@ from conceptbag.report.paper.corpus_choices import joined
 from conceptbag.report.provenance import corpus_record, versions
 from conceptbag.report.words.wording import counted
 from conceptbag.represent.kinds.embedded import Embedded
-from conceptbag.text.tokens import read_description
+from conceptbag.text.chosen_preprocessing import HARMED_SHARE, MOST_MIN_DOCUMENTS
 
 _LIBRARIES = {"numpy": "NumPy", "scipy": "SciPy", "numba": "Numba", "nltk": "NLTK"}
 
@@ -43,21 +42,24 @@ class Methods:
         study, folds = self.results.study, self.results.folds
         record = corpus_record(self.results.corpus_file(study.corpus))
         sizes = Counter(chain.from_iterable(folds.labels)).values()
+        counts = list(map(len, folds.labels))
+        has_one = set(counts) == {1}
+        labels = "one label" if has_one else f"{np.mean(counts):.2f} labels on average"
+        least, most = min(sizes, default=0), max(sizes, default=0)
+        span = f"between {least:,} and " * (least < most) + counted(most, "document")
         yield (
             f"We used the corpus {record.name} (SHA-256 checksum {record.sha256[:12]}), which has "
             f"{counted(len(folds.ids), 'labelled document')} in "
-            f"{counted(len(folds.statuses), 'class', 'classes')}. A document has "
-            f"{np.mean(list(map(len, folds.labels))):.2f} labels on average, and a class has "
-            f"between {min(sizes, default=0):,} and {max(sizes, default=0):,} documents."
+            f"{counted(len(folds.statuses), 'class', 'classes')}. A document has {labels}, and "
+            f"a class has {span}."
         )
         yield from self.corpus_choices
-        counts = read_description(self.results.path(layout.TOKENS))["counts"]
-        if short := counts["too_short"]:
-            least = counted(study.preprocessing.min_words, "term")
-            yield f"We excluded {counted(short, 'document')} with fewer than {least}."
+        if short := folds.counts["too_short"]:
+            terms = counted(study.preprocessing.min_words, "term")
+            yield f"We excluded {counted(short, 'document')} with fewer than {terms}."
         parts = (part for own in study.representations for part in own.parts)
         is_used = study.auto or any(getattr(part, "prebuild", False) for part in parts)
-        if is_used and (unlabelled := counts["unlabelled"]):
+        if is_used and (unlabelled := folds.counts["unlabelled"]):
             yield f"Another {counted(unlabelled, 'document')} served as unlabelled data."
 
     def _preprocessing(self) -> Iterator[Piece]:
@@ -80,11 +82,13 @@ class Methods:
         if own.mask:
             yield "Long numbers, e-mail addresses and web addresses were replaced by placeholders."
         if max(least := self.results.min_documents) > 1:
-            by_fold = ", depending on the fold," * (len(least) > 1)
-            yield (
-                f"Terms that occurred in fewer than {candidates.either(least)} training "
-                f"documents{by_fold} were removed."
-            )
+            yield f"A term had to occur in at least {candidates.either(least)} training documents."
+            if len(least) > 1:
+                yield (
+                    f"Each training set had the highest such limit, up to {MOST_MIN_DOCUMENTS}, at "
+                    f"which {100 - 100 * HARMED_SHARE:g}% of its documents kept half of their "
+                    "terms."
+                )
 
     def _representations(self) -> Iterator[Piece]:
         if swept := self.results.study.swept:
@@ -99,7 +103,8 @@ class Methods:
             embeddings = f", and on sentence embeddings from {encoder}" * bool(encoder)
             yield (
                 f"We {'also ' * bool(study.swept)}evaluated the automatic model of conceptbag. It "
-                f"is an ensemble of classifiers on words and character n-grams{embeddings}. A "
+                f"is an ensemble of mostly linear classifiers on words and character n-grams"
+                f"{embeddings}. A "
                 "second model, trained on their out-of-fold scores, combines them into "
                 "probabilities. It does its own preprocessing and validation within each training "
                 "set."
@@ -124,19 +129,32 @@ class Methods:
             )
             yield f"We used {drawn}{again}, with iterative stratification"
             yield from (works.STRATIFICATION, ".")
-            yield "Duplicate texts were never divided between a training set and its test set."
-            if len(found := folds.related_sizes):
-                yield (
-                    "Neither were groups of related texts, that is, near-duplicates, replies with "
-                    "the same subject line and texts that share passages "
-                    f"({counted(len(found), 'group')} with {found.sum():,} texts)."
-                )
         if self.group and own.split != "given":
-            yield f"No value of {self.group} occurred in both a training set and its test set."
+            yield (
+                f"Documents with the same “{self.group}” were never in both a training set and its "
+                "test set."
+            )
+        yield from self._related()
         if study.fit_on == "corpus":
             yield "The representations were fitted on the test texts too, but not on their labels."
         else:
             yield "No representation, parameter or threshold was fitted on test documents."
+
+    def _related(self) -> Iterator[Piece]:
+        folds, own = self.results.folds, self.results.study.evaluation
+        found = folds.related_sizes
+        related = "near-duplicates, replies with the same subject line and texts sharing passages"
+        if own.split in ("folds", "holdout") and folds.keeps_kin:
+            yield "Duplicate texts were never divided between a training set and its test set."
+            if len(found):
+                yield f"Neither were groups of related texts, that is, {related}"
+                yield f"({counted(len(found), 'group')} with {found.sum():,} texts)."
+            return
+        seen, tested = folds.seen_in_training(folds.kin)
+        yield f"Of the {tested:,} test documents{' of the first repeat' * (own.repeats > 1)},"
+        yield f"{seen:,}" if seen else "none"
+        yield "had a duplicate in their training set"
+        yield f", counting {related}." if len(found) else "."
 
     def _tuning(self) -> Iterator[Piece]:
         study, own = self.results.study, self.results.study.evaluation
@@ -150,11 +168,16 @@ class Methods:
                 f"Hyperparameters and thresholds were tuned for F{own.beta:g} {how} each training "
                 f"set{by_date}."
             )
-        searched = (each for each in study.learners if "tuning" in each.keys_in_use())
-        if study.representations and any(each.tuning == "shared" for each in searched):
+        searched = [each for each in study.learners if "tuning" in each.keys_in_use()]
+        shared = [each for each in searched if each.tuning == "shared"]
+        if study.representations and shared:
+            yield "Unless stated otherwise, all" if len(shared) < len(searched) else "All"
+            yield "classes shared their hyperparameters."
+        if study.representations and any(each.kind.startswith("svm") for each in shared):
+            gamma = " and γ = 1" * any(each.kind == "svm-rbf" for each in shared)
             yield (
-                "Where all classes shared their hyperparameters, the default values were kept "
-                "unless others were better by more than one standard error."
+                f"An SVM kept the values nearest to C = 2{gamma} unless others were better by more "
+                "than one standard error."
             )
         if shares := study.curve_shares:
             parts = joined([f"{100 * share:g}%" for share in shares])

@@ -5,24 +5,27 @@ from collections.abc import Iterator, Mapping, Sequence
 from string import ascii_uppercase
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from conceptbag.evaluate.study.results import Results
 from conceptbag.evaluate.study.scoring import CANDIDATE
 from conceptbag.io import layout
 from conceptbag.report.paper.pages import Table
-from conceptbag.report.paper.titles import (
+from conceptbag.report.titles import (
     THRESHOLD_TITLES,
+    candidate_title,
     capitalised,
     learner_titles,
     representation_titles,
 )
 from conceptbag.report.words.wording import MEASURE_TITLES, figure, p_value
-from conceptbag.settings.study import Study
 
 _MOST_ROWS, _MOST_FAMILIES, _MOST_PAIRS = 60, 6, 10
 _NAME_CHARACTERS = 60
 _USUAL = ("micro_f1", "macro_f1", "micro_precision", "micro_recall", "accuracy")
+# With one label a text, and the top class given, these all equal micro-F1.
+_LIKE_ACCURACY, _OF_ONE_LABEL = _USUAL[2:], _USUAL[:2]
 _OF_MANY_CLASSES = ("micro_f1_all_classes", "p_at_1", "p_at_5", "ndcg_at_5", "f1_at_5")
 _TEST_TITLES = ["A", "B", "A − B", "95% CI", "p", "Holm p"]
 
@@ -45,12 +48,8 @@ def _class_name(results: Results, label: str) -> str:
 
 
 def _points(share: float, sign: str = "") -> str:
-    return figure(100 * share, f"{sign}z.1f")
-
-
-def _title(study: Study, representation: str, learner: str, threshold: str) -> str:
-    titles = representation_titles(study)[representation], learner_titles(study)[learner]
-    return ", ".join(filter(None, (*titles, THRESHOLD_TITLES[threshold])))
+    """A signed figure keeps its sign at 0.0, which tells on which side an interval ends."""
+    return figure(round(100 * share, 9) + 0.0, f"{sign}.1f")
 
 
 def _under_headings(rows: Mapping[str, list[list[str]]]) -> list[list[str]]:
@@ -59,7 +58,9 @@ def _under_headings(rows: Mapping[str, list[list[str]]]) -> list[list[str]]:
 
 def _candidates(results: Results) -> Table:
     summary, folds = results.table(layout.SUMMARY), results.study.evaluation.fold_count
-    measures = _OF_MANY_CLASSES if results.folds.has_many_classes else _USUAL
+    measures: Sequence[str] = _OF_MANY_CLASSES if results.folds.has_many_classes else _USUAL
+    if measures == _USUAL and np.allclose(summary[list(_LIKE_ACCURACY)], summary[["micro_f1"]]):
+        measures = _OF_ONE_LABEL
     headings, learners = representation_titles(results.study), learner_titles(results.study)
 
     def cell(row: Any, key: str) -> str:
@@ -73,6 +74,7 @@ def _candidates(results: Results) -> Table:
         rows[headings[row["representation"]]].append([capitalised(name), *cells])
     over = f"mean ± standard deviation over {folds} folds" if folds > 1 else "on the test set"
     averaged = " Precision and recall are micro-averaged." * (measures == _USUAL)
+    averaged += " Micro-F1 equals precision, recall and accuracy." * (measures == _OF_ONE_LABEL)
     caption = (
         f"Results on the corpus {results.study.corpus}, in per cent ({over}).{averaged}"
         f"{_cut(len(summary), 'best')}"
@@ -98,12 +100,12 @@ def _classes(results: Results) -> Table:
     ]
     letters = ascii_uppercase[: len(candidates)]
     key = " ".join(
-        f"{letter}: {_title(results.study, *own)}."
+        f"{letter}: {candidate_title(results.study, *own)}."
         for letter, own in zip(letters, candidates, strict=True)
     )
     caption = (
-        "F1 of each class in per cent, for the best configuration of each method; n is the class's "
-        f"number of documents. {key}{_cut(len(sizes), 'largest')}"
+        f"F1 of each class of {results.study.corpus} in per cent, for the best configuration of "
+        f"each method; n is the class's number of documents. {key}{_cut(len(sizes), 'largest')}"
     )
     return Table(f"{results.folder.name}-classes", caption, ["Class", "n", *letters], rows)
 
@@ -117,9 +119,10 @@ def _test_cells(row: Any) -> list[str]:
 
 def _comparisons(results: Results) -> Iterator[Table]:
     (overall, by_pair), study = results.named_pairs, results.folder.name
+    corpus = results.study.corpus
 
     def sides(*pair: str) -> str:
-        first, second = (_title(results.study, *side.split("/")) for side in pair)
+        first, second = (candidate_title(results.study, *side.split("/")) for side in pair)
         return f"A: {first}. B: {second}."
 
     by_sides = defaultdict(list)
@@ -128,8 +131,9 @@ def _comparisons(results: Results) -> Iterator[Table]:
         by_sides[sides(row["first"], row["second"])].append(cells)
     tests = sum(pd.notna(row["p"]) for row in overall)
     caption = (
-        "The planned comparisons, in per cent, with the 95% confidence interval (CI) of each "
-        f"difference. Holm's correction is over {tests:,} tests.{_cut(len(overall), 'first')}"
+        f"The planned comparisons on {corpus}, in per cent, with the 95% confidence interval (CI) "
+        f"of each difference. Holm's correction is over {tests:,} tests."
+        f"{_cut(len(overall), 'first')}"
     )
     header = ["Measure", *_TEST_TITLES]
     yield Table(f"{study}-comparisons", caption, header, _under_headings(by_sides))
@@ -140,9 +144,10 @@ def _comparisons(results: Results) -> Iterator[Table]:
             for row in own[:_MOST_ROWS]
         ]
         caption = (
-            f"F1 of each class in per cent; n is its number of documents. {sides(*pair)} Holm's "
-            f"correction is over the {tests:,} tests of classes in all planned comparisons. A "
-            f"class with too few examples was not tested.{_cut(len(own), 'largest')}"
+            f"F1 of each class of {corpus} in per cent; n is its number of documents. "
+            f"{sides(*pair)} Holm's correction is over the {tests:,} tests of classes in all "
+            "planned comparisons. A class with too few examples was not tested."
+            f"{_cut(len(own), 'largest')}"
         )
         yield Table(f"{study}-pair-{number}", caption, ["Class", "n", *_TEST_TITLES], rows)
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from conceptbag.evaluate.study.results import Results
 from conceptbag.io import layout
+from conceptbag.report.paper.citations import bibliography
 from conceptbag.report.paper.markup import latex_tables, markdown_tables
 from conceptbag.report.paper.methods import Methods
 from conceptbag.report.paper.tables import study_tables
@@ -24,5 +25,5 @@ def paper_texts(
         layout.MARKDOWN_TABLES: markdown_tables(tables),
         layout.LATEX_METHODS: methods.latex(),
         layout.MARKDOWN_METHODS: methods.markdown(),
-        layout.REFERENCES: methods.bibtex(),
+        layout.REFERENCES: bibliography(),
     }
