@@ -1,9 +1,11 @@
 """What each member adds to the ranking model, in all and for classes with few examples.
 
-The model is fitted on four fifths of the training documents, and judged on the rest.
+The model is fitted on four fifths of the training documents, and judged on the rest. Without "beam",
+the whole model looks at every class when it scores.
 """
 
 import time
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,16 +13,19 @@ from benchmarks.shared import corpora, harness
 from benchmarks.shared.labelled import figures, widened
 from conceptbag.arrays.labels import sparse_labels
 from conceptbag.arrays.shortlists import best_in_rows, union
+from conceptbag.auto.ranking.beam import Beam
+from conceptbag.auto.ranking.ranker import Ranker
 from conceptbag.evaluate.study.by_examples import BANDS, band_sums, band_table
 from conceptbag.learn.measures import Confusion
 
 MEMBERS = ("names", "namesakes", "concepts", "hierarchy", "neighbours", "centroids", "companions")
+PARTS = (*MEMBERS, "beam")
 
 
 def main() -> None:
     parser = harness.parser(__doc__, folder=False)
     parser.add_argument("--corpora", nargs="*", default=list(corpora.WITH_VOCABULARY))
-    parser.add_argument("--members", nargs="*", default=MEMBERS)
+    parser.add_argument("--members", nargs="*", default=PARTS)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--threads", type=int, default=harness.CORES)
     arguments = parser.parse_args()
@@ -34,6 +39,8 @@ def main() -> None:
                 continue
             started = time.process_time()
             model = fitted.fit(without=[without], **options)
+            if without == "beam" and isinstance(model.scorer, Ranker):
+                model = replace(model, scorer=replace(model.scorer, beam=Beam(None, -np.inf)))
             seconds, truth = time.process_time() - started, judged.truth(model.classes)
             scores = model.score_all(judged.texts)
             decisions = widened(model.rule(scores), truth)
