@@ -1,7 +1,7 @@
 """What each member adds to the ranking model, in all and for classes with few examples.
 
-The model is fitted on four fifths of the training documents, and judged on the rest. Without "beam",
-the whole model looks at every class when it scores.
+The model is fitted on four fifths of the training documents, and judged on the rest.
+Without "beam", the whole model looks at every class when it scores.
 """
 
 import time

@@ -103,11 +103,10 @@ class Methods:
             embeddings = f", and on sentence embeddings from {encoder}" * bool(encoder)
             yield (
                 f"We {'also ' * bool(study.swept)}evaluated the automatic model of conceptbag. It "
-                f"is an ensemble of mostly linear classifiers on words and character n-grams"
-                f"{embeddings}. A "
-                "second model, trained on their out-of-fold scores, combines them into "
-                "probabilities. It does its own preprocessing and validation within each training "
-                "set."
+                "is an ensemble of mostly linear classifiers on words and character n-grams"
+                f"{embeddings}. A second model, trained on their out-of-fold scores, combines them "
+                "into probabilities. It does its own preprocessing and validation within each "
+                "training set."
             )
         yield from candidates.threshold_sentences(study)
 
@@ -174,10 +173,11 @@ class Methods:
             yield "Unless stated otherwise, all" if len(shared) < len(searched) else "All"
             yield "classes shared their hyperparameters."
         if study.representations and any(each.kind.startswith("svm") for each in shared):
-            gamma = " and γ = 1" * any(each.kind == "svm-rbf" for each in shared)
+            usual = ["C = 2"] + ["γ = 1"] * any(each.kind == "svm-rbf" for each in shared)
+            usual += ["a relative cost of 1"] * any(len(each.J) > 1 for each in shared)
             yield (
-                f"An SVM kept the values nearest to C = 2{gamma} unless others were better by more "
-                "than one standard error."
+                f"An SVM kept the values nearest to {joined(usual)} unless others were better by "
+                "more than one standard error."
             )
         if shares := study.curve_shares:
             parts = joined([f"{100 * share:g}%" for share in shares])
