@@ -13,7 +13,7 @@ from benchmarks.shared import corpora, harness
 from benchmarks.shared.labelled import figures, widened
 from conceptbag.arrays.labels import sparse_labels
 from conceptbag.arrays.shortlists import best_in_rows, union
-from conceptbag.auto.ranking.beam import Beam
+from conceptbag.auto.ranking.beam import WIDEST
 from conceptbag.auto.ranking.ranker import Ranker
 from conceptbag.evaluate.study.by_examples import BANDS, band_sums, band_table
 from conceptbag.learn.measures import Confusion
@@ -40,7 +40,7 @@ def main() -> None:
             started = time.process_time()
             model = fitted.fit(without=[without], **options)
             if without == "beam" and isinstance(model.scorer, Ranker):
-                model = replace(model, scorer=replace(model.scorer, beam=Beam(None, -np.inf)))
+                model = replace(model, scorer=replace(model.scorer, beam=WIDEST))
             seconds, truth = time.process_time() - started, judged.truth(model.classes)
             scores = model.score_all(judged.texts)
             decisions = widened(model.rule(scores), truth)

@@ -114,7 +114,8 @@ NO_TIES = Ties()
 
 def are_together(related: Integers, units: Integers) -> bool:
     """Whether no related texts lie in different units, as they can where groups stayed apart."""
-    return np.unique([related, units], axis=1).shape[1] == len(np.unique(related))
+    _, first, group = np.unique(related, return_index=True, return_inverse=True)
+    return np.array_equal(units[first][group], units)
 
 
 def group_sizes(groups: Integers) -> Integers:

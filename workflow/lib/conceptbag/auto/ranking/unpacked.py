@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from conceptbag.artifacts import Record
-from conceptbag.auto.ranking.beam import Beam
+from conceptbag.auto.ranking.beam import WIDEST
 from conceptbag.auto.ranking.classes import Classes
 from conceptbag.auto.ranking.examples import kin_sizes
 from conceptbag.auto.ranking.names import Names
@@ -19,7 +19,6 @@ from conceptbag.learn.tree.label_tree import LabelTree
 from conceptbag.learn.tree.packed import FINE, Packed
 from conceptbag.learn.tree.products import inverted
 
-_WIDEST = Beam(budget=None, least_log_odds=-1e30)
 _pack = partial(Packed.of, least_bits=FINE)
 
 
@@ -39,7 +38,7 @@ def packed_ranker(ranker: Record) -> Record:
         "kin": kin_sizes(broader, sizes),
     }
     classes = Classes.of(names, broader, classes["name_embeddings"], FINE).record()
-    return ranker | {"classes": classes, "examples": examples | changed, "beam": _WIDEST.record()}
+    return ranker | {"classes": classes, "examples": examples | changed, "beam": WIDEST.record()}
 
 
 def _with_all_leading(tree: LabelTree) -> RankingTree:

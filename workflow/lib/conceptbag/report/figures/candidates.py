@@ -8,13 +8,14 @@ from conceptbag.report.figures.canvas import (
     Chart,
     add_legend,
     drawn_measures,
+    family_rows,
     learner_styles,
     panels,
     wrapped,
 )
 from conceptbag.report.figures.point_names import name_points
 from conceptbag.report.figures.scales import band_rows, row_offsets, spread_x
-from conceptbag.report.titles import family_titles, representation_titles
+from conceptbag.report.titles import representation_titles
 
 _MOST_FAMILIES = 40
 _MOST_NAMED = 20
@@ -28,10 +29,8 @@ def best_of_each_family(results: Results) -> Iterator[Chart]:
     families = list(summary["family"].unique()[:_MOST_FAMILIES])
     styles = learner_styles((learner for _, learner in results.study.candidates), results.study)
     offsets = row_offsets([learner.name for learner in results.study.learners])
-    titles = family_titles(results.study)
-    names = [wrapped(titles[family]) for family in families]
-    lines = 1 + max(name.count("\n") for name in names)
-    height = 0.8 + len(families) * max(0.28, 0.09 * len(offsets), 0.15 * lines)
+    names, name_height = family_rows(families, results.study)
+    height = 0.8 + len(families) * max(0.28, 0.09 * len(offsets), name_height)
     figure, axes = panels(height, columns=2, sharex=True, sharey=True)
     for panel, (measure, label) in zip(axes, drawn_measures(results).items(), strict=True):
         ranked = summary[summary["family"].isin(families)].sort_values(measure, kind="stable")

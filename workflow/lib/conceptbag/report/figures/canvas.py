@@ -18,7 +18,7 @@ from conceptbag.evaluate.study.results import Results
 from conceptbag.io.layout import is_figure_file
 from conceptbag.io.storage import atomic_folder
 from conceptbag.report.figures.fonts import use_installed_fonts
-from conceptbag.report.titles import learner_titles
+from conceptbag.report.titles import family_titles, learner_titles
 from conceptbag.settings.study import AUTO, Study
 
 WIDTH = 8.5  # inches
@@ -93,6 +93,13 @@ def learner_styles(names: Iterable[str], study: Study) -> dict[str, dict[str, An
 def wrapped(name: str) -> str:
     """A long name, as of a union, on several lines, so that it leaves room for the plot."""
     return textwrap.fill(name, _NAME_CHARACTERS)
+
+
+def family_rows(families: Iterable[str], study: Study) -> tuple[list[str], float]:
+    """Each family's title as the name of a row, and the inches that the tallest takes."""
+    titles = family_titles(study)
+    names = [wrapped(titles[family]) for family in families]
+    return names, 0.15 * (1 + max(name.count("\n") for name in names))
 
 
 def add_legend(figure: Figure, styles: dict[str, dict[str, Any]]) -> None:

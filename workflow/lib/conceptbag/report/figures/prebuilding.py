@@ -7,13 +7,12 @@ from conceptbag.report.figures.canvas import (
     Chart,
     add_legend,
     drawn_measures,
+    family_rows,
     learner_styles,
     panels,
-    wrapped,
 )
 from conceptbag.report.figures.scales import band_rows, row_offsets
 from conceptbag.report.figures.swept import prebuilt_twins, swept_rows
-from conceptbag.report.titles import family_titles
 
 
 def prebuilding(results: Results) -> Iterator[Chart]:
@@ -26,9 +25,8 @@ def prebuilding(results: Results) -> Iterator[Chart]:
     pairs = rows.merge(prebuilt, on=["representation", "learner"], suffixes=("", "_pre"))
     families = sorted(pairs["family"].unique())
     styles = learner_styles((learner.name for learner in results.study.learners), results.study)
-    names = [wrapped(family_titles(results.study)[family]) for family in families]
-    lines = 1 + max(name.count("\n") for name in names)
-    height = 1 + len(families) * max(0.3, 0.11 * len(styles), 0.15 * lines)
+    names, name_height = family_rows(families, results.study)
+    height = 1 + len(families) * max(0.3, 0.11 * len(styles), name_height)
     figure, axes = panels(height, columns=2, sharex=True, sharey=True)
     for panel, (measure, label) in zip(axes, drawn_measures(results).items(), strict=True):
         panel.axvline(0, color="black", linewidth=0.8)
